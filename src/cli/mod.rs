@@ -1,0 +1,86 @@
+//! The command line: one file a verb, with arguments in, one call, and text out.
+
+mod bench;
+mod compare;
+mod completions;
+mod convert;
+mod generate;
+mod list;
+mod man;
+mod probe;
+mod report;
+mod show;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Solve queen boards and key-and-door mazes in bulk, and measure how fast that goes
+#[derive(Parser)]
+#[command(name = "gridrush", version, max_term_width = 110)]
+enum Verb {
+    Generate(generate::Args),
+    Convert(convert::Args),
+    Verify(verify::Args),
+    Show(show::Args),
+    Bench(bench::Args),
+    #[command(hide = true)]
+    Probe(probe::Args),
+    Report(report::Args),
+    Compare(compare::Args),
+    List(list::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+/// How a verb that ran to its end went. Its value is the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Done = 0,
+    /// Answers differ, or something got slower.
+    Finding = 1,
+    /// Bad usage, bad input or failed I/O, which has been reported.
+    Failed = 2,
+}
+
+/// Runs the verb that the process's arguments name.
+pub fn main() -> ExitCode {
+    let result = match Verb::parse() {
+        Verb::Generate(args) => generate::run(args),
+        Verb::Convert(args) => convert::run(args),
+        Verb::Verify(args) => verify::run(args),
+        Verb::Show(args) => show::run(args),
+        Verb::Bench(args) => bench::run(args),
+        Verb::Probe(args) => probe::run(args),
+        Verb::Report(args) => report::run(args),
+        Verb::Compare(args) => compare::run(args),
+        Verb::List(args) => list::run(args),
+        Verb::Completions(args) => completions::run(args),
+        Verb::Man(args) => man::run(args),
+    };
+    let outcome = match result {
+        Ok(outcome) => outcome,
+        Err(error) if is_closed_pipe(&error) => Outcome::Done,
+        Err(error) => {
+            tell(format_args!("error: {error:#}"));
+            Outcome::Failed
+        }
+    };
+    ExitCode::from(outcome as u8)
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody listens.
+fn tell(message: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// Whoever read the output has had enough, as `head` does.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<std::io::Error>())
+        .any(|io| io.kind() == ErrorKind::BrokenPipe)
+}

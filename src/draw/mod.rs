@@ -1,0 +1,1 @@
+//! Draws a case and its path.

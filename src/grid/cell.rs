@@ -1,0 +1,16 @@
+/// A place on a board, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Cell {
+    /// The row, from the top.
+    pub row: usize,
+    /// The column, from the left.
+    pub col: usize,
+}
+
+impl Cell {
+    /// The cell in this row and column.
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `gridrush` command.
+
+fn main() -> std::process::ExitCode {
+    gridrush::cli::main()
+}

@@ -1,0 +1,7 @@
+//! The maze problem.
+
+pub mod check;
+#[cfg(feature = "cli")]
+pub mod families;
+pub mod path;
+pub mod rules;

@@ -1,0 +1,1 @@
+//! Replays a path by the rules alone.

@@ -1,0 +1,1 @@
+//! Versioned samples and their statistics.
