@@ -1,1 +1,9 @@
-//! Makes datasets.
+//! Makes datasets: from a family and a seed, or from a Moving AI map and its scenarios.
+
+mod recipe;
+mod suite;
+mod writer;
+
+pub use recipe::{Recipe, families, family};
+pub use suite::{SUITE, Standard};
+pub use writer::{Cases, Packing, write};

@@ -1,0 +1,125 @@
+//! Writes a dataset of any size, in parallel and in bounded memory.
+//!
+//! Cases are cut into chunks by their sizes alone, and each chunk is built and compressed on its own, so
+//! the bytes do not depend on the number of threads. The pool builds one round of chunks while the caller's
+//! thread writes the round before.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use flate2::write::GzEncoder;
+use rayon::prelude::*;
+
+use crate::grid::Board;
+
+const CHUNK_BYTES: u64 = 2 << 20;
+
+/// A round ends at this size even if that leaves threads idle, as it does with giant boards.
+const ROUND_BYTES: u64 = 256 << 20;
+
+/// A supply of boards that can be made in any order. Cases count from 0.
+pub trait Cases: Sync {
+    /// The rows and columns of a case, found without building it.
+    fn sides(&self, case: u64) -> (usize, usize);
+
+    fn board(&self, case: u64) -> Board;
+}
+
+/// Both compressed formats allow one archive after another, which is what the chunks become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    Plain,
+    Gzip,
+    Zstd,
+}
+
+impl Packing {
+    /// What a file's name asks for.
+    pub fn of(path: &Path) -> Self {
+        match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("gz") => Self::Gzip,
+            Some(extension) if extension.eq_ignore_ascii_case("zst") => Self::Zstd,
+            _ => Self::Plain,
+        }
+    }
+
+    fn pack(self, text: Vec<u8>) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Plain => Ok(text),
+            Self::Gzip => {
+                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
+                encoder.write_all(&text)?;
+                encoder.finish()
+            }
+            Self::Zstd => {
+                let mut encoder = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                encoder.compress(&text)
+            }
+        }
+    }
+}
+
+/// Writes a count line and the first `count` cases. `progress` hears how many have been written so far.
+pub fn write(
+    cases: &dyn Cases,
+    count: u64,
+    packing: Packing,
+    out: &mut dyn Write,
+    progress: &mut dyn FnMut(u64),
+) -> io::Result<()> {
+    let mut ready = vec![packing.pack(format!("{count}\n").into_bytes())?];
+    let mut built = 0;
+    while !ready.is_empty() {
+        let round = plan_round(cases, built..count);
+        let mut next = Ok(Vec::new());
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| next = round.par_iter().map(|chunk| packing.pack(chunk.text(cases))).collect());
+            ready.iter().try_for_each(|bytes| out.write_all(bytes))
+        })?;
+        progress(built);
+        built = round.last().map_or(built, |chunk| chunk.cases.end);
+        ready = next?;
+    }
+    out.flush()
+}
+
+/// The size of a case as text, with its header line.
+pub fn case_bytes((rows, cols): (usize, usize)) -> u64 {
+    let digits = |side: usize| u64::from(side.ilog10()) + 1;
+    digits(rows) + digits(cols) + 2 + rows as u64 * (cols as u64 + 1)
+}
+
+struct Chunk {
+    cases: Range<u64>,
+    bytes: u64,
+}
+
+impl Chunk {
+    fn first_of(cases: &dyn Cases, left: Range<u64>) -> Self {
+        let (mut end, mut bytes) = (left.start, 0);
+        while end < left.end && bytes < CHUNK_BYTES {
+            bytes += case_bytes(cases.sides(end));
+            end += 1;
+        }
+        Self { cases: left.start..end, bytes }
+    }
+
+    fn text(&self, cases: &dyn Cases) -> Vec<u8> {
+        let mut text = Vec::with_capacity(self.bytes as usize);
+        self.cases.clone().for_each(|case| cases.board(case).write_case(&mut text));
+        text
+    }
+}
+
+fn plan_round(cases: &dyn Cases, mut left: Range<u64>) -> Vec<Chunk> {
+    let (mut round, mut bytes) = (Vec::new(), 0);
+    while !left.is_empty() && round.len() < 4 * rayon::current_num_threads() && bytes < ROUND_BYTES {
+        let chunk = Chunk::first_of(cases, left.clone());
+        left.start = chunk.cases.end;
+        bytes += chunk.bytes;
+        round.push(chunk);
+    }
+    round
+}
