@@ -1,0 +1,61 @@
+//! The ways in which a program can end.
+
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+/// How a program ended. It prints as a phrase that follows the program's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Success,
+    /// It chose this exit status.
+    Exited(i32),
+    /// This signal killed it, or on Windows this exception.
+    Crashed(i32),
+    /// We killed it after this long.
+    TimedOut(Duration),
+    /// We killed it for printing without end.
+    Flooded,
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Crashed(signal);
+        }
+        match status.code().unwrap_or(1) {
+            0 => Self::Success,
+            // A shell reports the signal that killed its child as 128 plus the signal's number.
+            code @ 129..=159 if cfg!(unix) => Self::Crashed(code - 128),
+            // Windows exceptions are statuses with the top bit set.
+            code if code < -1 => Self::Crashed(code),
+            code => Self::Exited(code),
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Success => write!(f, "succeeded"),
+            Self::Exited(code) => write!(f, "exited with status {code}"),
+            Self::Crashed(code) if code < 0 => write!(f, "crashed with exception {code:#x}"),
+            Self::Crashed(signal) => write!(f, "crashed with signal {signal}{}", meaning(signal)),
+            Self::TimedOut(limit) => write!(f, "timed out after {}", humantime::format_duration(limit)),
+            Self::Flooded => write!(f, "was stopped for printing without end"),
+        }
+    }
+}
+
+/// These signals have the same number on every Unix.
+fn meaning(signal: i32) -> &'static str {
+    match signal {
+        4 => " (illegal instruction)",
+        6 => " (aborted)",
+        8 => " (arithmetic error)",
+        9 => " (killed, perhaps for lack of memory)",
+        11 => " (segmentation fault)",
+        _ => "",
+    }
+}

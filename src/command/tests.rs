@@ -1,0 +1,70 @@
+use std::fs;
+use std::path::Path;
+
+use super::*;
+
+const PATIENT: Limits = Limits { time: Duration::from_secs(60), output_bytes: 1 << 20 };
+
+fn run_script(text: &str, dataset: &Path, limits: Limits) -> Finished {
+    run(text.parse::<Script>().unwrap().on(dataset).unwrap(), limits).unwrap()
+}
+
+fn run_alone(text: &str, limits: Limits) -> Finished {
+    run_script(text, Path::new("/dev/null"), limits)
+}
+
+#[test]
+fn any_file_name_stays_one_word_in_any_quoting() {
+    let folder = tempfile::tempdir().unwrap();
+    let dataset = folder.path().join("a  b'c\"d $(echo e) `f`;*\\\n{}");
+    fs::write(&dataset, "boards").unwrap();
+    for script in [
+        "cat",
+        "cat {}",
+        "cat '{}'",
+        "cat \"{}\"",
+        "cat < {}",
+        "printf %s \"$(cat {})\"",
+        "printf %s \"$(cat '{}')\"",
+        "printf %s \"`cat {}`\"",
+        ": \"it's (\" \\' '\\'; (cat {})",
+    ] {
+        let finished = run_script(script, &dataset, PATIENT);
+        assert_eq!(finished.complaint(), None, "{script}");
+        assert_eq!(io::read_to_string(finished.output).unwrap(), "boards", "{script}");
+    }
+}
+
+#[test]
+fn a_crash_is_told_from_an_exit_status() {
+    assert_eq!(run_alone("exit 3", PATIENT).ending, Ending::Exited(3));
+    assert_eq!(run_alone("kill -9 $$", PATIENT).ending, Ending::Crashed(9));
+    assert_eq!(run_alone("sh -c 'kill -9 $$'; exit $?", PATIENT).ending, Ending::Crashed(9));
+}
+
+#[test]
+fn the_complaint_quotes_the_last_line_of_errors_as_plain_text() {
+    let finished = run_alone("printf 'first\\nno\\033[2J luck\\n\\n' >&2; exit 1", PATIENT);
+    assert_eq!(finished.complaint().unwrap(), "exited with status 1: no [2J luck");
+}
+
+#[test]
+fn a_time_out_kills_the_grandchildren_too() {
+    // The pipe reaches its end only when every process that holds it has died.
+    let (mut reader, writer) = io::pipe().unwrap();
+    let mut process = Command::new("sh");
+    process.args(["-c", "exec 3<&0; sleep 600 & sleep 600"]).stdin(writer);
+    let time = Duration::from_millis(100);
+    assert_eq!(run(process, Limits { time, ..PATIENT }).unwrap().ending, Ending::TimedOut(time));
+    assert_eq!(reader.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn endless_output_is_stopped() {
+    assert_eq!(run_alone("while :; do echo 1234567890; done", PATIENT).ending, Ending::Flooded);
+}
+
+#[test]
+fn an_empty_command_is_refused() {
+    assert!(" ".parse::<Script>().is_err());
+}
