@@ -7,20 +7,39 @@ mod convert;
 mod generate;
 mod list;
 mod man;
+mod merge;
 mod probe;
 mod report;
 mod show;
+mod solve;
 mod verify;
+
+mod choice;
+mod output;
+mod progress;
+mod variant;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
 
+pub use crate::memory::Switch as Allocator;
+
+const EXAMPLES: &str = "Examples:
+  gridrush generate queen-30 --size 1GB -o boards.txt
+  gridrush solve boards.txt -o answers.txt --stats
+  gridrush verify boards.txt --against ./my-solution
+  gridrush bench --out run --engine textbook --allocator system,mimalloc
+
+Exit status: 0 done; 1 a finding (answers differ, a regression); 2 bad usage, bad input or failed I/O.";
+
 /// Solve queen boards and key-and-door mazes in bulk, and measure how fast that goes
 #[derive(Parser)]
-#[command(name = "gridrush", version, max_term_width = 110)]
+#[command(name = "gridrush", version, max_term_width = 110, after_help = EXAMPLES)]
 enum Verb {
+    Solve(solve::Args),
+    Merge(merge::Args),
     Generate(generate::Args),
     Convert(convert::Args),
     Verify(verify::Args),
@@ -48,6 +67,8 @@ enum Outcome {
 /// Runs the verb that the process's arguments name.
 pub fn main() -> ExitCode {
     let result = match Verb::parse() {
+        Verb::Solve(args) => solve::run(args),
+        Verb::Merge(args) => merge::run(args),
         Verb::Generate(args) => generate::run(args),
         Verb::Convert(args) => convert::run(args),
         Verb::Verify(args) => verify::run(args),

@@ -1,11 +1,16 @@
-//! What both problems are made of: coordinates, boards as text, and sets of cells.
+//! What both problems are made of: coordinates, boards, visited sets, and what an engine is.
 
 mod board;
 mod cell;
+mod engine;
 #[cfg(feature = "cli")]
 pub mod family;
+mod fenced;
+pub mod layout;
 mod view;
 
 pub use board::Board;
 pub use cell::Cell;
+pub use engine::{Engine, EngineKind, Refusal};
+pub use fenced::Fenced;
 pub use view::Grid;

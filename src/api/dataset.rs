@@ -1,0 +1,75 @@
+use std::fmt;
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use crate::batch::{self, Answer, Error, Options};
+use crate::input::{Io, Source};
+
+/// Any number of cases of either problem, to be solved in parallel and answered in order.
+///
+/// It takes all that `gridrush solve` takes: every spelling of the format, plain or in gzip or zstd.
+///
+/// ```
+/// let text = "2\n1 3\nS.F\n1 4\n0A1b\n";
+/// let mut moves = Vec::new();
+/// let cases = gridrush::Dataset::from_reader(text.as_bytes()).threads(2).for_each(|answer| {
+///     moves.push(answer.moves);
+///     Ok(())
+/// })?;
+/// assert_eq!((cases, moves), (2, vec![Some(1), None]));
+/// # Ok::<(), gridrush::Error>(())
+/// ```
+#[must_use = "nothing is read before `for_each`"]
+pub struct Dataset {
+    source: Source,
+    options: Options,
+}
+
+impl Dataset {
+    /// The dataset in a file, which is memory-mapped if it is plain.
+    ///
+    /// If another process truncates a mapped file during the run, the system ends this one (with `SIGBUS`
+    /// on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
+    pub fn from_path(path: impl AsRef<Path>) -> Self {
+        Self { source: Source::file(path.as_ref()), options: Options::default() }
+    }
+
+    /// The dataset that a reader gives. It is read on a thread of its own, and answered as it arrives.
+    pub fn from_reader(reader: impl Read + Send + 'static) -> Self {
+        Self { source: Source::reader("<reader>", reader), options: Options::default() }
+    }
+
+    /// Uses this many workers. With 0, the default, there is one for each core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = NonZeroUsize::new(threads);
+        self
+    }
+
+    /// Fills in [`Answer::path`], which takes longer.
+    pub fn with_paths(mut self) -> Self {
+        self.options.paths = true;
+        self
+    }
+
+    /// Reads the file into buffers instead of mapping it.
+    pub fn unmapped(mut self) -> Self {
+        self.options.io = Some(Io::Read);
+        self
+    }
+
+    /// Calls `take` with each answer in input order, one call at a time, and gives the number of cases.
+    ///
+    /// # Errors
+    /// The first fault in the dataset, once all answers before it have been taken. An error from `take`
+    /// ends the run and comes back as [`Error::Output`].
+    pub fn for_each(self, mut take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
+        Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
+    }
+}
+
+impl fmt::Debug for Dataset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dataset").field("name", &self.source.name).finish_non_exhaustive()
+    }
+}

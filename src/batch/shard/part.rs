@@ -1,0 +1,210 @@
+//! The file that a shard writes. Version 1 is text:
+//!
+//! ```text
+//! {"kind":"gridrush-part","version":1,"dataset":{...},"shard":2,"shards":8,...}     the label
+//! queen 3 4 2 0 0 0 3 2 3          problem, rows, columns, moves, then any path as rows and columns
+//! error "no start `0`: ..."        a broken case, under --keep-going
+//! {"cases":2,"faults":1,...}       the tally
+//! end 4e3f0c6b1a2d9e77             XXH3 of all that is above
+//! ```
+//!
+//! Cases are not numbered, since a shard cannot know how many come before it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::batch::format::Format;
+use crate::batch::{Answer, Promise, Summary};
+use crate::grid::Cell;
+use crate::solver::Problem;
+
+const KIND: &str = "gridrush-part";
+const VERSION: u32 = 1;
+const LONGEST_LABEL: u64 = 64 << 10;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    kind: String,
+    version: u32,
+    #[serde(flatten)]
+    label: T,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Label {
+    pub dataset: Dataset,
+    pub shard: u32,
+    pub shards: u32,
+    pub range: Range<u64>,
+    pub options: Settings,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dataset {
+    pub name: String,
+    pub bytes: u64,
+    pub fingerprint: String,
+    /// In seconds since 1970, where the fingerprint is of samples only.
+    pub modified: Option<u64>,
+}
+
+/// The options that change the output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub format: Format,
+    pub paths: bool,
+    pub problem: Option<String>,
+    pub keep_going: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Tally {
+    pub cases: u64,
+    pub faults: u64,
+    pub lines: u64,
+    /// The cases before the first count line, or all if there is none.
+    pub leading_cases: u64,
+    /// The last count line: the lines above it, its number, and the cases after it.
+    last_count: Option<[u64; 3]>,
+}
+
+impl Tally {
+    pub fn last_promise(&self) -> Option<Promise> {
+        self.last_count.map(|[line, counted, found]| Promise { line, counted, found })
+    }
+}
+
+pub struct PartWriter<W: Write> {
+    out: BufWriter<W>,
+    hash: Xxh3,
+    line: Vec<u8>,
+}
+
+impl<W: Write> PartWriter<W> {
+    pub fn new(out: W, label: &Label) -> io::Result<Self> {
+        let line = serde_json::to_vec(&Versioned { kind: KIND.into(), version: VERSION, label })?;
+        let mut part = Self { out: BufWriter::with_capacity(64 << 10, out), hash: Xxh3::new(), line };
+        part.end_line().map(|()| part)
+    }
+
+    pub fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
+        let sizes = [answer.rows as i64, answer.cols as i64, answer.moves.map_or(-1, i64::from)];
+        let path = answer.path.unwrap_or_default().iter().flat_map(|cell| [cell.row as i64, cell.col as i64]);
+        self.line.extend_from_slice(answer.problem.name().as_bytes());
+        for number in sizes.into_iter().chain(path) {
+            self.line.push(b' ');
+            self.line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        }
+        self.end_line()
+    }
+
+    pub fn error(&mut self, cause: &str) -> io::Result<()> {
+        write!(self.line, "error {}", serde_json::to_string(cause)?)?;
+        self.end_line()
+    }
+
+    pub fn finish(mut self, summary: &Summary) -> io::Result<()> {
+        let Summary { cases, faults, seam, .. } = *summary;
+        let last_count = seam.last_promise.map(|promise| [promise.line, promise.counted, promise.found]);
+        let tally = Tally { cases, faults, lines: seam.lines, leading_cases: seam.leading_cases, last_count };
+        serde_json::to_writer(&mut self.line, &tally)?;
+        self.end_line()?;
+        self.out.write_all(seal(&self.hash).as_bytes())?;
+        self.out.flush()
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.line.push(b'\n');
+        self.hash.update(&self.line);
+        self.out.write_all(&self.line)?;
+        self.line.clear();
+        Ok(())
+    }
+}
+
+fn seal(hash: &Xxh3) -> String {
+    format!("end {:016x}\n", hash.digest())
+}
+
+pub enum Entry<'a> {
+    /// Its case number is still 0.
+    Answer(Answer<'a>),
+    Error(String),
+    End(Tally),
+}
+
+pub struct PartReader {
+    pub label: Label,
+    text: BufReader<File>,
+    hash: Xxh3,
+    line: String,
+    path: Vec<Cell>,
+}
+
+impl PartReader {
+    /// Reads the label. Fails with [`io::ErrorKind::UnexpectedEof`] if not even that is whole.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("not a regular file; a part is read twice"));
+        }
+        let mut text = BufReader::with_capacity(64 << 10, File::open(path)?);
+        let mut line = Vec::new();
+        text.by_ref().take(LONGEST_LABEL).read_until(b'\n', &mut line)?;
+        let opening = format!(r#"{{"kind":"{KIND}""#);
+        if !line.iter().zip(opening.as_bytes()).all(|(found, expected)| found == expected) {
+            return Err(io::Error::other("not a part: `solve --shard` writes those"));
+        }
+        let Versioned::<serde_json::Value> { version, label, .. } =
+            serde_json::from_slice(&line).map_err(|_| damaged())?;
+        if version != VERSION {
+            return Err(io::Error::other(format!(
+                "a part of version {version}, which needs a newer gridrush"
+            )));
+        }
+        let label = serde_json::from_value(label).ok().filter(|label: &Label| label.shard < label.shards);
+        let mut hash = Xxh3::new();
+        hash.update(&line);
+        Ok(Self { label: label.ok_or_else(damaged)?, text, hash, line: String::new(), path: Vec::new() })
+    }
+
+    /// The next entry. The part is known to be whole only once [`Entry::End`] has come.
+    pub fn next(&mut self) -> io::Result<Entry<'_>> {
+        self.line.clear();
+        self.text.read_line(&mut self.line)?;
+        self.hash.update(self.line.as_bytes());
+        let line = self.line.strip_suffix('\n').ok_or_else(damaged)?;
+        if let Some(cause) = line.strip_prefix("error ") {
+            Ok(Entry::Error(serde_json::from_str(cause).map_err(|_| damaged())?))
+        } else if line.starts_with('{') {
+            let mut rest = Vec::new();
+            self.text.by_ref().take(LONGEST_LABEL).read_to_end(&mut rest)?;
+            let tally = serde_json::from_str(line).ok().filter(|_| rest == seal(&self.hash).as_bytes());
+            tally.map(Entry::End).ok_or_else(damaged)
+        } else {
+            parse_answer(line, &mut self.path).map(Entry::Answer).ok_or_else(damaged)
+        }
+    }
+}
+
+fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>) -> Option<Answer<'a>> {
+    let mut fields = line.split(' ');
+    let name = fields.next()?;
+    let problem = Problem::ALL.into_iter().find(|problem| problem.name() == name)?;
+    let (rows, cols) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    let moves = u32::try_from(fields.next()?.parse::<i64>().ok()?).ok();
+    path.clear();
+    while let Some(row) = fields.next() {
+        path.push(Cell::new(row.parse().ok()?, fields.next()?.parse().ok()?));
+    }
+    let path = Some(&path[..]).filter(|path| !path.is_empty());
+    Some(Answer { case: 0, problem, rows, cols, moves, path, board: None, timing: None })
+}
+
+fn damaged() -> io::Error {
+    io::Error::new(io::ErrorKind::UnexpectedEof, "cut off or damaged")
+}

@@ -1,0 +1,27 @@
+use std::path::PathBuf;
+
+use super::output::Output;
+use super::{Outcome, tell};
+use crate::batch::shard;
+
+/// Join the parts of a sharded run into the output of a whole one
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  gridrush solve big.txt --shard 0/2 -o 0.part
+  gridrush solve big.txt --shard 1/2 -o 1.part
+  gridrush merge *.part -o answers.txt")]
+pub struct Args {
+    /// One part for each shard, in any order
+    #[arg(value_name = "PART", required = true)]
+    parts: Vec<PathBuf>,
+    /// Write to this file, which is replaced only by a whole run
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut output = Output::open(args.output.as_deref(), &args.parts)?;
+    let faults = shard::merge(&args.parts, &mut output, |message| tell(message))?;
+    output.commit()?;
+    Ok(if faults == 0 { Outcome::Done } else { Outcome::Failed })
+}

@@ -1,0 +1,167 @@
+//! Finds the first thing wrong with a case that was refused. This is slow and careful, so that the
+//! engines' own checks only have to say yes or no.
+
+use super::fault::{Cause, Fault, printable};
+use super::line::{Header, Line};
+use super::reader::{Case, Reader};
+use crate::solver::Problem;
+
+impl<'a> Case<'a> {
+    /// The first fault in reading order, or `None` if the case is valid.
+    pub fn diagnose(&self, forced: Option<Problem>) -> Option<Fault> {
+        let header = self.header;
+        let problem = forced.unwrap_or_else(|| self.likely_problem());
+        let mut check = match Check::new(problem, header) {
+            Ok(check) => check,
+            Err(cause) => return Some(self.fault_at_header(cause)),
+        };
+        let cols = check.cols;
+        let mut reader = self.body();
+        let mut joined = false;
+        for row in 1..=header.rows {
+            let Some(line) = reader.peek_filled_line().filter(|&line| !ends_case(reader, line, cols)) else {
+                return Some(
+                    self.fault_at_header(Cause::TooFewRows { found: row - 1, expected: header.rows }),
+                );
+            };
+            joined = row == header.rows && reader.joins_next_file(header, line);
+            let cells = if joined { &line.content[..cols] } else { line.content };
+            if row == 1 && cells.len() != cols && self.is_swapped() {
+                return Some(self.fault_at_header(Cause::Swapped { rows: header.rows, cols: header.cols }));
+            }
+            if let Err((col, cause)) = check.row(row, cells) {
+                return Some(Fault::new(reader.text, reader.line, line.start + col, cause));
+            }
+            reader.pass(line);
+        }
+
+        if !joined && reader.has_surplus_row(cols) {
+            let line = reader.peek_filled_line()?;
+            return Some(Fault::new(
+                reader.text,
+                reader.line,
+                line.start,
+                Cause::TooManyRows { expected: header.rows },
+            ));
+        }
+        check.missing().map(|cause| self.fault_at_header(cause))
+    }
+
+    pub fn fault_at_header(&self, cause: Cause) -> Fault {
+        let Reader { text, at, line, .. } = self.from;
+        Fault::new(text, line, Line::at(text, at).start, cause)
+    }
+
+    pub fn likely_problem(&self) -> Problem {
+        likely_problem(self.lines().take(self.header.rows.try_into().unwrap_or(usize::MAX)))
+    }
+
+    fn is_swapped(&self) -> bool {
+        let fitting = self.lines().take_while(|line| line.len() as u64 == self.header.rows);
+        fitting.count() as u64 == self.header.cols
+    }
+
+    /// The filled lines up to the next header.
+    fn lines(&self) -> impl Iterator<Item = &'a [u8]> {
+        let mut reader = self.body();
+        std::iter::from_fn(move || {
+            let line = reader.peek_filled_line().filter(|_| !reader.at_header())?;
+            reader.pass(line);
+            Some(line.content)
+        })
+    }
+}
+
+/// Whether this line, where a row should be, is the next header or the count above it.
+fn ends_case(mut reader: Reader<'_>, line: Line<'_>, cols: usize) -> bool {
+    if reader.at_header() {
+        return true;
+    }
+    reader.pass(line);
+    let could_be_row = line.content.len() == cols && line.content.iter().all(|byte| b"01".contains(byte));
+    line.count().is_some() && !could_be_row && reader.peek_filled_line().is_some() && reader.at_header()
+}
+
+/// The first fault of a board in memory that an engine has refused. Its line is the row.
+pub fn diagnose_rows(rows: &[&[u8]]) -> Fault {
+    let size =
+        Header { rows: rows.len() as u64, cols: rows.first().map_or(0, |row| row.len()) as u64, body: 0 };
+    let cause = Check::new(likely_problem(rows.iter().copied()), size).map(|mut check| {
+        for (index, row) in (0..).zip(rows) {
+            check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
+        }
+        Ok(check.missing().unwrap_or(Cause::NoCase))
+    });
+    match cause {
+        Ok(Err(fault)) => fault,
+        Ok(Ok(cause)) | Err(cause) => Fault::of_line(0, "", cause),
+    }
+}
+
+/// Holds rows to a problem's rules, one by one.
+struct Check {
+    problem: Problem,
+    cols: usize,
+    /// The cells that a case has exactly one of: a name, its spellings, and whether it has been seen.
+    unique: Vec<(&'static str, &'static [u8], bool)>,
+}
+
+impl Check {
+    fn new(problem: Problem, header: Header) -> Result<Self, Cause> {
+        let zero = header.rows == 0 || header.cols == 0;
+        let size = header.size_within(problem.max_cells());
+        let (_, cols) = size.ok_or(if zero { Cause::ZeroSize } else { Cause::TooLarge { problem } })?;
+        let unique: Vec<(_, &[u8], _)> = match problem {
+            Problem::Queen => vec![("start `S`", b"Ss", false), ("finish `F`", b"Ff", false)],
+            Problem::Maze => vec![("start `0`", b"0", false)],
+        };
+        Ok(Self { problem, cols, unique })
+    }
+
+    /// Fails with a column and a cause.
+    fn row(&mut self, row: u64, cells: &[u8]) -> Result<(), (usize, Cause)> {
+        for (col, cell) in cells.iter().enumerate().take(self.cols + 1) {
+            if !self.problem.has_cell(*cell) {
+                return Err((col, stray(&cells[col..], self.problem)));
+            }
+            for (name, spellings, seen) in &mut self.unique {
+                if col < self.cols && spellings.contains(cell) && std::mem::replace(seen, true) {
+                    return Err((col, Cause::Second(name)));
+                }
+            }
+        }
+        let (found, expected) = (cells.len() as u64, self.cols as u64);
+        if found == expected {
+            Ok(())
+        } else {
+            Err((cells.len().min(self.cols), Cause::RowLength { row, found, expected }))
+        }
+    }
+
+    fn missing(&self) -> Option<Cause> {
+        self.unique.iter().find(|(.., seen)| !seen).map(|(name, ..)| Cause::Missing(name))
+    }
+}
+
+/// The problem whose start is there; failing that, the one with more of its own cells; then `#` decides.
+fn likely_problem<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Problem {
+    let mut counts = [0usize; 256];
+    rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
+    let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
+    let queen = (count(b"Ss") > 0, count(b"SsXx"), false);
+    let maze = (count(b"0") > 0, count(b"01abcdeABCDE"), count(b"#") > 0);
+    if maze > queen { Problem::Maze } else { Problem::Queen }
+}
+
+fn stray(onwards: &[u8], problem: Problem) -> Cause {
+    match onwards[0] {
+        letter if problem == Problem::Maze && letter.is_ascii_alphabetic() && !b"SsXx".contains(&letter) => {
+            Cause::LetterBeyondF(letter.into())
+        }
+        b' ' => Cause::StrayCharacter { character: "(a space)".into(), problem },
+        _ => {
+            let character = printable(&onwards[..onwards.len().min(4)]).next().unwrap_or_default();
+            Cause::StrayCharacter { character: format!("`{character}`"), problem }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What can be wrong with a dataset, where, and how that is said.
+
+use std::fmt::{self, Write};
+
+use super::line::line_start;
+use crate::solver::Problem;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("row {row} is too {}: it has {found} cells, and the header says {expected}",
+        if found < expected { "short" } else { "long" })]
+    RowLength { row: u64, found: u64, expected: u64 },
+    #[error(
+        "rows and columns are swapped: the header says {rows} rows of {cols} cells, and {cols} rows of {rows} follow"
+    )]
+    Swapped { rows: u64, cols: u64 },
+    #[error("too few rows: the header says {expected}, and the case ends after {found}")]
+    TooFewRows { found: u64, expected: u64 },
+    #[error("too many rows: the header says {expected}, and this is one more")]
+    TooManyRows { expected: u64 },
+    #[error(
+        "fewer cases than counted: this line promises {counted}, and {found} follow; is the file cut off?"
+    )]
+    FewerCases { counted: u64, found: u64 },
+    #[error("stray character {character}: {}", cells_of(*problem))]
+    StrayCharacter { character: String, problem: Problem },
+    #[error("`{0}` is a {kind}", kind = if .0.is_lowercase() { "key beyond `f`" } else { "door beyond `F`" })]
+    LetterBeyondF(char),
+    #[error("no {0}: a case needs exactly one")]
+    Missing(&'static str),
+    #[error("a second {0}: a case needs exactly one")]
+    Second(&'static str),
+    #[error("a size is zero: a case needs at least one row and one column")]
+    ZeroSize,
+    #[error("the size is too large: the limit for a {problem} case is {} cells", problem.max_cells())]
+    TooLarge { problem: Problem },
+    #[error("a row with no header above it: a case starts with its rows and columns, such as `3 4`")]
+    RowWithoutHeader,
+    #[error("expected a header (rows and columns, such as `3 4`) or a count of cases")]
+    NotAHeader,
+    #[error(
+        "this looks like a binary file: datasets are text (UTF-16 needs its BOM), plain or in gzip or zstd"
+    )]
+    Binary,
+    #[error("the file is empty")]
+    Empty,
+    #[error("no case found: a case starts with its rows and columns, such as `3 4`")]
+    NoCase,
+    #[error("a line or case without end: it runs on for more than {mebibytes} MiB")]
+    Endless { mebibytes: usize },
+    #[error("the {0} archive is cut off")]
+    ArchiveCutOff(&'static str),
+    #[error("the {format} archive is damaged: {detail}")]
+    ArchiveDamaged { format: &'static str, detail: String },
+    #[error("the file was truncated while it was being read")]
+    Truncated,
+    #[error("cannot read: {0}")]
+    Unreadable(String),
+    #[error("the `{engine}` engine takes only {takes}; `auto` takes every case")]
+    Unsuited { engine: &'static str, takes: &'static str },
+}
+
+fn cells_of(problem: Problem) -> &'static str {
+    match problem {
+        Problem::Queen => "a queen board holds `.`, `X`, `S` and `F`",
+        Problem::Maze => "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
+    }
+}
+
+/// A cause and its place, as far as one reader knows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// How many lines the reader had passed.
+    pub line: u64,
+    /// In characters, from 1.
+    pub column: usize,
+    pub cause: Cause,
+    excerpt: Excerpt,
+}
+
+impl Fault {
+    /// A fault at byte `at` of `text`. Whatever else is wrong with a line, a NUL says more.
+    pub fn new(text: &[u8], line: u64, at: usize, cause: Cause) -> Self {
+        let before = &text[line_start(text, at)..at];
+        let onwards = &text[at..text.len().min(at + 4 * Excerpt::REACH + 4)];
+        let onwards = onwards.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+        let characters =
+            before.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len());
+        let cause = if before.contains(&0) || onwards.contains(&0) { Cause::Binary } else { cause };
+        Self { line, column: characters.sum::<usize>() + 1, cause, excerpt: Excerpt::new(before, onwards) }
+    }
+
+    /// A fault of a whole line, of which only `content` is still known.
+    pub fn of_line(line: u64, content: &str, cause: Cause) -> Self {
+        Self::new(content.as_bytes(), line, 0, cause)
+    }
+}
+
+/// The part of a line around a fault, safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    before: String,
+    onwards: String,
+}
+
+impl Excerpt {
+    /// How many characters are shown on each side.
+    const REACH: usize = 36;
+
+    fn new(before: &[u8], onwards: &[u8]) -> Self {
+        let before: Vec<String> =
+            printable(&before[before.len().saturating_sub(4 * Self::REACH + 4)..]).collect();
+        let onwards: Vec<String> = printable(onwards).collect();
+        let cut = |all: &[String]| if all.len() > Self::REACH { "…" } else { "" };
+        Self {
+            before: cut(&before).to_owned() + &before[before.len().saturating_sub(Self::REACH)..].concat(),
+            onwards: onwards[..onwards.len().min(Self::REACH)].concat() + cut(&onwards),
+        }
+    }
+}
+
+/// Each character, escaped if a terminal would act on it or hide it.
+pub(super) fn printable(bytes: &[u8]) -> impl Iterator<Item = String> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let valid = chunk.valid().chars().map(|character| match character {
+            '\\' | '\'' | '"' => character.to_string(),
+            _ => character.escape_debug().to_string(),
+        });
+        valid.chain(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")))
+    })
+}
+
+/// A malformed dataset. It displays as `file:line:column`, the case, the cause and the offending line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError {
+    pub(crate) file: String,
+    pub(crate) case: Option<u64>,
+    /// Its line counts from the top of the file.
+    pub(crate) fault: Fault,
+}
+
+impl InputError {
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.fault.line + 1
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.fault.column
+    }
+
+    /// The case's number, from 1, unless the fault belongs to the file as a whole.
+    pub fn case(&self) -> Option<u64> {
+        self.case
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: ", self.file, self.line(), self.column())?;
+        if let Some(case) = self.case {
+            write!(f, "case {case}: ")?;
+        }
+        write!(f, "{}", self.fault.cause)?;
+        let Excerpt { before, onwards } = &self.fault.excerpt;
+        if !(before.is_empty() && onwards.is_empty()) {
+            write!(f, "\n    {before}{onwards}\n    ")?;
+            before.chars().try_for_each(|_| f.write_char(' '))?;
+            f.write_char('^')?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,140 @@
+//! Lines, and the two kinds that hold numbers: headers and counts.
+//!
+//! A line ends at LF, CRLF or CR. Padding at either end does not count. No row can be read as a header,
+//! so any worker can find the next case from any offset.
+
+use memchr::{memchr2, memrchr2};
+
+/// Space, tab, a no-break space in UTF-8 and in Latin-1, and a byte-order mark (`cat` leaves those anywhere).
+const PADDING: [&[u8]; 5] = [b" ", b"\t", b"\xC2\xA0", b"\xA0", b"\xEF\xBB\xBF"];
+
+/// What may stand between a header's two sizes, besides padding.
+const SEPARATORS: [&[u8]; 5] = [b",", b";", b"x", b"X", "×".as_bytes()];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// The line without its padding.
+    pub content: &'a [u8],
+    /// Where `content` starts.
+    pub start: usize,
+    /// Where the next line starts.
+    pub next: usize,
+}
+
+impl<'a> Line<'a> {
+    /// The rest of the line from `at`.
+    pub fn at(text: &'a [u8], at: usize) -> Self {
+        let start = skip_padding(text, at);
+        let end = memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
+        let mut content = &text[start..end];
+        while let Some(shorter) = PADDING.iter().find_map(|padding| content.strip_suffix(*padding)) {
+            content = shorter;
+        }
+        Self { content, start, next: after_line_end(text, end).unwrap_or(end) }
+    }
+
+    /// The number on a count line. A leading zero makes it a maze's row instead.
+    pub fn count(&self) -> Option<u64> {
+        let (count, end) = number(self.content, 0)?;
+        (end == self.content.len() && (end == 1 || self.content[0] != b'0')).then_some(count)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub rows: u64,
+    pub cols: u64,
+    /// Where the next line starts.
+    pub body: usize,
+}
+
+impl Header {
+    /// The header that fills the rest of the line from `at`, if one does.
+    #[inline]
+    pub fn at(text: &[u8], at: usize) -> Option<Self> {
+        let (rows, rows_end) = number(text, at).or_else(|| number(text, skip_padding(text, at)))?;
+        let (cols, end) = match text.get(rows_end..rows_end + 2)? {
+            [b' ', b'0'..=b'9'] => number(text, rows_end + 1)?,
+            _ => number(text, skip_separator(text, rows_end))?,
+        };
+        let body = after_line_end(text, end).or_else(|| after_line_end(text, skip_padding(text, end)))?;
+        Some(Self { rows, cols, body })
+    }
+
+    /// The rows and columns, if there are between one and `max_cells` cells.
+    #[inline]
+    pub fn size_within(&self, max_cells: usize) -> Option<(usize, usize)> {
+        let cells = self.rows.checked_mul(self.cols)?;
+        (1..=max_cells as u64).contains(&cells).then_some((self.rows as usize, self.cols as usize))
+    }
+}
+
+/// The first header line that starts in `from..to`.
+pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
+    let mut at = from;
+    while at < to {
+        if is_line_start(text, at) && Header::at(text, at).is_some() {
+            return Some(at);
+        }
+        at += memchr2(b'\n', b'\r', &text[at..to])? + 1;
+    }
+    None
+}
+
+/// The last header line that ends at or after `from`. A line that has not ended may yet turn out otherwise.
+pub fn last_header(text: &[u8], from: usize) -> Option<usize> {
+    let mut end = from + memrchr2(b'\n', b'\r', &text[from..])?;
+    loop {
+        let start = line_start(text, end);
+        if Header::at(text, start).is_some() {
+            return Some(start);
+        }
+        end = start.checked_sub(1).filter(|&end| end >= from)?;
+    }
+}
+
+/// Where the line around `at` starts.
+pub fn line_start(text: &[u8], at: usize) -> usize {
+    memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1)
+}
+
+#[inline]
+pub fn is_line_start(text: &[u8], at: usize) -> bool {
+    at == 0 || matches!(text[at - 1], b'\n' | b'\r')
+}
+
+/// Where the next line starts, if a line or the text ends at `at`.
+#[inline]
+pub fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
+    match text.get(at..)? {
+        [b'\n', ..] => Some(at + 1),
+        [b'\r', b'\n', ..] => Some(at + 2),
+        [b'\r', ..] => Some(at + 1),
+        [] => Some(at),
+        _ => None,
+    }
+}
+
+/// The number at `at`, saturated, and where it ends.
+#[inline]
+fn number(text: &[u8], at: usize) -> Option<(u64, usize)> {
+    let (mut value, mut end) = (0u64, at);
+    while let Some(digit @ b'0'..=b'9') = text.get(end) {
+        value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+        end += 1;
+    }
+    (end > at).then_some((value, end))
+}
+
+fn skip_padding(text: &[u8], mut at: usize) -> usize {
+    while let Some(padding) = PADDING.iter().find(|padding| text[at..].starts_with(padding)) {
+        at += padding.len();
+    }
+    at
+}
+
+fn skip_separator(text: &[u8], at: usize) -> usize {
+    let at = skip_padding(text, at);
+    let separator = SEPARATORS.iter().find(|separator| text[at..].starts_with(separator));
+    skip_padding(text, at + separator.map_or(0, |separator| separator.len()))
+}

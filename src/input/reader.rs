@@ -1,0 +1,235 @@
+//! Splits text into cases. It judges their shape, and leaves their cells to the engines.
+//!
+//! There are two ways through a case. [`Reader::clean_case`] borrows the rows where they lie, and only
+//! checks that each ends where the header says. If that fails, or an engine refuses the cells, the
+//! iterator reads the same case line by line, with every spelling that the format allows.
+
+use super::fault::{Cause, Fault};
+use super::line::{Header, Line, after_line_end, is_line_start};
+use crate::grid::Grid;
+use crate::queen::rules::MAX_CELLS;
+use crate::solver::Problem;
+
+/// What came before, which decides what a line of plain text means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// No header yet, so text is a title.
+    Top,
+    BetweenCases,
+    /// Something was wrong, and lines are skipped up to the next header.
+    AfterFault,
+}
+
+pub enum Item<'a> {
+    Title {
+        line: u64,
+    },
+    Count {
+        cases: u64,
+        line: u64,
+    },
+    Case(Case<'a>),
+    /// Text that belongs to no case.
+    Stray(Fault),
+}
+
+/// A header and the lines under it.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    /// Just before the header.
+    pub(super) from: Reader<'a>,
+    pub(super) header: Header,
+    pub(super) shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Whole,
+    /// Right so far, but the text ends early.
+    Unfinished,
+    Broken,
+}
+
+impl<'a> Case<'a> {
+    /// Copies the rows into `buffer` without their padding, if they have the header's shape.
+    pub fn tidy<'b>(&self, buffer: &'b mut Vec<u8>) -> Option<Grid<'b>> {
+        let (rows, cols) = self.header.size_within(MAX_CELLS).filter(|_| self.shape == Shape::Whole)?;
+        let mut reader = self.body();
+        buffer.clear();
+        for _ in 0..rows {
+            buffer.extend_from_slice(&reader.next_filled_line()?.content[..cols]);
+        }
+        Grid::new(buffer, rows, cols, cols)
+    }
+
+    /// A reader just after the header.
+    pub(super) fn body(&self) -> Reader<'a> {
+        Reader { at: self.header.body, line: self.from.line + 1, ..self.from }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) at: usize,
+    /// How many lines have been passed.
+    pub(super) line: u64,
+    pub(super) context: Context,
+    /// A header line that starts here or later belongs to another reader.
+    stop: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a [u8], at: usize, stop: usize, context: Context) -> Self {
+        Self { text, at, line: 0, context, stop }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn lines_passed(&self) -> u64 {
+        self.line
+    }
+
+    /// The next case in place, and the reader after it, if its rows are bare and end alike.
+    #[inline]
+    pub fn clean_case(&self) -> Option<(Grid<'a>, Self)> {
+        let header = Header::at(self.text, self.at).filter(|_| self.at < self.stop)?;
+        let (rows, cols) = header.size_within(MAX_CELLS)?;
+        let body = &self.text[header.body..];
+        let stride = after_line_end(body, cols)?;
+        let grid = Grid::new(body, rows, cols, stride)?;
+        let ends_with = |column: usize| {
+            let expected = body[column];
+            (1..rows - 1).fold(true, |alike, row| alike & (body[row * stride + column] == expected))
+        };
+        if rows > 2 && !(ends_with(cols) && (stride == cols + 1 || ends_with(cols + 1))) {
+            return None;
+        }
+        let at = header.body + after_line_end(body, (rows - 1) * stride + cols)?;
+        let after = Self { at, line: self.line + 1 + header.rows, context: Context::BetweenCases, ..*self };
+        // No row starts with these digits, which spares most cases a look at the whole line.
+        let next_is_no_row = matches!(self.text.get(at), Some(b'2'..=b'9')) || !after.has_surplus_row(cols);
+        next_is_no_row.then_some((grid, after))
+    }
+
+    /// Passes blank lines, and looks at the line after them.
+    pub(super) fn peek_filled_line(&mut self) -> Option<Line<'a>> {
+        while self.at < self.text.len() {
+            let line = Line::at(self.text, self.at);
+            if !line.content.is_empty() {
+                return Some(line);
+            }
+            self.pass(line);
+        }
+        None
+    }
+
+    pub(super) fn next_filled_line(&mut self) -> Option<Line<'a>> {
+        self.peek_filled_line().inspect(|&line| self.pass(line))
+    }
+
+    pub(super) fn pass(&mut self, line: Line<'_>) {
+        (self.at, self.line) = (line.next, self.line + 1);
+    }
+
+    pub(super) fn at_header(&self) -> bool {
+        Header::at(self.text, self.at).is_some()
+    }
+
+    /// Whether a case that is complete here goes on all the same.
+    pub(super) fn has_surplus_row(mut self, cols: usize) -> bool {
+        !self.at_header()
+            && self.peek_filled_line().is_some_and(|line| {
+                let fits =
+                    line.content.len() == cols && !matches!(line.content[0], b'0'..=b'9' | b'-' | b'+');
+                line.count().is_none() && (fits || is_row(line.content))
+            })
+    }
+
+    /// Moves past the rows, or up to the first line that is not the row it should be.
+    fn pass_rows(&mut self, header: Header) -> Shape {
+        let Some((rows, cols)) = header.size_within(MAX_CELLS) else { return Shape::Broken };
+        for row in 1..=rows {
+            let Some(line) = self.peek_filled_line() else { return Shape::Unfinished };
+            if self.at_header() {
+                return Shape::Broken;
+            } else if line.content.len() == cols {
+                self.pass(line);
+            } else if row == rows && self.joins_next_file(header, line) {
+                self.at = line.start + cols;
+                return Shape::Whole;
+            } else {
+                return Shape::Broken;
+            }
+        }
+        if self.has_surplus_row(cols) { Shape::Broken } else { Shape::Whole }
+    }
+
+    /// Whether this last row runs into a header or a count, as `cat` leaves it after a file with no last
+    /// newline. In a maze, a count of only zeros and ones could be surplus cells, and is not taken.
+    pub(super) fn joins_next_file(&self, header: Header, last_row: Line<'_>) -> bool {
+        if last_row.content.len() as u64 <= header.cols {
+            return false;
+        }
+        let end = last_row.start + header.cols as usize;
+        let rest = Line::at(self.text, end);
+        let could_be_cells = || is_row(rest.content) && self.text[header.body..end].contains(&b'0');
+        Header::at(self.text, end).is_some()
+            || (rest.count().is_some_and(|count| count > 0) && !could_be_cells())
+    }
+
+    fn stray(&mut self, line: Line<'_>) -> Item<'a> {
+        let cause = if is_row(line.content) { Cause::RowWithoutHeader } else { Cause::NotAHeader };
+        self.context = Context::AfterFault;
+        Item::Stray(Fault::new(self.text, self.line, line.start, cause))
+    }
+}
+
+impl<'a> Iterator for Reader<'a> {
+    type Item = Item<'a>;
+
+    fn next(&mut self) -> Option<Item<'a>> {
+        loop {
+            let line = self.peek_filled_line()?;
+            if let Some(header) = Header::at(self.text, self.at) {
+                if self.at >= self.stop && is_line_start(self.text, self.at) {
+                    return None;
+                }
+                let from = *self;
+                self.pass(line);
+                let shape = self.pass_rows(header);
+                self.context =
+                    if shape == Shape::Whole { Context::BetweenCases } else { Context::AfterFault };
+                return Some(Item::Case(Case { from, header, shape }));
+            }
+            let item = match (self.context, line.count()) {
+                (Context::AfterFault, _) => None,
+                (_, Some(cases)) => Some(Item::Count { cases, line: self.line }),
+                (Context::Top, None) if self.is_title(line) => Some(Item::Title { line: self.line }),
+                _ => Some(self.stray(line)),
+            };
+            self.pass(line);
+            if item.is_some() {
+                return item;
+            }
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Rows are no title, nor is the line just above them: that is a header gone wrong.
+    fn is_title(mut self, line: Line<'_>) -> bool {
+        let is_word =
+            |content: &[u8]| content.iter().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_digit());
+        let is_board =
+            |line: Line<'_>| is_row(line.content) && line.count().is_none() && !is_word(line.content);
+        self.pass(line);
+        !line.content.contains(&0) && !is_board(line) && !self.peek_filled_line().is_some_and(is_board)
+    }
+}
+
+fn is_row(content: &[u8]) -> bool {
+    Problem::ALL.iter().any(|problem| content.iter().all(|&byte| problem.has_cell(byte)))
+}

@@ -1,0 +1,123 @@
+//! Cuts a stream into pieces that hold whole cases.
+//!
+//! The usual cut is before the last header that has arrived, found by looking back from the end. When the
+//! writer falls silent, or no header comes for long, the reader is asked how far the text is settled.
+
+use super::fault::{Cause, Fault};
+use super::line::{Header, last_header, line_start};
+use super::pump::{Arrival, Supply};
+use super::reader::{Context, Item, Reader, Shape};
+use crate::queen::rules::MAX_CELLS;
+
+/// How much text may wait beyond what its header announces: padding, blank lines, a title.
+const SLACK: usize = 16 << 20;
+
+pub struct Piece {
+    pub context: Context,
+    pub end: Option<End>,
+}
+
+pub enum End {
+    Clean,
+    /// Its line counts from the end of the piece.
+    Failed(Fault),
+}
+
+pub struct Stream {
+    supply: Box<dyn Supply>,
+    /// What has arrived since the last cut.
+    pending: Vec<u8>,
+    context: Context,
+    /// How much of `pending` has been searched for a header.
+    searched: usize,
+    /// How long `pending` was when it was last found unsettled.
+    unsettled: usize,
+    /// The last piece ended in a CR, whose LF may still come.
+    after_cr: bool,
+}
+
+impl Stream {
+    pub fn new(supply: Box<dyn Supply>) -> Self {
+        Self {
+            supply,
+            pending: Vec::new(),
+            context: Context::Top,
+            searched: 0,
+            unsettled: 0,
+            after_cr: false,
+        }
+    }
+
+    pub fn consumed(&self) -> u64 {
+        self.supply.consumed()
+    }
+
+    /// Puts the next piece into `buffer`, or gives `None` after a silence with nothing to hand out.
+    pub fn cut(&mut self, buffer: &mut Vec<u8>) -> Option<Piece> {
+        loop {
+            let arrival = self.supply.more(&mut self.pending);
+            if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
+                self.pending.remove(0);
+            }
+            let length = self.pending.len();
+            match arrival {
+                Arrival::Bytes => {
+                    let header = last_header(&self.pending, std::mem::replace(&mut self.searched, length));
+                    if let Some(header) = header.filter(|&header| header > 0) {
+                        return Some(self.split(header, Context::BetweenCases, None, buffer));
+                    }
+                    if length > self.allowance() {
+                        let (settled, context) = self.settled();
+                        let end = (settled == 0)
+                            .then(|| self.failed(0, Cause::Endless { mebibytes: length >> 20 }));
+                        return Some(self.split(settled, context, end, buffer));
+                    }
+                }
+                Arrival::Silence => {
+                    let (settled, context) =
+                        if length == self.unsettled { (0, self.context) } else { self.settled() };
+                    self.unsettled = length;
+                    return (settled > 0).then(|| self.split(settled, context, None, buffer));
+                }
+                Arrival::End => return Some(self.split(length, self.context, Some(End::Clean), buffer)),
+                Arrival::Failure(cause) => {
+                    let (settled, context) = self.settled();
+                    let end = self.failed(settled, cause);
+                    return Some(self.split(settled, context, Some(end), buffer));
+                }
+            }
+        }
+    }
+
+    /// How long `pending` may grow before it is suspect.
+    fn allowance(&self) -> usize {
+        let size = Header::at(&self.pending, 0).and_then(|header| header.size_within(MAX_CELLS));
+        SLACK + size.map_or(0, |(rows, cols)| rows.saturating_mul(cols + 256).min(3 * MAX_CELLS))
+    }
+
+    /// How much of `pending` needs no more text to be judged, and the context there.
+    fn settled(&self) -> (usize, Context) {
+        let whole_lines = &self.pending[..line_start(&self.pending, self.pending.len())];
+        let mut reader = Reader::new(whole_lines, 0, usize::MAX, self.context);
+        let unfinished = reader.find_map(|item| match item {
+            Item::Case(case) if case.shape == Shape::Unfinished => Some(case.from),
+            _ => None,
+        });
+        let reader = unfinished.unwrap_or(reader);
+        (reader.at, reader.context)
+    }
+
+    fn failed(&self, at: usize, cause: Cause) -> End {
+        End::Failed(Fault::new(&self.pending, 0, at, cause))
+    }
+
+    fn split(&mut self, at: usize, next_context: Context, end: Option<End>, buffer: &mut Vec<u8>) -> Piece {
+        buffer.clear();
+        buffer.extend_from_slice(&self.pending[at..]);
+        self.pending.truncate(at);
+        std::mem::swap(&mut self.pending, buffer);
+        self.after_cr = self.pending.is_empty() && buffer.last() == Some(&b'\r');
+        (self.searched, self.unsettled) = (self.pending.len(), 0);
+        Piece { context: std::mem::replace(&mut self.context, next_context), end }
+    }
+}

@@ -1,0 +1,93 @@
+//! One global allocator that forwards to any in the table.
+//!
+//! Memory must go back to whoever gave it out, so the choice is made once, at the first allocation. That
+//! is before `main`, and only the environment can be asked so early: a flag has to start the process anew.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::CStr;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use super::table::{ALLOCATORS, Allocator};
+
+/// Names the allocator. A name that is not in the table leaves the default, and `main` reports it.
+pub const VARIABLE: &str = match C_VARIABLE.to_str() {
+    Ok(name) => name,
+    Err(_) => panic!("the name is ASCII"),
+};
+const C_VARIABLE: &CStr = c"GRIDRUSH_ALLOCATOR";
+
+static CHOICE: AtomicUsize = AtomicUsize::new(usize::MAX);
+static COUNTING: AtomicBool = AtomicBool::new(false);
+static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+static BYTES: AtomicU64 = AtomicU64::new(0);
+
+/// The allocator that serves this process.
+#[inline]
+pub fn in_use() -> &'static Allocator {
+    ALLOCATORS.get(CHOICE.load(Relaxed)).unwrap_or_else(choose)
+}
+
+#[cold]
+fn choose() -> &'static Allocator {
+    // SAFETY: the name is a C string, and `getenv` gives null or another, which stays valid because this
+    // program never changes its environment. `std::env` would allocate.
+    let wanted = unsafe { libc::getenv(C_VARIABLE.as_ptr()).as_ref().map(|value| CStr::from_ptr(value)) };
+    let index =
+        wanted.and_then(|name| ALLOCATORS.iter().position(|known| known.name.as_bytes() == name.to_bytes()));
+    CHOICE.store(index.unwrap_or(0), Relaxed);
+    &ALLOCATORS[index.unwrap_or(0)]
+}
+
+/// Requests for memory since [`start_counting`]. Growing a block counts as one, of the new size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    pub allocations: u64,
+    pub bytes: u64,
+}
+
+/// Counting makes threads contend, so it is off unless asked for.
+pub fn start_counting() {
+    COUNTING.store(true, Relaxed);
+}
+
+pub fn counts() -> Counts {
+    Counts { allocations: ALLOCATIONS.load(Relaxed), bytes: BYTES.load(Relaxed) }
+}
+
+#[inline]
+fn backend_for(bytes: usize) -> &'static dyn GlobalAlloc {
+    if COUNTING.load(Relaxed) {
+        ALLOCATIONS.fetch_add(1, Relaxed);
+        BYTES.fetch_add(bytes as u64, Relaxed);
+    }
+    in_use().backend
+}
+
+/// The binary's global allocator.
+pub struct Switch;
+
+// SAFETY: every call goes, with its arguments unchanged, to one allocator that is fixed for the process.
+unsafe impl GlobalAlloc for Switch {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { backend_for(layout.size()).alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { backend_for(layout.size()).alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        // SAFETY: the block came from this same backend.
+        unsafe { backend_for(new_size).realloc(block, layout, new_size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block came from this same backend.
+        unsafe { in_use().backend.dealloc(block, layout) }
+    }
+}
