@@ -1,9 +1,48 @@
-use super::Outcome;
+use std::fs;
+use std::path::PathBuf;
 
-/// Write a benchmark's report
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, tell};
+use crate::record::{Analysis, Journal, distinct};
+use crate::report;
+
+/// Write a run's page, README and CSV again from its samples
+///
+/// Each DIR gets index.html, README.md with its charts, and summary.csv. Given several runs, the folder that
+/// holds them all gets an index.html with the trend.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A folder that `bench --out` wrote
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`report` is not built yet")
+    /// Also write the run's throughput as JSON for github-action-benchmark (tool: customBiggerIsBetter)
+    #[arg(long, value_name = "FILE")]
+    github_benchmark: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    // `report results/*` also names the index that the last such command wrote.
+    let folders =
+        distinct(args.folders.iter().filter(|path| !(path.is_file() && path.ends_with("index.html"))));
+    ensure!(!folders.is_empty(), "name the run's folder, not its page");
+    ensure!(args.github_benchmark.is_none() || folders.len() == 1, "--github-benchmark takes one run");
+    let runs = folders.iter().map(|folder| Journal::read(folder)).collect::<Result<Vec<_>>>()?;
+    let analyses: Vec<_> =
+        folders.iter().zip(&runs).map(|(folder, run)| (folder.as_path(), Analysis::new(run))).collect();
+
+    if let Some(path) = &args.github_benchmark {
+        let is_samples = same_file::is_same_file(path, Journal::path(folders[0])).unwrap_or(false);
+        ensure!(!is_samples, "{} holds the samples, and is not overwritten", path.display());
+        let json = report::github_benchmark(&analyses[0].1)?;
+        fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    for (folder, analysis) in &analyses {
+        tell(format_args!("wrote {}", report::write(analysis, folder)?.display()));
+    }
+    if analyses.len() > 1 {
+        tell(format_args!("wrote {}", report::write_trend(&analyses)?.display()));
+    }
+    Ok(Outcome::Done)
 }

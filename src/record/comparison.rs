@@ -58,6 +58,11 @@ impl<'run> Comparison<'run> {
         });
         Ok(Self { changes: changes.collect(), notes: notes(old, new, &datasets, &variants) })
     }
+
+    /// How many of the changes are measurable losses beyond `allowance`.
+    pub fn regressions(&self, allowance: f64) -> usize {
+        self.changes.iter().filter(|change| change.speedup.is_regression(allowance)).count()
+    }
 }
 
 fn competitors(run: &Run) -> impl Iterator<Item = &Variant> {
@@ -75,6 +80,8 @@ fn notes(old: &Run, new: &Run, datasets: &Matching<Dataset>, variants: &Matching
     note("The datasets differ, and these are left out", datasets.strays(|dataset| &dataset.name));
     note("The variants differ, and these are left out", variants.strays(|variant| &variant.name));
     note("Failed in the old run", old.failures.iter().map(|failure| failure.variant.clone()).collect());
+    let failures = new.failures.iter().map(|it| format!("on {}, {} {}", it.dataset, it.variant, it.reason));
+    note("Failed in the new run, which counts as a regression", failures.collect());
 
     let has_contender = |run: &Run| run.plan.variants.iter().any(Variant::is_contender);
     if has_contender(old) != has_contender(new) {

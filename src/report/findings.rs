@@ -1,0 +1,204 @@
+//! What a run found, in plain sentences.
+
+use super::number::{count, figure, interval, list, times};
+use crate::record::{Analysis, Axis, Effect, Question, Ranking, Ratio, Row, Verdict, distinct};
+
+/// A control whose interval is wider than this factor gets a caveat.
+const NOISY: f64 = 1.2;
+
+/// The words with which every format opens.
+pub struct Findings {
+    pub headline: String,
+    /// How fast the winner is, and how surely it won.
+    pub summary: String,
+    /// Failures, and reasons for doubt.
+    pub caveats: Vec<String>,
+    pub answers: Vec<Answer>,
+}
+
+pub struct Answer {
+    pub topic: &'static str,
+    pub sentences: Vec<String>,
+}
+
+impl Findings {
+    pub fn new(analysis: &Analysis) -> Self {
+        let about = |axis| {
+            let questions = analysis.questions.iter().filter(|question| question.axis == axis);
+            Answer { topic: topic(axis), sentences: questions.map(answer).collect() }
+        };
+        let contenders = analysis.overall.rows.iter().filter_map(|row| contender(analysis, row));
+        let mut answers = vec![Answer { topic: "Contenders", sentences: contenders.collect() }];
+        answers.extend(Axis::ALL.map(about));
+        answers.push(Answer { topic: "Noise", sentences: noise(analysis).into_iter().collect() });
+        answers.retain(|answer| !answer.sentences.is_empty());
+        Self { headline: headline(analysis), summary: summary(analysis), caveats: caveats(analysis), answers }
+    }
+}
+
+pub fn topic(axis: Axis) -> &'static str {
+    match axis {
+        Axis::Engine => "Engine",
+        Axis::Layout => "Layout",
+        Axis::Allocator => "Allocator",
+        Axis::Buffers => "Buffers",
+        Axis::Io => "Reading",
+        Axis::Threads => "Threads",
+    }
+}
+
+/// A value of an axis as it stands in a sentence.
+pub fn phrase(axis: Axis, level: &str) -> String {
+    match (axis, level) {
+        (Axis::Buffers, "reuse") => "reused buffers".to_owned(),
+        (Axis::Buffers, _) => format!("{level} buffers"),
+        (Axis::Threads, "1") => "1 thread".to_owned(),
+        (Axis::Threads, _) => format!("{level} threads"),
+        _ => level.to_owned(),
+    }
+}
+
+/// The choices that a question holds fixed: `textbook and fresh buffers`.
+pub fn setting(question: &Question) -> Option<String> {
+    let phrases = question.context.iter().map(|&(axis, level)| phrase(axis, level));
+    (!question.context.is_empty()).then(|| list(phrases))
+}
+
+fn headline(analysis: &Analysis) -> String {
+    let rows = &analysis.overall.rows;
+    let Some(winner) = rows.first() else { return "No variant has a result".to_owned() };
+    let (name, ties) = (&winner.variant.name, analysis.ties().len());
+    let lead = winner.speedup.filter(|speedup| speedup.verdict() == Verdict::Faster);
+    match lead {
+        _ if rows.len() == 1 => format!("{name} solves {} MB/s", figure(winner.rates.mb_per_s.into())),
+        Some(lead) => format!("{name} leads, at {} the baseline’s speed", times(lead.value)),
+        None if ties + 1 == rows.len() => "No variant is measurably the fastest".to_owned(),
+        None if analysis.overall.row(analysis.run.plan.baseline()).is_none() => format!("{name} leads"),
+        None => format!("Nothing measurably beats the baseline, {}", analysis.run.plan.baseline().name),
+    }
+}
+
+fn summary(analysis: &Analysis) -> String {
+    let overall = &analysis.overall;
+    let Some(winner) = overall.rows.first() else { return String::new() };
+    let (name, rate) = (&winner.variant.name, f64::from(winner.rates.mb_per_s));
+    let mut text = match &overall.datasets[..] {
+        [only] => format!("On {}, {name} solves {} MB/s", only.name, figure(rate)),
+        all => format!("Over {} datasets (geometric mean), {name} solves {} MB/s", all.len(), figure(rate)),
+    };
+    if let Some(limit) = &overall.read_limit {
+        text += &format!("; merely reading runs at {} MB/s", figure(limit.rates.mb_per_s.into()));
+    }
+    text += ".";
+    if let Some(lead) = winner.speedup {
+        let baseline = &analysis.run.plan.baseline().name;
+        text += &format!(
+            " It is {} as fast as {baseline} (95% interval: {}).",
+            times(lead.value),
+            interval(lead)
+        );
+    }
+    match &analysis.ties()[..] {
+        [] if overall.rows.len() == 1 => text,
+        [] => text + " Every other variant is measurably slower.",
+        [tie] => format!("{text} Its lead over {} is not measurable.", tie.variant.name),
+        ties => format!("{text} Its lead over {} other variants is not measurable.", ties.len()),
+    }
+}
+
+/// One clause for the faster choices, one for the slower, and one for the rest.
+fn answer(question: &Question) -> String {
+    let reference = phrase(question.axis, question.reference);
+    let mut clauses = Vec::new();
+    for verdict in [Verdict::Faster, Verdict::Slower, Verdict::NoDifference] {
+        let group: Vec<&Effect> =
+            question.effects.iter().filter(|e| e.speedup.verdict() == verdict).collect();
+        if !group.is_empty() {
+            clauses.push(clause(question.axis, &group, clauses.is_empty().then_some(&reference)));
+        }
+    }
+    let opening = setting(question).map(|setting| format!("With {setting}, ")).unwrap_or_default();
+    format!("{opening}{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
+}
+
+/// Tells of effects that share a verdict.
+fn clause(axis: Axis, group: &[&Effect], reference: Option<&String>) -> String {
+    let name = |effect: &&Effect| phrase(axis, effect.level);
+    let names = list(group.iter().map(name));
+    let plural = group.len() > 1 || names.ends_with(" threads") || names.ends_with(" buffers");
+    let (is, makes) = if plural { ("are", "make") } else { ("is", "makes") };
+    let after = |word: &str| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
+
+    let (first, verdict) = (group[0].speedup, group[0].speedup.verdict());
+    if verdict == Verdict::NoDifference {
+        let widen =
+            |all: Ratio, one: Ratio| Ratio { low: all.low.min(one.low), high: all.high.max(one.high), ..all };
+        let span = group.iter().map(|effect| effect.speedup).fold(first, widen);
+        format!("{names} {makes} no measurable difference{} ({})", after("against"), interval(span))
+    } else if group.len() == 1 {
+        format!(
+            "{names} {is} {}{} ({}, {})",
+            verdict.words(),
+            after("than"),
+            times(first.value),
+            interval(first)
+        )
+    } else {
+        let sized = group.iter().map(|effect| format!("{} ({})", name(effect), times(effect.speedup.value)));
+        format!("{} are {}{}", list(sized), verdict.words(), after("than"))
+    }
+}
+
+/// Says so when a lone effect depends on the dataset much more than its mean lets on.
+fn spread(question: &Question) -> Option<String> {
+    let [effect] = &question.effects[..] else { return None };
+    let (worst, least) = effect.by_dataset.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (best, most) = effect.by_dataset.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (effect.speedup.verdict() != Verdict::NoDifference && most / least > 1.5).then(|| {
+        format!(" That ranges from {} on {} to {} on {}.", times(*least), worst.name, times(*most), best.name)
+    })
+}
+
+fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
+    let speedup = row.speedup.filter(|_| row.variant.is_contender())?;
+    let relation = match speedup.verdict() {
+        Verdict::NoDifference => "shows no measurable difference from".to_owned(),
+        verdict => format!("is {} than", verdict.words()),
+    };
+    let (name, baseline) = (&row.variant.name, &analysis.run.plan.baseline().name);
+    Some(format!("{name} {relation} {baseline} ({}, {}).", times(speedup.value), interval(speedup)))
+}
+
+fn noise(analysis: &Analysis) -> Option<String> {
+    let control = analysis.overall.control.as_ref()?.speedup?;
+    Some(format!("The baseline against itself comes to {} ({}).", times(control.value), interval(control)))
+}
+
+fn caveats(analysis: &Analysis) -> Vec<String> {
+    let run = analysis.run;
+    let mut caveats = Vec::new();
+    for failure in &run.failures {
+        let (variant, dataset, reason) = (&failure.variant, &failure.dataset, &failure.reason);
+        caveats.push(format!("{variant} gets no time and no rank. On {dataset} it {reason}."));
+    }
+    if run.missing_samples() > 0 {
+        let missing = count(run.missing_samples(), "sample");
+        caveats.push(format!("The run is unfinished: it lacks {missing}, which --resume takes."));
+    }
+    caveats.extend(run.plan.warnings.iter().cloned());
+
+    let partial = run.plan.variants.iter().filter(|variant| !variant.skips.is_empty());
+    for program in distinct(partial.map(|variant| variant.program())) {
+        caveats.push(format!("{program} solves only some of the datasets, and is ranked on those alone."));
+    }
+    let control_of = |ranking: &Ranking| ranking.control.as_ref()?.speedup;
+    if analysis.rankings().filter_map(control_of).any(|control| control.verdict() != Verdict::NoDifference) {
+        caveats
+            .push("The baseline differed measurably from itself, so distrust small differences.".to_owned());
+    } else if control_of(&analysis.overall).is_some_and(|control| control.high / control.low > NOISY) {
+        caveats.push(
+            "The noise can hide a difference of 10%. More rounds or a quieter machine would help.".to_owned(),
+        );
+    }
+    caveats
+}

@@ -1,0 +1,88 @@
+//! Numbers and lists as a person writes them.
+
+use crate::record::Ratio;
+
+/// Three significant digits, with commas between thousands: `0.0412`, `41.2`, `41,200`.
+pub fn figure(value: f64) -> String {
+    if !value.is_finite() {
+        return "∞".to_owned();
+    }
+    let rounded: f64 = format!("{value:.2e}").parse().unwrap_or(value);
+    if rounded >= 100.0 || rounded == 0.0 {
+        return grouped(rounded);
+    }
+    let decimals = (2.0 - rounded.log10().floor()).min(6.0) as usize;
+    format!("{rounded:.decimals$}")
+}
+
+/// A whole number with commas between thousands.
+pub fn grouped(value: f64) -> String {
+    let digits = format!("{value:.0}");
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A [`figure`] without trailing zeros, for round numbers such as an axis's ticks.
+pub fn short(value: f64) -> String {
+    let text = figure(value);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}
+
+/// A ratio without its sign. Near 1 it has two decimals on both sides, so that columns line up.
+pub fn factor(value: f64) -> String {
+    if (0.1..1.0).contains(&value) { format!("{value:.2}") } else { figure(value) }
+}
+
+pub fn times(value: f64) -> String {
+    factor(value) + "×"
+}
+
+pub fn interval(ratio: Ratio) -> String {
+    // Beyond this an interval says only that there were too few rounds.
+    const HOPELESS: f64 = 1000.0;
+    if ratio.high / ratio.value > HOPELESS {
+        return "too few rounds".to_owned();
+    }
+    format!("{}–{}", factor(ratio.low), factor(ratio.high))
+}
+
+/// A ratio as a signed change: `+12%` for 1.12.
+pub fn change(ratio: f64) -> String {
+    let percent = (ratio - 1.0) * 100.0;
+    match percent.abs() {
+        size if size < 0.05 => "0%".to_owned(),
+        size if size < 9.95 => format!("{percent:+.1}%").replace(".0%", "%"),
+        size if size < 1e6 => format!("{percent:+.0}%"),
+        _ => "+∞".to_owned(),
+    }
+}
+
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as f64), if count == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<String> = items.into_iter().collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_digits() {
+        let shown = [0.0, 0.04123, 0.9996, 9.996, 41.23, 99.96, 412.3, 4_123_456.0].map(figure);
+        assert_eq!(shown, ["0", "0.0412", "1.00", "10.0", "41.2", "100", "412", "4,120,000"]);
+        assert_eq!([0.5, 1.0, 100.0].map(short), ["0.5", "1", "100"]);
+    }
+
+    #[test]
+    fn changes_have_a_sign() {
+        assert_eq!([0.5, 0.987, 1.0, 1.05, 3.0].map(change), ["-50%", "-1.3%", "0%", "+5%", "+200%"]);
+    }
+}
