@@ -215,4 +215,9 @@ impl Axis {
             Self::Threads => "threads",
         }
     }
+
+    /// A value of this axis as a part of a variant's name.
+    pub fn tag(self, level: &str) -> String {
+        if self == Self::Threads { format!("{level}t") } else { level.to_owned() }
+    }
 }

@@ -67,15 +67,32 @@ pub fn setting(question: &Question) -> Option<String> {
 fn headline(analysis: &Analysis) -> String {
     let rows = &analysis.overall.rows;
     let Some(winner) = rows.first() else { return "No variant has a result".to_owned() };
-    let (name, ties) = (&winner.variant.name, analysis.ties().len());
+    let ties = analysis.ties();
+    let name = shared_choices(analysis, winner, &ties).unwrap_or_else(|| winner.variant.name.clone());
     let lead = winner.speedup.filter(|speedup| speedup.verdict() == Verdict::Faster);
     match lead {
         _ if rows.len() == 1 => format!("{name} solves {} MB/s", figure(winner.rates.mb_per_s.into())),
         Some(lead) => format!("{name} leads, at {} the baseline’s speed", times(lead.value)),
-        None if ties + 1 == rows.len() => "No variant is measurably the fastest".to_owned(),
+        None if ties.len() + 1 == rows.len() => "No variant is measurably the fastest".to_owned(),
         None if analysis.overall.row(analysis.run.plan.baseline()).is_none() => format!("{name} leads"),
         None => format!("Nothing measurably beats the baseline, {}", analysis.run.plan.baseline().name),
     }
+}
+
+/// Names the winner by the choices that it shares with its ties, since the others may have won by chance.
+fn shared_choices(analysis: &Analysis, winner: &Row, ties: &[&Row]) -> Option<String> {
+    let shared = |axis| {
+        winner
+            .variant
+            .level(axis)
+            .filter(|&level| ties.iter().all(|tie| tie.variant.level(axis) == Some(level)))
+    };
+    let engine = shared(Axis::Engine)?;
+    let varied = Axis::ALL
+        .into_iter()
+        .filter(|&axis| axis != Axis::Engine && analysis.run.plan.levels(axis).len() > 1);
+    let choices = list(varied.filter_map(|axis| Some(phrase(axis, shared(axis)?))));
+    Some(if choices.is_empty() { engine.to_owned() } else { format!("{engine} with {choices}") })
 }
 
 fn summary(analysis: &Analysis) -> String {
@@ -87,13 +104,13 @@ fn summary(analysis: &Analysis) -> String {
         all => format!("Over {} datasets (geometric mean), {name} solves {} MB/s", all.len(), figure(rate)),
     };
     if let Some(limit) = &overall.read_limit {
-        text += &format!("; merely reading runs at {} MB/s", figure(limit.rates.mb_per_s.into()));
+        text += &format!(", where merely reading reaches {} MB/s", figure(limit.rates.mb_per_s.into()));
     }
     text += ".";
     if let Some(lead) = winner.speedup {
         let baseline = &analysis.run.plan.baseline().name;
         text += &format!(
-            " It is {} as fast as {baseline} (95% interval: {}).",
+            " It is {} as fast as the baseline, {baseline} (95% interval: {}).",
             times(lead.value),
             interval(lead)
         );
@@ -117,7 +134,7 @@ fn answer(question: &Question) -> String {
             clauses.push(clause(question.axis, &group, clauses.is_empty().then_some(&reference)));
         }
     }
-    let opening = setting(question).map(|setting| format!("With {setting}, ")).unwrap_or_default();
+    let opening = setting(question).map(|setting| format!("With {setting}: ")).unwrap_or_default();
     format!("{opening}{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
 }
 

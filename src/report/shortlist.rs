@@ -1,6 +1,6 @@
 //! Which variants to show where there is no room for all.
 
-use crate::record::{Axis, Plan, Ranking, Row, Variant};
+use crate::record::{Plan, Ranking, Row, Variant};
 
 /// So many rows are taken in at a glance.
 const ROOM: usize = 20;
@@ -24,7 +24,7 @@ pub fn telling<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<(usize, &'a Row<'a>
         rank <= 3
             || rank == last
             || leaders.iter().any(|leader| leader.variant == row.variant)
-            || differences(plan.baseline(), row.variant) <= 1
+            || differences(plan.baseline(), row.variant).len() <= 1
     };
     (1..).zip(&ranking.rows).filter(|entry| last <= ROOM || tells(entry)).collect()
 }
@@ -37,10 +37,27 @@ pub fn omission(shown: usize, ranking: &Ranking) -> Option<String> {
     })
 }
 
-fn differences(one: &Variant, other: &Variant) -> usize {
-    Axis::ALL
-        .into_iter()
-        .filter_map(|axis| one.level(axis).zip(other.level(axis)))
-        .filter(|(a, b)| a != b)
-        .count()
+/// A label for a crowded chart. Where names have many parts, it keeps those that differ from the baseline's.
+pub fn label(plan: &Plan, variant: &Variant) -> String {
+    if variant.settings().is_none() || naming(plan).is_empty() {
+        return variant.name.clone();
+    }
+    let differences = differences(plan.baseline(), variant);
+    if differences.is_empty() { "baseline".to_owned() } else { differences.join("/") }
+}
+
+/// A sentence that explains [`label`], if it shortens anything.
+pub fn naming(plan: &Plan) -> String {
+    let baseline = &plan.baseline().name;
+    if baseline.split('/').count() > 2 {
+        format!("A label is what differs from the baseline, {baseline}.")
+    } else {
+        String::new()
+    }
+}
+
+fn differences(baseline: &Variant, variant: &Variant) -> Vec<String> {
+    let settings = variant.settings().into_iter().flatten();
+    let differing = settings.filter(|&(&axis, level)| baseline.level(axis) != Some(level));
+    differing.map(|(axis, level)| axis.tag(level)).collect()
 }

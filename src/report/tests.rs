@@ -50,7 +50,7 @@ fn charts_of(run: &Run) -> Vec<String> {
 fn the_findings_tell_the_dull_along_with_the_striking() {
     let run = made_up(&["a", "b"], &MATRIX, 16);
     let findings = Findings::new(&Analysis::new(&run));
-    assert_eq!(findings.headline, "auto//system/reuse//2 leads, at 40.0× the baseline’s speed");
+    assert_eq!(findings.headline, "auto with system and 2 threads leads, at 40.0× the baseline’s speed");
     assert!(findings.summary.ends_with("Every other variant is measurably slower."));
     assert_eq!(findings.caveats, [""; 0]);
     let sentences: Vec<_> = findings.answers.iter().flat_map(|answer| &answer.sentences).collect();
@@ -58,9 +58,9 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
         sentences,
         [
             "auto is faster than textbook (20.0×, 20.0–20.0).",
-            "With textbook, nested is slower than packed (0.50×, 0.50–0.50).",
-            "With textbook, mimalloc makes no measurable difference against system (1.00–1.00).",
-            "With auto, 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
+            "With textbook: nested is slower than packed (0.50×, 0.50–0.50).",
+            "With textbook: mimalloc makes no measurable difference against system (1.00–1.00).",
+            "With auto: 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
             "The baseline against itself comes to 1.00× (1.00–1.00).",
         ]
     );
@@ -77,7 +77,7 @@ fn a_chart_whose_axis_was_not_varied_is_left_out() {
     assert_eq!(charts_of(&made_up(&["a"], &MATRIX[..1], 4)), ["rounds", "throughput"]);
     let all = charts_of(&made_up(&["a"], &MATRIX, 4));
     let only_allocators = charts_of(&made_up(&["a"], &MATRIX[..2], 4));
-    for name in ["allocator-layout", "threads", "choice-layout"].map(String::from) {
+    for name in ["allocator-layout", "threads"].map(String::from) {
         assert!(all.contains(&name) && !only_allocators.contains(&name), "{name}");
     }
 }
@@ -103,7 +103,7 @@ fn the_rest_are_ranked_by_time_when_the_baseline_fails() {
     let mut run = made_up(&["a"], &MATRIX, 5);
     run.add(synthetic::failure("a", MATRIX[0])).unwrap();
     assert!(!charts_of(&run).contains(&"speedups".to_owned()));
-    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "auto//system/reuse//2 leads");
+    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "auto with system and 2 threads leads");
 }
 
 #[test]

@@ -9,14 +9,16 @@ use plotters::style::text_anchor::{Pos, VPos};
 use super::paint::{INK, MUTED, Mark, RULE, Shape};
 use super::scale::Scale;
 
-pub const WIDTH: i32 = 460;
+pub const WIDTH: i32 = 420;
 pub const MARGIN: i32 = 8;
 const LINE: i32 = 19;
 /// The room under a plot for its ticks and title.
-const FOOT: i32 = 42;
+const FOOT: i32 = 38;
 /// No font is at hand to measure with, so text is taken to be this wide per character.
 const CHARACTER: f64 = 6.5;
-const LONGEST_LABEL: usize = 36;
+/// In characters, beside a plot and in a legend.
+const LONGEST_LABEL: usize = 28;
+const LONGEST_KEY: usize = 48;
 
 pub type Point = (i32, i32);
 pub type Plot<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Scale, Scale>>;
@@ -34,7 +36,7 @@ pub fn render(
     height: i32,
     draw: impl FnOnce(&Canvas) -> Result<()>,
 ) -> Result<String> {
-    let places = flow(legend.iter().map(|(label, _)| 32 + text_width(&clipped(label))));
+    let places = flow(legend.iter().map(|(label, _)| 32 + text_width(&clipped(label, LONGEST_KEY))));
     let top = places.last().map_or(0, |(_, y)| y + LINE);
     let mut svg = String::new();
     {
@@ -43,7 +45,7 @@ pub fn render(
         let canvas = Canvas { area, top };
         for ((label, mark), (x, y)) in legend.iter().zip(places) {
             canvas.mark((x + 6, y), *mark)?;
-            canvas.text((x + 17, y), HPos::Left, INK, &clipped(label))?;
+            canvas.text((x + 17, y), HPos::Left, INK, &clipped(label, LONGEST_KEY))?;
         }
         draw(&canvas)?;
         canvas.area.present()?;
@@ -83,7 +85,9 @@ pub fn rows(
     draw: impl FnOnce(&Canvas, &mut Plot) -> Result<()>,
 ) -> Result<String> {
     let items = || labels.iter().filter(|label| !label.is_heading);
-    let left = items().map(|label| text_width(&clipped(&label.name))).max().unwrap_or(0).max(60) + 2 * MARGIN;
+    let left =
+        items().map(|label| text_width(&clipped(&label.name, LONGEST_LABEL))).max().unwrap_or(0).max(60)
+            + 2 * MARGIN;
     let right = items().map(|label| text_width(&label.figure)).max().unwrap_or(0).min(130) + 3 * MARGIN;
     let line = if labels.len() > 12 { LINE } else { LINE + 6 };
     let y = Scale::linear("", labels.len() as f64 - 0.5..-0.5).with_ticks(Vec::new());
@@ -97,7 +101,7 @@ pub fn rows(
                 canvas.block((0, y - LINE / 2), (WIDTH, y + LINE / 2), RULE.filled())?;
                 canvas.text((MARGIN, y), HPos::Left, INK, &label.name)?;
             } else {
-                canvas.text((left - MARGIN, y), HPos::Right, INK, &clipped(&label.name))?;
+                canvas.text((left - MARGIN, y), HPos::Right, INK, &clipped(&label.name, LONGEST_LABEL))?;
                 canvas.text((WIDTH - MARGIN, y), HPos::Right, MUTED, &label.figure)?;
             }
         }
@@ -113,7 +117,7 @@ impl<'svg> Canvas<'svg> {
             .margin_right(right)
             .x_label_area_size(FOOT)
             .y_label_area_size(left)
-            .build_cartesian_2d(x, y)?;
+            .build_cartesian_2d(x.thinned(WIDTH - left - right, text_width), y)?;
         let mut mesh = plot.configure_mesh();
         mesh.bold_line_style(RULE).axis_style(TRANSPARENT).set_all_tick_mark_size(3);
         mesh.label_style(font(MUTED)).axis_desc_style(font(MUTED)).x_desc(x_title);
@@ -146,8 +150,11 @@ impl<'svg> Canvas<'svg> {
             Shape::Square => polygon(&[(-4, -4), (4, -4), (4, 4), (-4, 4)]),
             Shape::Triangle => polygon(&[(0, -5), (5, 4), (-5, 4)]),
             Shape::Diamond => polygon(&[(0, -5), (5, 0), (0, 5), (-5, 0)]),
+            Shape::Band => {
+                self.area.draw(&Rectangle::new([(x - 6, y - 6), (x + 6, y + 6)], colour.mix(0.3).filled()))
+            }
             Shape::Post => polygon(&[(-1, -7), (1, -7), (1, 7), (-1, 7)]),
-            Shape::Dash => polygon(&[(-7, -1), (7, -1), (7, 1), (-7, 1)]),
+            Shape::Dash => polygon(&[(-7, -1), (7, -1), (7, 2), (-7, 2)]),
         }?)
     }
 }
@@ -180,11 +187,11 @@ fn text_width(text: &str) -> i32 {
 }
 
 /// Drops the middle of a long name, since names tend to differ at their ends.
-pub fn clipped(name: &str) -> String {
+fn clipped(name: &str, longest: usize) -> String {
     let mut chars: Vec<char> = name.chars().collect();
     let mut text = name.to_owned();
-    while f64::from(text_width(&text)) > LONGEST_LABEL as f64 * CHARACTER {
-        let kept = (chars.len() - 1).min(LONGEST_LABEL);
+    while f64::from(text_width(&text)) > longest as f64 * CHARACTER {
+        let kept = (chars.len() - 1).min(longest);
         chars.drain(kept / 2..chars.len() - kept.div_ceil(2));
         text = chars[..kept / 2].iter().chain(&['…']).chain(&chars[kept / 2..]).collect();
     }

@@ -10,7 +10,7 @@ use crate::record::{Analysis, Axis, Ranking, Row};
 use crate::report::findings::phrase;
 use crate::report::number::{figure, times};
 
-const LEFT: i32 = 104;
+const LEFT: i32 = 100;
 const HEADING: i32 = 30;
 const CELL: i32 = 36;
 /// The colour is never full before this speed-up, so that noise stays pale.

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::Chart;
 use super::canvas;
-use super::paint::{self, Mark};
+use super::paint::{MUTED, Mark, Shape};
 use super::scale::Scale;
-use crate::record::{Analysis, Axis, Ranking, Row, Variant, distinct};
+use crate::record::{Analysis, Axis, Ranking, Row, distinct};
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
@@ -16,22 +16,20 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         return Ok(None);
     }
 
-    // Engines stand apart by their time anyway, so where allocators vary the colour goes to them.
-    let allocators = plan.levels(Axis::Allocator);
-    let kind = |variant: &Variant| {
-        let program = Mark::of_program(plan, variant.program());
-        match allocators.iter().position(|&each| variant.level(Axis::Allocator) == Some(each)) {
-            _ if allocators.len() < 2 => (variant.program().to_owned(), program),
-            Some(index) => (
-                format!("{}/{}", variant.program(), allocators[index]),
-                Mark(program.0, Mark::of_series(index).1),
-            ),
-            None => (variant.name.clone(), Mark(program.0, paint::MUTED)),
+    // The shape tells the program. Where allocators vary, the colour tells them.
+    let allocators = Some(plan.levels(Axis::Allocator)).filter(|all| all.len() > 1).unwrap_or_default();
+    let mark = |program: &str, allocator: Option<&str>| {
+        let Mark(shape, colour) = Mark::of_program(plan, program);
+        match allocators.iter().position(|&each| allocator == Some(each)) {
+            Some(index) => Mark(shape, Mark::of_series(index).1),
+            None => Mark(shape, if allocators.is_empty() { colour } else { MUTED }),
         }
     };
-    let drawn = plan.variants.iter().filter(|variant| points.iter().any(|(each, _)| each == variant));
-    let kinds = distinct(drawn.map(kind));
-    let legend: Vec<_> = kinds.iter().map(|(name, mark)| (name.as_str(), *mark)).collect();
+    let programs = distinct(points.iter().map(|(variant, _)| variant.program()));
+    let mut legend: Vec<_> = programs.into_iter().map(|program| (program, mark(program, None))).collect();
+    legend.extend(
+        (0..).zip(&allocators).map(|(index, &name)| (name, Mark(Shape::Dash, Mark::of_series(index).1))),
+    );
 
     let x = Scale::log("time, ms (log scale)", points.iter().map(|(_, point)| point.0));
     let y = Scale::linear(
@@ -39,7 +37,9 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         0.0..points.iter().map(|(_, point)| point.1).fold(1.0, f64::max) * 1.1,
     );
     let svg = canvas::plane(&legend, x, y, |canvas, plot| {
-        points.iter().try_for_each(|(variant, point)| canvas.mark(plot.backend_coord(point), kind(variant).1))
+        points.iter().try_for_each(|(variant, point)| {
+            canvas.mark(plot.backend_coord(point), mark(variant.program(), variant.level(Axis::Allocator)))
+        })
     })?;
     let caption = "One mark for each variant; lower left is better. Memory is the most that was resident in any \
                    sample, with the mapped dataset and the program itself.";

@@ -16,20 +16,22 @@ pub const PINK: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
 pub const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
 pub const RED: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Shape {
     Dot,
     Square,
     Triangle,
     Diamond,
     Ring,
+    /// A pale patch, which stands for a band in a legend.
+    Band,
     /// A tall stroke.
     Post,
     /// A level stroke, which stands for a line in a legend.
     Dash,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Mark(pub Shape, pub RGBColor);
 
 impl Mark {

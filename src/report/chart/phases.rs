@@ -18,10 +18,14 @@ const PHASES: [(&str, Mark); 3] = [
 ];
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
-    let rows = shortlist::telling(&analysis.run.plan, ranking).into_iter();
+    let plan = &analysis.run.plan;
+    let rows = shortlist::telling(plan, ranking).into_iter();
     let (labels, shares): (Vec<Label>, Vec<[f64; 3]>) = rows
         .filter_map(|(_, row)| {
-            Some((Label::new(&row.variant.name, figure(row.seconds * 1e3) + " ms"), row.phase_shares()?))
+            Some((
+                Label::new(shortlist::label(plan, row.variant), figure(row.seconds * 1e3) + " ms"),
+                row.phase_shares()?,
+            ))
         })
         .unzip();
     if labels.is_empty() {
@@ -40,5 +44,10 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     })?;
     let caption = "Shares come from a separate, instrumented pass, and the figure from the timed samples. Pages of a \
                    mapped file are fetched when first touched, which can be during parsing.";
-    Ok(Some(Chart::new("phases", "Where the time goes", caption, svg)))
+    Ok(Some(Chart::new(
+        "phases",
+        "Where the time goes",
+        &format!("{caption} {}", shortlist::naming(plan)),
+        svg,
+    )))
 }

@@ -46,6 +46,19 @@ impl Scale {
     pub fn with_ticks(self, ticks: Vec<f64>) -> Self {
         Self { ticks, ..self }
     }
+
+    /// Drops ticks until the labels fit side by side in `width` pixels. A tick at 1 stays.
+    pub fn thinned(self, width: i32, text_width: fn(&str) -> i32) -> Self {
+        let anchor = self.ticks.iter().position(|tick| (tick - 1.0).abs() < 1e-9).unwrap_or(0);
+        let every =
+            |step: usize| self.ticks.iter().copied().skip(anchor % step).step_by(step).collect::<Vec<_>>();
+        let are_apart = |pair: &[f64]| {
+            let needed = pair.iter().map(|&tick| text_width(&(self.label)(tick))).sum::<i32>() / 2 + 6;
+            self.map(&pair[1], (0, width)) - self.map(&pair[0], (0, width)) >= needed
+        };
+        let ticks = (1..=self.ticks.len()).map(every).find(|ticks| ticks.windows(2).all(are_apart));
+        self.with_ticks(ticks.unwrap_or_default())
+    }
 }
 
 /// Multiples of 1, 2 or 5 times a power of ten, at least `least_step` apart.

@@ -23,13 +23,13 @@ pub fn of_variants(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Char
     let shown = shortlist::telling(plan, ranking);
     let rows = shown.iter().map(|&(_, row)| row).chain(&ranking.control);
     let lines = rows.map(|row| {
-        let figure = row.speedup.map_or("baseline".to_owned(), |speedup| times(speedup.value));
-        (Label::new(&row.variant.name, figure), row.speedup)
+        (Label::new(shortlist::label(plan, row.variant), times(row.relative_speed())), row.speedup)
     });
     let noise = ranking.control.as_ref().and_then(|control| control.speedup);
     let svg = forest(lines.collect(), noise)?;
     let caption = format!(
-        "Bars are 95% intervals. The band is that of the control, which is the baseline run once more. {}",
+        "Bars are 95% intervals. The band is that of the control, which is the baseline run once more. {} {}",
+        shortlist::naming(plan),
         shortlist::omission(shown.len(), ranking).unwrap_or_default(),
     );
     Ok(Some(Chart::new("speedups", "Speed-up over the baseline", &caption, svg)))
@@ -49,7 +49,8 @@ pub fn of_choices(analysis: &Analysis, axis: Axis) -> Result<Option<Chart>> {
             (Label::new(phrase(axis, effect.level), figure), Some(effect.speedup))
         }));
     }
-    if lines.is_empty() {
+    // A lone effect is better told in its sentence, and threads have a chart of their own.
+    if lines.len() <= 2 || axis == Axis::Threads {
         return Ok(None);
     }
     let title = format!("{}: what the choice is worth", topic(axis));
@@ -66,7 +67,7 @@ fn forest(lines: Vec<(Label, Option<Ratio>)>, noise: Option<Ratio>) -> Result<St
     let occurs = |verdict: &Verdict| ratios.iter().flatten().any(|ratio| ratio.verdict() == *verdict);
     let verdicts = [Verdict::Faster, Verdict::Slower, Verdict::NoDifference].into_iter().filter(occurs);
     let mut legend: Vec<_> = verdicts.map(|verdict| (verdict.words(), Mark::of_verdict(verdict))).collect();
-    legend.extend(noise.map(|_| ("noise band", Mark(Shape::Square, ORANGE))));
+    legend.extend(noise.map(|_| ("noise band", Mark(Shape::Band, ORANGE))));
 
     canvas::rows(&legend, &labels, scale.labelled(|tick| short(tick) + "×"), |canvas, plot| {
         let (top, bottom) = (-0.5, labels.len() as f64);
