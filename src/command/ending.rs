@@ -18,6 +18,16 @@ pub enum Ending {
     Flooded,
 }
 
+impl Ending {
+    /// The exit status with which a go-between passes `status` on, as a shell does.
+    pub fn shell_status(status: ExitStatus) -> i32 {
+        match Self::from(status) {
+            Self::Crashed(signal) if signal > 0 => 128 + signal,
+            _ => status.code().unwrap_or(1),
+        }
+    }
+}
+
 impl From<ExitStatus> for Ending {
     fn from(status: ExitStatus) -> Self {
         #[cfg(unix)]

@@ -7,16 +7,24 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-/// A process group, killed when dropped.
+use crate::interrupt::{self, Guard};
+
+/// A process group, killed when dropped. Ctrl-C does not reach it from the terminal, so an interrupt kills it too.
 pub struct Group {
     leader: Child,
+    _on_interrupt: Guard,
 }
 
 impl Group {
     pub fn spawn(mut process: Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut process, 0);
-        Ok(Self { leader: process.spawn()? })
+        let undo = |leader: &Child| {
+            let id = leader.id();
+            move || kill_all(id)
+        };
+        let (leader, _on_interrupt) = interrupt::guard(|| process.spawn(), undo)?;
+        Ok(Self { leader, _on_interrupt })
     }
 
     /// The leader's status, if it ends within `patience`.
@@ -27,17 +35,22 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        // SAFETY: `killpg` takes no pointer, and the group is the one that `spawn` made.
-        unsafe {
-            libc::killpg(self.leader.id() as libc::pid_t, libc::SIGKILL);
-        }
-        #[cfg(windows)]
-        if matches!(self.leader.try_wait(), Ok(None)) {
-            let _ =
-                Command::new("taskkill").args(["/F", "/T", "/PID", &self.leader.id().to_string()]).output();
+        // Windows finds the others only through a living leader.
+        if cfg!(unix) || matches!(self.leader.try_wait(), Ok(None)) {
+            kill_all(self.leader.id());
         }
         let _ = self.leader.kill();
         let _ = self.leader.wait();
     }
+}
+
+#[cfg(unix)]
+fn kill_all(leader: u32) {
+    // SAFETY: `killpg` takes no pointer, and the group is the one that `spawn` made.
+    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+}
+
+#[cfg(windows)]
+fn kill_all(leader: u32) {
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
 }

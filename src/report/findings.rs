@@ -5,6 +5,8 @@ use crate::record::{Analysis, Axis, Effect, Question, Ranking, Ratio, Row, Verdi
 
 /// A control whose interval is wider than this factor gets a caveat.
 const NOISY: f64 = 1.2;
+/// Samples shorter than this get a caveat.
+const BRIEF_NS: u64 = 5_000_000;
 
 /// The words with which every format opens.
 pub struct Findings {
@@ -191,6 +193,13 @@ fn noise(analysis: &Analysis) -> Option<String> {
     Some(format!("The baseline against itself comes to {} ({}).", times(control.value), interval(control)))
 }
 
+/// The datasets on which the winner's samples were over in a moment.
+fn too_brief(analysis: &Analysis) -> Option<String> {
+    let is_brief = |row: &Row| row.samples().all(|sample| sample.usage.wall_ns < BRIEF_NS);
+    let brief = analysis.by_dataset.iter().filter(|ranking| ranking.rows.first().is_some_and(is_brief));
+    Some(list(brief.map(|ranking| ranking.datasets[0].name.clone()))).filter(|names| !names.is_empty())
+}
+
 fn caveats(analysis: &Analysis) -> Vec<String> {
     let run = analysis.run;
     let mut caveats = Vec::new();
@@ -203,6 +212,10 @@ fn caveats(analysis: &Analysis) -> Vec<String> {
         caveats.push(format!("The run is unfinished: it lacks {missing}, which --resume takes."));
     }
     caveats.extend(run.plan.warnings.iter().cloned());
+
+    if let Some(datasets) = too_brief(analysis) {
+        caveats.push(format!("Some samples on {datasets} are so short that starting the process weighs heavily. A larger dataset would help."));
+    }
 
     let partial = run.plan.variants.iter().filter(|variant| !variant.skips.is_empty());
     for program in distinct(partial.map(|variant| variant.program())) {

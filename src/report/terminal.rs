@@ -31,7 +31,7 @@ pub fn summary(analysis: &Analysis) -> String {
 pub fn defeat(ranking: &Ranking, contender: &Row) -> String {
     let place = if let [only] = ranking.datasets[..] { &only.name } else { "all datasets" };
     let lead = contender.speedup.map(|lead| format!(" ({}, {})", times(lead.value), interval(lead)));
-    format!("Regression on {place}: {} is faster{}.", contender.variant.name, lead.unwrap_or_default())
+    format!("Regression on {place}: {} is faster{}.\n", contender.variant.name, lead.unwrap_or_default())
 }
 
 /// Each change in time with its interval. Those beyond `allowance` are called regressions.

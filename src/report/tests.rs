@@ -16,11 +16,11 @@ const MATRIX: [&str; 6] = [
 
 fn seconds(variant: &Variant) -> f64 {
     match variant.name.as_str() {
-        "read limit" => 0.0002,
-        "auto//system/reuse//2" => 0.001,
-        "auto//system/reuse//1" => 0.002,
-        name if name.contains("nested") => 0.08,
-        _ => 0.04,
+        "read limit" => 0.002,
+        "auto//system/reuse//2" => 0.01,
+        "auto//system/reuse//1" => 0.02,
+        name if name.contains("nested") => 0.8,
+        _ => 0.4,
     }
 }
 
