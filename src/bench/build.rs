@@ -19,7 +19,10 @@ pub fn describe() -> Result<Build> {
         compiler: stamped(option_env!("GRIDRUSH_BUILD_COMPILER")),
         profile: option_env!("GRIDRUSH_BUILD_PROFILE").unwrap_or(profile).to_owned(),
         hash: binary().and_then(|binary| hash_file(&binary)).context("cannot read the gridrush binary")?,
-        allocators: ALLOCATORS.iter().map(|each| (each.name.to_owned(), allocator_version(each.name))).collect(),
+        allocators: ALLOCATORS
+            .iter()
+            .map(|each| (each.name.to_owned(), allocator_version(each.name)))
+            .collect(),
     })
 }
 

@@ -46,6 +46,9 @@ impl Contender {
             let in_path = env::split_paths(&path).map(|folder| folder.join(word));
             [Path::new(word).to_owned()].into_iter().chain(in_path).find(|file| file.is_file())
         };
-        (0..words.len()).filter(|&index| !is_written(index)).filter_map(|index| locate(words[index].trim_end_matches(';'))).collect()
+        (0..words.len())
+            .filter(|&index| !is_written(index))
+            .filter_map(|index| locate(words[index].trim_end_matches(';')))
+            .collect()
     }
 }

@@ -17,7 +17,8 @@ pub fn cores() -> usize {
 }
 
 pub fn describe() -> Machine {
-    let memory_kib = field("/proc/meminfo", "MemTotal").and_then(|size| size.strip_suffix(" kB")?.parse::<u64>().ok());
+    let memory_kib =
+        field("/proc/meminfo", "MemTotal").and_then(|size| size.strip_suffix(" kB")?.parse::<u64>().ok());
     let modes = read("/sys/kernel/mm/transparent_hugepage/enabled");
     Machine {
         cpu: field("/proc/cpuinfo", "model name").or_else(|| sysctl("machdep.cpu.brand_string")),
@@ -38,13 +39,18 @@ pub fn warnings(choices: &Choices) -> Vec<String> {
         warnings.push("This is a debug build, whose times say little. Build with --release.".to_owned());
     }
     if let Some(share) = busy_share().filter(|&share| share > BUSY) {
-        warnings.push(format!("The machine was busy: other work took {:.0}% of it at the start.", share * 100.0));
+        warnings
+            .push(format!("The machine was busy: other work took {:.0}% of it at the start.", share * 100.0));
     }
-    if let Some(threads) = choices.threads.iter().max().filter(|threads| threads.get() > cores()) {
-        warnings.push(format!("{threads} threads are more than this machine runs at once, which is {}.", cores()));
+    if let Some(threads) = choices.threads.iter().max().filter(|&&threads| usize::from(threads) > cores()) {
+        warnings.push(format!(
+            "{threads} threads are more than this machine runs at once, which is {}.",
+            cores()
+        ));
     }
     if !cfg!(target_os = "linux") {
-        warnings.push(format!("Memory, CPU time, page faults and load are measured on Linux, and not on {OS}."));
+        warnings
+            .push(format!("Memory, CPU time, page faults and load are measured on Linux, and not on {OS}."));
     }
     warnings
 }
@@ -58,7 +64,8 @@ fn busy_share() -> Option<f64> {
 
 fn busy_between(before: &str, after: &str) -> Option<f64> {
     let ticks = |stat: &str| {
-        let states: Vec<f64> = stat.split_whitespace().skip(1).take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
+        let states: Vec<f64> =
+            stat.split_whitespace().skip(1).take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
         // The fourth state is idle, and the fifth is idle while waiting for a disk.
         Some((states.iter().sum::<f64>(), states.get(3)? + states.get(4)?))
     };
@@ -89,7 +96,8 @@ fn field(path: &str, name: &str) -> Option<String> {
 }
 
 fn sysctl(name: &str) -> Option<String> {
-    let output = cfg!(target_os = "macos").then(|| std::process::Command::new("sysctl").args(["-n", name]).output())?;
+    let output = cfg!(target_os = "macos")
+        .then(|| std::process::Command::new("sysctl").args(["-n", name]).output())?;
     Some(String::from_utf8(output.ok()?.stdout).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
 }
 

@@ -1,7 +1,5 @@
 //! From lists of choices to the variants of a run: every combination that makes sense.
 
-use std::num::NonZeroUsize;
-
 use anyhow::{Context, Result, ensure};
 
 use super::workload::Workload;
@@ -20,7 +18,7 @@ pub struct Choices {
     pub allocators: Vec<&'static Allocator>,
     pub buffers: Vec<Buffers>,
     pub io: Vec<Io>,
-    pub threads: Vec<NonZeroUsize>,
+    pub threads: Vec<u16>,
 }
 
 impl Choices {
@@ -56,7 +54,9 @@ impl Choices {
             Axis::Io => None,
             Axis::Threads => Some(machine::cores().to_string()),
         };
-        Some(self.levels(axis)).filter(|levels| !levels.is_empty()).unwrap_or_else(|| default.into_iter().collect())
+        Some(self.levels(axis))
+            .filter(|levels| !levels.is_empty())
+            .unwrap_or_else(|| default.into_iter().collect())
     }
 
     /// Every combination, the first values first.
@@ -64,8 +64,11 @@ impl Choices {
         let of_engine = |engine| {
             Axis::ALL.into_iter().fold(vec![Settings::new()], |so_far, axis| {
                 let levels = self.levels_for(engine, axis);
-                let with = |settings: &Settings, level: &String| settings.clone().into_iter().chain([(axis, level.clone())]).collect();
-                let grown = so_far.iter().flat_map(|settings| levels.iter().map(|level| with(settings, level)));
+                let with = |settings: &Settings, level: &String| {
+                    settings.clone().into_iter().chain([(axis, level.clone())]).collect()
+                };
+                let grown =
+                    so_far.iter().flat_map(|settings| levels.iter().map(|level| with(settings, level)));
                 if levels.is_empty() { so_far } else { grown.collect() }
             })
         };
@@ -86,7 +89,7 @@ fn default_matrix() -> Vec<Settings> {
         layouts: Layout::ALL.to_vec(),
         allocators,
         buffers: Buffers::ALL.to_vec(),
-        threads: vec![NonZeroUsize::MIN],
+        threads: vec![1],
         ..on_all_cores.clone()
     };
     distinct([on_one, on_all_cores].iter().flat_map(Choices::cross))
@@ -94,21 +97,30 @@ fn default_matrix() -> Vec<Settings> {
 
 /// The baseline, the other solvers, the contenders, the control and the read limit. Each combination that
 /// is left out gets a `note`.
-pub fn variants(request: &Request, workloads: &[Workload], note: &mut dyn FnMut(&str)) -> Result<Vec<Variant>> {
+pub fn variants(
+    request: &Request,
+    workloads: &[Workload],
+    note: &mut dyn FnMut(&str),
+) -> Result<Vec<Variant>> {
     let choices = &request.choices;
-    for engine in choices.engines().into_iter().filter(|&engine| !choices.layouts.is_empty() && !has_layouts(engine)) {
+    for engine in
+        choices.engines().into_iter().filter(|&engine| !choices.layouts.is_empty() && !has_layouts(engine))
+    {
         note(&format!("skipping the layouts for {engine}: they belong to {TEXTBOOK}"));
     }
     let misfits = misfits(choices, workloads, note);
     let matrix = if request.is_default() { default_matrix() } else { choices.cross() };
     let solver = |settings: &Settings| {
-        let applies = |misfit: &&Misfit| settings.get(&misfit.axis).is_some_and(|level| level == misfit.level);
+        let applies =
+            |misfit: &&Misfit| settings.get(&misfit.axis).is_some_and(|level| level == misfit.level);
         let skips = distinct(misfits.iter().filter(applies).flat_map(|misfit| misfit.datasets.clone()));
         Variant { name: name(settings, &matrix), role: Role::Solver(settings.clone()), skips }
     };
-    let mut variants: Vec<_> = matrix.iter().map(solver).filter(|it| it.skips.len() < workloads.len()).collect();
+    let mut variants: Vec<_> =
+        matrix.iter().map(solver).filter(|it| it.skips.len() < workloads.len()).collect();
     let baseline = variants.iter().position(|variant| variant.skips.is_empty());
-    variants[..=baseline.context("no variant runs on every dataset, so none can be the baseline")?].rotate_right(1);
+    variants[..=baseline.context("no variant runs on every dataset, so none can be the baseline")?]
+        .rotate_right(1);
 
     let contenders = request.contenders.iter().map(|contender| (contender.name.as_str(), contender.role()));
     for (name, role) in contenders.chain([("control", Role::Control), ("read limit", Role::ReadLimit)]) {
@@ -129,7 +141,8 @@ struct Misfit {
 fn misfits(choices: &Choices, workloads: &[Workload], note: &mut dyn FnMut(&str)) -> Vec<Misfit> {
     let mut misfits = Vec::new();
     let mut check = |axis: Axis, level, why, fits: &dyn Fn(&Workload) -> bool| {
-        let datasets: Vec<_> = workloads.iter().filter(|it| !fits(it)).map(|it| it.dataset.name.clone()).collect();
+        let datasets: Vec<_> =
+            workloads.iter().filter(|it| !fits(it)).map(|it| it.dataset.name.clone()).collect();
         if !datasets.is_empty() {
             note(&format!("skipping --{} {level} on {}: {why}", axis.flag(), datasets.join(", ")));
             misfits.push(Misfit { axis, level, datasets });
@@ -146,7 +159,9 @@ fn misfits(choices: &Choices, workloads: &[Workload], note: &mut dyn FnMut(&str)
 
 /// The engine, and the value of each axis that varies in the matrix.
 fn name(settings: &Settings, matrix: &[Settings]) -> String {
-    let varies = |axis: &Axis, level: &String| matrix.iter().filter_map(|other| other.get(axis)).any(|other| other != level);
+    let varies = |axis: &Axis, level: &String| {
+        matrix.iter().filter_map(|other| other.get(axis)).any(|other| other != level)
+    };
     let telling = settings.iter().filter(|(axis, level)| **axis == Axis::Engine || varies(axis, level));
     telling.map(|(axis, level)| axis.tag(level)).collect::<Vec<_>>().join("/")
 }
@@ -171,7 +186,10 @@ mod tests {
 
     #[test]
     fn layouts_alone_choose_their_engine() {
-        assert_eq!(names(&Choices { layouts: vec![Layout::Tiled], ..Choices::default() }.cross()), ["textbook"]);
+        assert_eq!(
+            names(&Choices { layouts: vec![Layout::Tiled], ..Choices::default() }.cross()),
+            ["textbook"]
+        );
     }
 
     #[test]

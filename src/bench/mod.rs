@@ -109,8 +109,10 @@ fn claim(folder: &Path, resume: bool) -> Result<Option<Journal>> {
 
 /// Samples may share a run only if nothing has changed between them.
 fn ensure_same(earlier: &Plan, now: &Plan) -> Result<()> {
-    let changed_dataset = now.datasets.iter().zip(&earlier.datasets).find(|(a, b)| a.name == b.name && a != b);
-    let changed_variant = now.variants.iter().zip(&earlier.variants).find(|(a, b)| a.name == b.name && a != b);
+    let changed_dataset =
+        now.datasets.iter().zip(&earlier.datasets).find(|(a, b)| a.name == b.name && a != b);
+    let changed_variant =
+        now.variants.iter().zip(&earlier.variants).find(|(a, b)| a.name == b.name && a != b);
     let change = if now.build.hash != earlier.build.hash {
         "the gridrush binary has changed".to_owned()
     } else if let Some(change) = now.machine.changes_since(&earlier.machine).first() {

@@ -11,8 +11,9 @@ pub fn without_folders(text: &str) -> String {
     loop {
         if Path::new(rest).is_absolute() && !rest.starts_with("/dev/") {
             let stops = rest.match_indices(|char| is_separator(char) || ends_word(char)).map(|(at, _)| at);
-            let is_folder = |&at: &usize| Path::new(&rest[..at]).parent().is_some() && Path::new(&rest[..at]).is_dir();
-            if let Some(end) = stops.chain([rest.len()]).filter(is_folder).last() {
+            let is_folder =
+                |&at: &usize| Path::new(&rest[..at]).parent().is_some() && Path::new(&rest[..at]).is_dir();
+            if let Some(end) = stops.chain([rest.len()]).rfind(is_folder) {
                 rest = rest[end..].strip_prefix(is_separator).unwrap_or_else(|| {
                     result.push('.');
                     &rest[end..]

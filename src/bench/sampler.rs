@@ -17,10 +17,21 @@ use crate::record::{Axis, Dataset, Plan, Profile, Role, Usage, Variant, plain_te
 
 /// All that a measured process inherits: what it takes to find and load a program.
 const INHERITED: [&str; 11] = [
-    "PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "JAVA_HOME", "SystemRoot", "ComSpec", "PATHEXT", "TEMP", "TMP", "USERPROFILE",
+    "PATH",
+    "HOME",
+    "TMPDIR",
+    "LD_LIBRARY_PATH",
+    "JAVA_HOME",
+    "SystemRoot",
+    "ComSpec",
+    "PATHEXT",
+    "TEMP",
+    "TMP",
+    "USERPROFILE",
 ];
 /// Variables that start like this would change what is measured, so their loss is worth a note.
-const TUNING: [&str; 6] = ["GRIDRUSH_ALLOCATOR", "GRIDRUSH_SIMD", "MIMALLOC_", "MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
+const TUNING: [&str; 6] =
+    ["GRIDRUSH_ALLOCATOR", "GRIDRUSH_SIMD", "MIMALLOC_", "MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
 
 /// Tells a script where this binary is.
 const BINARY: &str = "GRIDRUSH";
@@ -50,7 +61,10 @@ impl<'a> Sampler<'a> {
     }
 
     fn workload(&self, dataset: &Dataset) -> &'a Workload {
-        self.workloads.iter().find(|workload| workload.dataset == *dataset).expect("the plan is made from the workloads")
+        self.workloads
+            .iter()
+            .find(|workload| workload.dataset == *dataset)
+            .expect("the plan is made from the workloads")
     }
 
     /// `gridrush probe JOB`, with the given allocator.
@@ -72,20 +86,34 @@ impl<'a> Sampler<'a> {
             }
             Role::Solver(_) => format!("solve {}", flags(variant).join(" ")),
             Role::ReadLimit => {
-                let threads = self.plan.levels(Axis::Threads).into_iter().filter_map(|level| level.parse::<usize>().ok());
+                let threads = self
+                    .plan
+                    .levels(Axis::Threads)
+                    .into_iter()
+                    .filter_map(|level| level.parse::<usize>().ok());
                 format!("probe read --threads {}", threads.max().unwrap_or(1))
             }
         };
         // A contender pays for starting a shell, so beside one we do too.
         let binary = if cfg!(windows) { format!("\"%{BINARY}%\"") } else { format!("\"${BINARY}\"") };
-        let how = if self.request.contenders.is_empty() { format!("--own={words}") } else { format!("--script={binary} {words} {{}}") };
+        let how = if self.request.contenders.is_empty() {
+            format!("--own={words}")
+        } else {
+            format!("--script={binary} {words} {{}}")
+        };
         // With the allocator in its environment, `solve` need not start a second time.
-        [how].into_iter().chain(variant.level(Axis::Allocator).map(|name| format!("--allocator={name}"))).collect()
+        [how]
+            .into_iter()
+            .chain(variant.level(Axis::Allocator).map(|name| format!("--allocator={name}")))
+            .collect()
     }
 
     /// What the process printed, if it ended well.
     fn output_of(&self, process: Command, workload: &Workload, copies: u32) -> Result<Attempt<Vec<u8>>> {
-        let time = self.request.timeout.unwrap_or(Duration::from_secs((workload.effort * PATIENCE).as_secs().max(60)));
+        let time = self
+            .request
+            .timeout
+            .unwrap_or(Duration::from_secs((workload.effort * PATIENCE).as_secs().max(60)));
         let limits = Limits::for_cases(workload.dataset.cases * u64::from(copies), time);
         let mut finished = command::run(process, limits).context("cannot start a process to measure")?;
         if let Some(complaint) = finished.complaint() {
@@ -105,7 +133,8 @@ impl Instrument for Sampler<'_> {
         launcher.args(self.job(variant)).arg(&self.usage_file).args((0..copies).map(|_| &workload.path));
 
         let checked = self.output_of(launcher, workload, copies)?.and_then(|output| {
-            let mistake = (variant.role != Role::ReadLimit).then(|| workload.answers.mistake_in(&output, copies));
+            let mistake =
+                (variant.role != Role::ReadLimit).then(|| workload.answers.mistake_in(&output, copies));
             mistake.flatten().map_or(Ok(()), Err)
         });
         if let Err(reason) = checked {
@@ -121,12 +150,21 @@ impl Instrument for Sampler<'_> {
         let mut process = self.probe("profile", variant.level(Axis::Allocator).unwrap_or_default());
         process.args(flags(variant)).arg(dataset.cases.to_string()).arg(&workload.path);
         Ok(match self.output_of(process, workload, 1)? {
-            Ok(json) => Ok(Profile { dataset: dataset.name.clone(), variant: variant.name.clone(), ..serde_json::from_slice(&json)? }),
+            Ok(json) => Ok(Profile {
+                dataset: dataset.name.clone(),
+                variant: variant.name.clone(),
+                ..serde_json::from_slice(&json)?
+            }),
             Err(reason) => Err(reason),
         })
     }
 }
 
 fn flags(variant: &Variant) -> Vec<String> {
-    variant.settings().into_iter().flatten().map(|(axis, level)| format!("--{}={level}", axis.flag())).collect()
+    variant
+        .settings()
+        .into_iter()
+        .flatten()
+        .map(|(axis, level)| format!("--{}={level}", axis.flag()))
+        .collect()
 }

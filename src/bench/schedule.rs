@@ -29,7 +29,11 @@ pub trait Instrument {
 }
 
 /// Adds to `journal` all that its plan asks for and it lacks.
-pub fn carry_out(journal: &mut Journal, instrument: &mut dyn Instrument, observer: &mut dyn Observer) -> Result<()> {
+pub fn carry_out(
+    journal: &mut Journal,
+    instrument: &mut dyn Instrument,
+    observer: &mut dyn Observer,
+) -> Result<()> {
     if journal.run.missing_samples() == 0 {
         return Ok(());
     }
@@ -56,7 +60,8 @@ impl<'a> Schedule<'a> {
             if !self.copies.contains_key(&self.key(dataset, variant)) {
                 self.calibrate(dataset, variant)?;
             }
-            let lacks_profile = self.journal.run.results(dataset, variant).is_some_and(|it| it.profile.is_none());
+            let lacks_profile =
+                self.journal.run.results(dataset, variant).is_some_and(|it| it.profile.is_none());
             if lacks_profile && variant.settings().is_some() {
                 let attempt = self.instrument.profile(dataset, variant)?;
                 self.record(dataset, variant, attempt.map(Entry::Profile))?;
@@ -72,8 +77,10 @@ impl<'a> Schedule<'a> {
             return Ok(());
         }
         let key = self.key(dataset, variant);
-        let earlier = (self.plan.variants.iter().filter(|other| self.key(dataset, other) == key))
-            .find_map(|other| Some(self.journal.run.results(dataset, other)?.samples.values().next()?.copies));
+        let earlier =
+            (self.plan.variants.iter().filter(|other| self.key(dataset, other) == key)).find_map(|other| {
+                Some(self.journal.run.results(dataset, other)?.samples.values().next()?.copies)
+            });
         // A contender takes one file, and then so must everyone.
         let fixed = earlier.or(self.plan.variants.iter().any(Variant::is_contender).then_some(1));
 
@@ -99,7 +106,8 @@ impl<'a> Schedule<'a> {
             journal.run.results(dataset, variant).is_some_and(|results| !results.samples.contains_key(&round))
         };
         if plan.pairings().any(|(dataset, variant)| is_due(self.journal, dataset, variant)) {
-            self.observer.stage(&format!("round {round} of {}", plan.rounds), self.journal.run.missing_samples());
+            self.observer
+                .stage(&format!("round {round} of {}", plan.rounds), self.journal.run.missing_samples());
         }
         for dataset in &plan.datasets {
             for variant in shuffled(plan, dataset, round) {
@@ -115,7 +123,8 @@ impl<'a> Schedule<'a> {
         let copies = self.copies[&self.key(dataset, variant)];
         let attempt = self.instrument.time(dataset, variant, copies)?.map(|usage| {
             let (dataset_name, variant) = (dataset.name.clone(), variant.name.clone());
-            let sample = Sample { dataset: dataset_name, variant, round, copies, usage, rates: Rates::default() };
+            let sample =
+                Sample { dataset: dataset_name, variant, round, copies, usage, rates: Rates::default() };
             Entry::Sample(Sample { rates: Rates::new(&[dataset], sample.seconds()), ..sample })
         });
         self.observer.step();

@@ -34,7 +34,10 @@ fn commit() -> Option<String> {
     watch("src");
     watch(&output_of("git", &["rev-parse", "--git-path", "logs/HEAD"])?);
     let commit = output_of("git", &["rev-parse", "--short=12", "HEAD"])?;
-    let changes = output_of("git", &["--no-optional-locks", "status", "--porcelain", "src", "Cargo.toml", "Cargo.lock"])?;
+    let changes = output_of(
+        "git",
+        &["--no-optional-locks", "status", "--porcelain", "src", "Cargo.toml", "Cargo.lock"],
+    )?;
     Some(if changes.is_empty() { commit } else { commit + " with changes" })
 }
 

@@ -85,7 +85,8 @@ impl Workload {
     /// Whether the engine takes every case. A specialist only says so when it meets one.
     pub fn suits(&self, engine: &'static str) -> bool {
         let is_unsuited = |error| matches!(error, batch::Error::Input(input) if matches!(input.fault.cause, Cause::Unsuited { .. }));
-        [AUTO, TEXTBOOK].contains(&engine) || !solve(&self.path, engine, &mut |_: &Answer<'_>| Ok(())).is_err_and(is_unsuited)
+        [AUTO, TEXTBOOK].contains(&engine)
+            || !solve(&self.path, engine, &mut |_: &Answer<'_>| Ok(())).is_err_and(is_unsuited)
     }
 
     pub fn can_be_mapped(&self) -> bool {

@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -76,8 +76,8 @@ struct VariantLists {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(Io::ALL, Io::name))]
     io: Vec<Io>,
     /// Numbers of worker threads
-    #[arg(long, value_name = "1,2", value_delimiter = ',')]
-    threads: Vec<NonZeroUsize>,
+    #[arg(long, value_name = "1,2", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Vec<u16>,
     /// Another program. `{}` is the dataset's path; without it the dataset is standard input
     #[arg(long, value_name = "NAME=COMMAND")]
     against: Vec<Contender>,
@@ -94,13 +94,17 @@ pub fn run(args: Args) -> Result<Outcome> {
     let page = report::write(&analysis, &out)?;
     let defeats = fail_above.into_iter().flat_map(|allowance| analysis.defeats(allowance));
     let defeats: String = defeats.map(|(ranking, contender)| terminal::defeat(ranking, contender)).collect();
-    let outcome = conclude(&(terminal::summary(&analysis) + &defeats), run.failures.is_empty() && defeats.is_empty());
+    let outcome =
+        conclude(&(terminal::summary(&analysis) + &defeats), run.failures.is_empty() && defeats.is_empty());
     tell(format_args!("\nwrote {}", page.display()));
     outcome
 }
 
 fn factor(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|factor| (0.001..=1000.0).contains(factor)).ok_or("expected a number from 0.001 to 1000")
+    text.parse()
+        .ok()
+        .filter(|factor| (0.001..=1000.0).contains(factor))
+        .ok_or("expected a number from 0.001 to 1000")
 }
 
 /// A bar on a terminal, and elsewhere a line for each stage.

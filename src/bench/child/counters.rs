@@ -54,7 +54,13 @@ impl Counter {
         attributes.set_exclude_hv(1);
         // SAFETY: the attributes are whole and outlive the call, and a descriptor that it returns is ours.
         unsafe {
-            let descriptor = perf_event_open_sys::perf_event_open(&mut attributes, 0, -1, -1, perf::PERF_FLAG_FD_CLOEXEC.into());
+            let descriptor = perf_event_open_sys::perf_event_open(
+                &mut attributes,
+                0,
+                -1,
+                -1,
+                perf::PERF_FLAG_FD_CLOEXEC.into(),
+            );
             (descriptor >= 0).then(|| Self(File::from_raw_fd(descriptor)))
         }
     }

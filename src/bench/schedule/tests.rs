@@ -48,7 +48,10 @@ fn measure(plan: Plan, clock: &mut FakeClock) -> (Run, String) {
 }
 
 fn copies(run: &Run) -> Vec<u32> {
-    run.plan.pairings().map(|(dataset, variant)| run.results(dataset, variant).unwrap().samples[&1].copies).collect()
+    run.plan
+        .pairings()
+        .map(|(dataset, variant)| run.results(dataset, variant).unwrap().samples[&1].copies)
+        .collect()
 }
 
 #[test]
@@ -87,7 +90,10 @@ fn a_run_killed_at_any_point_resumes_to_the_same_journal() {
     let mut unbroken = FakeClock::default();
     let (_, whole) = measure(plan.clone(), &mut unbroken);
     for call in 0..unbroken.calls.len() {
-        assert_eq!(measure(plan.clone(), &mut FakeClock { killed_at: Some(call), ..Default::default() }).1, whole);
+        assert_eq!(
+            measure(plan.clone(), &mut FakeClock { killed_at: Some(call), ..Default::default() }).1,
+            whole
+        );
     }
 }
 
