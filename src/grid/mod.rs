@@ -1,5 +1,6 @@
 //! What both problems are made of: coordinates, boards, visited sets, and what an engine is.
 
+pub mod bits;
 mod board;
 mod cell;
 mod engine;

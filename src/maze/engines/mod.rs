@@ -1,18 +1,46 @@
-//! The engines, one algorithm a file.
+//! The maze's engines, one algorithm a file.
 
+mod auto;
+mod landmarks;
+mod planes;
+mod scout;
 mod textbook;
+mod walk;
+
+mod cells;
+mod code;
+mod map;
+mod wave;
+mod waves;
+
+use waves::{Method, Waves};
 
 use crate::grid::EngineKind;
 
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: "auto",
-        summary: "the fastest engine for each board",
-        build: |_, layout| layout.build::<_, textbook::Textbook>(),
+        summary: "starts with planes, and changes to landmarks or walk where they are cheaper (the default)",
+        build: |level, _| Box::new(auto::Auto::new(level)),
     },
     EngineKind {
         name: "textbook",
-        summary: "the contest solution: breadth-first search, a state at a time",
+        summary: "the contest solution: breadth-first search with a flag for each cell and key set",
         build: |_, layout| layout.build::<_, textbook::Textbook>(),
+    },
+    EngineKind {
+        name: "planes",
+        summary: "a bit-parallel wave for each key set; for mazes with many doors",
+        build: |level, _| Box::new(Waves::new(level, Method::Planes)),
+    },
+    EngineKind {
+        name: "landmarks",
+        summary: "searches a graph of the keys, doors and exits; up to 63 of those only",
+        build: |level, _| Box::new(Waves::new(level, Method::Landmarks)),
+    },
+    EngineKind {
+        name: "walk",
+        summary: "follows corridors a state at a time; for deep and for very thin mazes",
+        build: |level, _| Box::new(walk::Walk::new(level)),
     },
 ];

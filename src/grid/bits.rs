@@ -1,0 +1,46 @@
+//! Small tools of the bit-parallel engines: words as sets, and vector loads that never leave the text.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u8x64};
+
+/// The first 64 bytes of `text`, filled up with zeros. A load past the end of a map would be a bus error.
+#[inline(always)]
+pub fn first_64<S: Simd>(simd: S, text: &[u8]) -> u8x64<S> {
+    match text.first_chunk() {
+        Some(bytes) => u8x64::load_array_ref(simd, bytes),
+        None => u8x64::load_array(simd, padded(text)),
+    }
+}
+
+/// The first 32 bytes of `text`, filled up with zeros.
+#[inline(always)]
+pub fn first_32<S: Simd>(simd: S, text: &[u8]) -> u8x32<S> {
+    match text.first_chunk() {
+        Some(bytes) => u8x32::load_array_ref(simd, bytes),
+        None => u8x32::load_array(simd, padded(text)),
+    }
+}
+
+/// A word with its lowest `count` bits set, or all 64.
+#[inline(always)]
+pub fn low_bits(count: usize) -> u64 {
+    if count < 64 { (1 << count) - 1 } else { u64::MAX }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn padded<const N: usize>(text: &[u8]) -> [u8; N] {
+    let mut bytes = [0; N];
+    bytes[..text.len()].copy_from_slice(text);
+    bytes
+}
