@@ -1,0 +1,114 @@
+//! Small labelled shapes that stay readable at any scale, because they never cover one another.
+
+use std::f64::consts::TAU;
+use std::io::{self, Write};
+
+use super::stencil::Colour;
+
+/// A place on the page, in pixels.
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Round,
+    Square,
+    /// Round, with a white ground and coloured text.
+    Hollow,
+}
+
+pub struct Badge {
+    pub at: Point,
+    pub text: String,
+    pub form: Form,
+    pub colour: Colour,
+    pub height: f64,
+}
+
+impl Badge {
+    fn width(&self) -> f64 {
+        self.height * (0.5 + 0.4 * self.text.len() as f64).max(1.0)
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        (self.at.0 - other.at.0).abs() * 2.0 < self.width() + other.width()
+            && (self.at.1 - other.at.1).abs() * 2.0 < self.height + other.height
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { at: (x, y), text, form, colour, height } = self;
+        let width = self.width();
+        let radius = if *form == Form::Square { height / 8.0 } else { height / 2.0 };
+        let (ground, ink) = if *form == Form::Hollow { (WHITE, *colour) } else { (*colour, WHITE) };
+        write!(
+            out,
+            r#"<rect x="{:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" fill="{ground}" stroke="{ink}"/>"#,
+            x - width / 2.0,
+            y - height / 2.0,
+        )?;
+        let (size, baseline) = (height * 0.68, y + height * 0.24);
+        writeln!(
+            out,
+            r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{ink}">{text}</text>"#
+        )
+    }
+}
+
+const WHITE: Colour = Colour(0xffffff);
+
+/// The badges of a picture. Those added first get the best places.
+pub struct Badges {
+    /// The top left and bottom right corners of the room for their middles.
+    bounds: [Point; 2],
+    placed: Vec<Badge>,
+    /// Lines from the badges that had to step aside to what they label.
+    leaders: Vec<(Point, Point)>,
+}
+
+impl Badges {
+    pub fn within(bounds: [Point; 2]) -> Self {
+        Self { bounds, placed: Vec::new(), leaders: Vec::new() }
+    }
+
+    /// Adds a badge that is known to have its place to itself.
+    pub fn add(&mut self, badge: Badge) {
+        self.placed.push(badge);
+    }
+
+    pub fn add_if_room(&mut self, badge: Badge) {
+        if self.has_room_for(&badge) {
+            self.add(badge);
+        }
+    }
+
+    /// Adds a badge at the nearest free place, trying ever wider circles.
+    pub fn add_nearby(&mut self, mut badge: Badge) {
+        const RINGS: u32 = 8;
+        const SPOKES: u32 = 24;
+        let anchor = badge.at;
+        for step in 0..RINGS * SPOKES {
+            let (reach, angle) =
+                (badge.height * 1.3 * f64::from(step / SPOKES), TAU * f64::from(step) / f64::from(SPOKES));
+            badge.at = (anchor.0 + reach * angle.sin(), anchor.1 + reach * angle.cos());
+            if self.has_room_for(&badge) {
+                self.leaders.extend((reach > 0.0).then_some((anchor, badge.at)));
+                return self.add(badge);
+            }
+        }
+    }
+
+    fn has_room_for(&self, badge: &Badge) -> bool {
+        let [(left, top), (right, bottom)] = self.bounds;
+        (left..=right).contains(&badge.at.0)
+            && (top..=bottom).contains(&badge.at.1)
+            && !self.placed.iter().any(|other| other.overlaps(badge))
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, r#"<g text-anchor="middle" font-weight="bold">"#)?;
+        for ((x1, y1), (x2, y2)) in &self.leaders {
+            writeln!(out, r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}" stroke="black"/>"#)?;
+        }
+        self.placed.iter().try_for_each(|badge| badge.write(out))?;
+        writeln!(out, "</g>")
+    }
+}

@@ -1,0 +1,119 @@
+//! A set of cells in one colour, as an SVG element whose unit is a cell.
+//!
+//! A small board gets rectangles, which are sharp in every viewer. On a million cells those would take
+//! megabytes, so a large board gets an embedded PNG of one bit a cell.
+
+use std::io::{self, Write};
+
+use flate2::write::ZlibEncoder;
+
+use crate::grid::{Cell, Grid};
+
+const MOST_CELLS_AS_RECTANGLES: usize = 150 * 150;
+
+/// Red, green and blue, as in `0xff8000`.
+#[derive(Clone, Copy)]
+pub struct Colour(pub u32);
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "#{:06x}", self.0)
+    }
+}
+
+pub fn stencil(
+    grid: Grid<'_>,
+    colour: Colour,
+    covers: impl Fn(Cell) -> bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let covered = (0..rows).map(|row| (0..cols).map(|col| covers(Cell::new(row, col))).collect());
+    if grid.area() <= MOST_CELLS_AS_RECTANGLES {
+        writeln!(out, r#"<path fill="{colour}" shape-rendering="crispEdges" d="{}"/>"#, rectangles(covered))
+    } else {
+        let data = base64(&png((rows, cols), colour, covered)?);
+        writeln!(out, r#"<image width="{cols}" height="{rows}" href="data:image/png;base64,{data}"/>"#)
+    }
+}
+
+fn rectangles(rows: impl Iterator<Item = Vec<bool>>) -> String {
+    let mut outline = String::new();
+    for (row, cells) in rows.enumerate() {
+        let mut col = 0;
+        for run in cells.chunk_by(bool::eq) {
+            if run[0] {
+                outline += &format!("M{col} {row}h{0}v1h-{0}z", run.len());
+            }
+            col += run.len();
+        }
+    }
+    outline
+}
+
+/// A picture with a palette of two: clear, and the colour.
+fn png(
+    (height, width): (usize, usize),
+    colour: Colour,
+    rows: impl Iterator<Item = Vec<bool>>,
+) -> io::Result<Vec<u8>> {
+    const ONE_BIT_PALETTE: [u8; 5] = [1, 3, 0, 0, 0];
+    const UNFILTERED: u8 = 0;
+    let pack = |cells: &[bool]| (0..8).rev().zip(cells).map(|(bit, &set)| u8::from(set) << bit).sum();
+    let mut pixels = ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+    for cells in rows {
+        pixels.write_all(&[UNFILTERED].into_iter().chain(cells.chunks(8).map(pack)).collect::<Vec<u8>>())?;
+    }
+    let sides = [width, height].map(|side| (side as u32).to_be_bytes());
+    let chunks = [
+        (b"IHDR", [sides.as_flattened(), &ONE_BIT_PALETTE].concat()),
+        (b"PLTE", colour.0.to_be_bytes()[1..].repeat(2)),
+        (b"tRNS", vec![0]),
+        (b"IDAT", pixels.finish()?),
+        (b"IEND", Vec::new()),
+    ];
+    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
+    for (kind, data) in chunks {
+        let body = [kind, &data[..]].concat();
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&body);
+        file.extend([&(data.len() as u32).to_be_bytes(), &body[..], &checksum.sum().to_be_bytes()].concat());
+    }
+    Ok(file)
+}
+
+fn base64(bytes: &[u8]) -> String {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let encode = |group: &[u8]| {
+        let bits: usize = group.iter().zip([16, 8, 0]).map(|(&byte, shift)| usize::from(byte) << shift).sum();
+        [0, 1, 2, 3]
+            .map(|at| if at <= group.len() { char::from(DIGITS[bits >> (18 - 6 * at) & 63]) } else { '=' })
+    };
+    bytes.chunks(3).flat_map(encode).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn base64_pads_as_its_standard_says() {
+        assert_eq!(
+            ["foob", "fooba", "foobar"].map(|text| base64(text.as_bytes())),
+            ["Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"]
+        );
+    }
+
+    #[test]
+    fn a_png_holds_one_bit_a_cell() -> io::Result<()> {
+        let rows = ["#........#", ".##......."].map(|row| row.bytes().map(|byte| byte == b'#').collect());
+        let file = png((2, 10), Colour(0x123456), rows.into_iter())?;
+        assert_eq!(file[12..24], *b"IHDR\0\0\0\x0a\0\0\0\x02");
+        assert!(file.ends_with(b"IEND\xae\x42\x60\x82"));
+        let data = memchr::memmem::find(&file, b"IDAT").unwrap() + 4;
+        let mut pixels = Vec::new();
+        io::copy(&mut flate2::read::ZlibDecoder::new(&file[data..]), &mut pixels)?;
+        assert_eq!(pixels, [0, 0b1000_0000, 0b0100_0000, 0, 0b0110_0000, 0]);
+        Ok(())
+    }
+}
