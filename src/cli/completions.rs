@@ -1,9 +1,27 @@
-use super::Outcome;
+use std::io::Write;
 
-/// Print a shell's completion script
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Outcome, Verb};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridrush completions bash > ~/.local/share/bash-completion/completions/gridrush
+  gridrush completions fish > ~/.config/fish/completions/gridrush.fish";
+
+/// Print a completion script for a shell
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The shell that will load the script
+    shell: Shell,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`completions` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    // The generator panics on a failed write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Verb::command(), "gridrush", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(Outcome::Done)
 }
