@@ -1,9 +1,43 @@
-use super::Outcome;
+use std::path::{Path, PathBuf};
 
-/// Turn Moving AI scenarios into a queen dataset
+use anyhow::ensure;
+
+use super::{Outcome, generate, tell};
+use crate::dataset::Scenarios;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridrush convert Berlin_0_1024.map.scen --cases 100 -o berlin.txt.zst
+  gridrush convert arena.map.scen --map maps/arena.map | gridrush solve";
+
+/// Turn Moving AI scenarios and their map into a dataset of queen boards
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .scen file
+    #[arg(value_name = "SCEN")]
+    scenarios: PathBuf,
+    /// The .map file [default: the one that the scenarios name, beside them]
+    #[arg(long)]
+    map: Option<PathBuf>,
+    /// Take this many scenarios, spread evenly over the file [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cases: Option<u64>,
+    /// Write to this file, compressed if its name ends in .zst or .gz
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`convert` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut scenarios = Scenarios::read(&args.scenarios, args.map.as_deref())?;
+    let usable = scenarios.count();
+    let skipped =
+        format!("skipped {} with a blocked end and {} with equal ends", scenarios.blocked, scenarios.equal);
+    ensure!(usable > 0, "{} has no usable scenario; {skipped}", args.scenarios.display());
+    scenarios.thin_to(args.cases.unwrap_or(usable));
+
+    let inputs: Vec<PathBuf> = scenarios.map_paths().map(Path::to_owned).chain([args.scenarios]).collect();
+    let outcome = generate::save(&scenarios, scenarios.count(), args.output.as_deref(), &inputs)?;
+    tell(format_args!("converted {} of {usable} usable scenarios; {skipped}", scenarios.count()));
+    Ok(outcome)
 }

@@ -1,9 +1,94 @@
-use super::Outcome;
+use std::path::{Path, PathBuf};
 
-/// Write a seeded dataset
+use anyhow::Context;
+use indicatif::ProgressBar;
+
+use super::choice::one_of;
+use super::output::Output;
+use super::{Outcome, progress};
+use crate::dataset::{self, Cases, Packing, Recipe};
+use crate::grid::family::Family;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridrush generate maze-small --cases 1000 -o mazes.txt
+  gridrush generate queen-30 --size 10GB --seed 7 -o boards.txt.zst
+  gridrush generate queen-10 --rows 12 --cols 20 --density 35% | gridrush show -";
+
+/// Write a seeded dataset, with the same bytes on any machine
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The kind of board; `gridrush list` describes them
+    #[arg(hide_possible_values = true, value_parser = one_of(&dataset::families().collect::<Vec<_>>(), |family| family.name))]
+    family: &'static Family,
+    /// How many cases to write
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    cases: u64,
+    /// Write enough cases to fill this much text, such as 500MB or 10GiB
+    #[arg(long, conflicts_with = "cases", value_parser = size)]
+    size: Option<u64>,
+    /// Give every board this height [default: the family's own]
+    #[arg(long, value_name = "R", requires = "cols")]
+    rows: Option<usize>,
+    /// Give every board this width [default: the family's own]
+    #[arg(long, value_name = "C", requires = "rows")]
+    cols: Option<usize>,
+    /// The share of cells that are scattered walls, such as 35% or 0.35 [default: the family's own]
+    #[arg(long, value_name = "SHARE", value_parser = per_mille)]
+    density: Option<usize>,
+    /// Another seed gives other boards
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Write to this file, compressed if its name ends in .zst or .gz
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`generate` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut recipe = Recipe::new(args.family, args.seed);
+    if let Some((rows, cols)) = args.rows.zip(args.cols) {
+        recipe = recipe.with_sides(rows, cols)?;
+    }
+    if let Some(per_mille) = args.density {
+        recipe = recipe.with_walls(per_mille)?;
+    }
+    let count = args.size.map_or(args.cases, |bytes| recipe.cases_to_fill(bytes));
+    save(&recipe, count, args.output.as_deref(), &[])
+}
+
+/// Writes a dataset with a progress bar, packed as the name of `path` asks.
+pub fn save(
+    cases: &dyn Cases,
+    count: u64,
+    path: Option<&Path>,
+    inputs: &[PathBuf],
+) -> anyhow::Result<Outcome> {
+    let mut output = Output::open(path, inputs)?;
+    // On standard output a bar would tear the boards, or the bar of the next verb in a pipeline.
+    let bar = if path.is_some() {
+        progress::bytes(Some(dataset::estimate_bytes(cases, count)))
+    } else {
+        ProgressBar::hidden()
+    };
+    let packing = path.map_or(Packing::Plain, Packing::of);
+    dataset::write(cases, count, packing, &mut output, &mut |bytes| bar.inc(bytes))
+        .context("cannot write the dataset")?;
+    output.commit()?;
+    Ok(Outcome::Done)
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .ok_or("expected a size such as 500MB or 10GiB")
+}
+
+fn per_mille(text: &str) -> Result<usize, &'static str> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1000.0), |percent| (percent, 10.0));
+    let share =
+        number.parse().ok().map(|number: f64| number * scale).filter(|share| (0.0..=1000.0).contains(share));
+    let whole = share.filter(|share| (share - share.round()).abs() < 1e-6);
+    whole.map(|share| share.round() as usize).ok_or("expected 0% to 100% in steps of 0.1%, or 0 to 1")
 }

@@ -1,9 +1,38 @@
-use super::Outcome;
+use std::io::{self, Write};
 
-/// List engines, layouts, allocators and families
+use super::Outcome;
+use crate::dataset;
+use crate::grid::layout::Layout;
+use crate::memory::ALLOCATORS;
+use crate::solver::{Problem, TEXTBOOK};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridrush list
+  gridrush list | grep maze-";
+
+/// List the engines, layouts, allocators and families of this build
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {}
 
 pub fn run(_args: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`list` is not built yet")
+    let mut sections = Vec::new();
+    for problem in Problem::ALL {
+        let engines = problem.engines().iter().map(|engine| (engine.name, engine.summary));
+        sections.push(section(&format!("Engines for {problem} cases (--engine)"), engines));
+    }
+    let layouts = Layout::ALL.iter().map(|layout| (layout.name(), layout.summary()));
+    sections.push(section(&format!("Layouts of the {TEXTBOOK} engine (--layout)"), layouts));
+    let allocators = ALLOCATORS.iter().map(|allocator| (allocator.name, allocator.summary));
+    sections.push(section("Allocators (--allocator)", allocators));
+    let families =
+        dataset::families().map(|family| (family.name, format!("{}; {}", family.sides, family.about)));
+    sections.push(section("Families (generate)", families));
+    io::stdout().write_all(sections.join("\n").as_bytes())?;
+    Ok(Outcome::Done)
+}
+
+fn section(heading: &str, rows: impl Iterator<Item = (&'static str, impl std::fmt::Display)>) -> String {
+    rows.fold(format!("{heading}:\n"), |text, (name, about)| text + &format!("  {name:<18} {about}\n"))
 }

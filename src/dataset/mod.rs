@@ -8,4 +8,4 @@ mod writer;
 pub use moving_ai::Scenarios;
 pub use recipe::{Recipe, families, family};
 pub use suite::{SUITE, Standard};
-pub use writer::{Cases, Packing, write};
+pub use writer::{Cases, Packing, estimate_bytes, write};

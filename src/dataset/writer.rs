@@ -61,7 +61,7 @@ impl Packing {
     }
 }
 
-/// Writes a count line and the first `count` cases. `progress` hears how many have been written so far.
+/// Writes a count line and the first `count` cases. `progress` hears of each further amount of text made.
 pub fn write(
     cases: &dyn Cases,
     count: u64,
@@ -78,11 +78,18 @@ pub fn write(
             scope.spawn(|_| next = round.par_iter().map(|chunk| packing.pack(chunk.text(cases))).collect());
             ready.iter().try_for_each(|bytes| out.write_all(bytes))
         })?;
-        progress(built);
+        progress(round.iter().map(|chunk| chunk.bytes).sum());
         built = round.last().map_or(built, |chunk| chunk.cases.end);
         ready = next?;
     }
     out.flush()
+}
+
+/// About how much text the first `count` cases come to, judged by a sample.
+pub fn estimate_bytes(cases: &dyn Cases, count: u64) -> u64 {
+    let sample = count.min(100_000);
+    let bytes: u64 = (0..sample).map(|case| case_bytes(cases.sides(case))).sum();
+    (bytes as f64 * count as f64 / sample as f64) as u64
 }
 
 /// The size of a case as text, with its header line.
