@@ -1,0 +1,85 @@
+//! From a case that a program failed on to a small board that shows the same mistake.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::finding::Mistake;
+use super::shrink::{Trial, shrink};
+use super::{Case, Program, shortest_path};
+use crate::command::Ending;
+use crate::grid::{Board, Cell};
+use crate::maze::rules::Square;
+use crate::solver::{Extras, Scratch, TEXTBOOK, Variant};
+
+pub struct Counterexample {
+    pub board: Board,
+    /// The right answer, and what the program did.
+    pub mistake: String,
+    /// False if time ran out, or if the mistake is a time-out, which smaller boards would only blur.
+    pub is_minimal: bool,
+}
+
+/// Shrinks for about as long as `patience`. Gives `None` if the program gets the case right on its own.
+pub fn counterexample(program: &Program, case: &Case, patience: Duration) -> Result<Option<Counterexample>> {
+    let began = Instant::now();
+    let Some(mistake) = program.mistake_on(case)? else { return Ok(None) };
+    let timed_out = matches!(mistake, Mistake::Failed { ending: Ending::TimedOut(_), .. });
+    // An edited board may send the program into an endless loop, which must not use up all the time.
+    let timeout = program.timeout.min(Duration::from_secs(2) + 4 * began.elapsed());
+    let mut retrial = Retrial {
+        program: Program { timeout, ..program.clone() },
+        solver: Scratch::new(Variant { engine: TEXTBOOK, ..Variant::default() }),
+        case: case.clone(),
+        mistake,
+        began,
+        patience: if timed_out { Duration::ZERO } else { patience },
+    };
+    let board = shrink(case.board.clone(), &mut retrial)?;
+    Ok(Some(Counterexample {
+        board,
+        mistake: retrial.mistake.on(&retrial.case),
+        is_minimal: !retrial.is_out_of_time(),
+    }))
+}
+
+struct Retrial {
+    program: Program,
+    solver: Scratch,
+    /// The smallest case that has failed so far, and how.
+    case: Case,
+    mistake: Mistake,
+    began: Instant,
+    patience: Duration,
+}
+
+impl Trial for Retrial {
+    fn fails(&mut self, board: &Board) -> Result<bool> {
+        let Case { number, problem, .. } = self.case;
+        let Ok(solution) = self.solver.solve_as(problem, board.grid(), &mut Extras::default()) else {
+            return Ok(false);
+        };
+        // A maze without an exit is valid here, but a contestant may count on one.
+        if has_exit(&self.case.board) && !has_exit(board) {
+            return Ok(false);
+        }
+        let case = Case { number, problem, board: board.clone(), moves: solution.moves };
+        let Some(mistake) = self.program.mistake_on(&case)?.filter(|new| new.is_like(&self.mistake)) else {
+            return Ok(false);
+        };
+        (self.case, self.mistake) = (case, mistake);
+        Ok(true)
+    }
+
+    fn path(&mut self, board: &Board) -> Vec<Cell> {
+        shortest_path(self.case.problem, board.grid())
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.began.elapsed() >= self.patience
+    }
+}
+
+fn has_exit(board: &Board) -> bool {
+    board.grid().cells().any(|(_, byte)| Square::of(byte) == Some(Square::Exit))
+}

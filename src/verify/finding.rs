@@ -1,0 +1,68 @@
+//! What verification can find, and how that is said.
+
+use std::fmt;
+
+use super::{Case, Program};
+use crate::command::Ending;
+
+/// Prints as one line.
+#[derive(Debug)]
+pub struct Finding {
+    message: String,
+    /// The program at fault and the case that it failed on, if there is one to shrink.
+    pub suspect: Option<(Program, Case)>,
+}
+
+impl Finding {
+    pub fn in_general(message: String) -> Self {
+        Self { message, suspect: None }
+    }
+
+    pub fn in_case(case: &Case, what: impl fmt::Display) -> Self {
+        let Case { number, problem, board, .. } = case;
+        Self::in_general(format!("case {number} ({problem}, {}x{}): {what}", board.rows(), board.cols()))
+    }
+
+    pub fn against(program: &Program, case: &Case, mistake: &Mistake) -> Self {
+        Self { suspect: Some((program.clone(), case.clone())), ..Self::in_case(case, mistake.on(case)) }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// What a program did in place of giving the answer. All text in it is safe to print.
+#[derive(Debug)]
+pub enum Mistake {
+    Printed(String),
+    PrintedNothing,
+    /// The right answer, and then this.
+    PrintedMore(String),
+    Failed {
+        ending: Ending,
+        complaint: String,
+    },
+}
+
+impl Mistake {
+    pub fn on(&self, case: &Case) -> String {
+        let deed = match self {
+            Self::Printed(word) => format!("printed {word}"),
+            Self::PrintedNothing => "printed nothing for it".into(),
+            Self::PrintedMore(word) => format!("printed {word} after it"),
+            Self::Failed { complaint, .. } => complaint.clone(),
+        };
+        format!("the answer is {}, but the program {deed}", case.answer())
+    }
+
+    /// Whether the two may well have one cause, as a wrong answer and a crash do not.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Failed { ending, .. }, Self::Failed { ending: other, .. }) => ending == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
