@@ -17,7 +17,7 @@ use crate::record::{Dataset, plain_text};
 use crate::solver::{self, AUTO, TEXTBOOK};
 
 /// The default matrix has many variants and a minute for them, so it takes this share of the suite.
-const DEFAULT_MATRIX_SCALE: f64 = 0.15;
+const DEFAULT_MATRIX_SCALE: f64 = 0.1;
 
 pub struct Workload {
     pub dataset: Dataset,

@@ -1,10 +1,12 @@
 //! What a run found, in plain sentences.
 
 use super::number::{count, figure, interval, list, times};
-use crate::record::{Analysis, Axis, Effect, Question, Ranking, Ratio, Row, Verdict, distinct};
+use crate::record::{Analysis, Axis, Question, Ranking, Ratio, Row, Verdict, distinct};
 
 /// A control whose interval is wider than this factor gets a caveat.
 const NOISY: f64 = 1.2;
+/// An interval wider than this factor says nothing, and must not be read as "the same".
+const INCONCLUSIVE: f64 = 1.5;
 /// Samples shorter than this get a caveat.
 const BRIEF_NS: u64 = 5_000_000;
 
@@ -130,42 +132,43 @@ fn answer(question: &Question) -> String {
     let reference = phrase(question.axis, question.reference);
     let mut clauses = Vec::new();
     for verdict in [Verdict::Faster, Verdict::Slower, Verdict::NoDifference] {
-        let group: Vec<&Effect> =
-            question.effects.iter().filter(|e| e.speedup.verdict() == verdict).collect();
-        if !group.is_empty() {
-            clauses.push(clause(question.axis, &group, clauses.is_empty().then_some(&reference)));
-        }
+        let effects = question.effects.iter().filter(|effect| effect.speedup.verdict() == verdict);
+        let group: Vec<_> =
+            effects.map(|effect| (phrase(question.axis, effect.level), effect.speedup)).collect();
+        clauses.extend(clause(&group, clauses.is_empty().then_some(&reference)));
     }
     let opening = setting(question).map(|setting| format!("With {setting}: ")).unwrap_or_default();
     format!("{opening}{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
 }
 
-/// Tells of effects that share a verdict.
-fn clause(axis: Axis, group: &[&Effect], reference: Option<&String>) -> String {
-    let name = |effect: &&Effect| phrase(axis, effect.level);
-    let names = list(group.iter().map(name));
+/// Tells of named speed-ups that share a verdict.
+fn clause(group: &[(String, Ratio)], reference: Option<&str>) -> Option<String> {
+    let first = group.first()?.1;
+    let names = list(group.iter().map(|(name, _)| name.clone()));
     let plural = group.len() > 1 || names.ends_with(" threads") || names.ends_with(" buffers");
     let (is, makes) = if plural { ("are", "make") } else { ("is", "makes") };
-    let after = |word: &str| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
+    let after = |word| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
+    let (against, than) = (after("against"), after("than"));
+    let span = group.iter().fold(first, |all, (_, one)| Ratio {
+        low: all.low.min(one.low),
+        high: all.high.max(one.high),
+        ..all
+    });
+    let range = interval(span);
 
-    let (first, verdict) = (group[0].speedup, group[0].speedup.verdict());
-    if verdict == Verdict::NoDifference {
-        let widen =
-            |all: Ratio, one: Ratio| Ratio { low: all.low.min(one.low), high: all.high.max(one.high), ..all };
-        let span = group.iter().map(|effect| effect.speedup).fold(first, widen);
-        format!("{names} {makes} no measurable difference{} ({})", after("against"), interval(span))
-    } else if group.len() == 1 {
-        format!(
-            "{names} {is} {}{} ({}, {})",
-            verdict.words(),
-            after("than"),
-            times(first.value),
-            interval(first)
-        )
-    } else {
-        let sized = group.iter().map(|effect| format!("{} ({})", name(effect), times(effect.speedup.value)));
-        format!("{} are {}{}", list(sized), verdict.words(), after("than"))
-    }
+    Some(match first.verdict() {
+        Verdict::NoDifference if span.high / span.low > INCONCLUSIVE => {
+            format!("{names} cannot be judged{against} in this much noise ({range})")
+        }
+        Verdict::NoDifference => format!("{names} {makes} no measurable difference{against} ({range})"),
+        verdict if group.len() == 1 => {
+            format!("{names} {is} {}{than} ({}, {range})", verdict.words(), times(first.value))
+        }
+        verdict => {
+            let sized = group.iter().map(|(name, speedup)| format!("{name} ({})", times(speedup.value)));
+            format!("{} are {}{than}", list(sized), verdict.words())
+        }
+    })
 }
 
 /// Says so when a lone effect depends on the dataset much more than its mean lets on.
@@ -180,12 +183,7 @@ fn spread(question: &Question) -> Option<String> {
 
 fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
     let speedup = row.speedup.filter(|_| row.variant.is_contender())?;
-    let relation = match speedup.verdict() {
-        Verdict::NoDifference => "shows no measurable difference from".to_owned(),
-        verdict => format!("is {} than", verdict.words()),
-    };
-    let (name, baseline) = (&row.variant.name, &analysis.run.plan.baseline().name);
-    Some(format!("{name} {relation} {baseline} ({}, {}).", times(speedup.value), interval(speedup)))
+    Some(clause(&[(row.variant.name.clone(), speedup)], Some(&analysis.run.plan.baseline().name))? + ".")
 }
 
 fn noise(analysis: &Analysis) -> Option<String> {

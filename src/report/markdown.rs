@@ -54,3 +54,24 @@ impl askama::filters::Escaper for Escape {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use askama::filters::Escaper;
+
+    use super::*;
+
+    #[test]
+    fn markup_is_escaped_and_prose_is_not() {
+        for (text, expected) in [
+            ("With auto: 1.5× (1.2–1.9), on maze-small.", "With auto: 1.5× (1.2–1.9), on maze-small."),
+            ("    - a", r"\- a"),
+            ("12. a", r"12\. a"),
+            ("www.a.example :smile: @a", r"www\.a.example \:smile: \@a"),
+        ] {
+            let mut escaped = String::new();
+            Escape.write_escaped_str(&mut escaped, text).unwrap();
+            assert_eq!(escaped, expected);
+        }
+    }
+}

@@ -88,7 +88,10 @@ fn too_few_rounds_give_no_verdict() {
         assert!(charts_of(&made_up(&["a", "b"], &MATRIX, rounds)).contains(&"speedups".to_owned()));
     }
     let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)));
-    assert!(summary.contains("too few rounds") && !summary.contains("is faster"), "{summary}");
+    assert!(
+        summary.contains("auto cannot be judged against textbook") && !summary.contains("is faster"),
+        "{summary}"
+    );
 }
 
 #[test]
