@@ -1,25 +1,22 @@
 //! Small tools of the bit-parallel engines: words as sets, and vector loads that never leave the text.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u8x64};
+use fearless_simd::{u8x16, u8x32, u8x64};
 
-/// The first 64 bytes of `text`, filled up with zeros. A load past the end of a map would be a bus error.
-#[inline(always)]
-pub fn first_64<S: Simd>(simd: S, text: &[u8]) -> u8x64<S> {
-    match text.first_chunk() {
-        Some(bytes) => u8x64::load_array_ref(simd, bytes),
-        None => u8x64::load_array(simd, padded(text)),
-    }
+macro_rules! first_bytes {
+    ($($name:ident $vector:ident),*) => {$(
+        /// The first bytes of `text`, filled up with zeros. A load past the end of a map would be a bus error.
+        #[inline(always)]
+        pub fn $name<S: Simd>(simd: S, text: &[u8]) -> $vector<S> {
+            match text.first_chunk() {
+                Some(bytes) => $vector::load_array_ref(simd, bytes),
+                None => $vector::load_array(simd, padded(text)),
+            }
+        }
+    )*};
 }
 
-/// The first 32 bytes of `text`, filled up with zeros.
-#[inline(always)]
-pub fn first_32<S: Simd>(simd: S, text: &[u8]) -> u8x32<S> {
-    match text.first_chunk() {
-        Some(bytes) => u8x32::load_array_ref(simd, bytes),
-        None => u8x32::load_array(simd, padded(text)),
-    }
-}
+first_bytes!(first_16 u8x16, first_32 u8x32, first_64 u8x64);
 
 /// A word with its lowest `count` bits set, or all 64.
 #[inline(always)]

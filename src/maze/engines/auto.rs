@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::walk::Walk;
 use super::waves::{Method, TooDeep, Waves};
 use crate::grid::{Engine, Grid, Refusal};
+use crate::maze::rules::MAX_CELLS;
 
 pub struct Auto {
     waves: Waves,
@@ -17,9 +18,12 @@ impl Auto {
     }
 }
 
+/// Twice as many as the largest square maze has.
+const MOST_PATCHES: usize = 2 * MAX_CELLS / (64 * 64);
+
 /// Whether patches would be mostly padding.
 fn is_thin(rows: usize, cols: usize) -> bool {
-    rows.min(cols) < 8 && rows.max(cols) > 64
+    (rows.min(cols) < 8 && rows.max(cols) > 64) || rows.div_ceil(64) * cols.div_ceil(64) > MOST_PATCHES
 }
 
 impl Engine for Auto {

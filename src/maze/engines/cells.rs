@@ -27,6 +27,12 @@ pub struct Bits<const N: usize>([[u32; 16]; N]);
 impl<const N: usize> Bits<N> {
     pub const EMPTY: Self = Self([[0; 16]; N]);
 
+    /// For `N` = 1, where one vector holds all rows.
+    #[inline(always)]
+    pub fn from_rows<S: Simd>(rows: u32x16<S>) -> Self {
+        Self([rows.to_array(); N])
+    }
+
     #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut u32 {
         &mut self.0[row % N][row / N % 16]

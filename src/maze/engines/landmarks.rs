@@ -20,7 +20,7 @@ use fearless_simd::{mask32x16, u32x16};
 
 use super::cells::Cells;
 use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Kinds, START};
-use super::map::{GROUND, Map, Spot};
+use super::map::{GROUND, Map};
 use super::wave::{Listener, Rules, Wave};
 use crate::grid::bits::{low_bits, ones};
 use crate::maze::rules::LETTERS;
@@ -33,6 +33,14 @@ const FAR: u32 = 1 << 30;
 
 /// A number for each landmark.
 type Row = [[u32; 16]; MOST / 16];
+
+/// One cell.
+#[derive(Clone, Copy)]
+struct Spot {
+    patch: usize,
+    colour: usize,
+    member: usize,
+}
 
 #[derive(Default)]
 pub struct Landmarks {
@@ -119,12 +127,8 @@ impl Landmarks {
         let all_doors = self.of_codes(code::doors(ALL_KEYS));
         for (from, &(code, spot)) in self.spots.iter().enumerate() {
             let targets = Kinds::MAX << code;
-            wave.start(
-                simd,
-                map,
-                Rules { passable: GROUND | targets & code::doors(ALL_KEYS), targets },
-                spot,
-            );
+            wave.reset(simd, map, Rules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
+            wave.add(simd, map, spot.patch, spot.colour, Cells::only(simd, spot.member));
             let mut survey = Survey {
                 numbers: &self.numbers,
                 distances: &mut self.distances,

@@ -1,22 +1,16 @@
 //! A parsed maze: patches of [`Cells`], with a set for each kind of cell and each colour.
 
 use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x64, u16x16, u32x16, u64x4};
 
 use super::cells::{Bits, Cells, WIDTH};
-use super::code::{self, FIRST_DOOR, FIRST_KEY, Kinds, START, WALL};
-use crate::grid::bits::{first_64, low_bits, ones};
+use super::code::{self, EXIT, FIRST_DOOR, FIRST_KEY, Keys, Kinds, START, WALL};
+use crate::grid::bits::{first_16, first_64, low_bits, ones};
 use crate::grid::{Grid, Refusal};
+use crate::maze::rules::LETTERS;
 
 /// In a set of kinds, this stands for every cell but walls and doors. It takes the walls' place.
 pub const GROUND: Kinds = 1 << WALL;
-
-/// One cell.
-#[derive(Clone, Copy, Default)]
-pub struct Spot {
-    pub patch: usize,
-    pub colour: usize,
-    pub member: usize,
-}
 
 #[derive(Clone, Copy)]
 pub struct Patch<const N: usize> {
@@ -26,12 +20,14 @@ pub struct Patch<const N: usize> {
     pub neighbours: [Option<u32>; 4],
 }
 
+/// With `N` = 1 it holds a maze of up to 16×16 cells, and otherwise any.
 #[derive(Default)]
 pub struct Map<const N: usize> {
     /// Only the first `count` belong to this maze.
     patches: Vec<Patch<N>>,
     count: usize,
-    pub start: Spot,
+    /// The start's patch and colour.
+    pub start: (usize, usize),
     /// The height and the width together.
     pub extent: usize,
 }
@@ -68,9 +64,9 @@ impl<const N: usize> Map<N> {
                 ];
                 patch.parse(simd, grid, y * Self::HEIGHT, x * WIDTH)?;
                 let [black, white] = [patch.kind(simd, START, 0), patch.kind(simd, START, 1)];
-                if let Some(member) = (black | white).members().next() {
-                    starts += (black | white).count() + usize::from((black & white).any());
-                    self.start = Spot { patch: index, colour: usize::from(white.any()), member };
+                if (black | white).any() {
+                    starts += black.count() + white.count();
+                    self.start = (index, usize::from(white.any()));
                 }
             }
         }
@@ -94,25 +90,25 @@ impl<const N: usize> Patch<N> {
         all
     }
 
+    /// Whether there is an exit among these cells, and which keys.
+    #[inline(always)]
+    pub fn finds<S: Simd>(&self, simd: S, colour: usize, cells: Cells<S, N>) -> (bool, Keys) {
+        let mut keys = 0;
+        for letter in 0..LETTERS as u8 {
+            keys |= Keys::from((cells & self.kind(simd, FIRST_KEY + letter, colour)).any()) << letter;
+        }
+        ((cells & self.kind(simd, EXIT, colour)).any(), keys)
+    }
+
     /// Gathers the codes' four bits as four sets, and then combines those into the sixteen kinds.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
-        let width = (grid.cols() - left).min(WIDTH);
-        let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
         let mut code_bits = [[Bits::<N>::EMPTY; 4]; 2];
-        let mut strays = 0;
-        for row in 0..(grid.rows() - top).min(16 * N) {
-            let (first, second) = first_64(simd, &grid.row_onwards(top + row)[left..]).split();
-            let (even, odd) = first.deinterleave(second);
-            let (codes, stray) = code::classify(even.combine(odd));
-            strays |= stray.to_bitmask();
-            for bit in 0..4 {
-                let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
-                *code_bits[row % 2][bit].row_mut(row) = cells as u32;
-                *code_bits[1 - row % 2][bit].row_mut(row) = (cells >> 32) as u32;
-            }
-        }
-
+        if N == 1 {
+            gather_narrow(simd, grid, &mut code_bits)
+        } else {
+            gather(simd, grid, top, left, &mut code_bits)
+        }?;
         for (colour, [a, b, c, d]) in code_bits.iter().enumerate() {
             let bits = [a.load(simd), b.load(simd), c.load(simd), d.load(simd)];
             let all = bits[0] | bits[1] | bits[2] | bits[3];
@@ -127,8 +123,73 @@ impl<const N: usize> Patch<N> {
             }
             self.kinds[usize::from(WALL)][colour] = ground.store();
         }
-        if strays & on_board == 0 { Ok(()) } else { Err(Refusal::Invalid) }
+        Ok(())
     }
+}
+
+/// By colour, then by bit of the code.
+type CodeBits<const N: usize> = [[Bits<N>; 4]; 2];
+
+/// Takes a row at a time, with its even columns moved before its odd ones.
+#[inline(always)]
+fn gather<S: Simd, const N: usize>(
+    simd: S,
+    grid: Grid<'_>,
+    top: usize,
+    left: usize,
+    into: &mut CodeBits<N>,
+) -> Result<(), Refusal> {
+    let width = (grid.cols() - left).min(WIDTH);
+    let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
+    let mut strays = 0;
+    for row in 0..(grid.rows() - top).min(16 * N) {
+        let (first, second) = first_64(simd, &grid.row_onwards(top + row)[left..]).split();
+        let (even, odd) = first.deinterleave(second);
+        let (codes, stray) = code::classify(even.combine(odd));
+        strays |= stray.to_bitmask();
+        for bit in 0..4 {
+            let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
+            *into[row % 2][bit].row_mut(row) = cells as u32;
+            *into[1 - row % 2][bit].row_mut(row) = (cells >> 32) as u32;
+        }
+    }
+    if strays & on_board == 0 { Ok(()) } else { Err(Refusal::Invalid) }
+}
+
+/// The same for a maze of up to 16×16 cells: four rows at a time, and no branch on its size.
+#[inline(always)]
+fn gather_narrow<S: Simd, const N: usize>(
+    simd: S,
+    grid: Grid<'_>,
+    into: &mut CodeBits<N>,
+) -> Result<(), Refusal> {
+    let columns =
+        u8x64::block_splat(u8x16::load_array(simd, [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]));
+    let rows = u8x64::load_array(simd, std::array::from_fn(|byte| byte as u8 / 16));
+    let text = |row: usize| grid.row_onwards(row.min(grid.rows() - 1));
+    let mut words = [[0; 4]; 4];
+    let mut strays = 0;
+    for four in 0..4 {
+        let upper = first_16(simd, text(4 * four)).combine(first_16(simd, text(4 * four + 1)));
+        let lower = first_16(simd, text(4 * four + 2)).combine(first_16(simd, text(4 * four + 3)));
+        let on_board =
+            columns.simd_lt(grid.cols() as u8) & (rows + 4 * four as u8).simd_lt(grid.rows() as u8);
+        let bytes = on_board
+            .select(upper.combine(lower).swizzle_dyn_within_blocks(columns), u8x64::splat(simd, b'#'));
+        let (codes, stray) = code::classify(bytes);
+        strays |= stray.to_bitmask();
+        for (bit, words) in words.iter_mut().enumerate() {
+            words[four] = (codes & (1 << bit)).simd_ne(0).to_bitmask();
+        }
+    }
+    let odd_rows = u32x16::load_array(simd, std::array::from_fn(|row| row as u32 % 2 * 8));
+    for (bit, words) in words.into_iter().enumerate() {
+        let (upper, lower) = u64x4::load_array(simd, words).bitcast::<u16x16<S>>().widen();
+        let rows = upper.combine(lower);
+        into[0][bit] = Bits::from_rows((rows >> odd_rows) & 0xff);
+        into[1][bit] = Bits::from_rows((rows >> (odd_rows ^ 8)) & 0xff);
+    }
+    if strays == 0 { Ok(()) } else { Err(Refusal::Invalid) }
 }
 
 /// Splits `all` by the value of two bits.

@@ -18,73 +18,82 @@
 use fearless_simd::Simd;
 
 use super::cells::Cells;
-use super::code::{self, ALL_KEYS, EXIT, EXITS, FIRST_KEY, Keys};
-use super::map::{GROUND, Map};
+use super::code::{ALL_KEYS, FIRST_KEY, Keys};
+use super::map::Map;
 use super::wave::{Listener, Rules, Wave};
 use crate::grid::bits::ones;
 
-pub struct Planes<W> {
+const KEY_SETS: usize = ALL_KEYS + 1;
+
+pub struct Planes<W, const N: usize> {
     /// By key set.
-    waves: Box<[W]>,
+    waves: Box<[W; KEY_SETS]>,
     /// Sets of key sets: those whose wave has been set up, and those whose wave is moving.
     begun: u64,
     live: u64,
     pub moves: u32,
-    /// How many patches have been stepped.
+    /// How many patches have been stepped: in all, and for the last move.
     pub work: usize,
+    pub last_work: usize,
 }
 
-impl<W: Default> Default for Planes<W> {
+impl<W: Default, const N: usize> Default for Planes<W, N> {
     fn default() -> Self {
-        Self { waves: (0..=ALL_KEYS).map(|_| W::default()).collect(), begun: 0, live: 0, moves: 0, work: 0 }
+        let waves = Box::new(std::array::from_fn(|_| W::default()));
+        Self { waves, begun: 0, live: 0, moves: 0, work: 0, last_work: 0 }
     }
 }
 
-fn rules(held: Keys) -> Rules {
-    Rules { passable: GROUND | code::doors(held), targets: EXITS | code::keys(ALL_KEYS ^ held) }
-}
-
-impl<W> Planes<W> {
+impl<W: Wave<N>, const N: usize> Planes<W, N> {
     #[inline(always)]
-    pub fn begin<S: Simd, const N: usize>(&mut self, simd: S, map: &Map<N>)
-    where
-        W: Wave<N>,
-    {
-        self.waves[0].start(simd, map, rules(0), map.start);
+    pub fn begin<S: Simd>(&mut self, simd: S, map: &Map<N>) {
+        self.waves[0].start(simd, map, Rules::holding(0));
         (self.begun, self.live, self.moves, self.work) = (1, 1, 0, 0);
     }
 
-    /// How many key sets have been found.
-    pub fn key_sets(&self) -> usize {
-        self.begun.count_ones() as usize
+    /// How many waves are moving.
+    pub fn live(&self) -> usize {
+        self.live.count_ones() as usize
+    }
+
+    /// How many states the next move will visit.
+    #[inline(always)]
+    pub fn front_size<S: Simd>(&self, simd: S, map: &Map<N>) -> usize {
+        let mut size = 0;
+        for held in ones(self.live) {
+            size += self.waves[held].front_size(simd, (map.start.1 + self.moves as usize) % 2);
+        }
+        size
     }
 
     /// Goes on until it has the answer, or gives `None` once its work in all is past `limit`.
     #[inline(always)]
-    pub fn run<S: Simd, const N: usize>(&mut self, simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>>
-    where
-        W: Wave<N>,
-    {
-        while self.work <= limit {
-            let colour = (map.start.colour + self.moves as usize) % 2;
-            let mut waiting = std::mem::take(&mut self.live);
-            while let Some(held) = ones(waiting).next() {
-                waiting &= waiting - 1;
+    pub fn run<S: Simd>(&mut self, simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>> {
+        let Self { mut live, mut moves, mut work, .. } = *self;
+        let mut work_before = work;
+        while work <= limit {
+            let colour = (map.start.1 + moves as usize) % 2;
+            let mut waiting = std::mem::take(&mut live);
+            work_before = work;
+            while waiting != 0 {
+                let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
                 let (wave, richer) = self.waves[held..].split_first_mut()?;
-                let (begun, waiting) = (&mut self.begun, &mut waiting);
-                let mut pickup = Pickup { map, colour, held, richer, begun, waiting, out: false };
+                let mut pickup =
+                    Pickup { map, colour, held, richer, begun: &mut self.begun, fed: 0, out: false };
                 let busy = wave.step(simd, map, colour, &mut pickup);
                 if pickup.out {
-                    return Some(Some(self.moves));
+                    return Some(Some(moves));
                 }
-                self.live |= u64::from(busy > 0) << held;
-                self.work += busy;
+                waiting = waiting ^ bit | pickup.fed;
+                live |= if busy > 0 { bit } else { 0 };
+                work += busy;
             }
-            if self.live == 0 {
+            if live == 0 {
                 return Some(None);
             }
-            self.moves += 1;
+            moves += 1;
         }
+        (self.live, self.moves, self.work, self.last_work) = (live, moves, work, work - work_before);
         None
     }
 }
@@ -97,7 +106,8 @@ struct Pickup<'a, W, const N: usize> {
     /// The waves of the key sets after `held`.
     richer: &'a mut [W],
     begun: &'a mut u64,
-    waiting: &'a mut u64,
+    /// The key sets that have got cells.
+    fed: u64,
     out: bool,
 }
 
@@ -105,20 +115,17 @@ impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
     #[inline(always)]
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
         let kinds = &self.map.patches()[patch];
-        self.out |= (cells & kinds.kind(simd, EXIT, self.colour)).any();
-        let mut letters = 0;
-        for letter in 0..ALL_KEYS.count_ones() as u8 {
-            letters |= u64::from((cells & kinds.kind(simd, FIRST_KEY + letter, self.colour)).any()) << letter;
-        }
-        for letter in ones(letters) {
+        let (out, letters) = kinds.finds(simd, self.colour, cells);
+        self.out |= out;
+        for letter in ones(letters as u64) {
             let (more, wave) = (self.held | 1 << letter, &mut self.richer[(1 << letter) - 1]);
             if *self.begun >> more & 1 == 0 {
-                wave.reset(simd, self.map, rules(more));
+                wave.reset(simd, self.map, Rules::holding(more));
             }
             let keys = cells & kinds.kind(simd, FIRST_KEY + letter as u8, self.colour);
             wave.add(simd, self.map, patch, self.colour, keys);
             *self.begun |= 1 << more;
-            *self.waiting |= 1 << more;
+            self.fed |= 1 << more;
         }
         cells
     }

@@ -3,10 +3,38 @@
 use fearless_simd::Simd;
 
 use super::cells::Cells;
-use super::code::{self, ALL_KEYS, EXIT, EXITS, FIRST_KEY, Keys};
+use super::code::{self, ALL_KEYS, EXIT, Keys, START};
 use super::map::{GROUND, Map};
 use super::wave::{Listener, Rules, Wave};
-use crate::maze::rules::LETTERS;
+
+/// Bounds the answer from both sides, in a maze of one patch. `None` if the bounds differ, or if they
+/// take more than `limit` moves to find.
+///
+/// No way is shorter than the shortest with all doors open, and the shortest that uses no door is a way.
+/// Both waves keep all cells that they can stand on, going to and fro, so they need no visited set and
+/// stay in registers.
+#[inline(always)]
+pub fn squeeze<S: Simd, const N: usize>(simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>> {
+    let (patch, first) = (&map.patches()[0], map.start.1);
+    let all_open = patch.kinds(simd, GROUND | code::doors(ALL_KEYS));
+    let start = patch.kind(simd, START, first);
+    let (mut with_doors, mut without) = (start, start);
+    for moves in (1..limit as u32).step_by(2) {
+        let before = with_doors;
+        for (moves, colour) in [(moves, 1 - first), (moves + 1, first)] {
+            with_doors = with_doors.spread(1 - colour) & all_open[colour % 2];
+            without = without.spread(1 - colour) & patch.kind(simd, GROUND.ilog2() as u8, colour);
+            let exits = patch.kind(simd, EXIT, colour);
+            if (with_doors & exits).any() {
+                return (without & exits).any().then_some(Some(moves));
+            }
+        }
+        if !with_doors.without(before).any() {
+            return Some(None);
+        }
+    }
+    None
+}
 
 /// Whether an exit can be reached at all, or `None` if finding out takes more work than `limit`.
 ///
@@ -23,10 +51,8 @@ pub fn has_way_out<S: Simd, const N: usize>(
     let mut work = 0;
     loop {
         let held = finds.keys;
-        let rules =
-            Rules { passable: GROUND | code::doors(held), targets: EXITS | code::keys(ALL_KEYS ^ held) };
-        wave.start(simd, map, rules, map.start);
-        finds.colour = map.start.colour;
+        wave.start(simd, map, Rules::holding(held));
+        finds.colour = map.start.1;
         while let busy @ 1.. = wave.step(simd, map, finds.colour, &mut finds) {
             work += busy;
             if finds.out || work > limit {
@@ -50,12 +76,8 @@ struct Finds<'a, const N: usize> {
 impl<S: Simd, const N: usize> Listener<S, N> for Finds<'_, N> {
     #[inline(always)]
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
-        let kinds = &self.map.patches()[patch];
-        self.out |= (cells & kinds.kind(simd, EXIT, self.colour)).any();
-        for letter in 0..LETTERS as u8 {
-            self.keys |=
-                Keys::from((cells & kinds.kind(simd, FIRST_KEY + letter, self.colour)).any()) << letter;
-        }
+        let (out, keys) = self.map.patches()[patch].finds(simd, self.colour, cells);
+        (self.out, self.keys) = (self.out | out, self.keys | keys);
         Cells::none(simd)
     }
 }

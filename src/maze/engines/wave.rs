@@ -6,13 +6,20 @@
 use fearless_simd::Simd;
 
 use super::cells::{Bits, Cells};
-use super::code::Kinds;
-use super::map::{Map, Patch, Spot};
+use super::code::{self, ALL_KEYS, EXITS, Keys, Kinds, START};
+use super::map::{GROUND, Map, Patch};
 
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
     pub passable: Kinds,
     pub targets: Kinds,
+}
+
+impl Rules {
+    /// For someone who holds these keys, and looks for the others and for an exit.
+    pub fn holding(keys: Keys) -> Self {
+        Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(ALL_KEYS ^ keys) }
+    }
 }
 
 /// Hears of the targets that a wave reaches.
@@ -22,6 +29,9 @@ pub trait Listener<S: Simd, const N: usize> {
 }
 
 pub trait Wave<const N: usize>: Default + Send {
+    /// Stepping one patch takes about as long as [`walk`](super::walk) takes for this many states.
+    const STEP_COST: usize;
+
     /// Starts anew, with no cell visited.
     fn reset<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules);
 
@@ -38,10 +48,15 @@ pub trait Wave<const N: usize>: Default + Send {
         listener: &mut impl Listener<S, N>,
     ) -> usize;
 
+    /// How many cells the next step will visit.
+    fn front_size<S: Simd>(&self, simd: S, colour: usize) -> usize;
+
+    /// Starts anew from the maze's start.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules, from: Spot) {
+    fn start<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules) {
+        let (patch, colour) = map.start;
         self.reset(simd, map, rules);
-        self.add(simd, map, from.patch, from.colour, Cells::only(simd, from.member));
+        self.add(simd, map, patch, colour, map.patches()[patch].kind(simd, START, colour));
     }
 }
 
@@ -85,6 +100,8 @@ pub struct Single<const N: usize> {
 }
 
 impl<const N: usize> Wave<N> for Single<N> {
+    const STEP_COST: usize = 1;
+
     #[inline(always)]
     fn reset<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules) {
         self.ground.reset(simd, &map.patches()[0], rules);
@@ -107,6 +124,11 @@ impl<const N: usize> Wave<N> for Single<N> {
         let front = self.ground.visit(simd, 0, colour, self.arriving.load(simd), listener);
         self.arriving = front.spread(colour).store();
         usize::from(front.any())
+    }
+
+    #[inline(always)]
+    fn front_size<S: Simd>(&self, simd: S, colour: usize) -> usize {
+        (self.arriving.load(simd) & self.ground.unvisited[colour].load(simd)).count()
     }
 }
 
@@ -153,6 +175,8 @@ impl<const N: usize> Mosaic<N> {
 }
 
 impl<const N: usize> Wave<N> for Mosaic<N> {
+    const STEP_COST: usize = 4;
+
     #[inline(always)]
     fn reset<S: Simd>(&mut self, _: S, map: &Map<N>, rules: Rules) {
         self.rules = rules;
@@ -198,5 +222,14 @@ impl<const N: usize> Wave<N> for Mosaic<N> {
             spill!(0 1 2 3);
         }
         busy
+    }
+
+    #[inline(always)]
+    fn front_size<S: Simd>(&self, simd: S, colour: usize) -> usize {
+        let mut size = 0;
+        for site in self.active[colour].iter().map(|&place| &self.sites[place as usize]) {
+            size += (site.arriving[colour].load(simd) & site.ground.unvisited[colour].load(simd)).count();
+        }
+        size
     }
 }

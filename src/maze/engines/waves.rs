@@ -31,7 +31,7 @@ pub struct Waves {
 macro_rules! with_kit {
     ($waves:expr, $grid:expr, |$kit:ident, $simd:ident| $body:expr) => {
         match ($grid.rows(), $grid.cols()) {
-            (..=16, ..=64) => with_kit!($waves.level, &mut $waves.low, $kit, $simd, $body),
+            (..=16, ..=16) => with_kit!($waves.level, &mut $waves.low, $kit, $simd, $body),
             (..=64, ..=64) => with_kit!($waves.level, &mut $waves.square, $kit, $simd, $body),
             _ => with_kit!($waves.level, &mut $waves.large, $kit, $simd, $body),
         }
@@ -69,7 +69,7 @@ impl Engine for Waves {
 #[derive(Default)]
 struct Kit<W, const N: usize> {
     map: Map<N>,
-    planes: Planes<W>,
+    planes: Planes<W, N>,
     landmarks: Landmarks,
     spare: W,
 }
@@ -88,11 +88,23 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
     fn search<S: Simd>(&mut self, simd: S, method: Method) -> Result<Option<u32>, TooDeep> {
         let Self { map, planes, landmarks, spare } = self;
         let patches = map.patches().len();
+        let choosing = method == Method::Cheaper;
+        if choosing
+            && patches == 1
+            && let Some(moves) = scout::squeeze(simd, map, map.extent + 32)
+        {
+            return Ok(moves);
+        }
+
+        // About the work of one wave over an open maze.
         let sweep = if patches == 1 { map.extent } else { 128 * patches };
+        let mut pace = Pace::default();
+        let mut landmark_count = None;
+        let (mut landmarks_due, mut patience) = (0, if choosing { 2 * sweep } else { usize::MAX });
+        let mut scouted = false;
         planes.begin(simd, map);
-        let mut limit = if method == Method::Planes { usize::MAX } else { sweep };
-        let mut tried = false;
         loop {
+            let limit = if choosing { planes.work + 32 * planes.live().max(2) } else { usize::MAX };
             if method != Method::Landmarks
                 && let Some(moves) = simd.vectorize(
                     #[inline(always)]
@@ -101,25 +113,70 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
             {
                 return Ok(moves);
             }
-            if method == Method::Landmarks || (!tried && planes.key_sets() >= 4) {
-                tried = true;
-                let patience = if method == Method::Landmarks { usize::MAX } else { 3 * sweep };
-                if Landmarks::count(simd, map) <= landmarks::MOST {
+            if !choosing || (planes.live() >= MANY_WAVES && planes.work >= landmarks_due) {
+                let count = *landmark_count.get_or_insert_with(
+                    #[inline(always)]
+                    || Landmarks::count(simd, map),
+                );
+                if count > landmarks::MOST {
+                    landmarks_due = usize::MAX;
+                } else if !choosing || planes.work >= 150 + count * sweep / 16 {
                     if let Some(moves) = simd.vectorize(
                         #[inline(always)]
                         || landmarks.solve(simd, map, spare, patience),
                     ) {
                         return Ok(moves);
                     }
-                } else if simd.vectorize(
+                    (landmarks_due, patience) = (planes.work + count * patience, 4 * patience);
+                }
+            }
+            if !scouted && landmarks_due == usize::MAX && planes.work >= 4 * sweep {
+                scouted = true;
+                if simd.vectorize(
                     #[inline(always)]
-                    || scout::has_way_out(simd, map, spare, patience),
+                    || scout::has_way_out(simd, map, spare, planes.work),
                 ) == Some(false)
                 {
                     return Ok(None);
                 }
             }
-            limit += sweep;
+            if W::STEP_COST > 1
+                && pace.is_too_slow(
+                    planes.work,
+                    planes.last_work,
+                    planes.front_size(simd, map),
+                    W::STEP_COST,
+                    patches,
+                )
+            {
+                return Err(TooDeep);
+            }
         }
+    }
+}
+
+const MANY_WAVES: usize = 8;
+
+#[derive(Default)]
+struct Pace {
+    work: usize,
+    states: usize,
+    regret: usize,
+}
+
+impl Pace {
+    fn is_too_slow(
+        &mut self,
+        work: usize,
+        last_work: usize,
+        front: usize,
+        cost: usize,
+        patches: usize,
+    ) -> bool {
+        let steps = work - std::mem::replace(&mut self.work, work);
+        let states = steps * front / last_work.max(1);
+        self.states += states;
+        self.regret = (self.regret + steps * cost).saturating_sub(states);
+        self.regret > self.states / 2 + 128 * patches
     }
 }

@@ -1,6 +1,6 @@
-//! A set of block numbers that is emptied in order, while numbers further on are still being added.
+//! A set of block numbers that is walked in order, while numbers further on are still being added.
 //!
-//! A second bit set marks the words that are not empty, so the cost follows the blocks in the set and
+//! A second bit set marks the words that may hold something, so the cost follows the blocks in the set and
 //! not the size of the board.
 
 #[derive(Default)]
@@ -10,39 +10,52 @@ pub struct Agenda {
 }
 
 impl Agenda {
-    /// Makes room. The agenda must be empty, as taking all numbers leaves it.
-    pub fn fit(&mut self, blocks: usize) {
-        self.words.resize(blocks.div_ceil(64), 0);
-        self.summary.resize(blocks.div_ceil(64 * 64), 0);
+    pub fn reset(&mut self, blocks: usize) {
+        for (bits, length) in
+            [(&mut self.words, blocks.div_ceil(64)), (&mut self.summary, blocks.div_ceil(64 * 64))]
+        {
+            bits.clear();
+            bits.resize(length, 0);
+        }
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, block: usize) {
-        self.words[block / 64] |= 1 << (block % 64);
+    pub fn insert_if(&mut self, wanted: bool, block: usize) {
+        self.words[block / 64] |= u64::from(wanted) << (block % 64);
         self.summary[block / (64 * 64)] |= 1 << (block / 64 % 64);
     }
 
-    /// The word to start at: the first or the last.
     #[inline(always)]
-    pub fn cursor<const ASCENDING: bool>(&self) -> usize {
-        if ASCENDING { 0 } else { self.words.len() - 1 }
+    pub fn remove_if(&mut self, unwanted: bool, block: usize) {
+        self.words[block / 64] &= !(u64::from(unwanted) << (block % 64));
     }
 
-    /// Takes the lowest or the highest number. None may lie behind `cursor`, which this moves along.
+    /// The nearest number above `block`, or below it.
     #[inline(always)]
-    pub fn take<const ASCENDING: bool>(&mut self, cursor: &mut usize) -> Option<usize> {
-        let first =
-            |word: u64| if ASCENDING { word.trailing_zeros() } else { 63 - word.leading_zeros() } as usize;
-        while self.words[*cursor] == 0 {
-            let mut group = *cursor / 64;
-            self.summary[group] &= !(1 << (*cursor % 64));
-            while *self.summary.get(group)? == 0 {
-                group = if ASCENDING { group + 1 } else { group.wrapping_sub(1) };
+    pub fn next<const ABOVE: bool>(&mut self, block: usize) -> Option<usize> {
+        let mut index = block / 64;
+        let mut word = self.words[index] & beyond::<ABOVE>(block % 64);
+        while word == 0 {
+            let mut group = index / 64;
+            self.summary[group] &= !(u64::from(self.words[index] == 0) << (index % 64));
+            let mut words = self.summary[group] & beyond::<ABOVE>(index % 64);
+            while words == 0 {
+                group = if ABOVE { group + 1 } else { group.wrapping_sub(1) };
+                words = *self.summary.get(group)?;
             }
-            *cursor = group * 64 + first(self.summary[group]);
+            index = group * 64 + nearest::<ABOVE>(words);
+            word = self.words[index];
         }
-        let bit = first(self.words[*cursor]);
-        self.words[*cursor] ^= 1 << bit;
-        Some(*cursor * 64 + bit)
+        Some(index * 64 + nearest::<ABOVE>(word))
     }
+}
+
+#[inline(always)]
+fn beyond<const ABOVE: bool>(bit: usize) -> u64 {
+    if ABOVE { !1 << bit } else { (1 << bit) - 1 }
+}
+
+#[inline(always)]
+fn nearest<const ABOVE: bool>(word: u64) -> usize {
+    (if ABOVE { word.trailing_zeros() } else { word.ilog2() }) as usize
 }

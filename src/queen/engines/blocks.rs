@@ -1,4 +1,4 @@
-//! One level of the search, 512 cells at a time.
+//! The search's levels, 512 cells at a time.
 //!
 //! **The idea.** A level is every cell that a ray from the frontier reaches through unvisited cells. In a
 //! block, all rays of one direction advance together: by one row, then two, then four (a Kogge-Stone fill).
@@ -20,7 +20,7 @@
 //! ```
 //!
 //! **Why it is exact.** A ray stops at a visited cell, whose own ray covers the rest of the line. It does
-//! not stop at a cell found in this level, because those are taken from `unvisited` only at the end.
+//! not stop at a cell found in this level, since a block's `unvisited` changes only after its last visit.
 //!
 //! **Cost.** About 170 vector operations for each block that a level touches.
 
@@ -28,173 +28,181 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::agenda::Agenda;
-use super::meet::{Frontier, Level, Outcome};
-use super::plane::{Block, Cells, Shape};
+use super::meet::Outcome;
+use super::plane::{self, Block, Shape, Site};
+use crate::grid::bits::ones;
+use crate::grid::{Cell, Grid, Refusal};
 
 const DOWN: bool = true;
 const UP: bool = false;
 
-/// Everything here is zero or empty between levels.
 #[derive(Default)]
 pub struct Blocks {
-    frontier: Vec<Block>,
-    entries: Vec<Entry>,
-    /// The blocks where both passes begin.
-    seeds: Vec<u32>,
-    to_visit: Agenda,
-    to_commit: Agenda,
+    pub shape: Shape,
+    pub sites: Vec<Site>,
+    /// For each side, the blocks that hold frontier cells. During a level, also those that rays enter.
+    agendas: [Agenda; 2],
+    /// For each side, how many blocks hold frontier cells.
+    pub widths: [usize; 2],
 }
 
-/// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    straight: u64,
-    rightward: u64,
-    leftward: u64,
-    /// All ones while the block is on the agenda, so that one test tells whether rays must put it there.
-    queued: u64,
+/// What a level took, and what it gave.
+#[derive(Default)]
+pub struct Effort {
+    pub blocks: usize,
+    pub cells: usize,
 }
 
 impl Blocks {
-    pub const BYTES_PER_BLOCK: usize = size_of::<Block>() + size_of::<Entry>();
-
-    pub fn fit(&mut self, shape: Shape) {
-        if self.frontier.len() < shape.blocks {
-            self.frontier.resize(shape.blocks, Block::default());
-            self.entries.resize(shape.blocks, Entry::default());
+    /// Gives the start and the finish.
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
+        self.shape = Shape::of(grid.rows(), grid.cols());
+        if self.sites.len() < self.shape.blocks {
+            self.sites.resize(self.shape.blocks, Site::default());
         }
-        self.to_visit.fit(shape.blocks);
-        self.to_commit.fit(shape.blocks);
+        self.agendas.iter_mut().for_each(|agenda| agenda.reset(self.shape.blocks));
+        plane::parse(simd, grid, self.shape, &mut self.sites)
     }
 
-    #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, level: &mut Level<'_>, frontier: &mut Frontier) -> Outcome {
-        self.fit(level.shape);
-        self.seed(simd, frontier);
-        let met = self.pass::<S, DOWN>(simd, level) || self.pass::<S, UP>(simd, level);
-        for block in self.seeds.drain(..) {
-            self.frontier[block as usize] = Block::default();
+    /// Marks a cell as visited, and adds it to a side's frontier.
+    pub fn put(&mut self, side: usize, cell: Cell) {
+        let (block, bit) = (self.shape.block_of(cell), 1 << (cell.col % 64));
+        self.widths[side] += usize::from(self.sites[block].queued[side] == 0);
+        self.sites[block].unvisited[side].0[cell.row % 8] &= !bit;
+        self.sites[block].frontier[side].0[cell.row % 8] |= bit;
+        for block in block..=block + usize::from(bit & BORROWED != 0) {
+            self.sites[block].queued[side] = u64::MAX;
+            self.agendas[side].insert_if(true, block);
         }
-        let mut cursor = self.to_visit.cursor::<DOWN>();
-        while let Some(unvisited) = self.to_visit.take::<DOWN>(&mut cursor) {
-            self.entries[unvisited] = Entry::default();
-        }
-        let met = self.commit(simd, level, frontier) | met;
-        Outcome::of(met, frontier)
     }
 
-    /// Moves the frontier into its plane. Cells in a block's last 8 columns are also in the next block's
-    /// parallelograms.
-    #[inline(always)]
-    fn seed<S: Simd>(&mut self, simd: S, frontier: &mut Frontier) {
-        for cell in frontier.cells.drain(..) {
-            if self.frontier.word(cell) >> 56 == 0 && cell % 64 >= 56 {
-                self.seeds.push(cell / 512 + 1);
-            }
-            self.frontier.set(cell);
-            if self.seeds.last() != Some(&(cell / 512)) {
-                self.seeds.push(cell / 512);
-            }
-        }
-        for (&block, cells) in frontier.blocks.iter().zip(&frontier.contents) {
-            self.frontier[block as usize] = *cells;
-            self.seeds.extend([block, block + 1]);
-            self.seeds.truncate(self.seeds.len() - usize::from(!any(cells.load(simd) >> 56)));
-        }
-        frontier.clear();
-    }
-
-    /// Follows four of the eight directions. It may stop early, and say so, if they meet the other side.
-    #[inline(always)]
-    fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, level: &mut Level<'_>) -> bool {
-        let Shape { stride, blocks } = level.shape;
-        let (unvisited, others, found) =
-            (&level.unvisited[..blocks], &level.others[..blocks], &mut level.found[..blocks]);
-        let (frontier, entries) = (&self.frontier[..blocks], &mut self.entries[..blocks]);
-        let to_visit = &mut self.to_visit;
-        for &seed in &self.seeds {
-            to_visit.insert(seed as usize);
-            entries[seed as usize].queued = u64::MAX;
-        }
-
-        let [rightward, leftward] = Shear::both::<DOWNWARD>(simd);
-        let (first_row, last_row) = if DOWNWARD { (0, 7) } else { (7, 0) };
-        let mut along_rows = u64x8::splat(simd, 0);
-        let mut cursor = to_visit.cursor::<DOWNWARD>();
-        while let Some(block) = to_visit.take::<DOWNWARD>(&mut cursor) {
-            let entry = std::mem::take(&mut entries[block]);
-            let open = [unvisited[block - 1].load(simd), unvisited[block].load(simd)];
-            let from = [frontier[block - 1].load(simd), frontier[block].load(simd)];
-
-            let [straight, straight_on] = fill::<S, DOWNWARD>(from[1], entry.straight, open[1]);
-            let [right, right_on] =
-                fill::<S, DOWNWARD>(rightward.apply(from), entry.rightward, rightward.apply(open));
-            let [left, left_on] =
-                fill::<S, DOWNWARD>(leftward.apply(from), entry.leftward, leftward.apply(open));
-            let sideways = fill_rows::<S, DOWNWARD>(from[1], &mut along_rows, open[1]);
-
-            let (right, left) = (rightward.undo(right), leftward.undo(left));
-            let reached = straight | sideways | right[1] | left[1];
-            found[block - 1] = Block::of(found[block - 1].load(simd) | right[0] | left[0]);
-            found[block] = Block::of(found[block].load(simd) | reached);
-            self.to_commit.insert(block - 1);
-            self.to_commit.insert(block);
-            if any(reached & !others[block].load(simd)) {
-                return true;
-            }
-
-            // Rays that leave by the last row go on in the next band, if the cell there is unvisited.
-            let (ahead, beside) =
-                if DOWNWARD { (block + stride, block + 1) } else { (block - stride, block - 1) };
-            let (open_left, open) = (unvisited[ahead - 1].0[first_row], unvisited[ahead].0[first_row]);
-            let straight = straight_on[last_row] & open;
-            let right = right_on[last_row] & open;
-            let left = [
-                (left_on[last_row] << 56) & (open_left << 1),
-                (left_on[last_row] >> 8) & (open << 1 | open_left >> 63),
-            ];
-            entries[ahead].straight = straight;
-            entries[ahead].rightward |= right << 8;
-            entries[ahead + 1].rightward |= right >> 56;
-            entries[ahead].leftward |= left[1];
-            entries[ahead - 1].leftward |= left[0];
-            let leaving = [
-                (beside, along_rows.simd_ne(0).to_bitmask()),
-                (ahead - 1, left[0]),
-                (ahead, straight | right << 8 | left[1]),
-                (ahead + 1, right >> 56),
-            ];
-            for (next, rays) in leaving {
-                if rays & !entries[next].queued != 0 {
-                    entries[next].queued = u64::MAX;
-                    to_visit.insert(next);
+    /// Takes a side's frontier out, and whatever a level that ended early has left behind.
+    pub fn drain(&mut self, side: usize, mut take: Option<&mut dyn FnMut(Cell)>) {
+        let mut block = 0;
+        while let Some(next) = self.agendas[side].next::<DOWN>(block) {
+            block = next;
+            self.agendas[side].remove_if(true, block);
+            self.sites[block - 1].found = Block::default();
+            let site = &mut self.sites[block];
+            let frontier = std::mem::take(&mut site.frontier[side]);
+            (site.found, site.entering, site.queued[side]) = Default::default();
+            if let Some(take) = take.as_mut().filter(|_| frontier.0 != [0; 8]) {
+                let corner = self.shape.corner_of(block);
+                for (row, cols) in frontier.0.into_iter().enumerate() {
+                    ones(cols).for_each(|col| take(Cell::new(corner.row + row, corner.col + col)));
                 }
             }
         }
-        false
+        self.widths[side] = 0;
     }
 
-    /// Makes what was found the new frontier, and says whether the other side has been to any of it.
     #[inline(always)]
-    fn commit<S: Simd>(&mut self, simd: S, level: &mut Level<'_>, frontier: &mut Frontier) -> bool {
-        let zero = u64x8::splat(simd, 0);
-        let (mut shared, mut count) = (zero, zero);
-        let mut cursor = self.to_commit.cursor::<DOWN>();
-        while let Some(block) = self.to_commit.take::<DOWN>(&mut cursor) {
-            let new = std::mem::take(&mut level.found[block]).load(simd);
-            level.unvisited[block] = Block::of(level.unvisited[block].load(simd) ^ new);
-            shared |= new & !level.others[block].load(simd);
-            count += new.count_ones();
-            // Pushing and taking back is cheaper than a branch that cannot be predicted.
-            let kept = frontier.blocks.len() + usize::from(any(new));
-            frontier.blocks.push(block as u32);
-            frontier.contents.push(Block::of(new));
-            frontier.blocks.truncate(kept);
-            frontier.contents.truncate(kept);
-        }
-        (frontier.size, frontier.spread) = (count.reduce_sum() as usize, frontier.blocks.len());
-        any(shared)
+    pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> (Outcome, Effort) {
+        let mut effort = Effort::default();
+        let met = self.pass::<S, DOWN>(simd, side % 2, &mut effort)
+            || self.pass::<S, UP>(simd, side % 2, &mut effort);
+        (Outcome::of(met, effort.cells), effort)
     }
+
+    /// Follows four of the eight directions, and stops early to say so if they meet the other side. The
+    /// upward pass is the last to touch a block, so it also makes what was found there the new frontier.
+    #[inline(always)]
+    fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, side: usize, effort: &mut Effort) -> bool {
+        let Shape { stride, blocks, .. } = self.shape;
+        let (sites, agenda) = (&mut self.sites[..blocks], &mut self.agendas[side]);
+        let [rightward, leftward] = Shear::both::<DOWNWARD>(simd);
+        let (first_row, last_row) = if DOWNWARD { (0, 7) } else { (7, 0) };
+        let (mut along_rows, mut cells) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+        let (mut visited, mut width) = (0, 0);
+
+        let mut block = if DOWNWARD { 0 } else { blocks - 1 };
+        while let Some(next) = agenda.next::<DOWNWARD>(block) {
+            block = next;
+            let [before, here, after] = around(sites, block);
+            let entering = std::mem::take(&mut here.entering);
+            let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
+            let from = [before.frontier[side].load(simd), here.frontier[side].load(simd)];
+
+            let [straight, straight_on] = fill::<S, DOWNWARD>(from[1], entering.straight, open[1]);
+            let [right, right_on] =
+                fill::<S, DOWNWARD>(rightward.apply(from), entering.rightward, rightward.apply(open));
+            let [left, left_on] =
+                fill::<S, DOWNWARD>(leftward.apply(from), entering.leftward, leftward.apply(open));
+            let sideways = fill_rows::<S, DOWNWARD>(from[1], &mut along_rows, open[1]);
+
+            let (right, left) = (rightward.undo(right), leftward.undo(left));
+            let found_before = before.found.load(simd) | right[0] | left[0];
+            let found = here.found.load(simd) | straight | sideways | right[1] | left[1];
+            before.found = Block::of(found_before);
+            if any(found & !here.unvisited[1 - side].load(simd)) {
+                return true;
+            }
+            let beside = if DOWNWARD {
+                here.found = Block::of(found);
+                (block + 1, occupied(along_rows) & !after.queued[side])
+            } else {
+                here.found = Block::default();
+                here.frontier[side] = Block::of(found);
+                here.unvisited[side] = Block::of(open[1] ^ found);
+                let (alive, borrowed) = (any(found), any(found & BORROWED));
+                here.queued[side] = u64::from(alive).wrapping_neg();
+                after.queued[side] |= u64::from(borrowed).wrapping_neg();
+                agenda.remove_if(!alive, block);
+                agenda.insert_if(borrowed, block + 1);
+                (visited, width, cells) =
+                    (visited + 1, width + usize::from(alive), cells + found.count_ones());
+                (block - 1, occupied(along_rows | found_before) & !before.queued[side])
+            };
+
+            // Rays that leave by the last row go on in the next band, if the cell there is unvisited.
+            let ahead = if DOWNWARD { block + stride } else { block - stride };
+            let [before, here, after] = around(sites, ahead);
+            let (open_before, open) =
+                (before.unvisited[side].0[first_row], here.unvisited[side].0[first_row]);
+            let (straight, right, left) =
+                (straight_on[last_row] & open, right_on[last_row] & open, left_on[last_row]);
+            let (left_before, left_here) =
+                ((left << 56) & (open_before << 1), (left >> 8) & (open << 1 | open_before >> 63));
+            before.entering.leftward |= left_before;
+            here.entering.leftward |= left_here;
+            here.entering.straight = straight;
+            here.entering.rightward |= right << 8;
+            after.entering.rightward |= right >> 56;
+
+            let unqueued = [
+                beside,
+                (ahead - 1, left_before & !before.queued[side]),
+                (ahead, (left_here | straight | right << 8) & !here.queued[side]),
+                (ahead + 1, (right >> 56) & !after.queued[side]),
+            ];
+            if unqueued.iter().fold(0, |all, (_, rays)| all | rays) != 0 {
+                for (block, rays) in unqueued {
+                    sites[block].queued[side] |= u64::from(rays != 0).wrapping_neg();
+                    agenda.insert_if(rays != 0, block);
+                }
+            }
+        }
+        if !DOWNWARD {
+            self.widths[side] = width;
+            *effort = Effort { blocks: visited, cells: cells.reduce_sum() as usize };
+        }
+        false
+    }
+}
+
+/// A block's last 8 columns, which the next block's parallelograms borrow.
+const BORROWED: u64 = 0xff << 56;
+
+#[inline(always)]
+fn around(sites: &mut [Site], block: usize) -> &mut [Site; 3] {
+    sites[block - 1..].first_chunk_mut().expect("every block on the board has neighbours")
+}
+
+/// A bit for each row that holds a cell.
+#[inline(always)]
+fn occupied<S: Simd>(cells: u64x8<S>) -> u64 {
+    cells.simd_ne(0).to_bitmask()
 }
 
 #[inline(always)]

@@ -11,73 +11,27 @@
 //!   2 X 2 1 2 a F
 //! ```
 //!
-//! A level is worked out by [`blocks`](super::blocks) or by [`rays`](super::rays). They share the planes,
-//! so the choice can be made anew for each level.
+//! Levels are worked out by [`blocks`](super::blocks) or by [`rays`](super::rays). Changing over costs a
+//! pass over the board, so it is done once the other method would have saved that much. That is the rule
+//! for renting or buying skis, and it keeps the total within a small factor of the best choice.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level as InstructionSet, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use super::blocks::Blocks;
-use super::plane::{self, Block, Cells, Shape};
+use super::plane::{Shape, Site};
 use super::rays::Rays;
-use crate::grid::bits::ones;
-use crate::grid::{Engine, Grid, Refusal};
+use crate::grid::{Cell, Engine, Grid, Refusal};
 
-/// A block costs about as much as the rays of this many cells.
-const CELLS_PER_BLOCK: usize = 5;
+/// Costs, in the time that the rays take for one cell: a block in a level, and a block in a change-over.
+const LEVEL_COST: usize = 7;
+const CHANGE_COST: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Method {
     Blocks,
     Rays,
-    /// Rays for a thin frontier, until they prove to be long.
     Cheaper,
-}
-
-/// The cells that a side found last: listed one by one, or by blocks.
-#[derive(Default)]
-pub struct Frontier {
-    pub cells: Vec<u32>,
-    pub blocks: Vec<u32>,
-    pub contents: Vec<Block>,
-    /// How many cells it has, and about how many blocks they lie in.
-    pub size: usize,
-    pub spread: usize,
-}
-
-impl Frontier {
-    pub fn clear(&mut self) {
-        self.cells.clear();
-        self.blocks.clear();
-        self.contents.clear();
-    }
-
-    /// Moves what is in `blocks` to `cells`.
-    #[inline(always)]
-    pub fn list_cells<S: Simd>(&mut self, simd: S) {
-        if self.blocks.is_empty() {
-            return;
-        }
-        for (block, rows) in self.blocks.drain(..).zip(self.contents.drain(..)) {
-            for row in ones(rows.load(simd).simd_ne(0).to_bitmask()) {
-                self.cells.extend(ones(rows.0[row]).map(|col| block * 512 + (row * 64 + col) as u32));
-            }
-        }
-    }
-
-    fn cost(&self) -> usize {
-        self.size.min(self.spread * CELLS_PER_BLOCK)
-    }
-}
-
-/// The planes that one side's level works on.
-pub struct Level<'a> {
-    pub shape: Shape,
-    pub unvisited: &'a mut [Block],
-    /// What the other side has not visited.
-    pub others: &'a [Block],
-    /// Zero between levels.
-    pub found: &'a mut [Block],
 }
 
 pub enum Outcome {
@@ -88,8 +42,8 @@ pub enum Outcome {
 
 impl Outcome {
     #[inline(always)]
-    pub fn of(met: bool, frontier: &Frontier) -> Self {
-        match frontier.size {
+    pub fn of(met: bool, cells_found: usize) -> Self {
+        match cells_found {
             _ if met => Self::Met,
             0 => Self::DiedOut,
             _ => Self::Grew,
@@ -98,92 +52,98 @@ impl Outcome {
 }
 
 pub struct Meet {
-    instruction_set: InstructionSet,
+    level: Level,
     method: Method,
-    shape: Shape,
-    ends: [u32; 2],
-    unvisited: [Vec<Block>; 2],
-    found: Vec<Block>,
-    frontiers: [Frontier; 2],
+    ends: [Cell; 2],
     blocks: Blocks,
     rays: Rays,
+    moves: u32,
 }
 
 impl Meet {
-    pub fn new(instruction_set: InstructionSet, method: Method) -> Self {
-        let (shape, ends, unvisited, found, frontiers, blocks, rays) = Default::default();
-        Self { instruction_set, method, shape, ends, unvisited, found, frontiers, blocks, rays }
+    pub fn new(level: Level, method: Method) -> Self {
+        let (ends, blocks, rays, moves) = Default::default();
+        Self { level, method, ends, blocks, rays, moves }
     }
 
+    fn change_cost(&self) -> usize {
+        CHANGE_COST * self.blocks.shape.blocks
+    }
+
+    /// Ends with [`Outcome::Grew`] when it is time to change over.
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S) -> Option<u32> {
-        let shape = self.shape;
-        let [one, other] = &mut self.unvisited;
-        other.clear();
-        other.extend_from_slice(&one[..shape.blocks]);
-        self.rays.fit(shape);
-        for ((frontier, unvisited), end) in self.frontiers.iter_mut().zip(&mut self.unvisited).zip(self.ends)
+    fn run_blocks<S: Simd>(&mut self, simd: S) -> Outcome {
+        let mut regret = 0usize;
+        while self.method == Method::Blocks || (self.method == Method::Cheaper && regret < self.change_cost())
         {
-            unvisited.unset(end);
-            frontier.clear();
-            frontier.cells.push(end);
-            (frontier.size, frontier.spread) = (1, 1);
+            let side = usize::from(self.blocks.widths[1] < self.blocks.widths[0]);
+            let (outcome, effort) = self.blocks.advance(simd, side);
+            self.moves += 1;
+            let Outcome::Grew = outcome else { return outcome };
+            regret = (regret + LEVEL_COST * effort.blocks).saturating_sub(effort.cells);
         }
+        Outcome::Grew
+    }
 
-        for moves in 1.. {
-            let side = usize::from(self.frontiers[1].cost() < self.frontiers[0].cost());
-            let [one, other] = &mut self.unvisited;
-            let (unvisited, others) = if side == 0 { (one, &*other) } else { (other, &*one) };
-            let mut level = Level { shape, unvisited, others, found: &mut self.found };
-            let frontier = &mut self.frontiers[side];
-
-            let thin = frontier.size <= frontier.spread * CELLS_PER_BLOCK;
-            let mut by_rays = self.method == Method::Rays || (self.method == Method::Cheaper && thin);
-            let mut budget = 8 * frontier.size + 64;
-            let outcome = loop {
-                if !by_rays {
-                    break simd.vectorize(
-                        #[inline(always)]
-                        || self.blocks.advance(simd, &mut level, frontier),
-                    );
+    /// Ends with [`Outcome::Grew`] when it is time to change back.
+    #[inline(always)]
+    fn run_rays<S: Simd>(&mut self, simd: S) -> Outcome {
+        let may_change = self.method == Method::Cheaper;
+        let (mut budget, mut steps) = (self.change_cost(), 0);
+        self.rays.take_over(simd, &mut self.blocks);
+        loop {
+            let side = usize::from(self.rays.width(1) < self.rays.width(0));
+            match self.rays.advance(simd, side, budget) {
+                Some((Outcome::Grew, taken)) => (self.moves, steps) = (self.moves + 1, steps + taken),
+                Some((outcome, _)) => {
+                    self.moves += 1;
+                    return outcome;
                 }
-                if let Some(outcome) = self.rays.advance(simd, &mut level, frontier, budget) {
-                    break outcome;
+                None if may_change => break,
+                None => budget *= 2,
+            }
+            // Counting blocks takes time, so it is only done now and then.
+            if may_change && steps > 2 * self.change_cost() {
+                if self.rays.width(side) > 2 * LEVEL_COST * self.rays.blocks_under(side) {
+                    break;
                 }
-                (by_rays, budget) = (self.method == Method::Rays, budget * 4);
-            };
-            match outcome {
-                Outcome::Met => return Some(moves),
-                Outcome::DiedOut => break,
-                Outcome::Grew => {}
+                steps = 0;
             }
         }
-        None
+        self.rays.hand_back(simd, &mut self.blocks);
+        Outcome::Grew
     }
 }
 
 impl Engine for Meet {
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
-        let shape = Shape::of(grid.rows(), grid.cols());
-        if !shape.is_addressable() {
+        if !Shape::of(grid.rows(), grid.cols()).is_addressable() {
             return Err(Refusal::TakesOnly("boards that fit into 2^20 blocks of 8x64 cells"));
         }
-        if self.found.len() < shape.blocks {
-            self.found.resize(shape.blocks, Block::default());
-            self.unvisited[0].resize(shape.blocks, Block::default());
-        }
-        let open = &mut self.unvisited[0][..shape.blocks];
-        self.ends = dispatch!(self.instruction_set, simd => plane::parse(simd, grid, shape, open))?;
-        self.shape = shape;
+        self.ends = dispatch!(self.level, simd => self.blocks.load(simd, grid))?;
         Ok(())
     }
 
     fn search(&mut self, _: Grid<'_>) -> Option<u32> {
-        dispatch!(self.instruction_set, simd => self.run(simd))
+        self.moves = 0;
+        (0..2).for_each(|side| self.blocks.put(side, self.ends[side]));
+        let met = loop {
+            let outcome = match dispatch!(self.level, simd => self.run_blocks(simd)) {
+                Outcome::Grew => dispatch!(self.level, simd => self.run_rays(simd)),
+                outcome => outcome,
+            };
+            match outcome {
+                Outcome::Met => break true,
+                Outcome::DiedOut => break false,
+                Outcome::Grew => {}
+            }
+        };
+        (0..2).for_each(|side| self.blocks.drain(side, None));
+        met.then_some(self.moves)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
-        // Three planes, and a frontier in every block at worst.
-        Shape::of(rows, cols).blocks * (5 * size_of::<Block>() + Blocks::BYTES_PER_BLOCK)
+        // The rays take a byte for each cell, and about as much for their lists.
+        Shape::of(rows, cols).blocks * (size_of::<Site>() + 2 * 512)
     }
 }

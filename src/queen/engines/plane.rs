@@ -1,4 +1,4 @@
-//! A bit for each cell, in blocks of 8 rows by 64 columns. A block is one cache line and one vector.
+//! The board as bits, in blocks of 8 rows by 64 columns. A block is one cache line and one vector.
 //!
 //! ```text
 //!   ┌───────┬───────┐      Blocks are numbered in reading order. A band of walls lies above and
@@ -6,7 +6,7 @@
 //!   ├───────┼───────┤      So each block has neighbours at fixed distances (1 and `stride`), and
 //!   │ 2 ....│ 3 ..##│      no ray ever has to ask whether it is leaving the board.
 //!   ├───────┼───────┤
-//!   │ 4     │ 5   ##│      A cell is its bit's number: block * 512 + row * 64 + column.
+//!   │ 4     │ 5   ##│
 //!   └───────┴───────┘
 //! ```
 
@@ -15,7 +15,7 @@ use fearless_simd::{u8x64, u64x8};
 
 use super::scan::{Scan, are_ends};
 use crate::grid::bits::{first_64, low_bits, ones};
-use crate::grid::{Grid, Refusal};
+use crate::grid::{Cell, Grid, Refusal};
 
 /// So that a cell and one of eight directions fit into 32 bits.
 const MAX_BLOCKS: usize = (1 << 29) / 512;
@@ -36,43 +36,30 @@ impl Block {
     }
 }
 
-/// Single cells of a plane.
-pub trait Cells {
-    /// The row of a block that holds `cell`.
-    fn word(&self, cell: u32) -> u64;
-
-    fn word_mut(&mut self, cell: u32) -> &mut u64;
-
-    #[inline(always)]
-    fn has(&self, cell: u32) -> bool {
-        self.word(cell) >> (cell % 64) & 1 == 1
-    }
-
-    #[inline(always)]
-    fn set(&mut self, cell: u32) {
-        *self.word_mut(cell) |= 1 << (cell % 64);
-    }
-
-    #[inline(always)]
-    fn unset(&mut self, cell: u32) {
-        *self.word_mut(cell) &= !(1 << (cell % 64));
-    }
+/// All that the search knows of one block, for the sides from the start and from the finish. Everything
+/// but `unvisited` is zero between cases.
+#[derive(Clone, Copy, Default)]
+pub struct Site {
+    pub unvisited: [Block; 2],
+    pub frontier: [Block; 2],
+    /// By the level under way.
+    pub found: Block,
+    pub entering: Entering,
+    /// All ones while the block is on that side's agenda, so that one test tells if rays must put it there.
+    pub queued: [u64; 2],
 }
 
-impl Cells for [Block] {
-    #[inline(always)]
-    fn word(&self, cell: u32) -> u64 {
-        self[cell as usize / 512].0[cell as usize / 64 % 8]
-    }
-
-    #[inline(always)]
-    fn word_mut(&mut self, cell: u32) -> &mut u64 {
-        &mut self[cell as usize / 512].0[cell as usize / 64 % 8]
-    }
+/// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
+#[derive(Clone, Copy, Default)]
+pub struct Entering {
+    pub straight: u64,
+    pub rightward: u64,
+    pub leftward: u64,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Shape {
+    pub rows: usize,
     /// Blocks in a band.
     pub stride: usize,
     pub blocks: usize,
@@ -81,68 +68,74 @@ pub struct Shape {
 impl Shape {
     pub fn of(rows: usize, cols: usize) -> Self {
         let stride = (cols + 8).div_ceil(64);
-        // One more block at each end, for the diagonal neighbours of the first and the last.
-        Self { stride, blocks: (rows.div_ceil(8) + 2) * stride + 3 }
+        // Two more blocks before and one after, for the neighbours of a neighbour that a ray has queued.
+        Self { rows, stride, blocks: (rows.div_ceil(8) + 2) * stride + 3 }
     }
 
     pub fn is_addressable(self) -> bool {
         self.blocks <= MAX_BLOCKS
     }
 
-    fn first_block(self, row: usize) -> usize {
-        (row / 8 + 1) * self.stride + 2
+    #[inline(always)]
+    pub fn block_of(self, cell: Cell) -> usize {
+        (cell.row / 8 + 1) * self.stride + 2 + cell.col / 64
+    }
+
+    /// The top left cell of a block on the board.
+    pub fn corner_of(self, block: usize) -> Cell {
+        Cell::new(((block - 2) / self.stride - 1) * 8, (block - 2) % self.stride * 64)
     }
 }
 
-/// Fills `open` with the cells that are no wall, and gives the start and the finish.
+/// Marks the cells that are no wall as unvisited, and gives the start and the finish.
 #[inline(always)]
 pub fn parse<S: Simd>(
     simd: S,
     grid: Grid<'_>,
     shape: Shape,
-    open: &mut [Block],
-) -> Result<[u32; 2], Refusal> {
-    open[..shape.first_block(0)].fill(Block::default());
-    open[shape.first_block(grid.rows() - 1)..].fill(Block::default());
+    sites: &mut [Site],
+) -> Result<[Cell; 2], Refusal> {
+    let first_block = |row| shape.block_of(Cell::new(row, 0));
+    for block in (0..first_block(0)).chain(first_block(grid.rows() - 1)..shape.blocks) {
+        sites[block].unvisited = Default::default();
+    }
     let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
     let mut ends = Ends::default();
     for row in 0..grid.rows() {
-        let first = shape.first_block(row);
-        let (blocks, tail_blocks) = open[first..][..shape.stride].split_at_mut(whole);
+        let put = |site: &mut Site, open| site.unvisited.iter_mut().for_each(|side| side.0[row % 8] = open);
+        let (sites, tail_sites) = sites[first_block(row)..][..shape.stride].split_at_mut(whole);
         let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
-        let cell = |strip: usize| ((first + strip) * 512 + row % 8 * 64) as u32;
-        for (strip, (block, bytes)) in blocks.iter_mut().zip(text.as_chunks().0).enumerate() {
+        for (strip, (site, bytes)) in sites.iter_mut().zip(text.as_chunks().0).enumerate() {
             let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
-            block.0[row % 8] = scan.open;
+            put(site, scan.open);
             if scan.odd != 0 {
-                ends.note(scan.odd, bytes, cell(strip))?;
+                ends.note(scan.odd, row, strip)?;
             }
         }
         let scan = Scan::of(first_64(simd, tail), tail_cells);
-        tail_blocks[tail_blocks.len() - 1].0[row % 8] = 0;
-        tail_blocks[0].0[row % 8] = scan.open;
+        put(&mut tail_sites[tail_sites.len() - 1], 0);
+        put(&mut tail_sites[0], scan.open);
         if scan.odd != 0 {
-            ends.note(scan.odd, tail, cell(whole))?;
+            ends.note(scan.odd, row, whole)?;
         }
     }
-    if are_ends(ends.bytes[0], ends.bytes[1]) { Ok(ends.cells) } else { Err(Refusal::Invalid) }
+    let valid = ends.count == 2 && are_ends(grid.at(ends.cells[0]), grid.at(ends.cells[1]));
+    if valid { Ok(ends.cells) } else { Err(Refusal::Invalid) }
 }
 
 /// The first two odd cells. A third makes the board invalid.
 #[derive(Default)]
 struct Ends {
-    cells: [u32; 2],
-    bytes: [u8; 2],
+    cells: [Cell; 2],
     count: usize,
 }
 
 impl Ends {
     #[cold]
     #[inline(never)]
-    fn note(&mut self, odd: u64, text: &[u8], first_cell: u32) -> Result<(), Refusal> {
+    fn note(&mut self, odd: u64, row: usize, strip: usize) -> Result<(), Refusal> {
         for col in ones(odd) {
-            *self.cells.get_mut(self.count).ok_or(Refusal::Invalid)? = first_cell + col as u32;
-            self.bytes[self.count] = text[col];
+            *self.cells.get_mut(self.count).ok_or(Refusal::Invalid)? = Cell::new(row, strip * 64 + col);
             self.count += 1;
         }
         Ok(())
