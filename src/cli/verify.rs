@@ -8,6 +8,7 @@ use indicatif::ProgressBar;
 use super::output::Output;
 use super::{Outcome, progress, tell};
 use crate::command::Script;
+use crate::grid::family::FREE;
 use crate::input::Source;
 use crate::verify::{self, Case, Counterexample, Observer, Plan, Program, Verdict};
 use crate::{batch, interrupt};
@@ -100,14 +101,14 @@ fn follow_up(program: &Program, case: &Case, args: &Args, chosen: Option<Output>
     output.write_all(&input).with_context(|| format!("cannot write {}", path.display()))?;
     output.commit()?;
     say(format_args!("saved as {}", path.display()))?;
-    if rows * cols <= 2 {
+    if rows.min(cols) == 1 && board.grid().cells().filter(|&(_, byte)| byte != FREE).count() <= 2 {
         let remedy = match program.wants_count {
             true => "began with a count line; if it expects a single case, add --per-case",
             false => {
                 "had no count line; if it expects one, give it a dataset that has one, without --per-case"
             }
         };
-        tell(format_args!("note: the program fails on the simplest board. Its input {remedy}"));
+        tell(format_args!("note: the program fails on a bare corridor. Its input {remedy}"));
     }
     Ok(())
 }

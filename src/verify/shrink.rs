@@ -1,7 +1,7 @@
 //! Makes a failing board smaller for as long as it still fails.
 //!
 //! Each kind of edit is tried on large stretches first and then on halves of them, down to single rows,
-//! columns and cells. When a whole round changes nothing, no single edit is left to make.
+//! columns and cells. It ends with the first round that removes nothing.
 
 use std::ops::Range;
 
@@ -25,14 +25,15 @@ pub trait Trial {
 pub fn shrink(board: Board, trial: &mut dyn Trial) -> Result<Board> {
     let mut shrinker = Shrinker { board, trial };
     loop {
-        let before = shrinker.board.clone();
+        let before = weight(&shrinker.board);
         shrinker.shorten_path()?;
         shrinker.in_stretches(Board::rows, |board, rows| without(board, rows, 0..0))?;
         shrinker.in_stretches(Board::cols, |board, cols| without(board, 0..0, cols))?;
         shrinker.drop_crosses()?;
         shrinker.in_stretches(|board| contents(board).count(), cleared)?;
-        if shrinker.board == before {
-            return Ok(before);
+        // Not "if nothing changed": the start of a maze can be moved to and fro for ever.
+        if weight(&shrinker.board) == before {
+            return Ok(shrinker.board);
         }
     }
 }
@@ -108,6 +109,10 @@ impl Shrinker<'_> {
         }
         Ok(())
     }
+}
+
+fn weight(board: &Board) -> usize {
+    board.grid().area() + contents(board).count()
 }
 
 /// Half of `count`, a quarter, and so on down to 1.
