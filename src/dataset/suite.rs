@@ -15,12 +15,12 @@ pub struct Standard {
 pub static SUITE: &[Standard] = &[
     Standard { family: "queen-open", seed: 1, cases: 12 },
     Standard { family: "queen-30", seed: 1, cases: 3 },
-    Standard { family: "queen-labyrinth", seed: 1, cases: 8 },
+    Standard { family: "queen-labyrinth", seed: 1, cases: 10 },
     Standard { family: "queen-small", seed: 1, cases: 20_000 },
-    Standard { family: "maze-random", seed: 1, cases: 1500 },
-    Standard { family: "maze-vault", seed: 1, cases: 100 },
+    Standard { family: "maze-random", seed: 1, cases: 1200 },
+    Standard { family: "maze-vault", seed: 1, cases: 60 },
     Standard { family: "maze-chain", seed: 1, cases: 2500 },
-    Standard { family: "maze-small", seed: 1, cases: 30_000 },
+    Standard { family: "maze-small", seed: 1, cases: 20_000 },
 ];
 
 impl Standard {
@@ -28,5 +28,34 @@ impl Standard {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let recipe = Recipe::new(family(self.family).map_err(io::Error::other)?, self.seed);
         write(&recipe, self.cases, Packing::Plain, out, &mut |_| {})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use xxhash_rust::xxh3::xxh3_64;
+
+    use super::*;
+    use crate::batch::format::{Format, Printer};
+    use crate::batch::{self, Options, Sink};
+    use crate::input::Source;
+
+    fn manifest_row(standard: &Standard) -> anyhow::Result<String> {
+        let (mut data, mut answers) = (Vec::new(), Vec::new());
+        standard.write(&mut data)?;
+        let (bytes, data_hash) = (data.len(), xxh3_64(&data));
+        let mut printer = Printer::new(&mut answers, Format::Plain, false);
+        batch::run(vec![Source::reader("suite", io::Cursor::new(data))], &Options::default(), &mut printer)?;
+        printer.flush()?;
+        let Standard { family, seed, cases } = standard;
+        Ok(format!("{family},{seed},{cases},{bytes},{data_hash:016x},{:016x}\n", xxh3_64(&answers)))
+    }
+
+    #[test]
+    fn the_manifest_describes_the_suite() -> anyhow::Result<()> {
+        let rows: String = SUITE.iter().map(manifest_row).collect::<Result<_, _>>()?;
+        let manifest = format!("family,seed,cases,bytes,data_xxh3,answers_xxh3\n{rows}");
+        assert_eq!(manifest, include_str!("../../datasets/manifest.csv"));
+        Ok(())
     }
 }

@@ -36,7 +36,7 @@ const BADGE: f64 = 18.0;
 const MARGIN: f64 = 30.0;
 const TEXT_LINE: f64 = 24.0;
 
-const MOST_NUMBERS: usize = 60;
+const MOST_NUMBERS: usize = 30;
 /// Cramped keys, doors and exits off the path get badges only if there are this few.
 const MOST_CRAMPED_BADGES: usize = 40;
 /// A path with more turns is a stencil, as a line would be large and cover the board.

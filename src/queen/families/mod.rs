@@ -78,7 +78,7 @@ pub static FAMILIES: &[Family] = &[
     },
     Family {
         name: "queen-serpentine",
-        about: "one zigzag corridor of over 300,000 moves, too many for 16 bits",
+        about: "one zigzag corridor of about 300,000 moves, too many for 16 bits",
         sides: LARGEST,
         smallest: (1, 1),
         walls: None,
