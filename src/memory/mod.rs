@@ -4,6 +4,6 @@ mod switch;
 mod table;
 mod usage;
 
-pub use switch::{Counts, Switch, VARIABLE, counts, in_use, start_counting};
+pub use switch::{Switch, VARIABLE, counts, in_use, start_counting};
 pub use table::{ALLOCATORS, Allocator, allocator};
 pub use usage::Usage;

@@ -91,3 +91,75 @@ unsafe impl GlobalAlloc for Switch {
         unsafe { in_use().backend.dealloc(block, layout) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::c_void;
+    use std::process::Command;
+
+    use super::*;
+
+    /// Asks the allocator itself whether the block is one of its own. Only the system's cannot be asked.
+    fn owns(name: &str, block: *mut u8) -> Option<bool> {
+        unsafe extern "C" {
+            fn mi_is_in_heap_region(block: *const c_void) -> bool;
+        }
+        match name {
+            // SAFETY: it only looks the address up.
+            "mimalloc" => Some(unsafe { mi_is_in_heap_region(block.cast()) }),
+            #[cfg(feature = "snmalloc")]
+            "snmalloc" => Some(snmalloc_rs::SnMalloc.usable_size(block).is_some_and(|size| size > 0)),
+            #[cfg(feature = "jemalloc")]
+            "jemalloc" => {
+                unsafe extern "C" {
+                    fn _rjem_mallctl(
+                        name: *const u8,
+                        old: *mut u32,
+                        length: *mut usize,
+                        new: *const *mut u8,
+                        size: usize,
+                    ) -> i32;
+                }
+                let (name, mut arena, mut length) = (c"arenas.lookup".as_ptr().cast(), 0, size_of::<u32>());
+                // SAFETY: this query takes an address and gives a `u32`, and all three pointers are to locals.
+                Some(
+                    unsafe { _rjem_mallctl(name, &mut arena, &mut length, &block, size_of_val(&block)) } == 0,
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// The choice is made once in a process, so this test runs itself again for each allocator.
+    #[test]
+    fn the_chosen_allocator_serves_the_allocations() {
+        let Ok(chosen) = std::env::var(VARIABLE) else {
+            for allocator in ALLOCATORS {
+                let mut again = Command::new(std::env::current_exe().unwrap());
+                let output =
+                    again.arg("the_chosen_allocator_serves").env(VARIABLE, allocator.name).output().unwrap();
+                let said = String::from_utf8_lossy(&output.stdout);
+                assert!(said.contains("1 passed"), "{}: {said}", allocator.name);
+            }
+            return;
+        };
+        let (small, large) = (Layout::new::<[u64; 8]>(), Layout::new::<[u64; 500]>());
+        // SAFETY: the layouts are not empty, and each block is freed once, with its own.
+        unsafe {
+            for block in [
+                Switch.alloc(large),
+                Switch.alloc_zeroed(large),
+                Switch.realloc(Switch.alloc(small), small, large.size()),
+            ] {
+                for other in ALLOCATORS {
+                    assert!(
+                        owns(other.name, block).is_none_or(|owns| owns == (other.name == chosen)),
+                        "{}",
+                        other.name
+                    );
+                }
+                Switch.dealloc(block, large);
+            }
+        }
+    }
+}

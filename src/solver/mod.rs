@@ -120,3 +120,6 @@ impl Scratch {
         }
     }
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

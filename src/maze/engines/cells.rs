@@ -135,8 +135,9 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     /// The cells of the other colour, within the patch, that are one step from these.
     #[inline(always)]
     pub fn spread(self, colour: usize) -> Self {
-        let above_first = self.0[N - 1].shift_elements_right::<1>(0);
-        let below_last = self.0[0].shift_elements_left::<1>(0);
+        let zero = u32x16::splat(self.0[0].simd, 0);
+        let above_first = zero.slide::<15>(self.0[N - 1]);
+        let below_last = self.0[0].slide::<1>(zero);
         each!(self, |i| {
             let above = if i == 0 { above_first } else { self.0[i - 1] };
             let below = if i == N - 1 { below_last } else { self.0[i + 1] };
@@ -149,8 +150,8 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     #[inline(always)]
     pub fn spill(self, colour: usize) -> [Self; 4] {
         let (mut up, mut down) = (Self::none(self.0[0].simd), Self::none(self.0[0].simd));
-        up.0[N - 1] = self.0[0].shift_elements_right::<15>(0);
-        down.0[0] = self.0[N - 1].shift_elements_left::<15>(0);
+        up.0[N - 1] = up.0[0].slide::<1>(self.0[0]);
+        down.0[0] = self.0[N - 1].slide::<15>(down.0[0]);
         let left = each!(self, |i| (self.0[i] & (self.odd_columns(i, colour) ^ 1)) << 31);
         let right = each!(self, |i| (self.0[i] >> 31) & self.odd_columns(i, colour));
         [up, left, right, down]

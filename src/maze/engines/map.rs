@@ -141,16 +141,18 @@ fn gather<S: Simd, const N: usize>(
 ) -> Result<(), Refusal> {
     let width = (grid.cols() - left).min(WIDTH);
     let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
+    let [black, white] = into;
     let mut strays = 0;
     for row in 0..(grid.rows() - top).min(16 * N) {
         let (first, second) = first_64(simd, &grid.row_onwards(top + row)[left..]).split();
         let (even, odd) = first.deinterleave(second);
         let (codes, stray) = code::classify(even.combine(odd));
         strays |= stray.to_bitmask();
-        for bit in 0..4 {
+        let (of_even, of_odd) =
+            if row % 2 == 0 { (&mut *black, &mut *white) } else { (&mut *white, &mut *black) };
+        for (bit, (of_even, of_odd)) in of_even.iter_mut().zip(of_odd).enumerate() {
             let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
-            *into[row % 2][bit].row_mut(row) = cells as u32;
-            *into[1 - row % 2][bit].row_mut(row) = (cells >> 32) as u32;
+            (*of_even.row_mut(row), *of_odd.row_mut(row)) = (cells as u32, (cells >> 32) as u32);
         }
     }
     if strays & on_board == 0 { Ok(()) } else { Err(Refusal::Invalid) }

@@ -57,7 +57,7 @@ impl Pocket {
         for pair in 0..grid.rows().min(SIDE).div_ceil(2) {
             let (row, next) = (2 * pair, (2 * pair + 1).min(grid.rows() - 1));
             let bytes = first_32(simd, grid.row_onwards(row)).combine(first_32(simd, grid.row_onwards(next)));
-            let scan = Scan::of(bytes, one_row | (one_row << 32) * (next - row) as u64);
+            let scan = Scan::of(bytes, if next > row { one_row | one_row << 32 } else { one_row });
             (self.open[row], self.open[row + 1]) = (scan.open as u32, (scan.open >> 32) as u32);
             (odd[row], odd[row + 1]) = (scan.odd as u32, (scan.odd >> 32) as u32);
         }
