@@ -37,13 +37,13 @@ impl askama::filters::Escaper for Escape {
             let (before, after) = (&text[..index], &text[index + char.len_utf8()..]);
             let ends_number = || after.starts_with(' ') && before.bytes().all(|byte| byte.is_ascii_digit());
             let is_markup = match char {
-                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '#' | '~' | '$' | '@' => true,
+                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '#' | '~' | '$' => true,
                 // These start a list.
                 '-' | '+' => before.is_empty(),
                 '.' | ')' if ends_number() => true,
-                // These make a link or an emoji.
+                // These make a link, a mention or an emoji.
                 '.' => before.ends_with("www"),
-                ':' => !after.starts_with(' '),
+                ':' | '@' => !after.starts_with(' '),
                 _ => false,
             };
             if is_markup {

@@ -1,6 +1,6 @@
 //! Numbers and lists as a person writes them.
 
-use crate::record::Ratio;
+use crate::record::{Ratio, Verdict};
 
 /// Three significant digits, with commas between thousands: `0.0412`, `41.2`, `41,200`.
 pub fn figure(value: f64) -> String {
@@ -43,7 +43,12 @@ pub fn interval(ratio: Ratio) -> String {
     if ratio.high / ratio.value > HOPELESS {
         return "too few rounds".to_owned();
     }
-    format!("{}–{}", factor(ratio.low), factor(ratio.high))
+    // An end that only just clears 1 gets another digit, lest it seem to contradict the verdict.
+    let end = |value: f64| match factor(value) {
+        text if text == "1.00" && ratio.verdict() != Verdict::NoDifference => format!("{value:.3}"),
+        text => text,
+    };
+    format!("{}–{}", end(ratio.low), end(ratio.high))
 }
 
 /// A ratio as a signed change: `+12%` for 1.12.
@@ -79,6 +84,12 @@ mod tests {
         let shown = [0.0, 0.04123, 0.9996, 9.996, 41.23, 99.96, 412.3, 4_123_456.0].map(figure);
         assert_eq!(shown, ["0", "0.0412", "1.00", "10.0", "41.2", "100", "412", "4,120,000"]);
         assert_eq!([0.5, 1.0, 100.0].map(short), ["0.5", "1", "100"]);
+    }
+
+    #[test]
+    fn an_interval_that_clears_1_is_seen_to() {
+        assert_eq!(interval(Ratio { value: 1.06, low: 1.004, high: 1.12 }), "1.004–1.12");
+        assert_eq!(interval(Ratio { value: 1.06, low: 0.998, high: 1.12 }), "1.00–1.12");
     }
 
     #[test]

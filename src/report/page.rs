@@ -31,6 +31,20 @@ pub fn render(analysis: &Analysis) -> Result<String> {
         .render()?)
 }
 
+/// A sentence word by word, each with the class that lets the eye find verdicts and figures.
+fn styled(sentence: &str) -> impl Iterator<Item = (Option<&'static str>, &str)> {
+    sentence.split_inclusive(' ').map(|word| {
+        let class = match word.trim_end_matches([' ', ';', '.']) {
+            "faster" => Some("faster"),
+            "slower" => Some("slower"),
+            bare if bare.contains('–') && bare.ends_with(')') => Some("range"),
+            bare if bare.trim_end_matches([',', ')']).ends_with('×') => Some("factor"),
+            _ => None,
+        };
+        (class, word)
+    })
+}
+
 impl Panel {
     fn new(analysis: &Analysis, ranking: &Ranking) -> Result<Self> {
         let name = match &ranking.datasets[..] {

@@ -10,7 +10,7 @@ use crate::record::{Analysis, Axis, Ranking, Row};
 use crate::report::findings::phrase;
 use crate::report::number::{figure, times};
 
-const LEFT: i32 = 100;
+const LEFT: i32 = 106;
 const HEADING: i32 = 30;
 const CELL: i32 = 36;
 /// The colour is never full before this speed-up, so that noise stays pale.
@@ -23,6 +23,7 @@ struct Maps<'a> {
     allocators: Vec<&'a str>,
     /// The first of the rows in the plan, which the others are held against.
     corner: &'a Row<'a>,
+    is_paired: bool,
 }
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
@@ -42,7 +43,7 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         return Ok(None);
     }
 
-    let maps = Maps { rows, layouts, allocators, corner };
+    let maps = Maps { rows, layouts, allocators, corner, is_paired: ranking.row(plan.baseline()).is_some() };
     let height = HEADING + CELL * maps.allocators.len() as i32 + MARGIN;
     let legend = [("faster", Mark(Shape::Square, BLUE)), ("slower", Mark(Shape::Square, RED))];
     let svg = canvas::render(&legend, height * modes.len() as i32, |canvas| {
@@ -77,7 +78,9 @@ impl Maps<'_> {
     }
 
     fn draw_cell(&self, canvas: &Canvas, (x, y): canvas::Point, width: i32, row: &Row) -> Result<()> {
-        let speedup = |row: &Row| self.corner.seconds / row.seconds;
+        // The paired ratios are the table's, but they need a baseline that has not failed.
+        let speed = |row: &Row| if self.is_paired { row.relative_speed() } else { row.seconds.recip() };
+        let speedup = |row: &Row| speed(row) / speed(self.corner);
         let range = self.rows.iter().map(|row| speedup(row).ln().abs()).fold(LEAST_RANGE.ln(), f64::max);
         let strength = (speedup(row).ln().abs() / range * 60.0).round() / 100.0;
         let corners = ((x + 1, y + 1), (x + width - 1, y + CELL - 1));

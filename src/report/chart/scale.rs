@@ -53,7 +53,7 @@ impl Scale {
         let every =
             |step: usize| self.ticks.iter().copied().skip(anchor % step).step_by(step).collect::<Vec<_>>();
         let are_apart = |pair: &[f64]| {
-            let needed = pair.iter().map(|&tick| text_width(&(self.label)(tick))).sum::<i32>() / 2 + 6;
+            let needed = pair.iter().map(|&tick| text_width(&(self.label)(tick))).sum::<i32>() / 2 + 12;
             self.map(&pair[1], (0, width)) - self.map(&pair[0], (0, width)) >= needed
         };
         let ticks = (1..=self.ticks.len()).map(every).find(|ticks| ticks.windows(2).all(are_apart));

@@ -7,7 +7,7 @@ use super::canvas;
 use super::paint::{MUTED, Mark, Shape};
 use super::scale::Scale;
 use crate::record::{Analysis, Axis, Effect, Question, Ranking};
-use crate::report::number::short;
+use crate::report::number::{short, times};
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
@@ -26,8 +26,12 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let highest = points().chain(&ideal).map(|point| point.1).fold(1.0, f64::max);
     let x = Scale::counting("threads", most);
     let y = Scale::linear("speed-up", 0.0..highest * 1.08).labelled(|tick| short(tick) + "×");
-    let mut legend: Vec<_> =
-        curves.iter().map(|&(engine, _)| (engine, Mark::of_program(plan, engine))).collect();
+    // Curves often lie on top of each other, so the legend says where each ends.
+    let key = |(engine, points): &(&str, Vec<(f64, f64)>)| {
+        (format!("{engine}: {}", times(points[points.len() - 1].1)), Mark::of_program(plan, engine))
+    };
+    let keys: Vec<_> = curves.iter().map(key).collect();
+    let mut legend: Vec<_> = keys.iter().map(|(text, mark)| (text.as_str(), *mark)).collect();
     legend.push(("ideal", Mark(Shape::Dash, MUTED)));
 
     let svg = canvas::plane(&legend, x, y, |canvas, plot| {
