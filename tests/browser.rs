@@ -42,7 +42,7 @@ fn chromium() -> Option<PathBuf> {
     if found.is_none() {
         assert!(env::var_os("GRIDRUSH_REQUIRE_BROWSER").is_none_or(|it| it != "1"), "no Chromium on PATH");
         // The test runner would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: no Chromium on PATH").unwrap();
+        std::io::stderr().write_all(b"skipped: no Chromium on PATH\n").unwrap();
     }
     found
 }

@@ -23,7 +23,9 @@ pub mod synthetic;
 
 pub use analysis::Analysis;
 pub use comparison::{Change, Comparison};
-pub use entry::{Counters, Entry, Failure, Profile, Rates, Sample, Usage};
+#[cfg(target_os = "linux")]
+pub use entry::Counters;
+pub use entry::{Entry, Failure, Profile, Rates, Sample, Usage};
 pub use journal::{Journal, plain_text};
 pub use plan::{Axis, Build, Dataset, FORMAT, Machine, Plan, Role, Settings, Variant, distinct};
 pub use question::{Effect, Question};
