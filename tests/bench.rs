@@ -152,6 +152,18 @@ fn mapping_is_skipped_for_a_compressed_dataset() {
     assert_eq!([lab.entries("sample", "auto/mmap").len(), lab.entries("sample", "auto/read").len()], [1, 2]);
 }
 
+#[test]
+fn an_engine_runs_only_on_the_datasets_that_it_takes() {
+    let lab = Lab::new();
+    lab.write("maze.txt", "1 3\n0.1\n");
+    lab.bench("boards.txt maze.txt --engine rays,walk").code(2).stderr(contains("none can be the baseline"));
+    lab.bench("boards.txt maze.txt --engine rays,auto --rounds 1")
+        .success()
+        .stderr(contains("skipping --engine rays on maze.txt"));
+    assert_eq!(lab.lines()[0]["variants"][0]["name"], "auto");
+    assert_eq!([lab.entries("sample", "rays").len(), lab.entries("sample", "auto").len()], [1, 2]);
+}
+
 #[cfg(unix)]
 mod contenders {
     use std::io::Read;

@@ -33,12 +33,12 @@ pub fn render(analysis: &Analysis) -> Result<String> {
 
 /// A sentence word by word, each with the class that lets the eye find verdicts and figures.
 fn styled(sentence: &str) -> impl Iterator<Item = (Option<&'static str>, &str)> {
-    sentence.split_inclusive(' ').map(|word| {
+    sentence.split_inclusive([' ', '(', '×']).map(|word| {
         let class = match word.trim_end_matches([' ', ';', '.']) {
             "faster" => Some("faster"),
             "slower" => Some("slower"),
             bare if bare.contains('–') && bare.ends_with(')') => Some("range"),
-            bare if bare.trim_end_matches([',', ')']).ends_with('×') => Some("factor"),
+            bare if bare.ends_with('×') => Some("factor"),
             _ => None,
         };
         (class, word)
