@@ -2,8 +2,9 @@
 
 use fearless_simd::Level;
 
+use super::kit::{Method, TooDeep};
 use super::walk::Walk;
-use super::waves::{Method, TooDeep, Waves};
+use super::waves::Waves;
 use crate::grid::{Engine, Grid, Refusal};
 use crate::maze::rules::MAX_CELLS;
 

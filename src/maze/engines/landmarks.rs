@@ -17,6 +17,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
+use fearless_simd_macros::simd;
 
 use super::cells::Cells;
 use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Kinds, START};
@@ -62,7 +63,8 @@ fn cell_number<const N: usize>(spot: Spot) -> usize {
 
 impl Landmarks {
     /// How many landmarks the maze has.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn count<S: Simd, const N: usize>(simd: S, map: &Map<N>) -> usize {
         let mut count = 0;
         for patch in map.patches() {
@@ -73,7 +75,6 @@ impl Landmarks {
     }
 
     /// The answer, or `None` if a wave needs more work than `limit`. There must be at most [`MOST`].
-    #[inline(always)]
     pub fn solve<S: Simd, const N: usize>(
         &mut self,
         simd: S,
@@ -90,7 +91,8 @@ impl Landmarks {
         })
     }
 
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn find<S: Simd, const N: usize>(&mut self, simd: S, map: &Map<N>) {
         let cells = map.patches().len() * 1024 * N;
         if self.numbers.len() < cells {
@@ -113,7 +115,8 @@ impl Landmarks {
     }
 
     /// Distances are symmetric, so a wave only looks for the landmarks after its own.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn measure<S: Simd, const N: usize>(
         &mut self,
         simd: S,
@@ -157,7 +160,8 @@ impl Landmarks {
     }
 
     /// Takes the key sets in ascending order, each with the times at all landmarks in `V` vectors.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn route<S: Simd, const V: usize>(&mut self, simd: S) -> Option<u32> {
         let lanes = |landmarks: u64, v: usize| landmarks >> (16 * v) & 0xffff;
         let far = u32x16::splat(simd, FAR);

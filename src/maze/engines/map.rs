@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u16x16, u32x16, u64x4};
+use fearless_simd_macros::simd;
 
 use super::cells::{Bits, Cells, WIDTH};
 use super::code::{self, EXIT, FIRST_DOOR, FIRST_KEY, Keys, Kinds, START, WALL};
@@ -131,7 +132,8 @@ impl<const N: usize> Patch<N> {
 type CodeBits<const N: usize> = [[Bits<N>; 4]; 2];
 
 /// Takes a row at a time, with its even columns moved before its odd ones.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn gather<S: Simd, const N: usize>(
     simd: S,
     grid: Grid<'_>,
@@ -159,7 +161,8 @@ fn gather<S: Simd, const N: usize>(
 }
 
 /// The same for a maze of up to 16×16 cells: four rows at a time, and no branch on its size.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 fn gather_narrow<S: Simd, const N: usize>(
     simd: S,
     grid: Grid<'_>,

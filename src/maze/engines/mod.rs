@@ -9,11 +9,13 @@ mod walk;
 
 mod cells;
 mod code;
+mod kit;
 mod map;
 mod wave;
 mod waves;
 
-use waves::{Method, Waves};
+use kit::Method;
+use waves::Waves;
 
 use crate::grid::EngineKind;
 

@@ -16,6 +16,7 @@
 //! **Cost.** Moves × live key sets × patches with a front, at about 30 vector operations each.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
 use super::cells::Cells;
 use super::code::{ALL_KEYS, FIRST_KEY, Keys};
@@ -45,10 +46,11 @@ impl<W: Default, const N: usize> Default for Planes<W, N> {
 }
 
 impl<W: Wave<N>, const N: usize> Planes<W, N> {
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn begin<S: Simd>(&mut self, simd: S, map: &Map<N>) {
         self.waves[0].start(simd, map, Rules::holding(0));
-        (self.begun, self.live, self.moves, self.work) = (1, 1, 0, 0);
+        (self.begun, self.live, self.moves, self.work, self.last_work) = (1, 1, 0, 0, 0);
     }
 
     /// How many waves are moving.
@@ -57,7 +59,8 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     }
 
     /// How many states the next move will visit.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn front_size<S: Simd>(&self, simd: S, map: &Map<N>) -> usize {
         let mut size = 0;
         for held in ones(self.live) {
@@ -67,7 +70,8 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     }
 
     /// Goes on until it has the answer, or gives `None` once its work in all is past `limit`.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>> {
         let Self { mut live, mut moves, mut work, .. } = *self;
         let mut work_before = work;

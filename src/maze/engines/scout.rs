@@ -1,6 +1,7 @@
 //! Single waves that can settle a maze without its 64 floors.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
 use super::cells::Cells;
 use super::code::{self, ALL_KEYS, EXIT, Keys, START};
@@ -13,7 +14,8 @@ use super::wave::{Listener, Rules, Wave};
 /// No way is shorter than the shortest with all doors open, and the shortest that uses no door is a way.
 /// Both waves keep all cells that they can stand on, going to and fro, so they need no visited set and
 /// stay in registers.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 pub fn squeeze<S: Simd, const N: usize>(simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>> {
     let (patch, first) = (&map.patches()[0], map.start.1);
     let all_open = patch.kinds(simd, GROUND | code::doors(ALL_KEYS));
@@ -40,7 +42,8 @@ pub fn squeeze<S: Simd, const N: usize>(simd: S, map: &Map<N>, limit: usize) -> 
 ///
 /// Steps are reversible and keys are kept, so only the set of keys within reach matters, not their order.
 /// Each wave opens the doors of the keys that the one before it found.
-#[inline(always)]
+#[simd]
+#[inline(never)]
 pub fn has_way_out<S: Simd, const N: usize>(
     simd: S,
     map: &Map<N>,

@@ -4,6 +4,7 @@
 //! maze of one patch. [`Mosaic`] covers any maze, and only works on the patches that its front is in.
 
 use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
 use super::cells::{Bits, Cells};
 use super::code::{self, ALL_KEYS, EXITS, Keys, Kinds, START};
@@ -162,13 +163,11 @@ impl<const N: usize> Mosaic<N> {
         }
     }
 
+    #[simd]
     #[inline(never)]
     fn open_site<S: Simd>(&mut self, simd: S, map: &Map<N>, patch: usize) -> u32 {
         let mut site = Site { patch, ..Site::default() };
-        simd.vectorize(
-            #[inline(always)]
-            || site.ground.reset(simd, &map.patches()[patch], self.rules),
-        );
+        site.ground.reset(simd, &map.patches()[patch], self.rules);
         self.sites.push(site);
         *self.places[patch].insert(self.sites.len() as u32 - 1)
     }

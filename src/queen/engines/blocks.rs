@@ -26,6 +26,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
 
 use super::agenda::Agenda;
 use super::meet::Outcome;
@@ -107,7 +108,8 @@ impl Blocks {
 
     /// Follows four of the eight directions, and stops early to say so if they meet the other side. The
     /// upward pass is the last to touch a block, so it also makes what was found there the new frontier.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, side: usize, effort: &mut Effort) -> bool {
         let Shape { stride, blocks, .. } = self.shape;
         let (sites, agenda) = (&mut self.sites[..blocks], &mut self.agendas[side]);

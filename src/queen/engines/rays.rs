@@ -21,6 +21,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, mask32x8, u8x16, u8x64, u32x4, u32x8};
+use fearless_simd_macros::simd;
 
 use super::blocks::Blocks;
 use super::meet::Outcome;
@@ -68,7 +69,8 @@ impl Rays {
     }
 
     /// Takes the search over from the blocks.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn take_over<S: Simd>(&mut self, simd: S, blocks: &mut Blocks) {
         let shape = blocks.shape;
         let stride = shape.stride * 64;
@@ -96,7 +98,8 @@ impl Rays {
     }
 
     /// Gives the search back to the blocks.
-    #[inline(always)]
+    #[simd]
+    #[inline(never)]
     pub fn hand_back<S: Simd>(&self, simd: S, blocks: &mut Blocks) {
         let (shape, first) = (blocks.shape, index_of(Cell::new(0, 0), self.stride));
         for (row, stamps) in self.stamps[first..].chunks_exact(self.stride).take(shape.rows).enumerate() {

@@ -1,0 +1,125 @@
+//! The bit-parallel methods for one size of maze, and how `auto` moves between them.
+//!
+//! ```text
+//!   squeeze ──► planes ──┬─ many waves, few landmarks ───► landmarks
+//!                        ├─ many waves, many landmarks ──► is there a way at all?
+//!                        └─ few cells for each step ─────► walk
+//! ```
+//!
+//! Planes never do much more than the textbook would, so they go first. Every other method is tried only
+//! once the planes have spent a good part of its price, and with a limit. So a wrong guess costs little.
+
+use fearless_simd::Simd;
+
+use super::landmarks::{self, Landmarks};
+use super::map::Map;
+use super::planes::Planes;
+use super::scout;
+use super::wave::Wave;
+use crate::grid::{Grid, Refusal};
+
+/// With this many key sets on the move, the same ground is being covered over and over.
+const MANY_WAVES: usize = 6;
+
+/// What searching the landmarks' graph costs, in steps of a wave.
+const ROUTING_COST: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Planes,
+    Landmarks,
+    Cheaper,
+}
+
+/// The maze is so deep and narrow that waves do not pay.
+pub struct TooDeep;
+
+#[derive(Default)]
+pub struct Kit<W, const N: usize> {
+    map: Map<N>,
+    planes: Planes<W, N>,
+    landmarks: Landmarks,
+    spare: W,
+}
+
+impl<W: Wave<N>, const N: usize> Kit<W, N> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>, method: Method) -> Result<(), Refusal> {
+        self.map.parse(simd, grid)?;
+        if method == Method::Landmarks && Landmarks::count(simd, &self.map) > landmarks::MOST {
+            return Err(Refusal::TakesOnly("mazes with at most 63 keys, doors and exits"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn search<S: Simd>(&mut self, simd: S, method: Method) -> Result<Option<u32>, TooDeep> {
+        let Self { map, planes, landmarks, spare } = self;
+        let answer = match method {
+            Method::Planes => {
+                planes.begin(simd, map);
+                planes.run(simd, map, usize::MAX)
+            }
+            Method::Landmarks => landmarks.solve(simd, map, spare, usize::MAX),
+            Method::Cheaper if map.patches().len() > 1 => self.adapt(simd),
+            Method::Cheaper => scout::squeeze(simd, map, map.extent + 32).or_else(|| self.adapt(simd)),
+        };
+        answer.ok_or(TooDeep)
+    }
+
+    /// Runs the planes in short turns, and looks at how it is going after each.
+    fn adapt<S: Simd>(&mut self, simd: S) -> Option<Option<u32>> {
+        let Self { map, planes, landmarks, spare } = self;
+        let patches = map.patches().len();
+        // About the work of one wave across an open maze.
+        let sweep = if patches == 1 { map.extent } else { 128 * patches };
+        let (mut count, mut due, mut patience) = (None, 0, 2 * sweep);
+        let mut pace = Pace::default();
+        planes.begin(simd, map);
+        loop {
+            let spent = planes.work;
+            if let Some(moves) = planes.run(simd, map, spent + 64.max(16 * planes.last_work)) {
+                return Some(moves);
+            }
+            if planes.live() >= MANY_WAVES && planes.work >= due {
+                let count = *count.get_or_insert_with(|| Landmarks::count(simd, map));
+                let few = count <= landmarks::MOST;
+                if few && planes.work >= ROUTING_COST + count * sweep / 32 {
+                    if let Some(moves) = landmarks.solve(simd, map, spare, patience) {
+                        return Some(moves);
+                    }
+                    (due, patience) = (planes.work + count * patience, 4 * patience);
+                } else if !few && planes.work >= 4 * sweep {
+                    match scout::has_way_out(simd, map, spare, planes.work) {
+                        Some(false) => return Some(None),
+                        Some(true) => due = usize::MAX,
+                        None => due = 4 * planes.work,
+                    }
+                }
+            }
+            if W::STEP_COST > 1 {
+                let steps = planes.work - spent;
+                let states = steps * planes.front_size(simd, map) / planes.last_work.max(1);
+                if pace.falls_behind(steps * W::STEP_COST, states, patches) {
+                    return None;
+                }
+            }
+        }
+    }
+}
+
+/// Holds the planes' cost against what [`walk`](super::walk) would have spent, both in states.
+#[derive(Default)]
+struct Pace {
+    states: usize,
+    regret: usize,
+}
+
+impl Pace {
+    /// The walk has to prepare the maze and start over, so it must be well ahead.
+    fn falls_behind(&mut self, cost: usize, states: usize, patches: usize) -> bool {
+        self.states += states;
+        self.regret = (self.regret + cost).saturating_sub(states);
+        self.regret > self.states / 2 + 128 * patches
+    }
+}
