@@ -1,4 +1,4 @@
-//! Describes the running binary. What only the build knew comes from the build script, `stamp.rs`.
+//! Describes the running binary. What only the build knew comes from the build script, `build.rs` at the top.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -10,14 +10,16 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::memory::ALLOCATORS;
 use crate::record::Build;
 
+/// Cargo's profile, and the level of optimisation.
+pub const PROFILE: &str = env!("GRIDRUSH_BUILD_PROFILE");
+
 pub fn describe() -> Result<Build> {
-    let stamped = |value: Option<&str>| value.filter(|value| !value.is_empty()).map(str::to_owned);
-    let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
+    let stamped = |value: &str| (!value.is_empty()).then(|| value.to_owned());
     Ok(Build {
         version: env!("CARGO_PKG_VERSION").to_owned(),
-        commit: stamped(option_env!("GRIDRUSH_BUILD_COMMIT")),
-        compiler: stamped(option_env!("GRIDRUSH_BUILD_COMPILER")),
-        profile: option_env!("GRIDRUSH_BUILD_PROFILE").unwrap_or(profile).to_owned(),
+        commit: stamped(env!("GRIDRUSH_BUILD_COMMIT")),
+        compiler: stamped(env!("GRIDRUSH_BUILD_COMPILER")),
+        profile: PROFILE.to_owned(),
         hash: binary().and_then(|binary| hash_file(&binary)).context("cannot read the gridrush binary")?,
         allocators: ALLOCATORS
             .iter()
@@ -44,7 +46,7 @@ pub fn hash_file(path: &Path) -> io::Result<String> {
 
 /// The crates that an allocator comes from, or for the system's the C library.
 fn allocator_version(name: &str) -> String {
-    let crates = option_env!("GRIDRUSH_BUILD_ALLOCATORS").unwrap_or_default().split(',');
+    let crates = env!("GRIDRUSH_BUILD_ALLOCATORS").split(',');
     let own: Vec<&str> = crates.filter(|entry| entry.contains(name)).collect();
     let version = if name == "system" { c_library() } else { (!own.is_empty()).then(|| own.join(", ")) };
     version.unwrap_or_else(|| "version unknown".to_owned())

@@ -35,7 +35,7 @@ pub fn describe() -> Machine {
 
 pub fn warnings(choices: &Choices) -> Vec<String> {
     let mut warnings = Vec::new();
-    if cfg!(debug_assertions) {
+    if super::build::PROFILE.starts_with("debug") {
         warnings.push("This is a debug build, whose times say little. Build with --release.".to_owned());
     }
     if let Some(share) = busy_share().filter(|&share| share > BUSY) {

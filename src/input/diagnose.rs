@@ -19,7 +19,8 @@ impl<'a> Case<'a> {
         let mut reader = self.body();
         let mut joined = false;
         for row in 1..=header.rows {
-            let Some(line) = reader.peek_filled_line().filter(|&line| !ends_case(reader, line, cols)) else {
+            let Some(line) = reader.peek_filled_line().filter(|&line| !ends_case(reader, line, problem))
+            else {
                 return Some(
                     self.fault_at_header(Cause::TooFewRows { found: row - 1, expected: header.rows }),
                 );
@@ -72,14 +73,15 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Whether this line, where a row should be, is the next header or the count above it.
-fn ends_case(mut reader: Reader<'_>, line: Line<'_>, cols: usize) -> bool {
+/// Whether this line, where a row should be, is the next header or the count above it. A stream's piece
+/// ends before a header, so the end of the text must count as one.
+fn ends_case(mut reader: Reader<'_>, line: Line<'_>, problem: Problem) -> bool {
     if reader.at_header() {
         return true;
     }
     reader.pass(line);
-    let could_be_row = line.content.len() == cols && line.content.iter().all(|byte| b"01".contains(byte));
-    line.count().is_some() && !could_be_row && reader.peek_filled_line().is_some() && reader.at_header()
+    let is_count = line.count().is_some() && !line.content.iter().all(|&byte| problem.has_cell(byte));
+    is_count && (reader.peek_filled_line().is_none() || reader.at_header())
 }
 
 /// The first fault of a board in memory that an engine has refused. Its line is the row.

@@ -8,7 +8,9 @@ fn main() {
     stamp("COMPILER", output_of(&variable("RUSTC"), &["--version"]));
     stamp("PROFILE", Some(format!("{}, opt-level {}", variable("PROFILE"), variable("OPT_LEVEL"))));
     stamp("ALLOCATORS", allocator_crates());
-    stamp("COMMIT", commit());
+    // Following the commit means building anew after each one, which only a release build is worth.
+    stamp("COMMIT", (variable("PROFILE") == "release").then(commit).flatten());
+    watch("build.rs");
     watch("Cargo.lock");
 }
 
