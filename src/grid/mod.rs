@@ -8,6 +8,7 @@ mod engine;
 pub mod family;
 mod fenced;
 pub mod layout;
+pub mod prefetch;
 mod view;
 
 pub use board::Board;

@@ -51,6 +51,13 @@ impl<'a> Grid<'a> {
         self.row(cell.row)[cell.col]
     }
 
+    /// A column's cells, from the top.
+    #[inline]
+    pub fn column(&self, col: usize) -> impl Iterator<Item = u8> + 'a {
+        let (text, stride) = (&self.text[col..], self.stride);
+        (0..self.rows).map(move |row| text[row * stride])
+    }
+
     /// Every cell with its character, in reading order.
     pub fn cells(self) -> impl Iterator<Item = (Cell, u8)> + 'a {
         (0..self.rows).flat_map(move |row| {

@@ -50,7 +50,7 @@ pub struct Header {
 
 impl Header {
     /// The header that fills the rest of the line from `at`, if one does.
-    #[inline]
+    #[inline(always)]
     pub fn at(text: &[u8], at: usize) -> Option<Self> {
         let (rows, rows_end) = number(text, at).or_else(|| number(text, skip_padding(text, at)))?;
         let (cols, end) = match text.get(rows_end..rows_end + 2)? {

@@ -6,7 +6,7 @@
 
 use super::fault::{Cause, Fault};
 use super::line::{Header, Line, after_line_end, is_line_start};
-use crate::grid::Grid;
+use crate::grid::{Grid, prefetch};
 use crate::queen::rules::MAX_CELLS;
 use crate::solver::Problem;
 
@@ -100,11 +100,7 @@ impl<'a> Reader<'a> {
         let body = &self.text[header.body..];
         let stride = after_line_end(body, cols)?;
         let grid = Grid::new(body, rows, cols, stride)?;
-        let ends_with = |column: usize| {
-            let expected = body[column];
-            (1..rows - 1).fold(true, |alike, row| alike & (body[row * stride + column] == expected))
-        };
-        if rows > 2 && !(ends_with(cols) && (stride == cols + 1 || ends_with(cols + 1))) {
+        if rows > 2 && !end_alike(&body[..(rows - 1) * stride], cols, stride) {
             return None;
         }
         let at = header.body + after_line_end(body, (rows - 1) * stride + cols)?;
@@ -228,6 +224,19 @@ impl Reader<'_> {
         self.pass(line);
         !line.content.contains(&0) && !is_board(line) && !self.peek_filled_line().is_some_and(is_board)
     }
+}
+
+/// Whether all these rows have the first one's line end, which is one byte or two.
+#[inline]
+fn end_alike(mut rows: &[u8], cols: usize, stride: usize) -> bool {
+    let (first, last) = (rows[cols], rows[stride - 1]);
+    let mut differences = 0;
+    while let Some((row, rest)) = rows.split_at_checked(stride) {
+        prefetch::page_after(&row[cols]);
+        differences |= (row[cols] ^ first) | (row[stride - 1] ^ last);
+        rows = rest;
+    }
+    differences == 0
 }
 
 fn is_row(content: &[u8]) -> bool {

@@ -11,10 +11,12 @@
 
 use fearless_simd::Simd;
 
+use super::code::{ALL_KEYS, Keys};
 use super::landmarks::{self, Landmarks};
 use super::map::Map;
 use super::planes::Planes;
 use super::scout;
+use super::squeeze::{Bound, Squeeze};
 use super::wave::Wave;
 use crate::grid::{Grid, Refusal};
 
@@ -37,6 +39,7 @@ pub struct TooDeep;
 #[derive(Default)]
 pub struct Kit<W, const N: usize> {
     map: Map<N>,
+    squeeze: Squeeze<N>,
     planes: Planes<W, N>,
     landmarks: Landmarks,
     spare: W,
@@ -54,28 +57,31 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
 
     #[inline]
     pub fn search<S: Simd>(&mut self, simd: S, method: Method) -> Result<Option<u32>, TooDeep> {
-        let Self { map, planes, landmarks, spare } = self;
+        let Self { map, planes, landmarks, spare, .. } = self;
         let answer = match method {
             Method::Planes => {
-                planes.begin(simd, map);
+                planes.begin(simd, map, ALL_KEYS);
                 planes.run(simd, map, usize::MAX)
             }
             Method::Landmarks => landmarks.solve(simd, map, spare, usize::MAX),
-            Method::Cheaper if map.patches().len() > 1 => self.adapt(simd),
-            Method::Cheaper => scout::squeeze(simd, map, map.extent + 32).or_else(|| self.adapt(simd)),
+            Method::Cheaper if map.patches().len() > 1 => self.adapt(simd, ALL_KEYS),
+            Method::Cheaper => match self.squeeze.bound(simd, map) {
+                Bound::Answer(moves) => Some(moves),
+                Bound::OnlyThese(letters) => self.adapt(simd, letters),
+            },
         };
         answer.ok_or(TooDeep)
     }
 
     /// Runs the planes in short turns, and looks at how it is going after each.
-    fn adapt<S: Simd>(&mut self, simd: S) -> Option<Option<u32>> {
-        let Self { map, planes, landmarks, spare } = self;
+    fn adapt<S: Simd>(&mut self, simd: S, letters: Keys) -> Option<Option<u32>> {
+        let Self { map, planes, landmarks, spare, .. } = self;
         let patches = map.patches().len();
         // About the work of one wave across an open maze.
         let sweep = if patches == 1 { map.extent } else { 128 * patches };
         let (mut count, mut due, mut patience) = (None, 0, 2 * sweep);
         let mut pace = Pace::default();
-        planes.begin(simd, map);
+        planes.begin(simd, map, letters);
         loop {
             let spent = planes.work;
             if let Some(moves) = planes.run(simd, map, spent + 64.max(16 * planes.last_work)) {
@@ -97,10 +103,11 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
                     }
                 }
             }
-            if W::STEP_COST > 1 {
+            // A front can only stay thin in a maze that is deep for its size.
+            if planes.moves as usize > map.extent.min(sweep) / 4 {
                 let steps = planes.work - spent;
                 let states = steps * planes.front_size(simd, map) / planes.last_work.max(1);
-                if pace.falls_behind(steps * W::STEP_COST, states, patches) {
+                if pace.falls_behind(steps * W::STEP_COST / 2, states, map.area / 128) {
                     return None;
                 }
             }
@@ -117,9 +124,9 @@ struct Pace {
 
 impl Pace {
     /// The walk has to prepare the maze and start over, so it must be well ahead.
-    fn falls_behind(&mut self, cost: usize, states: usize, patches: usize) -> bool {
+    fn falls_behind(&mut self, cost: usize, states: usize, preparation: usize) -> bool {
         self.states += states;
         self.regret = (self.regret + cost).saturating_sub(states);
-        self.regret > self.states / 2 + 128 * patches
+        self.regret > self.states / 4 + preparation
     }
 }

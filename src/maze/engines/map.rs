@@ -31,6 +31,7 @@ pub struct Map<const N: usize> {
     pub start: (usize, usize),
     /// The height and the width together.
     pub extent: usize,
+    pub area: usize,
 }
 
 impl<const N: usize> Map<N> {
@@ -48,7 +49,7 @@ impl<const N: usize> Map<N> {
     #[inline(always)]
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
         let (down, across) = (grid.rows().div_ceil(Self::HEIGHT), grid.cols().div_ceil(WIDTH));
-        (self.count, self.extent) = (down * across, grid.rows() + grid.cols());
+        (self.count, self.extent, self.area) = (down * across, grid.rows() + grid.cols(), grid.area());
         if self.patches.len() < self.count {
             self.patches.resize(self.count, Patch { kinds: [[Bits::EMPTY; 2]; 16], neighbours: [None; 4] });
         }
@@ -91,14 +92,20 @@ impl<const N: usize> Patch<N> {
         all
     }
 
+    /// The letters of the keys, or of the doors, that are among these cells.
+    #[inline(always)]
+    pub fn letters<S: Simd>(&self, simd: S, first_code: u8, colour: usize, cells: Cells<S, N>) -> Keys {
+        let mut letters = 0;
+        for letter in 0..LETTERS as u8 {
+            letters |= Keys::from((cells & self.kind(simd, first_code + letter, colour)).any()) << letter;
+        }
+        letters
+    }
+
     /// Whether there is an exit among these cells, and which keys.
     #[inline(always)]
     pub fn finds<S: Simd>(&self, simd: S, colour: usize, cells: Cells<S, N>) -> (bool, Keys) {
-        let mut keys = 0;
-        for letter in 0..LETTERS as u8 {
-            keys |= Keys::from((cells & self.kind(simd, FIRST_KEY + letter, colour)).any()) << letter;
-        }
-        ((cells & self.kind(simd, EXIT, colour)).any(), keys)
+        ((cells & self.kind(simd, EXIT, colour)).any(), self.letters(simd, FIRST_KEY, colour, cells))
     }
 
     /// Gathers the codes' four bits as four sets, and then combines those into the sixteen kinds.

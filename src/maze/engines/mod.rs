@@ -4,6 +4,7 @@ mod auto;
 mod landmarks;
 mod planes;
 mod scout;
+mod squeeze;
 mod textbook;
 mod walk;
 

@@ -32,6 +32,8 @@ pub struct Planes<W, const N: usize> {
     /// Sets of key sets: those whose wave has been set up, and those whose wave is moving.
     begun: u64,
     live: u64,
+    /// The letters whose keys are worth picking up.
+    letters: Keys,
     pub moves: u32,
     /// How many patches have been stepped: in all, and for the last move.
     pub work: usize,
@@ -41,15 +43,16 @@ pub struct Planes<W, const N: usize> {
 impl<W: Default, const N: usize> Default for Planes<W, N> {
     fn default() -> Self {
         let waves = Box::new(std::array::from_fn(|_| W::default()));
-        Self { waves, begun: 0, live: 0, moves: 0, work: 0, last_work: 0 }
+        Self { waves, begun: 0, live: 0, letters: 0, moves: 0, work: 0, last_work: 0 }
     }
 }
 
 impl<W: Wave<N>, const N: usize> Planes<W, N> {
     #[simd]
     #[inline(never)]
-    pub fn begin<S: Simd>(&mut self, simd: S, map: &Map<N>) {
-        self.waves[0].start(simd, map, Rules::holding(0));
+    pub fn begin<S: Simd>(&mut self, simd: S, map: &Map<N>, letters: Keys) {
+        self.letters = letters;
+        self.waves[0].start(simd, map, Rules::holding(0, letters));
         (self.begun, self.live, self.moves, self.work, self.last_work) = (1, 1, 0, 0, 0);
     }
 
@@ -73,7 +76,7 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     #[simd]
     #[inline(never)]
     pub fn run<S: Simd>(&mut self, simd: S, map: &Map<N>, limit: usize) -> Option<Option<u32>> {
-        let Self { mut live, mut moves, mut work, .. } = *self;
+        let Self { mut live, mut moves, mut work, letters, .. } = *self;
         let mut work_before = work;
         while work <= limit {
             let colour = (map.start.1 + moves as usize) % 2;
@@ -83,7 +86,7 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
                 let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
                 let (wave, richer) = self.waves[held..].split_first_mut()?;
                 let mut pickup =
-                    Pickup { map, colour, held, richer, begun: &mut self.begun, fed: 0, out: false };
+                    Pickup { map, colour, held, letters, richer, begun: &mut self.begun, fed: 0, out: false };
                 let busy = wave.step(simd, map, colour, &mut pickup);
                 if pickup.out {
                     return Some(Some(moves));
@@ -107,6 +110,7 @@ struct Pickup<'a, W, const N: usize> {
     map: &'a Map<N>,
     colour: usize,
     held: Keys,
+    letters: Keys,
     /// The waves of the key sets after `held`.
     richer: &'a mut [W],
     begun: &'a mut u64,
@@ -124,7 +128,7 @@ impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
         for letter in ones(letters as u64) {
             let (more, wave) = (self.held | 1 << letter, &mut self.richer[(1 << letter) - 1]);
             if *self.begun >> more & 1 == 0 {
-                wave.reset(simd, self.map, Rules::holding(more));
+                wave.reset(simd, self.map, Rules::holding(more, self.letters));
             }
             let keys = cells & kinds.kind(simd, FIRST_KEY + letter as u8, self.colour);
             wave.add(simd, self.map, patch, self.colour, keys);

@@ -15,11 +15,11 @@
 //! **Cost.** At most the textbook's states, and a pass over the maze to prepare it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, START, WALL};
-use crate::grid::bits::{first_64, low_bits, ones};
-use crate::grid::{Engine, Grid, Refusal};
+use crate::grid::bits::ones;
+use crate::grid::{Engine, Fenced, Grid, Refusal};
 
 /// For each key set, the set of its subsets.
 const SUBSETS: [u64; ALL_KEYS + 1] = {
@@ -43,11 +43,9 @@ struct State {
 
 pub struct Walk {
     level: Level,
-    /// With a wall between rows, and a row of walls above and below.
-    codes: Vec<u8>,
+    codes: Fenced,
     /// The code, and above it the ways on.
     cells: Vec<u8>,
-    stride: usize,
     start: usize,
     /// For each cell, a set of key sets. Zero between cases.
     visited: Vec<u64>,
@@ -56,33 +54,33 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(level: Level) -> Self {
-        let (codes, cells, stride, start, visited, states) = Default::default();
-        Self { level, codes, cells, stride, start, visited, states }
+        let (codes, cells, start, visited, states) = Default::default();
+        Self { level, codes, cells, start, visited, states }
     }
 
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
-        let (stride, end) = (grid.cols() + 1, (grid.rows() + 1) * (grid.cols() + 1));
-        self.stride = stride;
-        self.codes.resize(end + stride + 64, WALL);
-        self.codes[..stride].fill(WALL);
-        let mut strays = 0;
-        for row in 0..grid.rows() {
-            let (text, codes) = (grid.row_onwards(row), &mut self.codes[(row + 1) * stride..]);
-            for col in (0..grid.cols()).step_by(64) {
-                let (some, stray) = code::classify(first_64(simd, &text[col..]));
-                some.store_slice(&mut codes[col..][..64]);
-                strays |= stray.to_bitmask() & low_bits(grid.cols() - col);
+        let stride = grid.cols() + 2;
+        let end = (grid.rows() + 1) * stride;
+        self.codes.copy(grid, stride, b'#');
+        let codes = &mut self.codes.cells;
+        codes.resize(codes.len().next_multiple_of(64), b'#');
+        let (mut strays, mut starts) = (0, 0);
+        for (index, bytes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
+            let (some, stray) = code::classify(u8x64::load_array_ref(simd, bytes));
+            some.store_array(bytes);
+            strays |= stray.to_bitmask();
+            for start in ones(some.simd_eq(START).to_bitmask()) {
+                (self.start, starts) = (index * 64 + start, starts + 1);
             }
-            codes[grid.cols()] = WALL;
         }
-        self.codes[end..].fill(WALL);
-        let mut starts = memchr::memchr_iter(START, &self.codes);
-        self.start = starts.next().filter(|_| strays == 0 && starts.next().is_none())?;
+        if strays != 0 || starts != 1 {
+            return None;
+        }
 
         self.cells.resize(end, WALL);
         let cells = &mut self.cells[stride..];
-        let from = |first: usize| &self.codes[first..][..end - stride];
+        let from = |first: usize| &codes[first..][..end - stride];
         let (up, left, here, right, down) =
             (from(0), from(stride - 1), from(stride), from(stride + 1), from(2 * stride));
         for i in 0..end - stride {
@@ -94,7 +92,7 @@ impl Walk {
 
     /// Also widens `touched` to all cells that it marks.
     fn run(&mut self, touched: &mut (usize, usize)) -> Option<u32> {
-        let steps = [self.stride.wrapping_neg(), usize::MAX, 1, self.stride];
+        let steps = [self.codes.stride.wrapping_neg(), usize::MAX, 1, self.codes.stride];
         let (cells, visited) = (&self.cells[..], &mut self.visited[..self.cells.len()]);
         let [level, next_level] = &mut self.states;
         let (mut level, mut next_level) = (level, next_level);
@@ -104,6 +102,9 @@ impl Walk {
 
         let mut moves = 0;
         while !level.is_empty() {
+            if let [alone] = &mut level[..] {
+                moves += sprint(alone, cells, visited, &steps, touched);
+            }
             moves += 1;
             next_level.clear();
             for state in level.iter() {
@@ -131,6 +132,37 @@ impl Walk {
     }
 }
 
+/// Takes the only state there is along a corridor of free cells, and counts the moves.
+#[inline]
+fn sprint(
+    state: &mut State,
+    cells: &[u8],
+    visited: &mut [u64],
+    steps: &[usize; 4],
+    touched: &mut (usize, usize),
+) -> u32 {
+    let (mut cell, mut ways, mut moves) = (state.cell as usize, state.ways, 0);
+    let (keys, subsets) = (state.keys % 64, SUBSETS[usize::from(state.keys % 64)]);
+    while ways.is_power_of_two() {
+        let (way, ahead, before) = (ways.trailing_zeros() as usize % 4, ways, moves);
+        // Going straight on is a branch of its own, so the next cell is known before this one is read.
+        while let next = cell.wrapping_add(steps[way])
+            && ways == ahead
+            && cells[next] & 15 < EXIT
+            && visited[next] >> keys & 1 == 0
+        {
+            visited[next] |= subsets;
+            (cell, ways, moves) = (next, cells[next] >> 4 & !(8 >> way), moves + 1);
+        }
+        *touched = (touched.0.min(cell), touched.1.max(cell));
+        if moves == before {
+            break;
+        }
+    }
+    (state.cell, state.ways) = (cell as u32, ways);
+    moves
+}
+
 impl Engine for Walk {
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         dispatch!(self.level, simd => self.parse(simd, grid)).ok_or(Refusal::Invalid)
@@ -147,6 +179,6 @@ impl Engine for Walk {
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
-        (rows + 2) * (cols + 1) * (2 + size_of::<u64>())
+        (rows + 2) * (cols + 2) * (2 + size_of::<u64>())
     }
 }

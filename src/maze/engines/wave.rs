@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::cells::{Bits, Cells};
-use super::code::{self, ALL_KEYS, EXITS, Keys, Kinds, START};
+use super::code::{self, EXITS, Keys, Kinds, START};
 use super::map::{GROUND, Map, Patch};
 
 #[derive(Clone, Copy, Default)]
@@ -17,9 +17,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// For someone who holds these keys, and looks for the others and for an exit.
-    pub fn holding(keys: Keys) -> Self {
-        Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(ALL_KEYS ^ keys) }
+    /// For someone who holds these keys, and looks for an exit and for the others of `letters`.
+    pub fn holding(keys: Keys, letters: Keys) -> Self {
+        Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(letters & !keys) }
     }
 }
 
@@ -30,7 +30,7 @@ pub trait Listener<S: Simd, const N: usize> {
 }
 
 pub trait Wave<const N: usize>: Default + Send {
-    /// Stepping one patch takes about as long as [`walk`](super::walk) takes for this many states.
+    /// Stepping one patch takes about as long as [`walk`](super::walk) takes for this many half states.
     const STEP_COST: usize;
 
     /// Starts anew, with no cell visited.
@@ -101,7 +101,7 @@ pub struct Single<const N: usize> {
 }
 
 impl<const N: usize> Wave<N> for Single<N> {
-    const STEP_COST: usize = 1;
+    const STEP_COST: usize = 3;
 
     #[inline(always)]
     fn reset<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules) {
@@ -174,7 +174,7 @@ impl<const N: usize> Mosaic<N> {
 }
 
 impl<const N: usize> Wave<N> for Mosaic<N> {
-    const STEP_COST: usize = 4;
+    const STEP_COST: usize = 8;
 
     #[inline(always)]
     fn reset<S: Simd>(&mut self, _: S, map: &Map<N>, rules: Rules) {

@@ -25,7 +25,7 @@ use crate::grid::{Cell, Engine, Grid, Refusal};
 
 /// Costs, in the time that the rays take for one cell: a block in a level, and a block in a change-over.
 const LEVEL_COST: usize = 7;
-const CHANGE_COST: usize = 5;
+const CHANGE_COST: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -89,25 +89,15 @@ impl Meet {
     #[inline(always)]
     fn run_rays<S: Simd>(&mut self, simd: S) -> Outcome {
         let may_change = self.method == Method::Cheaper;
-        let (mut budget, mut steps) = (self.change_cost(), 0);
+        let mut budget = 4 * self.change_cost();
         self.rays.take_over(simd, &mut self.blocks);
         loop {
-            let side = usize::from(self.rays.width(1) < self.rays.width(0));
-            match self.rays.advance(simd, side, budget) {
-                Some((Outcome::Grew, taken)) => (self.moves, steps) = (self.moves + 1, steps + taken),
-                Some((outcome, _)) => {
-                    self.moves += 1;
-                    return outcome;
-                }
+            match self.rays.advance(simd, &mut self.moves, budget) {
+                Some(Outcome::Grew) if may_change && self.rays.density() > 2 * LEVEL_COST => break,
+                Some(Outcome::Grew) => {}
+                Some(outcome) => return outcome,
                 None if may_change => break,
                 None => budget *= 2,
-            }
-            // Counting blocks takes time, so it is only done now and then.
-            if may_change && steps > 2 * self.change_cost() {
-                if self.rays.width(side) > 2 * LEVEL_COST * self.rays.blocks_under(side) {
-                    break;
-                }
-                steps = 0;
             }
         }
         self.rays.hand_back(simd, &mut self.blocks);

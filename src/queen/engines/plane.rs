@@ -15,7 +15,7 @@ use fearless_simd::{u8x64, u64x8};
 
 use super::scan::{Scan, are_ends};
 use crate::grid::bits::{first_64, low_bits, ones};
-use crate::grid::{Cell, Grid, Refusal};
+use crate::grid::{Cell, Grid, Refusal, prefetch};
 
 /// So that a cell and one of eight directions fit into 32 bits.
 const MAX_BLOCKS: usize = (1 << 29) / 512;
@@ -101,22 +101,28 @@ pub fn parse<S: Simd>(
     }
     let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
     let mut ends = Ends::default();
-    for row in 0..grid.rows() {
-        let put = |site: &mut Site, open| site.unvisited.iter_mut().for_each(|side| side.0[row % 8] = open);
-        let (sites, tail_sites) = sites[first_block(row)..][..shape.stride].split_at_mut(whole);
-        let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
-        for (strip, (site, bytes)) in sites.iter_mut().zip(text.as_chunks().0).enumerate() {
-            let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
-            put(site, scan.open);
-            if scan.odd != 0 {
-                ends.note(scan.odd, row, strip)?;
+    for (top, band) in (0..grid.rows()).step_by(8).zip(sites[first_block(0)..].chunks_exact_mut(shape.stride))
+    {
+        let (sites, tail_sites) = band.split_at_mut(whole);
+        tail_sites[tail_sites.len() - 1].unvisited = Default::default();
+        for row in top..grid.rows().min(top + 8) {
+            let put =
+                |site: &mut Site, open| site.unvisited.iter_mut().for_each(|side| side.0[row % 8] = open);
+            let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
+            for (strip, (site, bytes)) in sites.iter_mut().zip(text.as_chunks().0).enumerate() {
+                prefetch::page_after(&bytes[0]);
+                let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
+                put(site, scan.open);
+                if scan.odd != 0 {
+                    ends.note(scan.odd, row, strip)?;
+                }
             }
-        }
-        let scan = Scan::of(first_64(simd, tail), tail_cells);
-        put(&mut tail_sites[tail_sites.len() - 1], 0);
-        put(&mut tail_sites[0], scan.open);
-        if scan.odd != 0 {
-            ends.note(scan.odd, row, whole)?;
+            tail.first().inspect(|byte| prefetch::page_after(byte));
+            let scan = Scan::of(first_64(simd, tail), tail_cells);
+            put(&mut tail_sites[0], scan.open);
+            if scan.odd != 0 {
+                ends.note(scan.odd, row, whole)?;
+            }
         }
     }
     let valid = ends.count == 2 && are_ends(grid.at(ends.cells[0]), grid.at(ends.cells[1]));

@@ -14,8 +14,7 @@
 //! ```
 //!
 //! **Why it is exact.** As in [`blocks`](super::blocks), rays stop only at walls and earlier levels. A cell
-//! is stamped with its level modulo 64, so a ray may take an old cell for a new one. It then merely goes
-//! further than it has to.
+//! is stamped with its level modulo 5, which is enough: next to a new cell, none is more than two levels old.
 //!
 //! **Cost.** About 25 instructions for each cell and for each step of a ray, and a byte for each cell.
 
@@ -28,29 +27,44 @@ use super::meet::Outcome;
 use crate::grid::Cell;
 use crate::queen::rules::DIRECTIONS;
 
+/// A cell's stamp is 0, or `WALL`, or the bit of the side that found it together with a bit for the level.
+const SIDES: [u8; 2] = [0b01, 0b10];
+const WALL: u8 = 0b100;
+const FIRST_LEVEL: u8 = 0b1000;
+/// All the levels' bits, which no single level has.
+const LONG_AGO: u8 = 0b1111_1000;
+
 #[derive(Default)]
 pub struct Rays {
-    /// A byte for each cell, with a row of walls above and below. Bits 0 and 1 close it to one side each,
-    /// and the others hold the level that found it.
+    /// With a row of walls above and below.
     stamps: Vec<u8>,
     stride: usize,
-    level: u8,
-    frontiers: [List; 2],
-    spare: List,
+    sides: [Side; 2],
     /// A ray is the cell that it enters next, times 8, plus its direction.
     rays: Vec<u32>,
+    /// Where the next frontier is written.
+    spare: Vec<u32>,
 }
 
-/// Cells, with room to write past the last.
 #[derive(Default)]
-struct List {
-    room: Vec<u32>,
-    length: usize,
+struct Side {
+    /// The frontier, and room to write past it.
+    cells: Vec<u32>,
+    width: usize,
+    level: u8,
 }
 
-impl List {
-    fn cells(&self) -> &[u32] {
-        &self.room[..self.length]
+impl Side {
+    fn frontier(&self) -> &[u32] {
+        &self.cells[..self.width]
+    }
+
+    fn push(&mut self, cell: u32) {
+        match self.cells.get_mut(self.width) {
+            Some(slot) => *slot = cell,
+            None => self.cells.push(cell),
+        }
+        self.width += 1;
     }
 }
 
@@ -64,36 +78,34 @@ fn cell_of(index: u32, stride: usize) -> Cell {
 }
 
 impl Rays {
-    pub fn width(&self, side: usize) -> usize {
-        self.frontiers[side].length
-    }
-
-    /// Takes the search over from the blocks.
+    /// Takes the search over from the blocks. A cell that is closed to both sides is a wall.
     #[simd]
     #[inline(never)]
     pub fn take_over<S: Simd>(&mut self, simd: S, blocks: &mut Blocks) {
         let shape = blocks.shape;
-        let stride = shape.stride * 64;
+        // An odd number of cache lines, or the cells of a column would crowd into a few of the cache's sets.
+        let stride = (shape.stride | 1) * 64;
         let (first, end) = (index_of(Cell::new(0, 0), stride), index_of(Cell::new(shape.rows, 0), stride));
         self.stride = stride;
         self.stamps.resize(end + stride + 4, 0);
-        self.stamps[..first].fill(0b11);
-        self.stamps[end..].fill(0b11);
-        let splat = |byte| u8x64::splat(simd, byte);
+        self.stamps[..first].fill(WALL);
+        self.stamps[end..].fill(WALL);
+        let [zero, wall, first_side, second_side] =
+            [0, WALL, SIDES[0] | LONG_AGO, SIDES[1] | LONG_AGO].map(|stamp| u8x64::splat(simd, stamp));
         for (row, stamps) in self.stamps[first..end].chunks_exact_mut(stride).enumerate() {
-            let sites = &blocks.sites[shape.block_of(Cell::new(row, 0))..];
+            let sites = &blocks.sites[shape.block_of(Cell::new(row, 0))..][..shape.stride];
+            wall.store_slice(&mut stamps[stride - 64..]);
             for (stamps, site) in stamps.as_chunks_mut().0.iter_mut().zip(sites) {
-                let one =
-                    mask8x64::from_bitmask(simd, site.unvisited[0].0[row % 8]).select(splat(0), splat(1));
-                let other =
-                    mask8x64::from_bitmask(simd, site.unvisited[1].0[row % 8]).select(splat(0), splat(2));
-                (one | other).store_array(stamps);
+                let open_to_first = mask8x64::from_bitmask(simd, site.unvisited[0].0[row % 8]);
+                let open_to_second = mask8x64::from_bitmask(simd, site.unvisited[1].0[row % 8]);
+                let (if_open, if_closed) =
+                    (open_to_second.select(zero, second_side), open_to_second.select(first_side, wall));
+                open_to_first.select(if_open, if_closed).store_array(stamps);
             }
         }
-        for (side, frontier) in self.frontiers.iter_mut().enumerate() {
-            frontier.room.clear();
-            blocks.drain(side, Some(&mut |cell| frontier.room.push(index_of(cell, stride) as u32)));
-            frontier.length = frontier.room.len();
+        for (index, side) in self.sides.iter_mut().enumerate() {
+            (side.width, side.level) = (0, FIRST_LEVEL);
+            blocks.drain(index, Some(&mut |cell| side.push(index_of(cell, stride) as u32)));
         }
     }
 
@@ -103,89 +115,138 @@ impl Rays {
     pub fn hand_back<S: Simd>(&self, simd: S, blocks: &mut Blocks) {
         let (shape, first) = (blocks.shape, index_of(Cell::new(0, 0), self.stride));
         for (row, stamps) in self.stamps[first..].chunks_exact(self.stride).take(shape.rows).enumerate() {
-            let sites = &mut blocks.sites[shape.block_of(Cell::new(row, 0))..];
+            let sites = &mut blocks.sites[shape.block_of(Cell::new(row, 0))..][..shape.stride];
             for (stamps, site) in stamps.as_chunks().0.iter().zip(sites) {
                 let stamps = u8x64::load_array_ref(simd, stamps);
-                site.unvisited[0].0[row % 8] = (stamps & 1).simd_eq(0).to_bitmask();
-                site.unvisited[1].0[row % 8] = (stamps & 2).simd_eq(0).to_bitmask();
+                for (unvisited, side) in site.unvisited.iter_mut().zip(SIDES) {
+                    unvisited.0[row % 8] = (stamps & (side | WALL)).simd_eq(0).to_bitmask();
+                }
             }
         }
-        for (side, frontier) in self.frontiers.iter().enumerate() {
-            frontier.cells().iter().for_each(|&index| blocks.put(side, cell_of(index, self.stride)));
+        for (index, side) in self.sides.iter().enumerate() {
+            side.frontier().iter().for_each(|&cell| blocks.put(index, cell_of(cell, self.stride)));
         }
     }
 
-    /// How many blocks a side's frontier lies in.
-    pub fn blocks_under(&mut self, side: usize) -> usize {
-        let blocks = self.frontiers[side].cells().iter().map(|&index| {
+    /// How many cells the narrower frontier has in each block that it touches.
+    pub fn density(&mut self) -> usize {
+        let cells = self.sides[usize::from(self.sides[1].width < self.sides[0].width)].frontier();
+        let blocks = &mut self.rays[..cells.len()];
+        for (block, &index) in blocks.iter_mut().zip(cells) {
             let cell = cell_of(index, self.stride);
-            ((cell.row / 8 * self.stride + cell.col) / 64) as u32
-        });
-        self.spare.room.clear();
-        self.spare.room.extend(blocks);
-        self.spare.room.sort_unstable();
-        self.spare.room.dedup();
-        self.spare.room.len()
+            *block = ((cell.row / 8 * self.stride + cell.col) / 64) as u32;
+        }
+        blocks.sort_unstable();
+        cells.len() / blocks.chunk_by(u32::eq).count()
     }
 
-    /// Grows a side by a level, and counts the steps. Gives `None`, with nothing changed, if there are more
-    /// than `budget` beyond the first of each ray.
-    #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, side: usize, budget: usize) -> Option<(Outcome, usize)> {
-        let (frontier, stride) = (&mut self.frontiers[side], self.stride);
-        let room = 8 * frontier.length + budget + 8;
-        for list in [&mut self.rays, &mut self.spare.room] {
-            if list.len() < room {
-                list.resize(2 * room, 0);
+    /// Grows the narrower side, level after level, and counts them in `moves`. It pauses with
+    /// [`Outcome::Grew`] after about `budget` steps. A level that alone takes more is undone, and gives `None`.
+    #[simd]
+    #[inline(never)]
+    pub fn advance<S: Simd>(&mut self, simd: S, moves: &mut u32, budget: usize) -> Option<Outcome> {
+        let Self { stamps, stride, sides, rays, spare } = self;
+        let room = 8 * sides[0].width.max(sides[1].width) + budget + 8;
+        for list in sides.iter_mut().map(|side| &mut side.cells).chain([&mut *rays, spare]) {
+            list.resize(list.len().max(room), 0);
+        }
+        let (stamps, rays) = (&mut stamps[..], &mut rays[..room]);
+        let steps = DIRECTIONS.map(|(down, right)| ((down * *stride as isize + right) * 8) as u32);
+
+        let (mut spent, mut turn) = (0, 0);
+        while spent < budget {
+            // Equal sides take turns, which lets the processor overlap their levels.
+            turn ^= usize::from(sides[1 - turn].width <= sides[turn].width);
+            let side = &mut sides[turn];
+            if 8 * side.width + 8 > room {
+                break;
             }
+            let listed = list_rays(simd, stamps, *stride, SIDES[turn], steps, side.frontier(), rays);
+            let level = follow_rays(stamps, SIDES[turn] | side.level, &steps, rays, listed, spare);
+            let met = level.touched & SIDES[1 - turn] != 0;
+            if !level.complete && !met {
+                spare[..level.found].iter().for_each(|&cell| stamps[cell as usize] = 0);
+                return None;
+            }
+            (*moves, spent) = (*moves + 1, spent + level.steps);
+            if met || level.found == 0 {
+                return Some(Outcome::of(met, level.found));
+            }
+            std::mem::swap(&mut side.cells, spare);
+            (side.width, side.level) = (level.found, (side.level << 1).max(FIRST_LEVEL));
         }
-        let (stamps, rays, found) =
-            (&mut self.stamps[..], &mut self.rays[..room], &mut self.spare.room[..room]);
-        let steps = DIRECTIONS.map(|(down, right)| ((down * stride as isize + right) * 8) as u32);
-        let closed = 1 << side;
-        self.level = self.level.wrapping_add(4);
-        let now = self.level | closed;
-
-        let first_steps = u32x8::load_array(simd, steps) + u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let mut listed = 0;
-        for &cell in frontier.cells() {
-            let open =
-                (neighbours(simd, stamps, cell as usize, stride) & closed).simd_eq(0).to_bitmask() & 0xff;
-            (first_steps + cell * 8)
-                .compress(mask32x8::from_bitmask(simd, open))
-                .store_slice(&mut rays[listed..][..8]);
-            listed += open.count_ones() as usize;
-        }
-
-        let (mut taken, mut new, mut seen) = (0, 0, 0);
-        while taken < listed && listed < room {
-            let ray = rays[taken];
-            let stamp = std::mem::replace(&mut stamps[ray as usize / 8], now);
-            seen |= stamp;
-            found[new] = ray / 8;
-            new += usize::from(stamp & closed == 0);
-            let next = ray.wrapping_add(steps[ray as usize % 8]);
-            let ahead = stamps[next as usize / 8];
-            rays[listed] = next;
-            listed += usize::from((ahead & closed == 0) | (ahead == now));
-            taken += 1;
-        }
-        let met = seen & (closed ^ 0b11) != 0;
-        if taken < listed && !met {
-            found[..new].iter().for_each(|&cell| stamps[cell as usize] = 0);
-            return None;
-        }
-        self.spare.length = new;
-        std::mem::swap(frontier, &mut self.spare);
-        Some((Outcome::of(met, new), taken))
+        Some(Outcome::Grew)
     }
 }
 
-/// The stamps of the eight cells around one, in the order of [`DIRECTIONS`].
+/// Lists a ray from each frontier cell to each neighbour that is open to this side, and counts them.
 #[inline(always)]
-fn neighbours<S: Simd>(simd: S, stamps: &[u8], cell: usize, stride: usize) -> u8x16<S> {
-    let window = &stamps[cell - stride - 1..][..2 * stride + 4];
-    let four = |at: usize| u32::from_ne_bytes([window[at], window[at + 1], window[at + 2], window[at + 3]]);
-    let rows: u8x16<S> = u32x4::load_array(simd, [four(0), four(stride), four(2 * stride), 0]).to_bytes();
-    rows.swizzle_dyn_within_blocks([0, 1, 2, 4, 6, 8, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0])
+fn list_rays<S: Simd>(
+    simd: S,
+    stamps: &[u8],
+    stride: usize,
+    side: u8,
+    steps: [u32; 8],
+    frontier: &[u32],
+    rays: &mut [u32],
+) -> usize {
+    let first_steps = u32x8::load_array(simd, steps) + u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+    // Rows of one length, so that one check serves for all three.
+    let length = stamps.len() - 2 * stride;
+    let (above, beside, below) =
+        (&stamps[..length], &stamps[stride..][..length], &stamps[2 * stride..][..length]);
+    let mut listed = 0u32;
+    for &cell in frontier {
+        let corner = (cell - stride as u32 - 1) as usize;
+        let four = |row: &[u8]| u32::from_ne_bytes(row[corner..corner + 4].try_into().expect("four bytes"));
+        let window: u8x16<S> =
+            u32x4::load_array(simd, [four(above), four(beside), four(below), 0]).to_bytes();
+        let neighbours = window.swizzle_dyn_within_blocks([0, 1, 2, 4, 6, 8, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let open = (neighbours & (side | WALL)).simd_eq(0).to_bitmask() & 0xff;
+        (first_steps + cell * 8)
+            .compress(mask32x8::from_bitmask(simd, open))
+            .store_slice(&mut rays[listed as usize..listed as usize + 8]);
+        listed += open.count_ones();
+    }
+    listed as usize
+}
+
+/// What following a level's rays came to.
+struct Followed {
+    steps: usize,
+    found: usize,
+    /// The stamps of all cells that a ray entered or ran into, together.
+    touched: u8,
+    complete: bool,
+}
+
+/// Steps the `listed` rays until all have ended or `rays` is full. It stamps the cells that they enter with
+/// `now`, and writes the new ones to `found`.
+#[inline(always)]
+fn follow_rays(
+    stamps: &mut [u8],
+    now: u8,
+    steps: &[u32; 8],
+    rays: &mut [u32],
+    mut listed: usize,
+    found: &mut [u32],
+) -> Followed {
+    let (mut taken, mut new, mut touched) = (0, 0, 0);
+    // In rounds, so that no round reads what it writes. Otherwise each step would wait for the one before.
+    while taken < listed && 2 * listed - taken <= rays.len() {
+        let (round, later) = rays.split_at_mut(listed);
+        let mut going_on = 0;
+        for &ray in &round[taken..] {
+            let (cell, next) = (ray / 8, ray.wrapping_add(steps[ray as usize % 8]));
+            let (stamp, ahead) = (stamps[cell as usize], stamps[next as usize / 8]);
+            stamps[cell as usize] = now;
+            found[new] = cell;
+            later[going_on] = next;
+            touched |= stamp | ahead;
+            new += usize::from(stamp == 0);
+            going_on += usize::from(ahead & !now == 0);
+        }
+        (taken, listed) = (listed, listed + going_on);
+    }
+    Followed { steps: taken, found: new, touched, complete: taken == listed }
 }
