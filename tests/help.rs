@@ -23,7 +23,7 @@ const VERBS: [&str; 12] = [
 #[test]
 fn the_examples_of_a_verb_use_only_its_own_options() {
     let bench = Workbench::new();
-    for verb in VERBS.into_iter().filter(|verb| !["report", "compare"].contains(verb)) {
+    for verb in VERBS {
         let help = bench.output(&format!("{verb} --help"));
         let (options, examples) =
             help.split_once("Example").unwrap_or_else(|| panic!("{verb} has no example"));

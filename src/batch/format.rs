@@ -136,6 +136,10 @@ impl Text {
     #[inline]
     fn moves(&mut self, moves: Option<u32>) -> &mut Self {
         match moves {
+            Some(digit @ ..10) => {
+                self.0.push(b'0' + digit as u8);
+                self
+            }
             Some(moves) => self.number(moves),
             None => self.put("-1"),
         }

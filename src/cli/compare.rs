@@ -12,6 +12,9 @@ use crate::report::terminal;
 /// Separate runs drift apart for reasons of their own. The sounder gate is one run with the old binary as a
 /// contender: `gridrush bench --against old='./old-gridrush solve {}' --fail-above 5% --out DIR`.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridrush compare old-run new-run
+  gridrush compare old-run new-run --fail-above 2%")]
 pub struct Args {
     /// The earlier run
     old_dir: PathBuf,

@@ -12,6 +12,10 @@ use crate::report;
 /// Each DIR gets index.html, README.md with its charts, and summary.csv. Given several runs, the folder that
 /// holds them all gets an index.html with the trend.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridrush report run
+  gridrush report run --github-benchmark throughput.json
+  gridrush report site/*/")]
 pub struct Args {
     /// A folder that `bench --out` wrote
     #[arg(value_name = "DIR", required = true)]

@@ -74,12 +74,14 @@ pub struct Ranges {
     /// Where the last range ended.
     cut_at: usize,
     size: usize,
+    /// Glancing at the text faults its pages in under the feed's lock, so it goes on only while it pays.
+    among_large_cases: bool,
 }
 
 impl Ranges {
     pub fn new(map: Arc<Map>, all: Range<usize>, size: usize) -> Self {
         map.released.store(all.start / RELEASE_STEP * RELEASE_STEP, Ordering::Relaxed);
-        Self { map, cut_at: all.start, left: all, size }
+        Self { map, cut_at: all.start, left: all, size, among_large_cases: true }
     }
 
     pub fn is_done(&self) -> bool {
@@ -90,10 +92,13 @@ impl Ranges {
     pub fn cut(&mut self) -> (Range<usize>, usize) {
         let (text, start) = (&self.map.bytes[..], self.left.start);
         let target = (start + self.size).min(self.left.end);
-        let mut end = next_header(text, start, target.min(start + 256)).unwrap_or(target);
-        while end < target {
-            end = end_of_large_case(text, end).unwrap_or(target);
+        let mut end =
+            self.among_large_cases.then(|| next_header(text, start, target.min(start + 256))).flatten();
+        while let Some(header) = end.filter(|&end| end < target) {
+            end = end_of_large_case(text, header);
         }
+        self.among_large_cases = end.is_some();
+        let end = end.unwrap_or(target);
         self.left.start = end.min(self.left.end);
         let last_cut = std::mem::replace(&mut self.cut_at, self.left.start);
         (start..self.cut_at, self.cut_at - last_cut)
@@ -101,6 +106,7 @@ impl Ranges {
 
     /// Skips what a reader has passed beyond its own range: no header starts there.
     pub fn skip_to(&mut self, offset: usize) {
+        self.among_large_cases |= offset > self.left.start + LARGE_CASE;
         self.left.start = offset.clamp(self.left.start, self.left.end);
     }
 }

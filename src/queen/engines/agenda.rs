@@ -1,61 +1,76 @@
-//! A set of block numbers that is walked in order, while numbers further on are still being added.
+//! A set of block numbers that is walked a word at a time, while numbers further on are still being added.
 //!
 //! A second bit set marks the words that may hold something, so the cost follows the blocks in the set and
 //! not the size of the board.
 
 #[derive(Default)]
 pub struct Agenda {
+    /// With a spare one at the end.
     words: Vec<u64>,
     summary: Vec<u64>,
 }
 
 impl Agenda {
     pub fn reset(&mut self, blocks: usize) {
-        for (bits, length) in
-            [(&mut self.words, blocks.div_ceil(64)), (&mut self.summary, blocks.div_ceil(64 * 64))]
-        {
+        let words = blocks.div_ceil(64) + 1;
+        for (bits, length) in [(&mut self.words, words), (&mut self.summary, words.div_ceil(64))] {
             bits.clear();
             bits.resize(length, 0);
         }
     }
 
     #[inline(always)]
-    pub fn insert_if(&mut self, wanted: bool, block: usize) {
-        self.words[block / 64] |= u64::from(wanted) << (block % 64);
-        self.summary[block / (64 * 64)] |= 1 << (block / 64 % 64);
+    pub fn word(&self, index: usize) -> u64 {
+        self.words[index]
     }
 
+    /// Adds `first + i` for each bit `i` of `blocks`.
     #[inline(always)]
-    pub fn remove_if(&mut self, unwanted: bool, block: usize) {
-        self.words[block / 64] &= !(u64::from(unwanted) << (block % 64));
-    }
-
-    /// The nearest number above `block`, or below it.
-    #[inline(always)]
-    pub fn next<const ABOVE: bool>(&mut self, block: usize) -> Option<usize> {
-        let mut index = block / 64;
-        let mut word = self.words[index] & beyond::<ABOVE>(block % 64);
-        while word == 0 {
-            let mut group = index / 64;
-            self.summary[group] &= !(u64::from(self.words[index] == 0) << (index % 64));
-            let mut words = self.summary[group] & beyond::<ABOVE>(index % 64);
-            while words == 0 {
-                group = if ABOVE { group + 1 } else { group.wrapping_sub(1) };
-                words = *self.summary.get(group)?;
-            }
-            index = group * 64 + nearest::<ABOVE>(words);
-            word = self.words[index];
+    pub fn insert(&mut self, first: usize, blocks: u8) {
+        let (index, bits) = (first / 64, u128::from(blocks) << (first % 64));
+        self.add_to_word(index, bits as u64);
+        if bits >> 64 != 0 {
+            self.add_to_word(index + 1, (bits >> 64) as u64);
         }
-        Some(index * 64 + nearest::<ABOVE>(word))
+    }
+
+    #[inline(always)]
+    fn add_to_word(&mut self, index: usize, bits: u64) {
+        self.words[index] |= bits;
+        self.summary[index / 64] |= 1 << (index % 64);
+    }
+
+    /// Keeps only `kept` of a word, and adds the number after each of `followed`.
+    #[inline(always)]
+    pub fn replace_word(&mut self, index: usize, kept: u64, followed: u64) {
+        self.words[index] = kept | followed << 1;
+        self.summary[index / 64] &= !(u64::from(self.words[index] == 0) << (index % 64));
+        if followed >> 63 != 0 {
+            self.add_to_word(index + 1, 1);
+        }
+    }
+
+    /// The next word in use, going up or down from `last`, or from the set's end.
+    #[inline(always)]
+    pub fn next_word<const ABOVE: bool>(&self, last: Option<usize>) -> Option<usize> {
+        let mut group = last.map_or(if ABOVE { 0 } else { self.summary.len() - 1 }, |last| last / 64);
+        let mut words = self.summary[group] & last.map_or(u64::MAX, |last| beyond::<ABOVE>(last % 64));
+        while words == 0 {
+            group = if ABOVE { group + 1 } else { group.wrapping_sub(1) };
+            words = *self.summary.get(group)?;
+        }
+        Some(group * 64 + nearest::<ABOVE>(words))
     }
 }
 
+/// The bits above `bit`, or below it.
 #[inline(always)]
-fn beyond<const ABOVE: bool>(bit: usize) -> u64 {
+pub fn beyond<const ABOVE: bool>(bit: usize) -> u64 {
     if ABOVE { !1 << bit } else { (1 << bit) - 1 }
 }
 
+/// The lowest bit of a word that is not zero, or the highest.
 #[inline(always)]
-fn nearest<const ABOVE: bool>(word: u64) -> usize {
+pub fn nearest<const ABOVE: bool>(word: u64) -> usize {
     (if ABOVE { word.trailing_zeros() } else { word.ilog2() }) as usize
 }

@@ -28,9 +28,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, beyond, nearest};
+use super::fill::{Shear, any, fill, fill_rows};
 use super::meet::Outcome;
-use super::plane::{self, Block, Shape, Site};
+use super::plane::{self, Block, Entering, Shape, Site};
 use crate::grid::bits::ones;
 use crate::grid::{Cell, Grid, Refusal};
 
@@ -74,123 +75,159 @@ impl Blocks {
         self.sites[block].frontier[side].0[cell.row % 8] |= bit;
         for block in block..=block + usize::from(bit & BORROWED != 0) {
             self.sites[block].queued[side] = u64::MAX;
-            self.agendas[side].insert_if(true, block);
+            self.agendas[side].insert(block, 1);
         }
     }
 
     /// Takes a side's frontier out, and whatever a level that ended early has left behind.
     pub fn drain(&mut self, side: usize, mut take: Option<&mut dyn FnMut(Cell)>) {
-        let mut block = 0;
-        while let Some(next) = self.agendas[side].next::<DOWN>(block) {
-            block = next;
-            self.agendas[side].remove_if(true, block);
-            self.sites[block - 1].found = Block::default();
-            let site = &mut self.sites[block];
-            let frontier = std::mem::take(&mut site.frontier[side]);
-            (site.found, site.entering, site.queued[side]) = Default::default();
-            if let Some(take) = take.as_mut().filter(|_| frontier.0 != [0; 8]) {
-                let corner = self.shape.corner_of(block);
-                for (row, cols) in frontier.0.into_iter().enumerate() {
-                    ones(cols).for_each(|col| take(Cell::new(corner.row + row, corner.col + col)));
+        let (agenda, mut last) = (&mut self.agendas[side], None);
+        while let Some(word) = agenda.next_word::<DOWN>(last) {
+            for block in ones(agenda.word(word)).map(|bit| word * 64 + bit) {
+                self.sites[block - 1].found = Block::default();
+                self.sites[block + 1].queued[side] = 0;
+                let site = &mut self.sites[block];
+                let frontier = std::mem::take(&mut site.frontier[side]);
+                (site.found, site.entering, site.queued[side]) = Default::default();
+                if let Some(take) = take.as_mut().filter(|_| frontier.0 != [0; 8]) {
+                    let corner = self.shape.corner_of(block);
+                    for (row, cols) in frontier.0.into_iter().enumerate() {
+                        ones(cols).for_each(|col| take(Cell::new(corner.row + row, corner.col + col)));
+                    }
                 }
             }
+            agenda.replace_word(word, 0, 0);
+            last = Some(word);
         }
         self.widths[side] = 0;
     }
 
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> (Outcome, Effort) {
-        let mut effort = Effort::default();
-        let met = self.pass::<S, DOWN>(simd, side % 2, &mut effort)
-            || self.pass::<S, UP>(simd, side % 2, &mut effort);
-        (Outcome::of(met, effort.cells), effort)
+        let effort = match side {
+            0 => self.pass::<S, 0, DOWN>(simd).and_then(|_| self.pass::<S, 0, UP>(simd)),
+            _ => self.pass::<S, 1, DOWN>(simd).and_then(|_| self.pass::<S, 1, UP>(simd)),
+        };
+        effort.map_or((Outcome::Met, Effort::default()), |effort| (Outcome::of(false, effort.cells), effort))
     }
 
-    /// Follows four of the eight directions, and stops early to say so if they meet the other side. The
+    /// Follows four of the eight directions, or stops early with `None` if they meet the other side. The
     /// upward pass is the last to touch a block, so it also makes what was found there the new frontier.
+    ///
+    /// Which block comes next depends on the rays only through a branch that is seldom taken. So the
+    /// processor can work on several blocks at once.
     #[simd]
     #[inline(never)]
-    fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, side: usize, effort: &mut Effort) -> bool {
-        let Shape { stride, blocks, .. } = self.shape;
-        let (sites, agenda) = (&mut self.sites[..blocks], &mut self.agendas[side]);
-        let [rightward, leftward] = Shear::both::<DOWNWARD>(simd);
-        let (first_row, last_row) = if DOWNWARD { (0, 7) } else { (7, 0) };
+    fn pass<S: Simd, const SIDE: usize, const DOWNWARD: bool>(&mut self, simd: S) -> Option<Effort> {
+        let (sites, agenda, stride) = (&mut self.sites[..], &mut self.agendas[SIDE], self.shape.stride);
         let (mut along_rows, mut cells) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
-        let (mut visited, mut width) = (0, 0);
+        let (mut visited, mut width, mut last) = (0, 0, None);
+        while let Some(word) = agenda.next_word::<DOWNWARD>(last) {
+            let (mut pending, mut alive, mut borrowed) = (agenda.word(word), 0, 0);
+            while pending != 0 {
+                let bit = nearest::<DOWNWARD>(pending);
+                let block = word * 64 + bit;
+                pending ^= 1 << bit;
 
-        let mut block = if DOWNWARD { 0 } else { blocks - 1 };
-        while let Some(next) = agenda.next::<DOWNWARD>(block) {
-            block = next;
-            let [before, here, after] = around(sites, block);
-            let entering = std::mem::take(&mut here.entering);
-            let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
-            let from = [before.frontier[side].load(simd), here.frontier[side].load(simd)];
+                let [before, here, after] = around(sites, block);
+                let (found, found_before, leaving) =
+                    follow::<S, SIDE, DOWNWARD>(before, here, &mut along_rows);
+                before.found = Block::of(found_before);
+                if any(found & !here.unvisited[1 - SIDE].load(simd)) {
+                    return None;
+                }
+                let (beside, unqueued_beside) = if DOWNWARD {
+                    here.found = Block::of(found);
+                    (block + 1, occupied(along_rows) & !after.queued[SIDE])
+                } else {
+                    here.found = Block::default();
+                    here.frontier[SIDE] = Block::of(found);
+                    here.unvisited[SIDE] = Block::of(here.unvisited[SIDE].load(simd) ^ found);
+                    let (is_alive, is_borrowed) = (all_if(any(found)), all_if(any(found & BORROWED)));
+                    here.queued[SIDE] = is_alive;
+                    after.queued[SIDE] |= is_borrowed;
+                    (alive, borrowed) = (alive | is_alive & 1 << bit, borrowed | is_borrowed & 1 << bit);
+                    cells += found.count_ones();
+                    (block - 1, occupied(along_rows | found_before) & !before.queued[SIDE])
+                };
 
-            let [straight, straight_on] = fill::<S, DOWNWARD>(from[1], entering.straight, open[1]);
-            let [right, right_on] =
-                fill::<S, DOWNWARD>(rightward.apply(from), entering.rightward, rightward.apply(open));
-            let [left, left_on] =
-                fill::<S, DOWNWARD>(leftward.apply(from), entering.leftward, leftward.apply(open));
-            let sideways = fill_rows::<S, DOWNWARD>(from[1], &mut along_rows, open[1]);
-
-            let (right, left) = (rightward.undo(right), leftward.undo(left));
-            let found_before = before.found.load(simd) | right[0] | left[0];
-            let found = here.found.load(simd) | straight | sideways | right[1] | left[1];
-            before.found = Block::of(found_before);
-            if any(found & !here.unvisited[1 - side].load(simd)) {
-                return true;
-            }
-            let beside = if DOWNWARD {
-                here.found = Block::of(found);
-                (block + 1, occupied(along_rows) & !after.queued[side])
-            } else {
-                here.found = Block::default();
-                here.frontier[side] = Block::of(found);
-                here.unvisited[side] = Block::of(open[1] ^ found);
-                let (alive, borrowed) = (any(found), any(found & BORROWED));
-                here.queued[side] = u64::from(alive).wrapping_neg();
-                after.queued[side] |= u64::from(borrowed).wrapping_neg();
-                agenda.remove_if(!alive, block);
-                agenda.insert_if(borrowed, block + 1);
-                (visited, width, cells) =
-                    (visited + 1, width + usize::from(alive), cells + found.count_ones());
-                (block - 1, occupied(along_rows | found_before) & !before.queued[side])
-            };
-
-            // Rays that leave by the last row go on in the next band, if the cell there is unvisited.
-            let ahead = if DOWNWARD { block + stride } else { block - stride };
-            let [before, here, after] = around(sites, ahead);
-            let (open_before, open) =
-                (before.unvisited[side].0[first_row], here.unvisited[side].0[first_row]);
-            let (straight, right, left) =
-                (straight_on[last_row] & open, right_on[last_row] & open, left_on[last_row]);
-            let (left_before, left_here) =
-                ((left << 56) & (open_before << 1), (left >> 8) & (open << 1 | open_before >> 63));
-            before.entering.leftward |= left_before;
-            here.entering.leftward |= left_here;
-            here.entering.straight = straight;
-            here.entering.rightward |= right << 8;
-            after.entering.rightward |= right >> 56;
-
-            let unqueued = [
-                beside,
-                (ahead - 1, left_before & !before.queued[side]),
-                (ahead, (left_here | straight | right << 8) & !here.queued[side]),
-                (ahead + 1, (right >> 56) & !after.queued[side]),
-            ];
-            if unqueued.iter().fold(0, |all, (_, rays)| all | rays) != 0 {
-                for (block, rays) in unqueued {
-                    sites[block].queued[side] |= u64::from(rays != 0).wrapping_neg();
-                    agenda.insert_if(rays != 0, block);
+                let ahead = if DOWNWARD { block + stride } else { block - stride };
+                let next_band = around(sites, ahead);
+                let unqueued = enter::<SIDE, DOWNWARD>(next_band, leaving);
+                if unqueued[0] | unqueued[1] | unqueued[2] | unqueued_beside != 0 {
+                    let mut three = 0;
+                    for (offset, (site, rays)) in next_band.iter_mut().zip(unqueued).enumerate() {
+                        site.queued[SIDE] |= all_if(rays != 0);
+                        three |= u8::from(rays != 0) << offset;
+                    }
+                    agenda.insert(ahead - 1, three);
+                    if unqueued_beside != 0 {
+                        sites[beside].queued[SIDE] = u64::MAX;
+                        agenda.insert(beside, 1);
+                    }
+                    pending = agenda.word(word) & beyond::<DOWNWARD>(bit);
                 }
             }
+            if !DOWNWARD {
+                (visited, width) = (visited + agenda.word(word).count_ones(), width + alive.count_ones());
+                agenda.replace_word(word, alive, borrowed);
+            }
+            last = Some(word);
         }
-        if !DOWNWARD {
-            self.widths[side] = width;
-            *effort = Effort { blocks: visited, cells: cells.reduce_sum() as usize };
-        }
-        false
+        self.widths[SIDE] = width as usize;
+        Some(Effort { blocks: visited as usize, cells: cells.reduce_sum() as usize })
     }
+}
+
+/// All that this level has found in a block and in the one before it, and the rays in its last row.
+#[inline(always)]
+fn follow<S: Simd, const SIDE: usize, const DOWNWARD: bool>(
+    before: &Site,
+    here: &mut Site,
+    along_rows: &mut u64x8<S>,
+) -> (u64x8<S>, u64x8<S>, Entering) {
+    let (simd, entering) = (along_rows.simd, std::mem::take(&mut here.entering));
+    let [rightward, leftward] = Shear::both::<DOWNWARD>(simd);
+    let open = [before.unvisited[SIDE].load(simd), here.unvisited[SIDE].load(simd)];
+    let from = [before.frontier[SIDE].load(simd), here.frontier[SIDE].load(simd)];
+
+    let [straight, straight_on] = fill::<S, DOWNWARD>(from[1], entering.straight, open[1]);
+    let [right, right_on] =
+        fill::<S, DOWNWARD>(rightward.apply(from), entering.rightward, rightward.apply(open));
+    let [left, left_on] = fill::<S, DOWNWARD>(leftward.apply(from), entering.leftward, leftward.apply(open));
+    let sideways = fill_rows::<S, DOWNWARD>(from[1], along_rows, open[1]);
+
+    let (right, left, last) = (rightward.undo(right), leftward.undo(left), if DOWNWARD { 7 } else { 0 });
+    (
+        here.found.load(simd) | straight | sideways | right[1] | left[1],
+        before.found.load(simd) | right[0] | left[0],
+        Entering { straight: straight_on[last], rightward: right_on[last], leftward: left_on[last] },
+    )
+}
+
+/// Passes rays on to the three blocks ahead, where the next cell is unvisited. Gives for each block the
+/// rays that enter it, unless it is on the agenda already.
+#[inline(always)]
+fn enter<const SIDE: usize, const DOWNWARD: bool>(
+    [before, here, after]: &mut [Site; 3],
+    rays: Entering,
+) -> [u64; 3] {
+    let first = if DOWNWARD { 0 } else { 7 };
+    let (open_before, open) = (before.unvisited[SIDE].0[first], here.unvisited[SIDE].0[first]);
+    // Each band's shear starts afresh, so a diagonal moves by 8 bits between them.
+    let (straight, right) = (rays.straight & open, rays.rightward & open);
+    let left_before = (rays.leftward << 56) & (open_before << 1);
+    let left_here = (rays.leftward >> 8) & (open << 1 | open_before >> 63);
+    before.entering.leftward |= left_before;
+    here.entering.leftward |= left_here;
+    here.entering.straight = straight;
+    here.entering.rightward |= right << 8;
+    after.entering.rightward |= right >> 56;
+    [
+        left_before & !before.queued[SIDE],
+        (left_here | straight | right << 8) & !here.queued[SIDE],
+        (right >> 56) & !after.queued[SIDE],
+    ]
 }
 
 /// A block's last 8 columns, which the next block's parallelograms borrow.
@@ -198,78 +235,16 @@ const BORROWED: u64 = 0xff << 56;
 
 #[inline(always)]
 fn around(sites: &mut [Site], block: usize) -> &mut [Site; 3] {
-    sites[block - 1..].first_chunk_mut().expect("every block on the board has neighbours")
+    (&mut sites[block - 1..block + 2]).try_into().expect("three blocks")
+}
+
+#[inline(always)]
+fn all_if(condition: bool) -> u64 {
+    u64::from(condition).wrapping_neg()
 }
 
 /// A bit for each row that holds a cell.
 #[inline(always)]
 fn occupied<S: Simd>(cells: u64x8<S>) -> u64 {
     cells.simd_ne(0).to_bitmask()
-}
-
-#[inline(always)]
-fn any<S: Simd>(cells: u64x8<S>) -> bool {
-    cells.simd_ne(0).any_true()
-}
-
-/// The open cells that rays reach along the columns, and those together with the rays' sources. `entry`
-/// holds the rays that arrive in the first row.
-#[inline(always)]
-fn fill<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, entry: u64, open: u64x8<S>) -> [u64x8<S>; 2] {
-    let (zero, entry) = (u64x8::splat(from.simd, 0), u64x8::splat(from.simd, entry));
-    macro_rules! moved {
-        ($cells:expr, $rows:literal, $behind:expr) => {
-            if DOWNWARD { $behind.slide::<{ 8 - $rows }>($cells) } else { $cells.slide::<$rows>($behind) }
-        };
-    }
-    let mut rays = moved!(from, 1, entry) & open;
-    rays |= moved!(rays, 1, zero) & open;
-    let two_open = moved!(open, 1, zero) & open;
-    rays |= moved!(rays, 2, zero) & two_open;
-    let four_open = moved!(two_open, 2, zero) & two_open;
-    rays |= moved!(rays, 4, zero) & four_open;
-    [rays, rays | from]
-}
-
-/// The open cells that rays reach along the rows. `carry` has a 1 in each row where a ray arrives from the
-/// last block, and is left so for the next. Going west is going east in a mirror.
-#[inline(always)]
-fn fill_rows<S: Simd, const EASTWARD: bool>(
-    from: u64x8<S>,
-    carry: &mut u64x8<S>,
-    open: u64x8<S>,
-) -> u64x8<S> {
-    let (from, open) = if EASTWARD { (from, open) } else { (from.reverse_bits(), open.reverse_bits()) };
-    let rays = open & !(open + ((from + from) | *carry));
-    *carry = (rays | from) >> 63;
-    if EASTWARD { rays } else { rays.reverse_bits() }
-}
-
-/// Shifts each row of a block left by 1 to 8 columns, taking in the bits of the block to its left.
-#[derive(Clone, Copy)]
-struct Shear<S: Simd> {
-    by: u64x8<S>,
-    rest: u64x8<S>,
-}
-
-impl<S: Simd> Shear<S> {
-    /// For rays that slant right, and left.
-    #[inline(always)]
-    fn both<const DOWNWARD: bool>(simd: S) -> [Self; 2] {
-        let falling = u64x8::load_array(simd, [8, 7, 6, 5, 4, 3, 2, 1]);
-        let rising = u64x8::load_array(simd, [1, 2, 3, 4, 5, 6, 7, 8]);
-        let (right, left) = if DOWNWARD { (falling, rising) } else { (rising, falling) };
-        let word = u64x8::splat(simd, 64);
-        [Self { by: right, rest: word - right }, Self { by: left, rest: word - left }]
-    }
-
-    #[inline(always)]
-    fn apply(self, [left, this]: [u64x8<S>; 2]) -> u64x8<S> {
-        (this << self.by) | (left >> self.rest)
-    }
-
-    #[inline(always)]
-    fn undo(self, sheared: u64x8<S>) -> [u64x8<S>; 2] {
-        [sheared << self.rest, sheared >> self.by]
-    }
 }

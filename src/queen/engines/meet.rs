@@ -137,3 +137,28 @@ impl Engine for Meet {
         Shape::of(rows, cols).blocks * (size_of::<Site>() + 2 * 512)
     }
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::grid::family::{Dice, Shape, scatter};
+
+    /// A level that ends early stops in mid-word, and a stale mark would hide a block from the next case.
+    #[test]
+    fn a_search_leaves_nothing_behind() {
+        let mut meet = Meet::new(Level::new(), Method::Cheaper);
+        for case in 0..2000 {
+            let dice = &mut Dice::new(0, case);
+            let mut board = scatter(Shape { rows: 40, cols: 130, walls: dice.below(550) }, b'X', dice);
+            board[Cell::new(dice.below(20), dice.below(130))] = b'S';
+            board[Cell::new(20 + dice.below(20), dice.below(130))] = b'F';
+            meet.load(board.grid()).unwrap();
+            meet.search(board.grid());
+            for Site { frontier, found, entering, queued, .. } in &meet.blocks.sites {
+                let rays = [entering.straight, entering.rightward, entering.leftward];
+                let words = [&frontier[0].0[..], &frontier[1].0, &found.0, &rays, queued].concat();
+                assert!(words.iter().all(|&word| word == 0), "after\n{board}");
+            }
+        }
+    }
+}

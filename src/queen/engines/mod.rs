@@ -7,6 +7,7 @@ mod rays;
 mod textbook;
 
 mod agenda;
+mod fill;
 mod meet;
 mod plane;
 mod scan;

@@ -51,9 +51,11 @@ pub struct Site {
 
 /// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub struct Entering {
-    pub straight: u64,
+    // In this order the compiler does not join the diagonals into one load, which two stores could not feed.
     pub rightward: u64,
+    pub straight: u64,
     pub leftward: u64,
 }
 

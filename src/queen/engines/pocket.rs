@@ -29,13 +29,14 @@ const SIDE: usize = 32;
 
 pub struct Pocket {
     level: Level,
+    rows: usize,
     open: [u32; SIDE],
     ends: [Cell; 2],
 }
 
 impl Pocket {
     pub fn new(level: Level) -> Self {
-        Self { level, open: [0; SIDE], ends: Default::default() }
+        Self { level, rows: 0, open: [0; SIDE], ends: Default::default() }
     }
 
     #[inline]
@@ -46,14 +47,19 @@ impl Pocket {
     /// `None` if the search is still going after `max_moves`.
     #[inline]
     pub fn search_within(&self, max_moves: u32) -> Option<Option<u32>> {
-        dispatch!(self.level, simd => self.run(simd, max_moves))
+        // With the lower rows known to be empty, the compiler drops half of the work.
+        if self.rows <= SIDE / 2 {
+            dispatch!(self.level, simd => self.run(simd, Rows::load(simd, &self.open).upper_half(), max_moves))
+        } else {
+            dispatch!(self.level, simd => self.run(simd, Rows::load(simd, &self.open), max_moves))
+        }
     }
 
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
         let one_row = low_bits(grid.cols());
         let mut odd = [0; SIDE];
-        self.open = [0; SIDE];
+        (self.rows, self.open) = (grid.rows(), [0; SIDE]);
         for pair in 0..grid.rows().min(SIDE).div_ceil(2) {
             let (row, next) = (2 * pair, (2 * pair + 1).min(grid.rows() - 1));
             let bytes = first_32(simd, grid.row_onwards(row)).combine(first_32(simd, grid.row_onwards(next)));
@@ -75,9 +81,9 @@ impl Pocket {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, max_moves: u32) -> Option<Option<u32>> {
-        let open = Rows::load(simd, &self.open);
-        let (mut reached, finish) = (Rows::only(simd, self.ends[0]), Rows::only(simd, self.ends[1]));
+    fn run<S: Simd>(&self, simd: S, open: Rows<S>, max_moves: u32) -> Option<Option<u32>> {
+        let (mut reached, finish) =
+            (Rows::only(simd, self.ends[0]) & open, Rows::only(simd, self.ends[1]) & open);
         for moves in 1..=max_moves {
             let next = reached.fill::<1, -1>(open)
                 | reached.fill::<1, 0>(open)
@@ -90,7 +96,7 @@ impl Pocket {
             if arrived | next.equals(reached) {
                 return Some(arrived.then_some(moves));
             }
-            reached = next;
+            reached = next & open;
         }
         None
     }
@@ -129,6 +135,11 @@ impl<S: Simd> Rows<S> {
         let rows = Self::load(simd, &std::array::from_fn(|row| row as u32));
         let (row, bit, zero) = (cell.row as u32, u32x16::splat(simd, 1 << cell.col), u32x16::splat(simd, 0));
         Self(rows.0.simd_eq(row).select(bit, zero), rows.1.simd_eq(row).select(bit, zero))
+    }
+
+    #[inline(always)]
+    fn upper_half(self) -> Self {
+        Self(self.0, u32x16::splat(self.0.simd, 0))
     }
 
     /// A bit for each row that holds a cell.
