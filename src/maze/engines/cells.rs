@@ -135,15 +135,26 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     /// The cells of the other colour, within the patch, that are one step from these.
     #[inline(always)]
     pub fn spread(self, colour: usize) -> Self {
+        let [a, b, c, d] = self.steps(colour);
+        a | b | c | d
+    }
+
+    /// The cells of the other colour that have at least two neighbours among these, and at least three.
+    #[inline(always)]
+    pub fn crowding(self, colour: usize) -> [Self; 2] {
+        let [a, b, c, d] = self.steps(colour);
+        [(a & b) | (c & d) | ((a | b) & (c | d)), (a & b & (c | d)) | (c & d & (a | b))]
+    }
+
+    /// These cells after a step to one side, to the other, down and up.
+    #[inline(always)]
+    fn steps(self, colour: usize) -> [Self; 4] {
         let zero = u32x16::splat(self.0[0].simd, 0);
-        let above_first = zero.slide::<15>(self.0[N - 1]);
-        let below_last = self.0[0].slide::<1>(zero);
-        each!(self, |i| {
-            let above = if i == 0 { above_first } else { self.0[i - 1] };
-            let below = if i == N - 1 { below_last } else { self.0[i + 1] };
-            let odd = self.odd_columns(i, colour);
-            self.0[i] | ((self.0[i] << odd) >> (odd ^ 1)) | above | below
-        })
+        let sideways =
+            each!(self, |i| (self.0[i] << self.odd_columns(i, colour)) >> self.odd_columns(i, 1 - colour));
+        let down = each!(self, |i| if i == 0 { zero.slide::<15>(self.0[N - 1]) } else { self.0[i - 1] });
+        let up = each!(self, |i| if i == N - 1 { self.0[0].slide::<1>(zero) } else { self.0[i + 1] });
+        [self, sideways, down, up]
     }
 
     /// The cells one step from these in the patches above, to the left, to the right and below.

@@ -9,6 +9,7 @@ use crate::maze::rules::LETTERS;
 const CHARACTERS: [u8; 16] = *b"#.01ABCDEFabcdef";
 
 pub const WALL: u8 = 0;
+pub const FREE: u8 = 1;
 pub const START: u8 = 2;
 pub const EXIT: u8 = 3;
 pub const FIRST_DOOR: u8 = 4;

@@ -1,9 +1,10 @@
 //! The bit-parallel methods for one size of maze, and how `auto` moves between them.
 //!
 //! ```text
-//!   squeeze ──► planes ──┬─ many waves, few landmarks ───► landmarks
-//!                        ├─ many waves, many landmarks ──► is there a way at all?
-//!                        └─ few cells for each step ─────► walk
+//!   squeeze ─┬► planes ──┬─ many waves, few landmarks ───► landmarks
+//!            │           ├─ many waves, many landmarks ──► is there a way at all?
+//!            │           └─ few cells for each step ─────► walk
+//!            └► corridors, in a labyrinth whose exit is far
 //! ```
 //!
 //! Planes never do much more than the textbook would, so they go first. Every other method is tried only
@@ -12,12 +13,12 @@
 use fearless_simd::Simd;
 
 use super::code::{ALL_KEYS, Keys};
-use super::landmarks::{self, Landmarks};
+use super::graph::{self, Graph};
 use super::map::Map;
 use super::planes::Planes;
-use super::scout;
 use super::squeeze::{Bound, Squeeze};
 use super::wave::Wave;
+use super::{corridors, landmarks, scout};
 use crate::grid::{Grid, Refusal};
 
 /// With this many key sets on the move, the same ground is being covered over and over.
@@ -41,7 +42,7 @@ pub struct Kit<W, const N: usize> {
     map: Map<N>,
     squeeze: Squeeze<N>,
     planes: Planes<W, N>,
-    landmarks: Landmarks,
+    graph: Graph<N>,
     spare: W,
 }
 
@@ -49,7 +50,7 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>, method: Method) -> Result<(), Refusal> {
         self.map.parse(simd, grid)?;
-        if method == Method::Landmarks && Landmarks::count(simd, &self.map) > landmarks::MOST {
+        if method == Method::Landmarks && landmarks::count(simd, &self.map) > graph::MOST {
             return Err(Refusal::TakesOnly("mazes with at most 63 keys, doors and exits"));
         }
         Ok(())
@@ -57,25 +58,32 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
 
     #[inline]
     pub fn search<S: Simd>(&mut self, simd: S, method: Method) -> Result<Option<u32>, TooDeep> {
-        let Self { map, planes, landmarks, spare, .. } = self;
+        let Self { map, planes, graph, spare, .. } = self;
         let answer = match method {
             Method::Planes => {
                 planes.begin(simd, map, ALL_KEYS);
                 planes.run(simd, map, usize::MAX)
             }
-            Method::Landmarks => landmarks.solve(simd, map, spare, usize::MAX),
+            Method::Landmarks => landmarks::solve(simd, map, graph, spare, usize::MAX),
             Method::Cheaper if map.patches().len() > 1 => self.adapt(simd, ALL_KEYS),
-            Method::Cheaper => match self.squeeze.bound(simd, map) {
-                Bound::Answer(moves) => Some(moves),
-                Bound::OnlyThese(letters) => self.adapt(simd, letters),
-            },
+            Method::Cheaper => {
+                let winding = N > 1 && corridors::is_labyrinth(simd, map);
+                match self.squeeze.bound(simd, map, if winding { map.extent / 3 } else { map.extent + 8 }) {
+                    Bound::Answer(moves) => Some(moves),
+                    Bound::Far if winding => {
+                        corridors::solve(simd, map, graph).or_else(|| self.adapt(simd, ALL_KEYS))
+                    }
+                    Bound::Far => self.adapt(simd, ALL_KEYS),
+                    Bound::OnlyThese(letters) => self.adapt(simd, letters),
+                }
+            }
         };
         answer.ok_or(TooDeep)
     }
 
     /// Runs the planes in short turns, and looks at how it is going after each.
     fn adapt<S: Simd>(&mut self, simd: S, letters: Keys) -> Option<Option<u32>> {
-        let Self { map, planes, landmarks, spare, .. } = self;
+        let Self { map, planes, graph, spare, .. } = self;
         let patches = map.patches().len();
         // About the work of one wave across an open maze.
         let sweep = if patches == 1 { map.extent } else { 128 * patches };
@@ -88,10 +96,10 @@ impl<W: Wave<N>, const N: usize> Kit<W, N> {
                 return Some(moves);
             }
             if planes.live() >= MANY_WAVES && planes.work >= due {
-                let count = *count.get_or_insert_with(|| Landmarks::count(simd, map));
-                let few = count <= landmarks::MOST;
+                let count = *count.get_or_insert_with(|| landmarks::count(simd, map));
+                let few = count <= graph::MOST;
                 if few && planes.work >= ROUTING_COST + count * sweep / 32 {
-                    if let Some(moves) = landmarks.solve(simd, map, spare, patience) {
+                    if let Some(moves) = landmarks::solve(simd, map, graph, spare, patience) {
                         return Some(moves);
                     }
                     (due, patience) = (planes.work + count * patience, 4 * patience);

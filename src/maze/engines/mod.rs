@@ -1,6 +1,7 @@
 //! The maze's engines, one algorithm a file.
 
 mod auto;
+mod corridors;
 mod landmarks;
 mod planes;
 mod scout;
@@ -10,6 +11,7 @@ mod walk;
 
 mod cells;
 mod code;
+mod graph;
 mod kit;
 mod map;
 mod wave;
@@ -23,7 +25,7 @@ use crate::grid::EngineKind;
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: "auto",
-        summary: "starts with planes, and changes to landmarks or walk where they are cheaper (the default)",
+        summary: "bounds the answer, then planes, landmarks or walk, whichever proves cheaper (the default)",
         build: |level, _| Box::new(auto::Auto::new(level)),
     },
     EngineKind {

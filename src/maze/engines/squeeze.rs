@@ -27,6 +27,8 @@ pub enum Bound {
     Answer(Option<u32>),
     /// The keys of the other letters can be left lying.
     OnlyThese(Keys),
+    /// No exit is near, even with all doors open.
+    Far,
 }
 
 #[derive(Default)]
@@ -36,9 +38,10 @@ pub struct Squeeze<const N: usize> {
 }
 
 impl<const N: usize> Squeeze<N> {
+    /// Once doors prove to be needed, it looks no further than `near` moves.
     #[simd]
     #[inline(never)]
-    pub fn bound<S: Simd>(&mut self, simd: S, map: &Map<N>) -> Bound {
+    pub fn bound<S: Simd>(&mut self, simd: S, map: &Map<N>, near: usize) -> Bound {
         let (patch, first) = (&map.patches()[0], map.start.1);
         let (all_open, ground) =
             (patch.kinds(simd, GROUND | code::doors(ALL_KEYS)), patch.kinds(simd, GROUND));
@@ -69,10 +72,11 @@ impl<const N: usize> Squeeze<N> {
             if lower == usize::MAX && !with_doors.without(before.0).any() {
                 return Bound::Answer(None);
             }
-            if moves > lower.saturating_add(MOST_SLACK)
-                || (doors_needed && moves >= lower.min(map.extent + 8))
-            {
-                return Bound::OnlyThese(ALL_KEYS);
+            if lower < usize::MAX && (doors_needed || moves > lower + MOST_SLACK) {
+                return if lower > near { Bound::Far } else { Bound::OnlyThese(ALL_KEYS) };
+            }
+            if doors_needed && moves > near {
+                return Bound::Far;
             }
         }
     }

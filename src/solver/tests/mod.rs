@@ -174,13 +174,16 @@ fn engines_agree_on_every_family() {
 fn engines_agree_where_corridors_and_halls_take_turns() {
     for problem in Problem::ALL {
         let mut contenders = Contenders::of(problem);
-        for case in 0..16 {
+        for case in 0..120 {
             let dice = &mut Dice::new(3, case);
-            let (rows, cols) = (dice.within(60..=170), dice.within(60..=200));
+            let sides = if case < 16 { 60..=190 } else { 17..=64 };
+            let (rows, cols) = (dice.within(sides.clone()), dice.within(sides));
+            let hall = if case < 16 { 45 } else { dice.within(1..=4) };
             let mut board = labyrinth(Shape { rows, cols, walls: 0 }, b'#', dice);
             for _ in 0..case % 4 {
-                let (top, left) = (dice.below(rows - 45), dice.below(cols - 45));
-                (0..45 * 45).for_each(|cell| board[Cell::new(top + cell / 45, left + cell % 45)] = b'.');
+                let (top, left) = (dice.below(rows - hall), dice.below(cols - hall));
+                (0..hall * hall)
+                    .for_each(|cell| board[Cell::new(top + cell / hall, left + cell % hall)] = b'.');
             }
             mark(&mut board, if problem == Problem::Queen { b"SF" } else { b"01aabbccdefABCDEF" }, dice);
             contenders.agree_on(&board);
