@@ -5,7 +5,8 @@
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 type Chores = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
@@ -35,8 +36,22 @@ pub fn guard<T, Chore: FnOnce() + Send + 'static>(
     Ok((made, Guard(key)))
 }
 
+/// Until the guard is dropped, a bus error is reported with the names of those `files` that have shrunk.
+pub fn watch_mapped(files: &[PathBuf]) -> io::Result<Guard> {
+    let length = |file: &PathBuf| file.metadata().map_or(u64::MAX, |metadata| metadata.len());
+    let mapped = files.iter().filter(|file| file.is_file());
+    let lengths: Vec<_> = mapped.map(|file| (file.clone(), length(file))).collect();
+    let report = move || {
+        for (file, before) in lengths.iter().filter(|(file, before)| length(file) < *before) {
+            let _ =
+                writeln!(io::stderr(), "error: {file:?} has shrunk from {before} to {} bytes", length(file));
+        }
+    };
+    Ok(guard(|| Ok(()), |()| report)?.1)
+}
+
 /// Starts watching for interrupts, and for the bus error of a mapped file that has been truncated.
-pub fn watch() {
+fn watch() {
     static STARTED: Once = Once::new();
     // Without a watcher, signals end the process as they always do, and only the chores are lost.
     STARTED.call_once(|| drop(start()));
@@ -55,8 +70,6 @@ fn tidy_up() -> MutexGuard<'static, Chores> {
 
 #[cfg(unix)]
 fn start() -> io::Result<()> {
-    use std::io::Write;
-
     use libc::{SIG_DFL, SIG_IGN, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
     // SAFETY: `sigaction` may be all zeros, and with no new action the call only fills it in.

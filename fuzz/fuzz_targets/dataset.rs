@@ -18,7 +18,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mapped = transcript(Delivery::Mapped(FILE.path(), size), "auto", 1);
 
     // Archives and UTF-16 are unpacked before the place where chunks come in.
-    let other = if matches!(text[..], [0x1f | 0x28 | 0x50..=0x5f | 0xfe | 0xff, 0x8b | 0xb5 | 0x2a | 0xfe | 0xff, ..]) {
+    let other = if matches!(
+        text[..],
+        [0x1f | 0x28 | 0x50..=0x5f | 0xfe | 0xff, 0x8b | 0xb5 | 0x2a | 0xfe | 0xff, ..]
+    ) {
         Delivery::Mapped(FILE.path(), 0)
     } else {
         Delivery::Chunks(text.chunks(size).map(<[u8]>::to_vec).collect())

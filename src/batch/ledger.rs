@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::harvest::{Event, Harvest};
 use super::{Answer, Error, Options, Sink, Summary};
+use crate::grid::Cell;
 use crate::input::{Cause, End, Fault, InputError};
 
 /// Answers from a mapped file are flushed about this often.
@@ -81,12 +82,7 @@ impl<'a, S: Sink> Ledger<'a, S> {
         self.sink.flush().map_err(Error::Output)
     }
 
-    fn answers(
-        &mut self,
-        harvest: &Harvest,
-        range: Range<usize>,
-        paths: &mut &[crate::Cell],
-    ) -> Result<(), Error> {
+    fn answers(&mut self, harvest: &Harvest, range: Range<usize>, paths: &mut &[Cell]) -> Result<(), Error> {
         let first_case = self.summary.cases + 1;
         self.count_cases(range.len() as u64);
         for (case, index) in (first_case..).zip(range) {

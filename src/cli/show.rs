@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut output = Output::open(args.svg.as_deref(), std::slice::from_ref(&args.file))?;
-    interrupt::watch();
+    let _watching = interrupt::watch_mapped(std::slice::from_ref(&args.file))?;
     let case = verify::find_case(Source::argument(&args.file), args.case.get())?;
     let grid = case.board.grid();
     let path = verify::shortest_path(case.problem, grid);

@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources: Vec<Source> = args.files.iter().map(|file| Source::argument(file)).collect();
     let length = batch::total_length(&sources)?;
     let mut output = Output::open(args.output.as_deref(), &args.files)?;
-    interrupt::watch();
+    let _watching = interrupt::watch_mapped(&args.files)?;
 
     // Answers that scroll past are progress enough, and a bar would tear them.
     let bar = match args.shard {

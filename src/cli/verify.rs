@@ -52,7 +52,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let inputs: Vec<PathBuf> = [args.file.clone()].into_iter().chain(args.answers.clone()).collect();
     let chosen = args.save.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
-    interrupt::watch();
+    let _watching = interrupt::watch_mapped(&inputs)?;
     let plan = Plan {
         dataset: &args.file,
         answers: args.answers.as_deref(),

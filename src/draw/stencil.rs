@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use flate2::write::ZlibEncoder;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::grid::{Cell, Grid};
 
@@ -32,7 +32,7 @@ pub fn stencil(
     if grid.area() <= MOST_CELLS_AS_RECTANGLES {
         writeln!(out, r#"<path fill="{colour}" shape-rendering="crispEdges" d="{}"/>"#, rectangles(covered))
     } else {
-        let data = base64(&png((rows, cols), colour, covered)?);
+        let data = BASE64_STANDARD.encode(png((rows, cols), colour, covered)?);
         writeln!(out, r#"<image width="{cols}" height="{rows}" href="data:image/png;base64,{data}"/>"#)
     }
 }
@@ -57,52 +57,22 @@ fn png(
     colour: Colour,
     rows: impl Iterator<Item = Vec<bool>>,
 ) -> io::Result<Vec<u8>> {
-    const ONE_BIT_PALETTE: [u8; 5] = [1, 3, 0, 0, 0];
-    const UNFILTERED: u8 = 0;
     let pack = |cells: &[bool]| (0..8).rev().zip(cells).map(|(bit, &set)| u8::from(set) << bit).sum();
-    let mut pixels = ZlibEncoder::new(Vec::new(), flate2::Compression::best());
-    for cells in rows {
-        pixels.write_all(&[UNFILTERED].into_iter().chain(cells.chunks(8).map(pack)).collect::<Vec<u8>>())?;
-    }
-    let sides = [width, height].map(|side| (side as u32).to_be_bytes());
-    let chunks = [
-        (b"IHDR", [sides.as_flattened(), &ONE_BIT_PALETTE].concat()),
-        (b"PLTE", colour.0.to_be_bytes()[1..].repeat(2)),
-        (b"tRNS", vec![0]),
-        (b"IDAT", pixels.finish()?),
-        (b"IEND", Vec::new()),
-    ];
-    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
-    for (kind, data) in chunks {
-        let body = [kind, &data[..]].concat();
-        let mut checksum = flate2::Crc::new();
-        checksum.update(&body);
-        file.extend([&(data.len() as u32).to_be_bytes(), &body[..], &checksum.sum().to_be_bytes()].concat());
-    }
+    let pixels: Vec<u8> = rows.flat_map(|cells| cells.chunks(8).map(pack).collect::<Vec<u8>>()).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder.set_palette(colour.0.to_be_bytes()[1..].repeat(2));
+    encoder.set_trns([0].as_slice());
+    encoder.write_header()?.write_image_data(&pixels)?;
     Ok(file)
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let encode = |group: &[u8]| {
-        let bits: usize = group.iter().zip([16, 8, 0]).map(|(&byte, shift)| usize::from(byte) << shift).sum();
-        [0, 1, 2, 3]
-            .map(|at| if at <= group.len() { char::from(DIGITS[bits >> (18 - 6 * at) & 63]) } else { '=' })
-    };
-    bytes.chunks(3).flat_map(encode).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn base64_pads_as_its_standard_says() {
-        assert_eq!(
-            ["foob", "fooba", "foobar"].map(|text| base64(text.as_bytes())),
-            ["Zm9vYg==", "Zm9vYmE=", "Zm9vYmFy"]
-        );
-    }
 
     #[test]
     fn a_png_holds_one_bit_a_cell() -> io::Result<()> {

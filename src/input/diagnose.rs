@@ -54,7 +54,9 @@ impl<'a> Case<'a> {
     }
 
     pub fn likely_problem(&self) -> Problem {
-        likely_problem(self.lines().take(self.header.rows.try_into().unwrap_or(usize::MAX)))
+        // A size beyond both limits is refused at once, so a few rows must do.
+        let rows = self.header.size_within(Problem::Queen.max_cells()).map_or(4, |(rows, _)| rows);
+        likely_problem(self.lines().take(rows))
     }
 
     fn is_swapped(&self) -> bool {

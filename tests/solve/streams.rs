@@ -72,6 +72,8 @@ fn a_file_truncated_during_the_run_is_reported() {
         let mut child = spawn(&desk, &format!("solve data --threads 1 --format jsonl --io {io}"));
         child.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
         std::fs::File::options().write(true).open(desk.path("data")).unwrap().set_len(length as u64).unwrap();
-        Ran::from(child.wait_with_output().unwrap()).refused("truncated while it was being read");
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert!(ran.err.contains("data:") || ran.err.contains("\"data\" has shrunk"), "{}", ran.err);
+        ran.refused("truncated while it was being read");
     }
 }

@@ -6,9 +6,9 @@
 //! [graph](super::graph).
 //!
 //! ```text
-//!   0 . . . . # .        0 . + # # # #
-//!   # # . # # # .   ─►   # # . # # # #        0 ──2── + ──2── + ──2── a
-//!   a . . . A . 1        a . + . A . 1                        └──2── A ──2── 1
+//!   0 . . . . # .        0 . . # # # #
+//!   # # . # # # .   ─►   # # . # # # #        0 ──4── + ──2── a
+//!   a . . . A . 1        a . + . A . 1                └──2── A ──2── 1
 //! ```
 //!
 //! **Why it is exact.** A shortest way enters a dead end only for a key or an exit, and those are kept.

@@ -5,9 +5,9 @@
 //! wave that has the key. A wave is only set up when that first happens, and dropped when it dies out.
 //!
 //! ```text
-//!   move 2, no keys    . # . . .        move 2, key a     . # . . .
-//!                      . . 0 . *                          * . 0 . .
-//!                      . # . * .        (`a` lies at *)   . # . . .
+//!   maze         a . 0 A 1
+//!   no keys      2 1 0 # .      At move 2 the wave without keys reaches a, and hands that
+//!   key a        2 3 4 5 6      cell over to the wave with it, which passes the door.
 //! ```
 //!
 //! **Why it is exact.** It visits the textbook's states at the textbook's moves. Key sets are taken in

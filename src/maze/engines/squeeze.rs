@@ -6,8 +6,8 @@
 //! that has no key there, or no door, cannot help.
 //!
 //! ```text
-//!   b . . . . . .      With doors open 4, without 6. Only the cells marked * can be on a
-//!   . 0 a A * 1 .      shorter way, with the start, the exit, a and A. So b does not matter.
+//!   b . . . . . .      With doors open it takes 4 moves, and without them 6. Only the cells from
+//!   B 0 a A . 1 .      0 to 1 in this row can be on a shorter way, so b does not matter.
 //! ```
 //!
 //! **Cost.** These waves keep all cells that they can stand on, going to and fro. They need no visited set,
@@ -22,6 +22,9 @@ use super::map::{GROUND, Map};
 
 /// How much longer than the lower bound a doorless way may be, and still be worth finding.
 const MOST_SLACK: usize = 12;
+
+/// Beyond this, the levels no longer fit into the fastest cache.
+const MOST_MOVES: usize = 160;
 
 pub enum Bound {
     Answer(Option<u32>),
@@ -75,7 +78,7 @@ impl<const N: usize> Squeeze<N> {
             if lower < usize::MAX && (doors_needed || moves > lower + MOST_SLACK) {
                 return if lower > near { Bound::Far } else { Bound::OnlyThese(ALL_KEYS) };
             }
-            if doors_needed && moves > near {
+            if moves > if doors_needed { near } else { MOST_MOVES } {
                 return Bound::Far;
             }
         }

@@ -4,9 +4,9 @@
 //! stair to a higher floor, and a door is a wall on the floors without its key. Each state is queued once.
 //!
 //! ```text
-//! floor {a}   3 2 3 4 5      the way out crosses the start again, on another floor
-//! floor {}    . 1 0 # .
-//!             . a 0 A 1
+//! maze        a . 0 A 1
+//! floor {}    . 1 0 # .      The way out crosses the start again,
+//! floor {a}   2 3 4 5 6      on another floor.
 //! ```
 
 use crate::grid::layout::{OverLayout, Visited};

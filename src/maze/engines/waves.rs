@@ -10,29 +10,30 @@ use crate::grid::{Engine, Grid, Refusal};
 pub struct Waves {
     level: Level,
     method: Method,
-    low: Kit<Single<1>, 1>,
-    square: Kit<Single<4>, 4>,
-    large: Kit<Mosaic<4>, 4>,
+    /// Each is made when the first maze of its size comes.
+    tiny: Option<Kit<Single<1>, 1>>,
+    square: Option<Kit<Single<4>, 4>>,
+    large: Option<Kit<Mosaic<4>, 4>>,
 }
 
 /// Runs `$body` with the kit for this board and the CPU's instruction set.
 macro_rules! with_kit {
     ($waves:expr, $grid:expr, |$kit:ident, $simd:ident| $body:expr) => {
         match ($grid.rows(), $grid.cols()) {
-            (..=16, ..=16) => with_kit!($waves.level, &mut $waves.low, $kit, $simd, $body),
-            (..=64, ..=64) => with_kit!($waves.level, &mut $waves.square, $kit, $simd, $body),
-            _ => with_kit!($waves.level, &mut $waves.large, $kit, $simd, $body),
+            (..=16, ..=16) => with_kit!($waves.level, $waves.tiny, $kit, $simd, $body),
+            (..=64, ..=64) => with_kit!($waves.level, $waves.square, $kit, $simd, $body),
+            _ => with_kit!($waves.level, $waves.large, $kit, $simd, $body),
         }
     };
     ($level:expr, $which:expr, $kit:ident, $simd:ident, $body:expr) => {{
-        let $kit = $which;
+        let $kit = $which.get_or_insert_default();
         dispatch!($level, $simd => $body)
     }};
 }
 
 impl Waves {
     pub fn new(level: Level, method: Method) -> Self {
-        Self { level, method, low: Kit::default(), square: Kit::default(), large: Kit::default() }
+        Self { level, method, tiny: None, square: None, large: None }
     }
 
     pub fn try_search(&mut self, grid: Grid<'_>) -> Result<Option<u32>, TooDeep> {

@@ -5,10 +5,9 @@
 //! way, since a shorter one would have met a level earlier. If a side dies out, there is no way.
 //!
 //! ```text
-//!   1 1 1 2 X . .       after two levels from S and one from F, the cell * has been
-//!   1 S 1 X 2 . .       found by both: three moves
-//!   1 1 1 1 X * a
-//!   2 X 2 1 2 a F
+//!   S 1 1 X X X       One level from S finds the cells marked 1, and one from F those
+//!   X X X 2 X X       marked f. The second from S finds 2 and goes on into an f. That
+//!   X X X X f F       makes three levels, so three moves.
 //! ```
 //!
 //! Levels are worked out by [`blocks`](super::blocks) or by [`rays`](super::rays). Changing over costs a

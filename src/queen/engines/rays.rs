@@ -25,6 +25,7 @@ use fearless_simd_macros::simd;
 use super::blocks::Blocks;
 use super::meet::Outcome;
 use crate::grid::Cell;
+use crate::grid::bits::ones;
 use crate::queen::rules::DIRECTIONS;
 
 /// A cell's stamp is 0, or `WALL`, or the bit of the side that found it together with a bit for the level.
@@ -131,6 +132,7 @@ impl Rays {
     /// How many cells the narrower frontier has in each block that it touches.
     pub fn density(&mut self) -> usize {
         let cells = self.sides[usize::from(self.sides[1].width < self.sides[0].width)].frontier();
+        self.rays.resize(self.rays.len().max(cells.len()), 0);
         let blocks = &mut self.rays[..cells.len()];
         for (block, &index) in blocks.iter_mut().zip(cells) {
             let cell = cell_of(index, self.stride);
@@ -161,8 +163,16 @@ impl Rays {
             if 8 * side.width + 8 > room {
                 break;
             }
-            let listed = list_rays(simd, stamps, *stride, SIDES[turn], steps, side.frontier(), rays);
-            let level = follow_rays(stamps, SIDES[turn] | side.level, &steps, rays, listed, spare);
+            let (now, neighbours) =
+                (SIDES[turn] | side.level, Neighbours::new(simd, stamps, *stride, SIDES[turn]));
+            let level = if let frontier @ ([_] | [_, _]) = side.frontier() {
+                let ends = [frontier[0], frontier[frontier.len() - 1]];
+                let second = if frontier.len() == 2 { neighbours.open(ends[1]) } else { 0 };
+                walk_rays(neighbours.open(ends[0]) | second << 8, ends, stamps, now, &steps, spare)
+            } else {
+                let listed = list_rays(neighbours, steps, side.frontier(), rays);
+                follow_rays(stamps, now, &steps, rays, listed, spare)
+            };
             let met = level.touched & SIDES[1 - turn] != 0;
             if !level.complete && !met {
                 spare[..level.found].iter().for_each(|&cell| stamps[cell as usize] = 0);
@@ -179,33 +189,52 @@ impl Rays {
     }
 }
 
-/// Lists a ray from each frontier cell to each neighbour that is open to this side, and counts them.
+/// Tells which of a cell's neighbours are open to one side.
+#[derive(Clone, Copy)]
+struct Neighbours<'a, S> {
+    simd: S,
+    /// The stamps from the row above, the cell's own and the one below. One check serves for all three.
+    rows: [&'a [u8]; 3],
+    to_corner: u32,
+    closed: u8,
+}
+
+impl<'a, S: Simd> Neighbours<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, stamps: &'a [u8], stride: usize, side: u8) -> Self {
+        let length = stamps.len() - 2 * stride;
+        let rows = [&stamps[..length], &stamps[stride..][..length], &stamps[2 * stride..][..length]];
+        Self { simd, rows, to_corner: stride as u32 + 1, closed: side | WALL }
+    }
+
+    /// A bit for each of [`DIRECTIONS`].
+    #[inline(always)]
+    fn open(self, cell: u32) -> u64 {
+        let corner = (cell - self.to_corner) as usize;
+        let four = |row: usize| {
+            u32::from_ne_bytes(self.rows[row][corner..corner + 4].try_into().expect("four bytes"))
+        };
+        let window: u8x16<S> = u32x4::load_array(self.simd, [four(0), four(1), four(2), 0]).to_bytes();
+        let around = window.swizzle_dyn_within_blocks([0, 1, 2, 4, 6, 8, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0]);
+        (around & self.closed).simd_eq(0).to_bitmask() & 0xff
+    }
+}
+
+/// Lists a ray from each frontier cell to each open neighbour, and counts them.
 #[inline(always)]
 fn list_rays<S: Simd>(
-    simd: S,
-    stamps: &[u8],
-    stride: usize,
-    side: u8,
+    neighbours: Neighbours<'_, S>,
     steps: [u32; 8],
     frontier: &[u32],
     rays: &mut [u32],
 ) -> usize {
+    let simd = neighbours.simd;
     let first_steps = u32x8::load_array(simd, steps) + u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-    // Rows of one length, so that one check serves for all three.
-    let length = stamps.len() - 2 * stride;
-    let (above, beside, below) =
-        (&stamps[..length], &stamps[stride..][..length], &stamps[2 * stride..][..length]);
     let mut listed = 0u32;
     for &cell in frontier {
-        let corner = (cell - stride as u32 - 1) as usize;
-        let four = |row: &[u8]| u32::from_ne_bytes(row[corner..corner + 4].try_into().expect("four bytes"));
-        let window: u8x16<S> =
-            u32x4::load_array(simd, [four(above), four(beside), four(below), 0]).to_bytes();
-        let neighbours = window.swizzle_dyn_within_blocks([0, 1, 2, 4, 6, 8, 9, 10, 0, 0, 0, 0, 0, 0, 0, 0]);
-        let open = (neighbours & (side | WALL)).simd_eq(0).to_bitmask() & 0xff;
-        (first_steps + cell * 8)
-            .compress(mask32x8::from_bitmask(simd, open))
-            .store_slice(&mut rays[listed as usize..listed as usize + 8]);
+        let open = neighbours.open(cell);
+        let slots = &mut rays[listed as usize..listed as usize + 8];
+        (first_steps + cell * 8).compress(mask32x8::from_bitmask(simd, open)).store_slice(slots);
         listed += open.count_ones();
     }
     listed as usize
@@ -240,8 +269,7 @@ fn follow_rays(
             let (cell, next) = (ray / 8, ray.wrapping_add(steps[ray as usize % 8]));
             let (stamp, ahead) = (stamps[cell as usize], stamps[next as usize / 8]);
             stamps[cell as usize] = now;
-            found[new] = cell;
-            later[going_on] = next;
+            (found[new], later[going_on]) = (cell, next);
             touched |= stamp | ahead;
             new += usize::from(stamp == 0);
             going_on += usize::from(ahead & !now == 0);
@@ -249,4 +277,35 @@ fn follow_rays(
         (taken, listed) = (listed, listed + going_on);
     }
     Followed { steps: taken, found: new, touched, complete: taken == listed }
+}
+
+/// The same for a frontier of one or two cells, whose `open` directions are a byte each. That is a single
+/// corridor, where lists cost more than the branches that they save.
+#[inline(always)]
+fn walk_rays(
+    open: u64,
+    from: [u32; 2],
+    stamps: &mut [u8],
+    now: u8,
+    steps: &[u32; 8],
+    found: &mut [u32],
+) -> Followed {
+    let (mut new, mut touched) = (0, 0);
+    for ray in ones(open) {
+        let (mut cell, step) = (from[ray / 8 % 2], steps[ray % 8].cast_signed() >> 3);
+        loop {
+            cell = cell.wrapping_add_signed(step);
+            let stamp = stamps[cell as usize];
+            touched |= stamp;
+            if stamp & !now != 0 {
+                break;
+            }
+            let Some(slot) = found.get_mut(new) else {
+                return Followed { steps: new, found: new, touched, complete: false };
+            };
+            (*slot, stamps[cell as usize]) = (cell, now);
+            new += usize::from(stamp == 0);
+        }
+    }
+    Followed { steps: new, found: new, touched, complete: true }
 }

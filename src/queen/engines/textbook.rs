@@ -5,9 +5,9 @@
 //! was no further from the start, so nothing is missed, and each cell is touched at most four times.
 //!
 //! ```text
-//! 1 1 1 X 2      Stopping a ray at the first visited cell would be wrong: the cells
-//! 1 S 1 1 1      behind it may be new. Flags on lines, not on cells, are what keeps
-//! 1 1 1 2 2      the search both exact and linear.
+//! S 1 1      Stopping a ray at the first visited cell would be wrong: the cells
+//! 1 X 2      behind it may be new. Flags on lines, not on cells, are what keeps
+//! 1 2 2      the search both exact and linear.
 //! ```
 
 use crate::grid::layout::{OverLayout, Visited};
