@@ -5,6 +5,7 @@ use bitvec::vec::BitVec;
 
 use super::Visited;
 
+/// Goes through the raw words, since bitvec's own access to single bits is about half as fast.
 #[derive(Default)]
 struct Bits(BitBox<u64>);
 
@@ -19,12 +20,12 @@ impl Bits {
 
     #[inline(always)]
     fn get(&self, bit: usize) -> bool {
-        self.0[bit]
+        self.0.as_raw_slice()[bit / 64] >> (bit % 64) & 1 == 1
     }
 
     #[inline(always)]
     fn set(&mut self, bit: usize) {
-        self.0.set(bit, true);
+        self.0.as_raw_mut_slice()[bit / 64] |= 1 << (bit % 64);
     }
 }
 

@@ -5,6 +5,8 @@
 mod bits;
 mod bytes;
 
+use fearless_simd::Level;
+
 use super::Engine;
 
 /// `FLAGS` flags for each cell of a board. A cell is its index, `row * stride + col`.
@@ -28,7 +30,7 @@ pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
 
 /// A search that can be built over any layout.
 pub trait OverLayout<const FLAGS: usize> {
-    fn build<V: Visited<FLAGS>>() -> Box<dyn Engine>;
+    fn build<V: Visited<FLAGS>>(level: Level) -> Box<dyn Engine>;
 }
 
 /// Makes the one table of layouts, which has to be a macro since each row names a type.
@@ -48,8 +50,8 @@ macro_rules! layouts {
                 match self { $(Self::$variant => $summary),* }
             }
 
-            pub fn build<const FLAGS: usize, Search: OverLayout<FLAGS>>(self) -> Box<dyn Engine> {
-                match self { $(Self::$variant => Search::build::<$storage>()),* }
+            pub fn build<const FLAGS: usize, Search: OverLayout<FLAGS>>(self, level: Level) -> Box<dyn Engine> {
+                match self { $(Self::$variant => Search::build::<$storage>(level)),* }
             }
         }
     };

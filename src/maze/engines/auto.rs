@@ -24,7 +24,7 @@ pub struct Auto {
 
 impl Auto {
     pub fn new(level: Level) -> Self {
-        let textbook = Layout::Packed.build::<_, Textbook>();
+        let textbook = Layout::Packed.build::<_, Textbook>(level);
         Self { waves: Waves::new(level, Method::Cheaper), walk: Walk::new(level), textbook }
     }
 }

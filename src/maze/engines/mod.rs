@@ -31,7 +31,7 @@ pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: "textbook",
         summary: "the contest solution: breadth-first search with a flag for each cell and key set",
-        build: |_, layout| layout.build::<_, textbook::Textbook>(),
+        build: |level, layout| layout.build::<_, textbook::Textbook>(level),
     },
     EngineKind {
         name: "planes",

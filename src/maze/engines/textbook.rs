@@ -9,6 +9,8 @@
 //! floor {a}   2 3 4 5 6      on another floor.
 //! ```
 
+use fearless_simd::{Level, dispatch};
+
 use crate::grid::layout::{OverLayout, Visited};
 use crate::grid::{Engine, Fenced, Grid, Refusal};
 use crate::maze::rules::LETTERS;
@@ -18,19 +20,20 @@ const KEY_SETS: usize = 1 << LETTERS;
 pub struct Textbook;
 
 impl OverLayout<KEY_SETS> for Textbook {
-    fn build<V: Visited<KEY_SETS>>() -> Box<dyn Engine> {
-        Box::<Search<V>>::default()
+    fn build<V: Visited<KEY_SETS>>(level: Level) -> Box<dyn Engine> {
+        Box::new(Search::<V> { level: Some(level), ..Search::default() })
     }
 }
 
 #[derive(Default)]
 struct Search<V> {
+    /// Only so that the compiler may use this CPU's scalar instructions, as it would for a contestant.
+    level: Option<Level>,
     maze: Fenced,
     start: usize,
     reached: V,
-    /// Cells, each with its key set.
-    level: Vec<(u32, u32)>,
-    next_level: Vec<(u32, u32)>,
+    /// This level's and the next one's: cells, each with its key set.
+    states: [Vec<(u32, u32)>; 2],
 }
 
 impl<V: Visited<KEY_SETS>> Engine for Search<V> {
@@ -47,46 +50,57 @@ impl<V: Visited<KEY_SETS>> Engine for Search<V> {
     }
 
     fn search(&mut self, _: Grid<'_>) -> Option<u32> {
-        let Self { maze, reached, level, next_level, .. } = self;
+        let Self { maze, start, reached, states, .. } = self;
         reached.reset(maze.rows, maze.stride);
-        reached.insert(self.start, 0);
-        let steps = [1, 1usize.wrapping_neg(), maze.stride, maze.stride.wrapping_neg()];
-        let cells = maze.cells.as_slice();
-        level.clear();
-        level.push((self.start as u32, 0));
-
-        let mut moves = 0;
-        while !level.is_empty() {
-            moves += 1;
-            next_level.clear();
-            for &(from, held) in level.iter() {
-                for step in steps {
-                    let cell = (from as usize).wrapping_add(step);
-                    let (square, mut keys) = (cells[cell], held);
-                    if square == b'#' {
-                        continue;
-                    }
-                    if square > b'.' {
-                        match square {
-                            b'a'.. => keys |= 1 << (square - b'a'),
-                            b'A'.. if keys >> (square - b'A') & 1 == 0 => continue,
-                            b'A'.. => {}
-                            _ => return Some(moves),
-                        }
-                    }
-                    if !reached.contains(cell, keys as usize) {
-                        reached.insert(cell, keys as usize);
-                        next_level.push((cell as u32, keys));
-                    }
-                }
-            }
-            std::mem::swap(level, next_level);
-        }
-        None
+        dispatch!(self.level.unwrap_or(Level::baseline()), _ => run(&maze.cells, maze.stride, *start, reached, states))
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let (rows, stride) = (rows + 2, V::stride(cols + 2));
         rows * stride * 2 + V::bytes(rows, stride)
     }
+}
+
+#[inline(always)]
+fn run(
+    cells: &[u8],
+    stride: usize,
+    start: usize,
+    reached: &mut impl Visited<KEY_SETS>,
+    states: &mut [Vec<(u32, u32)>; 2],
+) -> Option<u32> {
+    let [level, next_level] = states;
+    let (mut level, mut next_level) = (level, next_level);
+    level.resize(level.len().max(1), (0, 0));
+    level[0] = (start as u32, 0);
+    reached.insert(start, 0);
+    let (mut width, mut moves) = (1, 0);
+    while width > 0 {
+        moves += 1;
+        if next_level.len() < 4 * width {
+            next_level.resize(8 * width, (0, 0));
+        }
+        let (next, mut found) = (&mut next_level[..], 0);
+        for &(from, held) in &level[..width] {
+            for step in [1, usize::MAX, stride, stride.wrapping_neg()] {
+                let cell = (from as usize).wrapping_add(step);
+                let keys = match cells[cell] {
+                    b'#' => continue,
+                    b'.' => held,
+                    b'1' => return Some(moves),
+                    key @ b'a'.. => held | 1 << (key - b'a'),
+                    door if held >> (door - b'A') & 1 == 0 => continue,
+                    _ => held,
+                };
+                if !reached.contains(cell, keys as usize % KEY_SETS) {
+                    reached.insert(cell, keys as usize % KEY_SETS);
+                    next[found] = (cell as u32, keys);
+                    found += 1;
+                }
+            }
+        }
+        width = found;
+        std::mem::swap(&mut level, &mut next_level);
+    }
+    None
 }

@@ -25,7 +25,7 @@ pub struct Auto {
 
 impl Auto {
     pub fn new(level: Level) -> Self {
-        let textbook = Layout::Packed.build::<_, Textbook>();
+        let textbook = Layout::Packed.build::<_, Textbook>(level);
         Self {
             pocket: Pocket::new(level),
             meet: Meet::new(level, Method::Cheaper),

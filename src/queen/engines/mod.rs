@@ -25,7 +25,7 @@ pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: "textbook",
         summary: "the contest solution: breadth-first search with a flag for each line through a cell",
-        build: |_, layout| layout.build::<_, textbook::Textbook>(),
+        build: |level, layout| layout.build::<_, textbook::Textbook>(level),
     },
     EngineKind {
         name: "blocks",

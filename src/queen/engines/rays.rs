@@ -148,7 +148,7 @@ impl Rays {
     #[inline(never)]
     pub fn advance<S: Simd>(&mut self, simd: S, moves: &mut u32, budget: usize) -> Option<Outcome> {
         let Self { stamps, stride, sides, rays, spare } = self;
-        let room = 8 * sides[0].width.max(sides[1].width) + budget + 8;
+        let room = 8 * sides[0].width.max(sides[1].width) + budget + 256;
         for list in sides.iter_mut().map(|side| &mut side.cells).chain([&mut *rays, spare]) {
             list.resize(list.len().max(room), 0);
         }
@@ -262,19 +262,27 @@ fn follow_rays(
 ) -> Followed {
     let (mut taken, mut new, mut touched) = (0, 0, 0);
     // In rounds, so that no round reads what it writes. Otherwise each step would wait for the one before.
-    while taken < listed && 2 * listed - taken <= rays.len() {
+    while taken < listed {
+        // Counts of 8 bits into arrays of 256 need no bounds checks.
         let (round, later) = rays.split_at_mut(listed);
-        let mut going_on = 0;
-        for &ray in &round[taken..] {
+        let (Some(later), Some(fresh)) =
+            (later.first_chunk_mut::<256>(), found[new..].first_chunk_mut::<256>())
+        else {
+            break;
+        };
+        let round = &round[taken..listed.min(taken + 255)];
+        let (mut going_on, mut entered) = (0u8, 0u8);
+        for &ray in round {
             let (cell, next) = (ray / 8, ray.wrapping_add(steps[ray as usize % 8]));
             let (stamp, ahead) = (stamps[cell as usize], stamps[next as usize / 8]);
             stamps[cell as usize] = now;
-            (found[new], later[going_on]) = (cell, next);
+            (fresh[usize::from(entered)], later[usize::from(going_on)]) = (cell, next);
             touched |= stamp | ahead;
-            new += usize::from(stamp == 0);
-            going_on += usize::from(ahead & !now == 0);
+            entered += u8::from(stamp == 0);
+            going_on += u8::from(ahead & !now == 0);
         }
-        (taken, listed) = (listed, listed + going_on);
+        (taken, listed, new) =
+            (taken + round.len(), listed + usize::from(going_on), new + usize::from(entered));
     }
     Followed { steps: taken, found: new, touched, complete: taken == listed }
 }

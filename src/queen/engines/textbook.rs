@@ -10,6 +10,8 @@
 //! 1 2 2      the search both exact and linear.
 //! ```
 
+use fearless_simd::{Level, dispatch};
+
 use crate::grid::layout::{OverLayout, Visited};
 use crate::grid::{Engine, Fenced, Grid, Refusal};
 
@@ -22,19 +24,20 @@ const QUEUED: u8 = b'*';
 pub struct Textbook;
 
 impl OverLayout<LINES> for Textbook {
-    fn build<V: Visited<LINES>>() -> Box<dyn Engine> {
-        Box::<Search<V>>::default()
+    fn build<V: Visited<LINES>>(level: Level) -> Box<dyn Engine> {
+        Box::new(Search::<V> { level: Some(level), ..Search::default() })
     }
 }
 
 #[derive(Default)]
 struct Search<V> {
+    /// Only so that the compiler may use this CPU's scalar instructions, as it would for a contestant.
+    level: Option<Level>,
     board: Fenced,
     start: usize,
     finish: usize,
     walked: V,
-    level: Vec<u32>,
-    next_level: Vec<u32>,
+    queue: Vec<u32>,
 }
 
 impl<V: Visited<LINES>> Engine for Search<V> {
@@ -56,46 +59,68 @@ impl<V: Visited<LINES>> Engine for Search<V> {
     }
 
     fn search(&mut self, _: Grid<'_>) -> Option<u32> {
-        let Self { board, walked, level, next_level, .. } = self;
+        let Self { board, walked, queue, start, finish, .. } = self;
         walked.reset(board.rows, board.stride);
-        let steps = [1, board.stride, board.stride + 1, board.stride - 1];
-        let cells = board.cells.as_mut_slice();
-        cells[self.start] = QUEUED;
-        level.clear();
-        level.push(self.start as u32);
-
-        let mut moves = 0;
-        while !level.is_empty() {
-            moves += 1;
-            next_level.clear();
-            for from in level.iter().map(|&from| from as usize) {
-                for (line, step) in steps.into_iter().enumerate() {
-                    if walked.contains(from, line) {
-                        continue;
-                    }
-                    for step in [step, step.wrapping_neg()] {
-                        let mut cell = from.wrapping_add(step);
-                        while cells[cell] != WALL {
-                            if cells[cell] == UNQUEUED {
-                                cells[cell] = QUEUED;
-                                next_level.push(cell as u32);
-                            }
-                            walked.insert(cell, line);
-                            cell = cell.wrapping_add(step);
-                        }
-                    }
-                }
-                if cells[self.finish] == QUEUED {
-                    return Some(moves);
-                }
-            }
-            std::mem::swap(level, next_level);
+        if queue.len() < board.cells.len() {
+            *queue = vec![0; board.cells.len()];
         }
-        None
+        let (cells, stride) = (&mut board.cells[..], board.stride);
+        dispatch!(self.level.unwrap_or(Level::baseline()), _ => run(cells, stride, [*start, *finish], walked, queue))
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let (rows, stride) = (rows + 2, V::stride(cols + 2));
         rows * stride * (1 + size_of::<u32>()) + V::bytes(rows, stride)
     }
+}
+
+#[inline(always)]
+fn run(
+    cells: &mut [u8],
+    stride: usize,
+    [start, finish]: [usize; 2],
+    walked: &mut impl Visited<LINES>,
+    queue: &mut [u32],
+) -> Option<u32> {
+    (cells[start], queue[0]) = (QUEUED, start as u32);
+    let (mut head, mut tail, mut moves) = (0, 1, 0);
+    while head < tail {
+        moves += 1;
+        for index in std::mem::replace(&mut head, tail)..tail {
+            let from = queue[index] as usize;
+            tail = walk::<0>(cells, walked, queue, tail, from, 1);
+            tail = walk::<1>(cells, walked, queue, tail, from, stride);
+            tail = walk::<2>(cells, walked, queue, tail, from, stride + 1);
+            tail = walk::<3>(cells, walked, queue, tail, from, stride - 1);
+            if cells[finish] == QUEUED {
+                return Some(moves);
+            }
+        }
+    }
+    None
+}
+
+/// Flags a line through `from` unless that has been done, queues its new cells, and gives the new tail.
+#[inline(always)]
+fn walk<const LINE: usize>(
+    cells: &mut [u8],
+    walked: &mut impl Visited<LINES>,
+    queue: &mut [u32],
+    mut tail: usize,
+    from: usize,
+    step: usize,
+) -> usize {
+    if walked.contains(from, LINE) {
+        return tail;
+    }
+    for step in [step, step.wrapping_neg()] {
+        let mut cell = from.wrapping_add(step);
+        while cells[cell] != WALL {
+            queue[tail] = cell as u32;
+            tail += usize::from(std::mem::replace(&mut cells[cell], QUEUED) == UNQUEUED);
+            walked.insert(cell, LINE);
+            cell = cell.wrapping_add(step);
+        }
+    }
+    tail
 }
