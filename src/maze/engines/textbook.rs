@@ -82,25 +82,41 @@ fn run(
         }
         let (next, mut found) = (&mut next_level[..], 0);
         for &(from, held) in &level[..width] {
-            for step in [1, usize::MAX, stride, stride.wrapping_neg()] {
-                let cell = (from as usize).wrapping_add(step);
-                let keys = match cells[cell] {
-                    b'#' => continue,
-                    b'.' => held,
-                    b'1' => return Some(moves),
-                    key @ b'a'.. => held | 1 << (key - b'a'),
-                    door if held >> (door - b'A') & 1 == 0 => continue,
-                    _ => held,
-                };
-                if !reached.contains(cell, keys as usize % KEY_SETS) {
-                    reached.insert(cell, keys as usize % KEY_SETS);
-                    next[found] = (cell as u32, keys);
-                    found += 1;
-                }
+            // Written out four times, so that each direction's branches are predicted apart.
+            macro_rules! try_steps {
+                ($($step:expr),*) => {$(
+                    let cell = (from as usize).wrapping_add($step);
+                    match enter(cells[cell], held) {
+                        Some(OUT) => return Some(moves),
+                        Some(keys) if !reached.contains(cell, keys as usize % KEY_SETS) => {
+                            reached.insert(cell, keys as usize % KEY_SETS);
+                            next[found] = (cell as u32, keys);
+                            found += 1;
+                        }
+                        _ => {}
+                    }
+                )*};
             }
+            try_steps!(1, usize::MAX, stride, stride.wrapping_neg());
         }
         width = found;
         std::mem::swap(&mut level, &mut next_level);
     }
     None
+}
+
+/// In place of a key set: the cell is an exit.
+const OUT: u32 = u32::MAX;
+
+/// The keys held after a step onto `square`, if it can be entered.
+#[inline(always)]
+fn enter(square: u8, held: u32) -> Option<u32> {
+    if square <= b'.' {
+        return (square == b'.').then_some(held);
+    }
+    match square {
+        b'a'.. => Some(held | 1 << (square - b'a')),
+        b'A'.. => (held >> (square - b'A') & 1 == 1).then_some(held),
+        _ => Some(OUT),
+    }
 }

@@ -25,7 +25,6 @@ use fearless_simd_macros::simd;
 use super::blocks::Blocks;
 use super::meet::Outcome;
 use crate::grid::Cell;
-use crate::grid::bits::ones;
 use crate::queen::rules::DIRECTIONS;
 
 /// A cell's stamp is 0, or `WALL`, or the bit of the side that found it together with a bit for the level.
@@ -34,6 +33,9 @@ const WALL: u8 = 0b100;
 const FIRST_LEVEL: u8 = 0b1000;
 /// All the levels' bits, which no single level has.
 const LONG_AGO: u8 = 0b1111_1000;
+
+/// A corridor's frontier has at most this many cells.
+const NARROW: usize = 4;
 
 #[derive(Default)]
 pub struct Rays {
@@ -163,16 +165,13 @@ impl Rays {
             if 8 * side.width + 8 > room {
                 break;
             }
-            let (now, neighbours) =
-                (SIDES[turn] | side.level, Neighbours::new(simd, stamps, *stride, SIDES[turn]));
-            let level = if let frontier @ ([_] | [_, _]) = side.frontier() {
-                let ends = [frontier[0], frontier[frontier.len() - 1]];
-                let second = if frontier.len() == 2 { neighbours.open(ends[1]) } else { 0 };
-                walk_rays(neighbours.open(ends[0]) | second << 8, ends, stamps, now, &steps, spare)
-            } else {
-                let listed = list_rays(neighbours, steps, side.frontier(), rays);
-                follow_rays(stamps, now, &steps, rays, listed, spare)
-            };
+            if side.width == 1 {
+                let levels = sprint(side, SIDES[turn], stamps, &steps, budget - spent);
+                (*moves, spent) = (*moves + levels as u32, spent + levels);
+            }
+            let listed =
+                list_rays(Neighbours::new(simd, stamps, *stride, SIDES[turn]), steps, side.frontier(), rays);
+            let level = follow_rays(stamps, SIDES[turn] | side.level, &steps, rays, listed, spare);
             let met = level.touched & SIDES[1 - turn] != 0;
             if !level.complete && !met {
                 spare[..level.found].iter().for_each(|&cell| stamps[cell as usize] = 0);
@@ -183,7 +182,7 @@ impl Rays {
                 return Some(Outcome::of(met, level.found));
             }
             std::mem::swap(&mut side.cells, spare);
-            (side.width, side.level) = (level.found, (side.level << 1).max(FIRST_LEVEL));
+            (side.width, side.level) = (level.found, next_level(side.level));
         }
         Some(Outcome::Grew)
     }
@@ -287,33 +286,45 @@ fn follow_rays(
     Followed { steps: taken, found: new, touched, complete: taken == listed }
 }
 
-/// The same for a frontier of one or two cells, whose `open` directions are a byte each. That is a single
-/// corridor, where lists cost more than the branches that they save.
-#[inline(always)]
-fn walk_rays(
-    open: u64,
-    from: [u32; 2],
-    stamps: &mut [u8],
-    now: u8,
-    steps: &[u32; 8],
-    found: &mut [u32],
-) -> Followed {
-    let (mut new, mut touched) = (0, 0);
-    for ray in ones(open) {
-        let (mut cell, step) = (from[ray / 8 % 2], steps[ray % 8].cast_signed() >> 3);
-        loop {
-            cell = cell.wrapping_add_signed(step);
-            let stamp = stamps[cell as usize];
-            touched |= stamp;
-            if stamp & !now != 0 {
-                break;
+/// Grows a narrow frontier along its corridor, where lists cost more than the branches that they save. It
+/// stops before the first level that is wide, empty or the last, and gives the number of levels.
+#[inline(never)]
+fn sprint(side: &mut Side, own: u8, stamps: &mut [u8], steps: &[u32; 8], most_levels: usize) -> usize {
+    let steps = steps.map(|step| step.cast_signed() >> 3);
+    let (mut width, mut level, mut levels) = (side.width, side.level, 0);
+    let (mut frontier, mut found) = side.cells.split_at_mut(NARROW);
+    'levels: while levels < most_levels {
+        let (now, mut new) = (own | level, 0);
+        for &from in &frontier[..width] {
+            for step in steps {
+                let mut cell = from.wrapping_add_signed(step);
+                while let stamp = stamps[cell as usize]
+                    && stamp != WALL
+                    && (stamp & own == 0 || stamp == now)
+                {
+                    if stamp != now {
+                        if stamp != 0 || new == NARROW {
+                            found[..new].iter().for_each(|&cell| stamps[cell as usize] = 0);
+                            break 'levels;
+                        }
+                        (stamps[cell as usize], found[new], new) = (now, cell, new + 1);
+                    }
+                    cell = cell.wrapping_add_signed(step);
+                }
             }
-            let Some(slot) = found.get_mut(new) else {
-                return Followed { steps: new, found: new, touched, complete: false };
-            };
-            (*slot, stamps[cell as usize]) = (cell, now);
-            new += usize::from(stamp == 0);
         }
+        if new == 0 {
+            break;
+        }
+        (frontier, found, width, level, levels) = (found, frontier, new, next_level(level), levels + 1);
     }
-    Followed { steps: new, found: new, touched, complete: true }
+    if levels % 2 == 1 {
+        found[..width].copy_from_slice(&frontier[..width]);
+    }
+    (side.width, side.level) = (width, level);
+    levels
+}
+
+fn next_level(level: u8) -> u8 {
+    (level << 1).max(FIRST_LEVEL)
 }
