@@ -1,4 +1,5 @@
-//! Each stage on its own, and all together, over the standard suite: `cargo bench -- engine/queen-30`.
+//! Each stage on its own, and all together, over the standard suite:
+//! `cargo bench --bench solve -- engine/queen-30`.
 //!
 //! These are for work on one function. To compare variants, `gridrush bench` is the sounder tool.
 
