@@ -86,7 +86,8 @@ fn run(
     let (mut head, mut tail, mut moves) = (0, 1, 0);
     while head < tail {
         moves += 1;
-        for index in std::mem::replace(&mut head, tail)..tail {
+        let level = std::mem::replace(&mut head, tail)..tail;
+        for index in level {
             let from = queue[index] as usize;
             tail = walk::<0>(cells, walked, queue, tail, from, 1);
             tail = walk::<1>(cells, walked, queue, tail, from, stride);
