@@ -3,7 +3,7 @@
 //! **The idea.** Waves crawl through a labyrinth, once for each key set or landmark. But most of it is dead
 //! ends. Those are filled in, all at once, a cell deeper with each round. What is left is a few corridors
 //! between landmarks and forks. Each is measured just once, and the floors are searched on that
-//! [graph](super::graph).
+//! [graph].
 //!
 //! ```text
 //!   0 . . . . # .        0 . . # # # #
