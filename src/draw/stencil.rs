@@ -57,7 +57,7 @@ fn png(
     colour: Colour,
     rows: impl Iterator<Item = Vec<bool>>,
 ) -> io::Result<Vec<u8>> {
-    let pack = |cells: &[bool]| (0..8).rev().zip(cells).map(|(bit, &set)| u8::from(set) << bit).sum();
+    let pack = |cells: &[bool]| (0..8).rev().zip(cells).map(|(bit, &set)| u8::from(set) << bit).sum::<u8>();
     let pixels: Vec<u8> = rows.flat_map(|cells| cells.chunks(8).map(pack).collect::<Vec<u8>>()).collect();
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width as u32, height as u32);
