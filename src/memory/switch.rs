@@ -146,6 +146,10 @@ mod tests {
         let (small, large) = (Layout::new::<[u64; 8]>(), Layout::new::<[u64; 500]>());
         // SAFETY: the layouts are not empty, and each block is freed once, with its own.
         unsafe {
+            // snmalloc cannot be asked about a block before it has given out one of its own.
+            for other in ALLOCATORS {
+                other.backend.dealloc(other.backend.alloc(small), small);
+            }
             for block in [
                 Switch.alloc(large),
                 Switch.alloc_zeroed(large),
