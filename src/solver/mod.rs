@@ -1,16 +1,17 @@
 //! Both problems behind one door: recognises a board's problem and runs the chosen engine on it.
 
+mod paths;
 mod problem;
 mod variant;
 
 use std::time::Instant;
 
+pub use paths::PathFinders;
 pub use problem::Problem;
 pub use variant::{AUTO, Buffers, TEXTBOOK, Variant, engine_names, instruction_sets};
 
 use crate::grid::layout::Layout;
 use crate::grid::{Cell, Engine, Grid, Refusal};
-use crate::{maze, queen};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solution {
@@ -31,21 +32,14 @@ pub struct Extras<'a> {
 pub struct Scratch {
     variant: Variant,
     engines: [Option<Box<dyn Engine>>; 2],
-    queen_paths: queen::path::PathFinder,
-    maze_paths: maze::path::PathFinder,
+    paths: PathFinders,
     /// Cases come in runs of one problem, so the last one is the best guess at the next.
     likely: Problem,
 }
 
 impl Scratch {
     pub fn new(variant: Variant) -> Self {
-        Self {
-            variant,
-            engines: [None, None],
-            queen_paths: Default::default(),
-            maze_paths: Default::default(),
-            likely: Problem::Queen,
-        }
+        Self { variant, engines: [None, None], paths: PathFinders::default(), likely: Problem::Queen }
     }
 
     /// Solves the board as the given problem, or as whichever it is valid for.
@@ -90,10 +84,8 @@ impl Scratch {
             **loaded_at = Instant::now();
         }
         let moves = engine.search(grid);
-        match (&mut extras.path, moves, problem) {
-            (Some(path), Some(_), Problem::Queen) => self.queen_paths.find(grid, path),
-            (Some(path), Some(_), Problem::Maze) => self.maze_paths.find(grid, path),
-            _ => {}
+        if let (Some(path), Some(_)) = (&mut extras.path, moves) {
+            self.paths.find(problem, grid, path);
         }
         if self.variant.buffers == Buffers::Fresh {
             *self = Self { likely: self.likely, ..Self::new(self.variant) };

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{Case, Finding};
 use crate::grid::{Cell, Grid, Refusal};
-use crate::solver::{AUTO, Extras, Problem, Scratch, Variant, engine_names};
+use crate::solver::{AUTO, Extras, PathFinders, Problem, Scratch, Variant, engine_names};
 use crate::{maze, queen};
 
 /// The first case on which anyone differs from the answer that `auto` gave.
@@ -21,36 +21,21 @@ pub fn first_dissent(cases: &[Case]) -> Option<Finding> {
 
 /// One shortest path on a valid board, or nothing if there is no way.
 pub fn shortest_path(problem: Problem, grid: Grid<'_>) -> Vec<Cell> {
-    Finders::default().path(problem, grid)
-}
-
-#[derive(Default)]
-struct Finders {
-    queen: queen::path::PathFinder,
-    maze: maze::path::PathFinder,
-}
-
-impl Finders {
-    fn path(&mut self, problem: Problem, grid: Grid<'_>) -> Vec<Cell> {
-        let mut path = Vec::new();
-        match problem {
-            Problem::Queen => self.queen.find(grid, &mut path),
-            Problem::Maze => self.maze.find(grid, &mut path),
-        }
-        path
-    }
+    let mut path = Vec::new();
+    PathFinders::default().find(problem, grid, &mut path);
+    path
 }
 
 struct Panel {
     engines: Vec<(&'static str, Scratch)>,
-    finders: Finders,
+    finders: PathFinders,
 }
 
 impl Panel {
     fn new() -> Self {
         let others = engine_names().into_iter().filter(|&engine| engine != AUTO);
         let engines = others.map(|engine| (engine, Scratch::new(Variant { engine, ..Variant::default() })));
-        Self { engines: engines.collect(), finders: Finders::default() }
+        Self { engines: engines.collect(), finders: PathFinders::default() }
     }
 
     fn dissent(&mut self, case: &Case) -> Option<String> {
@@ -71,7 +56,8 @@ impl Panel {
 
     fn dissenting_path(&mut self, case: &Case) -> Option<String> {
         let grid = case.board.grid();
-        let path = self.finders.path(case.problem, grid);
+        let mut path = Vec::new();
+        self.finders.find(case.problem, grid, &mut path);
         let moves = path.len() as i64 - 1;
         if moves != case.answer() {
             return Some(format!("the path finder answers {moves}"));
@@ -104,7 +90,7 @@ mod tests {
 
     #[test]
     fn the_path_finder_dissents_even_when_no_engine_does() {
-        let mut panel = Panel { engines: Vec::new(), finders: Finders::default() };
+        let mut panel = Panel { engines: Vec::new(), finders: PathFinders::default() };
         assert_eq!(panel.dissent(&case(1, None)).unwrap(), "the path finder answers 4");
     }
 }

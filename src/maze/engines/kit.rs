@@ -7,8 +7,9 @@
 //!            └► corridors, in a labyrinth whose exit is far
 //! ```
 //!
-//! Planes never do much more than the textbook would, so they go first. Every other method is tried only
-//! once the planes have spent a good part of its price, and with a limit. So a wrong guess costs little.
+//! Planes never do much more than the textbook would. The methods to their right are tried only once the
+//! planes have spent a good part of their price, so a wrong guess costs little. Corridors are chosen
+//! beforehand, from the maze's share of forks and the distance to an exit.
 
 use fearless_simd::Simd;
 
