@@ -34,11 +34,12 @@ fn output_of(program: &str, args: &[&str]) -> Option<String> {
 fn commit() -> Option<String> {
     fs::metadata(".git").ok()?;
     watch("src");
+    watch("crates");
     watch(&output_of("git", &["rev-parse", "--git-path", "logs/HEAD"])?);
     let commit = output_of("git", &["rev-parse", "--short=12", "HEAD"])?;
     let changes = output_of(
         "git",
-        &["--no-optional-locks", "status", "--porcelain", "src", "Cargo.toml", "Cargo.lock"],
+        &["--no-optional-locks", "status", "--porcelain", "src", "crates", "Cargo.toml", "Cargo.lock"],
     )?;
     Some(if changes.is_empty() { commit } else { commit + " with changes" })
 }

@@ -3,12 +3,16 @@
 //!
 //! These are for work on one function. To compare variants, `gridrush bench` is the sounder tool.
 
+mod suite;
+
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use gridrush::Dataset;
-use gridrush::internals::{Contender, split, standard_suite};
+use gridrush_engines::family::families;
+use gridrush_engines::{Board, Layout, Scratch, TEXTBOOK, Variant};
+use suite::standard_suite;
 
 fn main() {
     let mut criterion = Criterion::default()
@@ -24,23 +28,38 @@ fn main() {
 }
 
 fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
-    let bytes = Throughput::Bytes(text.len() as u64);
-    criterion.benchmark_group("split").throughput(bytes.clone()).bench_function(family, |bencher| {
-        bencher.iter(|| split(black_box(text)));
-    });
-    for mut contender in Contender::all_for(family) {
+    let (bytes, boards) = (Throughput::Bytes(text.len() as u64), boards(text));
+    let (descriptor, _) =
+        families().find(|(_, it)| it.name == family).expect("the suite is made of families");
+    let problem = descriptor.problem;
+    let tuned =
+        descriptor.engines.iter().filter(|engine| engine.name != TEXTBOOK).map(|engine| (engine.name, None));
+    for (engine, layout) in tuned.chain(Layout::ALL.iter().map(|&layout| (TEXTBOOK, Some(layout)))) {
+        let mut scratch = Scratch::new(Variant { engine, layout, ..Variant::default() });
+        let mut parse =
+            || boards.iter().all(|board| scratch.prepare(problem, black_box(board.grid())).is_ok());
         // Specialists refuse some families.
-        if contender.parse(text).is_none() {
+        if !parse() {
             continue;
         }
-        let id = BenchmarkId::new(family, &contender.name);
+        let id = BenchmarkId::new(
+            family,
+            layout.map_or(engine.into(), |layout| format!("{engine}-{}", layout.name())),
+        );
         criterion.benchmark_group("parse").throughput(bytes.clone()).bench_function(id.clone(), |bencher| {
-            bencher.iter(|| contender.parse(black_box(text)));
+            bencher.iter(&mut parse);
         });
+        let mut solve = |board: &Board| scratch.prepare(problem, black_box(board.grid())).ok()?.solve();
         criterion.benchmark_group("engine").throughput(bytes.clone()).bench_function(id, |bencher| {
-            bencher.iter(|| contender.solve(black_box(text)));
+            bencher.iter(|| boards.iter().filter_map(&mut solve).count());
         });
     }
+}
+
+/// The boards of a generated dataset, in which only the headers have a space.
+fn boards(text: &[u8]) -> Vec<Board> {
+    let lines: Vec<&str> = str::from_utf8(text).expect("a generated dataset is ASCII").lines().collect();
+    lines.split(|line| line.contains(' ')).skip(1).map(|rows| Board::drawn(&rows.join(" "))).collect()
 }
 
 fn pipeline(criterion: &mut Criterion, family: &str, text: &[u8]) {

@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     })?;
     match hardest {
         Some((moves, case)) => println!("case {case} of {cases} needs {moves} moves"),
-        None => println!("none of the {cases} cases has a way"),
+        None => println!("none of the {cases} cases has a path"),
     }
     Ok(())
 }

@@ -16,53 +16,32 @@
 //! The default feature `cli` builds the `gridrush` command with its benchmark harness. Depend on the crate
 //! with `default-features = false` to leave all that out. The library never sets a global allocator.
 
-// Much of the core is there for the command line alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// A module imports only from those below it.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod internals;
+#![warn(missing_docs)]
 
 mod api;
+mod batch;
+mod error;
+mod input;
 
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
-mod report;
-
-#[cfg(feature = "cli")]
-mod record;
-
-#[cfg(feature = "cli")]
-mod verify;
-
-#[cfg(feature = "cli")]
-mod command;
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "cli")]
 mod dataset;
 #[cfg(feature = "cli")]
 mod draw;
-
-mod batch;
-
-mod input;
-
-mod solver;
-
-mod maze;
-mod queen;
-
-mod grid;
-#[cfg(feature = "cli")]
-mod interrupt;
 #[cfg(feature = "cli")]
 mod memory;
+#[cfg(feature = "cli")]
+mod threads;
+#[cfg(feature = "cli")]
+mod verify;
 
 pub use api::{Dataset, Solver};
-pub use batch::{Answer, Error};
-pub use grid::Cell;
+pub use batch::Answer;
+pub use error::Error;
+#[doc(inline)]
+pub use gridrush_engines::{Cell, Problem};
 pub use input::InputError;
-pub use solver::Problem;

@@ -1,12 +1,13 @@
 //! A warm worker allocates nothing for a case. This file has one test, since the count is the process's.
 
-#![cfg(feature = "cli")]
 #![allow(unsafe_code)]
+
+#[path = "../benches/suite/mod.rs"]
+mod suite;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use gridrush::internals::standard_suite;
 use gridrush::{Dataset, Solver};
 
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
@@ -32,7 +33,7 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_worker_allocates_nothing() {
-    let mut text: Vec<u8> = standard_suite().into_iter().flat_map(|(_, text)| text).collect();
+    let mut text: Vec<u8> = suite::standard_suite().flat_map(|(_, text)| text).collect();
     text.extend_from_slice(b"2 3\n S.F \n\n...\t\n");
     let cases =
         gridrush::Dataset::from_reader(std::io::Cursor::new(text.clone())).for_each(|_| Ok(())).unwrap();

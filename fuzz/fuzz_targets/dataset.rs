@@ -1,48 +1,96 @@
-//! Any bytes must give the same answers and the same errors mapped as streamed, and from `auto` as from
-//! `textbook`. Run it with `cargo fuzz run --sanitizer none dataset`, which needs no nightly compiler.
+//! Any bytes must give the same answers and the same error mapped as streamed, and any board the same answer
+//! from `auto` as from `textbook`. Run it with `cargo fuzz run --sanitizer none dataset`, which needs no nightly
+//! compiler.
 
 #![no_main]
 
+use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::sync::LazyLock;
 
-use gridrush::internals::{Delivery, transcript};
+use gridrush::{Dataset, Error};
+use gridrush_engines::{AUTO, Board, Limits, Problem, Scratch, TEXTBOOK, Variant};
 use tempfile::NamedTempFile;
 
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
 
+/// A small mapped file is cut after this many bytes.
+const FIRST_CUT: usize = 16 << 10;
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [mode, size, data @ ..] = input else { return };
-    let text = if mode % 4 == 0 { board(*mode, data) } else { data.to_vec() };
-    let size = usize::from(*size) + 1;
-    std::fs::write(&*FILE, &text).unwrap();
-    let mapped = transcript(Delivery::Mapped(FILE.path(), size), "auto", 1);
-
-    // Archives and UTF-16 are unpacked before the place where chunks come in.
-    let other = if matches!(
-        text[..],
-        [0x1f | 0x28 | 0x50..=0x5f | 0xfe | 0xff, 0x8b | 0xb5 | 0x2a | 0xfe | 0xff, ..]
-    ) {
-        Delivery::Mapped(FILE.path(), 0)
-    } else {
-        Delivery::Chunks(text.chunks(size).map(<[u8]>::to_vec).collect())
-    };
-    assert_eq!(mapped, transcript(other, "textbook", 1));
+    match mode % 4 {
+        0 => check_board(mode / 4, *size, data),
+        1 => check_reader(data, usize::from(*size) + 1),
+        // A padded line puts the cut between two workers' ranges into the data.
+        _ => {
+            check_reader(&[&vec![b' '; FIRST_CUT - 1 - usize::from(*size)], &b"\n"[..], data].concat(), 4000)
+        }
+    }
 });
 
-/// A valid case, since random bytes would hardly ever reach an engine with a large one.
-fn board(mode: u8, data: &[u8]) -> Vec<u8> {
-    let [rows, cols, start, goal, pattern @ ..] = data else { return Vec::new() };
-    let (rows, cols) = (usize::from(*rows) % 140 + 1, usize::from(*cols) % 140 + 2);
-    let (alphabet, ends): (&[u8], _) = match mode / 4 % 2 {
-        0 => (b".X", b"SF"),
-        _ => (b"..#..#.#..#..#.#..#.abcdefABCDEF", b"01"),
+fn check_reader(text: &[u8], chunk: usize) {
+    std::fs::write(&*FILE, text).unwrap();
+    let chunks = Chunks { text: text.to_vec().into(), chunk };
+    assert_eq!(transcript(Dataset::from_path(&*FILE)), transcript(Dataset::from_reader(chunks)));
+}
+
+/// The answers, and then the error without the dataset's name.
+fn transcript(dataset: Dataset) -> Vec<String> {
+    let mut lines = Vec::new();
+    let run = dataset.threads(1).for_each(|answer| {
+        lines.push(format!("{answer:?}"));
+        Ok(())
+    });
+    match run {
+        Ok(_) => {}
+        // How much of a broken archive is unpacked depends on the size of the reads.
+        Err(error) if error.to_string().contains(" archive is ") => lines.clear(),
+        Err(Error::Input(error)) => {
+            lines.extend(error.to_string().split_once(':').map(|(_, rest)| rest.into()))
+        }
+        Err(error) => panic!("{error}"),
+    }
+    lines
+}
+
+struct Chunks {
+    text: VecDeque<u8>,
+    chunk: usize,
+}
+
+impl Read for Chunks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(self.chunk);
+        self.text.read(&mut buffer[..length])
+    }
+}
+
+/// Makes a valid board, since random bytes would hardly ever reach an engine with a large one.
+fn check_board(mode: u8, allowance: u8, data: &[u8]) {
+    let [rows, cols, start, goal, pattern @ ..] = data else { return };
+    let (problem, alphabet, ends): (_, &[u8], _) = match mode % 2 {
+        0 => (Problem::Queen, b".X", b"SF"),
+        _ => (Problem::Maze, b"..#..#.#..#..#.#..#.abcdefABCDEF", b"01"),
     };
+    let mut board = Board::filled(usize::from(*rows) % 140 + 1, usize::from(*cols) % 140 + 2, b'.');
+    let cells = board.cells_mut();
     let drawn = pattern.iter().map(|&byte| alphabet[usize::from(byte) % alphabet.len()]).chain([b'.']);
-    let mut cells: Vec<u8> = drawn.cycle().take(rows * cols).collect();
+    cells.iter_mut().zip(drawn.cycle()).for_each(|(cell, byte)| *cell = byte);
     let first = usize::from(*start) * cells.len() / 256;
     let second = (first + 1 + usize::from(*goal) * (cells.len() - 1) / 256) % cells.len();
     (cells[first], cells[second]) = (ends[0], ends[1]);
-    let mut text = format!("{rows} {cols}\n").into_bytes();
-    cells.chunks(cols).for_each(|row| text.extend(row.iter().chain(b"\n")));
-    text
+
+    let limits = Limits {
+        allowance_percent: allowance.into(),
+        earnings_percent: u32::from(mode / 2) * 4,
+        ..Limits::DEFAULT
+    };
+    let solve = |engine| {
+        Scratch::new(Variant { engine, limits, ..Variant::default() })
+            .prepare(problem, board.grid())
+            .unwrap()
+            .solve()
+    };
+    assert_eq!(solve(AUTO), solve(TEXTBOOK), "{board}");
 }

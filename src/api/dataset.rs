@@ -3,7 +3,8 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use crate::batch::{self, Answer, Error, Options};
+use crate::Error;
+use crate::batch::{self, Answer, Options};
 use crate::input::{Io, Source};
 
 /// Any number of cases of either problem, to be solved in parallel and answered in order.
@@ -29,8 +30,8 @@ pub struct Dataset {
 impl Dataset {
     /// The dataset in a file, which is memory-mapped if it is plain.
     ///
-    /// If another process truncates a mapped file during the run, the system ends this one (with `SIGBUS`
-    /// on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
+    /// No other process may write a mapped file during the run. If one truncates it, the system ends this
+    /// one (with `SIGBUS` on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
     pub fn from_path(path: impl AsRef<Path>) -> Self {
         Self { source: Source::file(path.as_ref()), options: Options::default() }
     }
@@ -40,7 +41,8 @@ impl Dataset {
         Self { source: Source::reader("<reader>", reader), options: Options::default() }
     }
 
-    /// Uses this many workers. With 0, the default, there is one for each core.
+    /// Uses this many workers. With 0, the default, there is one for each core. More than 512, or than
+    /// 8 for each core if that is more, end the run with [`Error::Threads`].
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.threads = NonZeroUsize::new(threads);
         self

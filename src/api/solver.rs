@@ -1,9 +1,9 @@
 use std::fmt;
 
-use crate::batch::Error;
-use crate::grid::{Cell, Grid};
+use gridrush_engines::{Cell, Grid, Recogniser, Scratch, Variant};
+
+use crate::Error;
 use crate::input::{InputError, diagnose_rows};
-use crate::solver::{Extras, Scratch, Variant};
 
 /// Solves boards that are held in memory, one at a time.
 ///
@@ -20,6 +20,7 @@ use crate::solver::{Extras, Scratch, Variant};
 /// ```
 pub struct Solver {
     scratch: Scratch,
+    recogniser: Recogniser,
     cells: Vec<u8>,
     path: Vec<Cell>,
 }
@@ -27,10 +28,15 @@ pub struct Solver {
 impl Solver {
     /// A solver for the best instruction set that this CPU has.
     pub fn new() -> Self {
-        Self { scratch: Scratch::new(Variant::default()), cells: Vec::new(), path: Vec::new() }
+        Self {
+            scratch: Scratch::new(Variant::default()),
+            recogniser: Recogniser::new(None),
+            cells: Vec::new(),
+            path: Vec::new(),
+        }
     }
 
-    /// The fewest moves on the board with these rows, or `None` if there is no way.
+    /// The fewest moves on the board with these rows, or `None` if there is no path.
     ///
     /// # Errors
     /// [`Error::Input`] if the rows are no valid board. Its line is the row, from 1.
@@ -38,7 +44,7 @@ impl Solver {
         self.search(rows, false)
     }
 
-    /// One shortest path, start first, or `None` if there is no way. A queen's path holds the cells where
+    /// One shortest path, start first, or `None` if there is none. A queen's path holds the cells where
     /// she stops.
     ///
     /// ```
@@ -63,9 +69,14 @@ impl Solver {
         rows.iter().for_each(|row| self.cells.extend_from_slice(row.as_ref()));
         let even = rows.iter().all(|row| row.as_ref().len() == cols);
         let grid = Grid::new(&self.cells, rows.len(), cols, cols).filter(|_| even);
-        let extras = Extras { path: with_path.then_some(&mut self.path), loaded_at: None };
-        match grid.and_then(|grid| self.scratch.solve(grid, None, extras).ok()) {
-            Some(solution) => Ok(solution.moves),
+        let solve = |grid| {
+            self.recogniser.find(grid, |problem| match with_path {
+                true => self.scratch.solve_with_path(problem, grid, &mut self.path),
+                false => Ok(self.scratch.prepare(problem, grid)?.solve()),
+            })
+        };
+        match grid.map(solve).and_then(Result::ok) {
+            Some(moves) => Ok(moves),
             None => {
                 let fault = diagnose_rows(&rows.iter().map(AsRef::as_ref).collect::<Vec<_>>());
                 Err(Error::Input(InputError { file: "<board>".into(), case: None, fault }.into()))

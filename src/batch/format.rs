@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Sink};
-use crate::grid::Cell;
 use crate::input::InputError;
+use gridrush_engines::{Cell, Descriptor};
 
 const BUFFER: usize = 64 << 10;
 
@@ -84,7 +84,7 @@ impl<W: Write + Send> Sink for Printer<W> {
                 text.moves(moves);
             }
             Format::Csv => {
-                text.number(case).put(",").put(problem.name());
+                text.number(case).put(",").put(Descriptor::of(problem).name);
                 text.put(",").number(rows).put(",").number(cols).put(",").moves(moves);
                 match path {
                     Some(path) => text.put(",\"").path(path).put("\""),
@@ -92,7 +92,7 @@ impl<W: Write + Send> Sink for Printer<W> {
                 };
             }
             Format::Jsonl => {
-                text.put(r#"{"case":"#).number(case).put(r#","problem":""#).put(problem.name());
+                text.put(r#"{"case":"#).number(case).put(r#","problem":""#).put(Descriptor::of(problem).name);
                 text.put(r#"","rows":"#)
                     .number(rows)
                     .put(r#","cols":"#)

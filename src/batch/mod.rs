@@ -1,47 +1,77 @@
 //! Solves datasets on a pool of workers, and hands the answers over in input order.
 //!
-//! Each worker takes a segment from the feed, turns it into a [`Harvest`](harvest::Harvest) with its own
-//! scratch, and delivers that. Whoever delivers the oldest outstanding harvest passes it through the
-//! [`Ledger`](ledger::Ledger), which numbers cases and lines, to the [`Sink`].
+//! Each worker takes a segment from the feed, turns it into a [`SegmentResult`](result::SegmentResult), and
+//! delivers that. Whoever delivers the oldest outstanding result passes it through the
+//! [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
 
 #[cfg(feature = "cli")]
 pub mod format;
-mod harvest;
-mod ledger;
+mod memory_limit;
+mod ordered;
 mod pool;
+mod result;
 #[cfg(feature = "cli")]
 pub mod shard;
+mod shared_scratch;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::io;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-pub use ledger::{Promise, Seam};
+use gridrush_engines::{Cell, Problem, Variant};
 
-use crate::grid::{Board, Cell};
-use crate::input::{Feed, InputError, Io, Source};
-use crate::solver::{Problem, Variant};
+use crate::Error;
+use crate::input::{Feed, InputError, Io, Numbering, Source};
 
-#[derive(Clone, Debug, Default)]
+/// A run may have this many threads on any machine, and this many for each core of a large one.
+const THREADS_ANYWHERE: usize = 512;
+const THREADS_PER_CORE: usize = 8;
+
+#[derive(Clone, Debug)]
 pub struct Options {
-    /// All cores if `None`.
+    /// Without a number, there is a worker for each core.
     pub threads: Option<NonZeroUsize>,
+    /// The bytes of scratch that the workers share. Without a number, it is half of what the process may use.
+    pub memory: Option<usize>,
     pub variant: Variant,
     pub io: Option<Io>,
-    /// Recognised from each case's cells if `None`.
+    /// Without a problem, each case's is recognised from its cells.
     pub problem: Option<Problem>,
     pub paths: bool,
     /// Hand faults to the sink and go on, where the first would end the run.
     pub keep_going: bool,
-    /// Give each answer a copy of its board.
-    pub boards: bool,
-    /// Give each answer its timing, and fill in [`Summary::busy`]. This slows small cases down.
+    /// Tell the sink each case's [`Timing`], unless paths are asked for. This slows small cases down.
     pub timings: bool,
-    /// The source is one range of a file, so count lines at its ends are left to [`Summary::seam`].
+    /// The source is one range of a file, so the count lines at its ends are left to the caller.
     pub partial: bool,
-    /// How many bytes of a mapped file a worker takes at once; chosen from the file's size if `None`.
+    /// How many bytes of a mapped file a worker takes at once. Without a number, it follows the file's size.
     pub range_size: Option<NonZeroUsize>,
+    /// No new segment is taken while streamed text and waiting results weigh more than this.
+    pub most_in_flight: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (threads, memory, variant, io, problem, paths, keep_going, timings, partial, range_size) =
+            Default::default();
+        let most_in_flight = 64 << 20;
+        Self {
+            threads,
+            memory,
+            variant,
+            io,
+            problem,
+            paths,
+            keep_going,
+            timings,
+            partial,
+            range_size,
+            most_in_flight,
+        }
+    }
 }
 
 /// The answer to one case.
@@ -56,17 +86,16 @@ pub struct Answer<'a> {
     pub rows: usize,
     /// The board's width.
     pub cols: usize,
-    /// The fewest moves, or `None` if there is no way.
+    /// The fewest moves, or `None` if there is no path.
     pub moves: Option<u32>,
-    /// One shortest path of `moves + 1` cells, start first, if paths were asked for and there is a way.
+    /// One shortest path of `moves + 1` cells, start first, if paths were asked for and there is one.
     pub path: Option<&'a [Cell]>,
-    pub(crate) board: Option<&'a Board>,
-    pub(crate) timing: Option<Timing>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
 pub struct Timing {
-    /// Checking the cells and building the engine's board. For a mapped file this is also where its pages
+    /// The time for checking the cells and building the engine's board. For a mapped file this is also where its pages
     /// are first read.
     pub parse: Duration,
     pub search: Duration,
@@ -80,6 +109,9 @@ pub trait Sink: Send {
     fn fault(&mut self, _error: &InputError, _replaces: Option<u64>) -> io::Result<()> {
         Ok(())
     }
+
+    /// The time that the last answer took, if that was asked for.
+    fn timing(&mut self, _timing: Timing) {}
 
     fn note(&mut self, _note: &str) {}
 
@@ -98,45 +130,30 @@ impl<F: FnMut(&Answer<'_>) -> io::Result<()> + Send> Sink for F {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
-    /// With the faulty ones.
+    /// The number of cases, broken ones included.
     pub cases: u64,
     pub faults: u64,
     pub cells: u64,
-    /// Of text, after any unpacking.
+    /// The bytes of text, after any unpacking.
     pub bytes: u64,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
+    pub workers: Workers,
+    #[cfg(feature = "cli")]
+    pub boundary: crate::input::ShardBoundary,
+}
+
+/// How the workers have spent their time, summed over all of them.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
+pub struct Workers {
     pub threads: usize,
-    /// The workers' time in all, without waiting for each other. What the answers' timings leave of it
-    /// went to reading, splitting and writing.
+    /// The time in which they have not waited for work or memory.
     pub busy: Duration,
     /// The part of `busy` that only one worker can do at a time: cutting segments and ordering answers.
     pub serial: Duration,
-    pub seam: Seam,
-}
-
-/// Why a run or a case failed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The dataset or the board is malformed, or broke off.
-    #[error(transparent)]
-    Input(Box<InputError>),
-    /// The dataset cannot be opened.
-    #[error("cannot read {file}")]
-    #[non_exhaustive]
-    Open {
-        /// The dataset's name.
-        file: String,
-        /// What the system said.
-        source: io::Error,
-    },
-    /// Whatever takes the answers failed.
-    #[error("cannot write the answers")]
-    Output(#[source] io::Error),
-    /// The worker threads cannot be started.
-    #[error("cannot start the worker threads")]
-    Threads(#[source] io::Error),
+    pub memory_wait: Duration,
 }
 
 /// Solves the sources as one dataset.
@@ -148,17 +165,36 @@ pub fn run(sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Res
 
     let length = total_length(&sources)?;
     let threads = match (options.threads, length) {
-        (Some(threads), _) => threads.get(),
+        (Some(threads), _) => {
+            check_threads(threads.get()).map_err(|why| Error::Threads(io::Error::other(why)))?
+        }
         // One range is done before a second thread has started.
         (None, Some(..SMALLEST_RANGE)) => 1,
-        (None, _) => std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+        (None, _) => cores(),
     };
     let share = length.map_or(LARGEST_RANGE, |length| length / threads as u64 / RANGES_PER_WORKER);
     let range_size =
         options.range_size.map_or(share.clamp(SMALLEST_RANGE, LARGEST_RANGE) as usize, NonZeroUsize::get);
-    let names = sources.iter().map(|source| source.name.clone()).collect();
-    let ledger = ledger::Ledger::new(names, options, sink);
-    pool::run(Feed::new(sources, options.io, range_size), ledger, options, threads)
+    let output = ordered::OrderedOutput::new(Numbering::new(&sources, options.partial), options, sink);
+    pool::run(Feed::new(sources, options.io, range_size), output, options, threads)
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// Refuses a number of threads that would take longer to start and stop than any work that they could share.
+pub fn check_threads(threads: usize) -> Result<usize, String> {
+    match threads {
+        0 => Err("there must be a thread".into()),
+        1..=THREADS_ANYWHERE => Ok(threads),
+        _ => {
+            let most = THREADS_ANYWHERE.max(THREADS_PER_CORE * cores());
+            (threads <= most)
+                .then_some(threads)
+                .ok_or(format!("{most} threads are the most for this machine"))
+        }
+    }
 }
 
 /// The sources' size in bytes, if all are files. Fails on any that is missing, before work is spent.

@@ -1,71 +1,79 @@
-//! The workers' loop, and the queue that puts their harvests back in order.
+//! The workers' loop, and the queue that puts their results back in order.
 //!
 //! Work in flight is bounded by its weight in bytes, not by a number of segments. One slow case therefore
 //! holds the others up only once they are many megabytes of answers ahead.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::harvest::{Event, Harvest};
-use super::ledger::Ledger;
+use super::ordered::OrderedOutput;
+use super::result::SegmentResult;
+use super::shared_scratch::SharedScratch;
 use super::worker::{KEPT_TEXT, Worker};
-use super::{Error, Options, Sink, Summary};
+use super::{Options, Sink, Summary, Workers};
+use crate::Error;
 use crate::input::{Feed, Next};
-use crate::solver::Scratch;
-
-/// No new segment is taken while streamed text and waiting harvests weigh more than this.
-const MAX_IN_FLIGHT: usize = 64 << 20;
 
 pub fn run<S: Sink>(
     feed: Feed,
-    ledger: Ledger<'_, S>,
+    output: OrderedOutput<'_, S>,
     options: &Options,
     threads: usize,
 ) -> Result<Summary, Error> {
     let pool = Pool {
         feed: Mutex::new((feed, 0)),
         queue: Mutex::default(),
-        room: Condvar::new(),
-        ledger: Mutex::new(ledger),
+        changed: Condvar::new(),
+        output: Mutex::new(output),
+        most_in_flight: options.most_in_flight,
     };
-    let common = Mutex::new(Scratch::new(options.variant));
-    let work = || pool.work(Worker::new(options, threads, &common));
-    if threads == 1 {
-        work();
-    } else {
-        // The calling thread is a worker too.
-        let helpers = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build();
-        helpers.map_err(|error| Error::Threads(std::io::Error::other(error)))?.in_place_scope(|scope| {
+    let shared = SharedScratch::new(options.variant, options.memory);
+    let work = || pool.work(Worker::new(options, &shared));
+    // The calling thread is a worker too.
+    let helpers =
+        match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build()) {
+            Some(Err(error)) if options.threads.is_some() => {
+                return Err(Error::Threads(std::io::Error::other(error)));
+            }
+            // Where no thread can be started, and no number was asked for, the caller does all the work.
+            built => built.and_then(Result::ok),
+        };
+    match &helpers {
+        Some(helpers) => helpers.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| work());
             work();
-        });
+        }),
+        None => work(),
     }
-    let (mut queue, mut ledger) = (lock(&pool.queue), lock(&pool.ledger));
-    let summary =
-        Summary { threads, busy: queue.busy, serial: queue.serial, ..std::mem::take(&mut ledger.summary) };
-    queue.error.take().map_or(Ok(summary), Err)
+    let mut queue = lock(&pool.queue);
+    let (threads, memory_wait) = (if helpers.is_some() { threads } else { 1 }, shared.waited());
+    let workers =
+        Workers { threads, busy: queue.busy.saturating_sub(memory_wait), serial: queue.serial, memory_wait };
+    queue.error.take().map_or(Ok(Summary { workers, ..lock(&pool.output).summary() }), Err)
 }
 
 struct Pool<'a, S> {
-    /// With the number of the next segment.
+    /// The feed, and the number of its next segment.
     feed: Mutex<(Feed, u64)>,
     queue: Mutex<Queue>,
-    room: Condvar,
-    ledger: Mutex<Ledger<'a, S>>,
+    changed: Condvar,
+    output: Mutex<OrderedOutput<'a, S>>,
+    most_in_flight: usize,
 }
 
 #[derive(Default)]
 struct Queue {
-    /// Harvests that wait for an earlier one. The front is segment `oldest`.
-    waiting: VecDeque<Option<Harvest>>,
+    /// Results that wait for an earlier one. The front is segment `oldest`.
+    waiting: VecDeque<Option<SegmentResult>>,
     oldest: u64,
-    spare: Vec<Harvest>,
+    spare: Vec<SegmentResult>,
     in_flight: usize,
-    /// A worker is passing harvests to the ledger.
-    draining: bool,
-    /// A worker waits for room.
-    crowded: bool,
+    /// A worker is passing results to the output.
+    writing: bool,
+    /// A worker waits for the queue to change.
+    awaited: bool,
     stopped: bool,
     error: Option<Error>,
     busy: Duration,
@@ -79,7 +87,7 @@ impl<S: Sink> Pool<'_, S> {
         let mut passed = None;
         loop {
             let mut feed = lock(&self.feed);
-            let Some(mut harvest) = self.wait_for_room() else { return };
+            let Some(mut result) = self.wait_for_room() else { return };
             let began = Instant::now();
             if let Some((source, offset)) = passed.take() {
                 feed.0.passed(source, offset);
@@ -90,8 +98,7 @@ impl<S: Sink> Pool<'_, S> {
                 Next::Silence => continue,
                 Next::Segment(segment) => Some(segment),
                 Next::Unopened(source, error) => {
-                    harvest.source = source;
-                    harvest.push_event(Event::Unopened(error));
+                    (result.source, result.unopened) = (source, Some(error));
                     None
                 }
             };
@@ -102,59 +109,86 @@ impl<S: Sink> Pool<'_, S> {
             queue.serial += began.elapsed();
             drop((queue, feed));
 
-            passed = segment.map(|segment| (segment.source, worker.reap(segment, &buffer, &mut harvest)));
+            passed = segment.map(|segment| {
+                let pass_on = |part: &mut SegmentResult| self.write_early(number, part);
+                (segment.source, worker.solve_segment(&segment, &buffer, &mut result, pass_on))
+            });
             let text_weight = buffer.len();
             if buffer.capacity() > KEPT_TEXT {
                 buffer = Vec::new();
             }
-            self.deliver(number, harvest, text_weight, began);
+            self.deliver(number, result, text_weight, began);
         }
     }
 
-    /// An empty harvest once there is room for more work, or `None` if the run has stopped.
-    fn wait_for_room(&self) -> Option<Harvest> {
+    /// The queue, once it is `ready` or the run has stopped.
+    fn wait_until(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
         let mut queue = lock(&self.queue);
-        while queue.in_flight > MAX_IN_FLIGHT && !queue.stopped {
-            queue.crowded = true;
-            queue = self.room.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        while !ready(&queue) && !queue.stopped {
+            queue.awaited = true;
+            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
+        queue
+    }
+
+    /// An empty result once there is room for more work, or `None` if the run has stopped.
+    fn wait_for_room(&self) -> Option<SegmentResult> {
+        let mut queue = self.wait_until(|queue| queue.in_flight <= self.most_in_flight);
         (!queue.stopped).then(|| queue.spare.pop().unwrap_or_default())
     }
 
-    fn deliver(&self, number: u64, harvest: Harvest, text_weight: usize, began: Instant) {
+    /// Writes the first part of a segment's result, once all segments before it are out.
+    fn write_early(&self, number: u64, part: &mut SegmentResult) -> ControlFlow<()> {
+        let mut queue = self.wait_until(|queue| queue.oldest == number && !queue.writing);
+        if !queue.stopped {
+            queue = self.write(queue, part);
+        }
+        if queue.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn deliver(&self, number: u64, result: SegmentResult, text_weight: usize, began: Instant) {
         let mut queue = lock(&self.queue);
-        queue.in_flight = queue.in_flight + harvest.weight() - text_weight;
+        queue.in_flight = queue.in_flight + result.weight() - text_weight;
         let place = (number - queue.oldest) as usize;
         if queue.waiting.len() <= place {
             queue.waiting.resize_with(place + 1, || None);
         }
-        queue.waiting[place] = Some(harvest);
+        queue.waiting[place] = Some(result);
 
-        // The sink may be slow, so it runs with the queue unlocked, and the others leave their harvests.
-        while !queue.draining
+        while !queue.writing
             && !queue.stopped
-            && let Some(mut harvest) = queue.waiting.front_mut().and_then(Option::take)
+            && let Some(mut result) = queue.waiting.front_mut().and_then(Option::take)
         {
             queue.waiting.pop_front();
             queue.oldest += 1;
-            queue.draining = true;
-            drop(queue);
-            let (weight, entering) = (harvest.weight(), Instant::now());
-            let entered = lock(&self.ledger).enter(&mut harvest);
-            harvest.clear();
-            queue = lock(&self.queue);
-            queue.serial += entering.elapsed();
-            queue.draining = false;
+            let weight = result.weight();
+            queue = self.write(queue, &mut result);
             queue.in_flight -= weight;
-            queue.spare.push(harvest);
-            if let Err(error) = entered {
-                (queue.stopped, queue.error) = (true, Some(error));
-            }
+            queue.spare.push(result);
         }
         queue.busy += began.elapsed();
-        if std::mem::take(&mut queue.crowded) {
-            self.room.notify_all();
+        if std::mem::take(&mut queue.awaited) {
+            self.changed.notify_all();
         }
+    }
+
+    /// The sink may be slow, so it runs with the queue unlocked, and the other workers leave their results.
+    fn write<'q>(
+        &'q self,
+        mut queue: MutexGuard<'q, Queue>,
+        result: &mut SegmentResult,
+    ) -> MutexGuard<'q, Queue> {
+        queue.writing = true;
+        drop(queue);
+        let began = Instant::now();
+        let written = lock(&self.output).write(result);
+        queue = lock(&self.queue);
+        queue.serial += began.elapsed();
+        queue.writing = false;
+        if let Err(error) = written {
+            (queue.stopped, queue.error) = (true, Some(error));
+        }
+        queue
     }
 }
 
@@ -165,12 +199,12 @@ impl<S> Drop for StopOnPanic<'_, '_, S> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             lock(&self.0.queue).stopped = true;
-            self.0.room.notify_all();
+            self.0.changed.notify_all();
         }
     }
 }
 
 /// A panic stops the run and is passed on by rayon, so a poisoned lock needs no second one.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,127 +1,115 @@
-//! One worker: reads a segment's cases and solves them with scratch that it keeps.
+//! One worker: solves a segment's cases with scratch that it keeps or borrows.
 
-use std::sync::Mutex;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::harvest::{Event, Harvest, Record};
+use gridrush_engines::{Grid, Problem, Recogniser, Refusal, Scratch};
+
+use super::result::{Record, SegmentResult};
+use super::shared_scratch::SharedScratch;
 use super::{Options, Timing};
-use crate::grid::{Grid, Refusal};
-use crate::input::{Case, Cause, End, Fault, Item, Reader, Segment};
-use crate::solver::{Extras, Problem, Scratch};
+use crate::input::{Cases, Entry, Event, ReadOptions, Segment};
 
-/// The workers' own scratch stays within this many bytes in all. A case that needs more than a worker's
-/// share waits for the one scratch that they have in common.
-const SCRATCH_BUDGET: u64 = 2 << 30;
+/// A case that needs no more than this is solved in the worker's own scratch, outside the memory budget.
+const OWN_SCRATCH: usize = 1 << 20;
 
-/// Below this many cells, no case comes near a share.
-const SMALL_CASE: usize = 1 << 14;
+/// Up to this many cells, a case is not worth asking about.
+const SMALL_CASE: usize = 64 * 64;
 
 /// A buffer for text that has grown past this is not kept.
 pub const KEPT_TEXT: usize = 32 << 20;
 
+/// A result is passed on early once it has this many events. A broken file may have one on every line.
+pub const MOST_EVENTS: usize = 1 << 12;
+
 pub struct Worker<'a> {
-    options: &'a Options,
-    own: Scratch,
-    share: usize,
-    common: &'a Mutex<Scratch>,
+    solver: Solver<'a>,
     /// Rows without their padding, for cases that are not clean.
     tidied: Vec<u8>,
 }
 
+struct Solver<'a> {
+    options: &'a Options,
+    recogniser: Recogniser,
+    own: Scratch,
+    shared: &'a SharedScratch,
+}
+
 impl<'a> Worker<'a> {
-    pub fn new(options: &'a Options, threads: usize, common: &'a Mutex<Scratch>) -> Self {
-        let share = (SCRATCH_BUDGET / threads as u64) as usize;
-        Self { options, own: Scratch::new(options.variant), share, common, tidied: Vec::new() }
+    pub fn new(options: &'a Options, shared: &'a SharedScratch) -> Self {
+        let (recogniser, own) = (Recogniser::new(options.problem), Scratch::new(options.variant));
+        Self { solver: Solver { options, recogniser, own, shared }, tidied: Vec::new() }
     }
 
-    /// Fills `harvest`, and gives the offset where reading stopped.
-    pub fn reap(&mut self, segment: Segment, buffer: &[u8], harvest: &mut Harvest) -> usize {
-        let (mut reached, mut looked_wrong) = (0, false);
-        if let Some(mut reader) = segment.reader(buffer) {
-            let start = reader.offset();
-            looked_wrong = self.read(&mut reader, harvest);
-            reached = reader.offset();
-            (harvest.lines, harvest.bytes) = (reader.lines_passed(), (reached - start) as u64);
+    /// Fills `result`, and gives the offset where reading stopped. `pass_on` must empty a result that has grown
+    /// too large, or else break.
+    pub fn solve_segment(
+        &mut self,
+        segment: &Segment,
+        buffer: &[u8],
+        result: &mut SegmentResult,
+        mut pass_on: impl FnMut(&mut SegmentResult) -> ControlFlow<()>,
+    ) -> usize {
+        let Options { problem, variant, keep_going, .. } = *self.solver.options;
+        let mut cases =
+            Cases::new(segment, buffer, &mut self.tidied, ReadOptions { problem, engine: variant.engine });
+        result.source = segment.source;
+        while let Some(entry) = cases.next(|grid| self.solver.solve(grid, result)) {
+            let Entry::Event(event) = entry else { continue };
+            let ends_run = !keep_going && matches!(event, Event::Fault(_));
+            result.events.push((result.records.len(), event));
+            if ends_run || (result.events.len() >= MOST_EVENTS && pass_on(result).is_break()) {
+                break;
+            }
         }
-        let intact = segment.finish(reached, looked_wrong);
-        if intact.is_err() {
-            harvest.clear();
+        let end = cases.finish();
+        if end.is_truncated {
+            result.clear();
         }
-        (harvest.source, harvest.raw_bytes) = (segment.source, segment.raw_bytes);
-        harvest.streamed = segment.is_streamed();
-        harvest.end = intact.map_or_else(|fault| Some(End::Failed(fault)), |()| segment.end);
         if self.tidied.capacity() > KEPT_TEXT {
             self.tidied = Vec::new();
         }
-        reached
+        result.end.insert(end).reached
     }
+}
 
-    /// Says whether there was a fault.
-    fn read(&mut self, reader: &mut Reader<'_>, harvest: &mut Harvest) -> bool {
-        let mut faulty = false;
-        loop {
-            while let Some((grid, after)) = reader.clean_case()
-                && self.solve(grid, harvest).is_ok()
-            {
-                *reader = after;
+impl Solver<'_> {
+    #[inline]
+    fn solve(&mut self, grid: Grid<'_>, result: &mut SegmentResult) -> Result<(), Refusal> {
+        let Self { options, recogniser, own, shared } = self;
+        recogniser.find(grid, |problem| {
+            let footprint =
+                if grid.area() <= SMALL_CASE { 0 } else { own.footprint(problem, grid, options.paths)? };
+            if footprint <= OWN_SCRATCH {
+                solve_as(problem, grid, own, options, result)
+            } else {
+                shared.lend((problem, grid.rows(), grid.cols()), footprint, |lent| {
+                    solve_as(problem, grid, lent, options, result)
+                })
             }
-            let event = match reader.next() {
-                None => return faulty,
-                Some(Item::Title { line }) => Event::Title { line },
-                Some(Item::Count { cases, line }) => Event::Count { cases, line },
-                Some(Item::Stray(fault)) => Event::Fault(fault.into()),
-                Some(Item::Case(case)) => match self.solve_untidy(case, harvest) {
-                    Ok(()) => continue,
-                    Err(fault) => Event::Fault(fault.into()),
-                },
-            };
-            faulty |= matches!(event, Event::Fault(_));
-            harvest.push_event(event);
-            if faulty && !self.options.keep_going {
-                return true;
-            }
-        }
-    }
-
-    fn solve_untidy(&mut self, case: Case<'_>, harvest: &mut Harvest) -> Result<(), Fault> {
-        let mut tidied = std::mem::take(&mut self.tidied);
-        let solved =
-            case.tidy(&mut tidied).ok_or(Refusal::Invalid).and_then(|grid| self.solve(grid, harvest));
-        self.tidied = tidied;
-        solved.map_err(|refusal| {
-            case.diagnose(self.options.problem).unwrap_or_else(|| {
-                let engine = self.options.variant.engine;
-                let takes = match (case.likely_problem(), refusal) {
-                    (Problem::Queen, _) if Problem::Queen.engine(engine).is_none() => "mazes",
-                    (_, Refusal::TakesOnly(takes)) if case.likely_problem().engine(engine).is_some() => takes,
-                    _ => "queen boards",
-                };
-                case.fault_at_header(Cause::Unsuited { engine, takes })
-            })
         })
     }
+}
 
-    #[inline]
-    fn solve(&mut self, grid: Grid<'_>, harvest: &mut Harvest) -> Result<(), Refusal> {
-        let Self { options, share, common, .. } = *self;
-        let began = options.timings.then(Instant::now);
-        let mut loaded_at = began;
-        let mut extras =
-            Extras { path: options.paths.then_some(&mut harvest.paths), loaded_at: loaded_at.as_mut() };
-        let solution = self.own.recognise(options.problem, |own, problem| {
-            if grid.area() < SMALL_CASE || own.footprint(problem, grid, options.paths) <= share {
-                own.solve_as(problem, grid, &mut extras)
-            } else {
-                common.lock().expect("another worker panicked").solve_as(problem, grid, &mut extras)
-            }
-        })?;
-        if let Some((began, loaded_at)) = began.zip(loaded_at) {
-            harvest.timings.push(Timing { parse: loaded_at - began, search: loaded_at.elapsed() });
-        }
-        if options.boards {
-            harvest.boards.push(grid.into());
-        }
-        harvest.records.push(Record { solution, rows: grid.rows() as u32, cols: grid.cols() as u32 });
-        Ok(())
-    }
+#[inline(always)]
+fn solve_as(
+    problem: Problem,
+    grid: Grid<'_>,
+    scratch: &mut Scratch,
+    options: &Options,
+    result: &mut SegmentResult,
+) -> Result<(), Refusal> {
+    let moves = if options.paths {
+        scratch.solve_with_path(problem, grid, &mut result.paths)?
+    } else if options.timings {
+        let began = Instant::now();
+        let board = scratch.prepare(problem, grid)?;
+        let (loaded_at, moves) = (Instant::now(), board.solve());
+        result.timings.push(Timing { parse: loaded_at - began, search: loaded_at.elapsed() });
+        moves
+    } else {
+        scratch.prepare(problem, grid)?.solve()
+    };
+    result.records.push(Record { problem, moves, rows: grid.rows() as u32, cols: grid.cols() as u32 });
+    Ok(())
 }

@@ -1,17 +1,22 @@
 //! Describes the running binary. What only the build knew comes from the build script, `build.rs` at the top.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use xxhash_rust::xxh3::Xxh3;
+use gridrush_harness::measure::hash_file;
 
 use crate::memory::ALLOCATORS;
-use crate::record::Build;
+use gridrush_harness::record::Build;
 
 /// Cargo's profile, and the level of optimisation.
-pub const PROFILE: &str = env!("GRIDRUSH_BUILD_PROFILE");
+const PROFILE: &str = env!("GRIDRUSH_BUILD_PROFILE");
+
+pub fn warning() -> Option<String> {
+    PROFILE
+        .starts_with("debug")
+        .then(|| "This is a debug build, whose times say little. Build with --release.".into())
+}
 
 pub fn describe() -> Result<Build> {
     let stamped = |value: &str| (!value.is_empty()).then(|| value.to_owned());
@@ -32,16 +37,6 @@ pub fn describe() -> Result<Build> {
 pub fn binary() -> io::Result<PathBuf> {
     let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
     if own.exists() { Ok(own) } else { std::env::current_exe() }
-}
-
-pub fn hash_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hash) = (BufReader::with_capacity(1 << 18, File::open(path)?), Xxh3::new());
-    while let block @ [_, ..] = file.fill_buf()? {
-        hash.update(block);
-        let length = block.len();
-        file.consume(length);
-    }
-    Ok(format!("{:016x}", hash.digest()))
 }
 
 /// The crates that an allocator comes from, or for the system's the C library.

@@ -1,14 +1,19 @@
 //! From lists of choices to the variants of a run: every combination that makes sense.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use gridrush_engines::{AUTO, Buffers, Layout, TEXTBOOK};
+use gridrush_harness::measure::{Workload, machine};
+use gridrush_harness::record::{Axis, Role, Settings, Variant, distinct};
 
-use super::workload::Workload;
-use super::{Request, machine};
-use crate::grid::layout::Layout;
+use super::{Request, axes, workload};
 use crate::input::Io;
 use crate::memory::{ALLOCATORS, Allocator};
-use crate::record::{Axis, Role, Settings, Variant, distinct};
-use crate::solver::{self, AUTO, Buffers, TEXTBOOK};
+
+pub const ENGINE: &str = "engine";
+const LAYOUT: &str = "layout";
+pub const ALLOCATOR: &str = "allocator";
+const IO: &str = "io";
+pub const THREADS: &str = "threads";
 
 /// The values to try on each axis. An empty list means the default of `solve`.
 #[derive(Clone, Default)]
@@ -18,23 +23,36 @@ pub struct Choices {
     pub allocators: Vec<&'static Allocator>,
     pub buffers: Vec<Buffers>,
     pub io: Vec<Io>,
-    pub threads: Vec<u16>,
+    pub threads: Vec<usize>,
+}
+
+/// The values of one axis.
+pub struct List {
+    pub axis: &'static str,
+    pub asked: Vec<String>,
+    /// The value to take if none was asked for. Without one, the flag is left out.
+    default: Option<String>,
 }
 
 impl Choices {
-    /// The values that were asked for, by name.
-    pub fn levels(&self, axis: Axis) -> Vec<String> {
-        fn names<T: Copy, Name: ToString>(values: &[T], name: impl Fn(T) -> Name) -> Vec<String> {
-            distinct(values.iter().map(|&value| name(value).to_string()))
+    pub fn lists(&self) -> [List; 6] {
+        fn list<T: Copy, Name: ToString>(
+            axis: &'static str,
+            asked: &[T],
+            default: Option<T>,
+            name: impl Fn(T) -> Name,
+        ) -> List {
+            let name = |value| name(value).to_string();
+            List { axis, asked: distinct(asked.iter().copied().map(name)), default: default.map(name) }
         }
-        match axis {
-            Axis::Engine => names(&self.engines, |name| name),
-            Axis::Layout => names(&self.layouts, Layout::name),
-            Axis::Allocator => names(&self.allocators, |allocator| allocator.name),
-            Axis::Buffers => names(&self.buffers, Buffers::name),
-            Axis::Io => names(&self.io, Io::name),
-            Axis::Threads => names(&self.threads, |threads| threads),
-        }
+        [
+            list(ENGINE, &self.engines, None, |name| name),
+            list(LAYOUT, &self.layouts, Some(Layout::ALL[0]), Layout::name),
+            list(ALLOCATOR, &self.allocators, Some(&ALLOCATORS[0]), |allocator| allocator.name),
+            list("buffers", &self.buffers, Some(Buffers::Reuse), Buffers::name),
+            list(IO, &self.io, None, Io::name),
+            list(THREADS, &self.threads, Some(machine::cores()), |threads| threads),
+        ]
     }
 
     /// The engines that were asked for. Asking for layouts alone is asking for the engine that has them.
@@ -43,33 +61,22 @@ impl Choices {
         if self.engines.is_empty() { vec![default] } else { distinct(self.engines.iter().copied()) }
     }
 
-    /// The values of an axis for one engine. With none, the flag is left out.
-    fn levels_for(&self, engine: &'static str, axis: Axis) -> Vec<String> {
-        let default = match axis {
-            Axis::Engine => return vec![engine.to_owned()],
-            Axis::Layout if !has_layouts(engine) => return Vec::new(),
-            Axis::Layout => Some(Layout::ALL[0].name().to_owned()),
-            Axis::Allocator => Some(ALLOCATORS[0].name.to_owned()),
-            Axis::Buffers => Some(solver::Variant::default().buffers.name().to_owned()),
-            Axis::Io => None,
-            Axis::Threads => Some(machine::cores().to_string()),
-        };
-        Some(self.levels(axis))
-            .filter(|levels| !levels.is_empty())
-            .unwrap_or_else(|| default.into_iter().collect())
-    }
-
     /// Every combination, the first values first.
     fn cross(&self) -> Vec<Settings> {
-        let of_engine = |engine| {
-            Axis::ALL.into_iter().fold(vec![Settings::new()], |so_far, axis| {
-                let levels = self.levels_for(engine, axis);
-                let with = |settings: &Settings, level: &String| {
-                    settings.clone().into_iter().chain([(axis, level.clone())]).collect()
+        let of_engine = |engine: &'static str| {
+            self.lists().into_iter().fold(vec![Settings::new()], |so_far, List { axis, asked, default }| {
+                let values = match axis {
+                    ENGINE => vec![engine.to_owned()],
+                    LAYOUT if !has_layouts(engine) => Vec::new(),
+                    _ if asked.is_empty() => Vec::from_iter(default),
+                    _ => asked,
+                };
+                let with = |settings: &Settings, value: &String| {
+                    settings.clone().into_iter().chain([(axis.to_owned(), value.clone())]).collect()
                 };
                 let grown =
-                    so_far.iter().flat_map(|settings| levels.iter().map(|level| with(settings, level)));
-                if levels.is_empty() { so_far } else { grown.collect() }
+                    so_far.iter().flat_map(|settings| values.iter().map(|value| with(settings, value)));
+                if values.is_empty() { so_far } else { grown.collect() }
             })
         };
         self.engines().into_iter().flat_map(of_engine).collect()
@@ -77,7 +84,9 @@ impl Choices {
 }
 
 fn has_layouts(engine: &'static str) -> bool {
-    solver::Variant { engine, layout: Some(Layout::ALL[0]), ..Default::default() }.check(None).is_ok()
+    gridrush_engines::Variant { engine, layout: Some(Layout::ALL[0]), ..Default::default() }
+        .check(None)
+        .is_ok()
 }
 
 /// Both engines with every layout, allocator and buffer mode on one thread, and each on all cores.
@@ -95,7 +104,7 @@ fn default_matrix() -> Vec<Settings> {
     distinct([on_one, on_all_cores].iter().flat_map(Choices::cross))
 }
 
-/// The baseline, the other solvers, the contenders, the control and the read limit. Each combination that
+/// The baseline, and then the other variants of `solve`. Each combination that
 /// is left out gets a `note`.
 pub fn variants(
     request: &Request,
@@ -111,59 +120,52 @@ pub fn variants(
     let misfits = misfits(choices, workloads, note);
     let matrix = if request.is_default() { default_matrix() } else { choices.cross() };
     let solver = |settings: &Settings| {
-        let applies =
-            |misfit: &&Misfit| settings.get(&misfit.axis).is_some_and(|level| level == misfit.level);
+        let applies = |misfit: &&Misfit| settings.get(misfit.axis).is_some_and(|value| value == misfit.value);
         let skips = distinct(misfits.iter().filter(applies).flat_map(|misfit| misfit.datasets.clone()));
-        Variant { name: name(settings, &matrix), role: Role::Solver(settings.clone()), skips }
+        Variant { name: name(settings, &matrix), role: Role::Configured(settings.clone()), skips }
     };
     let mut variants: Vec<_> =
         matrix.iter().map(solver).filter(|it| it.skips.len() < workloads.len()).collect();
     let baseline = variants.iter().position(|variant| variant.skips.is_empty());
     variants[..=baseline.context("no variant runs on every dataset, so none can be the baseline")?]
         .rotate_right(1);
-
-    let contenders = request.contenders.iter().map(|contender| (contender.name.as_str(), contender.role()));
-    for (name, role) in contenders.chain([("control", Role::Control), ("read limit", Role::ReadLimit)]) {
-        let is_taken = variants.iter().any(|variant| variant.name == name || variant.program() == name);
-        ensure!(!is_taken, "the name `{name}` is taken; give the contender another");
-        variants.push(Variant { name: name.to_owned(), role, skips: Vec::new() });
-    }
     Ok(variants)
 }
 
 /// A choice that cannot run on some datasets.
 struct Misfit {
-    axis: Axis,
-    level: &'static str,
+    axis: &'static str,
+    value: &'static str,
     datasets: Vec<String>,
 }
 
 fn misfits(choices: &Choices, workloads: &[Workload], note: &mut dyn FnMut(&str)) -> Vec<Misfit> {
     let mut misfits = Vec::new();
-    let mut check = |axis: Axis, level, why, fits: &dyn Fn(&Workload) -> bool| {
+    let mut check = |axis, value, why, fits: &dyn Fn(&Workload) -> bool| {
         let datasets: Vec<_> =
             workloads.iter().filter(|it| !fits(it)).map(|it| it.dataset.name.clone()).collect();
         if !datasets.is_empty() {
-            note(&format!("skipping --{} {level} on {}: {why}", axis.flag(), datasets.join(", ")));
-            misfits.push(Misfit { axis, level, datasets });
+            note(&format!("skipping --{axis} {value} on {}: {why}", datasets.join(", ")));
+            misfits.push(Misfit { axis, value, datasets });
         }
     };
     for engine in choices.engines() {
-        check(Axis::Engine, engine, "it does not take those cases", &|workload| workload.suits(engine));
+        check(ENGINE, engine, "it does not take those cases", &|workload| workload::suits(workload, engine));
     }
     if choices.io.contains(&Io::Mmap) {
-        check(Axis::Io, Io::Mmap.name(), "only plain files can be mapped", &Workload::can_be_mapped);
+        check(IO, Io::Mmap.name(), "only plain files can be mapped", &workload::can_be_mapped);
     }
     misfits
 }
 
 /// The engine, and the value of each axis that varies in the matrix.
 fn name(settings: &Settings, matrix: &[Settings]) -> String {
-    let varies = |axis: &Axis, level: &String| {
-        matrix.iter().filter_map(|other| other.get(axis)).any(|other| other != level)
+    let part = |axis: &Axis| {
+        let value = settings.get(&axis.name)?;
+        let varies = matrix.iter().filter_map(|other| other.get(&axis.name)).any(|other| other != value);
+        (varies || axis.name == ENGINE).then(|| axis.tag(value))
     };
-    let telling = settings.iter().filter(|(axis, level)| **axis == Axis::Engine || varies(axis, level));
-    telling.map(|(axis, level)| axis.tag(level)).collect::<Vec<_>>().join("/")
+    axes().iter().filter_map(part).collect::<Vec<_>>().join("/")
 }
 
 #[cfg(test)]
@@ -172,6 +174,17 @@ mod tests {
 
     fn names(matrix: &[Settings]) -> Vec<String> {
         matrix.iter().map(|settings| name(settings, matrix)).collect()
+    }
+
+    #[test]
+    fn every_list_has_its_axis() {
+        assert!(
+            Choices::default()
+                .lists()
+                .map(|list| list.axis)
+                .into_iter()
+                .eq(axes().iter().map(|axis| &axis.name))
+        );
     }
 
     #[test]

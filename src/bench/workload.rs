@@ -2,31 +2,24 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use gridrush_engines::{AUTO, Scratch, TEXTBOOK, Variant};
+use gridrush_harness::measure::{Workload, hash_file};
+use gridrush_harness::record::{DatasetInfo, plain_text};
+
 use super::Request;
-use super::answers::Answers;
-use super::build::hash_file;
-use crate::batch::{self, Answer, Options, Sink, Summary};
+use crate::batch::format::{Format, Printer};
+use crate::batch::{self, Options, Sink};
 use crate::dataset::{SUITE, Standard};
-use crate::input::{Cause, Source};
-use crate::record::{Dataset, plain_text};
-use crate::solver::{self, AUTO, TEXTBOOK};
+use crate::input::{self, Read, Source, Unobserved};
 
 /// The default matrix has many variants and a minute for them, so it takes this share of the suite.
 const DEFAULT_MATRIX_SCALE: f64 = 0.1;
-
-pub struct Workload {
-    pub dataset: Dataset,
-    pub path: PathBuf,
-    /// From the textbook engine.
-    pub answers: Answers,
-    /// How long that took on one thread.
-    pub effort: Duration,
-}
 
 /// Solves the request's files, or the standard suite after writing it into `scratch`.
 pub fn prepare(request: &Request, scratch: &Path) -> Result<Vec<Workload>> {
@@ -40,7 +33,7 @@ pub fn prepare(request: &Request, scratch: &Path) -> Result<Vec<Workload>> {
             && path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_file();
         ensure!(is_file, "{} is not a file; bench has to read its datasets many times", path.display());
     }
-    paths.iter().zip(names(&paths)).map(|(path, name)| Workload::new(path, name)).collect()
+    paths.iter().zip(names(&paths)).map(|(path, name)| solve(path, name)).collect()
 }
 
 fn generate(standard: &Standard, scale: f64, folder: &Path) -> Result<PathBuf> {
@@ -68,33 +61,40 @@ fn names(paths: &[PathBuf]) -> Vec<String> {
     names
 }
 
-impl Workload {
-    fn new(path: &Path, name: String) -> Result<Self> {
-        let (mut answers, began) = (Answers::default(), Instant::now());
-        let summary = solve(path, TEXTBOOK, &mut |answer: &Answer<'_>| {
-            answers.push(answer.moves);
-            Ok(())
-        })?;
-        let effort = began.elapsed() * summary.threads as u32;
-        ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
-        let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
-        let dataset = Dataset { name, hash, bytes, cases: summary.cases, cells: summary.cells };
-        Ok(Self { dataset, path: std::path::absolute(path)?, answers, effort })
-    }
-
-    /// Whether the engine takes every case. A specialist only says so when it meets one.
-    pub fn suits(&self, engine: &'static str) -> bool {
-        let is_unsuited = |error| matches!(error, batch::Error::Input(input) if matches!(input.fault.cause, Cause::Unsuited { .. }));
-        [AUTO, TEXTBOOK].contains(&engine)
-            || !solve(&self.path, engine, &mut |_: &Answer<'_>| Ok(())).is_err_and(is_unsuited)
-    }
-
-    pub fn can_be_mapped(&self) -> bool {
-        Source::file(&self.path).map().is_ok()
-    }
+/// The reference answers are those of the textbook engine.
+fn solve(path: &Path, name: String) -> Result<Workload> {
+    let (mut answers, began) = (Vec::new(), Instant::now());
+    let options =
+        Options { variant: Variant { engine: TEXTBOOK, ..Variant::default() }, ..Options::default() };
+    let mut printer = Printer::new(&mut answers, Format::Plain, false);
+    let summary = batch::run(vec![Source::file(path)], &options, &mut printer)?;
+    printer.flush()?;
+    let reference_time = began.elapsed() * summary.workers.threads as u32;
+    ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
+    let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
+    let dataset = DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells) };
+    Ok(Workload {
+        dataset,
+        path: std::path::absolute(path)?,
+        answers: String::from_utf8(answers)?,
+        reference_time,
+    })
 }
 
-fn solve(path: &Path, engine: &'static str, sink: &mut impl Sink) -> Result<Summary, batch::Error> {
-    let options = Options { variant: solver::Variant { engine, ..Default::default() }, ..Default::default() };
-    batch::run(vec![Source::file(path)], &options, sink)
+/// Whether the engine takes every case. A specialist only says so when it is shown one.
+pub fn suits(workload: &Workload, engine: &'static str) -> bool {
+    let mut scratch = Scratch::new(Variant { engine, ..Variant::default() });
+    let load = |case: input::Case<'_>| match scratch.prepare(case.problem, case.grid) {
+        Ok(_) => ControlFlow::Continue(()),
+        Err(_) => ControlFlow::Break(()),
+    };
+    [AUTO, TEXTBOOK].contains(&engine)
+        || !matches!(
+            input::read_cases(Source::file(&workload.path), &Unobserved, load),
+            Ok(Read::Stopped(()))
+        )
+}
+
+pub fn can_be_mapped(workload: &Workload) -> bool {
+    Source::file(&workload.path).map().is_ok()
 }

@@ -1,21 +1,20 @@
 use std::io::{self, IsTerminal};
-
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::choice::one_of;
 use super::compare::{conclude, share};
+use super::values::{self, one_of};
 use super::{Outcome, tell};
-use crate::bench::{self, Choices, Contender, Observer, Request};
-use crate::grid::layout::Layout;
+use crate::bench::{self, Choices, Request};
 use crate::input::Io;
 use crate::memory::{self, Allocator};
-use crate::record::Analysis;
-use crate::report::{self, terminal};
-use crate::solver::{self, Buffers};
+use gridrush_engines::{Buffers, Layout, engine_names};
+use gridrush_harness::measure::{Contender, Observer};
+use gridrush_harness::record::Analysis;
+use gridrush_harness::report::{self, terminal};
 
 /// Measure variants against each other, with checked answers and an interval on every ratio
 #[derive(clap::Args)]
@@ -61,7 +60,7 @@ pub struct Args {
 #[command(next_help_heading = "Variants (see `gridrush list`)")]
 struct VariantLists {
     /// Search engines
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(&solver::engine_names(), |name| name))]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(&engine_names(), |name| name))]
     engine: Vec<&'static str>,
     /// Layouts of the textbook engine's visited set
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(Layout::ALL, Layout::name))]
@@ -76,8 +75,8 @@ struct VariantLists {
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(Io::ALL, Io::name))]
     io: Vec<Io>,
     /// Numbers of worker threads
-    #[arg(long, value_name = "1,2", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Vec<u16>,
+    #[arg(long, value_name = "1,2", value_delimiter = ',', value_parser = values::threads)]
+    threads: Vec<usize>,
     /// Another program. `{}` is the dataset's path; without it the dataset is standard input
     #[arg(long, value_name = "NAME=COMMAND")]
     against: Vec<Contender>,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Outcome;
-use crate::record::{Comparison, Journal};
-use crate::report::terminal;
+use gridrush_harness::record::{Comparison, Journal};
+use gridrush_harness::report::terminal;
 
 /// Show what changed between two runs, and exit with 1 on a regression
 ///

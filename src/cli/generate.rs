@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use indicatif::ProgressBar;
 
-use super::choice::one_of;
 use super::output::Output;
+use super::values::{one_of, size};
 use super::{Outcome, progress};
 use crate::dataset::{self, Cases, Packing, Recipe};
-use crate::grid::family::Family;
+use gridrush_engines::family::families;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,8 +20,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The kind of board; `gridrush list` describes them
-    #[arg(hide_possible_values = true, value_parser = one_of(&dataset::families().collect::<Vec<_>>(), |family| family.name))]
-    family: &'static Family,
+    #[arg(hide_possible_values = true, value_parser = one_of(&families().map(|(_, family)| family.name).collect::<Vec<_>>(), |name| name))]
+    family: &'static str,
     /// How many cases to write
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     cases: u64,
@@ -46,14 +46,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut recipe = Recipe::new(args.family, args.seed);
+    let mut recipe = Recipe::new(args.family, args.seed)?;
     if let Some((rows, cols)) = args.rows.zip(args.cols) {
         recipe = recipe.with_sides(rows, cols)?;
     }
     if let Some(per_mille) = args.density {
         recipe = recipe.with_walls(per_mille)?;
     }
-    let count = args.size.map_or(args.cases, |bytes| recipe.cases_to_fill(bytes));
+    let count = args.size.map_or(Ok(args.cases), |bytes| recipe.cases_to_fill(bytes))?;
     save(&recipe, count, args.output.as_deref(), &[])
 }
 
@@ -76,13 +76,6 @@ pub fn save(
         .context("cannot write the dataset")?;
     output.commit()?;
     Ok(Outcome::Done)
-}
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    parse_size::parse_size(text)
-        .ok()
-        .filter(|&bytes| bytes > 0)
-        .ok_or("expected a size such as 500MB or 10GiB")
 }
 
 fn per_mille(text: &str) -> Result<usize, &'static str> {

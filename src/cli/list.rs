@@ -1,10 +1,9 @@
 use std::io::{self, Write};
 
 use super::Outcome;
-use crate::dataset;
-use crate::grid::layout::Layout;
 use crate::memory::ALLOCATORS;
-use crate::solver::{Problem, TEXTBOOK};
+use gridrush_engines::family::families;
+use gridrush_engines::{Layout, PROBLEMS, TEXTBOOK};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,16 +17,15 @@ pub struct Args {}
 
 pub fn run(_args: Args) -> anyhow::Result<Outcome> {
     let mut sections = Vec::new();
-    for problem in Problem::ALL {
-        let engines = problem.engines().iter().map(|engine| (engine.name, engine.summary));
-        sections.push(section(&format!("Engines for {problem} cases (--engine)"), engines));
+    for problem in PROBLEMS {
+        let engines = problem.engines.iter().map(|engine| (engine.name, engine.summary));
+        sections.push(section(&format!("Engines for {} cases (--engine)", problem.name), engines));
     }
     let layouts = Layout::ALL.iter().map(|layout| (layout.name(), layout.summary()));
     sections.push(section(&format!("Layouts of the {TEXTBOOK} engine (--layout)"), layouts));
     let allocators = ALLOCATORS.iter().map(|allocator| (allocator.name, allocator.summary));
     sections.push(section("Allocators (--allocator)", allocators));
-    let families =
-        dataset::families().map(|family| (family.name, format!("{}; {}", family.sides, family.about)));
+    let families = families().map(|(_, family)| (family.name, format!("{}; {}", family.sides, family.about)));
     sections.push(section("Families (generate)", families));
     io::stdout().write_all(sections.join("\n").as_bytes())?;
     Ok(Outcome::Done)

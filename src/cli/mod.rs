@@ -14,9 +14,9 @@ mod show;
 mod solve;
 mod verify;
 
-mod choice;
 mod output;
 mod progress;
+mod values;
 mod variant;
 
 use std::io::ErrorKind;
@@ -95,7 +95,8 @@ pub fn main() -> ExitCode {
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody listens.
 fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "{message}");
+    // Standard error has no buffer, and would take a system call for each piece of the message.
+    let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// Whoever read the output has had enough, as `head` does.

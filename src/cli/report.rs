@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, tell};
-use crate::record::{Analysis, Journal, distinct};
-use crate::report;
+use gridrush_harness::record::{Analysis, Journal, distinct};
+use gridrush_harness::report;
 
 /// Write a run's page, README and CSV again from its samples
 ///

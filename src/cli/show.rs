@@ -1,15 +1,16 @@
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU64;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 use super::Outcome;
 use super::output::Output;
 use crate::draw::{self, Scene};
-use crate::input::Source;
-use crate::solver::Problem;
-use crate::{interrupt, verify};
+use crate::input::{self, Read, Source, Unobserved};
+use gridrush_engines::{Board, Descriptor, Scratch, Variant};
+use gridrush_harness::interrupt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,14 +34,28 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut output = Output::open(args.svg.as_deref(), std::slice::from_ref(&args.file))?;
     let _watching = interrupt::watch_mapped(std::slice::from_ref(&args.file))?;
-    let case = verify::find_case(Source::argument(&args.file), args.case.get())?;
-    let grid = case.board.grid();
-    let path = verify::shortest_path(case.problem, grid);
-    let scene = match case.problem {
-        Problem::Queen => Scene::queen(grid, &path),
-        Problem::Maze => Scene::maze(grid, &path),
+    let (number, source) = (args.case.get(), Source::argument(&args.file));
+    let name = source.name.clone();
+    let read = input::read_cases(source, &Unobserved, |case| match case.number == number {
+        true => ControlFlow::Break((case.problem, Board::from(case.grid))),
+        false => ControlFlow::Continue(()),
+    })?;
+    let (problem, board) = match read {
+        Read::Stopped(case) => case,
+        Read::Whole { cases, .. } => bail!("there is no case {number}: {name} has only {cases}"),
     };
-    let title = format!("Case {}: {}, {}", case.number, case.problem, scene.summary());
+    let moves = Scratch::new(Variant::default()).prepare(problem, board.grid()).map(|board| board.solve());
+    let Ok(moves) = moves else { bail!("{name} was changed while it was being read") };
+    if let Some(moves) = moves.filter(|&moves| moves > draw::MOST_MOVES) {
+        bail!(
+            "{name}: case {number} takes {moves} moves, and the most that can be drawn are {}",
+            draw::MOST_MOVES
+        );
+    }
+    let descriptor = Descriptor::of(problem);
+    let path = if moves.is_some() { descriptor.shortest_path(&board) } else { Vec::new() };
+    let scene = Scene::new(descriptor, board.grid(), &path);
+    let title = format!("Case {number}: {problem}, {}", scene.summary());
     let drawn = if args.svg.is_some() {
         let mut out = BufWriter::new(&mut output);
         draw::svg(&scene, &title, &mut out).and_then(|()| out.flush())

@@ -5,16 +5,18 @@ use std::time::{Duration, Instant};
 use anyhow::{bail, ensure};
 use indicatif::ProgressBar;
 
-use super::choice::one_of;
 use super::output::Output;
+use super::values::{one_of, size};
 use super::variant::VariantArgs;
 use super::{Outcome, progress, tell};
 use crate::batch::format::{Format, Printer};
 use crate::batch::shard::{self, Shard};
-use crate::batch::{self, Answer, Options, Sink, Summary};
+use crate::batch::{self, Answer, Options, Sink, Summary, Workers};
 use crate::input::{InputError, Io, Source};
-use crate::solver::Problem;
-use crate::{interrupt, memory};
+use crate::{Error, memory};
+use gridrush_engines::{Descriptor, PROBLEMS};
+use gridrush_harness::interrupt;
+use gridrush_harness::measure::Resident;
 
 /// Answer every case of a dataset, in order
 #[derive(clap::Args)]
@@ -31,8 +33,8 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Read every case as this problem [default: recognised from its cells]
-    #[arg(long, value_parser = one_of(&Problem::ALL, Problem::name))]
-    problem: Option<Problem>,
+    #[arg(long, value_parser = one_of(&PROBLEMS, |problem| problem.name))]
+    problem: Option<&'static Descriptor>,
     /// [default: plain, or jsonl with --paths]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
@@ -45,6 +47,9 @@ pub struct Args {
     /// Solve the cases that start in the I-th of N byte ranges, from 0, into a part for `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Scratch memory for all workers together, such as 2GiB [default: half of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
     /// Print cases, bytes, rates and peak memory to standard error
     #[arg(long)]
     stats: bool,
@@ -53,8 +58,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let options =
-        Options { paths: args.paths, keep_going: args.keep_going, ..args.variant.apply(args.problem)? };
+    let options = Options {
+        paths: args.paths,
+        keep_going: args.keep_going,
+        memory: args.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)),
+        ..args.variant.apply(args.problem.map(|descriptor| descriptor.problem))?
+    };
     let format = args.format.unwrap_or(if args.paths { Format::Jsonl } else { Format::Plain });
     ensure!(
         !args.paths || format != Format::Plain,
@@ -85,7 +94,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let mut printer = Watched { sink: Printer::new(&mut output, format, args.paths), bar };
         let summary = batch::run(sources, &options, &mut printer);
         // The answers before an error count too.
-        let flushed = printer.flush().map_err(batch::Error::Output);
+        let flushed = printer.flush().map_err(Error::Output);
         summary.and_then(|summary| flushed.map(|()| summary))?
     };
     output.commit()?;
@@ -126,9 +135,9 @@ impl<S: Sink> Sink for Watched<S> {
 }
 
 fn stats(summary: &Summary, elapsed: Duration) -> String {
-    let Summary { cases, bytes, threads, busy, serial, .. } = *summary;
+    let Summary { cases, bytes, workers: Workers { threads, busy, serial, memory_wait }, .. } = *summary;
     let seconds = elapsed.as_secs_f64();
-    let peak = memory::Usage::own().map_or("not measured on this system".into(), |usage| {
+    let peak = Resident::own().map_or("not measured on this system".into(), |usage| {
         format!("{:.1} MiB", usage.peak as f64 / f64::from(1 << 20))
     });
     let lines = [
@@ -141,6 +150,7 @@ fn stats(summary: &Summary, elapsed: Duration) -> String {
         ("threads", threads.to_string()),
         ("serial share", format!("{:.2}%", 100.0 * serial.div_duration_f64(busy))),
         ("allocator", memory::in_use().name.into()),
+        ("memory wait", format!("{:.3} s", memory_wait.as_secs_f64())),
     ];
     lines.map(|(name, value)| format!("{name:<13}{value}")).join("\n")
 }

@@ -3,28 +3,26 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, anyhow};
-use fearless_simd::Level;
 
-use super::choice::one_of;
+use super::values::{self, one_of};
 use crate::batch::Options;
-use crate::grid::layout::Layout;
 use crate::input::Io;
 use crate::memory::{self, Allocator};
-use crate::solver::{self, Buffers, Problem, Variant};
+use gridrush_engines::{
+    AUTO, Buffers, InstructionSet, Layout, Problem, Variant, engine_names, instruction_sets,
+};
 
 /// Holds the engines to one instruction set, for tests and comparisons.
 const INSTRUCTION_SET: &str = "GRIDRUSH_SIMD";
-
-const MOST_THREADS: u64 = 4096;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Variants (the answers stay the same; see `gridrush list`)")]
 pub struct VariantArgs {
     /// Worker threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
-    threads: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<usize>,
     /// The search engine
-    #[arg(long, value_name = "NAME", default_value = solver::AUTO, value_parser = one_of(&solver::engine_names(), |name| name))]
+    #[arg(long, value_name = "NAME", default_value = AUTO, value_parser = one_of(&engine_names(), |name| name))]
     engine: &'static str,
     /// How the textbook engine stores its visited set [default: packed]
     #[arg(long, value_name = "NAME", value_parser = one_of(Layout::ALL, Layout::name))]
@@ -44,7 +42,8 @@ impl VariantArgs {
     /// Checks the choices and puts them into effect. For another allocator, the process starts anew.
     pub fn apply(&self, problem: Option<Problem>) -> anyhow::Result<Options> {
         let Self { engine, layout, buffers, io, .. } = *self;
-        let variant = Variant { engine, layout, buffers, level: instruction_set()? };
+        let variant =
+            Variant { engine, layout, buffers, instruction_set: instruction_set()?, ..Variant::default() };
         variant.check(problem).map_err(|reason| anyhow!(reason))?;
         match (self.allocator, std::env::var_os(memory::VARIABLE)) {
             (Some(wanted), _) if wanted.name != memory::in_use().name => restart_with(wanted)?,
@@ -55,17 +54,17 @@ impl VariantArgs {
             }
             _ => {}
         }
-        let threads = self.threads.and_then(|threads| NonZeroUsize::new(threads as usize));
+        let threads = self.threads.and_then(NonZeroUsize::new);
         Ok(Options { threads, variant, io, problem, ..Options::default() })
     }
 }
 
-fn instruction_set() -> anyhow::Result<Level> {
-    let Some(wanted) = std::env::var_os(INSTRUCTION_SET) else { return Ok(Level::new()) };
-    let (names, levels): (Vec<_>, Vec<_>) = solver::instruction_sets().into_iter().unzip();
+fn instruction_set() -> anyhow::Result<InstructionSet> {
+    let Some(wanted) = std::env::var_os(INSTRUCTION_SET) else { return Ok(InstructionSet::new()) };
+    let (names, sets): (Vec<_>, Vec<_>) = instruction_sets().into_iter().unzip();
     let index = names.iter().position(|&name| wanted == name);
     index
-        .map(|index| levels[index])
+        .map(|index| sets[index])
         .with_context(|| format!("{INSTRUCTION_SET}: this CPU has {}", names.join(", ")))
 }
 

@@ -7,11 +7,12 @@ use indicatif::ProgressBar;
 
 use super::output::Output;
 use super::{Outcome, progress, tell};
-use crate::command::Script;
-use crate::grid::family::FREE;
-use crate::input::Source;
-use crate::verify::{self, Case, Counterexample, Observer, Plan, Program, Verdict};
-use crate::{batch, interrupt};
+use crate::batch;
+use crate::input::{Observer, Source};
+use crate::verify::{self, Case, Counterexample, Plan, Program, Verdict};
+use gridrush_engines::family::FREE;
+use gridrush_harness::command::Script;
+use gridrush_harness::interrupt;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         against: args.against.as_ref(),
         per_case: args.per_case,
         timeout: args.timeout,
-        patience: args.shrink_for,
+        time_limit: args.shrink_for,
     };
     let length = batch::total_length(&[Source::argument(&args.file)])?;
     let verdict = verify::run(&plan, &progress::bytes(length))?;

@@ -6,6 +6,6 @@ mod suite;
 mod writer;
 
 pub use moving_ai::Scenarios;
-pub use recipe::{Recipe, families, family};
+pub use recipe::Recipe;
 pub use suite::{SUITE, Standard};
 pub use writer::{Cases, Packing, estimate_bytes, write};

@@ -1,38 +1,31 @@
 //! A family, a seed and a few adjustments: all that it takes to make a dataset again.
 
 use anyhow::{Context, Result, ensure};
+use gridrush_engines::Board;
+use gridrush_engines::family::{BoardSpec, CaseRng, Family, Sides, families};
 
-use super::writer::{Cases, case_bytes};
-use crate::grid::Board;
-use crate::grid::family::{Dice, Family, Shape, Sides};
-use crate::{maze, queen};
+use super::writer::{Cases, case_bytes, estimate_bytes};
 
-/// Each problem's families, and the most cells that its boards may have.
-static TABLES: [(&[Family], usize); 2] = [
-    (queen::families::FAMILIES, queen::rules::MAX_CELLS),
-    (maze::families::FAMILIES, maze::rules::MAX_CELLS),
-];
-
-/// The families of both problems.
-pub fn families() -> impl Iterator<Item = &'static Family> {
-    TABLES.iter().flat_map(|(table, _)| *table)
-}
-
-pub fn family(name: &str) -> Result<&'static Family> {
-    families().find(|family| family.name == name).with_context(|| format!("no family is named {name:?}"))
-}
+/// Boards of varying size are counted one by one before the first is written, and more would take minutes.
+const MOST_COUNTED_CASES: u64 = 1 << 32;
 
 #[derive(Clone, Debug)]
 pub struct Recipe {
     family: &'static Family,
+    /// The most cells that the family's problem allows.
+    max_cells: usize,
     seed: u64,
     sides: Sides,
     walls: std::ops::RangeInclusive<usize>,
 }
 
 impl Recipe {
-    pub fn new(family: &'static Family, seed: u64) -> Self {
-        Self { family, seed, sides: family.sides, walls: family.walls.clone().unwrap_or(0..=0) }
+    pub fn new(name: &str, seed: u64) -> Result<Self> {
+        let (problem, family) = families()
+            .find(|(_, family)| family.name == name)
+            .with_context(|| format!("no family is named {name:?}"))?;
+        let walls = family.walls.clone().unwrap_or(0..=0);
+        Ok(Self { family, max_cells: problem.max_cells, seed, sides: family.sides, walls })
     }
 
     /// Gives every board these sides.
@@ -44,9 +37,11 @@ impl Recipe {
             rows >= fewest_rows && cols >= fewest_cols,
             "{name} needs at least --rows {fewest_rows} --cols {fewest_cols}"
         );
-        for (_, most) in TABLES.iter().filter(|(table, _)| table.iter().any(|family| family.name == name)) {
-            ensure!(cells <= *most, "{rows}x{cols} is too large: {name} allows at most {most} cells");
-        }
+        ensure!(
+            cells <= self.max_cells,
+            "{rows}x{cols} is too large: {name} allows at most {} cells",
+            self.max_cells
+        );
         Ok(Self { sides: Sides::Fixed(rows, cols), ..self })
     }
 
@@ -61,16 +56,23 @@ impl Recipe {
     }
 
     /// The fewest cases that take up at least `bytes`.
-    pub fn cases_to_fill(&self, bytes: u64) -> u64 {
+    pub fn cases_to_fill(&self, bytes: u64) -> Result<u64> {
         if let Sides::Fixed(rows, cols) = self.sides {
-            return bytes.div_ceil(case_bytes((rows, cols)));
+            return Ok(bytes.div_ceil(case_bytes((rows, cols))));
         }
+        let (name, most) = (self.family.name, estimate_bytes(self, MOST_COUNTED_CASES));
+        ensure!(
+            bytes <= most,
+            "the boards of {name} vary in size, and filling more than {} GB would mean counting them for minutes; \
+             give --cases, or --rows and --cols",
+            most / 1_000_000_000
+        );
         let (mut cases, mut filled) = (0, 0);
         while filled < bytes {
             filled += case_bytes(self.sides(cases));
             cases += 1;
         }
-        cases
+        Ok(cases)
     }
 }
 
@@ -81,8 +83,8 @@ impl Cases for Recipe {
 
     fn board(&self, case: u64) -> Board {
         let (rows, cols) = self.sides(case);
-        let mut dice = Dice::new(self.seed, case);
-        let walls = dice.within(self.walls.clone());
-        (self.family.build)(Shape { rows, cols, walls }, &mut dice)
+        let mut rng = CaseRng::new(self.seed, case);
+        let walls = rng.within(self.walls.clone());
+        (self.family.build)(BoardSpec { rows, cols, walls }, &mut rng)
     }
 }

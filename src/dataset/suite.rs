@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Packing, Recipe, family, write};
+use super::{Packing, Recipe, write};
 
 /// One dataset of the suite. It takes a textbook solver about a tenth of a second.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub static SUITE: &[Standard] = &[
 impl Standard {
     /// Writes the bytes that `gridrush generate FAMILY --seed SEED --cases CASES` does.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let recipe = Recipe::new(family(self.family).map_err(io::Error::other)?, self.seed);
+        let recipe = Recipe::new(self.family, self.seed).map_err(io::Error::other)?;
         write(&recipe, self.cases, Packing::Plain, out, &mut |_| {})
     }
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use flate2::write::GzEncoder;
 use rayon::prelude::*;
 
-use crate::grid::Board;
+use gridrush_engines::Board;
 
 const CHUNK_BYTES: u64 = 2 << 20;
 
@@ -70,11 +70,11 @@ pub fn write(
     progress: &mut dyn FnMut(u64),
 ) -> io::Result<()> {
     let mut ready = vec![packing.pack(format!("{count}\n").into_bytes())?];
-    let mut built = 0;
+    let (pool, mut built) = (crate::threads::pool()?, 0);
     while !ready.is_empty() {
-        let round = plan_round(cases, built..count);
+        let round = plan_round(cases, built..count, pool.current_num_threads());
         let mut next = Ok(Vec::new());
-        rayon::in_place_scope(|scope| {
+        pool.in_place_scope(|scope| {
             scope.spawn(|_| next = round.par_iter().map(|chunk| packing.pack(chunk.text(cases))).collect());
             ready.iter().try_for_each(|bytes| out.write_all(bytes))
         })?;
@@ -120,9 +120,9 @@ impl Chunk {
     }
 }
 
-fn plan_round(cases: &dyn Cases, mut left: Range<u64>) -> Vec<Chunk> {
+fn plan_round(cases: &dyn Cases, mut left: Range<u64>, threads: usize) -> Vec<Chunk> {
     let (mut round, mut bytes) = (Vec::new(), 0);
-    while !left.is_empty() && round.len() < 4 * rayon::current_num_threads() && bytes < ROUND_BYTES {
+    while !left.is_empty() && round.len() < 4 * threads && bytes < ROUND_BYTES {
         let chunk = Chunk::first_of(cases, left.clone());
         left.start = chunk.cases.end;
         bytes += chunk.bytes;

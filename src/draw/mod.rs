@@ -1,6 +1,6 @@
 //! Draws one case with its path, for a terminal or as an SVG.
 //!
-//! Both problems become the same [`Scene`] of [`Tile`]s first, so the painters know no rules.
+//! Every problem becomes a [`Scene`] of [`Tile`]s first, so the painters know no rules.
 
 mod badges;
 mod stencil;
@@ -12,53 +12,21 @@ use std::iter::successors;
 pub use svg::svg;
 pub use terminal::terminal;
 
-use crate::grid::{Cell, Grid};
-use crate::maze::rules::LETTERS;
-use crate::{maze, queen};
+use gridrush_engines::{Cell, Descriptor, Grid, Tile};
 
-/// A key or a door holds its letter, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Tile {
-    Floor,
-    Wall,
-    Start,
-    Goal,
-    Key(u8),
-    Door(u8),
-}
+/// The longest path that is drawn. No picture could show a longer one, and it would take gigabytes to try.
+pub const MOST_MOVES: u32 = 1 << 22;
 
-/// A valid board and a legal path on it, which is empty if there is no way.
+/// A valid board and a legal path on it, which is empty if there is none.
 pub struct Scene<'a> {
     grid: Grid<'a>,
     path: &'a [Cell],
-    tile_of: fn(u8) -> Tile,
-    /// Whether a move may be longer than one cell, so that it matters where each one stops.
-    slides: bool,
+    problem: &'static Descriptor,
 }
 
 impl<'a> Scene<'a> {
-    pub fn queen(grid: Grid<'a>, path: &'a [Cell]) -> Self {
-        use queen::rules::Square;
-        let tile_of = |byte| match Square::of(byte) {
-            Some(Square::Free) => Tile::Floor,
-            Some(Square::Start) => Tile::Start,
-            Some(Square::Finish) => Tile::Goal,
-            Some(Square::Wall) | None => Tile::Wall,
-        };
-        Self { grid, path, tile_of, slides: true }
-    }
-
-    pub fn maze(grid: Grid<'a>, path: &'a [Cell]) -> Self {
-        use maze::rules::Square;
-        let tile_of = |byte| match Square::of(byte) {
-            Some(Square::Free) => Tile::Floor,
-            Some(Square::Start) => Tile::Start,
-            Some(Square::Exit) => Tile::Goal,
-            Some(Square::Key(letter)) => Tile::Key(letter),
-            Some(Square::Door(letter)) => Tile::Door(letter),
-            Some(Square::Wall) | None => Tile::Wall,
-        };
-        Self { grid, path, tile_of, slides: false }
+    pub fn new(problem: &'static Descriptor, grid: Grid<'a>, path: &'a [Cell]) -> Self {
+        Self { grid, path, problem }
     }
 
     /// The sides and the answer, as in "5x8, 3 moves".
@@ -72,7 +40,7 @@ impl<'a> Scene<'a> {
     }
 
     fn tile(&self, cell: Cell) -> Tile {
-        (self.tile_of)(self.grid.at(cell))
+        (self.problem.tile_of)(self.grid.at(cell)).unwrap_or(Tile::Wall)
     }
 
     fn symbol(&self, cell: Cell) -> char {
@@ -89,13 +57,25 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// A byte for each cell, in reading order: `mark` of the trail's direction there, or 0 off the trail.
+    fn trail_marks(&self, mark: impl Fn((isize, isize)) -> u8) -> Vec<u8> {
+        let mut marks = vec![0; self.grid.area()];
+        self.trail().for_each(|(cell, direction)| marks[self.index(cell)] = mark(direction));
+        marks
+    }
+
+    fn index(&self, cell: Cell) -> usize {
+        cell.row * self.grid.cols() + cell.col
+    }
+
     /// The moves that first reach a key or a door of each letter.
     fn milestones(&self) -> impl Iterator<Item = (usize, Cell)> {
-        let mut seen = [[false; LETTERS]; 2];
-        self.path.iter().copied().enumerate().filter(move |&(_, cell)| match self.tile(cell) {
-            Tile::Key(letter) => !std::mem::replace(&mut seen[0][usize::from(letter)], true),
-            Tile::Door(letter) => !std::mem::replace(&mut seen[1][usize::from(letter)], true),
-            _ => false,
+        let mut seen = Vec::new();
+        self.path.iter().copied().enumerate().filter(move |&(_, cell)| {
+            let tile = self.tile(cell);
+            let is_first = matches!(tile, Tile::Key(_) | Tile::Door(_)) && !seen.contains(&tile);
+            seen.extend(is_first.then_some(tile));
+            is_first
         })
     }
 

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::grid::{Cell, Grid};
+use gridrush_engines::{Cell, Grid};
 
 const MOST_CELLS_AS_RECTANGLES: usize = 150 * 150;
 

@@ -3,13 +3,12 @@
 //! The board and the path scale with the cells. Badges and the path's width do not, so they stay legible.
 //! The only text is numbers, a board's own symbols and the problem's name, none of which needs escaping.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::badges::{Badge, Badges, Form, Point};
 use super::stencil::{Colour, stencil};
-use super::{Scene, Tile, heading};
-use crate::grid::Cell;
+use super::{Scene, heading};
+use gridrush_engines::{Cell, Tile};
 
 const FLOOR: Colour = Colour(0xf7f5f0);
 const WALL: Colour = Colour(0x4a5160);
@@ -120,8 +119,8 @@ impl Page<'_> {
         let (Some(&first), Some(&last)) = (path.first(), path.last()) else { return Ok(()) };
         let turns = path.windows(3).filter(|by| heading(by[0], by[1]) != heading(by[1], by[2]));
         if turns.clone().count() > MOST_TURNS {
-            let trail: HashSet<Cell> = self.scene.trail().map(|(cell, _)| cell).collect();
-            return stencil(self.scene.grid, PATH, |cell| trail.contains(&cell), out);
+            let trail = self.scene.trail_marks(|_| 1);
+            return stencil(self.scene.grid, PATH, |cell| trail[self.scene.index(cell)] != 0, out);
         }
         write!(out, r#"<path d="m{}.5 {}.5"#, first.col, first.row)?;
         let mut from = first;
@@ -156,8 +155,8 @@ impl Page<'_> {
 
     fn item_badge(&self, cell: Cell, height: f64) -> Badge {
         let (form, colour) = match self.scene.tile(cell) {
-            Tile::Key(letter) => (Form::Round, LETTERS[usize::from(letter)]),
-            Tile::Door(letter) => (Form::Square, LETTERS[usize::from(letter)]),
+            Tile::Key(letter) => (Form::Round, LETTERS[usize::from(letter) % LETTERS.len()]),
+            Tile::Door(letter) => (Form::Square, LETTERS[usize::from(letter) % LETTERS.len()]),
             Tile::Start => (Form::Round, START),
             _ => (Form::Square, GOAL),
         };

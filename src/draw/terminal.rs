@@ -1,15 +1,17 @@
 //! A scene as text. The path is drawn in characters, so it survives the loss of colour.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Scene, Tile};
-use crate::grid::Cell;
+use super::Scene;
+use gridrush_engines::{Cell, Tile};
 
 /// Up to this many columns, a cell is two characters wide and looks square.
 const ROOMY_COLS: usize = 50;
+
+/// A path's mark is a character, or this plus the last digits of a move that stops there.
+const FIRST_STOP: u8 = 128;
 
 const PATH: Style = AnsiColor::BrightYellow.on_default().bold();
 
@@ -31,14 +33,15 @@ pub fn terminal(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
         let mut current = Style::new();
         for cell in (0..scene.grid.cols()).map(|col| Cell::new(row, col)) {
             let tile = scene.tile(cell);
-            let mark = path.get(&cell).filter(|_| tile == Tile::Floor);
+            let mark = Some(path[scene.index(cell)]).filter(|&mark| mark != 0 && tile == Tile::Floor);
             let style = if mark.is_some() { PATH } else { style_of(tile) };
             if style != current {
                 write!(line, "{current:#}{style}")?;
                 current = style;
             }
             match mark {
-                Some(mark) => write!(line, "{mark:>width$}")?,
+                Some(stop @ FIRST_STOP..) => write!(line, "{:>width$}", stop - FIRST_STOP)?,
+                Some(stroke) => write!(line, "{:>width$}", char::from(stroke))?,
                 None => write!(line, "{:>width$}", scene.symbol(cell))?,
             }
         }
@@ -50,22 +53,25 @@ pub fn terminal(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// A queen leaves lines, and the last digits of each move where it stops. A walker leaves arrows.
-fn path_marks(scene: &Scene<'_>, width: usize) -> HashMap<Cell, String> {
-    let stroke = |direction| match (scene.slides, direction) {
-        (true, (0, _)) => "-",
-        (true, (_, 0)) => "|",
-        (true, (down, right)) if down == right => "\\",
-        (true, _) => "/",
-        (false, (-1, _)) => "^",
-        (false, (1, _)) => "v",
-        (false, (_, -1)) => "<",
-        (false, _) => ">",
+fn path_marks(scene: &Scene<'_>, width: usize) -> Vec<u8> {
+    let stroke = |direction| match (scene.problem.slides, direction) {
+        (true, (0, _)) => b'-',
+        (true, (_, 0)) => b'|',
+        (true, (down, right)) if down == right => b'\\',
+        (true, _) => b'/',
+        (false, (-1, _)) => b'^',
+        (false, (1, _)) => b'v',
+        (false, (_, -1)) => b'<',
+        (false, _) => b'>',
     };
-    let mut marks: HashMap<_, _> =
-        scene.trail().map(|(cell, direction)| (cell, stroke(direction).to_owned())).collect();
-    if scene.slides {
-        let numbers = (0..10_usize.pow(width as u32)).cycle().map(|number| number.to_string());
-        marks.extend(scene.path.iter().copied().zip(numbers));
+    let mut marks = scene.trail_marks(stroke);
+    if scene.problem.slides {
+        let numbers = (0..10_u8.pow(width as u32)).cycle();
+        scene
+            .path
+            .iter()
+            .zip(numbers)
+            .for_each(|(&cell, number)| marks[scene.index(cell)] = FIRST_STOP + number);
     }
     marks
 }
@@ -76,7 +82,7 @@ fn style_of(tile: Tile) -> Style {
         Tile::Wall => AnsiColor::White.on(AnsiColor::BrightBlack),
         Tile::Start => AnsiColor::Black.on(AnsiColor::BrightGreen).bold(),
         Tile::Goal => AnsiColor::Black.on(AnsiColor::BrightRed).bold(),
-        Tile::Key(letter) => LETTERS[usize::from(letter)].on_default().bold(),
-        Tile::Door(letter) => LETTERS[usize::from(letter)].on_default().invert(),
+        Tile::Key(letter) => LETTERS[usize::from(letter) % LETTERS.len()].on_default().bold(),
+        Tile::Door(letter) => LETTERS[usize::from(letter) % LETTERS.len()].on_default().invert(),
     }
 }

@@ -1,12 +1,13 @@
 //! Finds the first thing wrong with a case that was refused. This is slow and careful, so that the
 //! engines' own checks only have to say yes or no.
 
+use gridrush_engines::{Descriptor, MAX_CELLS, Problem, Unique, likeliest_problem};
+
 use super::fault::{Cause, Fault, printable};
 use super::line::{Header, Line};
-use super::reader::{Case, Reader};
-use crate::solver::Problem;
+use super::reader::{RawCase, Reader};
 
-impl<'a> Case<'a> {
+impl<'a> RawCase<'a> {
     /// The first fault in reading order, or `None` if the case is valid.
     pub fn diagnose(&self, forced: Option<Problem>) -> Option<Fault> {
         let header = self.header;
@@ -19,7 +20,7 @@ impl<'a> Case<'a> {
         let mut reader = self.body();
         let mut joined = false;
         for row in 1..=header.rows {
-            let Some(line) = reader.peek_filled_line().filter(|&line| !ends_case(reader, line, problem))
+            let Some(line) = reader.peek_filled_line().filter(|&line| !ends_case(reader, line, check.rules))
             else {
                 return Some(
                     self.fault_at_header(Cause::TooFewRows { found: row - 1, expected: header.rows }),
@@ -53,10 +54,10 @@ impl<'a> Case<'a> {
         Fault::new(text, line, Line::at(text, at).start, cause)
     }
 
-    pub fn likely_problem(&self) -> Problem {
-        // A size beyond both limits is refused at once, so a few rows must do.
-        let rows = self.header.size_within(Problem::Queen.max_cells()).map_or(4, |(rows, _)| rows);
-        likely_problem(self.lines().take(rows))
+    fn likely_problem(&self) -> Problem {
+        // A size beyond all limits is refused at once, so a few rows must do.
+        let rows = self.header.size_within(MAX_CELLS).map_or(4, |(rows, _)| rows);
+        likeliest_problem(self.lines().take(rows))
     }
 
     fn is_swapped(&self) -> bool {
@@ -77,12 +78,12 @@ impl<'a> Case<'a> {
 
 /// Whether this line, where a row should be, is the next header or the count above it. A stream's piece
 /// ends before a header, so the end of the text must count as one.
-fn ends_case(mut reader: Reader<'_>, line: Line<'_>, problem: Problem) -> bool {
+fn ends_case(mut reader: Reader<'_>, line: Line<'_>, rules: &Descriptor) -> bool {
     if reader.at_header() {
         return true;
     }
     reader.pass(line);
-    let is_count = line.count().is_some() && !line.content.iter().all(|&byte| problem.has_cell(byte));
+    let is_count = line.count().is_some() && !line.content.iter().all(|&byte| rules.has_cell(byte));
     is_count && (reader.peek_filled_line().is_none() || reader.at_header())
 }
 
@@ -90,7 +91,7 @@ fn ends_case(mut reader: Reader<'_>, line: Line<'_>, problem: Problem) -> bool {
 pub fn diagnose_rows(rows: &[&[u8]]) -> Fault {
     let size =
         Header { rows: rows.len() as u64, cols: rows.first().map_or(0, |row| row.len()) as u64, body: 0 };
-    let cause = Check::new(likely_problem(rows.iter().copied()), size).map(|mut check| {
+    let cause = Check::new(likeliest_problem(rows.iter().copied()), size).map(|mut check| {
         for (index, row) in (0..).zip(rows) {
             check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
         }
@@ -104,31 +105,28 @@ pub fn diagnose_rows(rows: &[&[u8]]) -> Fault {
 
 /// Holds rows to a problem's rules, one by one.
 struct Check {
-    problem: Problem,
+    rules: &'static Descriptor,
     cols: usize,
-    /// The cells that a case has exactly one of: a name, its spellings, and whether it has been seen.
-    unique: Vec<(&'static str, &'static [u8], bool)>,
+    /// The cells that a case has exactly one of, and whether each has been seen.
+    unique: Vec<(&'static Unique, bool)>,
 }
 
 impl Check {
     fn new(problem: Problem, header: Header) -> Result<Self, Cause> {
+        let rules = Descriptor::of(problem);
         let zero = header.rows == 0 || header.cols == 0;
-        let size = header.size_within(problem.max_cells());
+        let size = header.size_within(rules.max_cells);
         let (_, cols) = size.ok_or(if zero { Cause::ZeroSize } else { Cause::TooLarge { problem } })?;
-        let unique: Vec<(_, &[u8], _)> = match problem {
-            Problem::Queen => vec![("start `S`", b"Ss", false), ("finish `F`", b"Ff", false)],
-            Problem::Maze => vec![("start `0`", b"0", false)],
-        };
-        Ok(Self { problem, cols, unique })
+        Ok(Self { rules, cols, unique: rules.unique.iter().map(|unique| (unique, false)).collect() })
     }
 
     /// Fails with a column and a cause.
     fn row(&mut self, row: u64, cells: &[u8]) -> Result<(), (usize, Cause)> {
         for (col, cell) in cells.iter().enumerate().take(self.cols + 1) {
-            if !self.problem.has_cell(*cell) {
-                return Err((col, stray(&cells[col..], self.problem)));
+            if !self.rules.has_cell(*cell) {
+                return Err((col, stray(&cells[col..], self.rules)));
             }
-            for (name, spellings, seen) in &mut self.unique {
+            for (Unique { name, spellings }, seen) in &mut self.unique {
                 if col < self.cols && spellings.contains(cell) && std::mem::replace(seen, true) {
                     return Err((col, Cause::Second(name)));
                 }
@@ -143,27 +141,16 @@ impl Check {
     }
 
     fn missing(&self) -> Option<Cause> {
-        self.unique.iter().find(|(.., seen)| !seen).map(|(name, ..)| Cause::Missing(name))
+        self.unique.iter().find(|(.., seen)| !seen).map(|(unique, _)| Cause::Missing(unique.name))
     }
 }
 
-/// The problem whose start is there; failing that, the one with more of its own cells; then `#` decides.
-fn likely_problem<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Problem {
-    let mut counts = [0usize; 256];
-    rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
-    let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
-    let queen = (count(b"Ss") > 0, count(b"SsXx"), false);
-    let maze = (count(b"0") > 0, count(b"01abcdeABCDE"), count(b"#") > 0);
-    if maze > queen { Problem::Maze } else { Problem::Queen }
-}
-
-fn stray(onwards: &[u8], problem: Problem) -> Cause {
-    match onwards[0] {
-        letter if problem == Problem::Maze && letter.is_ascii_alphabetic() && !b"SsXx".contains(&letter) => {
-            Cause::LetterBeyondF(letter.into())
-        }
-        b' ' => Cause::StrayCharacter { character: "(a space)".into(), problem },
-        _ => {
+fn stray(onwards: &[u8], rules: &Descriptor) -> Cause {
+    let problem = rules.problem;
+    match (rules.explain_stray)(onwards[0]) {
+        Some(explanation) => Cause::Explained(explanation),
+        None if onwards[0] == b' ' => Cause::StrayCharacter { character: "(a space)".into(), problem },
+        None => {
             let character = printable(&onwards[..onwards.len().min(4)]).next().unwrap_or_default();
             Cause::StrayCharacter { character: format!("`{character}`"), problem }
         }

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
+use gridrush_engines::{Descriptor, Problem};
+
 use super::line::line_start;
-use crate::solver::Problem;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
@@ -22,17 +23,18 @@ pub enum Cause {
         "fewer cases than counted: this line promises {counted}, and {found} follow; is the file cut off?"
     )]
     FewerCases { counted: u64, found: u64 },
-    #[error("stray character {character}: {}", cells_of(*problem))]
+    #[error("stray character {character}: {}", Descriptor::of(*problem).alphabet)]
     StrayCharacter { character: String, problem: Problem },
-    #[error("`{0}` is a {kind}", kind = if .0.is_lowercase() { "key beyond `f`" } else { "door beyond `F`" })]
-    LetterBeyondF(char),
+    /// A stray character that its problem has words of its own for.
+    #[error("{0}")]
+    Explained(String),
     #[error("no {0}: a case needs exactly one")]
     Missing(&'static str),
     #[error("a second {0}: a case needs exactly one")]
     Second(&'static str),
     #[error("a size is zero: a case needs at least one row and one column")]
     ZeroSize,
-    #[error("the size is too large: the limit for a {problem} case is {} cells", problem.max_cells())]
+    #[error("the size is too large: the limit for a {problem} case is {} cells", Descriptor::of(*problem).max_cells)]
     TooLarge { problem: Problem },
     #[error("a row with no header above it: a case starts with its rows and columns, such as `3 4`")]
     RowWithoutHeader,
@@ -54,17 +56,12 @@ pub enum Cause {
     ArchiveDamaged { format: &'static str, detail: String },
     #[error("the file was truncated while it was being read")]
     Truncated,
+    #[error("the file was changed while it was being read")]
+    Changed,
     #[error("cannot read: {0}")]
     Unreadable(String),
     #[error("the `{engine}` engine takes only {takes}; `auto` takes every case")]
     Unsuited { engine: &'static str, takes: &'static str },
-}
-
-fn cells_of(problem: Problem) -> &'static str {
-    match problem {
-        Problem::Queen => "a queen board holds `.`, `X`, `S` and `F`",
-        Problem::Maze => "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
-    }
 }
 
 /// A cause and its place, as far as one reader knows it.
@@ -72,7 +69,7 @@ fn cells_of(problem: Problem) -> &'static str {
 pub struct Fault {
     /// How many lines the reader had passed.
     pub line: u64,
-    /// In characters, from 1.
+    /// The column in characters, from 1.
     pub column: usize,
     pub cause: Cause,
     excerpt: Excerpt,
@@ -136,7 +133,7 @@ pub(super) fn printable(bytes: &[u8]) -> impl Iterator<Item = String> {
 pub struct InputError {
     pub(crate) file: String,
     pub(crate) case: Option<u64>,
-    /// Its line counts from the top of the file.
+    /// The fault's line counts from the top of the file.
     pub(crate) fault: Fault,
 }
 

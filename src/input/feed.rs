@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::fault::{Cause, Fault};
 use super::line::next_header;
@@ -15,45 +16,83 @@ pub struct Segment {
     /// Which source it comes from.
     pub source: usize,
     /// How many of the source's bytes it stands for.
-    pub raw_bytes: u64,
-    /// Set on a source's last segment.
-    pub end: Option<End>,
+    raw_bytes: u64,
+    /// This is set on a source's last segment.
+    end: Option<End>,
     text: Text,
 }
 
 enum Text {
     Mapped(Arc<Map>, Range<usize>),
-    /// In the buffer that the worker gave to [`Feed::next`].
+    /// The text is in the buffer that was given to [`Feed::next`].
     Buffered(Context),
 }
 
+/// What there is to know of a segment once it has been read.
+#[derive(Default)]
+pub struct SegmentEnd {
+    pub lines: u64,
+    /// Its bytes of text, and the bytes of the source that they were unpacked from.
+    pub bytes: u64,
+    pub raw_bytes: u64,
+    /// The offset at which reading has stopped.
+    pub reached: usize,
+    pub is_streamed: bool,
+    /// The file has shrunk, so what was read of this segment means nothing.
+    pub is_truncated: bool,
+    pub(super) source_end: Option<End>,
+}
+
+impl SegmentEnd {
+    pub fn ends_source(&self) -> bool {
+        self.source_end.is_some()
+    }
+}
+
 impl Segment {
-    pub fn is_streamed(&self) -> bool {
-        matches!(self.text, Text::Buffered(_))
+    pub(super) fn reader<'a>(&'a self, buffer: &'a [u8]) -> Reader<'a> {
+        let (map, range) = match &self.text {
+            Text::Buffered(context) => return Reader::new(buffer, 0, usize::MAX, *context),
+            Text::Mapped(map, range) => (map, range),
+        };
+        if range.start == 0 && !range.is_empty() {
+            return Reader::new(&map.bytes, 0, range.end, Context::Top);
+        }
+        match next_header(&map.bytes, range.start, range.end) {
+            Some(header) => Reader::new(&map.bytes, header, range.end, Context::BetweenCases),
+            None => Reader::new(&[], 0, 0, Context::BetweenCases),
+        }
     }
 
-    /// A reader of the segment's cases, or `None` if none starts in it.
-    pub fn reader<'a>(&'a self, buffer: &'a [u8]) -> Option<Reader<'a>> {
-        Some(match &self.text {
-            Text::Buffered(context) => Reader::new(buffer, 0, usize::MAX, *context),
-            Text::Mapped(_, range) if range.is_empty() => return None,
-            Text::Mapped(map, range) if range.start == 0 => {
-                Reader::new(&map.bytes, 0, range.end, Context::Top)
-            }
-            Text::Mapped(map, range) => {
-                let header = next_header(&map.bytes, range.start, range.end)?;
-                Reader::new(&map.bytes, header, range.end, Context::BetweenCases)
-            }
-        })
+    /// Tells the file's other segments how far a header has misled this one, and gives the furthest so far.
+    pub(super) fn share_doubt(&self, until: usize) -> usize {
+        match &self.text {
+            Text::Mapped(map, _) => map.doubtful_until.fetch_max(until, Ordering::Relaxed).max(until),
+            Text::Buffered(_) => until,
+        }
     }
 
-    /// Lets go of the text, which was read up to `reached`. A file that has shrunk reads as zeros up to the
-    /// end of its last page, so a segment that `looked_wrong` may really have been truncated.
-    pub fn finish(&self, reached: usize, looked_wrong: bool) -> Result<(), Fault> {
-        let Text::Mapped(map, range) = &self.text else { return Ok(()) };
-        map.release_behind(range.start..range.end.max(reached));
-        let truncated = (looked_wrong || self.end.is_some()) && map.is_truncated();
-        if truncated { Err(Fault::of_line(0, "", Cause::Truncated)) } else { Ok(()) }
+    pub(super) fn release_up_to(&self, offset: usize) {
+        if let Text::Mapped(map, range) = &self.text {
+            map.release_behind(range.start..range.end.max(offset));
+        }
+    }
+
+    /// A file that has shrunk reads as zeros up to the end of its last page, so a segment that `looked_wrong`
+    /// may really have been truncated.
+    pub(super) fn finish(&self, read: Range<usize>, lines: u64, looked_wrong: bool) -> SegmentEnd {
+        self.release_up_to(read.end);
+        let is_truncated = matches!(&self.text, Text::Mapped(map, _) if (looked_wrong || self.end.is_some()) && map.is_truncated());
+        let truncation = || End::Failed(Fault::of_line(0, "", Cause::Truncated));
+        SegmentEnd {
+            lines: if is_truncated { 0 } else { lines },
+            bytes: read.len() as u64,
+            raw_bytes: self.raw_bytes,
+            reached: read.end,
+            is_streamed: matches!(self.text, Text::Buffered(_)),
+            is_truncated,
+            source_end: if is_truncated { Some(truncation()) } else { self.end.clone() },
+        }
     }
 }
 
@@ -102,8 +141,8 @@ impl Feed {
                     Ok(Opened::Mapped(map, range)) => {
                         Cutter::Mapped(Ranges::new(map, range, self.range_size))
                     }
-                    Ok(Opened::Streamed(supply)) => {
-                        Cutter::Streamed { stream: Stream::new(supply), consumed: 0 }
+                    Ok(Opened::Streamed(chunks)) => {
+                        Cutter::Streamed { stream: Stream::new(chunks), consumed: 0 }
                     }
                     Err(error) => {
                         self.waiting.by_ref().for_each(drop);

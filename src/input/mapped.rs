@@ -26,15 +26,18 @@ pub struct Map {
     file: File,
     pub bytes: Mmap,
     released: AtomicUsize,
+    /// How far a false header has made any reader look ahead.
+    pub(super) doubtful_until: AtomicUsize,
 }
 
 impl Map {
     pub fn new(file: File) -> io::Result<Self> {
-        // SAFETY: the map is only read. No one can rule out that another process changes the file meanwhile:
-        // every access is bounds-checked, so new bytes can only be misread, and a truncation raises SIGBUS,
-        // which the binary reports and the library documents.
+        // SAFETY: this holds while no other process writes the file. Nothing can enforce that, so it is a
+        // documented condition of mapping, and reading is offered instead. To limit the harm where it is broken,
+        // the bytes are only read by safe code, are never taken for `str`, and no `expect` or index relies on a
+        // second look finding what the first did. A truncation raises SIGBUS, which the binary reports.
         let bytes = unsafe { Mmap::map(&file)? };
-        Ok(Self { file, bytes, released: AtomicUsize::new(0) })
+        Ok(Self { file, bytes, released: AtomicUsize::new(0), doubtful_until: AtomicUsize::new(0) })
     }
 
     pub fn is_truncated(&self) -> bool {
@@ -115,6 +118,6 @@ impl Ranges {
 fn end_of_large_case(text: &[u8], at: usize) -> Option<usize> {
     let header = Header::at(text, at)?;
     let (rows, cols) = header.size_within(text.len()).filter(|(rows, cols)| rows * cols >= LARGE_CASE)?;
-    let end = header.body + rows * after_line_end(&text[header.body..], cols)?;
+    let end = rows.checked_mul(after_line_end(&text[header.body..], cols)?)?.checked_add(header.body)?;
     if end == text.len() { Some(end) } else { next_header(text, end, text.len().min(end + 64)) }
 }

@@ -1,14 +1,13 @@
 //! Splits text into cases. It judges their shape, and leaves their cells to the engines.
 //!
-//! There are two ways through a case. [`Reader::clean_case`] borrows the rows where they lie, and only
+//! There are two routes through a case. [`Reader::clean_case`] borrows the rows where they lie, and only
 //! checks that each ends where the header says. If that fails, or an engine refuses the cells, the
 //! iterator reads the same case line by line, with every spelling that the format allows.
 
+use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS, prefetch};
+
 use super::fault::{Cause, Fault};
 use super::line::{Header, Line, after_line_end, is_line_start};
-use crate::grid::{Grid, prefetch};
-use crate::queen::rules::MAX_CELLS;
-use crate::solver::Problem;
 
 /// What came before, which decides what a line of plain text means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,36 +27,48 @@ pub enum Item<'a> {
         cases: u64,
         line: u64,
     },
-    Case(Case<'a>),
+    Case(RawCase<'a>),
     /// Text that belongs to no case.
     Stray(Fault),
+    /// A line after a fault.
+    Skipped,
 }
 
-/// A header and the lines under it.
+/// What came of taking a case where it lies.
+pub enum Clean<'a> {
+    /// Its rows, and the reader after it.
+    Case(Grid<'a>, Reader<'a>),
+    /// It must be read line by line. Finding that out took a look at the text up to this offset.
+    No { looked_to: usize },
+}
+
+/// A header and the lines under it, which have not been checked.
 #[derive(Clone, Copy)]
-pub struct Case<'a> {
-    /// Just before the header.
+pub struct RawCase<'a> {
+    /// A reader just before the header.
     pub(super) from: Reader<'a>,
     pub(super) header: Header,
-    pub(super) shape: Shape,
+    pub(super) completeness: Completeness,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum Completeness {
     Whole,
     /// Right so far, but the text ends early.
     Unfinished,
     Broken,
 }
 
-impl<'a> Case<'a> {
+impl<'a> RawCase<'a> {
     /// Copies the rows into `buffer` without their padding, if they have the header's shape.
     pub fn tidy<'b>(&self, buffer: &'b mut Vec<u8>) -> Option<Grid<'b>> {
-        let (rows, cols) = self.header.size_within(MAX_CELLS).filter(|_| self.shape == Shape::Whole)?;
+        let (rows, cols) =
+            self.header.size_within(MAX_CELLS).filter(|_| self.completeness == Completeness::Whole)?;
         let mut reader = self.body();
         buffer.clear();
+        buffer.reserve_exact(rows * cols);
         for _ in 0..rows {
-            buffer.extend_from_slice(&reader.next_filled_line()?.content[..cols]);
+            buffer.extend_from_slice(reader.next_filled_line()?.content.get(..cols)?);
         }
         Grid::new(buffer, rows, cols, cols)
     }
@@ -92,22 +103,41 @@ impl<'a> Reader<'a> {
         self.line
     }
 
-    /// The next case in place, and the reader after it, if its rows are bare and end alike.
-    #[inline]
-    pub fn clean_case(&self) -> Option<(Grid<'a>, Self)> {
+    /// Whether this offset lies in another reader's text.
+    pub(super) fn is_beyond(&self, offset: usize) -> bool {
+        offset > self.stop
+    }
+
+    /// Takes the next case where it lies, if its rows are bare and end alike.
+    #[inline(always)]
+    pub fn clean_case(&self) -> Clean<'a> {
+        let Some((header, grid, stride)) = self.promised_rows() else {
+            return Clean::No { looked_to: self.at };
+        };
+        let (rows, cols, body) = (grid.rows(), grid.cols(), &self.text[header.body..]);
+        let last_row = (rows - 1) * stride;
+        if rows > 2
+            && let Some(unlike) = first_unlike_end(&body[..last_row], cols, stride)
+        {
+            return Clean::No { looked_to: header.body + unlike };
+        }
+        let no = Clean::No { looked_to: header.body + last_row };
+        let Some(length) = after_line_end(body, last_row + cols) else { return no };
+        let at = header.body + length;
+        let after = Self { at, line: self.line + 1 + header.rows, context: Context::BetweenCases, ..*self };
+        // No row starts with these digits, which spares most cases a look at the whole line.
+        let next_is_no_row = matches!(self.text.get(at), Some(b'2'..=b'9')) || !after.has_surplus_row(cols);
+        if next_is_no_row { Clean::Case(grid, after) } else { no }
+    }
+
+    /// The next header, and its rows with their stride if all are like the first and the text is long enough.
+    #[inline(always)]
+    fn promised_rows(&self) -> Option<(Header, Grid<'a>, usize)> {
         let header = Header::at(self.text, self.at).filter(|_| self.at < self.stop)?;
         let (rows, cols) = header.size_within(MAX_CELLS)?;
         let body = &self.text[header.body..];
         let stride = after_line_end(body, cols)?;
-        let grid = Grid::new(body, rows, cols, stride)?;
-        if rows > 2 && !end_alike(&body[..(rows - 1) * stride], cols, stride) {
-            return None;
-        }
-        let at = header.body + after_line_end(body, (rows - 1) * stride + cols)?;
-        let after = Self { at, line: self.line + 1 + header.rows, context: Context::BetweenCases, ..*self };
-        // No row starts with these digits, which spares most cases a look at the whole line.
-        let next_is_no_row = matches!(self.text.get(at), Some(b'2'..=b'9')) || !after.has_surplus_row(cols);
-        next_is_no_row.then_some((grid, after))
+        Some((header, Grid::new(body, rows, cols, stride)?, stride))
     }
 
     /// Passes blank lines, and looks at the line after them.
@@ -145,22 +175,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves past the rows, or up to the first line that is not the row it should be.
-    fn pass_rows(&mut self, header: Header) -> Shape {
-        let Some((rows, cols)) = header.size_within(MAX_CELLS) else { return Shape::Broken };
+    fn pass_rows(&mut self, header: Header) -> Completeness {
+        let Some((rows, cols)) = header.size_within(MAX_CELLS) else { return Completeness::Broken };
         for row in 1..=rows {
-            let Some(line) = self.peek_filled_line() else { return Shape::Unfinished };
+            let Some(line) = self.peek_filled_line() else { return Completeness::Unfinished };
             if self.at_header() {
-                return Shape::Broken;
+                return Completeness::Broken;
             } else if line.content.len() == cols {
                 self.pass(line);
             } else if row == rows && self.joins_next_file(header, line) {
                 self.at = line.start + cols;
-                return Shape::Whole;
+                return Completeness::Whole;
             } else {
-                return Shape::Broken;
+                return Completeness::Broken;
             }
         }
-        if self.has_surplus_row(cols) { Shape::Broken } else { Shape::Whole }
+        if self.has_surplus_row(cols) { Completeness::Broken } else { Completeness::Whole }
     }
 
     /// Whether this last row runs into a header or a count, as `cat` leaves it after a file with no last
@@ -187,30 +217,26 @@ impl<'a> Iterator for Reader<'a> {
     type Item = Item<'a>;
 
     fn next(&mut self) -> Option<Item<'a>> {
-        loop {
-            let line = self.peek_filled_line()?;
-            if let Some(header) = Header::at(self.text, self.at) {
-                if self.at >= self.stop && is_line_start(self.text, self.at) {
-                    return None;
-                }
-                let from = *self;
-                self.pass(line);
-                let shape = self.pass_rows(header);
-                self.context =
-                    if shape == Shape::Whole { Context::BetweenCases } else { Context::AfterFault };
-                return Some(Item::Case(Case { from, header, shape }));
+        let line = self.peek_filled_line()?;
+        if let Some(header) = Header::at(self.text, self.at) {
+            if self.at >= self.stop && is_line_start(self.text, self.at) {
+                return None;
             }
-            let item = match (self.context, line.count()) {
-                (Context::AfterFault, _) => None,
-                (_, Some(cases)) => Some(Item::Count { cases, line: self.line }),
-                (Context::Top, None) if self.is_title(line) => Some(Item::Title { line: self.line }),
-                _ => Some(self.stray(line)),
-            };
+            let from = *self;
             self.pass(line);
-            if item.is_some() {
-                return item;
-            }
+            let completeness = self.pass_rows(header);
+            self.context =
+                if completeness == Completeness::Whole { Context::BetweenCases } else { Context::AfterFault };
+            return Some(Item::Case(RawCase { from, header, completeness }));
         }
+        let item = match (self.context, line.count()) {
+            (Context::AfterFault, _) => Item::Skipped,
+            (_, Some(cases)) => Item::Count { cases, line: self.line },
+            (Context::Top, None) if self.is_title(line) => Item::Title { line: self.line },
+            _ => self.stray(line),
+        };
+        self.pass(line);
+        Some(item)
     }
 }
 
@@ -226,19 +252,35 @@ impl Reader<'_> {
     }
 }
 
-/// Whether all these rows have the first one's line end, which is one byte or two.
+/// Where the first of these rows starts that lacks the first one's line end, which is one byte or two.
 #[inline]
-fn end_alike(mut rows: &[u8], cols: usize, stride: usize) -> bool {
-    let (first, last) = (rows[cols], rows[stride - 1]);
-    let mut differences = 0;
+fn first_unlike_end(all: &[u8], cols: usize, stride: usize) -> Option<usize> {
+    let (first, last, mut rows) = (all[cols], all[stride - 1], all);
     while let Some((row, rest)) = rows.split_at_checked(stride) {
         prefetch::page_after(&row[cols]);
-        differences |= (row[cols] ^ first) | (row[stride - 1] ^ last);
+        if (row[cols] ^ first) | (row[stride - 1] ^ last) != 0 {
+            return Some(all.len() - rows.len());
+        }
         rows = rest;
     }
-    differences == 0
+    None
 }
 
 fn is_row(content: &[u8]) -> bool {
-    Problem::ALL.iter().any(|problem| content.iter().all(|&byte| problem.has_cell(byte)))
+    PROBLEMS.iter().any(|problem| content.iter().all(|&byte| problem.has_cell(byte)))
+}
+
+/// The lines and the cases, broken ones included, that come before the first header at or after `start`.
+#[cfg(feature = "cli")]
+pub fn count_before(map: &super::Map, start: usize) -> (u64, u64) {
+    if start == 0 || map.is_truncated() {
+        return (0, 0);
+    }
+    let mut reader = Reader::new(&map.bytes, 0, start, Context::Top);
+    let mut cases = 0;
+    while let Some(item) = reader.next() {
+        cases += u64::from(matches!(item, Item::Case(_) | Item::Stray(_)));
+        map.release_behind(reader.offset()..reader.offset());
+    }
+    (reader.lines_passed(), cases)
 }

@@ -1,6 +1,6 @@
 //! Where a dataset comes from, and how it is opened.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::fault::printable;
 use super::mapped::Map;
-use super::pump::{Bytes, PlainFile, Pump, Supply, Wrapping};
+use super::reader_thread::{Bytes, ChunkSource, PlainFile, ReaderThread, Wrapping};
 
 /// How a plain file is read. Without a choice, whatever can be mapped is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Io {
     Read,
 }
 
+#[cfg(feature = "cli")]
 impl Io {
     pub const ALL: &[Self] = &[Self::Mmap, Self::Read];
 
@@ -30,14 +31,16 @@ impl Io {
 
 /// A dataset that has not been read yet.
 pub struct Source {
-    /// For messages; safe to print.
+    /// The name for messages, which is safe to print.
     pub name: String,
     origin: Origin,
 }
 
 enum Origin {
     Path(PathBuf),
+    #[cfg(feature = "cli")]
     Stdin,
+    #[cfg(any(feature = "cli", test))]
     Opened(Opened),
     Reader(Bytes),
 }
@@ -45,7 +48,7 @@ enum Origin {
 pub(super) enum Opened {
     /// The cases that start in this range.
     Mapped(Arc<Map>, Range<usize>),
-    Streamed(Box<dyn Supply>),
+    Streamed(Box<dyn ChunkSource>),
 }
 
 impl Source {
@@ -55,6 +58,7 @@ impl Source {
     }
 
     /// A file, or standard input for `-`.
+    #[cfg(feature = "cli")]
     pub fn argument(path: &Path) -> Self {
         if path == Path::new("-") {
             Self { name: "<stdin>".into(), origin: Origin::Stdin }
@@ -67,33 +71,32 @@ impl Source {
         Self { name: name.into(), origin: Origin::Reader(Box::new(reader)) }
     }
 
-    pub fn supplied(name: &str, supply: impl Supply + 'static) -> Self {
-        Self { name: name.into(), origin: Origin::Opened(Opened::Streamed(Box::new(supply))) }
+    #[cfg(test)]
+    pub fn chunks(name: &str, chunks: impl ChunkSource + 'static) -> Self {
+        Self { name: name.into(), origin: Origin::Opened(Opened::Streamed(Box::new(chunks))) }
     }
 
     /// The cases of a mapped file whose headers start in `range`.
+    #[cfg(feature = "cli")]
     pub fn range(name: &str, map: Arc<Map>, range: Range<usize>) -> Self {
         Self { name: name.into(), origin: Origin::Opened(Opened::Mapped(map, range)) }
     }
 
     /// The size in bytes, where it is known beforehand. Fails if there is nothing to read there.
     pub fn length(&self) -> io::Result<Option<u64>> {
-        let metadata = match &self.origin {
-            Origin::Path(path) => path.metadata()?,
-            Origin::Stdin => stdin_file()?.metadata()?,
-            Origin::Opened(Opened::Mapped(_, range)) => return Ok(Some(range.len() as u64)),
-            _ => return Ok(None),
-        };
-        if metadata.is_dir() {
-            return Err(io::Error::new(
-                io::ErrorKind::IsADirectory,
-                "this is a folder; name the files in it",
-            ));
+        match &self.origin {
+            Origin::Path(path) => length_of(&path.metadata()?),
+            #[cfg(feature = "cli")]
+            Origin::Stdin => stdin_file()
+                .and_then(|file| if is_on_disk(&file) { length_of(&file.metadata()?) } else { Ok(None) }),
+            #[cfg(any(feature = "cli", test))]
+            Origin::Opened(Opened::Mapped(_, range)) => Ok(Some(range.len() as u64)),
+            _ => Ok(None),
         }
-        Ok(metadata.is_file().then_some(metadata.len()))
     }
 
     /// Maps the whole file, or says why that cannot be done.
+    #[cfg(feature = "cli")]
     pub fn map(self) -> io::Result<Arc<Map>> {
         match self.open(Some(Io::Mmap))? {
             Opened::Mapped(map, _) => Ok(map),
@@ -105,19 +108,23 @@ impl Source {
         let length = self.length()?;
         let mut file = match self.origin {
             Origin::Path(path) => File::open(path)?,
+            #[cfg(feature = "cli")]
             Origin::Stdin => stdin_file()?,
+            #[cfg(any(feature = "cli", test))]
             Origin::Opened(opened) => return Ok(opened),
-            Origin::Reader(bytes) => return pumped(bytes, io, "a stream"),
+            Origin::Reader(bytes) => return on_thread(bytes, io, "a stream"),
         };
         // Standard input may be a file that the shell has read a part of.
-        let Some(length) = length.filter(|_| file.stream_position().is_ok_and(|at| at == 0)) else {
-            return pumped(Box::new(file), io, "a pipe or device");
+        let Some(length) =
+            length.filter(|_| is_on_disk(&file) && file.stream_position().is_ok_and(|at| at == 0))
+        else {
+            return on_thread(Box::new(file), io, "a pipe or device");
         };
         let mut head = Vec::new();
         (&file).take(4).read_to_end(&mut head)?;
         file.rewind()?;
         if let Some(wrapping) = Wrapping::of(&head) {
-            return pumped(Box::new(file), io, &format!("a {} file", wrapping.name()));
+            return on_thread(Box::new(file), io, &format!("a {} file", wrapping.name()));
         }
         // Files under /proc have a length of zero, and text all the same.
         if io == Some(Io::Mmap) || (io.is_none() && length > 0) {
@@ -134,10 +141,28 @@ impl Source {
     }
 }
 
-fn pumped(bytes: Bytes, io: Option<Io>, what: &str) -> io::Result<Opened> {
+fn length_of(metadata: &Metadata) -> io::Result<Option<u64>> {
+    if metadata.is_dir() {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "this is a folder; name the files in it"));
+    }
+    Ok(metadata.is_file().then_some(metadata.len()))
+}
+
+/// Windows calls a pipe a file, and lets it seek without effect. Only its handle's type tells.
+#[cfg(windows)]
+fn is_on_disk(file: &File) -> bool {
+    winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk())
+}
+
+#[cfg(not(windows))]
+fn is_on_disk(_: &File) -> bool {
+    true
+}
+
+fn on_thread(bytes: Bytes, io: Option<Io>, what: &str) -> io::Result<Opened> {
     match io {
         Some(Io::Mmap) => Err(unmappable(what)),
-        _ => Ok(Opened::Streamed(Box::new(Pump::start(bytes)?))),
+        _ => Ok(Opened::Streamed(Box::new(ReaderThread::start(bytes)?))),
     }
 }
 
@@ -149,6 +174,7 @@ fn unmappable(what: &str) -> io::Error {
     )
 }
 
+#[cfg(feature = "cli")]
 fn stdin_file() -> io::Result<File> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();

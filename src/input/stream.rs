@@ -3,11 +3,12 @@
 //! The usual cut is before the last header that has arrived, found by looking back from the end. When the
 //! writer falls silent, or no header comes for long, the reader is asked how far the text is settled.
 
+use gridrush_engines::MAX_CELLS;
+
 use super::fault::{Cause, Fault};
 use super::line::{Header, last_header, line_start};
-use super::pump::{Arrival, Supply};
-use super::reader::{Context, Item, Reader, Shape};
-use crate::queen::rules::MAX_CELLS;
+use super::reader::{Completeness, Context, Item, Reader};
+use super::reader_thread::{ChunkSource, ReadEvent};
 
 /// How much text may wait beyond what its header announces: padding, blank lines, a title.
 const SLACK: usize = 16 << 20;
@@ -17,14 +18,15 @@ pub struct Piece {
     pub end: Option<End>,
 }
 
+#[derive(Clone)]
 pub enum End {
     Clean,
-    /// Its line counts from the end of the piece.
+    /// The fault's line counts from the end of the piece.
     Failed(Fault),
 }
 
 pub struct Stream {
-    supply: Box<dyn Supply>,
+    chunks: Box<dyn ChunkSource>,
     /// What has arrived since the last cut.
     pending: Vec<u8>,
     context: Context,
@@ -37,9 +39,9 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(supply: Box<dyn Supply>) -> Self {
+    pub fn new(chunks: Box<dyn ChunkSource>) -> Self {
         Self {
-            supply,
+            chunks,
             pending: Vec::new(),
             context: Context::Top,
             searched: 0,
@@ -49,19 +51,19 @@ impl Stream {
     }
 
     pub fn consumed(&self) -> u64 {
-        self.supply.consumed()
+        self.chunks.consumed()
     }
 
     /// Puts the next piece into `buffer`, or gives `None` after a silence with nothing to hand out.
     pub fn cut(&mut self, buffer: &mut Vec<u8>) -> Option<Piece> {
         loop {
-            let arrival = self.supply.more(&mut self.pending);
+            let event = self.chunks.more(&mut self.pending);
             if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
                 self.pending.remove(0);
             }
             let length = self.pending.len();
-            match arrival {
-                Arrival::Bytes => {
+            match event {
+                ReadEvent::Bytes => {
                     let header = last_header(&self.pending, std::mem::replace(&mut self.searched, length));
                     if let Some(header) = header.filter(|&header| header > 0) {
                         return Some(self.split(header, Context::BetweenCases, None, buffer));
@@ -73,14 +75,14 @@ impl Stream {
                         return Some(self.split(settled, context, end, buffer));
                     }
                 }
-                Arrival::Silence => {
+                ReadEvent::Silence => {
                     let (settled, context) =
                         if length == self.unsettled { (0, self.context) } else { self.settled() };
                     self.unsettled = length;
                     return (settled > 0).then(|| self.split(settled, context, None, buffer));
                 }
-                Arrival::End => return Some(self.split(length, self.context, Some(End::Clean), buffer)),
-                Arrival::Failure(cause) => {
+                ReadEvent::End => return Some(self.split(length, self.context, Some(End::Clean), buffer)),
+                ReadEvent::Failure(cause) => {
                     let (settled, context) = self.settled();
                     let end = self.failed(settled, cause);
                     return Some(self.split(settled, context, Some(end), buffer));
@@ -100,7 +102,7 @@ impl Stream {
         let whole_lines = &self.pending[..line_start(&self.pending, self.pending.len())];
         let mut reader = Reader::new(whole_lines, 0, usize::MAX, self.context);
         let unfinished = reader.find_map(|item| match item {
-            Item::Case(case) if case.shape == Shape::Unfinished => Some(case.from),
+            Item::Case(case) if case.completeness == Completeness::Unfinished => Some(case.from),
             _ => None,
         });
         let reader = unfinished.unwrap_or(reader);

@@ -6,11 +6,9 @@ use anyhow::Result;
 
 use super::finding::Mistake;
 use super::shrink::{Trial, shrink};
-use super::{Case, Program, shortest_path};
-use crate::command::Ending;
-use crate::grid::{Board, Cell};
-use crate::maze::rules::Square;
-use crate::solver::{Extras, Scratch, TEXTBOOK, Variant};
+use super::{Case, Program};
+use gridrush_engines::{Board, Cell, Descriptor, Problem, Scratch, TEXTBOOK, Tile, Variant};
+use gridrush_harness::command::Ending;
 
 pub struct Counterexample {
     pub board: Board,
@@ -20,8 +18,12 @@ pub struct Counterexample {
     pub is_minimal: bool,
 }
 
-/// Shrinks for about as long as `patience`. Gives `None` if the program gets the case right on its own.
-pub fn counterexample(program: &Program, case: &Case, patience: Duration) -> Result<Option<Counterexample>> {
+/// Shrinks for about as long as `time_limit`. Gives `None` if the program gets the case right on its own.
+pub fn counterexample(
+    program: &Program,
+    case: &Case,
+    time_limit: Duration,
+) -> Result<Option<Counterexample>> {
     let began = Instant::now();
     let Some(mistake) = program.mistake_on(case)? else { return Ok(None) };
     let timed_out = matches!(mistake, Mistake::Failed { ending: Ending::TimedOut(_), .. });
@@ -33,7 +35,7 @@ pub fn counterexample(program: &Program, case: &Case, patience: Duration) -> Res
         case: case.clone(),
         mistake,
         began,
-        patience: if timed_out { Duration::ZERO } else { patience },
+        time_limit: if timed_out { Duration::ZERO } else { time_limit },
     };
     let board = shrink(case.board.clone(), &mut retrial)?;
     Ok(Some(Counterexample {
@@ -50,20 +52,20 @@ struct Retrial {
     case: Case,
     mistake: Mistake,
     began: Instant,
-    patience: Duration,
+    time_limit: Duration,
 }
 
 impl Trial for Retrial {
     fn fails(&mut self, board: &Board) -> Result<bool> {
         let Case { number, problem, .. } = self.case;
-        let Ok(solution) = self.solver.solve_as(problem, board.grid(), &mut Extras::default()) else {
+        let Ok(moves) = self.solver.prepare(problem, board.grid()).map(|board| board.solve()) else {
             return Ok(false);
         };
         // A maze without an exit is valid here, but a contestant may count on one.
-        if has_exit(&self.case.board) && !has_exit(board) {
+        if has_goal(problem, &self.case.board) && !has_goal(problem, board) {
             return Ok(false);
         }
-        let case = Case { number, problem, board: board.clone(), moves: solution.moves };
+        let case = Case { number, problem, board: board.clone(), moves };
         let Some(mistake) = self.program.mistake_on(&case)?.filter(|new| new.is_like(&self.mistake)) else {
             return Ok(false);
         };
@@ -72,14 +74,14 @@ impl Trial for Retrial {
     }
 
     fn path(&mut self, board: &Board) -> Vec<Cell> {
-        shortest_path(self.case.problem, board.grid())
+        Descriptor::of(self.case.problem).shortest_path(board)
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.began.elapsed() >= self.patience
+        self.began.elapsed() >= self.time_limit
     }
 }
 
-fn has_exit(board: &Board) -> bool {
-    board.grid().cells().any(|(_, byte)| Square::of(byte) == Some(Square::Exit))
+fn has_goal(problem: Problem, board: &Board) -> bool {
+    board.grid().cells().any(|(_, byte)| (Descriptor::of(problem).tile_of)(byte) == Some(Tile::Goal))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Case, Program};
-use crate::command::Ending;
+use gridrush_harness::command::Ending;
 
 /// Prints as one line.
 #[derive(Debug)]

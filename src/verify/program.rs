@@ -8,11 +8,10 @@ use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 use super::finding::Mistake;
-use super::transcript::Transcript;
-use super::{Case, Finding, Witness};
-use crate::command::{self, Ending, Finished, Limits, Script};
-use crate::grid::Board;
-use crate::interrupt;
+use super::{Case, Checker, Finding};
+use gridrush_engines::Board;
+use gridrush_harness::command::{self, Ending, Finished, Limits, Script, Words};
+use gridrush_harness::interrupt;
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -31,7 +30,7 @@ impl Program {
     }
 
     pub(super) fn run(&self, dataset: &Path, cases: u64) -> Result<Finished> {
-        let limits = Limits::for_cases(cases, self.timeout);
+        let limits = Limits::for_output(cases.saturating_mul(2), self.timeout);
         let finished = self.script.on(dataset).and_then(|process| command::run(process, limits));
         let finished = finished.context("cannot run the program")?;
         // With these two statuses the shell says that there was no program to blame.
@@ -50,17 +49,17 @@ impl Program {
         if let Some(complaint) = finished.complaint() {
             return Ok(Some(Mistake::Failed { ending: finished.ending, complaint }));
         }
-        let mut transcript = Transcript::new(finished.output);
-        Ok(match transcript.next_word()? {
+        let mut words = Words::new(finished.output);
+        Ok(match words.next_word()? {
             None => Some(Mistake::PrintedNothing),
-            Some(word) if !word.answers(case) => Some(Mistake::Printed(word.text)),
-            Some(_) => transcript.next_word()?.map(|word| Mistake::PrintedMore(word.text)),
+            Some(word) if !case.is_answered_by(&word.text) => Some(Mistake::Printed(word.text)),
+            Some(_) => words.next_word()?.map(|word| Mistake::PrintedMore(word.text)),
         })
     }
 }
 
-impl Witness for Program {
-    fn hear(&mut self, case: &Case) -> Result<Option<Finding>> {
+impl Checker for Program {
+    fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
         Ok(self.mistake_on(case)?.map(|mistake| Finding::against(self, case, &mistake)))
     }
 }
@@ -73,13 +72,7 @@ pub struct TemporaryFile {
 
 impl TemporaryFile {
     pub fn new(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
-        let made = interrupt::guard(
-            || NamedTempFile::with_prefix("gridrush-"),
-            |file| {
-                let path = file.path().to_owned();
-                move || drop(std::fs::remove_file(path))
-            },
-        );
+        let made = interrupt::temporary_file(|| NamedTempFile::with_prefix("gridrush-"));
         let filled =
             made.and_then(|(mut file, _on_interrupt)| fill(&mut file).map(|()| Self { file, _on_interrupt }));
         filled.context("cannot write the program's input to a temporary file")

@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use crate::grid::family::FREE;
-use crate::grid::{Board, Cell};
+use gridrush_engines::family::FREE;
+use gridrush_engines::{Board, Cell};
 
 /// What the shrinker asks about boards.
 pub trait Trial {
     /// Whether a board is valid and shows the fault. The shrinker keeps every board that does.
     fn fails(&mut self, board: &Board) -> Result<bool>;
 
-    /// A shortest path, or nothing if there is no way.
+    /// A shortest path, or nothing if there is none.
     fn path(&mut self, board: &Board) -> Vec<Cell>;
 
     fn is_out_of_time(&self) -> bool;

@@ -3,83 +3,90 @@
 //! A program that crashes loses the answers in its buffers, so its output does not tell which case did it.
 //! The cases that it left unanswered are then given to it one at a time, until one fails.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use gridrush_engines::Board;
+use gridrush_harness::command::{Ending, Words};
 
-use super::cases::with_boards;
 use super::finding::Mistake;
 use super::program::TemporaryFile;
-use super::transcript::Transcript;
-use super::{Case, Finding, Program, Witness};
-use crate::batch::{self, Answer, Options, Summary};
-use crate::command::Ending;
-use crate::input::Source;
+use super::{Case, Checker, Finding, Program};
+use crate::input::{self, Read, Source, Unobserved};
 
 /// A valid dataset in a plain file: the user's own, or an unpacked copy of an archive or a pipe.
 pub struct PlainDataset {
     pub path: PathBuf,
-    summary: Summary,
+    cases: u64,
+    begins_with_count: bool,
     _copy: Option<TemporaryFile>,
 }
 
 impl PlainDataset {
     pub fn of(dataset: &Path) -> Result<Self> {
-        let source = Source::argument(dataset);
-        if dataset != Path::new("-") && dataset.is_file() && Source::file(dataset).map().is_ok() {
-            let summary = batch::run(vec![source], &Options::default(), &mut |_: &Answer<'_>| Ok(()))?;
+        let is_plain = dataset != Path::new("-") && dataset.is_file() && Source::file(dataset).map().is_ok();
+        let unpacked =
+            (!is_plain).then(tempfile::tempfile).transpose().context("cannot make a temporary file")?;
+        let mut unpacked = unpacked.map(BufWriter::new);
+        let read = input::read_cases(Source::argument(dataset), &Unobserved, |case| {
+            match unpacked.as_mut().map(|file| write!(file, "{}", Board::from(case.grid))) {
+                Some(Err(error)) => ControlFlow::Break(error),
+                _ => ControlFlow::Continue(()),
+            }
+        })?;
+        let (cases, begins_with_count) = match read {
+            Read::Whole { cases, begins_with_count } => (cases, begins_with_count),
+            Read::Stopped(error) => {
+                return Err(error).context("cannot unpack the dataset into a temporary file");
+            }
+        };
+        let Some(mut unpacked) = unpacked else {
             // A name such as /dev/stdin would mean something else to the program.
             let path = if dataset.is_symlink() { dataset.canonicalize()? } else { dataset.to_owned() };
-            return Ok(Self { path, summary, _copy: None });
-        }
-        let mut cases = BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
-        let summary = batch::run(vec![source], &with_boards(), &mut |answer: &Answer<'_>| {
-            answer.board.iter().try_for_each(|board| write!(cases, "{board}"))
-        })?;
+            return Ok(Self { path, cases, begins_with_count, _copy: None });
+        };
         let copy = TemporaryFile::new(|file| {
-            if begins_with_count(&summary) {
-                writeln!(file, "{}", summary.cases)?;
+            if begins_with_count {
+                writeln!(file, "{cases}")?;
             }
-            cases.rewind()?;
-            io::copy(cases.get_mut(), file).map(drop)
+            unpacked.rewind()?;
+            io::copy(unpacked.get_mut(), file).map(drop)
         })?;
-        Ok(Self { path: copy.path().to_owned(), summary, _copy: Some(copy) })
+        Ok(Self { path: copy.path().to_owned(), cases, begins_with_count, _copy: Some(copy) })
     }
-}
-
-fn begins_with_count(summary: &Summary) -> bool {
-    summary.seam.leading_cases == 0
 }
 
 pub struct WholeRun {
     program: Program,
-    transcript: Transcript,
+    words: Words<File>,
     answered: u64,
     ending: Ending,
-    /// Set if the run went wrong.
+    /// What went wrong with the run, if anything did.
     complaint: Option<String>,
-    patience: Duration,
-    hunting_since: Option<Instant>,
+    time_limit: Duration,
+    retrying_since: Option<Instant>,
 }
 
 impl WholeRun {
-    pub fn of(program: Program, dataset: &PlainDataset, patience: Duration) -> Result<Self> {
-        let program = Program { wants_count: begins_with_count(&dataset.summary), ..program };
-        let finished = program.run(&dataset.path, dataset.summary.cases)?;
+    pub fn of(program: Program, dataset: &PlainDataset, time_limit: Duration) -> Result<Self> {
+        let program = Program { wants_count: dataset.begins_with_count, ..program };
+        let finished = program.run(&dataset.path, dataset.cases)?;
         let (ending, complaint) = (finished.ending, finished.complaint());
-        let transcript = Transcript::new(finished.output);
-        Ok(Self { program, transcript, answered: 0, ending, complaint, patience, hunting_since: None })
+        let words = Words::new(finished.output);
+        Ok(Self { program, words, answered: 0, ending, complaint, time_limit, retrying_since: None })
     }
 
     /// Tries a case that the failed run left unanswered.
-    fn hunt(&mut self, case: &Case) -> Result<Option<Finding>> {
-        let out_of_patience = self.hunting_since.get_or_insert_with(Instant::now).elapsed() >= self.patience;
-        if out_of_patience || matches!(self.ending, Ending::TimedOut(_)) {
+    fn retry(&mut self, case: &Case) -> Result<Option<Finding>> {
+        let out_of_time = self.retrying_since.get_or_insert_with(Instant::now).elapsed() >= self.time_limit;
+        if out_of_time || matches!(self.ending, Ending::TimedOut(_)) {
             return Ok(self.failure());
         }
-        self.program.hear(case)
+        self.program.check(case)
     }
 
     fn failure(&self) -> Option<Finding> {
@@ -91,24 +98,24 @@ impl WholeRun {
     }
 }
 
-impl Witness for WholeRun {
-    fn hear(&mut self, case: &Case) -> Result<Option<Finding>> {
+impl Checker for WholeRun {
+    fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
         let failed = self.complaint.is_some();
-        let mistake = match self.transcript.next_word()?.filter(|word| word.is_closed || !failed) {
-            Some(word) if word.answers(case) => {
+        let mistake = match self.words.next_word()?.filter(|word| word.is_closed || !failed) {
+            Some(word) if case.is_answered_by(&word.text) => {
                 self.answered += 1;
                 return Ok(None);
             }
             Some(word) => Mistake::Printed(word.text),
-            None if failed => return self.hunt(case),
+            None if failed => return self.retry(case),
             None => Mistake::PrintedNothing,
         };
         Ok(Some(Finding::against(&self.program, case, &mistake)))
     }
 
-    fn dismiss(&mut self) -> Result<Option<Finding>> {
+    fn finish(&mut self) -> Result<Option<Finding>> {
         let surplus = self
-            .transcript
+            .words
             .next_word()?
             .map(|word| format!("the program printed {} after the last answer", word.text));
         Ok(self.failure().or(surplus.map(Finding::in_general)))

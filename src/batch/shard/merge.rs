@@ -8,8 +8,8 @@ use anyhow::{Context, bail};
 
 use super::part::{Entry, Label, PartReader, Tally};
 use crate::batch::format::Printer;
-use crate::batch::{Answer, Promise, Sink};
-use crate::input::{Cause, Fault, InputError};
+use crate::batch::{Answer, Sink};
+use crate::input::{Cause, DeclaredCount, Fault, InputError};
 
 struct Part<'a> {
     path: &'a Path,
@@ -145,18 +145,18 @@ fn gaps(present: impl Iterator<Item = u32>, count: u32) -> String {
 /// The count lines that no single shard could judge, because their cases run on into later ones.
 fn count_errors<'a>(file: &str, tallies: impl Iterator<Item = &'a Tally>) -> Vec<InputError> {
     let mut errors = Vec::new();
-    let mut open: Option<Promise> = None;
+    let mut open: Option<DeclaredCount> = None;
     let (mut lines, mut cases) = (0, 0);
     for tally in tallies {
-        open = open.map(|promise| Promise { found: promise.found + tally.leading_cases, ..promise });
-        if let Some(next) = tally.last_promise() {
-            errors.extend(open.and_then(|promise| promise.broken(file, cases + tally.leading_cases)));
-            open = Some(Promise { line: lines + next.line, ..next });
+        open = open.map(|count| DeclaredCount { found: count.found + tally.leading_cases, ..count });
+        if let Some(next) = tally.last_count() {
+            errors.extend(open.and_then(|count| count.broken(file, cases + tally.leading_cases)));
+            open = Some(DeclaredCount { line: lines + next.line, ..next });
         }
         lines += tally.lines;
         cases += tally.cases;
     }
-    errors.extend(open.and_then(|promise| promise.broken(file, cases)));
+    errors.extend(open.and_then(|count| count.broken(file, cases)));
     if cases == 0 && open.is_none() {
         errors.push(InputError {
             file: file.into(),

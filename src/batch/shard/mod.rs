@@ -11,12 +11,13 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 pub use merge::merge;
-use part::{Dataset, Label, PartWriter, Settings};
+use part::{DatasetId, Label, PartWriter, Settings};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::format::Format;
-use super::{Answer, Error, Options, Sink, Summary};
-use crate::input::{Context, InputError, Item, Map, Reader, Source};
+use super::{Answer, Options, Sink, Summary};
+use crate::Error;
+use crate::input::{InputError, Map, Source, count_before};
 
 /// The `index`-th of `count` equal byte ranges, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +66,7 @@ pub fn solve(
         options: Settings {
             format,
             paths: options.paths,
-            problem: options.problem.map(|problem| problem.name().into()),
+            problem: options.problem.map(|problem| problem.to_string()),
             keep_going: options.keep_going,
         },
     };
@@ -81,7 +82,7 @@ pub fn solve(
 }
 
 /// A shard may not read the whole file, so a large one is known by evenly spread samples.
-fn describe(path: &Path, map: &Map) -> Dataset {
+fn describe(path: &Path, map: &Map) -> DatasetId {
     const SAMPLES: usize = 64;
     const SAMPLE: usize = 16 << 10;
     let text = &map.bytes[..];
@@ -97,7 +98,7 @@ fn describe(path: &Path, map: &Map) -> Dataset {
         hash.update(text);
     }
     let modified = || path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
-    Dataset {
+    DatasetId {
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
         bytes: text.len() as u64,
         fingerprint: format!("{:016x}", hash.digest()),
@@ -122,19 +123,6 @@ impl<W: Write, O> ShardSink<'_, W, O> {
         error.case = error.case.map(|case| case + cases);
         error
     }
-}
-
-fn count_before(map: &Map, start: usize) -> (u64, u64) {
-    if start == 0 || map.is_truncated() {
-        return (0, 0);
-    }
-    let mut reader = Reader::new(&map.bytes, 0, start, Context::Top);
-    let mut cases = 0;
-    while let Some(item) = reader.next() {
-        cases += u64::from(matches!(item, Item::Case(_) | Item::Stray(_)));
-        map.release_behind(reader.offset()..reader.offset());
-    }
-    (reader.lines_passed(), cases)
 }
 
 impl<W: Write + Send, O: Sink> Sink for ShardSink<'_, W, O> {

@@ -19,9 +19,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::batch::format::Format;
-use crate::batch::{Answer, Promise, Summary};
-use crate::grid::Cell;
-use crate::solver::Problem;
+use crate::batch::{Answer, Summary};
+use crate::input::DeclaredCount;
+use gridrush_engines::{Cell, Descriptor};
 
 const KIND: &str = "gridrush-part";
 const VERSION: u32 = 1;
@@ -37,7 +37,7 @@ struct Versioned<T> {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Label {
-    pub dataset: Dataset,
+    pub dataset: DatasetId,
     pub shard: u32,
     pub shards: u32,
     pub range: Range<u64>,
@@ -45,11 +45,11 @@ pub struct Label {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Dataset {
+pub struct DatasetId {
     pub name: String,
     pub bytes: u64,
     pub fingerprint: String,
-    /// In seconds since 1970, where the fingerprint is of samples only.
+    /// When the file was last changed, in seconds since 1970, if the fingerprint is of samples only.
     pub modified: Option<u64>,
 }
 
@@ -74,8 +74,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn last_promise(&self) -> Option<Promise> {
-        self.last_count.map(|[line, counted, found]| Promise { line, counted, found })
+    pub fn last_count(&self) -> Option<DeclaredCount> {
+        self.last_count.map(|[line, counted, found]| DeclaredCount { line, counted, found })
     }
 }
 
@@ -95,7 +95,7 @@ impl<W: Write> PartWriter<W> {
     pub fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
         let sizes = [answer.rows as i64, answer.cols as i64, answer.moves.map_or(-1, i64::from)];
         let path = answer.path.unwrap_or_default().iter().flat_map(|cell| [cell.row as i64, cell.col as i64]);
-        self.line.extend_from_slice(answer.problem.name().as_bytes());
+        self.line.extend_from_slice(Descriptor::of(answer.problem).name.as_bytes());
         for number in sizes.into_iter().chain(path) {
             self.line.push(b' ');
             self.line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
@@ -109,9 +109,10 @@ impl<W: Write> PartWriter<W> {
     }
 
     pub fn finish(mut self, summary: &Summary) -> io::Result<()> {
-        let Summary { cases, faults, seam, .. } = *summary;
-        let last_count = seam.last_promise.map(|promise| [promise.line, promise.counted, promise.found]);
-        let tally = Tally { cases, faults, lines: seam.lines, leading_cases: seam.leading_cases, last_count };
+        let Summary { cases, faults, boundary, .. } = *summary;
+        let last_count = boundary.last_count.map(|count| [count.line, count.counted, count.found]);
+        let tally =
+            Tally { cases, faults, lines: boundary.lines, leading_cases: boundary.leading_cases, last_count };
         serde_json::to_writer(&mut self.line, &tally)?;
         self.end_line()?;
         self.out.write_all(seal(&self.hash).as_bytes())?;
@@ -193,8 +194,7 @@ impl PartReader {
 
 fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>) -> Option<Answer<'a>> {
     let mut fields = line.split(' ');
-    let name = fields.next()?;
-    let problem = Problem::ALL.into_iter().find(|problem| problem.name() == name)?;
+    let problem = Descriptor::named(fields.next()?)?.problem;
     let (rows, cols) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
     let moves = u32::try_from(fields.next()?.parse::<i64>().ok()?).ok();
     path.clear();
@@ -202,7 +202,7 @@ fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>) -> Option<Answer<'a>> {
         path.push(Cell::new(row.parse().ok()?, fields.next()?.parse().ok()?));
     }
     let path = Some(&path[..]).filter(|path| !path.is_empty());
-    Some(Answer { case: 0, problem, rows, cols, moves, path, board: None, timing: None })
+    Some(Answer { case: 0, problem, rows, cols, moves, path })
 }
 
 fn damaged() -> io::Error {

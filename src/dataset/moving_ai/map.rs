@@ -6,9 +6,9 @@ use std::str::Lines;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::place;
-use crate::grid::Board;
-use crate::grid::family::FREE;
-use crate::queen::rules::MAX_CELLS;
+use gridrush_engines::Board;
+use gridrush_engines::MAX_CELLS;
+use gridrush_engines::family::FREE;
 
 /// The map as a queen board with no ends yet.
 pub fn parse(text: &str, path: &Path) -> Result<Board> {

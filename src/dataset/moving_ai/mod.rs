@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Cases;
-use crate::grid::family::FREE;
-use crate::grid::{Board, Cell};
+use gridrush_engines::family::FREE;
+use gridrush_engines::{Board, Cell};
 
 /// The scenarios of one file that make a board, and their maps.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::place;
-use crate::grid::Cell;
+use gridrush_engines::Cell;
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, length";
 

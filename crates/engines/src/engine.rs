@@ -1,0 +1,61 @@
+//! What a search engine is, for any problem.
+
+use crate::{Budget, Cell, Grid, Variant};
+
+/// One method of solving a problem, together with the buffers that it keeps between cases.
+pub trait Engine: Send {
+    /// Checks every cell and takes the board in. Only this gives a [`Search`].
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal>;
+
+    /// The most bytes that a new engine allocates for a board of this size. A maze's queue is reckoned at
+    /// one state for each cell, which only a contrived maze exceeds.
+    fn footprint(&self, rows: usize, cols: usize) -> usize;
+
+    /// The bytes that it holds now.
+    fn bytes(&self) -> usize;
+}
+
+/// A board that an engine has loaded.
+pub trait Search {
+    /// Finds the fewest moves. This may use the board up, unless [`set_ends`](Self::set_ends) came first.
+    fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32>;
+
+    /// Makes the board ready for a search between two different floor cells, in place of its own ends.
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;
+}
+
+/// Why an engine did not load a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// A cell is not of the problem's alphabet, or a start or goal is missing or repeated. Saying which is
+    /// left to a slower pass.
+    BreaksRules,
+    /// The board has more cells than the problem allows.
+    TooLarge,
+    /// The engine is a specialist, and the text completes "it takes only ...".
+    TakesOnly(&'static str),
+}
+
+/// A row of a problem's table of engines.
+pub struct EngineKind {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub(crate) build: fn(&Variant) -> Box<dyn Engine>,
+}
+
+/// How far a method has come that may stop before it has the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress<T = Option<u32>> {
+    Done(T),
+    Unfinished,
+}
+
+impl<T> Progress<T> {
+    /// The result of a method that was given no limit.
+    pub fn unlimited(self) -> T {
+        match self {
+            Self::Done(result) => result,
+            Self::Unfinished => unreachable!("a method without a limit runs to its end"),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What every problem is made of: coordinates, boards, visited sets and buffers.
+
+pub mod bits;
+mod board;
+pub mod buffer;
+mod cell;
+pub mod layout;
+mod padded;
+pub mod prefetch;
+mod view;
+
+pub use board::Board;
+pub use cell::{Cell, Tile};
+pub use padded::PaddedGrid;
+pub use view::Grid;

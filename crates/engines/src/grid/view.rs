@@ -1,0 +1,83 @@
+use super::Cell;
+
+/// A board's rows, borrowed from wherever they lie: a mapped file, a buffer or a [`Board`](super::Board).
+///
+/// The cells are unchecked text. `text` may run on past the last row, which lets a parser use whole
+/// vector loads near the end of a row without leaving the slice.
+///
+/// Another process can change mapped text at any time, so a cell that is read twice may differ. Nothing that
+/// takes a grid may panic if it does.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid<'a> {
+    text: &'a [u8],
+    rows: usize,
+    cols: usize,
+    stride: usize,
+}
+
+impl<'a> Grid<'a> {
+    /// Rows that start `stride` bytes apart, or `None` if there are no cells or `text` is too short.
+    #[inline]
+    pub fn new(text: &'a [u8], rows: usize, cols: usize, stride: usize) -> Option<Self> {
+        let needed = rows.checked_sub(1)?.checked_mul(stride)?.checked_add(cols)?;
+        (0 < cols && cols <= stride && needed <= text.len()).then_some(Self { text, rows, cols, stride })
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    #[inline]
+    pub fn area(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &'a [u8] {
+        &self.row_onwards(row)[..self.cols]
+    }
+
+    /// The row and whatever text follows it.
+    #[inline]
+    pub fn row_onwards(&self, row: usize) -> &'a [u8] {
+        &self.text[row * self.stride..]
+    }
+
+    #[inline]
+    pub fn at(&self, cell: Cell) -> u8 {
+        self.row(cell.row)[cell.col]
+    }
+
+    /// The cell's character, if the cell is on the board.
+    pub fn get(&self, cell: Cell) -> Option<u8> {
+        (cell.row < self.rows && cell.col < self.cols).then(|| self.at(cell))
+    }
+
+    /// The same board in `buffer`, with nothing between its rows.
+    pub fn copy_into<'b>(&self, buffer: &'b mut Vec<u8>) -> Grid<'b> {
+        buffer.clear();
+        buffer.reserve_exact(self.area());
+        (0..self.rows).for_each(|row| buffer.extend_from_slice(self.row(row)));
+        Grid { text: buffer, rows: self.rows, cols: self.cols, stride: self.cols }
+    }
+
+    /// Every cell with its character, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = (Cell, u8)> + 'a {
+        (0..self.rows).flat_map(move |row| {
+            self.row(row).iter().enumerate().map(move |(col, &byte)| (Cell::new(row, col), byte))
+        })
+    }
+
+    /// The cell that lies `(down, right)` from `cell`, if it is on the board.
+    #[inline]
+    pub fn step(&self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
+        let next = Cell::new(cell.row.checked_add_signed(down)?, cell.col.checked_add_signed(right)?);
+        (next.row < self.rows && next.col < self.cols).then_some(next)
+    }
+}

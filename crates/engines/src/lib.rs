@@ -1,0 +1,44 @@
+//! Boards, the two problems, and the engines that solve them. Nothing here does I/O, starts a thread or
+//! reads a clock.
+//!
+//! A board goes one way: its text is a [`Grid`], [`Scratch::prepare`] checks it and gives a [`Prepared`]
+//! board, and a search on that gives the fewest moves.
+//!
+//! ```
+//! use gridrush_engines::{Board, Problem, Scratch, Variant};
+//!
+//! let board = Board::drawn("S..X
+//!                           XX.X
+//!                           F..X");
+//! let mut scratch = Scratch::new(Variant::default());
+//! assert_eq!(scratch.prepare(Problem::Queen, board.grid())?.solve(), Some(3));
+//! # Ok::<(), gridrush_engines::Refusal>(())
+//! ```
+//!
+//! This crate is a part of `gridrush`, and only what that crate re-exports is stable.
+
+#![doc(test(attr(allow(explicit_builtin_cfgs_in_flags))))]
+
+mod budget;
+mod engine;
+#[cfg(feature = "families")]
+pub mod family;
+mod grid;
+mod maze;
+mod prepared;
+mod problem;
+mod queen;
+mod recognise;
+mod scratch;
+mod variant;
+
+pub use budget::{Budget, Method};
+pub use engine::{EngineKind, Refusal};
+pub use fearless_simd::Level as InstructionSet;
+pub use grid::layout::Layout;
+pub use grid::{Board, Cell, Grid, Tile, prefetch};
+pub use prepared::{Prepared, Queries};
+pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
+pub use recognise::{Recogniser, likeliest_problem};
+pub use scratch::Scratch;
+pub use variant::{AUTO, Buffers, Limits, TEXTBOOK, Variant, engine_names, instruction_sets};

@@ -1,0 +1,340 @@
+//! Picks the methods for each maze, by its shape and by how the search goes.
+//!
+//! ```text
+//!   a labyrinth, or patches mostly padding ──▶ walk ─┐ once it has paid, unless it is in corridors
+//!                                                    ▼
+//!   any other maze ─────────────────────────────▶ bounds ──▶ planes ──▶ walk
+//!                                                             │ ▲   few cells a step, or no budget
+//!                                                             ▼ │
+//!                                                  landmarks or reachability
+//! ```
+//!
+//! Everything but `walk` draws on the [budget](crate::Budget). The planes earn it, and the methods beside them
+//! get a share of what is left after each turn.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::landmarks::{self, Landmarks};
+use super::parts::bounds::{Bound, Bounds};
+use super::parts::code::{ALL_KEYS, Keys};
+use super::parts::map::Map;
+use super::parts::sizes::{ForSize, by_size};
+use super::parts::wave::Wave;
+use super::parts::{corridors, cost, graph, reachability};
+use super::planes::Planes;
+use super::textbook::Textbook;
+use super::walk::Walk;
+use crate::budget::vector_work;
+use crate::engine::{Engine, Progress, Search};
+use crate::grid::buffer;
+use crate::grid::layout::Packed;
+use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
+
+/// Up to this many cells, nothing that has to be set up pays.
+const TINY: usize = 20;
+
+/// A maze is read into patches if they take up at most this many times its cells.
+const PADDING_TO_START: usize = 4;
+/// Its walk may pay for them later if they take up at most this many times the cells, or twice that for one patch.
+const PADDING_TO_CHANGE: usize = 16;
+/// That walk first looks at its budget after this many states, and then whenever they have doubled.
+const FIRST_LOOK: usize = 64;
+
+/// A turn of the planes has at least this many steps, and at least this many moves' worth.
+const TURN_STEPS: usize = 64;
+const TURN_MOVES: usize = 16;
+
+/// With this many key sets on the move, the same ground is being covered over and over.
+const MANY_WAVES: usize = 6;
+/// The landmarks begin once the planes have taken this many steps, and this part of what they will take.
+const STEPS_BEFORE_LANDMARKS: usize = 100;
+const LANDMARKS_PER_STEP: usize = 32;
+/// A flood for any path at all is tried after this many sweeps, and again after this many times the steps.
+const FLOOD_SPACING: usize = 4;
+/// The steps that a wave takes in each patch of a large open maze.
+const STEPS_PER_PATCH: usize = 128;
+
+pub struct Auto {
+    textbook: Textbook<Packed>,
+    adaptive: by_size!(Adaptive),
+}
+
+impl Auto {
+    pub fn new(variant: &Variant) -> Self {
+        Self { textbook: Textbook::new(variant), adaptive: <by_size!(Adaptive)>::new(variant) }
+    }
+}
+
+impl Engine for Auto {
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
+        if grid.area() <= TINY { self.textbook.load(grid) } else { self.adaptive.load(grid) }
+    }
+
+    fn footprint(&self, rows: usize, cols: usize) -> usize {
+        self.adaptive.footprint(rows, cols)
+    }
+
+    fn bytes(&self) -> usize {
+        self.textbook.bytes() + self.adaptive.bytes()
+    }
+}
+
+/// All methods for one size of maze.
+pub struct Adaptive<W, const N: usize> {
+    variant: Variant,
+    map: Map<N>,
+    bounds: Bounds<N>,
+    planes: Planes<W, N>,
+    landmarks: Landmarks<N>,
+    /// The wave of the landmarks or of the flood.
+    spare: W,
+    walk: Walk,
+    arrivals: Vec<(Cell, Keys)>,
+    /// Whether the maze was loaded into `walk`, and not into `map`.
+    walks_first: bool,
+    /// The ends that have been set in place of the maze's own.
+    ends: Option<(Cell, Cell)>,
+}
+
+impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
+    /// Whether the maze's patches take up at most `padding` times its cells.
+    fn fills_patches(variant: &Variant, rows: usize, cols: usize, padding: usize) -> bool {
+        let patches = Map::<N>::patches_for(rows, cols);
+        patches <= variant.limits.patches
+            && (N == 1 || patches * Map::<N>::PATCH_CELLS <= padding * rows * cols)
+    }
+
+    fn may_use_patches(variant: &Variant, rows: usize, cols: usize) -> bool {
+        let padding = PADDING_TO_CHANGE * if Map::<N>::patches_for(rows, cols) == 1 { 2 } else { 1 };
+        Self::fills_patches(variant, rows, cols, padding)
+    }
+
+    /// Walks, and tries the bit-parallel methods once that has saved enough to pay for them.
+    fn walk_first(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        self.walk.begin(budget);
+        if !Self::may_use_patches(&self.variant, grid.rows(), grid.cols()) {
+            return self.walk.finish(None, budget);
+        }
+        let patches = Map::<N>::patches_for(grid.rows(), grid.cols());
+        let parse_work = vector_work(self.variant.instruction_set, (patches * N) as u64 * cost::PARSE);
+        // They start over, and earn nothing until they have caught up. That costs about as much again.
+        let (needed, mut states) = (2 * parse_work, FIRST_LOOK);
+        let allowance = budget.left();
+        while budget.left() < allowance + needed as i64 || self.walk.is_in_corridors() {
+            if let Progress::Done(moves) = self.walk.advance(states, None, budget) {
+                return moves;
+            }
+            states *= 2;
+        }
+        budget.note(Method::WalkToPlanes);
+        budget.spend(parse_work);
+        // Only a file that has changed since it was loaded can fail here.
+        if self.map.load(self.variant.instruction_set, grid).is_err() {
+            return self.walk.finish(None, budget);
+        }
+        self.ends.inspect(|&(start, goal)| self.map.set_ends(start, goal));
+        self.search_patches(grid, budget)
+    }
+
+    #[inline]
+    fn search_patches(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        match dispatch!(self.variant.instruction_set, simd => self.run_waves(simd, budget)) {
+            Progress::Done(moves) => moves,
+            Progress::Unfinished => self.hand_to_walk(grid, budget),
+        }
+    }
+
+    #[inline(always)]
+    fn run_waves<S: Simd>(&mut self, simd: S, budget: &mut Budget) -> Progress {
+        let mut letters = ALL_KEYS;
+        if self.map.patches().len() == 1 {
+            match self.bounds.bound(simd, &self.map, budget) {
+                Bound::Answer(moves) => return Progress::Done(moves),
+                Bound::OnlyThese(useful) => letters = useful,
+            }
+        }
+        self.run_planes(simd, letters, budget)
+    }
+
+    /// Runs the planes in short turns, and looks at how it is going after each. If they end unfinished, the walk
+    /// must go on.
+    fn run_planes<S: Simd>(&mut self, simd: S, letters: Keys, budget: &mut Budget) -> Progress {
+        let (patches, extent) = (self.map.patches().len(), self.map.extent);
+        let sweep = if patches == 1 { extent } else { STEPS_PER_PATCH * patches };
+        let step_work = W::step_work(simd);
+        let (mut regret, mut beside) = (Regret::default(), Beside::Undecided);
+        self.planes.begin(simd, &self.map, letters, budget);
+        loop {
+            let Self { planes, map, .. } = self;
+            // In one patch the landmarks are soon done, and wait only for the planes to earn a little more.
+            let is_hurried = patches == 1 && beside.has_begun();
+            let wanted = TURN_STEPS.max(if is_hurried { 0 } else { TURN_MOVES * planes.last_steps });
+            // In a tiny maze a step costs less than the one state that it surely visits, so it needs no budget.
+            let affordable = if N == 1 { u64::MAX } else { budget.left().max(0) as u64 / step_work };
+            let before = budget.spent();
+            if let Progress::Done(moves) =
+                planes.run(simd, map, affordable.min(wanted as u64) as usize, budget)
+            {
+                return Progress::Done(moves);
+            }
+            regret.work += budget.spent() - before;
+
+            // A front can only stay thin in a maze that is deep for its size.
+            let is_deep = planes.moves as usize > extent.min(sweep) / 4;
+            let has_lost = |regret: &Regret, budget: &Budget, margin| {
+                N > 1 && (!budget.affords(margin) || (is_deep && regret.exceeds(cost::walk_load(map.area))))
+            };
+            let is_due = (planes.live() >= MANY_WAVES || beside.has_begun())
+                && beside.is_due(simd, map, planes.steps, sweep);
+            // Counting the states takes time, so it waits until something depends on them.
+            if is_due || has_lost(&regret, budget, TURN_STEPS as u64 * step_work / 4) {
+                regret.credit(planes.prove(simd, map, budget));
+            }
+            if has_lost(&regret, budget, 0) {
+                return Progress::Unfinished;
+            }
+            if is_due && let Progress::Done(moves) = self.run_beside(simd, &mut beside, budget) {
+                return Progress::Done(moves);
+            }
+        }
+    }
+
+    /// Gives a turn to the method that can cut many waves short.
+    fn run_beside<S: Simd>(&mut self, simd: S, beside: &mut Beside, budget: &mut Budget) -> Progress {
+        let Self { map, planes, landmarks, spare, .. } = self;
+        // The planes keep an eighth, so that one poor turn does not end them.
+        let share = budget.left().max(0) as u64 / 8 * 7;
+        match beside {
+            Beside::Landmarks { begun, .. } => {
+                if !std::mem::replace(begun, true) {
+                    landmarks.begin();
+                }
+                landmarks.run(simd, map, spare, share, budget)
+            }
+            Beside::Flood { due } => {
+                let limit = share.min(planes.steps as u64 * W::step_work(simd));
+                let found = reachability::has_path(simd, map, spare, limit, budget);
+                *due = if found == Progress::Unfinished { FLOOD_SPACING * planes.steps } else { usize::MAX };
+                if found == Progress::Done(false) { Progress::Done(None) } else { Progress::Unfinished }
+            }
+            Beside::Undecided => Progress::Unfinished,
+        }
+    }
+
+    #[cold]
+    fn hand_to_walk(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        let Self { map, planes, walk, arrivals, .. } = self;
+        if self.walks_first && planes.moves <= walk.moves() {
+            return walk.finish(None, budget);
+        }
+        // Only a file that has changed since it was loaded can fail here, and it has no right answer.
+        let search = walk.load(grid).ok()?;
+        self.ends.map_or(Ok(()), |(start, goal)| search.set_ends(start, goal)).ok()?;
+        budget.spend(cost::walk_load(grid.area()));
+        budget.note(Method::PlanesToWalk);
+        arrivals.clear();
+        dispatch!(self.variant.instruction_set, simd => planes.list_arrivals(simd, map, arrivals));
+        walk.take_over(
+            (planes.moves, planes.letters),
+            arrivals,
+            &|cell, keys| planes.has_visited(map, cell, keys),
+            budget,
+        )
+    }
+}
+
+/// The method that runs beside the planes, and after how many of their steps it is due.
+enum Beside {
+    Undecided,
+    Landmarks { due: usize, begun: bool },
+    Flood { due: usize },
+}
+
+impl Beside {
+    fn has_begun(&self) -> bool {
+        matches!(self, Self::Landmarks { begun: true, .. })
+    }
+
+    /// Picks the method when it is first asked. `sweep` is about the steps of one wave across the open maze.
+    fn is_due<S: Simd, const N: usize>(&mut self, simd: S, map: &Map<N>, steps: usize, sweep: usize) -> bool {
+        if let Self::Undecided = self {
+            *self = match landmarks::count(simd, map) {
+                count @ ..=graph::MOST => Self::Landmarks {
+                    due: STEPS_BEFORE_LANDMARKS + count * sweep / LANDMARKS_PER_STEP,
+                    begun: false,
+                },
+                _ => Self::Flood { due: FLOOD_SPACING * sweep },
+            };
+        }
+        matches!(*self, Self::Landmarks { due, .. } | Self::Flood { due } if steps >= due)
+    }
+}
+
+/// What the walk would have saved since the planes were last ahead of it.
+#[derive(Default)]
+struct Regret {
+    work: u64,
+    states: u64,
+}
+
+impl Regret {
+    /// Takes note of states that the work so far has visited.
+    fn credit(&mut self, states: usize) {
+        self.states += states as u64;
+        self.work = self.work.saturating_sub(states as u64 * cost::USUAL_WALK_STATE);
+    }
+
+    /// There is no way back from the walk, so a quarter of all that it would have spent is added to its price.
+    fn exceeds(&self, price: u64) -> bool {
+        self.work > price + self.states * cost::USUAL_WALK_STATE / 4
+    }
+}
+
+impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
+    fn new(variant: &Variant) -> Self {
+        let (map, bounds, planes, landmarks, spare, arrivals, walks_first, ends) = Default::default();
+        let walk = Walk::new(variant);
+        Self { variant: *variant, map, bounds, planes, landmarks, spare, walk, arrivals, walks_first, ends }
+    }
+
+    fn footprint(variant: &Variant, rows: usize, cols: usize) -> usize {
+        let patches = Map::<N>::patches_for(rows, cols);
+        let waves = Map::<N>::footprint(patches)
+            + Bounds::<N>::FOOTPRINT
+            + Planes::<W, N>::footprint(patches)
+            + Landmarks::<N>::footprint(patches)
+            + W::footprint(patches);
+        Walk::footprint_of(rows, cols) + if Self::may_use_patches(variant, rows, cols) { waves } else { 0 }
+    }
+
+    fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.walks_first = !Self::fills_patches(&self.variant, grid.rows(), grid.cols(), PADDING_TO_START)
+            || (N > 1 && corridors::seems_labyrinth(grid));
+        self.ends = None;
+        if self.walks_first {
+            self.walk.load(grid).map(drop)
+        } else {
+            self.map.load(self.variant.instruction_set, grid)
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let waves = self.map.bytes() + self.bounds.bytes() + self.planes.bytes() + self.spare.bytes();
+        waves + self.landmarks.bytes() + self.walk.bytes() + buffer::bytes(&self.arrivals)
+    }
+}
+
+impl<W: Wave<N>, const N: usize> Search for Adaptive<W, N> {
+    fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        if self.walks_first { self.walk_first(grid, budget) } else { self.search_patches(grid, budget) }
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        self.ends = Some((start, goal));
+        if self.walks_first {
+            return self.walk.set_ends(start, goal);
+        }
+        self.map.set_ends(start, goal);
+        Ok(())
+    }
+}

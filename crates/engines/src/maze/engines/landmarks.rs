@@ -1,0 +1,235 @@
+//! A small graph of the start, the exits, the doors and the keys, for mazes that have few of them.
+//!
+//! **The idea.** When all six keys are needed, every floor is searched from end to end, 64 times over the
+//! same ground. But a shortest path goes from landmark to landmark, and the distance between two of them
+//! does not depend on the keys, as long as it passes no door. One [wave](super::parts::wave) from each landmark
+//! measures those distances. The floors are then searched on that [graph](super::parts::graph).
+//!
+//! ```text
+//!   a . . 0 . A 1        a ──3── 0 ──2── A ──1── 1
+//!                        └───────5───────┘
+//! ```
+//!
+//! **Why it is exact.** Cut a shortest path at each door and each new key: the pieces are edges. Every walk
+//! in the graph is a legal path, since it leaves a door only with its key.
+//!
+//! **Cost.** A wave for each landmark, and about 64 × landmarks² / 16 vector operations for the floors.
+
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use super::parts::cells::Cells;
+use super::parts::code::{self, ALL_KEYS, Kinds, START};
+use super::parts::cost;
+use super::parts::graph::{self, Graph, Place};
+use super::parts::map::{GROUND, Map, Position};
+use super::parts::sizes::ForSize;
+use super::parts::wave::{Listener, Rules, Wave};
+use crate::budget::vector_work;
+use crate::engine::{Progress, Search};
+use crate::grid::bits::low_bits;
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+
+/// How many landmarks the maze has.
+#[simd]
+#[inline(never)]
+pub fn count<S: Simd, const N: usize>(simd: S, map: &Map<N>) -> usize {
+    let mut count = 0;
+    for patch in map.patches() {
+        let [black, white] = patch.kinds(simd, Kinds::MAX << START);
+        count += black.count() + white.count();
+    }
+    count
+}
+
+/// The graph, and how far it has been measured. That work can be done in many turns.
+#[derive(Default)]
+pub struct Landmarks<const N: usize> {
+    graph: Graph<N>,
+    is_listed: bool,
+    /// How many landmarks have sent out their wave.
+    sent: usize,
+    survey: Survey,
+}
+
+/// The state of one landmark's wave.
+#[derive(Clone, Copy, Default)]
+struct Survey {
+    from: usize,
+    /// The landmarks that it has still to find, and the doors that it ends at.
+    sought: u64,
+    stops: u64,
+    colour: usize,
+    distance: u32,
+}
+
+impl<const N: usize> Landmarks<N> {
+    /// Starts on a new maze, whose landmarks must fit into the graph.
+    pub fn begin(&mut self) {
+        (self.is_listed, self.sent, self.survey.sought) = (false, 0, 0);
+    }
+
+    /// Goes on until it has the answer, or would need more work than `limit`. Nothing else may use the wave
+    /// between turns.
+    #[simd]
+    #[inline(never)]
+    pub fn run<S: Simd, W: Wave<N>>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        wave: &mut W,
+        limit: u64,
+        budget: &mut Budget,
+    ) -> Progress {
+        budget.note(Method::Landmarks);
+        let end = budget.spent().saturating_add(limit);
+        if !self.is_listed {
+            let work = vector_work(simd.level(), (map.patches().len() * N) as u64 * cost::LIST_LANDMARKS);
+            if work > limit {
+                return Progress::Unfinished;
+            }
+            budget.spend(work);
+            self.list(simd, map);
+        }
+        while self.survey.sought != 0 || self.sent < self.graph.places.len() {
+            if budget.spent() >= end {
+                return Progress::Unfinished;
+            }
+            let opened = if self.survey.sought == 0 { 0 } else { wave.patches_opened() };
+            if self.survey.sought == 0 {
+                self.send_wave(simd, map, wave);
+            }
+            // A step may open a patch, and so cost more than a step.
+            let most = (end - budget.spent()) / (W::step_work(simd) + W::opening_work(simd, 1) / 4);
+            let steps = self.measure(simd, map, wave, most);
+            budget.spend(steps * W::step_work(simd) + W::opening_work(simd, wave.patches_opened() - opened));
+        }
+        let work = vector_work(simd.level(), cost::route(self.graph.places.len()));
+        if budget.spent() + work > end {
+            return Progress::Unfinished;
+        }
+        budget.spend(work);
+        Progress::Done(self.graph.route(simd))
+    }
+
+    #[inline(always)]
+    fn list<S: Simd>(&mut self, simd: S, map: &Map<N>) {
+        self.graph.reset(map.patches().len());
+        for code in START..16 {
+            for (patch, kinds) in map.patches().iter().enumerate() {
+                for colour in 0..2 {
+                    self.graph.add(code, patch, colour, kinds.kind(simd, code, colour));
+                }
+            }
+        }
+        self.is_listed = true;
+    }
+
+    #[inline(always)]
+    fn send_wave<S: Simd>(&mut self, simd: S, map: &Map<N>, wave: &mut impl Wave<N>) {
+        let from = self.sent;
+        let Place { code, position: Position { patch, colour, member } } = self.graph.places[from];
+        // Distances are symmetric, so a wave only looks for the landmarks after its own.
+        let (targets, sought) = (Kinds::MAX << code, low_bits(self.graph.places.len()) & !low_bits(from + 1));
+        wave.reset(simd, map, Rules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
+        wave.add(simd, map, patch, colour, Cells::only(simd, member));
+        self.survey = Survey { from, sought, stops: self.graph.doors() & !(1 << from), colour, distance: 0 };
+        self.sent += 1;
+    }
+
+    /// Steps the wave until it has found all that it can or has taken more than `most` steps, and gives the steps.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, map: &Map<N>, wave: &mut impl Wave<N>, most: u64) -> u64 {
+        let (mut listener, mut steps) = (Measuring { graph: &mut self.graph, survey: self.survey }, 0);
+        while listener.survey.sought != 0 && steps <= most {
+            let busy = wave.step(simd, map, listener.survey.colour, &mut listener);
+            let survey = &mut listener.survey;
+            if busy == 0 {
+                survey.sought = 0;
+            }
+            (survey.colour, survey.distance, steps) =
+                (survey.colour ^ 1, survey.distance + 1, steps + busy as u64);
+        }
+        self.survey = listener.survey;
+        steps
+    }
+
+    pub fn footprint(patches: usize) -> usize {
+        Graph::<N>::footprint(patches)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.graph.bytes()
+    }
+}
+
+/// Notes how far from one landmark its wave meets the others.
+struct Measuring<'a, const N: usize> {
+    graph: &'a mut Graph<N>,
+    survey: Survey,
+}
+
+impl<S: Simd, const N: usize> Listener<S, N> for Measuring<'_, N> {
+    #[inline(always)]
+    fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
+        let Survey { from, stops, colour, distance, .. } = self.survey;
+        let mut stopped = Cells::none(simd);
+        for member in cells.members() {
+            let to = self.graph.connect(from, Position { patch, colour, member }, distance);
+            self.survey.sought &= !(1 << to);
+            if stops >> to & 1 == 1 {
+                stopped = stopped | Cells::only(simd, member);
+            }
+        }
+        stopped
+    }
+}
+
+/// The engine that uses nothing but the landmarks.
+pub struct LandmarksEngine<W, const N: usize> {
+    instruction_set: InstructionSet,
+    map: Map<N>,
+    landmarks: Landmarks<N>,
+    wave: W,
+}
+
+impl<W, const N: usize> LandmarksEngine<W, N> {
+    fn check_count(&self) -> Result<(), Refusal> {
+        let fits = dispatch!(self.instruction_set, simd => count(simd, &self.map)) <= graph::MOST;
+        fits.then_some(()).ok_or(Refusal::TakesOnly("mazes with at most 63 keys, doors and exits"))
+    }
+}
+
+impl<W: Wave<N>, const N: usize> ForSize for LandmarksEngine<W, N> {
+    fn new(variant: &Variant) -> Self {
+        let (map, landmarks, wave) = Default::default();
+        Self { instruction_set: variant.instruction_set, map, landmarks, wave }
+    }
+
+    fn footprint(_: &Variant, rows: usize, cols: usize) -> usize {
+        let patches = Map::<N>::patches_for(rows, cols);
+        Map::<N>::footprint(patches) + Landmarks::<N>::footprint(patches) + W::footprint(patches)
+    }
+
+    fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.map.load(self.instruction_set, grid)?;
+        self.check_count()
+    }
+
+    fn bytes(&self) -> usize {
+        self.map.bytes() + self.landmarks.bytes() + self.wave.bytes()
+    }
+}
+
+impl<W: Wave<N>, const N: usize> Search for LandmarksEngine<W, N> {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        let Self { map, landmarks, wave, .. } = self;
+        landmarks.begin();
+        dispatch!(self.instruction_set, simd => landmarks.run(simd, map, wave, u64::MAX, budget)).unlimited()
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        self.map.set_ends(start, goal);
+        self.check_count()
+    }
+}

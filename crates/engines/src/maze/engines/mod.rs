@@ -1,0 +1,50 @@
+//! The maze's engines. Each file here is one, and [`parts`] holds what they are made of.
+//!
+//! | Engine | File | Made of |
+//! |---|---|---|
+//! | `textbook` | [`textbook`] | nothing else |
+//! | `walk` | [`walk`] | `corridors` |
+//! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes` |
+//! | `landmarks` | [`landmarks`] | the same, with one wave that measures a `graph` |
+//! | `auto` | [`auto`] | all of these, `bounds` and `reachability` |
+
+mod auto;
+mod landmarks;
+mod parts;
+mod planes;
+mod textbook;
+mod walk;
+
+pub use parts::cost::reading_work;
+use parts::sizes::by_size;
+
+use crate::grid::layout;
+use crate::{AUTO, EngineKind, TEXTBOOK};
+
+pub const ENGINES: &[EngineKind] = &[
+    EngineKind {
+        name: AUTO,
+        summary: "bounds the answer, then planes, landmarks or walk, whichever proves cheaper (the default)",
+        build: |variant| Box::new(auto::Auto::new(variant)),
+    },
+    EngineKind {
+        name: TEXTBOOK,
+        summary: "the contest solution: breadth-first search with a flag for each cell and key set",
+        build: layout::build::<_, textbook::AnyLayout>,
+    },
+    EngineKind {
+        name: "planes",
+        summary: "a bit-parallel wave for each key set; for mazes with many doors",
+        build: |variant| Box::new(<by_size!(planes::PlanesEngine)>::new(variant)),
+    },
+    EngineKind {
+        name: "landmarks",
+        summary: "searches a graph of the keys, doors and exits; up to 63 of those only",
+        build: |variant| Box::new(<by_size!(landmarks::LandmarksEngine)>::new(variant)),
+    },
+    EngineKind {
+        name: "walk",
+        summary: "follows corridors a state at a time; for deep and for very thin mazes",
+        build: |variant| Box::new(walk::Walk::new(variant)),
+    },
+];

@@ -1,0 +1,246 @@
+//! A maze as [`walk`](super::super::walk) sees it: each cell with its open sides, and each corridor as a chain.
+//!
+//! A corridor cell is floor with just two open sides. It holds the sum of the offsets to both, so the step out
+//! of it is that sum plus the step into it. Following a corridor thus takes one load a cell, and no branch.
+//!
+//! ```text
+//!   # # # #      The cell * has neighbours at -1 and at +stride, so it holds stride - 1.
+//!   . . * #      Whoever came by a step of +1 leaves by a step of stride.
+//!   # # . #
+//! ```
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, u8x16, u8x64};
+use fearless_simd_macros::simd;
+
+use super::code::{self, EXIT, FREE, START, WALL};
+use crate::grid::bits::ones;
+use crate::grid::{PaddedGrid, buffer};
+use crate::{Cell, Grid, Refusal};
+
+/// In place of a sum, this marks a cell that is no corridor.
+const JUNCTION: i16 = i16::MIN;
+
+/// No wall is ever entered, so a corridor cell takes the walls' code in place of the floor's.
+pub const CORRIDOR: u8 = WALL;
+
+/// The sides of a cell are numbered up, left, right, down. A set of them is four bits.
+pub type Sides = u8;
+
+/// The side opposite to this one, as a set.
+#[inline(always)]
+pub fn opposite(side: usize) -> Sides {
+    8 >> side
+}
+
+#[derive(Default)]
+pub struct Corridors {
+    codes: PaddedGrid,
+    /// Each cell's code, and above it its open sides.
+    cells: Vec<u8>,
+    sums: Vec<i16>,
+    pub start: usize,
+}
+
+/// Where following a corridor has led.
+pub struct Jump {
+    pub cell: usize,
+    /// The side that the last step went through.
+    pub side: usize,
+    pub length: usize,
+}
+
+impl Corridors {
+    #[simd]
+    #[inline(never)]
+    pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.codes.copy(grid, grid.cols() + 2, b'#');
+        let codes = &mut self.codes.cells;
+        buffer::resize(codes, codes.len().next_multiple_of(64), b'#');
+        let (mut strays, mut starts) = (0, 0);
+        for (index, bytes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
+            let (some, stray) = code::classify(u8x64::load_array_ref(simd, bytes));
+            some.store_array(bytes);
+            strays |= stray.to_bitmask();
+            for start in ones(some.simd_eq(START).to_bitmask()) {
+                (self.start, starts) = (index * 64 + start, starts + 1);
+            }
+        }
+        if strays != 0 || starts != 1 {
+            return Err(Refusal::BreaksRules);
+        }
+        self.link(simd);
+        Ok(())
+    }
+
+    /// Works out all open sides and sums, which also undoes [`close`](Self::close).
+    #[simd]
+    #[inline(never)]
+    pub fn link<S: Simd>(&mut self, simd: S) {
+        let (codes, stride) = (&self.codes.cells, self.codes.stride);
+        let end = (self.codes.rows - 1) * stride;
+        let whole_vectors = stride + (end - stride).next_multiple_of(64);
+        buffer::resize(&mut self.cells, whole_vectors, WALL);
+        buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
+        let from = |first: usize| &codes[first..][..end - stride];
+        let (up, left, here, right, down) =
+            (from(0), from(stride - 1), from(stride), from(stride + 1), from(2 * stride));
+        let (cells, sums) = (&mut self.cells[stride..], &mut self.sums[stride..]);
+        for (i, cell) in cells[..end - stride].iter_mut().enumerate() {
+            let open = |code: u8, bit: u8| if code == WALL { 0 } else { bit };
+            *cell = here[i] | open(up[i], 16) | open(left[i], 32) | open(right[i], 64) | open(down[i], 128);
+        }
+        let table = Table::new(stride);
+        for (cells, sums) in cells.as_chunks_mut::<64>().0.iter_mut().zip(sums.as_chunks_mut::<64>().0) {
+            table.link(simd, cells, sums);
+        }
+    }
+
+    /// Makes floor of the start and the exits, and puts new ones in. The maze must then be linked again.
+    pub fn move_ends(&mut self, start: Cell, goal: Cell) {
+        for code in &mut self.codes.cells {
+            *code = if matches!(*code, START | EXIT) { FREE } else { *code };
+        }
+        let goal = self.index_of(goal);
+        self.start = self.index_of(start);
+        (self.codes.cells[self.start], self.codes.cells[goal]) = (START, EXIT);
+    }
+
+    /// The number of cells, of which no index is larger.
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The maze as a search uses it.
+    #[inline(always)]
+    pub fn view(&mut self) -> View<'_> {
+        let length = self.cells.len();
+        View { cells: &mut self.cells[..length], sums: &mut self.sums[..length], stride: self.codes.stride }
+    }
+
+    pub fn stride(&self) -> usize {
+        self.codes.stride
+    }
+
+    pub fn index_of(&self, cell: Cell) -> usize {
+        self.codes.index_of(cell)
+    }
+
+    pub fn footprint(rows: usize, cols: usize) -> usize {
+        ((rows + 2) * (cols + 2) + 128) * (2 + size_of::<i16>())
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.codes.cells) + buffer::bytes(&self.cells) + buffer::bytes(&self.sums)
+    }
+}
+
+/// Borrowed slices, which stay in registers where the vectors' own fields would be read again after every store.
+pub struct View<'a> {
+    cells: &'a mut [u8],
+    sums: &'a mut [i16],
+    stride: usize,
+}
+
+impl View<'_> {
+    /// What to add to an index for a step through each side.
+    #[inline(always)]
+    pub fn steps(&self) -> [isize; 4] {
+        let stride = self.stride as isize;
+        [-stride, -1, 1, stride]
+    }
+
+    /// The cell of an index that is on the board.
+    pub fn cell_of(&self, index: usize) -> Cell {
+        let (index, stride) = (index as u32, self.stride as u32);
+        Cell::new((index / stride - 1) as usize, (index % stride - 1) as usize)
+    }
+
+    /// A cell's code and its open sides.
+    #[inline(always)]
+    pub fn at(&self, cell: usize) -> (u8, Sides) {
+        (self.cells[cell] & 15, self.cells[cell] >> 4)
+    }
+
+    /// Follows the corridor that this step leads into, to the first junction or for `most` steps in all.
+    /// Gives `None` unless there are three corridor cells, since a shorter jump would not pay.
+    #[inline(always)]
+    pub fn follow(&self, from: usize, mut step: isize, most: usize) -> Option<Jump> {
+        let (mut cell, mut length) = (from.wrapping_add_signed(step), 1);
+        while let sum = self.sums[cell]
+            && sum != JUNCTION
+            && length < most
+        {
+            step += isize::from(sum);
+            (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+        }
+        let side = usize::from(step >= -1) + usize::from(step > 0) + usize::from(step > 1);
+        (length > 3).then_some(Jump { cell, side, length })
+    }
+
+    /// Whether this is floor that has no open side but the one that a step through `side` came in by.
+    #[inline(always)]
+    pub fn is_dead_end(&self, cell: usize, side: usize) -> bool {
+        self.cells[cell] == FREE | opposite(side) << 4
+    }
+
+    /// Walls up a side that leads only to a dead end. The cell may become a corridor or a dead end itself.
+    #[inline(always)]
+    pub fn close(&mut self, cell: usize, side: usize) {
+        let (code, sides) = (self.cells[cell] & 15, self.cells[cell] >> 4 & !(1 << side));
+        let sum = if code <= FREE { sum_of(sides, self.stride) } else { JUNCTION };
+        let code = if sum == JUNCTION { code.max(FREE) } else { CORRIDOR };
+        (self.cells[cell], self.sums[cell]) = (code | sides << 4, sum);
+    }
+}
+
+/// The sum of floor with these open sides. A bend's holds the stride, and where that does not fit, only
+/// straight cells are corridors.
+#[inline(always)]
+fn sum_of(sides: Sides, stride: usize) -> i16 {
+    let [up, left, right, down] = [0, 1, 2, 3].map(|side| i16::from(sides) >> side & 1);
+    let is_corridor = (up + left + right + down == 2) & ((stride < i16::MAX as usize) | (up == down));
+    if is_corridor { (down - up).wrapping_mul(stride as i16).wrapping_add(right - left) } else { JUNCTION }
+}
+
+/// The sum for each set of sides, as its first bytes and its second, to be looked up for 64 cells at once.
+struct Table {
+    bytes: [[u8; 16]; 2],
+    is_corridor: [u8; 16],
+}
+
+impl Table {
+    #[inline(always)]
+    fn new(stride: usize) -> Self {
+        let sums: [i16; 16] = std::array::from_fn(|sides| sum_of(sides as u8, stride));
+        let bytes = [0, 1].map(|half| sums.map(|sum| sum.to_ne_bytes()[half]));
+        Self { bytes, is_corridor: sums.map(|sum| u8::from(sum != JUNCTION)) }
+    }
+
+    #[inline(always)]
+    fn link<S: Simd>(&self, simd: S, cells: &mut [u8; 64], sums: &mut [i16; 64]) {
+        let bytes = u8x64::load_array_ref(simd, cells);
+        // Anything but floor is looked up as a cell with no open side.
+        let sides = (bytes & 15).simd_eq(FREE).select(bytes >> 4, u8x64::splat(simd, 0));
+        (bytes - look_up(self.is_corridor, sides)).store_array(cells);
+        let (first, second) = look_up(self.bytes[0], sides).interleave(look_up(self.bytes[1], sides));
+        first.bitcast::<i16x32<S>>().store_slice(&mut sums[..32]);
+        second.bitcast::<i16x32<S>>().store_slice(&mut sums[32..]);
+    }
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(table: [u8; 16], indices: u8x64<S>) -> u8x64<S> {
+    u8x64::block_splat(u8x16::load_array(indices.simd, table)).swizzle_dyn_within_blocks(indices)
+}
+
+/// Whether the maze looks like a labyrinth, because two strips across it have no square of four open cells.
+pub fn seems_labyrinth(grid: Grid<'_>) -> bool {
+    const STRIP: usize = 64;
+    let width = grid.cols().min(STRIP);
+    [grid.rows() / 3, 2 * grid.rows() / 3].into_iter().filter(|row| row + 1 < grid.rows()).all(|row| {
+        let [upper, lower] = [row, row + 1].map(|row| &grid.row(row)[(grid.cols() - width) / 2..][..width]);
+        let is_open = |col: usize| (upper[col] != b'#') & (lower[col] != b'#');
+        !(1..width).any(|col| is_open(col - 1) && is_open(col))
+    })
+}

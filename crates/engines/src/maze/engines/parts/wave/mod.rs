@@ -1,0 +1,154 @@
+//! A breadth-first wave over bit sets: the one moving part of all the bit-parallel maze engines.
+//!
+//! A wave has cells that it may pass, and targets that it reports when it reaches them. [`SingleWave`] covers a
+//! maze of one patch. [`TiledWave`] covers any maze.
+
+mod single;
+mod tiled;
+
+use fearless_simd::Simd;
+
+use super::cells::{Bits, Cells};
+use super::code::{self, EXITS, Keys, Kinds, START};
+use super::cost;
+use super::map::{GROUND, Map, Patch, Position};
+use crate::budget::vector_work;
+pub use single::SingleWave;
+pub use tiled::TiledWave;
+
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub passable: Kinds,
+    pub targets: Kinds,
+}
+
+impl Rules {
+    /// The rules for someone who holds these keys, and looks for an exit and for the others of `letters`.
+    pub fn holding(keys: Keys, letters: Keys) -> Self {
+        Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(letters & !keys) }
+    }
+}
+
+/// Hears of the targets that a wave reaches.
+pub trait Listener<S: Simd, const N: usize> {
+    /// Gives those of the cells that the wave must not go on from.
+    fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N>;
+}
+
+pub trait Wave<const N: usize>: Default + Send {
+    /// What a step costs for 16 rows of a patch.
+    const STEP: u64;
+
+    /// Starts anew, with no cell visited.
+    fn reset<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules);
+
+    /// Lets these cells arrive with the next step, which must be one of their colour.
+    fn add<S: Simd>(&mut self, simd: S, map: &Map<N>, patch: usize, colour: usize, cells: Cells<S, N>);
+
+    /// Visits the arriving cells, and sends their neighbours on their way. Gives the number of patches
+    /// where something new was visited: 0 once the wave has died out.
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        colour: usize,
+        listener: &mut impl Listener<S, N>,
+    ) -> usize;
+
+    /// How many patches it has come to since it was reset.
+    fn patches_opened(&self) -> usize;
+
+    /// At least how many cells, other than targets, it has visited since this was last asked, and how many
+    /// patches it has looked at to tell. The next step must be of this colour.
+    fn count_new<S: Simd>(&mut self, simd: S, map: &Map<N>, colour: usize) -> (usize, usize);
+
+    /// Lists the cells that the next step, which is of this colour, would visit.
+    fn list_arrivals<S: Simd>(&self, simd: S, colour: usize, take: impl FnMut(Position));
+
+    /// Whether a cell that it may pass has been visited. For any other cell the answer means nothing.
+    fn has_visited(&self, position: Position) -> bool;
+
+    /// The most bytes that it allocates for a maze of so many patches.
+    fn footprint(patches: usize) -> usize;
+
+    fn bytes(&self) -> usize;
+
+    /// What a step costs for each patch that it finds something in.
+    #[inline(always)]
+    fn step_work<S: Simd>(simd: S) -> u64 {
+        vector_work(simd.level(), N as u64 * Self::STEP)
+    }
+
+    /// What it costs to open so many patches.
+    #[inline(always)]
+    fn opening_work<S: Simd>(simd: S, patches: usize) -> u64 {
+        vector_work(simd.level(), (patches * N) as u64 * cost::OPEN_PATCH)
+    }
+
+    /// Starts anew from the maze's start.
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules) {
+        let (patch, colour) = map.start;
+        self.reset(simd, map, rules);
+        self.add(simd, map, patch, colour, map.patches()[patch].kind(simd, START, colour));
+    }
+}
+
+/// A wave's state in one patch, by colour.
+#[derive(Clone, Copy, Default)]
+struct Ground<const N: usize> {
+    unvisited: [Bits<N>; 2],
+    targets: [Bits<N>; 2],
+    /// How many cells were unvisited at the last count, if there has been one.
+    counted: Option<usize>,
+}
+
+impl<const N: usize> Ground<N> {
+    #[inline(always)]
+    fn reset<S: Simd>(&mut self, simd: S, patch: &Patch<N>, rules: Rules) {
+        let (passable, targets) = (patch.kinds(simd, rules.passable), patch.kinds(simd, rules.targets));
+        self.unvisited = [passable[0].store(), passable[1].store()];
+        self.targets = [targets[0].store(), targets[1].store()];
+        self.counted = None;
+    }
+
+    /// How many cells, other than targets, have been visited since the last count.
+    #[inline(always)]
+    fn count_new<S: Simd>(&mut self, simd: S, patch: &Patch<N>, rules: Rules) -> usize {
+        let targets = [self.targets[0].load(simd), self.targets[1].load(simd)];
+        let before = match self.counted {
+            Some(before) => before,
+            None => count_without(patch.kinds(simd, rules.passable), targets),
+        };
+        let now = count_without([self.unvisited[0].load(simd), self.unvisited[1].load(simd)], targets);
+        self.counted = Some(now);
+        before - now
+    }
+
+    #[inline(always)]
+    fn has_visited(&self, position: Position) -> bool {
+        !self.unvisited[position.colour % 2].contains(position.member)
+    }
+
+    /// The cells that the wave goes on from.
+    #[inline(always)]
+    fn visit<S: Simd>(
+        &mut self,
+        simd: S,
+        patch: usize,
+        colour: usize,
+        arriving: Cells<S, N>,
+        listener: &mut impl Listener<S, N>,
+    ) -> Cells<S, N> {
+        let unvisited = self.unvisited[colour % 2].load(simd);
+        let new = arriving & unvisited;
+        self.unvisited[colour % 2] = unvisited.without(arriving).store();
+        let hits = new & self.targets[colour % 2].load(simd);
+        if hits.any() { new.without(listener.reached(simd, patch, hits)) } else { new }
+    }
+}
+
+#[inline(always)]
+fn count_without<S: Simd, const N: usize>(cells: [Cells<S, N>; 2], others: [Cells<S, N>; 2]) -> usize {
+    cells[0].without(others[0]).count() + cells[1].without(others[1]).count()
+}

@@ -1,0 +1,243 @@
+//! Breadth-first search with one bit-parallel wave for each key set.
+//!
+//! **The idea.** The textbook's 64 floors become up to 64 [waves](super::parts::wave), all stepped once a move.
+//! A wave passes the doors of its key set. Where it reaches a key that it lacks, those cells go over to the
+//! wave that has the key. A wave is only set up when that first happens, and dropped when it dies out.
+//!
+//! ```text
+//!   maze         a . 0 A 1
+//!   no keys      2 1 0 # .      At move 2 the wave without keys reaches a, and hands that
+//!   key a        2 3 4 5 6      cell over to the wave with it, which passes the door.
+//! ```
+//!
+//! **Why it is exact.** It visits the textbook's states at the textbook's moves. Key sets are taken in
+//! ascending order, so cells that go over are visited by their new wave in the same move.
+//!
+//! **Cost.** Moves × live key sets × patches with a front, at about 30 vector operations each.
+
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use super::parts::cells::Cells;
+use super::parts::code::{ALL_KEYS, FIRST_KEY, Keys};
+use super::parts::cost;
+use super::parts::map::Map;
+use super::parts::sizes::ForSize;
+use super::parts::wave::{Listener, Rules, Wave};
+use crate::budget::vector_work;
+use crate::engine::{Progress, Search};
+use crate::grid::bits::ones;
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+
+const KEY_SETS: usize = ALL_KEYS + 1;
+
+pub struct Planes<W, const N: usize> {
+    /// The wave of each key set.
+    waves: Box<[W; KEY_SETS]>,
+    /// Sets of key sets: those whose wave has been set up, those whose wave is moving, and those whose wave
+    /// has moved since its states were counted.
+    begun: u64,
+    live: u64,
+    uncounted: u64,
+    /// The letters whose keys are worth picking up.
+    pub letters: Keys,
+    pub moves: u32,
+    /// How many patches have been stepped: in all, and for the last move.
+    pub steps: usize,
+    pub last_steps: usize,
+    /// How many patches the waves have opened, and how many states have been counted.
+    opened: usize,
+    states: usize,
+}
+
+impl<W: Default, const N: usize> Default for Planes<W, N> {
+    fn default() -> Self {
+        let waves = Box::new(std::array::from_fn(|_| W::default()));
+        let (begun, live, uncounted, letters, moves, steps, last_steps, opened, states) = Default::default();
+        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, opened, states }
+    }
+}
+
+impl<W: Wave<N>, const N: usize> Planes<W, N> {
+    #[simd]
+    #[inline(never)]
+    pub fn begin<S: Simd>(&mut self, simd: S, map: &Map<N>, letters: Keys, budget: &mut Budget) {
+        budget.note(Method::Planes);
+        self.waves[0].start(simd, map, Rules::holding(0, letters));
+        (self.letters, self.begun, self.live, self.uncounted) = (letters, 1, 1, 0);
+        (self.moves, self.steps, self.last_steps, self.opened, self.states) = (0, 0, 0, 0, 0);
+    }
+
+    /// How many waves are moving.
+    pub fn live(&self) -> usize {
+        self.live.count_ones() as usize
+    }
+
+    /// The colour of the cells that the next move visits.
+    fn colour(&self, map: &Map<N>) -> usize {
+        (map.start.1 + self.moves as usize) % 2
+    }
+
+    /// Makes at least one move, and goes on until it has the answer or has taken so many more steps.
+    #[simd]
+    #[inline(never)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        more_steps: usize,
+        budget: &mut Budget,
+    ) -> Progress {
+        let Self { mut live, mut moves, mut steps, letters, .. } = *self;
+        let limit = steps.saturating_add(more_steps);
+        let progress = 'search: loop {
+            let colour = (map.start.1 + moves as usize) % 2;
+            let (mut waiting, steps_before) = (std::mem::take(&mut live), steps);
+            while waiting != 0 {
+                let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
+                let (poorer, richer) = self.waves.split_at_mut(held + 1);
+                let mut pickup =
+                    Pickup { map, colour, held, letters, richer, begun: &mut self.begun, fed: 0, out: false };
+                let busy = poorer[held].step(simd, map, colour, &mut pickup);
+                if pickup.out {
+                    break 'search Progress::Done(Some(moves));
+                }
+                waiting = waiting ^ bit | pickup.fed;
+                live |= if busy > 0 { bit } else { 0 };
+                steps += busy;
+            }
+            if live == 0 {
+                break Progress::Done(None);
+            }
+            moves += 1;
+            self.uncounted |= live;
+            if steps >= limit {
+                self.last_steps = steps - steps_before;
+                break Progress::Unfinished;
+            }
+        };
+        let opened = ones(self.begun).map(|held| self.waves[held].patches_opened()).sum();
+        budget.spend(
+            (steps - self.steps) as u64 * W::step_work(simd) + W::opening_work(simd, opened - self.opened),
+        );
+        if progress == Progress::Unfinished {
+            // Each step has visited at least one state.
+            budget.prove(steps as u64 * cost::STATE);
+        }
+        (self.live, self.moves, self.steps, self.opened) = (live, moves, steps, opened);
+        progress
+    }
+
+    /// Counts the states that have been visited since the last time, all of which the textbook visits too.
+    #[simd]
+    #[inline(never)]
+    pub fn prove<S: Simd>(&mut self, simd: S, map: &Map<N>, budget: &mut Budget) -> usize {
+        let (colour, before) = (self.colour(map), self.states);
+        for held in ones(std::mem::take(&mut self.uncounted)) {
+            let (states, patches) = self.waves[held].count_new(simd, map, colour);
+            self.states += states;
+            budget.spend(vector_work(simd.level(), (patches * N) as u64 * cost::COUNT_PATCH));
+        }
+        budget.prove(self.states as u64 * cost::STATE);
+        self.states - before
+    }
+
+    /// Lists the states that the next move would visit.
+    #[simd]
+    #[inline(never)]
+    pub fn list_arrivals<S: Simd>(&self, simd: S, map: &Map<N>, arrivals: &mut Vec<(Cell, Keys)>) {
+        for held in ones(self.live) {
+            self.waves[held].list_arrivals(simd, self.colour(map), |position| {
+                arrivals.push((map.cell_at(position), held))
+            });
+        }
+    }
+
+    /// Whether a state has been visited. It also says so of a door that these keys do not open.
+    pub fn has_visited(&self, map: &Map<N>, cell: Cell, keys: Keys) -> bool {
+        self.begun >> keys & 1 == 1 && self.waves[keys].has_visited(map.position_of(cell))
+    }
+
+    pub fn footprint(patches: usize) -> usize {
+        KEY_SETS * (size_of::<W>() + W::footprint(patches))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.waves) + self.waves.iter().map(W::bytes).sum::<usize>()
+    }
+}
+
+/// Hands the cells where a wave finds keys over to the waves that hold them.
+struct Pickup<'a, W, const N: usize> {
+    map: &'a Map<N>,
+    colour: usize,
+    held: Keys,
+    letters: Keys,
+    /// The waves of the key sets after `held`.
+    richer: &'a mut [W],
+    begun: &'a mut u64,
+    /// The key sets that have got cells.
+    fed: u64,
+    out: bool,
+}
+
+impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
+    #[inline(always)]
+    fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
+        let kinds = &self.map.patches()[patch];
+        let (out, letters) = kinds.finds(simd, self.colour, cells);
+        self.out |= out;
+        for letter in ones(letters as u64) {
+            let (more, wave) = (self.held | 1 << letter, &mut self.richer[(1 << letter) - 1]);
+            if *self.begun >> more & 1 == 0 {
+                wave.reset(simd, self.map, Rules::holding(more, self.letters));
+            }
+            let keys = cells & kinds.kind(simd, FIRST_KEY + letter as u8, self.colour);
+            wave.add(simd, self.map, patch, self.colour, keys);
+            *self.begun |= 1 << more;
+            self.fed |= 1 << more;
+        }
+        cells
+    }
+}
+
+/// The engine that uses nothing but the planes.
+pub struct PlanesEngine<W, const N: usize> {
+    instruction_set: InstructionSet,
+    map: Map<N>,
+    planes: Planes<W, N>,
+}
+
+impl<W: Wave<N>, const N: usize> ForSize for PlanesEngine<W, N> {
+    fn new(variant: &Variant) -> Self {
+        Self { instruction_set: variant.instruction_set, map: Map::default(), planes: Planes::default() }
+    }
+
+    fn footprint(_: &Variant, rows: usize, cols: usize) -> usize {
+        let patches = Map::<N>::patches_for(rows, cols);
+        Map::<N>::footprint(patches).saturating_add(Planes::<W, N>::footprint(patches))
+    }
+
+    fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.map.load(self.instruction_set, grid)
+    }
+
+    fn bytes(&self) -> usize {
+        self.map.bytes() + self.planes.bytes()
+    }
+}
+
+impl<W: Wave<N>, const N: usize> Search for PlanesEngine<W, N> {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        let Self { map, planes, .. } = self;
+        dispatch!(self.instruction_set, simd => {
+            planes.begin(simd, map, ALL_KEYS, budget);
+            planes.run(simd, map, usize::MAX, budget).unlimited()
+        })
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        self.map.set_ends(start, goal);
+        Ok(())
+    }
+}

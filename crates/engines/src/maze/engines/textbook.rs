@@ -1,0 +1,155 @@
+//! The contest solution: breadth-first search over (cell, key set), a state at a time.
+//!
+//! Six keys make 64 key sets, so the maze is searched as 64 floors of one building. A key is a one-way
+//! stair to a higher floor, and a door is a wall on the floors without its key. Each state is queued once.
+//!
+//! ```text
+//! maze        a . 0 A 1
+//! floor {}    . 1 0 # .      The path crosses the start again,
+//! floor {a}   2 3 4 5 6      on another floor.
+//! ```
+
+use fearless_simd::dispatch;
+
+use super::parts::cost;
+use crate::engine::{Engine, Search};
+use crate::grid::layout::{OverLayout, Visited};
+use crate::grid::{PaddedGrid, buffer};
+use crate::maze::rules::LETTERS;
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+
+const KEY_SETS: usize = 1 << LETTERS;
+
+/// A cell and a key set.
+type State = (u32, u32);
+
+pub struct AnyLayout;
+
+impl OverLayout<KEY_SETS> for AnyLayout {
+    fn build<V: Visited<KEY_SETS>>(variant: &Variant) -> Box<dyn Engine> {
+        Box::new(Textbook::<V>::new(variant))
+    }
+}
+
+pub struct Textbook<V> {
+    /// This only lets the compiler use the CPU's scalar instructions, as it would for a contestant.
+    instruction_set: InstructionSet,
+    maze: PaddedGrid,
+    start: usize,
+    reached: V,
+    /// The states of this level and of the next.
+    states: [Vec<State>; 2],
+}
+
+impl<V: Visited<KEY_SETS>> Textbook<V> {
+    pub fn new(variant: &Variant) -> Self {
+        let (maze, start, reached, states) = Default::default();
+        Self { instruction_set: variant.instruction_set, maze, start, reached, states }
+    }
+}
+
+impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
+        self.maze.copy(grid, V::stride(grid.cols() + 2), b'#');
+        self.start = self.maze.only(b'0', b'0').ok_or(Refusal::BreaksRules)?;
+        self.maze.cells[self.start] = b'.';
+        // Without branches, so that the compiler checks many cells at once.
+        let valid = self.maze.cells.iter().fold(true, |valid, &cell| {
+            let letter = (cell | 0x20).wrapping_sub(b'a') < LETTERS as u8;
+            valid & (letter | (cell == b'.') | (cell == b'#') | (cell == b'1'))
+        });
+        if valid { Ok(self) } else { Err(Refusal::BreaksRules) }
+    }
+
+    fn footprint(&self, rows: usize, cols: usize) -> usize {
+        let (rows, stride) = (rows + 2, V::stride(cols + 2));
+        // Each level's list has room for eight times the level before, and a small maze has many floors.
+        rows * stride + V::footprint(rows, stride) + (rows * (cols + 2) + (1 << 16)) * size_of::<State>()
+    }
+
+    fn bytes(&self) -> usize {
+        buffer::bytes(&self.maze.cells)
+            + self.reached.bytes()
+            + self.states.iter().map(buffer::bytes).sum::<usize>()
+    }
+}
+
+impl<V: Visited<KEY_SETS>> Search for Textbook<V> {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        let Self { maze, start, reached, states, .. } = self;
+        reached.reset(maze.rows, maze.stride);
+        let (moves, queued) =
+            dispatch!(self.instruction_set, _ => run(&maze.cells, maze.stride, *start, reached, states));
+        budget.note(Method::Textbook);
+        budget.spend(queued as u64 * cost::STATE);
+        moves
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        self.maze.cells.iter_mut().for_each(|cell| *cell = if *cell == b'1' { b'.' } else { *cell });
+        let goal = self.maze.index_of(goal);
+        (self.start, self.maze.cells[goal]) = (self.maze.index_of(start), b'1');
+        Ok(())
+    }
+}
+
+/// Gives the answer, and how many states were queued.
+#[inline(always)]
+fn run(
+    cells: &[u8],
+    stride: usize,
+    start: usize,
+    reached: &mut impl Visited<KEY_SETS>,
+    states: &mut [Vec<State>; 2],
+) -> (Option<u32>, usize) {
+    let [level, next_level] = states;
+    let (mut level, mut next_level) = (level, next_level);
+    level.resize(level.len().max(1), (0, 0));
+    level[0] = (start as u32, 0);
+    reached.insert(start, 0);
+    let (mut width, mut moves, mut queued) = (1, 0, 0);
+    while width > 0 {
+        (moves, queued) = (moves + 1, queued + width);
+        if next_level.len() < 4 * width {
+            buffer::resize(next_level, 8 * width, (0, 0));
+        }
+        let (next, mut found) = (&mut next_level[..], 0);
+        for &(from, held) in &level[..width] {
+            // Written out four times, so that each direction's branches are predicted apart.
+            macro_rules! try_steps {
+                ($($step:expr),*) => {$(
+                    let cell = (from as usize).wrapping_add($step);
+                    match enter(cells[cell], held) {
+                        Some(OUT) => return (Some(moves), queued + found),
+                        Some(keys) if !reached.contains(cell, keys as usize % KEY_SETS) => {
+                            reached.insert(cell, keys as usize % KEY_SETS);
+                            next[found] = (cell as u32, keys);
+                            found += 1;
+                        }
+                        _ => {}
+                    }
+                )*};
+            }
+            try_steps!(1, usize::MAX, stride, stride.wrapping_neg());
+        }
+        width = found;
+        std::mem::swap(&mut level, &mut next_level);
+    }
+    (None, queued)
+}
+
+/// In place of a key set: the cell is an exit.
+const OUT: u32 = u32::MAX;
+
+/// The keys held after a step onto `symbol`, if it can be entered.
+#[inline(always)]
+fn enter(symbol: u8, held: u32) -> Option<u32> {
+    if symbol <= b'.' {
+        return (symbol == b'.').then_some(held);
+    }
+    match symbol {
+        b'a'.. => Some(held | 1 << (symbol - b'a')),
+        b'A'.. => (held >> (symbol - b'A') & 1 == 1).then_some(held),
+        _ => Some(OUT),
+    }
+}

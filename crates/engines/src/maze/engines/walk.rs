@@ -1,0 +1,384 @@
+//! Breadth-first search a state at a time, for mazes where a wave would carry one cell in 2,048 bits.
+//!
+//! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
+//! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
+//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And a
+//! corridor that proves to be a dead end is walled up, so the later key sets do not enter it.
+//!
+//! ```text
+//!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
+//!   # # # . # # #      south ends in a dead end, so + becomes a corridor cell. With the
+//!   # # # . . . #      key a, one jump of six moves leads back to 0.
+//! ```
+//!
+//! **Why it is exact.** Whoever was here no later, with at least these keys, can do all that this state can.
+//! A corridor offers no choice, and a shortest path enters a dead end only for a key or an exit.
+//!
+//! **Cost.** At most the textbook's states, and a pass over the maze to prepare it. A jump may run ahead of
+//! the answer, so the cells that jumps may pass are tied to those that states have really passed.
+
+use fearless_simd::dispatch;
+
+use super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys};
+use super::parts::corridors::{CORRIDOR, Corridors, Sides, View, opposite};
+use super::parts::cost;
+use crate::engine::{Engine, Progress, Search};
+use crate::grid::bits::ones;
+use crate::grid::buffer;
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+
+/// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
+const SLOTS: usize = 64;
+
+/// For each key set, the set of its subsets.
+const SUBSETS: [u64; ALL_KEYS + 1] = {
+    let mut subsets = [1; ALL_KEYS + 1];
+    let mut keys = 1;
+    while keys <= ALL_KEYS {
+        let lowest = keys & keys.wrapping_neg();
+        subsets[keys] = subsets[keys - lowest] | subsets[keys - lowest] << lowest;
+        keys += 1;
+    }
+    subsets
+};
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    cell: u32,
+    keys: u8,
+    /// The sides that are left to try. While the state is on the wheel, the side that it comes in by.
+    sides: Sides,
+}
+
+/// Tells whether the search that the walk goes on from has visited a state.
+pub type Earlier<'a> = &'a dyn Fn(Cell, Keys) -> bool;
+
+pub struct Walk {
+    instruction_set: InstructionSet,
+    maze: Corridors,
+    /// For each cell, the key sets that have been there.
+    seen: Vec<u64>,
+    /// The last search's start and stride. Outside its reach from there, `seen` is zero.
+    last_origin: (usize, usize),
+    /// The keys that are worth picking up.
+    letters: u8,
+    /// The states that are `moves` from the start, and room for the next ones.
+    levels: [Vec<State>; 2],
+    width: usize,
+    moves: u32,
+    wheel: Wheel,
+    tally: Tally,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// The states that have been visited, and the corridor cells that those on the wheel have passed by now.
+    visited: usize,
+    passed: usize,
+    /// How many cells jumps may pass besides twice that many, and how many they have.
+    head_start: usize,
+    followed: usize,
+    jumps: usize,
+}
+
+/// The states that are in the middle of a jump, by the move at which they arrive.
+struct Wheel {
+    slots: [Vec<State>; SLOTS],
+    occupied: u64,
+    count: usize,
+}
+
+/// Lets states onto cells, and keeps those that are new for the next level.
+struct Visitor<'a> {
+    maze: View<'a>,
+    seen: &'a mut [u64],
+    letters: u8,
+    earlier: Option<Earlier<'a>>,
+}
+
+/// A step has reached an exit.
+struct Exit;
+
+impl Walk {
+    pub fn new(variant: &Variant) -> Self {
+        let (maze, seen, last_origin, letters, levels, width, moves, tally) = Default::default();
+        let wheel = Wheel { slots: [const { Vec::new() }; SLOTS], occupied: 0, count: 0 };
+        let instruction_set = variant.instruction_set;
+        Self { instruction_set, maze, seen, last_origin, letters, levels, width, moves, wheel, tally }
+    }
+
+    pub fn footprint_of(rows: usize, cols: usize) -> usize {
+        // Each level's list has room for five times the level before, and a small maze has many floors.
+        let cells = (rows + 2) * (cols + 2) + 64;
+        Corridors::footprint(rows, cols) + cells * size_of::<u64>() + (cells + (1 << 16)) * size_of::<State>()
+    }
+
+    /// The moves that the search has made.
+    pub fn moves(&self) -> u32 {
+        self.moves
+    }
+
+    /// Whether the search has spent most of its moves in corridors.
+    pub fn is_in_corridors(&self) -> bool {
+        self.tally.passed > self.tally.visited
+    }
+
+    /// Starts a search from the maze's start.
+    pub fn begin(&mut self, budget: &mut Budget) {
+        self.clear(ALL_KEYS, budget);
+        let start = self.maze.start;
+        self.seen[start] = SUBSETS[0];
+        let state = State { cell: start as u32, keys: 0, sides: self.maze.view().at(start).1 };
+        (buffer::at_least(&mut self.levels[0], 1)[0], self.width, self.tally.visited) = (state, 1, 1);
+    }
+
+    /// Goes on from the states that another search was about to visit at this move, and visits none that it
+    /// has. It picks up only the keys of these `letters`.
+    pub fn take_over(
+        &mut self,
+        (moves, letters): (u32, Keys),
+        arrivals: &[(Cell, Keys)],
+        earlier: Earlier<'_>,
+        budget: &mut Budget,
+    ) -> Option<u32> {
+        self.clear(letters, budget);
+        self.moves = moves;
+        budget.spend(arrivals.len() as u64 * 4 * cost::WALK_STATE);
+        let level = buffer::at_least(&mut self.levels[0], arrivals.len());
+        for &(cell, keys) in arrivals {
+            let cell = self.maze.index_of(cell);
+            let mut visitor = Visitor {
+                maze: self.maze.view(),
+                seen: &mut self.seen,
+                letters: self.letters,
+                earlier: Some(earlier),
+            };
+            let Ok(entered) = visitor.enter(cell, keys as u8, 0) else { return Some(moves) };
+            let Some(mut state) = entered else { continue };
+            for side in ones(state.sides.into()) {
+                let neighbour = cell.wrapping_add_signed(visitor.maze.steps()[side]);
+                state.sides ^= u8::from(visitor.was_visited_earlier(neighbour, state.keys)) << side;
+            }
+            (level[self.width], self.width) = (state, self.width + 1);
+        }
+        self.finish(Some(earlier), budget)
+    }
+
+    fn clear(&mut self, letters: Keys, budget: &mut Budget) {
+        let (start, stride) = std::mem::replace(&mut self.last_origin, (self.maze.start, self.maze.stride()));
+        let reach = (self.moves as usize + 1).saturating_mul(stride);
+        let end = start.saturating_add(reach).min(self.seen.len());
+        self.seen[start.saturating_sub(reach)..end].fill(0);
+        buffer::at_least(&mut self.seen, self.maze.len());
+        debug_assert!(self.seen[..self.maze.len()].iter().all(|&keys| keys == 0));
+        let wheel = &mut self.wheel;
+        ones(std::mem::take(&mut wheel.occupied)).for_each(|slot| wheel.slots[slot].clear());
+        (wheel.count, self.moves, self.width, self.letters) = (0, 0, 0, letters as u8);
+        let head_start = (budget.left().max(0) as u64 / (4 * cost::CORRIDOR_CELL)).min(1 << 30) as usize;
+        self.tally = Tally { head_start, ..Tally::default() };
+        budget.note(Method::Walk);
+    }
+
+    /// Searches to the end.
+    pub fn finish(&mut self, earlier: Option<Earlier<'_>>, budget: &mut Budget) -> Option<u32> {
+        self.advance(usize::MAX, earlier, budget).unlimited()
+    }
+
+    /// Searches until it has the answer, or has visited so many `states` in all.
+    pub fn advance(&mut self, states: usize, earlier: Option<Earlier<'_>>, budget: &mut Budget) -> Progress {
+        let before = self.tally.work();
+        let result = dispatch!(self.instruction_set, _ => self.search(states, earlier));
+        budget.spend(self.tally.work() - before);
+        match result {
+            Err(Exit) => Progress::Done(Some(self.moves)),
+            Ok(()) if self.width + self.wheel.count == 0 => Progress::Done(None),
+            Ok(()) => {
+                // Two states may pass a corridor cell in opposite directions, and the textbook visits it once.
+                budget.prove((self.tally.visited + self.tally.passed / 2) as u64 * cost::STATE);
+                Progress::Unfinished
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn search(&mut self, states: usize, earlier: Option<Earlier<'_>>) -> Result<(), Exit> {
+        let Self { maze, seen, letters, levels, width, moves, wheel, tally, .. } = self;
+        let mut visitor =
+            Visitor { seen: &mut seen[..maze.len()], maze: maze.view(), letters: *letters, earlier };
+        let steps = visitor.maze.steps();
+        while *width + wheel.count > 0 && tally.visited < states {
+            let [level, next_level] = &mut *levels;
+            if next_level.len() < 4 * *width + wheel.count {
+                buffer::resize(next_level, (4 * *width + wheel.count) * 5 / 4, State::default());
+            }
+            let (next, mut found) = (&mut next_level[..], 0);
+            let is_open = *width > wheel.count && tally.visited > tally.passed;
+            *moves += 1;
+            for &State { cell: from, keys, sides } in &level[..*width] {
+                macro_rules! try_side {
+                    ($side:expr) => {
+                        let cell = (from as usize).wrapping_add_signed(steps[$side % 4]);
+                        let is_corridor = visitor.maze.at(cell).0 == CORRIDOR;
+                        if !(is_corridor && visitor.jump((from as usize, $side, keys), *moves, wheel, tally))
+                            && let Some(state) = visitor.enter(cell, keys, opposite($side))?
+                        {
+                            (next[found], found) = (state, found + 1);
+                        }
+                    };
+                    ($($side:literal),*) => {$( if sides >> $side & 1 == 1 { try_side!($side); } )*};
+                }
+                // In the open, each side's own branches are predicted well. Among corridors they are not, and
+                // one loop over the open sides has fewer of them.
+                if is_open {
+                    try_side!(0, 1, 2, 3);
+                } else {
+                    for side in ones((sides & 15).into()) {
+                        try_side!(side);
+                    }
+                }
+            }
+
+            if wheel.count > 0 {
+                // With no state on its own feet, time skips to the next arrival.
+                let skipped = if found == 0 {
+                    wheel.occupied.rotate_right(*moves % SLOTS as u32).trailing_zeros()
+                } else {
+                    0
+                };
+                *moves += skipped;
+                let slot = *moves as usize % SLOTS;
+                tally.passed += wheel.count * (1 + skipped as usize) - wheel.slots[slot].len();
+                for &State { cell, keys, sides } in &wheel.slots[slot] {
+                    // A jump may have gone right through the earlier search's frontier.
+                    if !visitor.was_visited_earlier(cell as usize, keys)
+                        && let Some(state) = visitor.enter(cell as usize, keys, sides)?
+                    {
+                        (next[found], found) = (state, found + 1);
+                    }
+                }
+                wheel.empty(slot);
+            }
+            (*width, tally.visited) = (found, tally.visited + found);
+            levels.swap(0, 1);
+        }
+        Ok(())
+    }
+}
+
+impl Tally {
+    fn work(&self) -> u64 {
+        self.visited as u64 * cost::WALK_STATE
+            + self.jumps as u64 * cost::JUMP
+            + self.followed as u64 * cost::CORRIDOR_CELL
+    }
+}
+
+impl Visitor<'_> {
+    #[inline(always)]
+    fn has_seen(&self, cell: usize, keys: u8) -> bool {
+        self.seen[cell] >> (keys % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn was_visited_earlier(&self, cell: usize, keys: u8) -> bool {
+        self.earlier.is_some_and(|earlier| earlier(self.maze.cell_of(cell), keys.into()))
+    }
+
+    /// Sends a state along the corridor beyond this side, whose first cell it would enter at this move. Says
+    /// whether the corridor was long enough for that.
+    #[inline(always)]
+    fn jump(
+        &mut self,
+        (from, side, keys): (usize, usize, u8),
+        moves: u32,
+        wheel: &mut Wheel,
+        tally: &mut Tally,
+    ) -> bool {
+        let allowed = tally.head_start + 2 * (tally.visited + tally.passed) - tally.followed;
+        let Some(jump) = self.maze.follow(from, self.maze.steps()[side % 4], allowed.min(SLOTS - 1)) else {
+            return false;
+        };
+        (tally.jumps, tally.followed) = (tally.jumps + 1, tally.followed + jump.length);
+        if self.maze.is_dead_end(jump.cell, jump.side) {
+            self.maze.close(from, side);
+        } else if !self.has_seen(jump.cell, keys) {
+            wheel.push(
+                moves as usize - 1 + jump.length,
+                State { cell: jump.cell as u32, keys, sides: opposite(jump.side) },
+            );
+        }
+        true
+    }
+
+    /// Steps onto a cell by the side `back`. Gives the state there, unless a door is shut or it is not new.
+    #[inline(always)]
+    fn enter(&mut self, cell: usize, mut keys: u8, back: Sides) -> Result<Option<State>, Exit> {
+        let (code, open) = self.maze.at(cell);
+        let mut sides = open & !back;
+        match code {
+            ..EXIT => {}
+            EXIT => return Err(Exit),
+            FIRST_KEY.. => {
+                let key = 1 << (code - FIRST_KEY) & self.letters & !keys;
+                if key != 0 {
+                    (keys, sides) = (keys | key, open);
+                    if self.was_visited_earlier(cell, keys) {
+                        return Ok(None);
+                    }
+                }
+            }
+            _ if keys >> (code - FIRST_DOOR) & 1 == 0 => return Ok(None),
+            _ => {}
+        }
+        if self.has_seen(cell, keys) {
+            return Ok(None);
+        }
+        self.seen[cell] |= SUBSETS[usize::from(keys % 64)];
+        Ok(Some(State { cell: cell as u32, keys, sides }))
+    }
+}
+
+impl Wheel {
+    #[inline(always)]
+    fn push(&mut self, moves: usize, state: State) {
+        self.slots[moves % SLOTS].push(state);
+        self.occupied |= 1 << (moves % SLOTS);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn empty(&mut self, slot: usize) {
+        self.occupied &= !(1 << slot);
+        self.count -= self.slots[slot].len();
+        self.slots[slot].clear();
+    }
+}
+
+impl Engine for Walk {
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
+        dispatch!(self.instruction_set, simd => self.maze.parse(simd, grid))?;
+        Ok(self)
+    }
+
+    fn footprint(&self, rows: usize, cols: usize) -> usize {
+        Self::footprint_of(rows, cols)
+    }
+
+    fn bytes(&self) -> usize {
+        let states = self.wheel.slots.iter().chain(&self.levels);
+        self.maze.bytes() + buffer::bytes(&self.seen) + states.map(buffer::bytes).sum::<usize>()
+    }
+}
+
+impl Search for Walk {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        self.begin(budget);
+        self.finish(None, budget)
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        self.maze.move_ends(start, goal);
+        dispatch!(self.instruction_set, simd => self.maze.link(simd));
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! Mazes whose walls fall at random.
+
+use std::iter::repeat_n;
+
+use super::{DOORS, EXIT, KEYS, START, WALL};
+use crate::family::{BoardSpec, CaseRng, FREE, Region, scatter};
+use crate::grid::{Board, Cell};
+
+/// The top left corner of a vault.
+const STRONGROOM: [&[u8; 9]; 2] = [b"1FEDCBA..", b"#######.."];
+
+/// The strongroom, and a row for the start and the keys.
+pub const SMALLEST_VAULT: (usize, usize) = (STRONGROOM.len() + 1, STRONGROOM[0].len());
+
+/// So many keys and doors of each letter, and so many exits, anywhere, as far as there is room.
+pub fn strewn<const SPARES: usize, const LOCKS: usize, const EXITS: usize>(
+    spec: BoardSpec,
+    rng: &mut CaseRng,
+) -> Board {
+    let mut board = scatter(spec, WALL, rng);
+    let whole = Region::whole(&board);
+    let ends = [START].into_iter().chain([EXIT; EXITS]);
+    for item in ends.chain(sets(KEYS, SPARES)).chain(sets(DOORS, LOCKS)) {
+        whole.put(&mut board, item, WALL, rng);
+    }
+    board
+}
+
+/// The exit lies behind all six doors, and there are so many keys of each letter.
+pub fn vault<const SPARES: usize>(spec: BoardSpec, rng: &mut CaseRng) -> Board {
+    let mut board = scatter(spec, WALL, rng);
+    for (row, plan) in board.cells_mut().chunks_mut(spec.cols).zip(STRONGROOM) {
+        row[..plan.len()].copy_from_slice(plan);
+    }
+    let outside = Region::from_row(&board, STRONGROOM.len());
+    for item in [START].into_iter().chain(sets(KEYS, SPARES)) {
+        outside.put(&mut board, item, WALL, rng);
+    }
+    board
+}
+
+pub fn locked(spec: BoardSpec, rng: &mut CaseRng) -> Board {
+    let mut board = vault::<2>(spec, rng);
+    board[Cell::new(0, 1)] = WALL;
+    board
+}
+
+/// Far too many landmarks to tabulate. The last key stays rare, so that the path is not a straight walk.
+pub fn crammed(spec: BoardSpec, rng: &mut CaseRng) -> Board {
+    let mut board = vault::<1>(spec, rng);
+    for cell in &mut board.cells_mut()[STRONGROOM.len() * spec.cols..] {
+        if *cell == FREE && rng.one_in(2) {
+            *cell = if rng.one_in(4) { rng.pick(DOORS) } else { rng.pick(&KEYS[..5]) };
+        }
+    }
+    board
+}
+
+/// Whole sets of the letters, so that a full board runs short of all alike.
+fn sets(letters: &[u8; 6], count: usize) -> impl Iterator<Item = u8> {
+    repeat_n(*letters, count).flatten()
+}

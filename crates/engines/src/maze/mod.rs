@@ -1,0 +1,31 @@
+//! The key-and-door maze (Baekjoon 1194).
+
+mod check;
+mod engines;
+#[cfg(feature = "families")]
+mod families;
+mod path;
+mod rules;
+
+use crate::{Descriptor, Problem, Unique};
+
+pub const DESCRIPTOR: Descriptor = Descriptor {
+    problem: Problem::Maze,
+    name: "maze",
+    plural: "mazes",
+    max_cells: rules::MAX_CELLS,
+    tile_of: rules::tile_of,
+    alphabet: "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
+    explain_stray: rules::explain_stray,
+    unique: &[Unique { name: "start `0`", spellings: b"0" }],
+    // A queen board may spell its walls `#` too, and its finish is `F` or `f`.
+    clues: [b"01abcdeABCDE", b"#"],
+    slides: false,
+    engines: engines::ENGINES,
+    reading_work: engines::reading_work,
+    path_finder: || Box::<path::Finder>::default(),
+    path_bytes_per_cell: 40,
+    check_path: check::replay,
+    #[cfg(feature = "families")]
+    families: families::FAMILIES,
+};

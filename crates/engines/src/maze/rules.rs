@@ -1,0 +1,35 @@
+//! What the characters of a maze mean.
+
+use crate::Tile;
+
+/// The most cells that a maze may have.
+pub const MAX_CELLS: usize = 1 << 24;
+
+/// Keys `a` to `f`, and their doors `A` to `F`.
+pub const LETTERS: usize = 6;
+
+/// The longest that a shortest path can be: between two new keys it enters no cell twice.
+pub const MAX_MOVES: usize = (LETTERS + 1) * MAX_CELLS;
+
+/// The four steps, as `(down, right)`.
+pub const DIRECTIONS: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
+
+#[inline]
+pub const fn tile_of(byte: u8) -> Option<Tile> {
+    match byte {
+        b'.' => Some(Tile::Floor),
+        b'#' => Some(Tile::Wall),
+        b'0' => Some(Tile::Start),
+        b'1' => Some(Tile::Goal),
+        b'a'..=b'f' => Some(Tile::Key(byte - b'a')),
+        b'A'..=b'F' => Some(Tile::Door(byte - b'A')),
+        _ => None,
+    }
+}
+
+/// Takes a stray letter for a key or a door, unless it is one of a queen board's.
+pub fn explain_stray(byte: u8) -> Option<String> {
+    let kind = if byte.is_ascii_lowercase() { "key beyond `f`" } else { "door beyond `F`" };
+    (byte.is_ascii_alphabetic() && !b"SsXx".contains(&byte))
+        .then(|| format!("`{}` is a {kind}", char::from(byte)))
+}

@@ -1,0 +1,72 @@
+//! A board that has been checked and loaded, and the searches that can be run on it.
+
+use crate::engine::Search;
+use crate::{Budget, Cell, Descriptor, Grid, Limits, Refusal, Tile};
+
+/// A valid board, in the form that its engine searches.
+pub struct Prepared<'a> {
+    pub(crate) search: &'a mut dyn Search,
+    pub(crate) grid: Grid<'a>,
+    pub(crate) descriptor: &'static Descriptor,
+    pub(crate) limits: &'a Limits,
+}
+
+impl<'a> Prepared<'a> {
+    /// The fewest moves from the board's own start to its own goal, or `None` if there is no path.
+    #[inline]
+    pub fn solve(self) -> Option<u32> {
+        self.solve_counting().0
+    }
+
+    /// Solves the board, and also tells the work that this took and the methods that ran.
+    #[inline]
+    pub fn solve_counting(mut self) -> (Option<u32>, Budget) {
+        self.run()
+    }
+
+    /// Keeps the board for many pairs of ends.
+    pub fn for_queries(self) -> Queries<'a> {
+        Queries(self)
+    }
+
+    #[inline]
+    fn run(&mut self) -> (Option<u32>, Budget) {
+        let mut budget = Budget::new((self.descriptor.reading_work)(self.grid), self.limits);
+        (self.search.run(self.grid, &mut budget), budget)
+    }
+}
+
+/// A prepared board that serves any number of searches. Its own start and goals count as floor.
+///
+/// ```
+/// use gridrush_engines::{Board, Cell, Problem, Scratch, Variant};
+///
+/// let board = Board::drawn("S..X
+///                           XX.X
+///                           F..X");
+/// let mut scratch = Scratch::new(Variant::default());
+/// let mut queries = scratch.prepare(Problem::Queen, board.grid())?.for_queries();
+/// assert_eq!(queries.moves(Cell::new(0, 2), Cell::new(2, 2))?, Some(1));
+/// assert_eq!(queries.moves(Cell::new(0, 1), Cell::new(2, 1))?, Some(2));
+/// # Ok::<(), gridrush_engines::Refusal>(())
+/// ```
+pub struct Queries<'a>(Prepared<'a>);
+
+impl Queries<'_> {
+    /// The fewest moves from `start` to `goal`. There is no path unless both are floor.
+    pub fn moves(&mut self, start: Cell, goal: Cell) -> Result<Option<u32>, Refusal> {
+        if !(self.is_floor(start) && self.is_floor(goal)) {
+            return Ok(None);
+        }
+        if start == goal {
+            return Ok(Some(0));
+        }
+        self.0.search.set_ends(start, goal)?;
+        Ok(self.0.run().0)
+    }
+
+    fn is_floor(&self, cell: Cell) -> bool {
+        let tile = self.0.grid.get(cell).and_then(self.0.descriptor.tile_of);
+        matches!(tile, Some(Tile::Floor | Tile::Start | Tile::Goal))
+    }
+}

@@ -1,0 +1,120 @@
+//! The problems. Each is one [`Descriptor`], and no code outside its folder asks which problem it has.
+
+use std::fmt;
+
+#[cfg(feature = "families")]
+use crate::family::Family;
+use crate::{Cell, EngineKind, Grid, Tile, maze, queen};
+
+/// Which of the two problems a case poses.
+// `gridrush` re-exports this type, so a method on it would be public for good. Methods go on `Descriptor`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The wandering queen (SPOJ QUEEN): fewest queen moves from `S` to `F`.
+    Queen,
+    /// The key-and-door maze (Baekjoon 1194): fewest steps from `0` to any `1`.
+    Maze,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Descriptor::of(*self).name)
+    }
+}
+
+/// Every problem, in the order of [`Problem`]. No board may be valid for two of them.
+pub const PROBLEMS: [&Descriptor; 2] = [&queen::DESCRIPTOR, &maze::DESCRIPTOR];
+
+/// The most cells that a board of any problem may have.
+pub const MAX_CELLS: usize = {
+    let (mut most, mut index) = (0, 0);
+    while index < PROBLEMS.len() {
+        assert!(PROBLEMS[index].problem as usize == index, "the problems are out of order");
+        if PROBLEMS[index].max_cells > most {
+            most = PROBLEMS[index].max_cells;
+        }
+        index += 1;
+    }
+    most
+};
+
+/// All that the rest of the program knows of a problem.
+pub struct Descriptor {
+    pub problem: Problem,
+    pub name: &'static str,
+    /// What its boards are called, as in "takes only mazes".
+    pub plural: &'static str,
+    pub max_cells: usize,
+    /// Gives the meaning of a character, or `None` for one that is not of the alphabet.
+    pub tile_of: fn(u8) -> Option<Tile>,
+    /// A clause that lists the alphabet, for the message about a stray character.
+    pub alphabet: &'static str,
+    /// Gives a better message for a stray character whose intent is clear.
+    pub explain_stray: fn(u8) -> Option<String>,
+    /// The cells that a board has exactly one of, the start first.
+    pub unique: &'static [Unique],
+    /// The characters that suggest this problem on a broken board, and weaker ones that settle a tie.
+    pub clues: [&'static [u8]; 2],
+    /// Whether a move may pass over cells, so that a drawing must show where each one stops.
+    pub slides: bool,
+    /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
+    pub engines: &'static [EngineKind],
+    /// About the work that `textbook` takes to read a board and clear its flags, before it searches.
+    pub reading_work: fn(Grid<'_>) -> u64,
+    pub path_finder: fn() -> Box<dyn PathFinder>,
+    /// About the most bytes that the path finder needs for each cell.
+    pub path_bytes_per_cell: usize,
+    /// Replays a path by the rules alone, and says which one it breaks first.
+    pub check_path: fn(Grid<'_>, &[Cell]) -> Result<(), String>,
+    #[cfg(feature = "families")]
+    pub families: &'static [Family],
+}
+
+/// A kind of cell that a board has exactly one of.
+pub struct Unique {
+    /// What messages call it.
+    pub name: &'static str,
+    pub spellings: &'static [u8],
+}
+
+/// A plain search that finds one shortest path. It shares no code with the engines, so it can check them.
+pub trait PathFinder: Send {
+    /// Appends a shortest path to `path`, start first, or nothing if there is none. The board must be
+    /// valid, and must not be mapped text, which could change under the search.
+    fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>);
+
+    /// The bytes that it keeps between cases.
+    fn bytes(&self) -> usize;
+}
+
+impl Descriptor {
+    #[inline]
+    pub fn of(problem: Problem) -> &'static Self {
+        match problem {
+            // A new problem does not compile until it has a place in `PROBLEMS`.
+            Problem::Queen => PROBLEMS[0],
+            Problem::Maze => PROBLEMS[1],
+        }
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PROBLEMS.into_iter().find(|descriptor| descriptor.name == name)
+    }
+
+    pub fn engine(&self, name: &str) -> Option<&'static EngineKind> {
+        self.engines.iter().find(|engine| engine.name == name)
+    }
+
+    /// Whether this character is of the problem's alphabet.
+    pub fn has_cell(&self, byte: u8) -> bool {
+        (self.tile_of)(byte).is_some()
+    }
+
+    /// One shortest path on a valid board, start first, or nothing if there is none.
+    pub fn shortest_path(&self, board: &crate::Board) -> Vec<Cell> {
+        let mut path = Vec::new();
+        (self.path_finder)().find(board.grid(), &mut path);
+        path
+    }
+}

@@ -1,0 +1,36 @@
+//! Replays a path by the rules alone. A path that passes proves that the answer is at most its length.
+
+use super::rules::tile_of;
+use crate::{Cell, Grid, Tile};
+
+/// Says which rule a path breaks first, if any.
+pub fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
+    let tile = |cell: &Cell| grid.get(*cell).and_then(tile_of);
+    if path.first().and_then(tile) != Some(Tile::Start) {
+        return Err("it does not begin at the start".into());
+    }
+    for (number, (&from, &to)) in (1_usize..).zip(path.iter().zip(&path[1..])) {
+        check_move(grid, from, to).map_err(|fault| format!("move {number} {fault}"))?;
+    }
+    if path.last().and_then(tile) == Some(Tile::Goal) {
+        Ok(())
+    } else {
+        Err("it does not end at the finish".into())
+    }
+}
+
+fn check_move(grid: Grid<'_>, from: Cell, to: Cell) -> Result<(), &'static str> {
+    grid.get(to).ok_or("leaves the board")?;
+    let (down, right) = (to.row as isize - from.row as isize, to.col as isize - from.col as isize);
+    let length = down.abs().max(right.abs());
+    let direction = (down.signum(), right.signum());
+    if length == 0 || (down, right) != (direction.0 * length, direction.1 * length) {
+        return Err("is not along a row, column or diagonal");
+    }
+    let mut passed = (1..=length).filter_map(|far| grid.step(from, (direction.0 * far, direction.1 * far)));
+    if passed.any(|cell| tile_of(grid.at(cell)) == Some(Tile::Wall)) {
+        Err("runs into a wall")
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,304 @@
+//! Breadth-first search from both ends, a whole level at a time.
+//!
+//! Moves are reversible, so the finish can search for the start as well. The cheaper side grows by a level.
+//! The first level to find a cell that the other side has visited completes a shortest path, since a shorter
+//! one would have met a level earlier. If a side dies out, there is no path.
+//!
+//! ```text
+//!   S 1 1 X X X       One level from S finds the cells marked 1, and one from F those
+//!   X X X 2 X X       marked f. The second from S finds 2 and goes on into an f. That
+//!   X X X X f F       makes three levels, so three moves.
+//! ```
+//!
+//! Levels are worked out by [`blocks`](super::parts::blocks) or by [`rays`](super::parts::rays). Changing
+//! over costs a pass over the board, so it is done once the other method would have saved half of that. The
+//! blocks, the finish's side and each change draw on the [budget](crate::Budget):
+//!
+//! ```text
+//!            thin frontier, or no budget              no budget
+//!   blocks ───────────────────────────────▶ rays ───────────────▶ lines
+//!          ◀───────────────────────────────
+//!            dense frontier, and budget for the way there and back
+//! ```
+
+use fearless_simd::{Simd, dispatch};
+
+use super::parts::blocks::{Blocks, Tiling};
+use super::parts::convert::{self, Floor, Source};
+use super::parts::rays::{Pause, Rays, Stamps};
+use super::parts::scan::strips;
+use super::parts::turns::{FINISH, Outcome, START, Turns};
+use super::parts::{cost, lines};
+use crate::budget::vector_work;
+use crate::engine::{Engine, Search};
+use crate::{Budget, Cell, Grid, InstructionSet, Limits, Method, Refusal, Variant};
+
+/// A search starts in blocks if they take up at most this many times the board's cells, padding included, and
+/// if the board is more than half a block wide.
+const PADDING_TO_START: usize = 5;
+/// It goes over to blocks only if they take up at most this many times the cells, or are few.
+const PADDING_TO_CHANGE: usize = 16;
+const FEW_BLOCKS: usize = 256;
+
+/// The rays look at how it is going after this many steps for each block, and a level may take no more.
+const STEPS_PER_BLOCK: usize = 12;
+const FEWEST_STEPS: usize = 1024;
+
+/// The rays start with at least this much of a budget.
+const RAYS_START: i64 = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strategy {
+    Blocks,
+    Rays,
+    /// Takes whichever is cheaper, within the budget.
+    Adaptive,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Blocks,
+    Rays,
+}
+
+/// What comes after a stretch of the search in one form.
+enum Next {
+    Answer(Option<u32>),
+    Change,
+}
+
+/// The forms that a board of some size may take.
+#[derive(Clone, Copy)]
+struct Plan {
+    size: (usize, usize),
+    first: Form,
+    blocks: Option<Tiling>,
+    ray_stride: Option<usize>,
+}
+
+pub struct Bidirectional {
+    instruction_set: InstructionSet,
+    limits: Limits,
+    strategy: Strategy,
+    plan: Plan,
+    ends: [Cell; 2],
+    blocks: Blocks,
+    rays: Rays,
+    floor: Floor,
+    /// Whether `floor` holds the board that was loaded last.
+    has_floor: bool,
+}
+
+impl Bidirectional {
+    pub fn new(variant: &Variant, strategy: Strategy) -> Self {
+        let Variant { instruction_set, limits, .. } = *variant;
+        let plan = Plan { size: (0, 0), first: Form::Blocks, blocks: None, ray_stride: None };
+        let (ends, blocks, rays, floor, has_floor) = Default::default();
+        Self { instruction_set, limits, strategy, plan, ends, blocks, rays, floor, has_floor }
+    }
+
+    /// Whether a board of this size can be laid out in the forms that the strategy needs.
+    pub fn takes(&self, rows: usize, cols: usize) -> bool {
+        self.plan_for(rows, cols).is_some()
+    }
+
+    fn plan_for(&self, rows: usize, cols: usize) -> Option<Plan> {
+        let blocks = Some(Tiling::of(rows, cols)).filter(|tiling| tiling.blocks <= self.limits.blocks);
+        let ray_stride = Stamps::stride_for(rows, cols, self.limits.ray_cells);
+        let within = |tiling: &Tiling, padding: usize| tiling.cells() / padding <= rows * cols;
+        let (first, blocks, ray_stride) = match self.strategy {
+            Strategy::Blocks => (Form::Blocks, Some(blocks?), None),
+            Strategy::Rays => (Form::Rays, None, Some(ray_stride?)),
+            Strategy::Adaptive => {
+                let blocks = blocks.filter(|it| within(it, PADDING_TO_CHANGE) || it.blocks <= FEW_BLOCKS);
+                let is_full = cols > 32 && blocks.is_some_and(|it| within(&it, PADDING_TO_START));
+                (if is_full { Form::Blocks } else { Form::Rays }, blocks, Some(ray_stride?))
+            }
+        };
+        Some(Plan { size: (rows, cols), first, blocks, ray_stride })
+    }
+
+    /// Goes on with a search that another engine began. `visited` has its state, and `frontier` the cells that
+    /// its start's side found last. The board must be one that this engine [takes](Self::takes).
+    pub fn resume(
+        &mut self,
+        size: (usize, usize),
+        visited: &impl Source,
+        (frontier, finish): (impl Iterator<Item = Cell>, Cell),
+        turns: Turns,
+        budget: &mut Budget,
+    ) -> Option<u32> {
+        self.plan = self.plan_for(size.0, size.1).expect("the caller has asked whether the board is taken");
+        self.rays.reset(size, self.ray_stride());
+        dispatch!(self.instruction_set, simd => convert::copy(simd, size, visited, &mut self.rays));
+        budget.spend(self.change_work());
+        frontier.for_each(|cell| self.rays.put(START, cell));
+        self.rays.put(FINISH, finish);
+        self.search(Form::Rays, turns, budget)
+    }
+
+    fn search(&mut self, mut form: Form, mut turns: Turns, budget: &mut Budget) -> Option<u32> {
+        loop {
+            let next = match form {
+                Form::Blocks => {
+                    dispatch!(self.instruction_set, simd => self.run_blocks(simd, &mut turns, budget))
+                }
+                Form::Rays => {
+                    dispatch!(self.instruction_set, simd => self.run_rays(simd, &mut turns, budget))
+                }
+            };
+            match next {
+                Next::Answer(moves) => return moves,
+                Next::Change => budget.spend(self.change_work()),
+            }
+            form = if form == Form::Blocks { Form::Rays } else { Form::Blocks };
+        }
+    }
+
+    #[inline(always)]
+    fn run_blocks<S: Simd>(&mut self, simd: S, turns: &mut Turns, budget: &mut Budget) -> Next {
+        budget.note(Method::Blocks);
+        let (block_work, change_work) = (vector_work(simd.level(), cost::BLOCK), self.change_work());
+        // What the rays would have saved since the blocks were last ahead of them.
+        let mut regret = 0;
+        turns.reserve = change_work;
+        loop {
+            let estimates = self.blocks.widths.map(|width| width as u64 * block_work);
+            let side = turns.next(estimates, budget);
+            // Blocks that are ahead of the rays earn more than they cost, and need not pay for the level first.
+            let needed = if regret == 0 { 0 } else { change_work + estimates[side] };
+            if self.plan.ray_stride.is_some() && (2 * regret >= change_work || !budget.affords(needed)) {
+                break;
+            }
+            let level = self.blocks.advance(simd, side);
+            let work = level.blocks as u64 * block_work;
+            turns.charge(side, work, budget);
+            let outcome = turns.level(side, level.met, level.cells, budget);
+            if outcome != Outcome::Grew {
+                self.blocks.clear_frontiers();
+                return Next::Answer((outcome == Outcome::Met).then(|| turns.moves()));
+            }
+            regret = (regret + work).saturating_sub(level.cells as u64 * cost::USUAL_RAY_CELL);
+        }
+        let stride = self.ray_stride();
+        convert::blocks_to_rays(simd, self.plan.size, stride, &mut self.blocks, &mut self.rays);
+        Next::Change
+    }
+
+    #[inline(always)]
+    fn run_rays<S: Simd>(&mut self, simd: S, turns: &mut Turns, budget: &mut Budget) -> Next {
+        budget.note(Method::Rays);
+        let mut steps = Self::level_steps(self.plan.size);
+        // Going over to the blocks, regretting it and coming back each cost about a change.
+        let round_trip = self.plan.blocks.map(|_| 3 * self.change_work());
+        // However the budget stands, the rays get enough to start earning.
+        let floor = (budget.left() - RAYS_START).min(0);
+        turns.reserve = round_trip.unwrap_or(0);
+        loop {
+            let pause = self.rays.advance(simd, turns, budget, steps, floor);
+            let may_change = round_trip.is_some_and(|work| budget.affords(work));
+            match pause {
+                Pause::Ended(outcome) => {
+                    return Next::Answer((outcome == Outcome::Met).then(|| turns.moves()));
+                }
+                Pause::StepsTaken if may_change && self.is_dense(budget) => break,
+                Pause::StepsTaken => {}
+                Pause::LevelTooLong(_) if may_change => break,
+                Pause::LevelTooLong(_) if self.strategy == Strategy::Rays => steps *= 2,
+                // The finish would only try the same level again, so it gets no more turns.
+                Pause::LevelTooLong(FINISH) => turns.reserve = u64::MAX / 4,
+                Pause::LevelTooLong(_) => return Next::Answer(lines::finish(&mut self.rays, turns, budget)),
+            }
+        }
+        budget.note(Method::RaysToBlocks);
+        convert::rays_to_blocks(simd, self.plan.size, &self.rays, &mut self.blocks);
+        Next::Change
+    }
+
+    /// Whether the blocks would take the narrower frontier at half the rays' cost.
+    fn is_dense(&mut self, budget: &mut Budget) -> bool {
+        let cells_needed = 2 * vector_work(self.instruction_set, cost::BLOCK) / cost::USUAL_RAY_CELL;
+        self.rays.is_denser_than(cells_needed as usize, budget)
+    }
+
+    fn change_work(&self) -> u64 {
+        let (rows, cols) = self.plan.size;
+        cost::CHANGE + (rows * strips(cols)) as u64 * vector_work(self.instruction_set, cost::CONVERT_STRIP)
+    }
+
+    fn level_steps((rows, cols): (usize, usize)) -> usize {
+        FEWEST_STEPS + rows * cols / 512 * STEPS_PER_BLOCK
+    }
+
+    fn ray_stride(&self) -> usize {
+        self.plan.ray_stride.expect("only a plan with rays comes to them")
+    }
+}
+
+impl Engine for Bidirectional {
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
+        self.plan =
+            self.plan_for(grid.rows(), grid.cols()).ok_or(Refusal::TakesOnly(match self.strategy {
+                Strategy::Blocks => "boards that fit into 2^20 blocks of 8x64 cells",
+                _ => "boards that fit into 2^29 cells with a wall around them",
+            }))?;
+        self.has_floor = false;
+        self.ends = match self.plan.first {
+            Form::Blocks => dispatch!(self.instruction_set, simd => self.blocks.load(simd, grid)),
+            Form::Rays => {
+                self.rays.reset(self.plan.size, self.ray_stride());
+                dispatch!(self.instruction_set, simd => self.rays.stamps.parse(simd, grid))
+            }
+        }?;
+        Ok(self)
+    }
+
+    fn footprint(&self, rows: usize, cols: usize) -> usize {
+        let Some(plan) = self.plan_for(rows, cols) else { return 0 };
+        let rays = plan.ray_stride.map_or(0, |stride| match self.strategy {
+            // Its levels have no limit, and one of them may have several rays through every cell.
+            Strategy::Rays => Rays::footprint(rows, stride, 8 * rows * cols),
+            _ => Rays::footprint(rows, stride, Self::level_steps(plan.size)),
+        });
+        rays + plan.blocks.map_or(0, Blocks::footprint)
+    }
+
+    fn bytes(&self) -> usize {
+        self.blocks.bytes() + self.rays.bytes() + self.floor.bytes()
+    }
+}
+
+impl Search for Bidirectional {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        if self.strategy != Strategy::Adaptive {
+            budget.lift();
+        }
+        for (side, end) in self.ends.into_iter().enumerate() {
+            match self.plan.first {
+                Form::Blocks => self.blocks.put(side, end),
+                Form::Rays => self.rays.put(side, end),
+            }
+        }
+        self.search(self.plan.first, Turns::at(0, 1), budget)
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        let (size, first) = (self.plan.size, self.plan.first);
+        self.ends = [start, goal];
+        // The first search finds the board as it was loaded. Each later one gets it back from a copy.
+        let is_used = std::mem::replace(&mut self.has_floor, true);
+        match (is_used, first) {
+            (false, _) => self.floor.reset(size),
+            (true, Form::Rays) => self.rays.reset(size, self.ray_stride()),
+            (true, Form::Blocks) => {}
+        }
+        let Self { blocks, rays, floor, .. } = self;
+        dispatch!(self.instruction_set, simd => match (is_used, first) {
+            (false, Form::Blocks) => convert::copy(simd, size, blocks, floor),
+            (false, Form::Rays) => convert::copy(simd, size, rays, floor),
+            (true, Form::Blocks) => convert::copy(simd, size, floor, blocks),
+            (true, Form::Rays) => convert::copy(simd, size, floor, rays),
+        });
+        Ok(())
+    }
+}

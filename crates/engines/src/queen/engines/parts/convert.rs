@@ -1,0 +1,115 @@
+//! Carries a search over from one form to another: blocks, rays, or a plain copy of the floor.
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::blocks::{Blocks, Tiling};
+use super::rays::Rays;
+use super::scan::strips;
+use crate::grid::buffer;
+
+/// A form that tells which cells each side has still to visit, for one strip of 64 columns at a time. A cell
+/// that neither side has to visit is a wall, since the sides have not met.
+pub trait Source {
+    fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
+}
+
+/// A form that can be told the same, in reading order.
+pub trait Target {
+    fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
+}
+
+#[simd]
+#[inline(never)]
+pub fn copy<S: Simd>(simd: S, (rows, cols): (usize, usize), from: &impl Source, to: &mut impl Target) {
+    for row in 0..rows {
+        for strip in 0..strips(cols) {
+            to.set_unvisited(simd, row, strip, from.unvisited(simd, row, strip));
+        }
+    }
+}
+
+/// `stride` is the rays' distance between rows.
+#[inline(always)]
+pub fn blocks_to_rays<S: Simd>(
+    simd: S,
+    size: (usize, usize),
+    stride: usize,
+    blocks: &mut Blocks,
+    rays: &mut Rays,
+) {
+    rays.reset(size, stride);
+    copy(simd, size, blocks, rays);
+    for side in 0..2 {
+        blocks.drain(side, |cell| rays.put(side, cell));
+    }
+}
+
+#[inline(always)]
+pub fn rays_to_blocks<S: Simd>(simd: S, size: (usize, usize), rays: &Rays, blocks: &mut Blocks) {
+    blocks.reset_to_walls(Tiling::of(size.0, size.1));
+    copy(simd, size, rays, blocks);
+    for side in 0..2 {
+        rays.frontier(side).for_each(|cell| blocks.put(side, cell));
+    }
+}
+
+/// The cells that are no wall, kept for a board that is searched many times.
+#[derive(Default)]
+pub struct Floor {
+    words: Vec<u64>,
+    strips: usize,
+}
+
+impl Floor {
+    pub fn reset(&mut self, (rows, cols): (usize, usize)) {
+        self.strips = strips(cols);
+        buffer::resize(&mut self.words, rows * self.strips, 0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.words)
+    }
+}
+
+impl Source for Floor {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        [self.words[row * self.strips + strip]; 2]
+    }
+}
+
+impl Target for Floor {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.words[row * self.strips + strip] = cells[0] | cells[1];
+    }
+}
+
+impl Source for Blocks {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        self.strip(row, strip)
+    }
+}
+
+impl Target for Blocks {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.set_strip(row, strip, cells);
+    }
+}
+
+impl Source for Rays {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
+        self.stamps.strip(simd, row, strip)
+    }
+}
+
+impl Target for Rays {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.stamps.set_strip(simd, row, strip, cells);
+    }
+}

@@ -1,0 +1,10 @@
+//! What the queen's engines are made of. `convert` knows both `blocks` and `rays`, which do not know each
+//! other, and no part knows an engine.
+
+pub mod blocks;
+pub mod convert;
+pub mod cost;
+pub mod lines;
+pub mod rays;
+pub mod scan;
+pub mod turns;

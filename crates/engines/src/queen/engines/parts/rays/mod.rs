@@ -1,0 +1,204 @@
+//! The search's levels, a cell at a time but without branches, for frontiers of a few scattered cells.
+//!
+//! **The idea.** In a labyrinth a level finds two or three cells in each place, and a block of 512 is
+//! wasted on them. What makes the textbook slow there is that no branch can be predicted. Here each
+//! frontier cell reads its 3×3 neighbourhood into one vector, and lists a ray for each unvisited neighbour.
+//! Then one loop takes a step of each listed ray, and lists it again if the next cell is open too. A list
+//! grows by writing always and counting conditionally.
+//!
+//! ```text
+//!   X X X X      Q lists two rays, east and south-east. The first finds 1 and ends at the
+//!   v Q 1 X      wall. The second finds 2, is listed again, and finds 3. The visited cell v
+//!   X X 2 X      gets no ray.
+//!   X X X 3
+//! ```
+//!
+//! **Why it is exact.** As in [`blocks`](super::blocks), rays stop only at walls and earlier levels. A cell
+//! is stamped with its level modulo 5, which is enough: next to a new cell, none is more than two levels old.
+//!
+//! **Cost.** About 25 instructions for each cell and for each step of a ray, and a byte for each cell.
+
+mod lists;
+mod sprint;
+mod stamps;
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::cost;
+use super::turns::{FINISH, Outcome, Turns};
+use crate::grid::buffer;
+use crate::queen::rules::DIRECTIONS;
+use crate::{Budget, Cell};
+use lists::{Neighbours, follow_rays, list_rays};
+use sprint::{NARROW, sprint};
+use stamps::FIRST_LEVEL;
+pub use stamps::{LONG_AGO, MAX_CELLS, SIDES, Stamps, WALL};
+
+/// The lists are written up to 256 entries ahead of their ends.
+const SLACK: usize = 256;
+
+#[derive(Default)]
+pub struct Rays {
+    pub stamps: Stamps,
+    pub sides: [Side; 2],
+    /// A ray is the cell that it enters next, times 8, plus its direction.
+    rays: Vec<u32>,
+    /// Where the next frontier is written.
+    spare: Vec<u32>,
+    /// The queue of [`lines`](super::lines).
+    pub queue: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Side {
+    /// The frontier, and room to write past it.
+    cells: Vec<u32>,
+    pub width: usize,
+    /// The bit that the next level stamps its cells with.
+    level: u8,
+}
+
+/// Why [`Rays::advance`] has returned.
+#[derive(Clone, Copy)]
+pub enum Pause {
+    Ended(Outcome),
+    StepsTaken,
+    /// This side's next level takes too many steps or too much of the budget, and has been undone.
+    LevelTooLong(usize),
+}
+
+impl Side {
+    pub fn frontier(&self) -> &[u32] {
+        &self.cells[..self.width]
+    }
+}
+
+impl Rays {
+    /// Makes room for a board, with no frontier. Its stamps must then be set.
+    pub fn reset(&mut self, size: (usize, usize), stride: usize) {
+        self.stamps.reset(size, stride);
+        self.sides.iter_mut().for_each(|side| (side.width, side.level) = (0, FIRST_LEVEL));
+    }
+
+    /// The most bytes that a search takes, if a level may have so many steps.
+    pub fn footprint(rows: usize, stride: usize, steps: usize) -> usize {
+        // The queue has an entry for each stamp. The blocks may hand over a frontier of any size, and then
+        // the queue is not needed unless the budget runs out.
+        let length = Stamps::length(rows, stride);
+        length + (length + 4 * (steps + 2 * SLACK)) * size_of::<u32>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists = [&self.sides[0].cells, &self.sides[1].cells, &self.rays, &self.spare, &self.queue];
+        buffer::bytes(&self.stamps.cells) + lists.into_iter().map(buffer::bytes).sum::<usize>()
+    }
+
+    /// Marks a cell as visited, and adds it to a side's frontier.
+    #[inline]
+    pub fn put(&mut self, side: usize, cell: Cell) {
+        let index = self.stamps.index_of(cell);
+        debug_assert!(
+            self.stamps.cells[index] & (WALL | SIDES[1 - side]) == 0,
+            "a wall, or the sides have met"
+        );
+        self.stamps.cells[index] = SIDES[side] | LONG_AGO;
+        let side = &mut self.sides[side];
+        match side.cells.get_mut(side.width) {
+            Some(slot) => *slot = index as u32,
+            None => side.cells.push(index as u32),
+        }
+        side.width += 1;
+    }
+
+    pub fn frontier(&self, side: usize) -> impl Iterator<Item = Cell> {
+        self.sides[side].frontier().iter().map(|&index| self.stamps.cell_of(index))
+    }
+
+    /// Whether the narrower frontier has more than so many cells in each block that it touches.
+    pub fn is_denser_than(&mut self, cells_per_block: usize, budget: &mut Budget) -> bool {
+        let cells = self.sides[usize::from(self.sides[1].width < self.sides[0].width)].frontier();
+        let work = cells.len() as u64 * cost::DENSITY_CELL;
+        if cells.len() <= cells_per_block || !budget.affords(work) {
+            return false;
+        }
+        budget.spend(work);
+        let blocks = buffer::at_least(&mut self.rays, cells.len());
+        for (block, &index) in blocks.iter_mut().zip(cells) {
+            let cell = self.stamps.cell_of(index);
+            *block = (cell.row / 8 * self.stamps.stride.div_ceil(64) + cell.col / 64) as u32;
+        }
+        blocks.sort_unstable();
+        cells.len() > cells_per_block * blocks.chunk_by(u32::eq).count()
+    }
+
+    /// Grows the sides in turn, for about `steps` steps. No level takes the budget below `floor`.
+    #[simd]
+    #[inline(never)]
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        turns: &mut Turns,
+        budget: &mut Budget,
+        steps: usize,
+        floor: i64,
+    ) -> Pause {
+        let Self { stamps: Stamps { cells: stamps, stride, .. }, sides, rays, spare, .. } = self;
+        let room = steps + 2 * SLACK;
+        for list in sides.iter_mut().map(|side| &mut side.cells).chain([&mut *rays, spare]) {
+            buffer::grow(list, room, 0);
+        }
+        let (stamps, rays) = (&mut stamps[..], &mut rays[..room]);
+        let offsets = DIRECTIONS.map(|(down, right)| ((down * *stride as isize + right) * 8) as u32);
+
+        let mut taken = 0;
+        while taken < steps {
+            let turn = turns.next(
+                [sides[0].width, sides[1].width].map(|width| width as u64 * cost::USUAL_RAY_CELL),
+                budget,
+            );
+            let side = &mut sides[turn];
+            if side.width == 1 {
+                // The start's corridor pays for itself, and the finish's has to be paid for.
+                let affordable =
+                    (budget.left() - turns.reserve as i64) as u64 / (NARROW as u64 * cost::SPRINT_CELL);
+                let most = if turn == FINISH { affordable.min(steps as u64) as usize } else { steps };
+                let (levels, cells) = sprint(side, SIDES[turn], stamps, &offsets, most);
+                turns.charge(turn, cells as u64 * cost::SPRINT_CELL, budget);
+                turns.grew(turn, levels, cells, side.width, budget);
+                taken += cells;
+            }
+
+            // A level proves nothing before it is complete, so it may take only what the budget has now.
+            let listing = side.width as u64 * cost::RAY_CELL + cost::RAY_LEVEL;
+            let Ok(left) = u64::try_from(budget.left() - floor - listing as i64) else {
+                return Pause::LevelTooLong(turn);
+            };
+            let most = (left / (cost::RAY_STEP + cost::RAY_ROUND)).min(steps as u64) as usize;
+            let neighbours = Neighbours::new(simd, stamps, *stride, SIDES[turn]);
+            let Some(listed) = list_rays(neighbours, offsets, side.frontier(), rays) else {
+                turns.charge(turn, listing, budget);
+                return Pause::LevelTooLong(turn);
+            };
+            let level = follow_rays(stamps, SIDES[turn] | side.level, &offsets, rays, (listed, most), spare);
+            let following = level.steps as u64 * cost::RAY_STEP + level.rounds as u64 * cost::RAY_ROUND;
+            turns.charge(turn, listing + following, budget);
+            let met = level.touched & SIDES[1 - turn] != 0;
+            if !level.complete && !met {
+                spare[..level.found].iter().for_each(|&cell| stamps[cell as usize] = 0);
+                return Pause::LevelTooLong(turn);
+            }
+            match turns.level(turn, met, level.found, budget) {
+                Outcome::Grew => {}
+                outcome => return Pause::Ended(outcome),
+            }
+            std::mem::swap(&mut side.cells, spare);
+            (side.width, side.level, taken) = (level.found, next_level(side.level), taken + level.steps);
+        }
+        Pause::StepsTaken
+    }
+}
+
+fn next_level(level: u8) -> u8 {
+    (level << 1).max(FIRST_LEVEL)
+}

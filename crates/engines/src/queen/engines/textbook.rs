@@ -1,0 +1,155 @@
+//! The contest solution: breadth-first search, a cell at a time.
+//!
+//! Four lines cross each cell: its row, its column and two diagonals. A cell taken from the queue walks
+//! each of them from wall to wall, unless a flag says that the line has been walked. Whoever walked it
+//! was no further from the start, so nothing is missed, and each cell is touched at most four times.
+//!
+//! ```text
+//! S 1 1      Stopping a ray at the first visited cell would be wrong: the cells
+//! 1 X 2      behind it may be new. Flags on lines, not on cells, are what keeps
+//! 1 2 2      the search both exact and linear.
+//! ```
+
+use fearless_simd::dispatch;
+
+use super::parts::cost;
+use crate::engine::{Engine, Search};
+use crate::grid::layout::{OverLayout, Visited};
+use crate::grid::{PaddedGrid, buffer};
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+
+const LINES: usize = 4;
+
+const WALL: u8 = b'X';
+const UNQUEUED: u8 = b'.';
+const QUEUED: u8 = b'*';
+
+pub struct AnyLayout;
+
+impl OverLayout<LINES> for AnyLayout {
+    fn build<V: Visited<LINES>>(variant: &Variant) -> Box<dyn Engine> {
+        Box::new(Textbook::<V>::new(variant))
+    }
+}
+
+pub struct Textbook<V> {
+    /// This only lets the compiler use the CPU's scalar instructions, as it would for a contestant.
+    instruction_set: InstructionSet,
+    board: PaddedGrid,
+    ends: [usize; 2],
+    walked: V,
+    queue: Vec<u32>,
+    /// How many cells the last search on this board has queued.
+    queued: usize,
+}
+
+impl<V: Visited<LINES>> Textbook<V> {
+    pub fn new(variant: &Variant) -> Self {
+        let (board, ends, walked, queue, queued) = Default::default();
+        Self { instruction_set: variant.instruction_set, board, ends, walked, queue, queued }
+    }
+}
+
+impl<V: Visited<LINES>> Engine for Textbook<V> {
+    fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
+        let board = &mut self.board;
+        board.copy(grid, V::stride(grid.cols() + 2), WALL);
+        let (start, finish) =
+            board.only(b'S', b's').zip(board.only(b'F', b'f')).ok_or(Refusal::BreaksRules)?;
+        (board.cells[start], board.cells[finish]) = (UNQUEUED, UNQUEUED);
+        (self.ends, self.queued) = ([start, finish], 0);
+
+        let mut valid = true;
+        for cell in &mut board.cells {
+            let wall = (*cell == b'X') | (*cell == b'x') | (*cell == b'#');
+            valid &= wall | (*cell == UNQUEUED);
+            *cell = if wall { WALL } else { UNQUEUED };
+        }
+        if valid { Ok(self) } else { Err(Refusal::BreaksRules) }
+    }
+
+    fn footprint(&self, rows: usize, cols: usize) -> usize {
+        let (rows, stride) = (rows + 2, V::stride(cols + 2));
+        rows * stride * (1 + size_of::<u32>()) + V::footprint(rows, stride)
+    }
+
+    fn bytes(&self) -> usize {
+        buffer::bytes(&self.board.cells) + buffer::bytes(&self.queue) + self.walked.bytes()
+    }
+}
+
+impl<V: Visited<LINES>> Search for Textbook<V> {
+    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        let Self { board, walked, ends, .. } = self;
+        walked.reset(board.rows, board.stride);
+        let queue = buffer::at_least(&mut self.queue, board.cells.len());
+        let (cells, stride) = (&mut board.cells[..], board.stride);
+        let (moves, expanded, queued) =
+            dispatch!(self.instruction_set, _ => run(cells, stride, *ends, walked, queue));
+        self.queued = queued;
+        budget.note(Method::Textbook);
+        budget.spend(cost::textbook(queued, expanded));
+        moves
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        for &cell in &self.queue[..std::mem::take(&mut self.queued)] {
+            self.board.cells[cell as usize] = UNQUEUED;
+        }
+        self.ends = [start, goal].map(|end| self.board.index_of(end));
+        Ok(())
+    }
+}
+
+/// Gives the answer, and how many cells were expanded and queued.
+#[inline(always)]
+fn run(
+    cells: &mut [u8],
+    stride: usize,
+    [start, finish]: [usize; 2],
+    walked: &mut impl Visited<LINES>,
+    queue: &mut [u32],
+) -> (Option<u32>, usize, usize) {
+    (cells[start], queue[0]) = (QUEUED, start as u32);
+    let (mut head, mut tail, mut moves) = (0, 1, 0);
+    while head < tail {
+        moves += 1;
+        let level = std::mem::replace(&mut head, tail)..tail;
+        for index in level {
+            let from = queue[index] as usize;
+            tail = walk::<0>(cells, walked, queue, tail, from, 1);
+            tail = walk::<1>(cells, walked, queue, tail, from, stride);
+            tail = walk::<2>(cells, walked, queue, tail, from, stride + 1);
+            tail = walk::<3>(cells, walked, queue, tail, from, stride - 1);
+            if cells[finish] == QUEUED {
+                return (Some(moves), index + 1, tail);
+            }
+        }
+    }
+    (None, tail, tail)
+}
+
+/// Flags a line through `from` unless that has been done, queues its new cells, and gives the new tail.
+#[inline(always)]
+fn walk<const LINE: usize>(
+    cells: &mut [u8],
+    walked: &mut impl Visited<LINES>,
+    queue: &mut [u32],
+    mut tail: usize,
+    from: usize,
+    step: usize,
+) -> usize {
+    if walked.contains(from, LINE) {
+        return tail;
+    }
+    for step in [step, step.wrapping_neg()] {
+        let mut cell = from.wrapping_add(step);
+        while cells[cell] != WALL {
+            queue[tail] = cell as u32;
+            tail += usize::from(std::mem::replace(&mut cells[cell], QUEUED) == UNQUEUED);
+            walked.insert(cell, LINE);
+            cell = cell.wrapping_add(step);
+        }
+    }
+    tail
+}

@@ -1,0 +1,122 @@
+//! The choices that change how a case is solved, and never its answer.
+
+use crate::{Descriptor, InstructionSet, Layout, PROBLEMS, Problem};
+
+pub const AUTO: &str = "auto";
+pub const TEXTBOOK: &str = "textbook";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub engine: &'static str,
+    /// Only [`TEXTBOOK`] has a layout. Without one it takes the first.
+    pub layout: Option<Layout>,
+    pub buffers: Buffers,
+    pub instruction_set: InstructionSet,
+    pub limits: Limits,
+}
+
+impl Default for Variant {
+    fn default() -> Self {
+        Self {
+            engine: AUTO,
+            layout: None,
+            buffers: Buffers::Reuse,
+            instruction_set: InstructionSet::new(),
+            limits: Limits::DEFAULT,
+        }
+    }
+}
+
+impl Variant {
+    /// Says why the choices do not go together, or do not suit the problem if that is known.
+    pub fn check(&self, problem: Option<Problem>) -> Result<(), String> {
+        let engine = self.engine;
+        if let Some(layout) = self.layout.filter(|_| engine != TEXTBOOK) {
+            return Err(format!(
+                "layout `{}` belongs to the `{TEXTBOOK}` engine, not to `{engine}`",
+                layout.name()
+            ));
+        }
+        match problem {
+            Some(problem) if Descriptor::of(problem).engine(engine).is_none() => {
+                Err(format!("the `{engine}` engine does not solve {problem} cases"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Where the engines change their methods. Tests lower these, so that small boards reach both sides of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The most bytes, one for each cell and its padding, that the queen's rays may lay a board out in.
+    pub ray_cells: usize,
+    /// The most blocks that a queen board may be laid out in.
+    pub blocks: usize,
+    /// The most patches that `auto` lays a maze out in.
+    pub patches: usize,
+    /// Scales the [budget](crate::Budget) that `auto` starts with.
+    pub allowance_percent: u32,
+    /// Scales what `auto` earns as it goes.
+    pub earnings_percent: u32,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        ray_cells: crate::queen::MAX_RAY_CELLS,
+        // That is 384 MiB, and holds the largest square board twice over.
+        blocks: 1 << 20,
+        // The largest square maze has half as many.
+        patches: 1 << 13,
+        allowance_percent: 100,
+        earnings_percent: 100,
+    };
+}
+
+/// The engines of all problems, each name once.
+pub fn engine_names() -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for engine in PROBLEMS.into_iter().flat_map(|descriptor| descriptor.engines) {
+        if !names.contains(&engine.name) {
+            names.push(engine.name);
+        }
+    }
+    names
+}
+
+/// Whether an engine keeps its scratch memory from one case to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buffers {
+    Reuse,
+    Fresh,
+}
+
+impl Buffers {
+    pub const ALL: &[Self] = &[Self::Reuse, Self::Fresh];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reuse => "reuse",
+            Self::Fresh => "fresh",
+        }
+    }
+}
+
+/// The instruction sets that this CPU has, by name, best first.
+pub fn instruction_sets() -> Vec<(&'static str, InstructionSet)> {
+    let best = InstructionSet::new();
+    let sets = [
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx512", best.as_avx512().map(InstructionSet::Avx512)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx2", best.as_avx2().map(InstructionSet::Avx2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("sse4.2", best.as_sse4_2().map(InstructionSet::Sse4_2)),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("sse2", best.as_sse2().map(InstructionSet::Sse2)),
+        #[cfg(target_arch = "aarch64")]
+        ("neon", best.as_neon().map(InstructionSet::Neon)),
+        ("portable", best.is_fallback().then_some(best)),
+    ];
+    sets.into_iter().filter_map(|(name, set)| Some((name, set?))).collect()
+}

@@ -1,0 +1,84 @@
+//! Boards for the tests to solve.
+
+use gridrush_engines::family::{BoardSpec, CaseRng, labyrinth};
+use gridrush_engines::{Board, Cell, Problem};
+
+/// Puts each mark on a cell of its own.
+fn mark(board: &mut Board, marks: &[u8], rng: &mut CaseRng) {
+    let mut taken = Vec::new();
+    for _ in 0..marks.len().min(board.rows() * board.cols()) {
+        let free = std::iter::repeat_with(|| rng.below(board.rows() * board.cols()))
+            .find(|cell| !taken.contains(cell));
+        taken.extend(free);
+    }
+    taken.into_iter().zip(marks).for_each(|(cell, &mark)| board.cells_mut()[cell] = mark);
+}
+
+pub fn random(problem: Problem, rows: usize, cols: usize, rng: &mut CaseRng) -> Board {
+    let mut board = Board::filled(rows, cols, b'.');
+    let thin = rows.min(cols) < 3;
+    let (walls, things): (usize, &[u8]) = match problem {
+        Problem::Queen => (rng.pick(&[2, 10, 30, 45, 55]), b"Xx#"),
+        _ => (rng.pick(&[5, 20, 35, 45]), rng.pick(&[&b"#"[..], b"###ABCDEF", b"####AaBbCDEFABCDEF"])),
+    };
+    for cell in board.cells_mut() {
+        if rng.below(if thin { 40 * rows * cols } else { 100 }) < walls {
+            *cell = rng.pick(things);
+        }
+    }
+    let marks: &[&[u8]] = match problem {
+        Problem::Queen => &[b"SF", b"sf"],
+        _ => &[b"01", b"01aA", b"01abcdefABCDEF", b"0111aabbccddeeffABCDEFABCDEF", b"0abc"],
+    };
+    mark(&mut board, rng.pick(marks), rng);
+    board
+}
+
+/// Every board of this size over `alphabet` that has each of `once` exactly once.
+pub fn every_board(rows: usize, cols: usize, alphabet: &[u8], once: &[u8], mut visit: impl FnMut(&Board)) {
+    let mut board = Board::filled(rows, cols, 0);
+    for mut number in 0..alphabet.len().pow((rows * cols) as u32) {
+        for cell in board.cells_mut() {
+            (*cell, number) = (alphabet[number % alphabet.len()], number / alphabet.len());
+        }
+        if once.iter().all(|mark| board.cells_mut().iter().filter(|cell| *cell == mark).count() == 1) {
+            visit(&board);
+        }
+    }
+}
+
+/// A labyrinth with square halls in it, which makes `auto` change its method back and forth.
+pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
+    let rng = &mut CaseRng::new(3, case);
+    let sides = if case < 24 { 60..=190 } else { 17..=64 };
+    let (rows, cols) = (rng.within(sides.clone()), rng.within(sides));
+    let hall = if case < 24 { 45 } else { rng.within(1..=12) };
+    let mut board = labyrinth(BoardSpec { rows, cols, walls: 0 }, b'#', rng);
+    for _ in 0..case % 4 {
+        let (top, left) = (rng.below(rows - hall), rng.below(cols - hall));
+        (0..hall * hall).for_each(|cell| board[Cell::new(top + cell / hall, left + cell % hall)] = b'.');
+    }
+    // A few gaps in the walls make loops.
+    for _ in 0..case % 5 * 6 {
+        board[Cell::new(rng.below(rows), rng.below(cols))] = b'.';
+    }
+    mark(&mut board, if problem == Problem::Queen { b"SF" } else { b"01aabbccdefABCDEF" }, rng);
+    board
+}
+
+/// One corridor that turns at every cell, and winds down a board of walls. The queen needs a move for nearly
+/// each of its cells.
+pub fn zigzag(rows: usize, cols: usize) -> Board {
+    let mut board = Board::filled(rows, cols, b'#');
+    for (band, top) in (0..rows - 2).step_by(3).enumerate() {
+        (0..cols).for_each(|col| board[Cell::new(top + col % 2, col)] = b'.');
+        let end = if band % 2 == 0 { cols - 1 } else { 0 };
+        (top..top + 4).filter(|_| top + 5 < rows).for_each(|row| board[Cell::new(row, end)] = b'.');
+    }
+    board
+}
+
+/// Draws `picture` over the board's top left corner.
+pub fn stamp(board: &mut Board, picture: &str) {
+    Board::drawn(picture).grid().cells().for_each(|(cell, byte)| board[cell] = byte);
+}

@@ -1,0 +1,173 @@
+//! Conformance: every engine, layout and instruction set against the oracle.
+
+use gridrush_engines::family::{BoardSpec, CaseRng, families};
+use gridrush_engines::{
+    Board, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
+};
+
+use crate::boards::{every_board, halls_and_corridors, random};
+use crate::contenders::{Contenders, PROBLEMS};
+
+/// Expects several searches of `auto` to have used each method, with the default limits or with others.
+#[track_caller]
+fn assert_ran(contenders: &Contenders, by_default: bool, methods: &[Method]) {
+    for &method in methods {
+        let searches =
+            contenders.searches.iter().filter(|(limits, _)| (*limits == Limits::DEFAULT) == by_default);
+        let count = searches.filter(|(_, budget)| budget.has_used(method)).count();
+        assert!(count >= 3, "{method:?} ran {count} times");
+    }
+}
+
+#[test]
+fn engines_agree_on_all_tiny_boards() {
+    let mut queens = Contenders::of(Problem::Queen);
+    for (rows, cols) in [(1, 2), (2, 1), (1, 5), (5, 1), (2, 2), (2, 4), (4, 2), (3, 3)] {
+        every_board(rows, cols, b".XSF", b"SF", |board| _ = queens.agree_on(board));
+    }
+    let mut mazes = Contenders::of(Problem::Maze);
+    for (rows, cols, alphabet) in
+        [(1, 1, "0"), (2, 2, ".#01aAfF"), (1, 5, ".01aAfF"), (5, 1, ".01aA"), (2, 3, ".#01aA")]
+    {
+        every_board(rows, cols, alphabet.as_bytes(), b"0", |board| _ = mazes.agree_on(board));
+    }
+}
+
+/// The sides straddle every size at which an engine changes its layout. Large and small take turns.
+fn agree_on_random_boards(problem: Problem, sides: &[usize], boards: u64) {
+    let mut contenders = Contenders::of(problem);
+    let mut solvable = 0;
+    for case in 0..boards {
+        let rng = &mut CaseRng::new(sides[0] as u64, case);
+        let (rows, cols) = (rng.pick(sides), rng.pick(sides));
+        solvable += u64::from(contenders.agree_on(&random(problem, rows, cols, rng)).is_some());
+        contenders.agree_on(&random(problem, 3, 4, rng));
+    }
+    assert!(solvable > boards / 4, "only {solvable} of {boards} boards have a path");
+}
+
+#[test]
+fn engines_agree_on_sides_around_8_16_and_32() {
+    for problem in PROBLEMS {
+        agree_on_random_boards(problem, &[7, 8, 9, 15, 16, 17, 31, 32, 33], 600);
+    }
+}
+
+#[test]
+fn engines_agree_on_sides_around_64() {
+    for problem in PROBLEMS {
+        agree_on_random_boards(problem, &[55, 56, 57, 63, 64, 65, 9, 120, 121, 128, 129], 100);
+    }
+}
+
+#[test]
+fn engines_agree_on_sides_around_256() {
+    for problem in PROBLEMS {
+        agree_on_random_boards(problem, &[255, 256, 257, 248, 249, 70], 10);
+    }
+}
+
+#[test]
+fn engines_agree_on_single_rows_and_columns() {
+    for problem in PROBLEMS {
+        let mut contenders = Contenders::of(problem);
+        for length in (2..140).chain([511, 512, 513, 1500]) {
+            let rng = &mut CaseRng::new(1, length as u64);
+            contenders.agree_on(&random(problem, 1, length, rng));
+            contenders.agree_on(&random(problem, length, 1, rng));
+        }
+    }
+}
+
+#[test]
+fn engines_agree_on_every_family() {
+    let mut contenders = PROBLEMS.map(Contenders::of);
+    for (descriptor, family) in families() {
+        let contenders = &mut contenders[descriptor.problem as usize];
+        for (case, (rows, cols)) in (0..).zip([(16, 16), (31, 29), (50, 50), (64, 63), (75, 131), (9, 300)]) {
+            let rng = &mut CaseRng::new(2, case);
+            let walls = family.walls.clone().map_or(0, |walls| rng.within(walls));
+            contenders.agree_on(&(family.build)(BoardSpec { rows, cols, walls }, rng));
+        }
+    }
+    let [queens, mazes] = contenders;
+    assert_ran(&queens, true, &[Method::Pocket, Method::Blocks, Method::Rays, Method::FinishHeldBack]);
+    assert_ran(
+        &mazes,
+        true,
+        &[
+            Method::Bounds,
+            Method::Planes,
+            Method::Landmarks,
+            Method::Reachability,
+            Method::Walk,
+            Method::WalkToPlanes,
+        ],
+    );
+}
+
+#[test]
+fn engines_agree_where_corridors_and_halls_take_turns() {
+    let [queens, mazes] = PROBLEMS.map(|problem| {
+        let mut contenders = Contenders::of(problem);
+        (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
+        contenders
+    });
+    assert_ran(&queens, true, &[Method::RaysToBlocks]);
+    assert_ran(&queens, false, &[Method::Lines]);
+    assert_ran(&mazes, true, &[Method::PlanesToWalk]);
+}
+
+#[test]
+fn engines_count_past_65535_moves() {
+    // A zigzag, down which the queen moves one cell at a time.
+    let mut zigzag = Board::filled(70_000, 2, b'X');
+    (0..70_000).for_each(|row| zigzag[Cell::new(row, row % 2)] = b'.');
+    (zigzag[Cell::new(0, 0)], zigzag[Cell::new(69_999, 1)]) = (b'S', b'F');
+    assert_eq!(Contenders::of(Problem::Queen).agree_on(&zigzag), Some(69_999));
+
+    let mut corridor = Board::filled(8, 40_000, b'#');
+    corridor.cells_mut()[..40_000].fill(b'.');
+    corridor.cells_mut()[..3].copy_from_slice(b"1A0");
+    corridor[Cell::new(0, 39_999)] = b'a';
+    assert_eq!(Contenders::of(Problem::Maze).agree_on(&corridor), Some(2 * 39_997 + 2));
+}
+
+#[test]
+fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
+    for problem in PROBLEMS {
+        let mut contenders = Contenders::of(problem);
+        let unique: &[u8] = if problem == Problem::Queen { b"SsFf" } else { b"0" };
+        for (rows, cols) in [(2, 3), (16, 16), (31, 32), (9, 64), (66, 67), (3, 130)] {
+            let rng = &mut CaseRng::new(4, cols as u64);
+            let board = random(problem, rows, cols, rng);
+            let (marks, others): (Vec<_>, Vec<_>) =
+                board.grid().cells().partition(|(_, byte)| unique.contains(byte));
+            for byte in
+                (0..=255).filter(|byte| !Descriptor::of(problem).has_cell(*byte) || unique.contains(byte))
+            {
+                let mut broken = board.clone();
+                broken[if byte % 8 == 0 { others[others.len() - 1].0 } else { rng.pick(&others).0 }] = byte;
+                contenders.expect(&broken, Err(Refusal::BreaksRules));
+            }
+            for (cell, _) in marks {
+                let mut broken = board.clone();
+                broken[cell] = b'.';
+                contenders.expect(&broken, Err(Refusal::BreaksRules));
+            }
+            contenders.agree_on(&board);
+        }
+    }
+}
+
+#[test]
+fn the_problem_is_recognised_whichever_came_before() {
+    let (mut scratch, mut recogniser) = (Scratch::new(Variant::default()), Recogniser::new(None));
+    for (picture, problem, moves) in
+        [("0F1f", Problem::Maze, None), ("S#F ...", Problem::Queen, Some(2))].repeat(2)
+    {
+        let board = Board::drawn(picture);
+        let solve = |problem| Ok((problem, scratch.prepare(problem, board.grid())?.solve()));
+        assert_eq!(recogniser.find(board.grid(), solve), Ok((problem, moves)));
+    }
+}

@@ -1,0 +1,226 @@
+//! Both sides of every limit: on small boards with lowered limits, and in the ignored tests on real ones.
+
+use gridrush_engines::family::{BoardSpec, CaseRng, families};
+use gridrush_engines::{
+    AUTO, Board, Cell, Descriptor, Grid, Layout, Limits, Method, Problem, Refusal, Scratch, TEXTBOOK, Variant,
+};
+
+use crate::boards::halls_and_corridors;
+use crate::contenders::PROBLEMS;
+use crate::oracle;
+
+/// The least value of a limit at which `holds` does. The answer is checked at that value and just below it.
+fn threshold(
+    (problem, engine, board): (Problem, &'static str, &Board),
+    limits: impl Fn(usize) -> Limits,
+    holds: impl Fn(Option<gridrush_engines::Budget>) -> bool,
+) -> usize {
+    let expected = oracle::fewest_moves(problem, board);
+    let holds_at = |limit: usize| {
+        let mut scratch = Scratch::new(Variant { engine, limits: limits(limit), ..Variant::default() });
+        match scratch.prepare(problem, board.grid()).map(|board| board.solve_counting()) {
+            Ok((moves, budget)) => {
+                assert_eq!(moves, expected, "{engine} with a limit of {limit} on\n{board}");
+                holds(Some(budget))
+            }
+            Err(refusal) => {
+                assert!(engine != AUTO && matches!(refusal, Refusal::TakesOnly(_)), "{engine}: {refusal:?}");
+                holds(None)
+            }
+        }
+    };
+    let least = (0..1 << 20).collect::<Vec<_>>().partition_point(|&limit| !holds_at(limit));
+    assert!(least > 0 && holds_at(least) && !holds_at(least - 1));
+    least
+}
+
+fn generated(name: &str, rows: usize, cols: usize) -> Board {
+    let (_, family) = families().find(|(_, family)| family.name == name).unwrap();
+    let walls = family.walls.clone().map_or(0, |walls| *walls.start());
+    (family.build)(BoardSpec { rows, cols, walls }, &mut CaseRng::new(1, 0))
+}
+
+/// A wide board's rows are spaced apart only where the limit leaves room for that.
+#[test]
+fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
+    for cols in [1, 4, 61, 63, 64, 255, 256, 319, 320] {
+        let (board, limits) =
+            (generated("queen-labyrinth", 41, cols), |ray_cells| Limits { ray_cells, ..Limits::DEFAULT });
+        let least = threshold((Problem::Queen, "rays", &board), limits, |search| search.is_some());
+        assert_eq!(least, 43 * (cols + 1) + 65);
+        let avoids_textbook =
+            |search: Option<gridrush_engines::Budget>| !search.unwrap().has_used(Method::Textbook);
+        assert_eq!(threshold((Problem::Queen, AUTO, &board), limits, avoids_textbook), least);
+    }
+}
+
+#[test]
+fn a_board_beyond_the_limit_on_blocks_goes_to_the_rays() {
+    let (board, limits) = (generated("queen-30", 100, 121), |blocks| Limits { blocks, ..Limits::DEFAULT });
+    // Thirteen bands and two of wall, each of three blocks, and three spare blocks.
+    assert_eq!(threshold((Problem::Queen, "blocks", &board), limits, |search| search.is_some()), 48);
+    assert_eq!(
+        threshold((Problem::Queen, AUTO, &board), limits, |search| search.unwrap().has_used(Method::Blocks)),
+        48
+    );
+}
+
+#[test]
+fn a_maze_beyond_the_limit_on_patches_is_walked() {
+    let (board, limits) = (generated("maze-vault", 70, 130), |patches| Limits { patches, ..Limits::DEFAULT });
+    assert_eq!(
+        threshold((Problem::Maze, AUTO, &board), limits, |search| search.unwrap().has_used(Method::Planes)),
+        6
+    );
+}
+
+/// With no earnings, the allowance decides at which move the search is handed over.
+#[test]
+fn a_search_can_be_handed_over_at_any_moment() {
+    for (problem, last_resort) in [(Problem::Queen, Method::Lines), (Problem::Maze, Method::PlanesToWalk)] {
+        let mut handed_over = 0;
+        for case in 16..48 {
+            let board = halls_and_corridors(problem, case);
+            let expected = oracle::fewest_moves(problem, &board);
+            for allowance_percent in (0..40).map(|step| step * step * 2) {
+                let limits = Limits { allowance_percent, earnings_percent: 0, ..Limits::DEFAULT };
+                let mut scratch = Scratch::new(Variant { limits, ..Variant::default() });
+                let (moves, budget) = scratch.prepare(problem, board.grid()).unwrap().solve_counting();
+                assert_eq!(moves, expected, "{limits:?} on\n{board}");
+                handed_over += usize::from(budget.has_used(last_resort));
+            }
+        }
+        assert!(handed_over > 100, "{last_resort:?} ran {handed_over} times");
+    }
+}
+
+#[test]
+fn landmarks_take_63_and_no_more() {
+    let mut scratch = Scratch::new(Variant { engine: "landmarks", ..Variant::default() });
+    for (doors, expected) in [(61, Some(Some(63))), (62, None)] {
+        let board = Board::drawn(&format!("0a{}1", "A".repeat(doors)));
+        assert_eq!(scratch.prepare(Problem::Maze, board.grid()).ok().map(|board| board.solve()), expected);
+    }
+}
+
+#[test]
+fn a_board_with_one_cell_too_many_is_refused_unread() {
+    for problem in PROBLEMS {
+        // Zeros that are never touched take no memory.
+        let cells = vec![0; Descriptor::of(problem).max_cells + 1];
+        let grid = Grid::new(&cells, 1, cells.len(), cells.len()).unwrap();
+        assert_eq!(Scratch::new(Variant::default()).prepare(problem, grid).err(), Some(Refusal::TooLarge));
+    }
+}
+
+/// A bend's sum of offsets fits into 16 bits up to a width of 32,764.
+#[test]
+fn the_walk_follows_bends_on_both_sides_of_its_widest_stride() {
+    for cols in 32_763..=32_767 {
+        let mut board = Board::filled(3, cols, b'#');
+        crate::boards::stamp(&mut board, "0..#...# ##.#.#.# ##...#.1");
+        let mut scratch = Scratch::new(Variant { engine: "walk", ..Variant::default() });
+        assert_eq!(scratch.prepare(Problem::Maze, board.grid()).unwrap().solve(), Some(13));
+    }
+}
+
+/// Holds every engine and layout that takes the board against the path finder, and names those that took it.
+fn agree_at_full_size(problem: Problem, board: &Board) -> (Option<u32>, Vec<&'static str>) {
+    /// A specialist is left out where its padding alone would take more than this.
+    const MOST_BYTES: usize = 12 << 30;
+    let descriptor = Descriptor::of(problem);
+    let expected = descriptor.shortest_path(board).len().checked_sub(1).map(|moves| moves as u32);
+    let engines = descriptor.engines.iter().map(|engine| (engine.name, None));
+    // Of all layouts, this one has the widest rows and so the largest indices.
+    let mut takers = Vec::new();
+    for (engine, layout) in engines.chain([(TEXTBOOK, Some(Layout::Tiled))]) {
+        let mut scratch = Scratch::new(Variant { engine, layout, ..Variant::default() });
+        if problem == Problem::Maze && scratch.footprint(problem, board.grid(), false).unwrap() > MOST_BYTES {
+            continue;
+        }
+        match scratch.prepare(problem, board.grid()) {
+            Ok(prepared) => {
+                assert_eq!(prepared.solve(), expected, "{engine} on {}x{}", board.rows(), board.cols())
+            }
+            Err(refusal) => {
+                assert!(![AUTO, TEXTBOOK].contains(&engine), "{engine}: {refusal:?}");
+                continue;
+            }
+        }
+        takers.push(engine);
+    }
+    println!("{problem} {}x{}: {expected:?} from {takers:?}", board.rows(), board.cols());
+    (expected, takers)
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn a_labyrinth_of_three_million_rows_has_its_path() {
+    let (moves, takers) = agree_at_full_size(Problem::Queen, &generated("queen-labyrinth", 3_000_001, 61));
+    assert!(moves == Some(7_085_604) && takers.contains(&"rays") && takers.contains(&"blocks"));
+}
+
+/// Walls with one winding corridor from the first cell to the last, so that a search passes the largest
+/// indices without having to visit them all.
+fn winding(rows: usize, cols: usize, marks: &[u8]) -> Board {
+    let (mut board, rng) = (Board::filled(rows, cols, b'#'), &mut CaseRng::new(9, cols as u64));
+    let (mut cell, last) = (Cell::new(0, 0), Cell::new(rows - 1, cols - 1));
+    while cell != last {
+        board[cell] = b'.';
+        let (down, right) = (last.row - cell.row, last.col - cell.col);
+        if rng.below(down + right) < down { cell.row += 1 } else { cell.col += 1 }
+    }
+    (board[Cell::new(0, 0)], board[last]) = (marks[0], marks[1]);
+    board
+}
+
+#[test]
+#[ignore = "takes minutes and 12 GB"]
+fn boards_of_the_most_cells_are_solved_in_many_shapes() {
+    for (problem, marks) in [(Problem::Maze, b"01"), (Problem::Queen, b"SF")] {
+        let most = Descriptor::of(problem).max_cells;
+        let widths = [
+            1,
+            2,
+            4,
+            7,
+            56,
+            57,
+            61,
+            64,
+            120,
+            256,
+            257,
+            most.isqrt(),
+            most / 256,
+            most / 9,
+            most / 3,
+            most / 2,
+            most,
+        ];
+        for cols in widths {
+            let (moves, _) = agree_at_full_size(problem, &winding(most / cols, cols, marks));
+            assert!(moves.is_some());
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes and 6 GB"]
+fn the_real_limits_of_rays_and_blocks_hold_on_both_sides() {
+    // One column takes two stamps a row, and one block for eight rows.
+    let (most_for_rays, most_for_blocks) = (((1 << 29) - 65) / 2 - 2, ((1 << 20) - 5) * 8);
+    for (engine, rows, cols) in [("rays", most_for_rays, 1), ("blocks", most_for_blocks, 30)] {
+        for (rows, is_taken) in [(rows, true), (rows + 1, false)] {
+            let (_, takers) = agree_at_full_size(Problem::Queen, &winding(rows, cols, b"SF"));
+            assert_eq!(takers.contains(&engine), is_taken, "{engine} on {rows}x{cols}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_largest_maze_with_all_six_keys_is_solved() {
+    let (moves, takers) = agree_at_full_size(Problem::Maze, &generated("maze-labyrinth", 4096, 4096));
+    assert!(moves.is_some() && takers.contains(&"landmarks") && takers.contains(&"planes"));
+}

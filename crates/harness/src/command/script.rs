@@ -1,0 +1,103 @@
+//! A user's command line, run by the platform's shell.
+//!
+//! The dataset's path never becomes part of the script. It travels in an environment variable, and `{}`
+//! becomes a reference to that variable, so no file name can be read as shell syntax.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+const PLACEHOLDER: &str = "{}";
+const VARIABLE: &str = "GRIDRUSH_DATASET";
+
+/// A command line in which `{}` stands for a dataset's path. Without one, the dataset is standard input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Script(String);
+
+impl FromStr for Script {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.trim().is_empty() { Err("the command is empty") } else { Ok(Self(text.to_owned())) }
+    }
+}
+
+impl Script {
+    pub(crate) fn new(text: String) -> Self {
+        Self(text)
+    }
+
+    /// The command line as it was typed.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// The process that runs this script on `dataset`.
+    pub fn on(&self, dataset: &Path) -> io::Result<Command> {
+        let input = if self.0.contains(PLACEHOLDER) { Stdio::null() } else { File::open(dataset)?.into() };
+        let mut process = shell(&self.0);
+        // An absolute path cannot be taken for an option, and survives a `cd`.
+        process.env(VARIABLE, std::path::absolute(dataset)?).stdin(input);
+        Ok(process)
+    }
+}
+
+#[cfg(not(windows))]
+fn shell(script: &str) -> Command {
+    let mut process = Command::new("/bin/sh");
+    process.arg("-c").arg(substitute(script));
+    process
+}
+
+#[cfg(windows)]
+fn shell(script: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut process = Command::new("cmd");
+    process.raw_arg(format!("/D /S /C \"{}\"", substitute(script)));
+    process
+}
+
+/// Replaces each `{}` with the form of the variable that makes one word in the quoting around it.
+#[cfg(not(windows))]
+fn substitute(script: &str) -> String {
+    let mut result = String::new();
+    // The quotes and brackets that are open, innermost last: `"$(cat {})"` starts its quoting afresh.
+    let mut open = Vec::new();
+    let mut chars = script.chars().peekable();
+    while let Some(char) = chars.next() {
+        let inside = open.last().copied();
+        if char == '{' && chars.next_if_eq(&'}').is_some() {
+            result += &match inside {
+                Some('\'') => format!("'\"${VARIABLE}\"'"),
+                Some('"') => format!("${{{VARIABLE}}}"),
+                _ => format!("\"${VARIABLE}\""),
+            };
+            continue;
+        }
+        result.push(char);
+        match (inside, char) {
+            (Some('\''), '\'') | (Some('"'), '"') | (Some('`'), '`') | (Some('('), ')') => drop(open.pop()),
+            (Some('\''), _) | (Some('"'), '\'' | '(') => {}
+            (_, '\\') => result.extend(chars.next()),
+            (_, '$') if chars.peek() == Some(&'(') => {
+                result.extend(chars.next());
+                open.push('(');
+            }
+            (_, '\'' | '"' | '`' | '(') => open.push(char),
+            _ => {}
+        }
+    }
+    result
+}
+
+/// Replaces each `{}` with the variable, in quotes unless it stands in quotes already.
+#[cfg(windows)]
+fn substitute(script: &str) -> String {
+    let forms = [format!("\"%{VARIABLE}%\""), format!("%{VARIABLE}%")];
+    let pieces = script.split('"').zip(forms.iter().cycle());
+    pieces.map(|(piece, form)| piece.replace(PLACEHOLDER, form)).collect::<Vec<_>>().join("\"")
+}

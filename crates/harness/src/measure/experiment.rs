@@ -1,0 +1,122 @@
+//! What is to be measured: programs, and the datasets that they run on.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::command::Script;
+use crate::record::{Axis, Build, DatasetInfo, Machine, Variant};
+
+/// Tells a script where the measuring binary is.
+pub(super) const BINARY_VARIABLE: &str = "GRIDRUSH";
+
+pub struct Experiment {
+    /// The programs, of which the first is the baseline.
+    pub programs: Vec<Program>,
+    pub workloads: Vec<Workload>,
+    /// The axes that the programs' settings name.
+    pub axes: Vec<Axis>,
+    /// The command that the settings are flags of.
+    pub configured_command: String,
+    pub rounds: u32,
+    pub seed: u64,
+    /// The most that a process may take. If `None`, it follows from the workload's reference time.
+    pub timeout: Option<Duration>,
+    /// The binary that is measuring, which [`Invocation::own`] starts.
+    pub binary: PathBuf,
+    /// Makes that binary call [`launch::serve`](super::launch::serve) with the arguments that follow.
+    pub launcher: Invocation,
+    /// The command line that repeats the run.
+    pub command: String,
+    pub machine: Machine,
+    pub build: Build,
+    pub warnings: Vec<String>,
+}
+
+/// A variant, and how it is started.
+#[derive(Clone)]
+pub struct Program {
+    pub variant: Variant,
+    pub timed: Invocation,
+    /// Prints a [`Profile`](crate::record::Profile) as JSON, given the number of cases and the dataset.
+    pub profiled: Option<Invocation>,
+}
+
+/// A dataset, with what a right program prints for it.
+pub struct Workload {
+    pub dataset: DatasetInfo,
+    pub path: PathBuf,
+    pub answers: String,
+    /// How long a plain program takes for it on one thread.
+    pub reference_time: Duration,
+}
+
+/// How to start a process on some datasets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invocation {
+    command: Kind,
+    /// What is added to the process's environment.
+    pub(super) variables: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Kind {
+    Own(Vec<String>),
+    Script(Script),
+}
+
+impl Invocation {
+    /// The measuring binary with these arguments, which must be plain words, and then the datasets.
+    pub fn own(arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { command: Kind::Own(arguments.into_iter().map(Into::into).collect()), variables: Vec::new() }
+    }
+
+    /// A command for the shell, which takes one dataset.
+    pub fn script(script: Script) -> Self {
+        Self { command: Kind::Script(script), variables: Vec::new() }
+    }
+
+    pub fn with_variable(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.into(), value.into()));
+        self
+    }
+
+    /// The same, started by the shell. A script pays for a shell, so a program that is held against one must.
+    pub fn through_shell(self) -> Self {
+        let Kind::Own(arguments) = &self.command else { return self };
+        let binary = if cfg!(windows) {
+            format!("\"%{BINARY_VARIABLE}%\"")
+        } else {
+            format!("\"${BINARY_VARIABLE}\"")
+        };
+        Self { command: Kind::Script(Script::new(format!("{binary} {} {{}}", arguments.join(" ")))), ..self }
+    }
+
+    /// The process, without its variables. A script gets the first of the `operands` as its dataset.
+    pub(super) fn process(&self, binary: &Path, operands: &[PathBuf]) -> io::Result<Command> {
+        match &self.command {
+            Kind::Script(script) => script.on(operands.first().ok_or(io::ErrorKind::InvalidInput)?),
+            Kind::Own(arguments) => {
+                let mut process = Command::new(binary);
+                process.args(arguments).args(operands);
+                Ok(process)
+            }
+        }
+    }
+}
+
+/// The XXH3 hash of a file's contents, in hexadecimal.
+pub fn hash_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash) = (BufReader::with_capacity(1 << 18, File::open(path)?), Xxh3::new());
+    while let block @ [_, ..] = file.fill_buf()? {
+        hash.update(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Ok(format!("{:016x}", hash.digest()))
+}

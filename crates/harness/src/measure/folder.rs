@@ -1,0 +1,68 @@
+//! The folder that a run goes into, which is never written over.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::record::{Journal, Plan};
+
+/// A folder that is new, empty, or holds the run that is to be resumed.
+pub struct RunFolder {
+    path: PathBuf,
+    earlier: Option<Journal>,
+}
+
+impl RunFolder {
+    /// Makes sure that nothing in the folder will be lost. The folder itself is made later.
+    pub fn claim(path: &Path, resume: bool) -> Result<Self> {
+        let shown = path.display();
+        Journal::discard_unstarted(path)?;
+        let mut earlier = None;
+        if Journal::path(path).exists() {
+            ensure!(resume, "{shown} holds a run already; go on with --resume, or choose another --out");
+            earlier = Some(Journal::reopen(path)?);
+        } else if path.exists() {
+            let mut entries =
+                fs::read_dir(path).with_context(|| format!("cannot use {shown} as a folder"))?;
+            ensure!(entries.next().is_none(), "{shown} is not empty; choose a new folder for --out");
+        }
+        Ok(Self { path: path.to_owned(), earlier })
+    }
+
+    /// Starts the run, or goes on with the earlier one if it had the same plan.
+    pub(super) fn open(self, plan: Plan) -> Result<Journal> {
+        match self.earlier {
+            Some(journal) => ensure_same(&journal.run.plan, &plan).map(|()| journal),
+            None => {
+                fs::create_dir_all(&self.path)
+                    .with_context(|| format!("cannot create {}", self.path.display()))?;
+                Journal::create(&self.path, plan)
+            }
+        }
+    }
+}
+
+/// Samples may share a run only if nothing has changed between them.
+fn ensure_same(earlier: &Plan, now: &Plan) -> Result<()> {
+    let changed_dataset =
+        now.datasets.iter().zip(&earlier.datasets).find(|(a, b)| a.name == b.name && a != b);
+    let changed_variant =
+        now.variants.iter().zip(&earlier.variants).find(|(a, b)| a.name == b.name && a != b);
+    let change = if now.build.hash != earlier.build.hash {
+        "the gridrush binary has changed".to_owned()
+    } else if let Some(change) = now.machine.changes_since(&earlier.machine).first() {
+        format!("the machine has changed: {change}")
+    } else if let Some((dataset, _)) = changed_dataset {
+        format!("the dataset {} has changed", dataset.name)
+    } else if let Some((variant, _)) = changed_variant.filter(|(variant, _)| variant.is_contender()) {
+        format!("the command of {}, or a file that it names, has changed", variant.name)
+    } else if (&now.datasets, &now.variants, now.rounds, now.seed)
+        != (&earlier.datasets, &earlier.variants, earlier.rounds, earlier.seed)
+    {
+        format!("the arguments differ from those of the run, which was `{}`", earlier.command)
+    } else {
+        return Ok(());
+    };
+    bail!("cannot resume: {change}")
+}

@@ -1,0 +1,111 @@
+//! Describes the computer, and says when it is unfit for measuring. Most of this only Linux tells.
+
+use std::env::consts::{ARCH, OS};
+use std::num::NonZeroUsize;
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::record::Machine;
+
+/// Other work on more than this share of the cores makes a machine busy.
+const BUSY: f64 = 0.3;
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// `instruction_set` is the best one that the measured program can use here.
+pub fn describe(instruction_set: &str) -> Machine {
+    let memory_kib =
+        field("/proc/meminfo", "MemTotal").and_then(|size| size.strip_suffix(" kB")?.parse::<u64>().ok());
+    let modes = read("/sys/kernel/mm/transparent_hugepage/enabled");
+    Machine {
+        cpu: field("/proc/cpuinfo", "model name").or_else(|| sysctl("machdep.cpu.brand_string")),
+        cores: cores(),
+        caches: caches(),
+        instruction_set: format!("{ARCH}, {instruction_set}"),
+        memory_bytes: memory_kib.map(|kib| kib << 10).or_else(|| sysctl("hw.memsize")?.parse().ok()),
+        os: OS.to_owned(),
+        kernel: read("/proc/sys/kernel/osrelease").or_else(|| sysctl("kern.osrelease")),
+        huge_pages: modes.and_then(|modes| Some(modes.split(['[', ']']).nth(1)?.to_owned())),
+        load: read("/proc/loadavg").and_then(|loads| loads.split(' ').next()?.parse().ok()),
+    }
+}
+
+/// The reasons to doubt a run here, if its programs use at most so many `threads`.
+pub fn warnings(threads: usize) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(share) = busy_share().filter(|&share| share > BUSY) {
+        warnings
+            .push(format!("The machine was busy: other work took {:.0}% of it at the start.", share * 100.0));
+    }
+    if threads > cores() {
+        warnings.push(format!(
+            "{threads} threads are more than this machine runs at once, which is {}.",
+            cores()
+        ));
+    }
+    if !cfg!(target_os = "linux") {
+        warnings
+            .push(format!("Memory, CPU time, page faults and load are measured on Linux, and not on {OS}."));
+    }
+    warnings
+}
+
+/// Watches the CPUs for a moment. The load average would still show the build that has just ended.
+fn busy_share() -> Option<f64> {
+    let before = read("/proc/stat")?;
+    thread::sleep(Duration::from_millis(150));
+    busy_between(&before, &read("/proc/stat")?)
+}
+
+fn busy_between(before: &str, after: &str) -> Option<f64> {
+    let ticks = |stat: &str| {
+        let states: Vec<f64> =
+            stat.split_whitespace().skip(1).take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
+        // The fourth state is idle, and the fifth is idle while waiting for a disk.
+        Some((states.iter().sum::<f64>(), states.get(3)? + states.get(4)?))
+    };
+    let ((all_before, idle_before), (all, idle)) = (ticks(before)?, ticks(after)?);
+    (all > all_before).then(|| 1.0 - (idle - idle_before) / (all - all_before))
+}
+
+fn caches() -> Option<String> {
+    let cache = |index| {
+        let about = |fact| read(&format!("/sys/devices/system/cpu/cpu0/cache/index{index}/{fact}"));
+        let kind = match about("type")?.as_str() {
+            "Data" => "d",
+            "Instruction" => "i",
+            _ => "",
+        };
+        Some(format!("L{}{kind} {}", about("value")?, about("size")?))
+    };
+    Some((0..).map_while(cache).collect::<Vec<_>>().join(", ")).filter(|caches| !caches.is_empty())
+}
+
+fn read(path: &str) -> Option<String> {
+    Some(fs::read_to_string(path).ok()?.trim().to_owned())
+}
+
+/// The value in the first `name: value` line of a file.
+fn field(path: &str, name: &str) -> Option<String> {
+    read(path)?.lines().find_map(|line| Some(line.strip_prefix(name)?.split_once(':')?.1.trim().to_owned()))
+}
+
+fn sysctl(name: &str) -> Option<String> {
+    let output = cfg!(target_os = "macos")
+        .then(|| std::process::Command::new("sysctl").args(["-n", name]).output())?;
+    Some(String::from_utf8(output.ok()?.stdout).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stolen_time_is_busy_and_waiting_for_a_disk_is_not() {
+        let before = "cpu  100 0 50 1000 10 0 0 5 0 0\ncpu0 1 2 3";
+        assert_eq!(busy_between(before, "cpu  105 0 52 1020 20 0 0 8 0 0"), Some(0.25));
+        assert_eq!(busy_between(before, before), None);
+    }
+}

@@ -1,0 +1,133 @@
+//! What changed between two runs.
+//!
+//! Their rounds cannot be paired, so the intervals hold the noise within each run and none of the drift
+//! between them.
+
+use anyhow::{Result, ensure};
+
+use super::series::Series;
+use super::{DatasetInfo, Ratio, Run, Variant};
+
+/// The variants and datasets that two runs share, old against new.
+pub struct Comparison<'run> {
+    pub changes: Vec<Change<'run>>,
+    /// Ways in which the runs are not alike.
+    pub notes: Vec<String>,
+}
+
+/// One variant of the new run against itself in the old.
+pub struct Change<'run> {
+    pub variant: &'run Variant,
+    /// `None` for the geometric mean of the shared datasets.
+    pub dataset: Option<&'run DatasetInfo>,
+    pub old_seconds: f64,
+    pub new_seconds: f64,
+    pub speedup: Ratio,
+}
+
+impl<'run> Comparison<'run> {
+    pub fn new(old: &'run Run, new: &'run Run) -> Result<Self> {
+        let datasets = Matching::new(&old.plan.datasets, &new.plan.datasets, |a, b| a.hash == b.hash);
+        let variants = Matching::new(competitors(old), competitors(new), Variant::is_counterpart_of);
+        ensure!(!datasets.pairs.is_empty(), "the datasets differ: the runs have none with the same contents");
+        ensure!(!variants.pairs.is_empty(), "the variants differ: the runs have none in common");
+
+        let mut measured = Vec::new();
+        for &(was, variant) in &variants.pairs {
+            let mut times: Vec<_> = (datasets.pairs.iter())
+                .map(|&(then, now)| (Some(now), old.times(then, was), new.times(now, variant)))
+                .filter(|(_, before, after)| before.estimate().and(after.estimate()).is_some())
+                .collect();
+            if times.len() > 1 {
+                let before = Series::pool(times.iter().map(|(_, before, _)| before.clone()));
+                let after = Series::pool(times.iter().map(|(_, _, after)| after.clone()));
+                times.push((None, before, after));
+            }
+            measured.extend(times.iter().filter_map(|(dataset, before, after)| {
+                Some((variant, *dataset, before.estimate()?, after.estimate()?))
+            }));
+        }
+        ensure!(!measured.is_empty() || !new.failures.is_empty(), "the runs have no samples to compare");
+
+        let changes = measured.iter().map(|&(variant, dataset, before, after)| Change {
+            variant,
+            dataset,
+            old_seconds: before.value(),
+            new_seconds: after.value(),
+            speedup: before.over(after).among(measured.len()),
+        });
+        Ok(Self { changes: changes.collect(), notes: notes(old, new, &datasets, &variants) })
+    }
+
+    /// How many of the changes are measurable losses beyond `allowance`.
+    pub fn regressions(&self, allowance: f64) -> usize {
+        self.changes.iter().filter(|change| change.speedup.is_regression(allowance)).count()
+    }
+}
+
+fn competitors(run: &Run) -> impl Iterator<Item = &Variant> {
+    run.plan.variants.iter().filter(|variant| variant.competes())
+}
+
+fn notes(
+    old: &Run,
+    new: &Run,
+    datasets: &Matching<DatasetInfo>,
+    variants: &Matching<Variant>,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    let mut note = |topic: &str, details: Vec<String>| {
+        if !details.is_empty() {
+            notes.push(format!("{topic}: {}.", details.join("; ")));
+        }
+    };
+    note("The machines differ", new.plan.machine.changes_since(&old.plan.machine));
+    note("The datasets differ, and these are left out", datasets.strays(|dataset| &dataset.name));
+    note("The variants differ, and these are left out", variants.strays(|variant| &variant.name));
+    note("Failed in the old run", old.failures.iter().map(|failure| failure.variant.clone()).collect());
+    let failures = new.failures.iter().map(|it| format!("on {}, {} {}", it.dataset, it.variant, it.reason));
+    note("Failed in the new run, which counts as a regression", failures.collect());
+
+    let has_contender = |run: &Run| run.plan.variants.iter().any(Variant::is_contender);
+    if has_contender(old) != has_contender(new) {
+        notes
+            .push("Only one run has a contender, so starting a process weighs more in its times.".to_owned());
+    }
+    for (age, run) in [("old", old), ("new", new)] {
+        notes.extend(run.plan.warnings.iter().map(|warning| format!("In the {age} run: {warning}")));
+        if run.missing_samples() > 0 {
+            notes.push(format!("The {age} run is unfinished."));
+        }
+    }
+    notes
+}
+
+/// The items of two runs, paired where they can be.
+struct Matching<'run, T> {
+    pairs: Vec<(&'run T, &'run T)>,
+    only_old: Vec<&'run T>,
+    only_new: Vec<&'run T>,
+}
+
+impl<'run, T> Matching<'run, T> {
+    fn new(
+        old: impl IntoIterator<Item = &'run T>,
+        new: impl IntoIterator<Item = &'run T>,
+        same: impl Fn(&T, &T) -> bool,
+    ) -> Self {
+        let mut matching =
+            Self { pairs: Vec::new(), only_old: old.into_iter().collect(), only_new: Vec::new() };
+        for item in new {
+            match matching.only_old.iter().position(|old| same(old, item)) {
+                Some(index) => matching.pairs.push((matching.only_old.remove(index), item)),
+                None => matching.only_new.push(item),
+            }
+        }
+        matching
+    }
+
+    fn strays(&self, name: impl Fn(&T) -> &str) -> Vec<String> {
+        let old = self.only_old.iter().map(|item| format!("old {}", name(item)));
+        old.chain(self.only_new.iter().map(|item| format!("new {}", name(item)))).collect()
+    }
+}

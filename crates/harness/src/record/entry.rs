@@ -1,0 +1,120 @@
+//! The lines that follow a run's plan.
+
+use serde::{Deserialize, Serialize};
+
+use super::DatasetInfo;
+
+/// One thing that was learnt about one variant on one dataset.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Entry {
+    Sample(Sample),
+    Profile(Profile),
+    Failure(Failure),
+}
+
+impl Entry {
+    /// The names of the dataset and the variant.
+    pub fn subject(&self) -> (&str, &str) {
+        let (Self::Sample(Sample { dataset, variant, .. })
+        | Self::Profile(Profile { dataset, variant, .. })
+        | Self::Failure(Failure { dataset, variant, .. })) = self;
+        (dataset, variant)
+    }
+}
+
+/// One timed process whose answers were right.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    pub dataset: String,
+    pub variant: String,
+    /// The round, counted from 1.
+    pub round: u32,
+    /// How many times over the process was given the dataset.
+    pub copies: u32,
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// For whoever reads the file with other tools. Reports work from the times.
+    #[serde(flatten, skip_deserializing)]
+    pub rates: Rates,
+}
+
+impl Sample {
+    /// Wall time for one copy of the dataset.
+    pub fn seconds(&self) -> f64 {
+        self.usage.wall_ns as f64 / 1e9 / f64::from(self.copies)
+    }
+}
+
+/// What a whole process cost. A field is `None` where the system cannot tell.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub wall_ns: u64,
+    pub user_ns: Option<u64>,
+    pub system_ns: Option<u64>,
+    /// The most that was resident, mapped files included.
+    pub peak_bytes: Option<u64>,
+    /// The part of the peak that no file backs.
+    pub anonymous_bytes: Option<u64>,
+    pub minor_faults: Option<u64>,
+    pub major_faults: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counters: Option<Counters>,
+}
+
+/// Hardware events in user space.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Counters {
+    pub instructions: u64,
+    pub cycles: u64,
+    pub branch_misses: u64,
+    pub cache_misses: u64,
+}
+
+/// Throughput. A megabyte is a million bytes.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Rates {
+    pub cases_per_s: Option<f32>,
+    pub mb_per_s: f32,
+    pub cells_per_s: Option<f32>,
+}
+
+impl Rates {
+    /// The rates of getting through each of `datasets` in `seconds`, as geometric means.
+    pub fn new(datasets: &[&DatasetInfo], seconds: f64) -> Self {
+        let rate = |size: fn(&DatasetInfo) -> Option<u64>| {
+            let sizes: Vec<f64> =
+                datasets.iter().map(|dataset| Some(size(dataset)? as f64)).collect::<Option<_>>()?;
+            Some((super::stats::geometric_mean(sizes)? / seconds) as f32)
+        };
+        Self {
+            cases_per_s: rate(|dataset| dataset.cases),
+            mb_per_s: rate(|dataset| Some(dataset.bytes)).unwrap_or(0.0) / 1e6,
+            cells_per_s: rate(|dataset| dataset.cells),
+        }
+    }
+}
+
+/// The instrumented pass over one copy of a dataset. Times are summed over the threads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Profile {
+    pub dataset: String,
+    pub variant: String,
+    pub allocations: u64,
+    pub allocated_bytes: u64,
+    pub read_ns: u64,
+    pub parse_ns: u64,
+    pub solve_ns: u64,
+    pub case_p50_ns: u64,
+    pub case_p99_ns: u64,
+    pub case_max_ns: u64,
+}
+
+/// A wrong answer, a crash or a time-out, which puts the variant out of the whole run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub dataset: String,
+    pub variant: String,
+    /// A phrase that follows the variant's name.
+    pub reason: String,
+}

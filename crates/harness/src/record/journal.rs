@@ -1,0 +1,242 @@
+//! `samples.jsonl`: a run on disk, one JSON object a line, only ever appended to.
+//!
+//! A line counts once its newline is written. Whatever follows the last newline is what a kill tore.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Entry, FORMAT, Plan, Run};
+
+/// A run that is being recorded. It holds the file's lock, so that two processes cannot mix their samples.
+pub struct Journal {
+    pub run: Run,
+    file: File,
+    path: PathBuf,
+}
+
+impl Journal {
+    /// The file that holds the run in `folder`.
+    pub fn path(folder: &Path) -> PathBuf {
+        folder.join("samples.jsonl")
+    }
+
+    /// Reads the run in `folder`, finished or not.
+    pub fn read(folder: &Path) -> Result<Run> {
+        let path = Self::path(folder);
+        let text = fs::read(&path).with_context(|| format!("cannot read a run from {}", path.display()))?;
+        parse(whole_lines(&text), &path)
+    }
+
+    /// Starts a run, and never over another.
+    pub fn create(folder: &Path, plan: Plan) -> Result<Self> {
+        let (run, path) = (Run::new(plan)?, Self::path(folder));
+        // Windows cannot lock a file that is open for appending only.
+        let file = File::options().write(true).create_new(true).open(&path);
+        let file = file.with_context(|| format!("cannot create {}", path.display()))?;
+        lock(&file, &path)?;
+        let journal = Self { run, file, path };
+        journal.write_line(&journal.run.plan)?;
+        Ok(journal)
+    }
+
+    /// Removes a journal whose plan was never written whole, as a full disk leaves it. It holds nothing.
+    pub fn discard_unstarted(folder: &Path) -> Result<()> {
+        let path = Self::path(folder);
+        let Ok(file) = File::options().read(true).write(true).open(&path) else { return Ok(()) };
+        lock(&file, &path)?;
+        let mut first_line = Vec::new();
+        BufReader::new(&file).read_until(b'\n', &mut first_line)?;
+        let is_ours = first_line.iter().zip(br#"{"format":"#).all(|(found, expected)| found == expected);
+        if is_ours && !first_line.ends_with(b"\n") {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Opens a run to go on with it, and drops a torn last line.
+    pub fn reopen(folder: &Path) -> Result<Self> {
+        let path = Self::path(folder);
+        let cannot = || format!("cannot go on with {}", path.display());
+        let mut file = File::options().read(true).write(true).open(&path).with_context(cannot)?;
+        lock(&file, &path)?;
+        let mut text = Vec::new();
+        file.read_to_end(&mut text).with_context(cannot)?;
+        let whole = whole_lines(&text);
+        let run = parse(whole, &path)?;
+        file.set_len(whole.len() as u64).with_context(cannot)?;
+        file.seek(SeekFrom::End(0)).with_context(cannot)?;
+        Ok(Self { run, file, path })
+    }
+
+    pub fn append(&mut self, entry: Entry) -> Result<()> {
+        self.run.add(entry.clone())?;
+        self.write_line(&entry)
+    }
+
+    fn write_line(&self, value: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(value)? + "\n";
+        (&self.file)
+            .write_all(line.as_bytes())
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+fn lock(file: &File, path: &Path) -> Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => bail!("another process is writing {}", path.display()),
+        // Some network file systems have no locks, which is no reason not to measure.
+        Err(TryLockError::Error(error))
+            if error.kind() == ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOLCK) =>
+        {
+            Ok(())
+        }
+        locked => locked.with_context(|| format!("cannot lock {}", path.display())),
+    }
+}
+
+fn whole_lines(text: &[u8]) -> &[u8] {
+    &text[..memchr::memrchr(b'\n', text).map_or(0, |newline| newline + 1)]
+}
+
+fn parse(text: &[u8], path: &Path) -> Result<Run> {
+    let at = |number: usize| format!("{}, line {number}", path.display());
+    let mut lines =
+        text.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
+    let (first, number) = lines.next().with_context(|| format!("{} holds no run", path.display()))?;
+    let mut run = parse_plan(first).and_then(Run::new).with_context(|| at(number))?;
+    for (line, number) in lines {
+        parse_json(line)
+            .and_then(|json| run.add(serde_json::from_value(json)?))
+            .with_context(|| at(number))?;
+    }
+    Ok(run)
+}
+
+fn parse_plan(line: &[u8]) -> Result<Plan> {
+    let json = parse_json(line)?;
+    let format = json["format"].as_u64().context("this is not the start of a gridrush run")?;
+    ensure!(
+        format == u64::from(FORMAT),
+        "the samples have format {format}, and this gridrush reads {FORMAT}"
+    );
+    Ok(serde_json::from_value(json)?)
+}
+
+fn parse_json(line: &[u8]) -> Result<Value> {
+    let mut json =
+        serde_json::from_slice(line).map_err(|error| anyhow!("broken JSON at column {}", error.column()))?;
+    clean(&mut json);
+    Ok(json)
+}
+
+/// A run may come from anyone, and its text goes on to terminals and documents.
+fn clean(json: &mut Value) {
+    match json {
+        Value::String(text) => *text = plain_text(text),
+        Value::Array(items) => items.iter_mut().for_each(clean),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(clean);
+            *fields =
+                std::mem::take(fields).into_iter().map(|(key, value)| (plain_text(&key), value)).collect();
+        }
+        _ => {}
+    }
+}
+
+/// Replaces the characters that steer a terminal, break a line, turn text around or are illegal in XML.
+pub fn plain_text(text: &str) -> String {
+    let steers = |char: char| {
+        char.is_control()
+            || matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(steers, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::synthetic;
+    use super::*;
+
+    /// A run of two rounds that has its first sample, as a plan's line and a sample's line.
+    fn begun() -> (tempfile::TempDir, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut journal = Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).unwrap();
+        journal.append(synthetic::sample("d", "auto", 1, 0.5)).unwrap();
+        let text = fs::read_to_string(Journal::path(folder.path())).unwrap();
+        (folder, text)
+    }
+
+    #[test]
+    fn a_line_torn_at_any_byte_is_dropped_and_taken_again() {
+        let (folder, text) = begun();
+        let path = Journal::path(folder.path());
+        for length in text.find('\n').unwrap() + 1..text.len() {
+            fs::write(&path, &text[..length]).unwrap();
+            Journal::reopen(folder.path()).unwrap().append(synthetic::sample("d", "auto", 1, 0.5)).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+    }
+
+    #[test]
+    fn only_a_torn_plan_is_discarded() {
+        let (folder, text) = begun();
+        let (path, plan_length) = (Journal::path(folder.path()), text.find('\n').unwrap() + 1);
+        let torn = [0, 5, plan_length - 1].map(|length| (&text[..length], false));
+        for (left, is_kept) in torn.into_iter().chain([(&text[..plan_length], true), ("my notes", true)]) {
+            fs::write(&path, left).unwrap();
+            Journal::discard_unstarted(folder.path()).unwrap();
+            assert_eq!(path.exists(), is_kept, "{left}");
+        }
+    }
+
+    #[test]
+    fn a_new_run_is_locked() {
+        let folder = tempfile::tempdir().unwrap();
+        let _writing = Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).unwrap();
+        assert!(Journal::reopen(folder.path()).err().unwrap().to_string().contains("another process"));
+    }
+
+    #[test]
+    fn a_run_is_neither_overwritten_nor_shared() {
+        let (folder, _) = begun();
+        assert!(Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).is_err());
+        let _first = Journal::reopen(folder.path()).unwrap();
+        assert!(Journal::reopen(folder.path()).err().unwrap().to_string().contains("another process"));
+    }
+
+    #[test]
+    fn damage_is_reported_with_its_line() {
+        let (_folder, text) = begun();
+        let sample = text.lines().nth(1).unwrap();
+        for (damaged, complaint) in [
+            (text.replace("\"format\":1", "\"format\":2"), "line 1: the samples have format 2"),
+            ("[]\n".to_owned(), "line 1: this is not the start of a gridrush run"),
+            (text.replace("\"round\":1", "\"round\":3"), "line 2: the run has no round 3"),
+            (text.replace("\"copies\":1", "\"copies\":0"), "line 2: a sample needs a time and a copy"),
+            (
+                text.replace("\"dataset\":\"d\"", "\"dataset\":\"e\""),
+                "line 2: the run has no variant `auto` on",
+            ),
+            (text.replace("wall_ns", "wall"), "line 2: missing field `wall_ns`"),
+            (format!("{text}{sample}\n"), "line 3: a second sample for round 1"),
+            (format!("{text}{{\n{sample}\n"), "line 3: broken JSON"),
+            (text.replace("\"engine\"", "\"colour\""), "line 1: the run has no axis `colour`"),
+            (String::new(), "holds no run"),
+        ] {
+            let error = format!("{:#}", parse(damaged.as_bytes(), Path::new("s.jsonl")).unwrap_err());
+            assert!(error.starts_with("s.jsonl") && error.contains(complaint), "{error}");
+        }
+    }
+
+    #[test]
+    fn control_characters_do_not_survive_reading() {
+        let text = begun().1.replace("\"d\"", r#""d\u001b[2J\n""#);
+        let run = parse(text.as_bytes(), Path::new("")).unwrap();
+        assert_eq!(run.plan.datasets[0].name, "d\u{fffd}[2J\u{fffd}");
+    }
+}

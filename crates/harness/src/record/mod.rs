@@ -1,0 +1,34 @@
+//! Versioned samples and their statistics.
+//!
+//! A run is a [`Plan`] followed by [`Entry`]s, one a line in `samples.jsonl`. Nothing derived is needed
+//! from that file, so better statistics can be applied to old runs.
+//!
+//! ```text
+//! journal ──▶ Run ──▶ Analysis     who won, and what each choice is worth
+//!              └────▶ Comparison   what changed between two runs
+//! ```
+
+mod analysis;
+mod axis;
+mod comparison;
+mod entry;
+mod journal;
+mod plan;
+mod question;
+mod ranking;
+mod run;
+mod series;
+mod stats;
+#[cfg(test)]
+pub mod synthetic;
+
+pub use analysis::Analysis;
+pub use axis::{Axis, AxisUse, Settings};
+pub use comparison::{Change, Comparison};
+pub use entry::{Counters, Entry, Failure, Profile, Rates, Sample, Usage};
+pub use journal::{Journal, plain_text};
+pub use plan::{Build, DatasetInfo, FORMAT, Machine, Plan, Role, Variant, distinct};
+pub use question::{Effect, Question};
+pub use ranking::{Ranking, Row};
+pub use run::Run;
+pub use stats::{Ratio, Verdict};

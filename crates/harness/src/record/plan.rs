@@ -1,0 +1,218 @@
+//! The first line of a run: what is measured, on what, and by which build.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Axis, AxisUse, Settings};
+
+/// The version of `samples.jsonl`. Adding an optional field does not change it.
+pub const FORMAT: u32 = 1;
+
+/// All that is known about a run before its first sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub format: u32,
+    /// When it began, in RFC 3339 form and UTC, so that the text sorts by time.
+    pub started: String,
+    /// The command line that repeats the run.
+    pub command: String,
+    /// Decides the order within each round.
+    pub seed: u64,
+    pub rounds: u32,
+    pub machine: Machine,
+    pub build: Build,
+    pub datasets: Vec<DatasetInfo>,
+    /// The baseline comes first.
+    pub variants: Vec<Variant>,
+    /// Reasons to doubt the numbers.
+    pub warnings: Vec<String>,
+    /// The axes that the variants' settings name, in the order in which reports take them.
+    #[serde(default = "Axis::implied", skip_serializing_if = "are_implied")]
+    pub axes: Vec<Axis>,
+    /// The command that the settings are flags of.
+    #[serde(default = "implied_command", skip_serializing_if = "is_implied")]
+    pub configured_command: String,
+}
+
+/// The first release stored no command, and always measured this one.
+pub(super) fn implied_command() -> String {
+    "gridrush solve".into()
+}
+
+fn is_implied(command: &String) -> bool {
+    *command == implied_command()
+}
+
+fn are_implied(axes: &Vec<Axis>) -> bool {
+    *axes == Axis::implied()
+}
+
+impl Plan {
+    pub fn baseline(&self) -> &Variant {
+        &self.variants[0]
+    }
+
+    /// Every dataset with every variant that runs on it.
+    pub fn pairings(&self) -> impl Iterator<Item = (&DatasetInfo, &Variant)> {
+        self.datasets.iter().flat_map(|dataset| {
+            self.variants
+                .iter()
+                .filter(|variant| variant.runs_on(dataset))
+                .map(move |variant| (dataset, variant))
+        })
+    }
+
+    /// The values that `axis` takes, in the order in which they were asked for.
+    pub fn values(&self, axis: &Axis) -> Vec<&str> {
+        distinct(self.variants.iter().filter_map(|variant| variant.value(axis)))
+    }
+
+    pub fn axis_for(&self, usage: AxisUse) -> Option<&Axis> {
+        self.axes.iter().find(|axis| axis.usage == Some(usage))
+    }
+
+    /// The variant's value on each axis that applies to it.
+    pub fn settings_of<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = (&'a Axis, &'a str)> {
+        self.axes.iter().filter_map(|axis| Some((axis, variant.value(axis)?)))
+    }
+
+    /// The program that the variant is a configuration of, or else its name.
+    pub fn program<'a>(&self, variant: &'a Variant) -> &'a str {
+        self.axis_for(AxisUse::Program).and_then(|axis| variant.value(axis)).unwrap_or(&variant.name)
+    }
+}
+
+/// Each item once, in order of first appearance.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}
+
+/// The computer, without anything that names it or its owner.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Machine {
+    pub cpu: Option<String>,
+    /// Logical cores that the run was allowed to use.
+    pub cores: usize,
+    pub caches: Option<String>,
+    pub instruction_set: String,
+    pub memory_bytes: Option<u64>,
+    pub os: String,
+    pub kernel: Option<String>,
+    pub huge_pages: Option<String>,
+    /// The load average over the minute before the run.
+    pub load: Option<f64>,
+}
+
+impl Machine {
+    /// The lasting facts, each under its label.
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        let known = |fact: &Option<String>| fact.as_deref().unwrap_or("unknown").to_owned();
+        let memory = self.memory_bytes.map(|bytes| format!("{:.0} GB", bytes as f64 / 1e9));
+        vec![
+            ("CPU", known(&self.cpu)),
+            ("Cores", self.cores.to_string()),
+            ("Caches", known(&self.caches)),
+            ("Instruction set", self.instruction_set.clone()),
+            ("Memory", known(&memory)),
+            ("System", self.os.clone()),
+            ("Kernel", known(&self.kernel)),
+            ("Huge pages", known(&self.huge_pages)),
+        ]
+    }
+
+    /// One phrase for each lasting fact that has changed since `earlier`.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
+        let changed = earlier.facts().into_iter().zip(self.facts()).filter(|(old, new)| old != new);
+        changed.map(|((label, old), (_, new))| format!("{label} was {old}, is {new}")).collect()
+    }
+}
+
+/// The binary that took the measurements.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Build {
+    pub version: String,
+    pub commit: Option<String>,
+    pub compiler: Option<String>,
+    pub profile: String,
+    pub hash: String,
+    /// The version of each allocator in the binary.
+    pub allocators: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DatasetInfo {
+    pub name: String,
+    pub hash: String,
+    /// The size of the file, as stored.
+    pub bytes: u64,
+    /// The number of cases and of their cells, where the dataset has such things.
+    pub cases: Option<u64>,
+    pub cells: Option<u64>,
+}
+
+/// One program with one set of options.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variant {
+    pub name: String,
+    pub role: Role,
+    /// The datasets that it does not take.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skips: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// The plan's configured command, with these settings as its flags.
+    #[serde(rename = "solver")]
+    Configured(Settings),
+    /// Someone else's program. The hash covers the command and the files that it names.
+    Contender { command: String, hash: String },
+    /// The baseline once more. Whatever sets the two apart is noise.
+    Control,
+    /// Reads the dataset and solves nothing.
+    ReadLimit,
+}
+
+impl Variant {
+    pub fn settings(&self) -> Option<&Settings> {
+        match &self.role {
+            Role::Configured(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    pub fn value(&self, axis: &Axis) -> Option<&str> {
+        self.settings()?.get(&axis.name).map(String::as_str)
+    }
+
+    pub fn is_contender(&self) -> bool {
+        matches!(self.role, Role::Contender { .. })
+    }
+
+    /// Whether it is in the race, and not there to measure the race by.
+    pub fn competes(&self) -> bool {
+        self.settings().is_some() || self.is_contender()
+    }
+
+    pub fn runs_on(&self, dataset: &DatasetInfo) -> bool {
+        !self.skips.contains(&dataset.name)
+    }
+
+    /// Whether `other`, from another run, is the same variant. A name holds only the axes that its own run
+    /// varied, so configured variants go by their settings.
+    pub fn is_counterpart_of(&self, other: &Self) -> bool {
+        if self.is_contender() {
+            other.is_contender() && self.name == other.name
+        } else {
+            self.role == other.role
+        }
+    }
+}

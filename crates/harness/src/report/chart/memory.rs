@@ -1,0 +1,51 @@
+//! Peak memory against time: what a variant's speed costs.
+
+use anyhow::Result;
+
+use super::Chart;
+use super::canvas;
+use super::paint::{MUTED, Mark, Symbol};
+use super::scale::Scale;
+use crate::record::{Analysis, AxisUse, Ranking, Row, distinct};
+
+pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
+    let plan = &analysis.run.plan;
+    let point = |row: &Row| Some((row.seconds * 1e3, row.most(|usage| usage.peak_bytes)? / 1e6));
+    let points: Vec<_> = ranking.rows.iter().filter_map(|row| Some((row.variant, point(row)?))).collect();
+    if points.len() < 2 {
+        return Ok(None);
+    }
+
+    // The shape tells the program. Where the heat map's rows vary, the colour tells them.
+    let axis = plan.axis_for(AxisUse::MapRows);
+    let values = axis.map(|axis| plan.values(axis)).filter(|all| all.len() > 1).unwrap_or_default();
+    let mark = |program: &str, value: Option<&str>| {
+        let Mark(shape, colour) = Mark::of_program(plan, program);
+        match values.iter().position(|&each| value == Some(each)) {
+            Some(index) => Mark(shape, Mark::of_series(index).1),
+            None => Mark(shape, if values.is_empty() { colour } else { MUTED }),
+        }
+    };
+    let programs = distinct(points.iter().map(|(variant, _)| plan.program(variant)));
+    let mut legend: Vec<_> = programs.into_iter().map(|program| (program, mark(program, None))).collect();
+    legend.extend(
+        (0..).zip(&values).map(|(index, &name)| (name, Mark(Symbol::Dash, Mark::of_series(index).1))),
+    );
+
+    let x = Scale::log("time, ms (log scale)", points.iter().map(|(_, point)| point.0));
+    let y = Scale::linear(
+        "peak memory, MB",
+        0.0..points.iter().map(|(_, point)| point.1).fold(1.0, f64::max) * 1.1,
+    );
+    let svg = canvas::plane(&legend, x, y, |canvas, plot| {
+        points.iter().try_for_each(|(variant, point)| {
+            canvas.mark(
+                plot.backend_coord(point),
+                mark(plan.program(variant), axis.and_then(|axis| variant.value(axis))),
+            )
+        })
+    })?;
+    let caption = "One mark for each variant; lower left is better. Memory is the most that was resident in any \
+                   sample, with the mapped dataset and the program itself.";
+    Ok(Some(Chart::new("memory", "Memory against time", caption, svg)))
+}

@@ -1,0 +1,62 @@
+//! Colours and marks. The hues are Okabe and Ito's, which the colour-blind can tell apart, and each series
+//! has a shape as well. `chart.css` swaps some of the colours on a dark screen.
+
+use plotters::style::RGBColor;
+
+use crate::record::{Plan, Verdict, distinct};
+
+pub const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
+pub const MUTED: RGBColor = RGBColor(0x65, 0x6d, 0x76);
+pub const RULE: RGBColor = RGBColor(0xe4, 0xe8, 0xec);
+
+pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
+pub const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
+pub const GREEN: RGBColor = RGBColor(0x00, 0x9e, 0x73);
+pub const PINK: RGBColor = RGBColor(0xcc, 0x79, 0xa7);
+pub const SKY: RGBColor = RGBColor(0x56, 0xb4, 0xe9);
+pub const RED: RGBColor = RGBColor(0xd5, 0x5e, 0x00);
+
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Dot,
+    Square,
+    Triangle,
+    Diamond,
+    Ring,
+    /// A pale patch, which stands for a band in a legend.
+    Band,
+    /// A tall stroke.
+    Post,
+    /// A value stroke, which stands for a line in a legend.
+    Dash,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark(pub Symbol, pub RGBColor);
+
+impl Mark {
+    /// Six colours and five shapes make thirty series that differ.
+    pub fn of_series(index: usize) -> Self {
+        let shapes = [Symbol::Dot, Symbol::Square, Symbol::Triangle, Symbol::Diamond, Symbol::Ring];
+        let colours = [ORANGE, BLUE, GREEN, PINK, SKY, RED];
+        Self(shapes[index % shapes.len()], colours[index % colours.len()])
+    }
+
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Faster => Self(Symbol::Dot, BLUE),
+            Verdict::Slower => Self(Symbol::Diamond, RED),
+            Verdict::NoDifference => Self(Symbol::Ring, MUTED),
+        }
+    }
+
+    /// An engine or contender keeps its mark in all charts of a run.
+    pub fn of_program(plan: &Plan, program: &str) -> Self {
+        Self::of_series(programs(plan).iter().position(|&each| each == program).unwrap_or(0))
+    }
+}
+
+/// The engines and contenders of a run.
+pub fn programs(plan: &Plan) -> Vec<&str> {
+    distinct(plan.variants.iter().filter(|variant| variant.competes()).map(|variant| plan.program(variant)))
+}

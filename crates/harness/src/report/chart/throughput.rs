@@ -1,0 +1,59 @@
+//! Throughput on each dataset, against the cost of merely reading it.
+
+use anyhow::Result;
+use plotters::prelude::Color;
+
+use super::Chart;
+use super::canvas::{self, Label};
+use super::paint::{self, INK, Mark, RULE, Symbol};
+use super::scale::Scale;
+use crate::record::{Analysis, Ranking, Row};
+use crate::report::number::figure;
+use crate::report::shortlist::leaders;
+
+const LIMIT: Mark = Mark(Symbol::Post, INK);
+
+pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
+    let plan = &analysis.run.plan;
+    let rankings: Vec<&Ranking> =
+        analysis.by_dataset.iter().filter(|ranking| !ranking.rows.is_empty()).collect();
+    if rankings.is_empty() {
+        return Ok(None);
+    }
+    let rate = |row: &Row| f64::from(row.rates.mb_per_s);
+    let label =
+        |ranking: &&Ranking| Label::new(&ranking.datasets[0].name, figure(rate(&ranking.rows[0])) + " MB/s");
+    let labels: Vec<Label> = rankings.iter().map(label).collect();
+    let rates =
+        |ranking: &Ranking| ranking.rows.iter().chain(&ranking.read_limit).map(rate).collect::<Vec<_>>();
+    let scale = Scale::log("MB/s (log scale)", rankings.iter().flat_map(|ranking| rates(ranking)));
+
+    let is_timed = |program: &&str| {
+        rankings.iter().flat_map(|r| &r.rows).any(|row| plan.program(row.variant) == *program)
+    };
+    let programs = paint::programs(plan).into_iter().filter(is_timed);
+    let mut legend: Vec<_> = programs.map(|program| (program, Mark::of_program(plan, program))).collect();
+    legend.push(("read limit", LIMIT));
+
+    let svg = canvas::rows(&legend, &labels, scale, |canvas, plot| {
+        for (index, ranking) in rankings.iter().enumerate() {
+            let y = index as f64;
+            canvas::line(plot, [(0.0, y), (f64::INFINITY, y)], RULE)?;
+            for leader in leaders(plan, ranking) {
+                let program = plan.program(leader.variant);
+                let mark = Mark::of_program(plan, program);
+                let slowest =
+                    ranking.rows.iter().rfind(|row| plan.program(row.variant) == program).unwrap_or(leader);
+                canvas::line(plot, [(rate(slowest), y), (rate(leader), y)], mark.1.mix(0.4).stroke_width(8))?;
+                canvas.mark(plot.backend_coord(&(rate(leader), y)), mark)?;
+            }
+            if let Some(limit) = &ranking.read_limit {
+                canvas.mark(plot.backend_coord(&(rate(limit), y)), LIMIT)?;
+            }
+        }
+        Ok(())
+    })?;
+    let caption = "A mark is a program’s fastest variant, and its tail reaches to the slowest. The read limit is a \
+                   process that reads the file and solves nothing. The figure is the winner’s.";
+    Ok(Some(Chart::new("throughput", "Throughput per dataset", caption, svg)))
+}

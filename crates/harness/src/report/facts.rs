@@ -1,0 +1,90 @@
+//! The circumstances of a run, as labelled lines.
+
+use super::number::{count, figure};
+use crate::record::{Analysis, Plan, Role};
+
+pub struct FactSheet {
+    pub title: &'static str,
+    pub facts: Vec<(String, String)>,
+}
+
+/// One line that says when, where and how much was measured.
+pub fn byline(plan: &Plan) -> String {
+    let variants = plan.variants.iter().filter(|variant| variant.competes()).count();
+    let parts = [
+        date(plan).to_owned(),
+        count(variants, "variant"),
+        count(plan.datasets.len(), "dataset"),
+        count(plan.rounds as usize, "round"),
+        format!(
+            "{}, {}",
+            plan.machine.cpu.as_ref().unwrap_or(&plan.machine.os),
+            count(plan.machine.cores, "core")
+        ),
+    ];
+    parts.join(" · ")
+}
+
+pub fn date(plan: &Plan) -> &str {
+    plan.started.split('T').next().unwrap_or_default()
+}
+
+/// How the numbers came about, in a paragraph.
+pub fn method(analysis: &Analysis) -> String {
+    format!(
+        "Each sample is a fresh process whose answers were checked. A round runs every variant once, in shuffled \
+         order, and a speed-up is the trimmed geometric mean of the ratios within each round. The intervals are \
+         widened so that, with 95% confidence, all of them ({}) hold at once. They cover the noise of this run, not \
+         another machine, compiler or dataset.",
+        count(analysis.comparisons, "comparison"),
+    )
+}
+
+pub fn sheets(plan: &Plan) -> Vec<FactSheet> {
+    let sheets = [
+        FactSheet { title: "Machine", facts: machine(plan) },
+        FactSheet { title: "Build", facts: build(plan) },
+        FactSheet { title: "Datasets", facts: datasets(plan) },
+        FactSheet { title: "Programs", facts: programs(plan) },
+    ];
+    sheets.into_iter().filter(|sheet| !sheet.facts.is_empty()).collect()
+}
+
+fn machine(plan: &Plan) -> Vec<(String, String)> {
+    let load = plan.machine.load.map(|load| ("Load before", format!("{load:.2}")));
+    plan.machine.facts().into_iter().chain(load).map(|(label, fact)| (label.to_owned(), fact)).collect()
+}
+
+fn build(plan: &Plan) -> Vec<(String, String)> {
+    let build = &plan.build;
+    let facts = [
+        ("gridrush", Some(&build.version)),
+        ("Commit", build.commit.as_ref()),
+        ("Compiler", build.compiler.as_ref()),
+        ("Profile", Some(&build.profile)),
+        ("Binary hash", Some(&build.hash)),
+    ];
+    let known = facts.into_iter().filter_map(|(label, fact)| Some((label.to_owned(), fact?.clone())));
+    known.chain(build.allocators.clone()).collect()
+}
+
+fn datasets(plan: &Plan) -> Vec<(String, String)> {
+    let facts = plan.datasets.iter().map(|dataset| {
+        let size = figure(dataset.bytes as f64 / 1e6);
+        let cases = dataset.cases.map(|cases| count(cases as usize, "case") + ", ").unwrap_or_default();
+        (dataset.name.clone(), format!("{size} MB, {cases}hash {}", dataset.hash))
+    });
+    facts.collect()
+}
+
+fn programs(plan: &Plan) -> Vec<(String, String)> {
+    let facts = plan.variants.iter().filter_map(|variant| match &variant.role {
+        Role::Configured(_) if variant == plan.baseline() => {
+            let flags = plan.settings_of(variant).map(|(axis, value)| format!(" --{} {value}", axis.name));
+            Some(("Baseline".to_owned(), plan.configured_command.clone() + &flags.collect::<String>()))
+        }
+        Role::Contender { command, .. } => Some((variant.name.clone(), command.clone())),
+        _ => None,
+    });
+    facts.collect()
+}

@@ -1,0 +1,69 @@
+//! Turns records into things to read: a page, Markdown, CSV and text for the terminal.
+//!
+//! Every byte follows from the samples, so a report can be made again anywhere. All the formats tell the
+//! same [`findings`], draw the same [`chart`]s and tabulate the same [`columns`].
+
+mod chart;
+mod columns;
+mod export;
+mod facts;
+mod findings;
+mod markdown;
+mod number;
+mod page;
+mod shortlist;
+pub mod terminal;
+mod trend;
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::record::Analysis;
+pub use export::github_benchmark;
+pub use trend::write_trend;
+
+/// Every page and README that we write says this, and we overwrite no other.
+const SIGNATURE: &str = "Written by gridrush report";
+
+/// Writes `index.html`, `README.md` with its `charts/`, and `summary.csv` into the run's folder, and
+/// returns the page's path.
+pub fn write(analysis: &Analysis, folder: &Path) -> Result<PathBuf> {
+    let (page, readme) = (folder.join("index.html"), folder.join("README.md"));
+    ensure_ours(&page)?;
+    ensure_ours(&readme)?;
+
+    let mut charts = chart::of_run(analysis)?;
+    charts.extend(chart::of_ranking(analysis, &analysis.overall)?);
+    for chart in &charts {
+        save(&folder.join(chart.file()), &chart.standalone())?;
+    }
+    save(&readme, &markdown::render(analysis, &charts)?)?;
+    save(&page, &page::render(analysis)?)?;
+    save(&folder.join("summary.csv"), &export::summary_csv(analysis)?)?;
+    Ok(page)
+}
+
+fn ensure_ours(path: &Path) -> Result<()> {
+    match fs::read(path) {
+        Ok(text) if text.is_empty() || memchr::memmem::find(&text, SIGNATURE.as_bytes()).is_some() => Ok(()),
+        Ok(_) => bail!("{} is not a gridrush report, so it is left alone: move it first", path.display()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+fn save(path: &Path, text: &str) -> Result<()> {
+    let save = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = fs::File::create(path)?;
+        // A stump might lack the signature, and would then be taken for someone else's file.
+        writeln!(file, "{}", text.trim_end()).inspect_err(|_| drop(file.set_len(0)))
+    };
+    save().with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[cfg(test)]
+mod tests;

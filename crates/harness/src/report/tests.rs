@@ -1,0 +1,148 @@
+//! Reports on made-up runs, the odd ones above all.
+
+use super::findings::Findings;
+use super::*;
+use crate::record::synthetic::{self, Noise};
+use crate::record::{Axis, Journal, Plan, Role, Run, Variant};
+
+const MATRIX: [&str; 6] = [
+    "textbook/packed/system/reuse//1",
+    "textbook/packed/mimalloc/reuse//1",
+    "textbook/nested/system/reuse//1",
+    "textbook/nested/mimalloc/reuse//1",
+    "auto//system/reuse//1",
+    "auto//system/reuse//2",
+];
+
+fn seconds(variant: &Variant) -> f64 {
+    match variant.name.as_str() {
+        "read limit" => 0.002,
+        "auto//system/reuse//2" => 0.01,
+        "auto//system/reuse//1" => 0.02,
+        name if name.contains("nested") => 0.8,
+        _ => 0.4,
+    }
+}
+
+fn made_up(datasets: &[&str], variants: &[&str], rounds: u32) -> Run {
+    let mut noise = Noise::new(1);
+    synthetic::run(synthetic::plan(datasets, variants, rounds), |_, variant, _| {
+        seconds(variant) * noise.jitter(0.001)
+    })
+}
+
+/// Writes the report, checks that its charts are sound, and returns their names.
+fn charts_of(run: &Run) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let page = fs::read_to_string(write(&Analysis::new(run), folder.path()).unwrap()).unwrap();
+    assert!(!page.contains(">NaN") && !page.contains(">inf"));
+    let mut names = Vec::new();
+    for file in fs::read_dir(folder.path().join("charts")).into_iter().flatten() {
+        let path = file.unwrap().path();
+        roxmltree::Document::parse(&fs::read_to_string(&path).unwrap()).unwrap();
+        names.push(path.file_stem().unwrap().to_str().unwrap().to_owned());
+    }
+    names.sort();
+    names
+}
+
+#[test]
+fn the_findings_tell_the_dull_along_with_the_striking() {
+    let run = made_up(&["a", "b"], &MATRIX, 16);
+    let findings = Findings::new(&Analysis::new(&run));
+    assert_eq!(findings.headline, "auto with system and 2 threads leads, at 40.0× the baseline’s speed");
+    assert!(findings.summary.ends_with("Every other variant is measurably slower."));
+    assert_eq!(findings.caveats, [""; 0]);
+    let sentences: Vec<_> = findings.answers.iter().flat_map(|answer| &answer.sentences).collect();
+    assert_eq!(
+        sentences,
+        [
+            "auto is faster than textbook (20.0×, 20.0–20.0).",
+            "With textbook: nested is slower than packed (0.50×, 0.50–0.50).",
+            "With textbook: mimalloc makes no measurable difference against system (1.00–1.00).",
+            "With auto: 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
+            "The baseline against itself comes to 1.00× (1.00–1.00).",
+        ]
+    );
+}
+
+#[test]
+fn equals_have_no_winner() {
+    let run = made_up(&["a"], &["one", "other"], 10);
+    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "No variant is measurably the fastest");
+}
+
+#[test]
+fn a_chart_whose_axis_was_not_varied_is_left_out() {
+    assert_eq!(charts_of(&made_up(&["a"], &MATRIX[..1], 4)), ["rounds", "throughput"]);
+    let all = charts_of(&made_up(&["a"], &MATRIX, 4));
+    let only_allocators = charts_of(&made_up(&["a"], &MATRIX[..2], 4));
+    for name in ["allocator-layout", "threads"].map(String::from) {
+        assert!(all.contains(&name) && !only_allocators.contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn too_few_rounds_give_no_verdict() {
+    for rounds in [1, 2] {
+        assert!(charts_of(&made_up(&["a", "b"], &MATRIX, rounds)).contains(&"speedups".to_owned()));
+    }
+    let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)));
+    assert!(
+        summary.contains("auto cannot be judged against textbook") && !summary.contains("is faster"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_run_without_samples_says_so() {
+    let run = Run::new(synthetic::plan(&["a"], &MATRIX, 5)).unwrap();
+    assert_eq!(charts_of(&run), [""; 0]);
+    assert!(terminal::summary(&Analysis::new(&run)).contains("it lacks 40 samples"));
+}
+
+#[test]
+fn the_rest_are_ranked_by_time_when_the_baseline_fails() {
+    let mut run = made_up(&["a"], &MATRIX, 5);
+    run.add(synthetic::failure("a", MATRIX[0])).unwrap();
+    assert!(!charts_of(&run).contains(&"speedups".to_owned()));
+    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "auto with system and 2 threads leads");
+}
+
+#[test]
+fn a_name_of_any_length_or_script_is_drawn() {
+    let (long, wide) = ("@".to_owned() + &"long".repeat(500), "盤".repeat(60));
+    assert!(charts_of(&made_up(&[&wide, ""], &["auto", &long], 3)).contains(&"throughput".to_owned()));
+}
+
+#[test]
+fn axes_are_data_and_any_program_may_be_the_baseline() {
+    let mut plan = synthetic::plan(&["notes"], &["@gzip", "level 1", "level 9"], 8);
+    plan.axes = vec![Axis::new("effort", "Effort")];
+    for (variant, effort) in plan.variants[1..].iter_mut().zip(["1", "9"]) {
+        variant.role = Role::Configured([("effort".into(), effort.into())].into());
+    }
+    (plan.datasets[0].cases, plan.datasets[0].cells) = (None, None);
+    let folder = tempfile::tempdir().unwrap();
+    drop(Journal::create(folder.path(), plan).unwrap());
+    let stored = Journal::read(folder.path()).unwrap().plan;
+
+    let mut noise = Noise::new(1);
+    let seconds = |variant: &Variant| if variant.name == "level 1" { 0.5 } else { 1.0 };
+    let run = synthetic::run(stored, |_, variant, _| seconds(variant) * noise.jitter(0.001));
+    let analysis = Analysis::new(&run);
+    let summary = terminal::summary(&analysis);
+    assert!(
+        summary.contains("level 1 leads") && summary.contains("Effort      9 is slower than 1"),
+        "{summary}"
+    );
+    let page = fs::read_to_string(write(&analysis, folder.path()).unwrap()).unwrap();
+    assert!(!page.contains("Cases/s") && !page.contains("gridrush solve"));
+    assert!(export::summary_csv(&analysis).unwrap().starts_with("dataset,variant,effort,verdict,"));
+}
+
+#[test]
+fn an_axis_cannot_name_a_file_outside_the_folder() {
+    let plan = Plan { axes: vec![Axis::new("a/../../b", "")], ..synthetic::plan(&["a"], &["@one"], 1) };
+    assert!(Run::new(plan).unwrap_err().to_string().contains("plain letters"));
+}

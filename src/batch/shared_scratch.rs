@@ -1,0 +1,186 @@
+//! The scratch for large cases, which all workers share under one budget of bytes.
+//!
+//! A case is charged the most that it can need while it is being solved. Afterwards its scratch is charged what
+//! it really holds, and is kept for the next case until the room is wanted. A worker waits its turn if the
+//! budget is taken. It holds nothing while it waits, so no two can wait for each other.
+
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use gridrush_engines::{Problem, Scratch, Variant};
+
+use super::memory_limit;
+use super::pool::lock;
+
+/// A case's problem, rows and columns. Scratch that has served only one kind needs no more for another such case.
+pub type Kind = (Problem, usize, usize);
+
+pub struct SharedScratch {
+    variant: Variant,
+    /// Finding the default takes a few system calls, so it waits for the first large case.
+    budget: OnceLock<usize>,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The bytes that all scratch is charged, lent or idle.
+    charged: usize,
+    /// The scratch that was given back last comes last.
+    idle: Vec<Held>,
+    /// Workers are served in the order of their tickets, so that a large case is not passed over for ever.
+    next_ticket: u64,
+    serving: u64,
+    waiting: usize,
+    waited: Duration,
+}
+
+struct Held {
+    scratch: Scratch,
+    charge: usize,
+    only_kind: Option<Kind>,
+}
+
+impl SharedScratch {
+    /// Without a `budget`, it takes half of the memory that the process may use.
+    pub fn new(variant: Variant, budget: Option<usize>) -> Self {
+        let budget = budget.map_or_else(OnceLock::new, OnceLock::from);
+        Self { variant, budget, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// How long the workers have waited, in all.
+    pub fn waited(&self) -> Duration {
+        lock(&self.state).waited
+    }
+
+    /// Runs `solve` with scratch for a case that needs at most `footprint` bytes. A case that is larger than the
+    /// whole budget gets its scratch once no other has any.
+    pub fn lend<T>(&self, kind: Kind, footprint: usize, solve: impl FnOnce(&mut Scratch) -> T) -> T {
+        let budget =
+            *self.budget.get_or_init(|| usize::try_from(memory_limit::bytes() / 2).unwrap_or(usize::MAX));
+        let mut state = lock(&self.state);
+        let ticket = state.next_ticket;
+        state.next_ticket += 1;
+        let held = loop {
+            if state.serving == ticket
+                && let Some(held) = state.take(kind, footprint, budget, self.variant)
+            {
+                break held;
+            }
+            let began = Instant::now();
+            state.waiting += 1;
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+            (state.waiting, state.waited) = (state.waiting - 1, state.waited + began.elapsed());
+        };
+        state.serving += 1;
+        self.wake(&state);
+        drop(state);
+        let mut loan = Loan { lender: self, held: Some(held) };
+        solve(&mut loan.held.as_mut().expect("it has just been lent").scratch)
+    }
+
+    fn wake(&self, state: &State) {
+        if state.waiting > 0 {
+            self.changed.notify_all();
+        }
+    }
+}
+
+impl State {
+    /// Scratch for the case with its charge raised, if there is room for it now.
+    fn take(&mut self, kind: Kind, footprint: usize, budget: usize, variant: Variant) -> Option<Held> {
+        let of_kind = self.idle.iter().rposition(|held| held.only_kind == Some(kind));
+        if let Some(index) = of_kind.or(self.idle.len().checked_sub(1)) {
+            let charge = self.idle[index].charge;
+            // Other cases may have left buffers that this one does not use.
+            let more = if of_kind.is_some() { footprint.saturating_sub(charge) } else { footprint };
+            if self.charged.saturating_add(more) <= budget || (of_kind.is_some() && self.charged == charge) {
+                self.charged += more;
+                return Some(Held {
+                    charge: charge + more,
+                    only_kind: of_kind.map(|_| kind),
+                    ..self.idle.remove(index)
+                });
+            }
+        }
+        while self.charged.saturating_add(footprint) > budget && !self.idle.is_empty() {
+            self.charged -= self.idle.remove(0).charge;
+        }
+        (self.charged.saturating_add(footprint) <= budget || self.charged == 0).then(|| {
+            self.charged += footprint;
+            Held { scratch: Scratch::new(variant), charge: footprint, only_kind: Some(kind) }
+        })
+    }
+}
+
+/// Gives the scratch back, also when its worker panics.
+struct Loan<'a> {
+    lender: &'a SharedScratch,
+    held: Option<Held>,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let Some(held) = self.held.take() else { return };
+        let (bytes, mut state) = (held.scratch.bytes(), lock(&self.lender.state));
+        state.charged = state.charged - held.charge + bytes;
+        state.idle.push(Held { charge: bytes, ..held });
+        self.lender.wake(&state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::thread;
+
+    use gridrush_engines::Board;
+
+    use super::*;
+
+    const KIND: Kind = (Problem::Queen, 1, 1);
+
+    #[test]
+    fn cases_that_fit_the_budget_together_run_at_once() {
+        let (shared, all_inside) = (SharedScratch::new(Variant::default(), Some(400)), Barrier::new(4));
+        thread::scope(|scope| {
+            (0..4).for_each(|_| drop(scope.spawn(|| shared.lend(KIND, 100, |_| all_inside.wait()))))
+        });
+        assert_eq!(shared.waited(), Duration::ZERO);
+    }
+
+    #[test]
+    fn a_case_that_is_one_byte_too_many_waits_and_so_does_one_beyond_the_whole_budget() {
+        for footprint in [301, 5000] {
+            let shared = SharedScratch::new(Variant::default(), Some(400));
+            thread::scope(|scope| {
+                shared.lend(KIND, 100, |_| {
+                    scope.spawn(|| {
+                        shared.lend(KIND, footprint, |_| assert_eq!(lock(&shared.state).charged, footprint))
+                    });
+                    while lock(&shared.state).waiting == 0 {
+                        thread::yield_now();
+                    }
+                });
+            });
+            assert!(shared.waited() > Duration::ZERO);
+        }
+    }
+
+    #[test]
+    fn idle_scratch_is_charged_what_it_holds_and_dropped_when_its_room_is_wanted() {
+        let (shared, mut board) =
+            (SharedScratch::new(Variant::default(), Some(1 << 20)), Board::filled(99, 99, b'.'));
+        board.cells_mut()[..2].copy_from_slice(b"SF");
+        let held = shared.lend(KIND, 1 << 20, |scratch| {
+            scratch.prepare(Problem::Queen, board.grid()).unwrap().solve();
+            scratch.bytes()
+        });
+        assert!(held > 0 && lock(&shared.state).charged == held);
+        let other = (Problem::Maze, 1, 1);
+        assert_eq!(shared.lend(KIND, 1 << 20, |scratch| scratch.bytes()), held);
+        assert_eq!(shared.lend(other, (1 << 20) - held, |scratch| scratch.bytes()), held);
+        assert_eq!(shared.lend(other, (1 << 20) - held + 1, |scratch| scratch.bytes()), 0);
+    }
+}

@@ -1,0 +1,176 @@
+//! The pool and the reader, with the text cut anywhere and the limits lowered.
+
+#[path = "../../tests/cli/datasets.rs"]
+mod datasets;
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use datasets::{damaged_dataset, dataset, seeded};
+use gridrush_engines::{AUTO, Grid, Refusal, TEXTBOOK};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::input::{Cases, ChunkSource, Next, ReadEvent, ReadOptions};
+
+/// A line or a message for each answer and fault.
+#[derive(Default)]
+struct Transcript(String);
+
+impl Sink for Transcript {
+    fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
+        let Answer { case, problem, rows, cols, moves, .. } = answer;
+        writeln!(self.0, "{case}: {problem} {rows}x{cols} {moves:?}").map_err(io::Error::other)
+    }
+
+    fn fault(&mut self, error: &InputError, _: Option<u64>) -> io::Result<()> {
+        writeln!(self.0, "{error}").map_err(io::Error::other)
+    }
+}
+
+/// All that a run gives if it goes on after faults.
+fn transcript(mut source: Source, range_size: usize, engine: &'static str, threads: usize) -> String {
+    source.name = "dataset".into();
+    let (variant, threads) = (Variant { engine, ..Variant::default() }, NonZeroUsize::new(threads));
+    let options = Options {
+        variant,
+        threads,
+        range_size: NonZeroUsize::new(range_size),
+        keep_going: true,
+        ..Options::default()
+    };
+    let mut transcript = Transcript::default();
+    match run(vec![source], &options, &mut transcript) {
+        Ok(_) => transcript.0,
+        Err(error) => format!("{}{error}\n", transcript.0),
+    }
+}
+
+fn file_of(text: &[u8]) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
+
+fn mapped(text: &[u8], range_size: usize, engine: &'static str, threads: usize) -> String {
+    transcript(Source::file(file_of(text).path()), range_size, engine, threads)
+}
+
+/// Cuts the text into chunks of these sizes, over and over. A size of zero is a silence.
+fn streamed(mut text: &[u8], sizes: &[usize], engine: &'static str, threads: usize) -> String {
+    let cut =
+        |&size: &usize| (!text.is_empty()).then(|| text.split_off(..size.min(text.len())).unwrap().to_vec());
+    let chunks: Vec<_> = sizes.iter().chain(&[1]).cycle().map_while(cut).collect();
+    transcript(Source::chunks("", Chunks(chunks.into_iter())), 0, engine, threads)
+}
+
+struct Chunks<I>(I);
+
+impl<I: Iterator<Item = Vec<u8>> + Send> ChunkSource for Chunks<I> {
+    fn more(&mut self, text: &mut Vec<u8>) -> ReadEvent {
+        let Some(chunk) = self.0.next() else { return ReadEvent::End };
+        text.extend_from_slice(&chunk);
+        if chunk.is_empty() { ReadEvent::Silence } else { ReadEvent::Bytes }
+    }
+
+    fn consumed(&self) -> u64 {
+        0
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_mix_of_spellings_cut_anywhere_gives_the_clean_answers(
+        (clean, spelt) in dataset(), sizes in vec(prop_oneof![0..3usize, 0..200usize], 0..6), range in 1..300usize, threads in 1..4usize,
+    ) {
+        let expected = streamed(clean.as_bytes(), &[usize::MAX], TEXTBOOK, 1);
+        prop_assert!(!expected.contains("dataset"), "{expected}");
+        prop_assert_eq!(&mapped(spelt.as_bytes(), range, AUTO, threads), &expected);
+        prop_assert_eq!(&streamed(spelt.as_bytes(), &sizes, AUTO, threads), &expected);
+    }
+
+    #[test]
+    fn damage_gives_the_same_errors_however_the_text_is_cut(
+        bytes in damaged_dataset(), sizes in vec(1..200usize, 0..6), range in 1..300usize, threads in 1..4usize,
+    ) {
+        let whole = mapped(&bytes, 1 << 20, TEXTBOOK, 1);
+        prop_assert_eq!(&mapped(&bytes, range, AUTO, threads), &whole);
+        prop_assert_eq!(&streamed(&bytes, &sizes, AUTO, threads), &whole);
+    }
+}
+
+#[test]
+fn workers_stop_taking_text_while_the_sink_is_behind() {
+    const CHUNKS: usize = 300;
+    let (taken, chunk) = (Arc::new(AtomicUsize::new(0)), "1 2\nSF\n".repeat(100).into_bytes());
+    let counter = taken.clone();
+    let chunks =
+        std::iter::repeat_n(chunk, CHUNKS).inspect(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
+    let options = Options { threads: NonZeroUsize::new(4), most_in_flight: 10_000, ..Options::default() };
+    let mut furthest_ahead = 0;
+    let mut sink = |answer: &Answer<'_>| {
+        // This only gives the workers the chance to run ahead. The bound below holds however long it takes.
+        if answer.case == 1 {
+            std::thread::sleep(Duration::from_millis(300));
+        }
+        furthest_ahead = furthest_ahead.max(taken.load(Ordering::Relaxed) - answer.case as usize / 100);
+        Ok(())
+    };
+    let summary = run(vec![Source::chunks("", Chunks(chunks))], &options, &mut sink).unwrap();
+    // A chunk weighs at least its 700 bytes of text, and each worker may have taken one more.
+    assert!(
+        summary.cases == 100 * CHUNKS as u64 && furthest_ahead <= 10_000 / 700 + 4 + 2,
+        "{furthest_ahead}"
+    );
+}
+
+#[test]
+fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
+    let lines = 3 * worker::MOST_EVENTS;
+    let text = format!("1 2\nSF\n{}1 2\nSF\n{}", "7\n".repeat(lines), "0\n".repeat(lines)).repeat(3);
+    let whole = mapped(text.as_bytes(), 1 << 30, AUTO, 1);
+    assert_eq!(whole.matches("promises 7").count(), 3 * lines);
+    assert!(
+        whole == mapped(text.as_bytes(), 1000, AUTO, 3)
+            && whole == streamed(text.as_bytes(), &[5000], AUTO, 3)
+    );
+
+    let (options, file) = (Options::default(), file_of(text.as_bytes()));
+    let Next::Segment(segment) =
+        Feed::new(vec![Source::file(file.path())], None, 1 << 30).next(&mut Vec::new())
+    else {
+        panic!("the file has a segment")
+    };
+    let (shared, mut result) =
+        (shared_scratch::SharedScratch::new(options.variant, None), Default::default());
+    worker::Worker::new(&options, &shared).solve_segment(&segment, &[], &mut result, |part| {
+        assert_eq!(part.events.len(), worker::MOST_EVENTS);
+        part.clear();
+        std::ops::ControlFlow::Continue(())
+    });
+    assert!(result.events.len() < worker::MOST_EVENTS);
+}
+
+/// Each of these headers promises rows that seem to be there, since the lines that follow end in the right places.
+#[test]
+fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
+    for unit in ["20000 7\n".to_owned(), format!("2000 99\n2{}\n", ".".repeat(90))] {
+        let file = file_of(unit.repeat(400_000 / unit.len()).as_bytes());
+        let (mut feed, mut tidied, mut checked) =
+            (Feed::new(vec![Source::file(file.path())], None, 4096), Vec::new(), 0);
+        while let Next::Segment(segment) = feed.next(&mut Vec::new()) {
+            let mut cases =
+                Cases::new(&segment, &[], &mut tidied, ReadOptions { problem: None, engine: AUTO });
+            let mut refuse = |grid: Grid<'_>| -> Result<(), Refusal> {
+                checked += grid.area();
+                Err(Refusal::BreaksRules)
+            };
+            while cases.next(&mut refuse).is_some() {}
+        }
+        assert!((1..=400_000).contains(&checked), "{checked} cells were checked");
+    }
+}

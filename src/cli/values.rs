@@ -1,0 +1,25 @@
+//! The values that the flags of several verbs accept.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+/// A parser for the rows of a table, by name.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    rows: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let rows = rows.to_vec();
+    PossibleValuesParser::new(rows.iter().map(|&row| name(row))).map(move |chosen| {
+        *rows.iter().find(|&&row| name(row) == chosen).expect("clap accepts only the table's names")
+    })
+}
+
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .ok_or("expected a size such as 500MB or 10GiB")
+}
+
+pub fn threads(text: &str) -> Result<usize, String> {
+    crate::batch::check_threads(text.parse().map_err(|_| "expected a number of threads")?)
+}

@@ -1,0 +1,104 @@
+//! Our own solvers against each other: every engine that takes a board, and the path finder, whose path is
+//! replayed by the rules.
+
+use gridrush_engines::{AUTO, Descriptor, Refusal, Scratch, Variant, engine_names};
+use rayon::prelude::*;
+
+use super::{Case, Finding};
+
+/// After a board with more cells than this an engine's scratch is let go, so that only one is ever that large.
+const KEPT_CELLS: usize = 1 << 20;
+
+/// Fills in the answers of `auto`, and gives the first case on which anyone differs from them.
+pub fn solve(cases: &mut [Case]) -> Option<Finding> {
+    let mismatches = cases.par_iter_mut().map_init(CrossCheck::new, |check, case| {
+        case.moves = check.auto.answer(case).unwrap_or_default();
+        let (what, answer) = (check.mismatch(case)?, case.answer());
+        Some(Finding::in_case(
+            case,
+            format_args!("`{AUTO}` answers {answer}, but {what}; this is a bug in gridrush"),
+        ))
+    });
+    mismatches.find_map_first(|mismatch| mismatch)
+}
+
+struct CrossCheck {
+    auto: Engine,
+    others: Vec<Engine>,
+}
+
+struct Engine {
+    name: &'static str,
+    scratch: Scratch,
+}
+
+impl Engine {
+    fn new(engine: &'static str) -> Self {
+        Self { name: engine, scratch: Scratch::new(Variant { engine, ..Variant::default() }) }
+    }
+
+    fn answer(&mut self, case: &Case) -> Result<Option<u32>, Refusal> {
+        let answer = self.scratch.prepare(case.problem, case.board.grid()).map(|board| board.solve());
+        if case.board.grid().area() > KEPT_CELLS {
+            self.scratch.clear();
+        }
+        answer
+    }
+}
+
+impl CrossCheck {
+    fn new() -> Self {
+        let others = engine_names().into_iter().filter(|&engine| engine != AUTO).map(Engine::new).collect();
+        Self { auto: Engine::new(AUTO), others }
+    }
+
+    fn mismatch(&mut self, case: &Case) -> Option<String> {
+        self.engine_mismatch(case).or_else(|| path_mismatch(case))
+    }
+
+    fn engine_mismatch(&mut self, case: &Case) -> Option<String> {
+        self.others.iter_mut().find_map(|engine| match (engine.name, engine.answer(case)) {
+            (_, Ok(moves)) if moves == case.moves => None,
+            (_, Err(Refusal::TakesOnly(_))) => None,
+            (name, Ok(moves)) => Some(format!("`{name}` answers {}", moves.map_or(-1, i64::from))),
+            (name, Err(Refusal::BreaksRules | Refusal::TooLarge)) => {
+                Some(format!("`{name}` calls the board invalid"))
+            }
+        })
+    }
+}
+
+fn path_mismatch(case: &Case) -> Option<String> {
+    let descriptor = Descriptor::of(case.problem);
+    let path = descriptor.shortest_path(&case.board);
+    let moves = path.len() as i64 - 1;
+    if moves != case.answer() {
+        return Some(format!("the path finder answers {moves}"));
+    }
+    let fault = case.moves.and_then(|_| (descriptor.check_path)(case.board.grid(), &path).err());
+    fault.map(|fault| format!("its path is illegal: {fault}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrush_engines::{Board, Problem};
+
+    use super::*;
+
+    fn case(moves: Option<u32>) -> Case {
+        Case { number: 1, problem: Problem::Maze, board: Board::drawn("a0A1"), moves }
+    }
+
+    #[test]
+    fn a_wrong_answer_is_contradicted_by_name() {
+        let mut cases = [case(None)];
+        assert!(solve(&mut cases).is_none() && cases[0].moves == Some(4));
+        assert_eq!(CrossCheck::new().mismatch(&case(Some(2))).unwrap(), "`textbook` answers 4");
+    }
+
+    #[test]
+    fn the_path_finder_differs_even_when_no_engine_does() {
+        let mut check = CrossCheck { others: Vec::new(), ..CrossCheck::new() };
+        assert_eq!(check.mismatch(&case(None)).unwrap(), "the path finder answers 4");
+    }
+}

@@ -1,0 +1,20 @@
+//! The command line and the public API, as their users meet them.
+
+mod bench;
+mod browser;
+mod compare;
+mod confined;
+mod convert;
+mod generate;
+mod help;
+mod library;
+mod list;
+mod paths;
+mod released;
+mod report;
+mod show;
+mod solve;
+mod verify;
+
+mod datasets;
+mod workbench;

@@ -1,0 +1,53 @@
+//! `solve --paths`. That paths are legal on every family is what `verify` checks in the tests of `generate`.
+
+use crate::workbench::Workbench;
+use serde_json::{Value, json};
+
+fn records(bench: &Workbench) -> Vec<Value> {
+    let lines = bench.output("solve cases --paths --format jsonl");
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn path_on(picture: &str) -> Value {
+    let (bench, rows) = (Workbench::new(), picture.split_whitespace().collect::<Vec<_>>());
+    bench.write("cases", format!("{} {}\n{}\n", rows.len(), rows[0].len(), rows.join("\n")));
+    records(&bench)[0]["path"].clone()
+}
+
+#[test]
+fn a_queen_path_lists_only_the_stops() {
+    assert_eq!(path_on("S..X XXX. XXX. XXXF"), json!([[0, 0], [0, 2], [1, 3], [3, 3]]));
+}
+
+#[test]
+fn a_maze_path_goes_back_over_the_start_and_over_a_key() {
+    assert_eq!(path_on("ba0B1"), json!([[0, 2], [0, 1], [0, 0], [0, 1], [0, 2], [0, 3], [0, 4]]));
+}
+
+#[test]
+fn no_path_is_null() {
+    for board in ["SXF", "0A1", "0.a"] {
+        assert_eq!(path_on(board), Value::Null);
+    }
+}
+
+#[test]
+fn each_path_is_as_long_as_its_answer_and_joins_the_ends_of_its_own_board() {
+    let bench = Workbench::new();
+    let text =
+        bench.output("generate queen-small --cases 300") + &bench.output("generate maze-small --cases 300");
+    bench.write("cases", &text);
+    let mut lines = text.lines();
+    let records = records(&bench);
+    assert_eq!(records.len(), 600);
+    for record in records {
+        lines.find(|line| line.contains(' '));
+        let rows: Vec<&str> = lines.by_ref().take(record["rows"].as_u64().unwrap() as usize).collect();
+        let path: Vec<(usize, usize)> = serde_json::from_value(record["path"].clone()).unwrap_or_default();
+        assert_eq!(record["moves"], path.len() as i64 - 1);
+        if let [first, .., last] = path[..] {
+            let ends = [first, last].map(|(row, col)| rows[row].as_bytes()[col]);
+            assert!([b"SF", b"01"].contains(&&ends), "{record}");
+        }
+    }
+}

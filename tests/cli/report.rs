@@ -1,0 +1,132 @@
+//! `gridrush report` on a recorded run. The fixture is of format 1, which has to stay readable.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::assert::Assert;
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::workbench::Workbench;
+
+const SAMPLES: &str = include_str!("../fixtures/samples-v1.jsonl");
+
+fn place(home: &Workbench, name: &str, samples: &str) -> PathBuf {
+    home.write(&format!("{name}/samples.jsonl"), samples);
+    home.path(name)
+}
+
+fn report(folders: &[&Path]) -> Assert {
+    Workbench::new().command("report").args(folders).assert()
+}
+
+/// The text of every file of the report on `samples`, by name.
+fn files_for(samples: &str) -> BTreeMap<String, String> {
+    let home = Workbench::new();
+    let folder = place(&home, "run", samples);
+    report(&[&folder]).success();
+    let entries = fs::read_dir(&folder).unwrap().chain(fs::read_dir(folder.join("charts")).unwrap());
+    let files = entries.map(Result::unwrap).filter(|entry| entry.path().is_file());
+    files
+        .map(|file| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap()))
+        .collect()
+}
+
+fn csv_rows(text: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn the_same_samples_give_the_same_bytes() {
+    assert!(files_for(SAMPLES) == files_for(SAMPLES));
+}
+
+#[test]
+fn the_readme_shows_every_chart_and_each_is_sound_svg() {
+    let files = files_for(SAMPLES);
+    for chart in ["throughput", "speedups", "allocator-layout", "memory", "threads", "phases", "rounds"] {
+        assert!(files["README.md"].contains(&format!("(charts/{chart}.svg)")), "{chart}");
+        roxmltree::Document::parse(&files[&format!("{chart}.svg")]).unwrap();
+    }
+}
+
+#[test]
+fn a_speedup_is_the_geometric_mean_of_the_ratios_within_rounds() {
+    let log_times = |variant: &str| -> Vec<f64> {
+        let lines = SAMPLES.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let samples = lines.filter(|line| line["variant"] == variant && line["dataset"] == "mazes.txt");
+        samples.filter_map(|line| Some((line["wall_ns"].as_f64()? / line["copies"].as_f64()?).ln())).collect()
+    };
+    let (baseline, rival) = (log_times("textbook/packed/system/1t"), log_times("rival"));
+    let expected = (baseline.iter().zip(&rival).map(|(a, b)| a - b).sum::<f64>() / rival.len() as f64).exp();
+
+    let rows = csv_rows(&files_for(SAMPLES)["summary.csv"]);
+    let row = rows.iter().find(|row| row["variant"] == "rival" && row["dataset"] == "mazes.txt").unwrap();
+    assert!((row["speedup"].parse::<f64>().unwrap() / expected - 1.0).abs() < 1e-5, "{row:?}");
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    const NAME: &str = "=1|<b>&*[x](y)*\"";
+    let renamed = |samples: String, old| samples.replace(old, &serde_json::to_string(NAME).unwrap());
+    let files = files_for(&["\"rival\"", "\"mazes.txt\""].into_iter().fold(SAMPLES.to_owned(), renamed));
+
+    assert!(!files["index.html"].contains("|<b>") && files["index.html"].contains("=1|&#60;b&#62;"));
+    assert!(
+        !files["README.md"].contains("<b>") && files["README.md"].contains(r#"| =1\|\<b\>\&\*\[x\](y)\*" |"#)
+    );
+    let chart = roxmltree::Document::parse(&files["throughput.svg"]).unwrap();
+    assert_eq!(chart.descendants().filter(|node| node.is_text() && node.text() == Some(NAME)).count(), 2);
+    let inert = format!("'{NAME}");
+    assert!(
+        csv_rows(&files["summary.csv"]).iter().any(|row| row["variant"] == inert && row["dataset"] == inert)
+    );
+}
+
+#[test]
+fn several_runs_get_an_index_in_order_of_time() {
+    let home = Workbench::new();
+    let earlier =
+        SAMPLES.replace("\"started\":\"20", "\"started\":\"19").replace("\"cores\":2", "\"cores\":64");
+    let (new, old) = (place(&home, "a new #1", SAMPLES), place(&home, "old/b", &earlier));
+    report(&[&new, &old]).success();
+
+    let index = home.path("index.html");
+    let page = fs::read_to_string(&index).unwrap();
+    assert!(page.find("\"a%20new%20%231/index.html\"").unwrap() < page.find("\"old/b/index.html\"").unwrap());
+    assert!(page.contains("<svg") && page.contains("Cores was 64, is 2"));
+    // A wildcard names the index as well, the second time.
+    report(&[&old, &index, &new]).success();
+    assert!(fs::read_to_string(&index).unwrap() == page);
+}
+
+#[test]
+fn someone_elses_files_are_left_alone() {
+    let home = Workbench::new();
+    let (one, other) = (place(&home, "one", SAMPLES), place(&home, "other", SAMPLES));
+    for foreign in [home.path("index.html"), one.join("README.md")] {
+        fs::write(&foreign, "mine").unwrap();
+        report(&[&one, &other]).code(2).stderr(contains("is not a gridrush report"));
+        assert_eq!(fs::read_to_string(&foreign).unwrap(), "mine");
+    }
+}
+
+#[test]
+fn the_export_is_what_github_action_benchmark_reads() {
+    let home = Workbench::new();
+    let (folder, export) = (place(&home, "run", SAMPLES), home.path("out.json"));
+    report(&[&folder, Path::new("--github-benchmark"), &export]).success();
+    let entries: Vec<Value> = serde_json::from_slice(&fs::read(export).unwrap()).unwrap();
+    assert!(entries.iter().all(|entry| entry["unit"] == "MB/s" && entry["value"].as_f64().unwrap() > 0.0));
+    assert!(entries.iter().any(|entry| entry["name"] == "mazes.txt: rival"));
+    assert!(!entries.iter().any(|entry| entry["name"].as_str().unwrap().contains("wrong")));
+}
+
+#[test]
+fn bad_samples_are_an_error_that_says_where() {
+    let home = Workbench::new();
+    report(&[&home.path("")]).code(2).stderr(contains("cannot read a run from"));
+    let folder = place(&home, "run", &SAMPLES.replacen("\n{", "\n{{", 1));
+    report(&[&folder]).code(2).stderr(contains("samples.jsonl, line 2: broken JSON"));
+}

@@ -1,0 +1,121 @@
+//! Shards and `merge`.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{CLEAN, Ran, Workbench, gzip, seeded, utf16};
+use crate::datasets::{damaged_dataset, dataset};
+
+/// Solves every shard of `data`, and gives the parts' names, last first.
+fn solve_shards(bench: &Workbench, shards: usize, options: &str) -> String {
+    let solve = |shard| {
+        bench.run(&format!("solve data --shard {shard}/{shards} -o {shard}.part {options}"));
+        format!("{shard}.part ")
+    };
+    (0..shards).rev().map(solve).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn merged_shards_equal_one_run(
+        (_, text) in dataset(),
+        shards in 1..14usize,
+        options in select(vec!["", "--format csv", "--format jsonl", "--format csv --paths", "--paths"]),
+    ) {
+        let bench = Workbench::with("data", text);
+        let parts = solve_shards(&bench, shards, options);
+        prop_assert_eq!(bench.run(&format!("merge {parts}")).good(), bench.run(&format!("solve data {options}")).good());
+    }
+
+    #[test]
+    fn they_do_so_for_broken_datasets_too(bytes in damaged_dataset(), shards in 1..8usize) {
+        let (bench, options) = (Workbench::with("data", bytes), "--keep-going --format jsonl");
+        let parts = solve_shards(&bench, shards, options);
+        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run(&format!("solve data {options}")));
+        prop_assert_eq!((merged.status, merged.out), (whole.status, whole.out));
+    }
+}
+
+#[test]
+fn there_may_be_more_shards_than_bytes() {
+    let bench = Workbench::with("data", "1 2\nSF");
+    let parts = solve_shards(&bench, 9, "");
+    assert_eq!(bench.run(&format!("merge {parts}")).good(), "1\n");
+}
+
+#[test]
+fn merge_names_what_is_wrong_and_the_shards_to_run_again() {
+    let bench = Workbench::with("data", CLEAN.repeat(5));
+    solve_shards(&bench, 5, "");
+    let whole = bench.read("1.part");
+    bench.write("cut", &whole[..whole.len() - 3]);
+    bench.write("stub", &whole[..30]);
+    bench.write("edited", whole.replace("queen 3 3 3", "queen 3 3 4"));
+    bench.write("future", whole.replace(r#""version":1"#, r#""version":2"#));
+    bench.write("other", CLEAN.repeat(5).replace("SXF", "S.F"));
+    bench.run("solve other --shard 1/5 -o foreign").good();
+    bench.run("solve data --shard 1/6 -o sixth").good();
+    bench.run("solve data --shard 1/5 -o csv --format csv").good();
+    for (part, message) in [
+        ("", "missing"),
+        ("0.part", "shard 0 is repeated"),
+        ("cut", "cut: shard 1 is cut off or damaged"),
+        ("stub", "stub: cut off or damaged"),
+        ("edited", "edited: shard 1 is cut off or damaged"),
+        ("future", "needs a newer gridrush"),
+        ("foreign", "foreign: a foreign part: it has another dataset"),
+        ("sixth", "another number of shards"),
+        ("csv", "other options"),
+        ("data", "data: not a part"),
+        ("absent", "absent: "),
+    ] {
+        let ran = bench.run(&format!("merge {part} 0.part 2.part 3.part 4.part -o out"));
+        assert!(ran.err.ends_with("run these shards again: 1\n"), "{}", ran.err);
+        ran.refused(message);
+        assert!(!bench.path("out").exists());
+    }
+    bench.run("merge 3.part").refused("run these shards again: 0-2,4");
+}
+
+#[test]
+fn counts_are_checked_across_parts() {
+    for tail in ["", CLEAN] {
+        let bench = Workbench::with("data", format!("{CLEAN}41\n{}{tail}", "1 2\nSF\n".repeat(40)));
+        let parts = solve_shards(&bench, 4, "");
+        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run("solve data"));
+        assert_eq!(merged.err, whole.err);
+        merged.refused("data:15:1: case 45: fewer cases than counted");
+    }
+}
+
+#[test]
+fn a_shard_places_its_errors_in_the_whole_file() {
+    let bench = Workbench::with("data", format!("{}1 2\nS?\n", CLEAN.repeat(9)));
+    let (shard, whole): (Ran, Ran) = (bench.run("solve data --shard 2/3 -o part"), bench.run("solve data"));
+    assert_eq!((shard.status, shard.err), (2, whole.err));
+    assert_eq!(bench.files(), ["data"]);
+}
+
+#[test]
+fn what_cannot_be_split_is_refused_with_the_remedy() {
+    for bytes in [gzip(CLEAN.as_bytes()), utf16(CLEAN, u16::to_le_bytes)] {
+        Workbench::with("data", bytes)
+            .run("solve data --shard 0/2")
+            .refused("save the dataset as a plain UTF-8 file");
+    }
+    let bench = Workbench::with("data", CLEAN);
+    bench.pipe("solve --shard 0/2", CLEAN.as_bytes()).refused("a pipe or device cannot be mapped or split");
+    bench.run("solve data data --shard 0/2").refused("one file");
+    bench.run("solve data --shard 2/2").refused("from 0 to N-1");
+}
+
+#[test]
+fn parts_of_version_1_still_merge() {
+    let bench = Workbench::with("0", include_str!("../../fixtures/part-v1-0.part"));
+    bench.write("1", include_str!("../../fixtures/part-v1-1.part"));
+    let expected =
+        "case,problem,rows,cols,moves,path\n1,queen,1,3,1,\"[[0,0],[0,2]]\"\n2,,,,error,\n3,maze,1,3,-1,\n";
+    assert_eq!(bench.run("merge 1 0").refused("went on after 1 fault"), expected);
+}

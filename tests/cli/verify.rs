@@ -1,0 +1,190 @@
+//! `verify`: against our own solvers, an answer file, and programs that make the known mistakes.
+
+use crate::workbench::{Workbench, stdout};
+
+/// The report of a run that must end with a finding.
+#[track_caller]
+fn finding(bench: &Workbench, arguments: &str) -> String {
+    stdout(bench.command(&format!("verify {arguments}")).assert().code(1))
+}
+
+/// A workbench with `two`, a dataset whose answers are 1 and -1.
+fn with_two_cases() -> Workbench {
+    let bench = Workbench::new();
+    bench.write("two", "2\n1 3\nS.F\n1 4\nS.XF\n");
+    bench
+}
+
+#[test]
+fn the_sample_datasets_have_the_answers_beside_them() {
+    for name in ["queen", "maze", "traps"] {
+        let mut verify = Workbench::new().command(&format!("verify {name}.txt --answers {name}.answers"));
+        let report =
+            stdout(verify.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/datasets")).assert().success());
+        assert!(report.starts_with("ok: the engines, the answer file and the path finder agree"), "{report}");
+    }
+}
+
+#[test]
+fn an_answer_file_may_have_any_white_space_and_a_byte_order_mark() {
+    let bench = with_two_cases();
+    for answers in [&b"1 -1"[..], b"\xef\xbb\xbf1\r\n\r\n-1\r\n", b"\xff\xfe1\0\n\0-\x001\0"] {
+        bench.write("answers", answers);
+        assert!(bench.output("verify two --answers answers").contains("(cases: 2, paths replayed: 1)"));
+    }
+}
+
+#[test]
+fn a_wrong_short_or_long_answer_file_is_a_finding() {
+    let bench = with_two_cases();
+    for (answers, report) in [
+        ("1\n\n7\n", "case 2 (queen, 1x4): the answer is -1, but answers:3 says 7\n"),
+        ("1\n", "case 2 (queen, 1x4): the answer is -1, but answers has ended\n"),
+        ("1\n-1\n5\n", "answers:3 says 5 after the last case\n"),
+    ] {
+        bench.write("answers", answers);
+        assert_eq!(finding(&bench, "two --answers answers"), report);
+    }
+}
+
+#[test]
+fn bad_input_is_no_finding() {
+    let bench = with_two_cases();
+    bench.write("answers", "1\nnone\n");
+    bench.write("cut", "2\n1 2\nSF\n");
+    bench
+        .refuses("verify two --answers answers", "answers:2: expected a number of moves or -1, found `none`");
+    bench.refuses("verify two --answers lost", "cannot read lost");
+    bench.refuses("verify cut", "cut:1");
+    bench.refuses("verify two --per-case", "--against");
+    bench.refuses("verify two --against x --save two", "also an input");
+}
+
+#[cfg(unix)]
+mod against {
+    use super::*;
+
+    /// A workbench with `./solution`, built from `tests/programs`, and with `cases` made by this recipe.
+    fn contest(problem: &str, recipe: &str) -> Workbench {
+        let bench = Workbench::new();
+        let source = format!("{}/tests/programs/{problem}.rs", env!("CARGO_MANIFEST_DIR"));
+        let mut rustc = assert_cmd::Command::new("rustc");
+        rustc.args(["--edition=2024", &source, "-o"]).arg(bench.path("solution")).assert().success();
+        bench.output(&format!("generate {recipe} -o cases"));
+        bench
+    }
+
+    /// Expects a small saved board that the mistaken program fails on, and the sound one does not.
+    fn assert_shrinks(bench: &Workbench, dataset: &str, mistake: &str, mode: &str) {
+        let report = finding(
+            bench,
+            &format!("{dataset} --against './solution {mistake}' {mode} --save small --shrink-for 1h"),
+        );
+        let small = bench.read("small");
+        assert!(
+            report.starts_with("case ") && report.contains("\nshrunk to ") && report.contains(&small),
+            "{report}"
+        );
+        let mut sides = small.lines().find(|line| line.contains(' ')).unwrap().split(' ');
+        assert!(sides.all(|side| side.parse::<u32>().unwrap() <= 8), "{mistake}: {small}");
+        finding(bench, &format!("small --against './solution {mistake}' {mode} --shrink-for 0s"));
+        bench.output(&format!("verify small --against ./solution {mode}"));
+    }
+
+    #[test]
+    fn a_queen_that_stops_at_any_visited_cell_is_caught_on_a_small_board() {
+        let bench = contest("queen", "queen-30 --rows 150 --cols 150 --cases 3");
+        bench.output("verify cases --against ./solution");
+        assert_shrinks(&bench, "cases", "stops-at-any-visited-cell", "");
+    }
+
+    #[test]
+    fn each_wrong_turn_in_the_maze_is_caught_on_a_small_board() {
+        let bench = contest("maze", "maze-small --cases 700");
+        // The leak once sent the shrinker round in circles on this dataset.
+        for mistake in [
+            "key-leaks-to-siblings",
+            "visited-by-key-count",
+            "restarts-at-each-key",
+            "no-cycles",
+            "doors-use-up-keys",
+        ] {
+            assert_shrinks(&bench, "cases", mistake, "--per-case");
+        }
+        bench.output("generate maze-crowded --cases 20 -o crowded");
+        for mistake in ["one-key-per-letter", "one-door-per-letter", "one-exit"] {
+            assert_shrinks(&bench, "crowded", mistake, "--per-case");
+        }
+        bench.write("keyless", "3 9\n0..b#..A1\n.#.....#.\n...#...C.\n");
+        assert_shrinks(&bench, "keyless", "every-door-has-a-key", "--per-case");
+    }
+
+    #[test]
+    fn answers_in_16_bits_are_caught_on_a_serpentine() {
+        let bench = contest("queen", "queen-serpentine --rows 500 --cols 500");
+        let report = finding(&bench, "cases --against './solution answers-in-16-bits' --shrink-for 0s");
+        assert!(report.contains("not fully shrunk, at 500x500"), "{report}");
+        assert!(bench.read("counterexample.txt") == bench.read("cases"));
+    }
+
+    #[test]
+    fn a_queen_that_never_stops_times_out() {
+        let bench = contest("queen", "queen-split --density 0 --rows 2000 --cols 2000");
+        let report = finding(&bench, "cases --against './solution never-stops' --timeout 300ms");
+        assert_eq!(report, "the program timed out after 300ms (right answers until then: 0)\n");
+    }
+
+    #[test]
+    fn a_crash_is_traced_to_its_case_though_the_output_is_lost() {
+        let bench = contest("queen", "queen-small --cases 10");
+        let program = "'ulimit -c 0; all=$(./solution crashes-without-a-way) && echo $all'";
+        let report = finding(&bench, &format!("cases --against {program}"));
+        assert!(
+            report
+                .starts_with("case 6 (queen, 5x17): the answer is -1, but the program crashed with signal 6"),
+            "{report}"
+        );
+        assert_eq!(bench.read("counterexample.txt"), "1\n1 3\nFXS\n");
+    }
+
+    #[test]
+    fn each_way_to_go_wrong_is_told_apart() {
+        let bench = with_two_cases();
+        for (program, report) in [
+            ("true", "case 1 (queen, 1x3): the answer is 1, but the program printed nothing for it"),
+            ("'echo 1 -1 0'", "the program printed 0 after the last answer"),
+            ("'echo 1 -1; exit 3'", "the program exited with status 3 (right answers until then: 2)"),
+            ("'echo 1 1' --per-case", "the program printed 1 after it"),
+            (
+                "'sleep 600' --per-case --timeout 50ms",
+                "not fully shrunk, at 1x3: the answer is 1, but the program timed out",
+            ),
+            (r#"'printf "\033[2J"'"#, r"the program printed \u{1b}[2J"),
+            ("'read n; [ $n = 1 ] && echo -1 || echo 1 4'", "gets this case right on its own"),
+        ] {
+            let found = finding(&bench, &format!("two --against {program}"));
+            assert!(found.contains(report), "{program}: {found}");
+        }
+        bench.refuses("verify two --against ./missing", "cannot run the program");
+    }
+
+    #[test]
+    fn a_program_gets_plain_text_from_an_archive_or_a_pipe() {
+        let bench = contest("queen", "queen-small --cases 30");
+        bench.output("generate queen-small --cases 30 -o cases.zst");
+        let program = "--against 'cmp {} cases && ./solution < {}'";
+        bench.output(&format!("verify cases.zst {program}"));
+        bench.command(&format!("verify - {program}")).write_stdin(bench.read("cases")).assert().success();
+    }
+
+    #[test]
+    fn an_earlier_counterexample_is_kept() {
+        let bench = with_two_cases();
+        bench.write("counterexample.txt", "mine");
+        assert!(finding(&bench, "two --against 'echo 9'").ends_with("saved as counterexample-2.txt\n"));
+        assert_eq!(
+            [bench.read("counterexample.txt"), bench.read("counterexample-2.txt")],
+            ["mine", "1\n1 2\nSF\n"]
+        );
+    }
+}
