@@ -18,17 +18,26 @@ impl Recogniser {
 
     /// Calls `attempt` with one problem after another until it succeeds. If it never does, the refusal is
     /// that for the problem which the board looks most like.
-    #[inline]
+    #[inline(always)]
     pub fn find<T>(
         &mut self,
         grid: Grid<'_>,
         mut attempt: impl FnMut(Problem) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let mut refusals = match attempt(self.last) {
-            Err(refusal) if self.forced.is_none() => [refusal; PROBLEMS.len()],
-            settled => return settled,
-        };
-        let tried = self.last;
+        match attempt(self.last) {
+            Err(refusal) if self.forced.is_none() => self.find_other(grid, refusal, attempt),
+            settled => settled,
+        }
+    }
+
+    #[inline(never)]
+    fn find_other<T>(
+        &mut self,
+        grid: Grid<'_>,
+        refusal: Refusal,
+        mut attempt: impl FnMut(Problem) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let (tried, mut refusals) = (self.last, [refusal; PROBLEMS.len()]);
         for problem in PROBLEMS.map(|descriptor| descriptor.problem).into_iter().filter(|&it| it != tried) {
             match attempt(problem) {
                 Ok(result) => {

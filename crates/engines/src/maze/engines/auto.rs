@@ -44,6 +44,9 @@ const FIRST_LOOK: usize = 64;
 const TURN_STEPS: usize = 64;
 const TURN_MOVES: usize = 16;
 
+/// After this many moves, or a quarter of its extent, a front that is still thin is likely to stay so.
+const DEEP: usize = 32;
+
 /// With this many key sets on the move, the same ground is being covered over and over.
 const MANY_WAVES: usize = 6;
 /// The landmarks begin once the planes have taken this many steps, and this part of what they will take.
@@ -161,16 +164,23 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
     fn run_planes<S: Simd>(&mut self, simd: S, letters: Keys, budget: &mut Budget) -> Progress {
         let (patches, extent) = (self.map.patches().len(), self.map.extent);
         let sweep = if patches == 1 { extent } else { STEPS_PER_PATCH * patches };
-        let step_work = W::step_work(simd);
+        let (step_work, walk_price) = (W::step_work(simd), cost::walk_load(self.map.area));
+        // The walk's price is kept back, except in one patch, where the budget is tight and the price low.
+        let reserve = if patches == 1 { 0 } else { walk_price };
+        let left = |budget: &Budget| (budget.left().max(0) as u64).saturating_sub(reserve);
         let (mut regret, mut beside) = (Regret::default(), Beside::Undecided);
         self.planes.begin(simd, &self.map, letters, budget);
         loop {
             let Self { planes, map, .. } = self;
             // In one patch the landmarks are soon done, and wait only for the planes to earn a little more.
-            let is_hurried = patches == 1 && beside.has_begun();
-            let wanted = TURN_STEPS.max(if is_hurried { 0 } else { TURN_MOVES * planes.last_steps });
+            let most = match patches {
+                1 if beside.has_begun() => 0,
+                1 => usize::MAX,
+                _ => (regret.room(walk_price) / step_work) as usize,
+            };
+            let wanted = TURN_STEPS.max(most.min(TURN_MOVES * planes.last_steps));
             // In a tiny maze a step costs less than the one state that it surely visits, so it needs no budget.
-            let affordable = if N == 1 { u64::MAX } else { budget.left().max(0) as u64 / step_work };
+            let affordable = if N == 1 { u64::MAX } else { left(budget) / step_work };
             let before = budget.spent();
             if let Progress::Done(moves) =
                 planes.run(simd, map, affordable.min(wanted as u64) as usize, budget)
@@ -179,10 +189,11 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             }
             regret.work += budget.spent() - before;
 
-            // A front can only stay thin in a maze that is deep for its size.
-            let is_deep = planes.moves as usize > extent.min(sweep) / 4;
+            // Every front starts thin, which is soon over and costs little unless there are many.
+            let may_regret =
+                planes.moves as usize > DEEP.min(extent / 4) || (patches > 1 && planes.live() >= MANY_WAVES);
             let has_lost = |regret: &Regret, budget: &Budget, margin| {
-                N > 1 && (!budget.affords(margin) || (is_deep && regret.exceeds(cost::walk_load(map.area))))
+                N > 1 && (!budget.affords(reserve + margin) || (may_regret && regret.room(walk_price) == 0))
             };
             let is_due = (planes.live() >= MANY_WAVES || beside.has_begun())
                 && beside.is_due(simd, map, planes.steps, sweep);
@@ -193,17 +204,26 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             if has_lost(&regret, budget, 0) {
                 return Progress::Unfinished;
             }
-            if is_due && let Progress::Done(moves) = self.run_beside(simd, &mut beside, budget) {
+            if is_due && let Progress::Done(moves) = self.run_beside(simd, &mut beside, left(budget), budget)
+            {
                 return Progress::Done(moves);
             }
         }
     }
 
-    /// Gives a turn to the method that can cut many waves short.
-    fn run_beside<S: Simd>(&mut self, simd: S, beside: &mut Beside, budget: &mut Budget) -> Progress {
+    /// Gives a turn to the method that can cut many waves short, with a share of the work that is `left`.
+    fn run_beside<S: Simd>(
+        &mut self,
+        simd: S,
+        beside: &mut Beside,
+        left: u64,
+        budget: &mut Budget,
+    ) -> Progress {
         let Self { map, planes, landmarks, spare, .. } = self;
-        // The planes keep an eighth, so that one poor turn does not end them.
-        let share = budget.left().max(0) as u64 / 8 * 7;
+        // The planes keep an eighth, so that one poor turn does not end them. Among many patches they keep up to
+        // half, since their states are counted after every turn and short turns make that costly.
+        let turn_steps = if map.patches().len() == 1 { 0 } else { TURN_MOVES / 2 * planes.last_steps };
+        let share = left - (turn_steps as u64 * W::step_work(simd)).clamp(left / 8, left / 2);
         match beside {
             Beside::Landmarks { begun, .. } => {
                 if !std::mem::replace(begun, true) {
@@ -284,9 +304,10 @@ impl Regret {
         self.work = self.work.saturating_sub(states as u64 * cost::USUAL_WALK_STATE);
     }
 
-    /// There is no way back from the walk, so a quarter of all that it would have spent is added to its price.
-    fn exceeds(&self, price: u64) -> bool {
-        self.work > price + self.states * cost::USUAL_WALK_STATE / 4
+    /// How much it may grow until the walk is worth its price. There is no way back from the walk, so a quarter
+    /// of all that it would have spent is added to that.
+    fn room(&self, price: u64) -> u64 {
+        (price + self.states * cost::USUAL_WALK_STATE / 4).saturating_sub(self.work)
     }
 }
 

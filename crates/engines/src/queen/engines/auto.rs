@@ -14,6 +14,7 @@ use crate::{Budget, Cell, Grid, Refusal, Variant};
 
 pub struct Auto {
     pocket: Pocket,
+    stop: Stop,
     bidirectional: Bidirectional,
     /// This takes the boards that are so long and thin that their walls alone would pass the rays' limit.
     textbook: Textbook<Packed>,
@@ -23,6 +24,7 @@ impl Auto {
     pub fn new(variant: &Variant) -> Self {
         Self {
             pocket: Pocket::new(variant),
+            stop: Stop::default(),
             bidirectional: Bidirectional::new(variant, Strategy::Adaptive),
             textbook: Textbook::new(variant),
         }
@@ -57,8 +59,8 @@ impl Engine for Auto {
 /// The search of a tiny board. `pocket` pays for the whole board with every move, so it hands a deep one on.
 impl Search for Auto {
     fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        let mut stop = Stop::default();
-        if let Progress::Done(moves) = self.pocket.search_within(budget, &mut stop) {
+        let stop = &mut self.stop;
+        if let Progress::Done(moves) = self.pocket.search_within(budget, stop) {
             return moves;
         }
         let size = (grid.rows(), grid.cols());

@@ -44,9 +44,6 @@ const FEW_BLOCKS: usize = 256;
 const STEPS_PER_BLOCK: usize = 12;
 const FEWEST_STEPS: usize = 1024;
 
-/// The rays start with at least this much of a budget.
-const RAYS_START: i64 = 200;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
     Blocks,
@@ -191,8 +188,8 @@ impl Bidirectional {
         let mut steps = Self::level_steps(self.plan.size);
         // Going over to the blocks, regretting it and coming back each cost about a change.
         let round_trip = self.plan.blocks.map(|_| 3 * self.change_work());
-        // However the budget stands, the rays get enough to start earning.
-        let floor = (budget.left() - RAYS_START).min(0);
+        // However the budget stands, the rays get half the price of a change to start earning with.
+        let floor = (budget.left() - self.change_work() as i64 / 2).min(0);
         turns.reserve = round_trip.unwrap_or(0);
         loop {
             let pause = self.rays.advance(simd, turns, budget, steps, floor);
@@ -203,7 +200,8 @@ impl Bidirectional {
                 }
                 Pause::StepsTaken if may_change && self.is_dense(budget) => break,
                 Pause::StepsTaken => {}
-                Pause::LevelTooLong(_) if may_change => break,
+                // The rays cannot go on, so the way there is enough. The way back may overdraw the budget once.
+                Pause::LevelTooLong(_) if round_trip.is_some() && budget.affords(self.change_work()) => break,
                 Pause::LevelTooLong(_) if self.strategy == Strategy::Rays => steps *= 2,
                 // The finish would only try the same level again, so it gets no more turns.
                 Pause::LevelTooLong(FINISH) => turns.reserve = u64::MAX / 4,

@@ -62,11 +62,12 @@ impl<const N: usize> Map<N> {
 
     /// Checks every cell and takes the maze in.
     pub fn load(&mut self, instruction_set: InstructionSet, grid: Grid<'_>) -> Result<(), Refusal> {
-        dispatch!(instruction_set, simd => self.parse(simd, grid))
+        dispatch!(instruction_set, simd => self.parse(simd, &grid))
     }
 
+    /// The grid is borrowed, since copying it so soon after it was written would stall the processor.
     #[inline(always)]
-    fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
+    fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
         let (down, across) = (grid.rows().div_ceil(Self::HEIGHT), grid.cols().div_ceil(WIDTH));
         (self.count, self.extent, self.area) = (down * across, grid.rows() + grid.cols(), grid.area());
         self.across = across;
@@ -171,7 +172,7 @@ impl<const N: usize> Patch<N> {
 
     /// Gathers the codes' four bits as four sets, and then combines those into the sixteen kinds.
     #[inline(always)]
-    fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
+    fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
         let mut code_bits = [[Bits::<N>::EMPTY; 4]; 2];
         if N == 1 {
             gather_narrow(simd, grid, &mut code_bits)
@@ -204,7 +205,7 @@ type CodeBits<const N: usize> = [[Bits<N>; 4]; 2];
 #[inline(never)]
 fn gather<S: Simd, const N: usize>(
     simd: S,
-    grid: Grid<'_>,
+    grid: &Grid<'_>,
     top: usize,
     left: usize,
     into: &mut CodeBits<N>,
@@ -233,7 +234,7 @@ fn gather<S: Simd, const N: usize>(
 #[inline(never)]
 fn gather_narrow<S: Simd, const N: usize>(
     simd: S,
-    grid: Grid<'_>,
+    grid: &Grid<'_>,
     into: &mut CodeBits<N>,
 ) -> Result<(), Refusal> {
     let columns =
