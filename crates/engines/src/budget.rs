@@ -1,4 +1,4 @@
-//! The one budget that keeps `auto` within a constant of `textbook` on every board.
+//! The one budget that keeps `auto` close to `textbook` on the boards where its fast methods lose.
 //!
 //! **The idea.** Each fast method is a bet: it wins by far on most boards, and loses on some. So every
 //! method is charged for its work. Meanwhile the search proves how much `textbook` would have had to do, by
@@ -10,7 +10,8 @@
 //! ```
 //!
 //! A method that runs out of budget hands its frontier to one that never costs more than `textbook` for a
-//! state. Nothing is searched twice, so the bound holds to the end.
+//! state, and nothing is searched twice. A maze's hand-over is charged for each state of the frontier, which the
+//! budget does not keep back. A wide frontier just before the exit therefore overdraws it.
 //!
 //! **Units.** Work is counted, not timed, so that a board always takes the same course. A unit is about a
 //! cycle of a Skylake core that predicts every branch, which is `textbook` at its best.

@@ -1,7 +1,7 @@
 //! Turns records into things to read: a page, Markdown, CSV and text for the terminal.
 //!
 //! Every byte follows from the samples, so a report can be made again anywhere. All the formats tell the
-//! same [`findings`], draw the same [`chart`]s and tabulate the same [`columns`].
+//! same `findings`, draw the same `chart`s and tabulate the same `columns`.
 
 mod chart;
 mod columns;

@@ -3,7 +3,7 @@
 //! **The idea.** When all six keys are needed, every floor is searched from end to end, 64 times over the
 //! same ground. But a shortest path goes from landmark to landmark, and the distance between two of them
 //! does not depend on the keys, as long as it passes no door. One [wave](super::parts::wave) from each landmark
-//! measures those distances. The floors are then searched on that [graph](super::parts::graph).
+//! measures those distances. The floors are then searched on that [graph].
 //!
 //! ```text
 //!   a . . 0 . A 1        a ──3── 0 ──2── A ──1── 1

@@ -73,7 +73,7 @@ impl Corridors {
         Ok(())
     }
 
-    /// Works out all open sides and sums, which also undoes [`close`](Self::close).
+    /// Works out all open sides and sums, which also undoes [`close`](View::close).
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
