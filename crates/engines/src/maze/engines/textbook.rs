@@ -63,8 +63,9 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let (rows, stride) = (rows + 2, V::stride(cols + 2));
-        // Each level's list has room for eight times the level before, and a small maze has many floors.
-        rows * stride + V::footprint(rows, stride) + (rows * (cols + 2) + (1 << 16)) * size_of::<State>()
+        // Each of the two lists has room for eight times a level, which may cross all 64 floors twice.
+        let states = rows * (cols + 2) + (1 << 16) + 2 * 8 * 64 * 2 * rows.min(cols);
+        rows * stride + V::footprint(rows, stride) + states * size_of::<State>()
     }
 
     fn bytes(&self) -> usize {

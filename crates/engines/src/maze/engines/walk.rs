@@ -108,9 +108,10 @@ impl Walk {
     }
 
     pub fn footprint_of(rows: usize, cols: usize) -> usize {
-        // Each level's list has room for five times the level before, and a small maze has many floors.
         let cells = (rows + 2) * (cols + 2) + 64;
-        Corridors::footprint(rows, cols) + cells * size_of::<u64>() + (cells + (1 << 16)) * size_of::<State>()
+        // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
+        let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
+        Corridors::footprint(rows, cols) + cells * size_of::<u64>() + states * size_of::<State>()
     }
 
     /// The moves that the search has made.
