@@ -10,8 +10,7 @@
 //! ```
 //!
 //! A method that runs out of budget hands its frontier to one that never costs more than `textbook` for a
-//! state, and nothing is searched twice. A maze's hand-over is charged for each state of the frontier, which the
-//! budget does not keep back. A wide frontier just before the exit therefore overdraws it.
+//! state, and nothing is searched twice. The price of that hand-over is kept back.
 //!
 //! **Units.** Work is counted, not timed, so that a board always takes the same course. A unit is about a
 //! cycle of a Skylake core that predicts every branch, which is `textbook` at its best.
@@ -85,6 +84,12 @@ impl Budget {
     #[inline]
     pub(crate) fn left(&self) -> i64 {
         (self.allowance + self.proved * self.earnings / 256) as i64 - self.spent as i64
+    }
+
+    /// What may be spent while so much is kept back.
+    #[inline]
+    pub(crate) fn left_beyond(&self, reserve: u64) -> u64 {
+        (self.left().max(0) as u64).saturating_sub(reserve)
     }
 
     #[inline]

@@ -47,6 +47,18 @@ fn doors_in_a_hall_that_does_not_matter_cost_little() {
 }
 
 #[test]
+fn a_field_of_keys_just_before_the_exit_does_not_overdraw_the_budget() {
+    for (rows, cols) in [(18, 57), (37, 53), (126, 25)] {
+        for distance in 4..cols - 8 {
+            let (mut board, rng) = (Board::filled(rows, cols, b'.'), &mut CaseRng::new(9, distance as u64));
+            board.cells_mut().iter_mut().for_each(|cell| *cell = rng.pick(b"abcdefABCDEF......"));
+            (board[Cell::new(rows / 2, 7)], board[Cell::new(rows / 2, 7 + distance)]) = (b'0', b'1');
+            assert_within_bound(Problem::Maze, &board);
+        }
+    }
+}
+
+#[test]
 fn a_start_behind_doors_does_not_pay_for_the_maze_beyond() {
     for (_, family) in families().filter(|(descriptor, _)| descriptor.problem == Problem::Maze) {
         for side in [16, 17, 49, 64, 130] {

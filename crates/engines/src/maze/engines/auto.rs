@@ -92,7 +92,7 @@ pub struct Adaptive<W, const N: usize> {
     /// The wave of the landmarks or of the flood.
     spare: W,
     walk: Walk,
-    arrivals: Vec<(Cell, Keys)>,
+    frontier: Vec<(Cell, Keys)>,
     /// Whether the maze was loaded into `walk`, and not into `map`.
     walks_first: bool,
     /// The ends that have been set in place of the maze's own.
@@ -163,49 +163,53 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
     /// must go on.
     fn run_planes<S: Simd>(&mut self, simd: S, letters: Keys, budget: &mut Budget) -> Progress {
         let (patches, extent) = (self.map.patches().len(), self.map.extent);
-        let sweep = if patches == 1 { extent } else { STEPS_PER_PATCH * patches };
+        let is_tiled = patches > 1;
+        let sweep = if is_tiled { STEPS_PER_PATCH * patches } else { extent };
         let (step_work, walk_price) = (W::step_work(simd), cost::walk_load(self.map.area));
-        // The walk's price is kept back, except in one patch, where the budget is tight and the price low.
-        let reserve = if patches == 1 { 0 } else { walk_price };
-        let left = |budget: &Budget| (budget.left().max(0) as u64).saturating_sub(reserve);
+        // In one patch the budget is tight and the walk's price low, so that price is not kept back.
+        let walk_reserve = if is_tiled { walk_price } else { 0 };
         let (mut regret, mut beside) = (Regret::default(), Beside::Undecided);
         self.planes.begin(simd, &self.map, letters, budget);
         loop {
             let Self { planes, map, .. } = self;
             // In one patch the landmarks are soon done, and wait only for the planes to earn a little more.
-            let most = match patches {
-                1 if beside.has_begun() => 0,
-                1 => usize::MAX,
-                _ => (regret.room(walk_price) / step_work) as usize,
+            let most = match is_tiled {
+                true => (regret.room(walk_price) / step_work) as usize,
+                false if beside.has_begun() => 0,
+                false => usize::MAX,
             };
             let wanted = TURN_STEPS.max(most.min(TURN_MOVES * planes.last_steps));
             // In a tiny maze a step costs less than the one state that it surely visits, so it needs no budget.
-            let affordable = if N == 1 { u64::MAX } else { left(budget) / step_work };
+            let affordable = if N == 1 { u64::MAX } else { budget.left_beyond(walk_reserve) / step_work };
             let before = budget.spent();
-            if let Progress::Done(moves) =
-                planes.run(simd, map, affordable.min(wanted as u64) as usize, budget)
-            {
+            if let Progress::Done(moves) = planes.run(simd, map, wanted, affordable as usize, budget) {
                 return Progress::Done(moves);
             }
             regret.work += budget.spent() - before;
 
             // Every front starts thin, which is soon over and costs little unless there are many.
             let may_regret =
-                planes.moves as usize > DEEP.min(extent / 4) || (patches > 1 && planes.live() >= MANY_WAVES);
-            let has_lost = |regret: &Regret, budget: &Budget, margin| {
-                N > 1 && (!budget.affords(reserve + margin) || (may_regret && regret.room(walk_price) == 0))
-            };
+                planes.moves as usize > DEEP.min(extent / 4) || (is_tiled && planes.live() >= MANY_WAVES);
+            let regrets = |regret: &Regret| N > 1 && may_regret && regret.room(walk_price) == 0;
+            let reserved = walk_reserve + planes.reserve as u64 * step_work;
+            let lacks = |budget: &Budget, margin| N > 1 && !budget.affords(reserved + margin);
             let is_due = (planes.live() >= MANY_WAVES || beside.has_begun())
                 && beside.is_due(simd, map, planes.steps, sweep);
             // Counting the states takes time, so it waits until something depends on them.
-            if is_due || has_lost(&regret, budget, TURN_STEPS as u64 * step_work / 4) {
+            if is_due || regrets(&regret) || lacks(budget, TURN_STEPS as u64 * step_work / 4) {
                 regret.credit(planes.prove(simd, map, budget));
             }
-            if has_lost(&regret, budget, 0) {
+            // A wide frontier pays for its own move, so only a narrow one is handed over for lack of budget.
+            if lacks(budget, 0)
+                && let Progress::Done(moves) = planes.prove_frontier(simd, map, budget)
+            {
+                return Progress::Done(moves);
+            }
+            if regrets(&regret) || lacks(budget, 0) {
                 return Progress::Unfinished;
             }
-            if is_due && let Progress::Done(moves) = self.run_beside(simd, &mut beside, left(budget), budget)
-            {
+            let spare = budget.left_beyond(reserved);
+            if is_due && let Progress::Done(moves) = self.run_beside(simd, &mut beside, spare, budget) {
                 return Progress::Done(moves);
             }
         }
@@ -243,7 +247,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
 
     #[cold]
     fn hand_to_walk(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        let Self { map, planes, walk, arrivals, .. } = self;
+        let Self { map, planes, walk, frontier, .. } = self;
         if self.walks_first && planes.moves <= walk.moves() {
             return walk.finish(None, budget);
         }
@@ -252,12 +256,12 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
         self.ends.map_or(Ok(()), |(start, goal)| search.set_ends(start, goal)).ok()?;
         budget.spend(cost::walk_load(grid.area()));
         budget.note(Method::PlanesToWalk);
-        arrivals.clear();
-        dispatch!(self.variant.instruction_set, simd => planes.list_arrivals(simd, map, arrivals));
+        frontier.clear();
+        dispatch!(self.variant.instruction_set, simd => planes.list_frontier(simd, map, frontier));
         walk.take_over(
             (planes.moves, planes.letters),
-            arrivals,
-            &|cell, keys| planes.has_visited(map, cell, keys),
+            frontier,
+            |cell, keys| planes.has_visited(map, cell, keys),
             budget,
         )
     }
@@ -313,9 +317,9 @@ impl Regret {
 
 impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
     fn new(variant: &Variant) -> Self {
-        let (map, bounds, planes, landmarks, spare, arrivals, walks_first, ends) = Default::default();
+        let (map, bounds, planes, landmarks, spare, frontier, walks_first, ends) = Default::default();
         let walk = Walk::new(variant);
-        Self { variant: *variant, map, bounds, planes, landmarks, spare, walk, arrivals, walks_first, ends }
+        Self { variant: *variant, map, bounds, planes, landmarks, spare, walk, frontier, walks_first, ends }
     }
 
     fn footprint(variant: &Variant, rows: usize, cols: usize) -> usize {
@@ -341,7 +345,7 @@ impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
 
     fn bytes(&self) -> usize {
         let waves = self.map.bytes() + self.bounds.bytes() + self.planes.bytes() + self.spare.bytes();
-        waves + self.landmarks.bytes() + self.walk.bytes() + buffer::bytes(&self.arrivals)
+        waves + self.landmarks.bytes() + self.walk.bytes() + buffer::bytes(&self.frontier)
     }
 }
 

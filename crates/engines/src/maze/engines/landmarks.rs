@@ -100,9 +100,9 @@ impl<const N: usize> Landmarks<N> {
                 self.send_wave(simd, map, wave);
             }
             // A step may open a patch, and so cost more than a step.
-            let most = (end - budget.spent()) / (W::step_work(simd) + W::opening_work(simd, 1) / 4);
-            let steps = self.measure(simd, map, wave, most);
-            budget.spend(steps * W::step_work(simd) + W::opening_work(simd, wave.patches_opened() - opened));
+            let steps = (end - budget.spent()) / (W::step_work(simd) + W::opening_work(simd, 1) / 4);
+            let work = self.measure(simd, map, wave, steps * W::step_work(simd));
+            budget.spend(work + W::opening_work(simd, wave.patches_opened() - opened));
         }
         let work = vector_work(simd.level(), cost::route(self.graph.places.len()));
         if budget.spent() + work > end {
@@ -137,21 +137,21 @@ impl<const N: usize> Landmarks<N> {
         self.sent += 1;
     }
 
-    /// Steps the wave until it has found all that it can or has taken more than `most` steps, and gives the steps.
+    /// Steps the wave until it has found all that it can or has done more than `most` work, and gives the work.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, map: &Map<N>, wave: &mut impl Wave<N>, most: u64) -> u64 {
-        let (mut listener, mut steps) = (Measuring { graph: &mut self.graph, survey: self.survey }, 0);
-        while listener.survey.sought != 0 && steps <= most {
+    fn measure<S: Simd, W: Wave<N>>(&mut self, simd: S, map: &Map<N>, wave: &mut W, most: u64) -> u64 {
+        let mut listener = Measuring { graph: &mut self.graph, survey: self.survey, work: 0 };
+        while listener.survey.sought != 0 && listener.work <= most {
             let busy = wave.step(simd, map, listener.survey.colour, &mut listener);
             let survey = &mut listener.survey;
             if busy == 0 {
                 survey.sought = 0;
             }
-            (survey.colour, survey.distance, steps) =
-                (survey.colour ^ 1, survey.distance + 1, steps + busy as u64);
+            (survey.colour, survey.distance) = (survey.colour ^ 1, survey.distance + 1);
+            listener.work += busy as u64 * W::step_work(simd);
         }
         self.survey = listener.survey;
-        steps
+        listener.work
     }
 
     pub fn footprint(patches: usize) -> usize {
@@ -167,6 +167,7 @@ impl<const N: usize> Landmarks<N> {
 struct Measuring<'a, const N: usize> {
     graph: &'a mut Graph<N>,
     survey: Survey,
+    work: u64,
 }
 
 impl<S: Simd, const N: usize> Listener<S, N> for Measuring<'_, N> {
@@ -177,6 +178,7 @@ impl<S: Simd, const N: usize> Listener<S, N> for Measuring<'_, N> {
         for member in cells.members() {
             let to = self.graph.connect(from, Position { patch, colour, member }, distance);
             self.survey.sought &= !(1 << to);
+            self.work += cost::MEET_LANDMARK;
             if stops >> to & 1 == 1 {
                 stopped = stopped | Cells::only(simd, member);
             }

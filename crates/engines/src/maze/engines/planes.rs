@@ -19,17 +19,21 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::parts::cells::Cells;
-use super::parts::code::{ALL_KEYS, FIRST_KEY, Keys};
+use super::parts::code::{ALL_KEYS, EXIT, FIRST_KEY, Keys};
 use super::parts::cost;
 use super::parts::map::Map;
 use super::parts::sizes::ForSize;
-use super::parts::wave::{Listener, Rules, Wave};
+use super::parts::wave::{Frontier, Listener, Rules, Wave};
 use crate::budget::vector_work;
 use crate::engine::{Progress, Search};
 use crate::grid::bits::ones;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
 
 const KEY_SETS: usize = ALL_KEYS + 1;
+
+/// This many times the last move's cost is kept back. It covers the move that empties the budget, and the
+/// hand-over of a frontier that is too narrow to pay for that move.
+const RESERVED_MOVES: usize = 3;
 
 pub struct Planes<W, const N: usize> {
     /// The wave of each key set.
@@ -45,6 +49,8 @@ pub struct Planes<W, const N: usize> {
     /// How many patches have been stepped: in all, and for the last move.
     pub steps: usize,
     pub last_steps: usize,
+    /// The budget that must be left for another move, in steps.
+    pub reserve: usize,
     /// How many patches the waves have opened, and how many states have been counted.
     opened: usize,
     states: usize,
@@ -53,8 +59,9 @@ pub struct Planes<W, const N: usize> {
 impl<W: Default, const N: usize> Default for Planes<W, N> {
     fn default() -> Self {
         let waves = Box::new(std::array::from_fn(|_| W::default()));
-        let (begun, live, uncounted, letters, moves, steps, last_steps, opened, states) = Default::default();
-        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, opened, states }
+        let (begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states) =
+            Default::default();
+        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states }
     }
 }
 
@@ -78,18 +85,22 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         (map.start.1 + self.moves as usize) % 2
     }
 
-    /// Makes at least one move, and goes on until it has the answer or has taken so many more steps.
+    /// Makes at least one move, and goes on until it has the answer, has taken the `wanted` steps, or has only its
+    /// reserve left of the `affordable` ones. Setting a wave up counts as the steps that it costs.
     #[simd]
     #[inline(never)]
     pub fn run<S: Simd>(
         &mut self,
         simd: S,
         map: &Map<N>,
-        more_steps: usize,
+        wanted: usize,
+        affordable: usize,
         budget: &mut Budget,
     ) -> Progress {
         let Self { mut live, mut moves, mut steps, letters, .. } = *self;
-        let limit = steps.saturating_add(more_steps);
+        let setting_up = |begun: u64| (u64::from(begun.count_ones()) * cost::OPEN_PATCH / W::STEP) as usize;
+        let mut spent = steps + setting_up(self.begun);
+        let (last_wanted, last_affordable) = (steps.saturating_add(wanted), spent.saturating_add(affordable));
         let progress = 'search: loop {
             let colour = (map.start.1 + moves as usize) % 2;
             let (mut waiting, steps_before) = (std::mem::take(&mut live), steps);
@@ -111,8 +122,10 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
             }
             moves += 1;
             self.uncounted |= live;
-            if steps >= limit {
-                self.last_steps = steps - steps_before;
+            let before = std::mem::replace(&mut spent, steps + setting_up(self.begun));
+            let reserve = RESERVED_MOVES * (spent - before);
+            if steps >= last_wanted || spent + reserve >= last_affordable {
+                (self.last_steps, self.reserve) = (steps - steps_before, reserve);
                 break Progress::Unfinished;
             }
         };
@@ -142,18 +155,53 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         self.states - before
     }
 
+    /// Ends the search if an exit is about to be visited. Otherwise the textbook queues the whole frontier, which
+    /// is counted ahead of its move. The states so far must have been [counted](Self::prove).
+    #[simd]
+    #[inline(never)]
+    pub fn prove_frontier<S: Simd>(&self, simd: S, map: &Map<N>, budget: &mut Budget) -> Progress {
+        let (colour, mut states, mut patches, mut out) = (self.colour(map), self.states, 0, false);
+        for held in ones(self.live) {
+            self.waves[held].for_each_frontier(
+                simd,
+                colour,
+                #[inline(always)]
+                |Frontier { patch, cells, hits }| {
+                    out |= (hits & map.patches()[patch].kind(simd, EXIT, colour)).any();
+                    (states, patches) = (states + cells.without(hits).count(), patches + 1);
+                },
+            );
+        }
+        budget.spend(vector_work(simd.level(), (patches * N) as u64 * cost::COUNT_FRONTIER));
+        if out {
+            return Progress::Done(Some(self.moves));
+        }
+        budget.prove(states as u64 * cost::STATE);
+        Progress::Unfinished
+    }
+
     /// Lists the states that the next move would visit.
     #[simd]
     #[inline(never)]
-    pub fn list_arrivals<S: Simd>(&self, simd: S, map: &Map<N>, arrivals: &mut Vec<(Cell, Keys)>) {
+    pub fn list_frontier<S: Simd>(&self, simd: S, map: &Map<N>, states: &mut Vec<(Cell, Keys)>) {
+        let colour = self.colour(map);
         for held in ones(self.live) {
-            self.waves[held].list_arrivals(simd, self.colour(map), |position| {
-                arrivals.push((map.cell_at(position), held))
-            });
+            self.waves[held].for_each_frontier(
+                simd,
+                colour,
+                #[inline(always)]
+                |Frontier { patch, cells, .. }| {
+                    let corner = map.corner_of(patch);
+                    for member in cells.members() {
+                        states.push((Map::<N>::cell_at(corner, colour, member), held));
+                    }
+                },
+            );
         }
     }
 
     /// Whether a state has been visited. It also says so of a door that these keys do not open.
+    #[inline]
     pub fn has_visited(&self, map: &Map<N>, cell: Cell, keys: Keys) -> bool {
         self.begun >> keys & 1 == 1 && self.waves[keys].has_visited(map.position_of(cell))
     }
@@ -232,7 +280,7 @@ impl<W: Wave<N>, const N: usize> Search for PlanesEngine<W, N> {
         let Self { map, planes, .. } = self;
         dispatch!(self.instruction_set, simd => {
             planes.begin(simd, map, ALL_KEYS, budget);
-            planes.run(simd, map, usize::MAX, budget).unlimited()
+            planes.run(simd, map, usize::MAX, usize::MAX, budget).unlimited()
         })
     }
 

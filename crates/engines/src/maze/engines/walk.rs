@@ -20,7 +20,7 @@
 use fearless_simd::dispatch;
 
 use super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys};
-use super::parts::corridors::{CORRIDOR, Corridors, Sides, View, opposite};
+use super::parts::corridors::{CORRIDOR, Corridors, Sides, View, neighbour, opposite};
 use super::parts::cost;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::ones;
@@ -138,31 +138,30 @@ impl Walk {
     pub fn take_over(
         &mut self,
         (moves, letters): (u32, Keys),
-        arrivals: &[(Cell, Keys)],
-        earlier: Earlier<'_>,
+        frontier: &[(Cell, Keys)],
+        earlier: impl Fn(Cell, Keys) -> bool,
         budget: &mut Budget,
     ) -> Option<u32> {
         self.clear(letters, budget);
         self.moves = moves;
-        budget.spend(arrivals.len() as u64 * 4 * cost::WALK_STATE);
-        let level = buffer::at_least(&mut self.levels[0], arrivals.len());
-        for &(cell, keys) in arrivals {
-            let cell = self.maze.index_of(cell);
+        budget.spend(frontier.len() as u64 * (cost::HAND_OVER + cost::WALK_STATE));
+        let level = buffer::at_least(&mut self.levels[0], frontier.len());
+        for &(cell, keys) in frontier {
+            let index = self.maze.index_of(cell);
             let mut visitor = Visitor {
                 maze: self.maze.view(),
                 seen: &mut self.seen,
                 letters: self.letters,
-                earlier: Some(earlier),
+                earlier: Some(&earlier),
             };
-            let Ok(entered) = visitor.enter(cell, keys as u8, 0) else { return Some(moves) };
+            let Ok(entered) = visitor.enter(index, keys as u8, 0) else { return Some(moves) };
             let Some(mut state) = entered else { continue };
             for side in ones(state.sides.into()) {
-                let neighbour = cell.wrapping_add_signed(visitor.maze.steps()[side]);
-                state.sides ^= u8::from(visitor.was_visited_earlier(neighbour, state.keys)) << side;
+                state.sides ^= u8::from(earlier(neighbour(cell, side), state.keys.into())) << side;
             }
             (level[self.width], self.width) = (state, self.width + 1);
         }
-        self.finish(Some(earlier), budget)
+        self.finish(Some(&earlier), budget)
     }
 
     fn clear(&mut self, letters: Keys, budget: &mut Budget) {

@@ -33,6 +33,13 @@ pub fn opposite(side: usize) -> Sides {
     8 >> side
 }
 
+/// The cell beyond an open side.
+#[inline(always)]
+pub fn neighbour(cell: Cell, side: usize) -> Cell {
+    let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][side % 4];
+    Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right))
+}
+
 #[derive(Default)]
 pub struct Corridors {
     codes: PaddedGrid,

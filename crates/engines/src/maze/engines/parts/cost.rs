@@ -12,6 +12,8 @@ pub const STATE: u64 = 30;
 
 /// `walk` does the same.
 pub const WALK_STATE: u64 = 33;
+/// `walk` takes a state over from the planes, and asks them about its neighbours.
+pub const HAND_OVER: u64 = 66;
 /// What `walk` usually takes for a state, with the branches that it mispredicts. The planes are held against this.
 pub const USUAL_WALK_STATE: u64 = 60;
 /// `walk` jumps along a corridor, and passes one of its cells.
@@ -22,6 +24,9 @@ pub const CORRIDOR_CELL: u64 = 6;
 pub fn walk_load(area: usize) -> u64 {
     400 + area as u64
 }
+
+/// The wave of one landmark reaches another, and their distance is noted.
+pub const MEET_LANDMARK: u64 = 40;
 
 // The rest is vector code, whose cost is given for AVX2 and for 16 rows of a patch.
 
@@ -36,6 +41,8 @@ pub const TILED_STEP: u64 = 55;
 pub const OPEN_PATCH: u64 = 50;
 /// A wave's cells in a patch are counted.
 pub const COUNT_PATCH: u64 = 25;
+/// Its frontier there is counted, which has only one colour.
+pub const COUNT_FRONTIER: u64 = 12;
 /// The landmarks of a patch are listed.
 pub const LIST_LANDMARKS: u64 = 300;
 

@@ -123,10 +123,18 @@ impl<const N: usize> Map<N> {
         }
     }
 
+    /// The top left cell of a patch.
     #[inline]
-    pub fn cell_at(&self, Position { patch, colour, member }: Position) -> Cell {
-        let row = patch / self.across * Self::HEIGHT + member / 32 % 16 * N + member / 512;
-        Cell::new(row, patch % self.across * WIDTH + member % 32 * 2 + (row + colour) % 2)
+    pub fn corner_of(&self, patch: usize) -> Cell {
+        // A division of 32 bits takes a third of the time on older processors.
+        let (patch, across) = (patch as u32, self.across as u32);
+        Cell::new((patch / across) as usize * Self::HEIGHT, (patch % across) as usize * WIDTH)
+    }
+
+    #[inline]
+    pub fn cell_at(corner: Cell, colour: usize, member: usize) -> Cell {
+        let row = corner.row + member / 32 % 16 * N + member / 512;
+        Cell::new(row, corner.col + member % 32 * 2 + (row + colour) % 2)
     }
 
     pub fn footprint(patches: usize) -> usize {

@@ -35,6 +35,14 @@ pub trait Listener<S: Simd, const N: usize> {
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N>;
 }
 
+/// The cells of one patch that a wave is about to visit.
+pub struct Frontier<S: Simd, const N: usize> {
+    pub patch: usize,
+    pub cells: Cells<S, N>,
+    /// Those of them that are targets.
+    pub hits: Cells<S, N>,
+}
+
 pub trait Wave<const N: usize>: Default + Send {
     /// What a step costs for 16 rows of a patch.
     const STEP: u64;
@@ -62,8 +70,9 @@ pub trait Wave<const N: usize>: Default + Send {
     /// patches it has looked at to tell. The next step must be of this colour.
     fn count_new<S: Simd>(&mut self, simd: S, map: &Map<N>, colour: usize) -> (usize, usize);
 
-    /// Lists the cells that the next step, which is of this colour, would visit.
-    fn list_arrivals<S: Simd>(&self, simd: S, colour: usize, take: impl FnMut(Position));
+    /// Gives each patch where cells are arriving, with those that the next step would visit. That step is of
+    /// this colour.
+    fn for_each_frontier<S: Simd>(&self, simd: S, colour: usize, take: impl FnMut(Frontier<S, N>));
 
     /// Whether a cell that it may pass has been visited. For any other cell the answer means nothing.
     fn has_visited(&self, position: Position) -> bool;
@@ -128,6 +137,12 @@ impl<const N: usize> Ground<N> {
     #[inline(always)]
     fn has_visited(&self, position: Position) -> bool {
         !self.unvisited[position.colour % 2].contains(position.member)
+    }
+
+    #[inline(always)]
+    fn frontier<S: Simd>(&self, simd: S, patch: usize, colour: usize, arriving: &Bits<N>) -> Frontier<S, N> {
+        let cells = arriving.load(simd) & self.unvisited[colour % 2].load(simd);
+        Frontier { patch, cells, hits: cells & self.targets[colour % 2].load(simd) }
     }
 
     /// The cells that the wave goes on from.

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::super::cells::{Bits, Cells};
 use super::super::cost;
 use super::super::map::{Map, Position};
-use super::{Ground, Listener, Rules, Wave};
+use super::{Frontier, Ground, Listener, Rules, Wave};
 
 #[derive(Default)]
 pub struct SingleWave<const N: usize> {
@@ -52,10 +52,8 @@ impl<const N: usize> Wave<N> for SingleWave<N> {
     }
 
     #[inline(always)]
-    fn list_arrivals<S: Simd>(&self, simd: S, colour: usize, mut take: impl FnMut(Position)) {
-        for member in (self.arriving.load(simd) & self.ground.unvisited[colour].load(simd)).members() {
-            take(Position { patch: 0, colour, member });
-        }
+    fn for_each_frontier<S: Simd>(&self, simd: S, colour: usize, mut take: impl FnMut(Frontier<S, N>)) {
+        take(self.ground.frontier(simd, 0, colour, &self.arriving));
     }
 
     fn has_visited(&self, position: Position) -> bool {

@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::super::cells::{Bits, Cells};
 use super::super::cost;
 use super::super::map::{Map, Position};
-use super::{Ground, Listener, Rules, Wave};
+use super::{Frontier, Ground, Listener, Rules, Wave};
 use crate::grid::buffer;
 
 #[derive(Default)]
@@ -134,12 +134,10 @@ impl<const N: usize> Wave<N> for TiledWave<N> {
     }
 
     #[inline(always)]
-    fn list_arrivals<S: Simd>(&self, simd: S, colour: usize, mut take: impl FnMut(Position)) {
+    fn for_each_frontier<S: Simd>(&self, simd: S, colour: usize, mut take: impl FnMut(Frontier<S, N>)) {
         for &place in &self.active[colour] {
             let PatchState { arriving, ground, patch, .. } = &self.states[place as usize];
-            for member in (arriving[colour].load(simd) & ground.unvisited[colour].load(simd)).members() {
-                take(Position { patch: *patch, colour, member });
-            }
+            take(ground.frontier(simd, *patch, colour, &arriving[colour]));
         }
     }
 
