@@ -1,4 +1,4 @@
-//! Describes the running binary. What only the build knew comes from the build script, `build.rs` at the top.
+//! Describes the running binary. What only the build knew comes from the build script, `build/` at the top.
 
 use std::io;
 use std::path::PathBuf;
@@ -12,10 +12,13 @@ use gridrush_harness::record::Build;
 /// Cargo's profile, and the level of optimisation.
 const PROFILE: &str = env!("GRIDRUSH_BUILD_PROFILE");
 
-pub fn warning() -> Option<String> {
-    PROFILE
-        .starts_with("debug")
-        .then(|| "This is a debug build, whose times say little. Build with --release.".into())
+/// The reasons to doubt what this binary measures.
+pub fn warnings() -> Vec<String> {
+    let debug = "This is a debug build, whose times say little. Build with --release.";
+    let asserting = option_env!("GRIDRUSH_BUILD_ASSERTING_ALLOCATOR").filter(|name| !name.is_empty());
+    let asserting =
+        asserting.map(|name| format!("{name} has its assertions on. Build with CXXFLAGS=-DNDEBUG."));
+    PROFILE.starts_with("debug").then(|| debug.into()).into_iter().chain(asserting).collect()
 }
 
 pub fn describe() -> Result<Build> {

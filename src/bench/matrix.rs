@@ -1,5 +1,7 @@
 //! From lists of choices to the variants of a run: every combination that makes sense.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use gridrush_engines::{AUTO, Buffers, Layout, TEXTBOOK};
 use gridrush_harness::measure::{Workload, machine};
@@ -141,16 +143,19 @@ struct Misfit {
 
 fn misfits(choices: &Choices, workloads: &[Workload], note: &mut dyn FnMut(&str)) -> Vec<Misfit> {
     let mut misfits = Vec::new();
-    let mut check = |axis, value, why, fits: &dyn Fn(&Workload) -> bool| {
-        let datasets: Vec<_> =
-            workloads.iter().filter(|it| !fits(it)).map(|it| it.dataset.name.clone()).collect();
+    let mut check = |axis, value, why, fits: &dyn Fn(&Path) -> bool| {
+        let datasets: Vec<_> = workloads
+            .iter()
+            .filter(|it| !it.path.as_deref().is_some_and(fits))
+            .map(|it| it.dataset.name.clone())
+            .collect();
         if !datasets.is_empty() {
             note(&format!("skipping --{axis} {value} on {}: {why}", datasets.join(", ")));
             misfits.push(Misfit { axis, value, datasets });
         }
     };
     for engine in choices.engines() {
-        check(ENGINE, engine, "it does not take those cases", &|workload| workload::suits(workload, engine));
+        check(ENGINE, engine, "it does not take those cases", &|path| workload::suits(path, engine));
     }
     if choices.io.contains(&Io::Mmap) {
         check(IO, Io::Mmap.name(), "only plain files can be mapped", &workload::can_be_mapped);

@@ -1,93 +1,89 @@
-//! Sets up the experiment that `bench` runs: gridrush's own variants on its own kind of dataset. The measuring
-//! is the harness's.
+//! Sets up the experiments that `bench` and `race` run. The measuring is the harness's.
 
 mod build;
 mod matrix;
 mod profile;
 mod programs;
+mod race;
 mod read;
+mod request;
 mod workload;
 
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gridrush_engines::instruction_sets;
-use gridrush_harness::interrupt;
-use gridrush_harness::measure::{self, Contender, Experiment, Observer, RunFolder, machine, quoted};
-use gridrush_harness::record::{Axis, Run};
+use gridrush_harness::measure::{Environment, Experiment, Program, Workload, machine};
+use gridrush_harness::record::{Axis, Goal, Length, Timing};
 pub use matrix::Choices;
 pub use profile::profile;
+pub use race::Race;
 pub use read::read;
+pub use request::Request;
 
-/// What to measure.
-pub struct Request {
-    /// Without any files, the datasets are the standard suite.
-    pub files: Vec<PathBuf>,
-    /// Multiplies the cases of the standard suite.
-    pub scale: Option<f64>,
-    pub choices: Choices,
-    pub contenders: Vec<Contender>,
-    pub rounds: u32,
+/// How to measure.
+pub struct Sampling {
+    pub goal: Goal,
+    pub timing: Timing,
+    /// Whether the folder may hold a run to go on with.
+    pub resume: bool,
     pub seed: u64,
-    /// The most that a process may take. If `None`, it follows from how long the reference took.
+    /// The most that a process may take.
     pub timeout: Option<Duration>,
 }
 
-/// Measures into `folder`, which must be new or empty unless it holds a run to `resume`.
-pub fn run(request: &Request, folder: &Path, resume: bool, observer: &mut dyn Observer) -> Result<Run> {
-    let folder = RunFolder::claim(folder, resume)?;
-    let (scratch, _guard) = interrupt::temporary_folder().context("cannot make a temporary folder")?;
+/// What to measure.
+struct Subject {
+    programs: Vec<Program>,
+    workloads: Vec<Workload>,
+    environment: Environment,
+    /// The start of the command line that repeats the run.
+    words: Vec<String>,
+    warnings: Vec<String>,
+}
 
-    let mut warnings = Vec::from_iter(build::warning());
-    warnings.extend(machine::warnings(request.choices.threads.iter().copied().max().unwrap_or(1)));
-    warnings.iter().for_each(|warning| observer.note(&format!("warning: {warning}")));
-    measure::withheld().for_each(|name| observer.note(&format!("note: the samples run without your {name}")));
+impl Subject {
+    fn experiment(self, sampling: &Sampling) -> Result<Experiment> {
+        let Self { programs, workloads, environment, words, warnings } = self;
+        let Sampling { goal, timing, seed, timeout, .. } = *sampling;
+        Ok(Experiment {
+            programs,
+            workloads,
+            axes: axes(),
+            configured_command: "gridrush solve".into(),
+            goal,
+            timing,
+            environment,
+            seed,
+            timeout,
+            binary: build::binary()?,
+            launcher: programs::launcher(),
+            command: [words, sampling.words()].concat().join(" "),
+            machine: machine::describe(instruction_sets()[0].0),
+            build: build::describe()?,
+            warnings,
+        })
+    }
+}
 
-    let workloads = workload::prepare(request, scratch.path())?;
-    let variants =
-        matrix::variants(request, &workloads, &mut |note| observer.note(&format!("note: {note}")))?;
-    let experiment = Experiment {
-        programs: programs::all(variants, &request.contenders)?,
-        workloads,
-        axes: axes(),
-        configured_command: "gridrush solve".into(),
-        rounds: request.rounds,
-        seed: request.seed,
-        timeout: request.timeout,
-        binary: build::binary()?,
-        launcher: programs::launcher(),
-        command: request.command_line(),
-        machine: machine::describe(instruction_sets()[0].0),
-        build: build::describe()?,
-        warnings,
-    };
-    measure::run(&experiment, folder, scratch.path(), observer)
+impl Sampling {
+    /// The flags that ask for the same.
+    fn words(&self) -> Vec<String> {
+        let percent = |share: f64| (share * 100.0) as f32;
+        let mut words = vec![match self.goal.length {
+            Length::Fixed { rounds } => format!("--rounds {rounds}"),
+            Length::Until { precision, seconds } => {
+                format!("--precision {}% --time {seconds}s", percent(precision))
+            }
+        }];
+        words.extend((self.timing != Timing::Auto).then(|| format!("--timing {}", self.timing.name())));
+        words.extend(self.goal.fail_above.map(|share| format!("--fail-above {}%", percent(share))));
+        words.push(format!("--seed {} --out DIR", self.seed));
+        words
+    }
 }
 
 /// The flags of `solve` that a run can vary, which are still those of the first release.
 fn axes() -> Vec<Axis> {
     Axis::implied()
-}
-
-impl Request {
-    /// Without any variant named, a run takes the default matrix.
-    fn is_default(&self) -> bool {
-        self.contenders.is_empty() && self.choices.lists().iter().all(|list| list.asked.is_empty())
-    }
-
-    /// The command that asks for the same, without the paths of this machine.
-    fn command_line(&self) -> String {
-        let mut words = vec!["gridrush bench".to_owned()];
-        words.extend(self.files.iter().map(|file| quoted(&file.to_string_lossy())));
-        for list in self.choices.lists().iter().filter(|list| !list.asked.is_empty()) {
-            words.push(format!("--{} {}", list.axis, list.asked.join(",")));
-        }
-        for Contender { name, script } in &self.contenders {
-            words.push(format!("--against {}={}", quoted(name), quoted(script.text())));
-        }
-        words.extend(self.scale.map(|scale| format!("--scale {scale}")));
-        words.push(format!("--rounds {} --seed {} --out DIR", self.rounds, self.seed));
-        words.join(" ")
-    }
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use gridrush_engines::{AUTO, Scratch, TEXTBOOK, Variant};
-use gridrush_harness::measure::{Workload, hash_file};
+use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
 use super::Request;
@@ -28,12 +28,16 @@ pub fn prepare(request: &Request, scratch: &Path) -> Result<Vec<Workload>> {
         let scale = request.scale.unwrap_or(if request.is_default() { DEFAULT_MATRIX_SCALE } else { 1.0 });
         paths = SUITE.iter().map(|standard| generate(standard, scale, scratch)).collect::<Result<_>>()?;
     }
-    for path in &paths {
-        let is_file = path != Path::new("-")
-            && path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_file();
-        ensure!(is_file, "{} is not a file; bench has to read its datasets many times", path.display());
-    }
-    paths.iter().zip(names(&paths)).map(|(path, name)| solve(path, name)).collect()
+    paths.iter().try_for_each(|path| ensure_file(path))?;
+    let names = numbered(paths.iter().map(|path| file_name(path)));
+    paths.iter().zip(names).map(|(path, name)| solve(path, name)).collect()
+}
+
+pub fn ensure_file(path: &Path) -> Result<()> {
+    let is_file = path != Path::new("-")
+        && path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_file();
+    ensure!(is_file, "{} is not a file, and has to be read many times", path.display());
+    Ok(())
 }
 
 fn generate(standard: &Standard, scale: f64, folder: &Path) -> Result<PathBuf> {
@@ -49,11 +53,14 @@ fn generate(standard: &Standard, scale: f64, folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The files' names, numbered where they repeat.
-fn names(paths: &[PathBuf]) -> Vec<String> {
+pub fn file_name(path: &Path) -> String {
+    plain_text(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// The names, numbered where they repeat.
+pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
     let mut names = Vec::new();
-    for path in paths {
-        let name = plain_text(&path.file_name().unwrap_or_default().to_string_lossy());
+    for name in wanted {
         let numbered = (2..).map(|number| format!("{name} ({number})"));
         let free = [name.clone()].into_iter().chain(numbered).find(|name| !names.contains(name));
         names.extend(free);
@@ -73,28 +80,28 @@ fn solve(path: &Path, name: String) -> Result<Workload> {
     ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
     let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
     let dataset = DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells) };
+    let packed =
+        format!("{} is compressed or in UTF-16, and a contender gets it as it is stored", dataset.name);
     Ok(Workload {
+        hint: (!can_be_mapped(path)).then_some(packed),
         dataset,
-        path: std::path::absolute(path)?,
-        answers: String::from_utf8(answers)?,
-        reference_time,
+        path: Some(std::path::absolute(path)?),
+        expected: Expected::Answers(String::from_utf8(answers)?),
+        reference_time: Some(reference_time),
     })
 }
 
 /// Whether the engine takes every case. A specialist only says so when it is shown one.
-pub fn suits(workload: &Workload, engine: &'static str) -> bool {
+pub fn suits(path: &Path, engine: &'static str) -> bool {
     let mut scratch = Scratch::new(Variant { engine, ..Variant::default() });
     let load = |case: input::Case<'_>| match scratch.prepare(case.problem, case.grid) {
         Ok(_) => ControlFlow::Continue(()),
         Err(_) => ControlFlow::Break(()),
     };
     [AUTO, TEXTBOOK].contains(&engine)
-        || !matches!(
-            input::read_cases(Source::file(&workload.path), &Unobserved, load),
-            Ok(Read::Stopped(()))
-        )
+        || !matches!(input::read_cases(Source::file(path), &Unobserved, load), Ok(Read::Stopped(())))
 }
 
-pub fn can_be_mapped(workload: &Workload) -> bool {
-    Source::file(&workload.path).map().is_ok()
+pub fn can_be_mapped(path: &Path) -> bool {
+    Source::file(path).map().is_ok()
 }

@@ -1,26 +1,28 @@
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-
-use super::compare::{conclude, share};
-use super::values::{self, one_of};
-use super::{Outcome, tell};
-use crate::bench::{self, Choices, Request};
-use crate::input::Io;
-use crate::memory::{self, Allocator};
 use gridrush_engines::{Buffers, Layout, engine_names};
-use gridrush_harness::measure::{Contender, Observer};
+use gridrush_harness::measure::Contender;
 use gridrush_harness::record::Analysis;
 use gridrush_harness::report::{self, terminal};
+
+use super::measuring::{MeasuringArgs, Progress, conclude};
+use super::values::{self, one_of};
+use super::{Outcome, tell};
+use crate::bench::{Choices, Request};
+use crate::input::Io;
+use crate::memory::{self, Allocator};
+
+const PRECISION: f64 = 0.01;
+const TIME: Duration = Duration::from_secs(60);
 
 /// Measure variants against each other, with checked answers and an interval on every ratio
 #[derive(clap::Args)]
 #[command(after_help = "\
 The variants are all combinations of the listed values, and the first is the baseline. A flag that is left
-out has the default of `solve`. With no variant flag at all, a default matrix runs for about a minute.
+out has the default of `solve`. With no variant flag at all, a default matrix runs. Sampling ends at a
+precision of 1% or after 1m. A process times out after a minute, or later on a large dataset.
 
 Examples:
   gridrush bench --out run
@@ -34,26 +36,13 @@ pub struct Args {
     /// A new folder for the samples and the report
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How often every variant is timed on every dataset
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    rounds: u32,
-    /// Go on with the run in DIR; give the same arguments as before
-    #[arg(long)]
-    resume: bool,
     /// Multiply the cases of the standard suite by this
     #[arg(long, value_name = "FACTOR", conflicts_with = "files", value_parser = factor)]
     scale: Option<f64>,
-    /// Decides the order within each round
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-    /// When to give up on a process, such as 90s [default: a minute, or longer for a large dataset]
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    timeout: Option<Duration>,
-    /// Exit with 1 if the baseline measurably takes this much longer than a contender
-    #[arg(long, value_name = "PERCENT", requires = "against", value_parser = share)]
-    fail_above: Option<f64>,
     #[command(flatten)]
     variants: VariantLists,
+    #[command(flatten)]
+    measuring: MeasuringArgs,
 }
 
 #[derive(clap::Args)]
@@ -80,21 +69,22 @@ struct VariantLists {
     /// Another program. `{}` is the dataset's path; without it the dataset is standard input
     #[arg(long, value_name = "NAME=COMMAND")]
     against: Vec<Contender>,
+    /// The variant or contender that the others are held against [default: the first]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let Args { files, out, rounds, resume, scale, seed, timeout, fail_above, variants } = args;
-    let VariantLists { engine, layout, allocator, buffers, io, threads, against } = variants;
+    let Args { files, out, scale, variants, measuring } = args;
+    let VariantLists { engine, layout, allocator, buffers, io, threads, against, baseline } = variants;
     let choices = Choices { engines: engine, layouts: layout, allocators: allocator, buffers, io, threads };
-    let request = Request { files, scale, choices, contenders: against, rounds, seed, timeout };
-    let run = bench::run(&request, &out, resume, &mut Progress::new()?)?;
+    let sampling = measuring.with_defaults(PRECISION, TIME);
+    let request = Request { files, scale, choices, contenders: against, baseline, sampling };
+    let run = request.run(&out, &mut Progress::new()?)?;
 
     let analysis = Analysis::new(&run);
     let page = report::write(&analysis, &out)?;
-    let defeats = fail_above.into_iter().flat_map(|allowance| analysis.defeats(allowance));
-    let defeats: String = defeats.map(|(ranking, contender)| terminal::defeat(ranking, contender)).collect();
-    let outcome =
-        conclude(&(terminal::summary(&analysis) + &defeats), run.failures.is_empty() && defeats.is_empty());
+    let outcome = conclude(&terminal::summary(&analysis), !run.failures.is_empty(), analysis.gate.as_ref());
     tell(format_args!("\nwrote {}", page.display()));
     outcome
 }
@@ -104,35 +94,4 @@ fn factor(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|factor| (0.001..=1000.0).contains(factor))
         .ok_or("expected a number from 0.001 to 1000")
-}
-
-/// A bar on a terminal, and elsewhere a line for each stage.
-struct Progress(ProgressBar);
-
-impl Progress {
-    fn new() -> Result<Self> {
-        let style = ProgressStyle::with_template("{msg:15} {wide_bar} {eta} left")?;
-        Ok(Self(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)))
-    }
-}
-
-impl Observer for Progress {
-    fn note(&mut self, note: &str) {
-        if self.0.length().is_some() { self.0.suspend(|| tell(note)) } else { tell(note) }
-    }
-
-    fn stage(&mut self, name: &str, steps: usize) {
-        let bar = &self.0;
-        bar.set_length(bar.position() + steps as u64);
-        bar.set_message(name.to_owned());
-        match bar.position() {
-            _ if io::stderr().is_terminal() => {}
-            0 => tell(name),
-            _ => tell(format_args!("{name}, about {} left", HumanDuration(bar.eta()))),
-        }
-    }
-
-    fn step(&mut self) {
-        self.0.inc(1);
-    }
 }

@@ -9,11 +9,13 @@ mod list;
 mod man;
 mod merge;
 mod probe;
+mod race;
 mod report;
 mod show;
 mod solve;
 mod verify;
 
+mod measuring;
 mod output;
 mod progress;
 mod values;
@@ -31,8 +33,10 @@ const EXAMPLES: &str = "Examples:
   gridrush solve boards.txt -o answers.txt --stats
   gridrush verify boards.txt --against ./my-solution
   gridrush bench --out run --engine textbook --allocator system,mimalloc
+  gridrush race './old input' './new input'
 
-Exit status: 0 done; 1 a finding (answers differ, a regression); 2 bad usage, bad input or failed I/O.";
+Exit status: 0 done; 1 a finding (answers differ, a regression); 2 bad usage, bad input or failed I/O;
+3 a gate that is undecided, with an estimate beyond its allowance.";
 
 /// Solve queen boards and key-and-door mazes in bulk, and measure how fast that goes
 #[derive(Parser)]
@@ -45,6 +49,7 @@ enum Verb {
     Verify(verify::Args),
     Show(show::Args),
     Bench(bench::Args),
+    Race(race::Args),
     #[command(hide = true)]
     Probe(probe::Args),
     Report(report::Args),
@@ -62,6 +67,8 @@ enum Outcome {
     Finding = 1,
     /// Bad usage, bad input or failed I/O, which has been reported.
     Failed = 2,
+    /// A gate cannot tell, and its estimate is beyond the allowance.
+    Undecided = 3,
 }
 
 /// Runs the verb that the process's arguments name.
@@ -74,6 +81,7 @@ pub fn main() -> ExitCode {
         Verb::Verify(args) => verify::run(args),
         Verb::Show(args) => show::run(args),
         Verb::Bench(args) => bench::run(args),
+        Verb::Race(args) => race::run(args),
         Verb::Probe(args) => probe::run(args),
         Verb::Report(args) => report::run(args),
         Verb::Compare(args) => compare::run(args),

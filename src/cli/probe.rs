@@ -9,7 +9,7 @@ use super::variant::VariantArgs;
 use crate::bench;
 use gridrush_harness::measure::launch;
 
-/// The child processes behind `bench`
+/// The child processes behind `bench` and `race`
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]

@@ -17,7 +17,7 @@ use gridrush_harness::report;
   gridrush report run --github-benchmark throughput.json
   gridrush report site/*/")]
 pub struct Args {
-    /// A folder that `bench --out` wrote
+    /// A folder that `bench --out` or `race --out` wrote
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
 

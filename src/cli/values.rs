@@ -23,3 +23,10 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 pub fn threads(text: &str) -> Result<usize, String> {
     crate::batch::check_threads(text.parse().map_err(|_| "expected a number of threads")?)
 }
+
+/// Reads `5%` or `5` as 0.05.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).trim().parse::<f64>().ok();
+    let percent = percent.filter(|percent| percent.is_finite() && *percent >= 0.0);
+    percent.map(|percent| percent / 100.0).ok_or("expected a percentage such as 5%")
+}

@@ -37,7 +37,7 @@ impl Program {
         ensure!(
             !matches!(finished.ending, Ending::Exited(126 | 127)),
             "cannot run the program: {}",
-            finished.last_words
+            finished.last_words()
         );
         Ok(finished)
     }

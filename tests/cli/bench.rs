@@ -28,7 +28,7 @@ impl Workbench {
         Command::from_std(self.measuring(flags)).assert()
     }
 
-    fn lines(&self) -> Vec<Value> {
+    pub fn lines(&self) -> Vec<Value> {
         self.read("run/samples.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
@@ -93,7 +93,7 @@ fn nothing_is_overwritten() {
 
 #[test]
 fn a_torn_run_is_resumed_only_if_nothing_has_changed() {
-    const FLAGS: &str = "boards.txt --engine auto --rounds 3 --resume";
+    const FLAGS: &str = "boards.txt --engine auto --rounds 3 --timing whole --resume";
     let bench = with_boards();
     bench.measure(FLAGS).success();
     let whole = bench.read("run/samples.jsonl");
@@ -122,6 +122,8 @@ fn bad_requests_fail_before_a_folder_is_made() {
         ("missing.txt", "cannot read missing.txt"),
         (".", "is not a file"),
         ("boards.txt --against ./solver", "expected NAME=COMMAND"),
+        ("boards.txt --against 'prog --threads=1'", "NAME=COMMAND"),
+        ("boards.txt --baseline nobody", "nobody"),
         ("boards.txt --against control=cat", "the name `control` is taken"),
         ("boards.txt --against a=cat --against a=cat", "the name `a` is taken"),
         ("boards.txt --allocator hoard", "no allocator is called"),
@@ -237,7 +239,7 @@ mod contenders {
 
     #[test]
     fn the_gate_fails_when_a_contender_is_faster_by_more_than_the_allowance() {
-        const FLAGS: &str = "boards.txt --rounds 3 --against 'old=echo 1 -1' --resume";
+        const FLAGS: &str = "boards.txt --rounds 3 --timing whole --against 'old=echo 1 -1' --resume";
         let bench = with_boards();
         bench.measure(FLAGS).success();
         let mut lines = bench.lines();
@@ -245,11 +247,59 @@ mod contenders {
             sample["wall_ns"] = if sample["variant"] == "old" { 100_000_000 } else { 110_000_000 }.into();
         }
         bench.write("run/samples.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
-        bench.measure(&format!("{FLAGS} --fail-above 15%")).success();
+        bench.measure(&format!("{FLAGS} --fail-above 15%")).success().stdout(contains("Gate: pass"));
         bench
             .measure(&format!("{FLAGS} --fail-above 5%"))
             .code(1)
-            .stdout(contains("Regression on boards.txt: old is faster (1.10×"));
+            .stdout(contains("Regression on boards.txt: old is faster (1.10×").and(contains("Gate: fail")));
+    }
+
+    #[test]
+    fn a_gate_that_noise_leaves_undecided_says_so_everywhere() {
+        const FLAGS: &str = "boards.txt --rounds 3 --timing whole --against 'old=echo 1 -1' --resume";
+        let bench = with_boards();
+        bench.measure(FLAGS).success();
+        let mut lines = bench.lines();
+        for sample in lines.iter_mut().filter(|line| line["type"] == "sample") {
+            let own = [80, 110, 150][sample["round"].as_u64().unwrap() as usize - 1];
+            sample["wall_ns"] = (1_000_000 * if sample["variant"] == "old" { 100 } else { own }).into();
+        }
+        bench.write("run/samples.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+        bench.measure(&format!("{FLAGS} --fail-above 15%")).success().stderr(contains("undecided"));
+        bench.measure(&format!("{FLAGS} --fail-above 5%")).code(3).stdout(contains("Gate: undecided"));
+        for report in ["index.html", "README.md", "summary.csv"] {
+            assert!(bench.read(&format!("run/{report}")).contains("undecided"), "{report}");
+        }
+    }
+
+    #[test]
+    fn one_may_be_the_baseline() {
+        let bench = with_boards();
+        bench.measure(&format!("boards.txt --rounds 2 --against 'mine={RIGHT}' --baseline mine")).success();
+        assert!(bench.read("run/summary.csv").contains("\nboards.txt,mine,,,,,,,baseline,"));
+    }
+
+    #[test]
+    fn what_one_says_on_standard_error_is_shown() {
+        let flags = format!("boards.txt --rounds 1 --against 'mine=echo slow path >&2; {RIGHT}'");
+        with_boards().measure(&flags).success().stdout(contains("mine wrote to standard error: slow path"));
+    }
+
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[test]
+    fn one_whose_library_was_not_preloaded_fails() {
+        let bench = with_boards();
+        bench.measure("boards.txt --rounds 1 --against 'mine=LD_PRELOAD=absent.so /bin/echo 1 -1'").code(1);
+        assert!(bench.entries("failure", "mine")[0]["reason"].to_string().contains("without its library"));
+    }
+
+    #[test]
+    fn a_failure_comes_with_hints_at_what_the_harness_did() {
+        let bench = Workbench::with("boards.zst", zstd::encode_all(BOARDS.as_bytes(), 1).unwrap());
+        let mut command = bench.measuring("boards.zst --rounds 1 --against mine=false");
+        command.env("PYTHONPATH", "lib").env("_RJEM_MALLOC_CONF", "narenas:1");
+        let hints = contains("without your PYTHONPATH").and(contains("compressed"));
+        Command::from_std(command).assert().code(1).stderr(hints.and(contains("_RJEM_MALLOC_CONF")));
     }
 
     #[cfg(target_os = "linux")]

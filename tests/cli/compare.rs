@@ -36,7 +36,7 @@ fn compare(old: &[Value], new: &[Value], flags: &[&str]) -> Assert {
 #[test]
 fn a_run_does_not_differ_from_itself() {
     let no_change = contains("slower").or(contains("faster")).or(contains("differ:")).not();
-    compare(&run(1.0), &run(1.0), &["--fail-above", "0"]).success().stdout(no_change);
+    compare(&run(1.0), &run(1.0), &["--fail-above", "1"]).success().stdout(no_change);
 }
 
 #[test]
@@ -52,6 +52,17 @@ fn only_a_loss_beyond_the_allowance_fails() {
         .stdout(row("REGRESSION").and(contains("1 regression beyond 5%")));
     compare(&run(1.0), &run(1.08), &["--fail-above", "10%"]).success().stdout(row("slower"));
     compare(&run(1.08), &run(1.0), &[]).success().stdout(contains("faster"));
+}
+
+#[test]
+fn a_loss_that_the_noise_may_explain_is_undecided() {
+    let mut new = run(1.1);
+    for sample in new.iter_mut().filter(|line| line["type"] == "sample") {
+        let noise = [0.7, 1.0 / 0.7, 1.0, 0.8, 1.25][sample["round"].as_u64().unwrap() as usize - 1];
+        sample["wall_ns"] = ((sample["wall_ns"].as_f64().unwrap() * noise) as u64).into();
+    }
+    compare(&run(1.0), &new, &[]).code(3).stdout(contains("Gate: undecided"));
+    compare(&run(1.0), &new, &["--fail-above", "20%"]).success().stderr(contains("undecided"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::workbench::Workbench;
 
-const VERBS: [&str; 12] = [
+const VERBS: [&str; 13] = [
     "solve",
     "merge",
     "generate",
@@ -10,6 +10,7 @@ const VERBS: [&str; 12] = [
     "verify",
     "show",
     "bench",
+    "race",
     "report",
     "compare",
     "list",

@@ -25,3 +25,12 @@ fn every_listed_name_is_described_and_works() {
         }
     }
 }
+
+/// An assertion leaves its message in the binary.
+#[test]
+fn no_allocator_is_built_with_its_assertions() {
+    let binary = std::fs::read(crate::workbench::BINARY).unwrap();
+    for message in ["mimalloc: assertion failed", "Failed assertion: ", "assert fail: "] {
+        assert!(memchr::memmem::find(&binary, message.as_bytes()).is_none(), "{message}");
+    }
+}

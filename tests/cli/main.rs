@@ -10,6 +10,7 @@ mod help;
 mod library;
 mod list;
 mod paths;
+mod race;
 mod released;
 mod report;
 mod show;

@@ -112,14 +112,18 @@ fn tidy_up() -> MutexGuard<'static, Chores> {
 }
 
 #[cfg(unix)]
-fn start() -> io::Result<()> {
-    use libc::{SIG_DFL, SIG_IGN, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-
+pub(crate) fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: `sigaction` may be all zeros, and with no new action the call only fills it in.
-    let is_ignored = |signal| unsafe {
+    unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == SIG_IGN
-    };
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(unix)]
+fn start() -> io::Result<()> {
+    use libc::{SIG_DFL, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
     // What `nohup` has told the process to ignore stays ignored.
     let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_ignored(signal));
     let wanted = wanted.chain([SIGBUS]);

@@ -13,6 +13,9 @@ use crate::interrupt::{self, Guard};
 pub struct Group {
     leader: Child,
     _on_interrupt: Guard,
+    /// A sandbox may not allow it, and then only `kill -9` leaves the group behind.
+    #[cfg(target_os = "linux")]
+    _tether: Option<super::tether::Tether>,
 }
 
 impl Group {
@@ -24,7 +27,16 @@ impl Group {
             move || kill_all(id)
         };
         let (leader, _on_interrupt) = interrupt::guard(|| process.spawn(), undo)?;
-        Ok(Self { leader, _on_interrupt })
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            _tether: super::tether::Tether::new(leader.id()).ok(),
+            leader,
+            _on_interrupt,
+        })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.leader.id()
     }
 
     /// The leader's status, if it ends within `timeout`.

@@ -7,10 +7,12 @@ mod answers;
 mod ending;
 mod group;
 mod script;
+#[cfg(target_os = "linux")]
+mod tether;
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use answers::{Word, Words, first_mistake};
@@ -21,18 +23,28 @@ pub use script::Script;
 /// How often a running program is held against its [`Limits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
+/// So much is kept of each end of standard error.
+const ERROR_BYTES: u64 = 2000;
+const ERROR_LINES: usize = 10;
+
 /// What a program may use before it is killed.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub time: Duration,
     /// Standard output and error together, so that a printing loop cannot fill the disk.
     pub output_bytes: u64,
+    /// Whether standard output is thrown away, and so does not count.
+    pub discards_output: bool,
 }
 
 impl Limits {
     /// Leaves ample room for about so many bytes of answers, and for chatter on standard error.
     pub fn for_output(bytes: u64, time: Duration) -> Self {
-        Self { time, output_bytes: bytes.saturating_mul(32).saturating_add(256 << 20) }
+        Self {
+            time,
+            output_bytes: bytes.saturating_mul(32).saturating_add(256 << 20),
+            discards_output: false,
+        }
     }
 }
 
@@ -42,14 +54,20 @@ pub struct Finished {
     pub ending: Ending,
     /// All that it wrote to standard output, to be read from the start.
     pub output: File,
-    /// The last line that it wrote to standard error, without control characters.
-    pub last_words: String,
+    /// The first and the last lines that it wrote to standard error, without control characters.
+    pub first_errors: Vec<String>,
+    pub last_errors: Vec<String>,
 }
 
 impl Finished {
+    /// The very last line of standard error.
+    pub fn last_words(&self) -> &str {
+        self.last_errors.last().map_or("", String::as_str)
+    }
+
     /// What went wrong, worded to follow the program's name, or `None` after a clean exit.
     pub fn complaint(&self) -> Option<String> {
-        match (self.ending, self.last_words.as_str()) {
+        match (self.ending, self.last_words()) {
             (Ending::Success, _) => None,
             (ending, "") => Some(ending.to_string()),
             (ending, words) => Some(format!("{ending}: {words}")),
@@ -58,31 +76,70 @@ impl Finished {
 }
 
 /// Runs `process` to its end or to one of its `limits`, then kills whatever it has started.
-///
-/// The output goes to nameless files: a pipe would stall the program whenever we were slow to read it.
-pub fn run(mut process: Command, limits: Limits) -> io::Result<Finished> {
-    let (mut output, mut errors) = (nameless_file()?, nameless_file()?);
-    process.stdout(output.try_clone()?).stderr(errors.try_clone()?);
-
-    let started = Instant::now();
-    let mut group = Group::spawn(process)?;
+pub fn run(process: Command, limits: Limits) -> io::Result<Finished> {
+    let (mut running, started) = (Running::start(process, limits)?, Instant::now());
     let ending = loop {
         let left = limits.time.saturating_sub(started.elapsed());
-        if let Some(status) = group.wait(left.min(WATCH_INTERVAL))? {
-            break Ending::from(status);
-        } else if left.is_zero() {
-            break Ending::TimedOut(limits.time);
-        } else if output.metadata()?.len() + errors.metadata()?.len() > limits.output_bytes {
-            break Ending::Flooded;
+        if let Some(ending) = running.wait(left.min(WATCH_INTERVAL))? {
+            break ending;
+        } else if let Some(ending) = running.breach(started.elapsed())? {
+            break ending;
         }
     };
-    drop(group);
+    running.finish(ending)
+}
 
-    // A program that found no room for its output has done nothing wrong, and must not be blamed.
-    nameless_file()?.write_all(&[0; 4096]).map_err(in_temporary_folder)?;
+/// A program that has been started. Dropping it kills all that it has started.
+///
+/// The output goes to nameless files: a pipe would stall the program whenever we were slow to read it.
+pub struct Running {
+    group: Group,
+    limits: Limits,
+    output: File,
+    errors: File,
+}
 
-    output.rewind()?;
-    Ok(Finished { ending, output, last_words: last_line(&mut errors)? })
+impl Running {
+    pub fn start(mut process: Command, limits: Limits) -> io::Result<Self> {
+        let (output, errors) = (nameless_file()?, nameless_file()?);
+        let stdout = if limits.discards_output { Stdio::null() } else { output.try_clone()?.into() };
+        process.stdout(stdout).stderr(errors.try_clone()?);
+        Ok(Self { group: Group::spawn(process)?, limits, output, errors })
+    }
+
+    /// The number of its first process, and on Unix of its process group.
+    pub fn id(&self) -> u32 {
+        self.group.id()
+    }
+
+    /// How it ended, if it does so within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<Ending>> {
+        Ok(self.group.wait(timeout)?.map(Ending::from))
+    }
+
+    /// The limit that it has passed, if any, after running for this `time`.
+    pub fn breach(&self, time: Duration) -> io::Result<Option<Ending>> {
+        if time >= self.limits.time {
+            return Ok(Some(Ending::TimedOut(self.limits.time)));
+        }
+        let printed = self.output.metadata()?.len() + self.errors.metadata()?.len();
+        Ok((printed > self.limits.output_bytes).then_some(Ending::Flooded))
+    }
+
+    pub fn finish(self, ending: Ending) -> io::Result<Finished> {
+        let Self { group, mut output, errors, .. } = self;
+        drop(group);
+
+        // A program that found no room for its output has done nothing wrong, and must not be blamed.
+        nameless_file()?.write_all(&[0; 4096]).map_err(in_temporary_folder)?;
+
+        output.rewind()?;
+        let mut first_errors = lines_from(&errors, 0)?;
+        first_errors.truncate(ERROR_LINES);
+        let mut last_errors = lines_from(&errors, errors.metadata()?.len().saturating_sub(ERROR_BYTES))?;
+        last_errors.drain(..last_errors.len().saturating_sub(ERROR_LINES));
+        Ok(Finished { ending, output, first_errors, last_errors })
+    }
 }
 
 fn nameless_file() -> io::Result<File> {
@@ -97,13 +154,18 @@ fn in_temporary_folder(error: io::Error) -> io::Error {
     )
 }
 
-fn last_line(file: &mut File) -> io::Result<String> {
-    const LONGEST: u64 = 300;
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LONGEST)))?;
-    let mut tail = Vec::new();
-    file.take(LONGEST).read_to_end(&mut tail)?;
-    let tail = String::from_utf8_lossy(&tail);
-    Ok(tail.trim().lines().last().unwrap_or_default().replace(char::is_control, " "))
+/// The lines that are not blank in the next [`ERROR_BYTES`], each cut down to its end if it is long.
+fn lines_from(mut file: &File, offset: u64) -> io::Result<Vec<String>> {
+    const LONGEST: usize = 300;
+    file.seek(SeekFrom::Start(offset))?;
+    let mut bytes = Vec::new();
+    file.take(ERROR_BYTES).read_to_end(&mut bytes)?;
+    let lines =
+        bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty());
+    let text = |line: &[u8]| {
+        String::from_utf8_lossy(&line[line.len().saturating_sub(LONGEST)..]).replace(char::is_control, " ")
+    };
+    Ok(lines.map(text).collect())
 }
 
 #[cfg(all(test, unix))]

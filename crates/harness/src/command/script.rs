@@ -36,10 +36,17 @@ impl Script {
         &self.0
     }
 
+    /// The process that runs this script without a dataset. A `{}` stays as it is.
+    pub fn alone(&self) -> Command {
+        let mut process = shell(&self.0);
+        process.stdin(Stdio::null());
+        process
+    }
+
     /// The process that runs this script on `dataset`.
     pub fn on(&self, dataset: &Path) -> io::Result<Command> {
         let input = if self.0.contains(PLACEHOLDER) { Stdio::null() } else { File::open(dataset)?.into() };
-        let mut process = shell(&self.0);
+        let mut process = shell(&substitute(&self.0));
         // An absolute path cannot be taken for an option, and survives a `cd`.
         process.env(VARIABLE, std::path::absolute(dataset)?).stdin(input);
         Ok(process)
@@ -49,7 +56,7 @@ impl Script {
 #[cfg(not(windows))]
 fn shell(script: &str) -> Command {
     let mut process = Command::new("/bin/sh");
-    process.arg("-c").arg(substitute(script));
+    process.arg("-c").arg(script);
     process
 }
 
@@ -57,7 +64,7 @@ fn shell(script: &str) -> Command {
 fn shell(script: &str) -> Command {
     use std::os::windows::process::CommandExt;
     let mut process = Command::new("cmd");
-    process.raw_arg(format!("/D /S /C \"{}\"", substitute(script)));
+    process.raw_arg(format!("/D /S /C \"{script}\""));
     process
 }
 

@@ -3,7 +3,8 @@ use std::path::Path;
 
 use super::*;
 
-const PATIENT: Limits = Limits { time: Duration::from_secs(60), output_bytes: 1 << 20 };
+const PATIENT: Limits =
+    Limits { time: Duration::from_secs(60), output_bytes: 1 << 20, discards_output: false };
 
 fn run_script(text: &str, dataset: &Path, limits: Limits) -> Finished {
     run(text.parse::<Script>().unwrap().on(dataset).unwrap(), limits).unwrap()

@@ -2,10 +2,12 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::str::FromStr;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::environment::is_tuning;
 use super::privacy::without_folders;
 use super::{Invocation, Program, hash_file};
 use crate::command::Script;
@@ -22,10 +24,35 @@ impl FromStr for Contender {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
+        let named =
+            text.split_once('=').filter(|&(name, rest)| !name.trim().is_empty() && !is_unnamed(name, rest));
         let (name, command) = named.ok_or("expected NAME=COMMAND, such as mine='./solver {}'")?;
         Ok(Self { name: plain_text(name.trim()), script: command.parse()? })
     }
+}
+
+/// Whether `name=rest` is a command with no name before it, as `prog --threads=1` and `THREADS=1 prog` are.
+/// A name may hold anything, as `g++ -O3=./a.out` does, so this goes by which words can be run.
+fn is_unnamed(name: &str, rest: &str) -> bool {
+    let (before, after): (Vec<_>, Vec<_>) =
+        (name.split_whitespace().collect(), rest.split_whitespace().collect());
+    let is_plain = |word: &&str| word.chars().all(|char| char.is_alphanumeric() || "-_.,:%".contains(char));
+    let is_value = || after.first().filter(|word| is_plain(word)).is_some_and(|word| !can_run(word));
+    match before[..] {
+        [variable] => is_tuning(variable) || (after.get(1).is_some_and(|word| can_run(word)) && is_value()),
+        [program, .., flag] if can_run(program) => {
+            is_value() || (flag.starts_with("--") && after.first().is_some_and(is_plain))
+        }
+        [_, .., flag] => flag.starts_with('-') && is_value(),
+        [] => false,
+    }
+}
+
+/// Whether the shell knows a command of this name. Without such a shell, anything may be one.
+fn can_run(word: &str) -> bool {
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", r#"command -v -- "$0""#, word]).stdout(Stdio::null()).stderr(Stdio::null());
+    shell.status().map_or(true, |status| status.success())
 }
 
 impl Contender {
@@ -55,5 +82,31 @@ impl Contender {
             .filter(|&index| !is_written(index))
             .filter_map(|index| locate(words[index].trim_end_matches(';')))
             .collect()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_with_an_equals_sign_is_not_split_into_a_name() {
+        for unnamed in [
+            "cat",
+            "sort --parallel=1",
+            "absent --threads=1",
+            "sort -k=2 {}",
+            "ls --sort=time",
+            "dd bs=1M",
+            "N=1 cat",
+            "LD_PRELOAD=/a.so cat",
+        ] {
+            assert!(unnamed.parse::<Contender>().is_err(), "{unnamed}");
+        }
+        for named in
+            ["a=cat", "a=sort --parallel=1", "sort -n=sort -n", "a=N=1 cat", "a=./absent", "a b=(cat)"]
+        {
+            assert_eq!(named.parse::<Contender>().unwrap().name, named.split('=').next().unwrap());
+        }
     }
 }

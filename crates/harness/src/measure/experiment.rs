@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::{Environment, Expected};
 use crate::command::Script;
-use crate::record::{Axis, Build, DatasetInfo, Machine, Variant};
+use crate::record::{Axis, Build, DatasetInfo, Goal, Machine, Timing, Variant};
 
 /// Tells a script where the measuring binary is.
 pub(super) const BINARY_VARIABLE: &str = "GRIDRUSH";
@@ -23,7 +24,9 @@ pub struct Experiment {
     pub axes: Vec<Axis>,
     /// The command that the settings are flags of.
     pub configured_command: String,
-    pub rounds: u32,
+    pub goal: Goal,
+    pub timing: Timing,
+    pub environment: Environment,
     pub seed: u64,
     /// The most that a process may take. If `None`, it follows from the workload's reference time.
     pub timeout: Option<Duration>,
@@ -50,10 +53,13 @@ pub struct Program {
 /// A dataset, with what a right program prints for it.
 pub struct Workload {
     pub dataset: DatasetInfo,
-    pub path: PathBuf,
-    pub answers: String,
-    /// How long a plain program takes for it on one thread.
-    pub reference_time: Duration,
+    /// `None` for programs that take no input.
+    pub path: Option<PathBuf>,
+    pub expected: Expected,
+    /// How long a plain program takes for it on one thread. Without this or a time-out, there is no limit.
+    pub reference_time: Option<Duration>,
+    /// What to tell the user if a contender fails on it.
+    pub hint: Option<String>,
 }
 
 /// How to start a process on some datasets.
@@ -100,10 +106,10 @@ impl Invocation {
     /// The process, without its variables. A script gets the first of the `operands` as its dataset.
     pub(super) fn process(&self, binary: &Path, operands: &[PathBuf]) -> io::Result<Command> {
         match &self.command {
-            Kind::Script(script) => script.on(operands.first().ok_or(io::ErrorKind::InvalidInput)?),
+            Kind::Script(script) => operands.first().map_or_else(|| Ok(script.alone()), |it| script.on(it)),
             Kind::Own(arguments) => {
                 let mut process = Command::new(binary);
-                process.args(arguments).args(operands);
+                process.args(arguments).args(operands).stdin(Stdio::null());
                 Ok(process)
             }
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::record::{Journal, Plan};
+use crate::record::{Entry, Journal, Plan};
 
 /// A folder that is new, empty, or holds the run that is to be resumed.
 pub struct RunFolder {
@@ -30,10 +30,18 @@ impl RunFolder {
         Ok(Self { path: path.to_owned(), earlier })
     }
 
-    /// Starts the run, or goes on with the earlier one if it had the same plan.
+    /// Starts the run, or goes on with the earlier one if its plan differs in nothing but the goal.
     pub(super) fn open(self, plan: Plan) -> Result<Journal> {
         match self.earlier {
-            Some(journal) => ensure_same(&journal.run.plan, &plan).map(|()| journal),
+            Some(mut journal) => {
+                ensure_same(&journal.run.plan, &plan)?;
+                if journal.run.plan.goal != plan.goal {
+                    journal
+                        .append(Entry::Goal { goal: plan.goal, command: plan.command })
+                        .context("cannot resume")?;
+                }
+                Ok(journal)
+            }
             None => {
                 fs::create_dir_all(&self.path)
                     .with_context(|| format!("cannot create {}", self.path.display()))?;
@@ -57,8 +65,8 @@ fn ensure_same(earlier: &Plan, now: &Plan) -> Result<()> {
         format!("the dataset {} has changed", dataset.name)
     } else if let Some((variant, _)) = changed_variant.filter(|(variant, _)| variant.is_contender()) {
         format!("the command of {}, or a file that it names, has changed", variant.name)
-    } else if (&now.datasets, &now.variants, now.rounds, now.seed)
-        != (&earlier.datasets, &earlier.variants, earlier.rounds, earlier.seed)
+    } else if (&now.datasets, &now.variants, now.timing, now.ignores_output, now.seed)
+        != (&earlier.datasets, &earlier.variants, earlier.timing, earlier.ignores_output, earlier.seed)
     {
         format!("the arguments differ from those of the run, which was `{}`", earlier.command)
     } else {

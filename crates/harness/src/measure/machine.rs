@@ -54,19 +54,30 @@ pub fn warnings(threads: usize) -> Vec<String> {
 
 /// Watches the CPUs for a moment. The load average would still show the build that has just ended.
 fn busy_share() -> Option<f64> {
-    let before = read("/proc/stat")?;
+    let (allowed, before) = (field("/proc/self/status", "Cpus_allowed_list")?, read("/proc/stat")?);
     thread::sleep(Duration::from_millis(150));
-    busy_between(&before, &read("/proc/stat")?)
+    busy_between(&before, &read("/proc/stat")?, &allowed)
 }
 
-fn busy_between(before: &str, after: &str) -> Option<f64> {
-    let ticks = |stat: &str| {
-        let states: Vec<f64> =
-            stat.split_whitespace().skip(1).take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
+/// Counts only the `allowed` CPUs, which are listed as in `0-3,8`.
+fn busy_between(before: &str, after: &str, allowed: &str) -> Option<f64> {
+    let is_allowed = |cpu: u32| {
+        allowed.split(',').any(|range| {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            first.parse().is_ok_and(|first| cpu >= first) && last.parse().is_ok_and(|last| cpu <= last)
+        })
+    };
+    let ticks_of = |line: &str| {
+        let (cpu, ticks) = line.strip_prefix("cpu")?.split_once(' ')?;
+        cpu.parse().ok().filter(|&cpu| is_allowed(cpu))?;
+        let states: Vec<f64> = ticks.split(' ').take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
         // The fourth state is idle, and the fifth is idle while waiting for a disk.
         Some((states.iter().sum::<f64>(), states.get(3)? + states.get(4)?))
     };
-    let ((all_before, idle_before), (all, idle)) = (ticks(before)?, ticks(after)?);
+    let ticks = |stat: &str| {
+        stat.lines().filter_map(ticks_of).fold((0.0, 0.0), |sums, (all, idle)| (sums.0 + all, sums.1 + idle))
+    };
+    let ((all_before, idle_before), (all, idle)) = (ticks(before), ticks(after));
     (all > all_before).then(|| 1.0 - (idle - idle_before) / (all - all_before))
 }
 
@@ -104,8 +115,16 @@ mod tests {
 
     #[test]
     fn stolen_time_is_busy_and_waiting_for_a_disk_is_not() {
-        let before = "cpu  100 0 50 1000 10 0 0 5 0 0\ncpu0 1 2 3";
-        assert_eq!(busy_between(before, "cpu  105 0 52 1020 20 0 0 8 0 0"), Some(0.25));
-        assert_eq!(busy_between(before, before), None);
+        let before = "cpu0 100 0 50 1000 10 0 0 5 0 0";
+        assert_eq!(busy_between(before, "cpu0 105 0 52 1020 20 0 0 8 0 0", "0"), Some(0.25));
+        assert_eq!(busy_between(before, before, "0"), None);
+    }
+
+    #[test]
+    fn only_the_allowed_cpus_count() {
+        let before = "cpu  0 0 0 0 0\ncpu0 0 0 0 0 0\ncpu1 0 0 0 0 0\ncpu12 0 0 0 0 0";
+        let after = "cpu  9 0 0 18 0\ncpu0 9 0 0 0 0\ncpu1 0 0 0 9 0\ncpu12 0 0 0 9 0";
+        let shares = ["0", "1-12", "0,12"].map(|allowed| busy_between(before, after, allowed));
+        assert_eq!(shares, [Some(1.0), Some(0.0), Some(0.5)]);
     }
 }

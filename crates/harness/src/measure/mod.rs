@@ -3,42 +3,45 @@
 //! ```text
 //! Experiment ──▶ Plan ──▶ schedule ──▶ Journal
 //!                            │ a fresh process each time
-//!                         sampler ──▶ launcher ──▶ the program
+//!                         sampler ─┬─▶ launch: a whole run of one program
+//!                                  └─▶ turns: two programs, a few milliseconds at a time
 //! ```
 
 mod contender;
+mod environment;
 mod experiment;
 mod folder;
+mod instrument;
 pub mod launch;
 pub mod machine;
+mod output;
 mod privacy;
 mod resident;
 mod sampler;
 mod schedule;
+mod turns;
 
 use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::record::{FORMAT, Plan, Run};
+use crate::record::{FORMAT, Plan, Run, Timing};
 pub use contender::Contender;
+pub use environment::Environment;
 pub use experiment::{Experiment, Invocation, Program, Workload, hash_file};
 pub use folder::RunFolder;
+pub use output::Expected;
 pub use privacy::quoted;
 pub use resident::Resident;
 use sampler::Sampler;
-pub use sampler::withheld;
 
 /// Someone who follows a run as it goes.
 pub trait Observer {
     fn note(&mut self, note: &str);
 
-    /// A stage begins, and `steps` processes remain in the whole run.
-    fn stage(&mut self, name: &str, steps: usize);
-
-    /// One of those processes is done with.
-    fn step(&mut self);
+    /// A stage begins, and about this share of the run is `done`.
+    fn progress(&mut self, stage: &str, done: f64);
 }
 
 /// Takes the samples that `folder` lacks. `scratch` is a folder for temporary files.
@@ -48,12 +51,16 @@ pub fn run(
     scratch: &Path,
     observer: &mut dyn Observer,
 ) -> Result<Run> {
+    let obstacle = turns::unavailable().filter(|_| experiment.timing != Timing::Whole);
+    obstacle.inspect(|obstacle| observer.note(&format!("note: timing whole runs, because {obstacle}")));
     let plan = Plan {
         format: FORMAT,
         started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
         command: experiment.command.clone(),
         seed: experiment.seed,
-        rounds: experiment.rounds,
+        goal: experiment.goal,
+        timing: if obstacle.is_some() { Timing::Whole } else { experiment.timing },
+        ignores_output: experiment.workloads.iter().any(|it| matches!(it.expected, Expected::Anything)),
         machine: experiment.machine.clone(),
         build: experiment.build.clone(),
         datasets: experiment.workloads.iter().map(|workload| workload.dataset.clone()).collect(),

@@ -1,39 +1,33 @@
-//! Everything that a run's samples say, with intervals that hold together.
+//! Everything that a run's samples say.
+//!
+//! The risk of an error is held for each question apart: a ranking, the values of an axis, and the gate.
 
-use super::question;
-use super::{Question, Ranking, Role, Row, Run, Verdict};
+use super::ratios::Cost;
+use super::{Check, Gate, Plan, Question, Ranking, Ratios, Row, Run, Variant, Verdict, question};
 
 /// The rankings and answers of one run.
 pub struct Analysis<'run> {
     pub run: &'run Run,
+    pub ratios: Ratios<'run>,
     pub overall: Ranking<'run>,
     pub by_dataset: Vec<Ranking<'run>>,
     pub questions: Vec<Question<'run>>,
-    /// How many intervals share the 5% risk.
-    pub comparisons: usize,
+    pub gate: Option<Gate<'run>>,
 }
 
 impl<'run> Analysis<'run> {
     pub fn new(run: &'run Run) -> Self {
-        let datasets = &run.plan.datasets;
-        let mut questions = question::ask(run);
-        let compared =
-            run.plan.variants[1..].iter().filter(|variant| variant.role != Role::ReadLimit).count();
-        let rankings = if datasets.len() == 1 { 1 } else { datasets.len() + 1 };
-        let effects: usize = questions.iter().map(|question| question.effects.len()).sum();
-        let comparisons = compared * rankings + effects;
-
-        questions.iter_mut().for_each(|question| question.widen(comparisons));
-        Self {
+        let (ratios, datasets) = (Ratios::new(run), &run.plan.datasets);
+        let mut analysis = Self {
             run,
-            overall: Ranking::new(run, datasets.iter().collect(), comparisons),
-            by_dataset: datasets
-                .iter()
-                .map(|dataset| Ranking::new(run, vec![dataset], comparisons))
-                .collect(),
-            questions,
-            comparisons,
-        }
+            overall: Ranking::new(&ratios, datasets.iter().collect()),
+            by_dataset: datasets.iter().map(|dataset| Ranking::new(&ratios, vec![dataset])).collect(),
+            questions: question::ask(&ratios),
+            gate: None,
+            ratios,
+        };
+        analysis.gate = run.plan.goal.fail_above.map(|allowance| analysis.gate(allowance));
+        analysis
     }
 
     /// The overall ranking, then one for each dataset unless there is only one.
@@ -45,21 +39,50 @@ impl<'run> Analysis<'run> {
     pub fn ties(&self) -> Vec<&Row<'run>> {
         let Some((winner, rest)) = self.overall.rows.split_first() else { return Vec::new() };
         // The samples chose the winner, so any pair of variants might have come to be compared.
-        let comparisons = self.comparisons.max(rest.len() * (rest.len() + 1) / 2);
-        let is_behind = |row: &Row| {
-            let lead = row.times.over(&winner.times).estimate();
-            lead.is_some_and(|lead| lead.among(comparisons).verdict() == Verdict::Faster)
+        let risk = self.run.risk(rest.len() * (rest.len() + 1) / 2);
+        let baseline = self.run.plan.baseline();
+        let lead = |row: &Row| {
+            // Against the baseline the table has spoken, and must not be contradicted.
+            if row.variant == baseline {
+                return winner.speedup;
+            } else if winner.variant == baseline {
+                return Some(row.speedup?.inverse());
+            }
+            let leads = self.ratios.pooled(&self.overall.datasets, [winner.variant, row.variant], Cost::Time);
+            Some(leads.estimate()?.interval(risk))
         };
-        rest.iter().filter(|row| !is_behind(row)).collect()
+        rest.iter().filter(|row| lead(row).is_none_or(|lead| lead.verdict() != Verdict::Faster)).collect()
     }
 
-    /// The contenders that the baseline loses to by more than `allowance`, each in the ranking where it does.
-    pub fn defeats(&self, allowance: f64) -> impl Iterator<Item = (&Ranking<'run>, &Row<'run>)> {
-        let rows = self.rankings().flat_map(|ranking| ranking.rows.iter().map(move |row| (ranking, row)));
-        rows.filter(move |(_, row)| {
-            row.variant.is_contender()
-                && row.speedup.is_some_and(|lead| lead.inverse().is_regression(allowance))
-        })
+    fn gate(&self, allowance: f64) -> Gate<'run> {
+        let (run, mut measured) = (self.run, Vec::new());
+        for ranking in self.rankings() {
+            let dataset = ranking.only_dataset();
+            for ends in
+                gated(&run.plan).into_iter().filter(|ends| ends.iter().all(|end| ranking.row(end).is_some()))
+            {
+                let estimate = self.ratios.pooled(&ranking.datasets, ends, Cost::Time).estimate();
+                measured.extend(estimate.map(|estimate| (ends, dataset, estimate)));
+            }
+        }
+        let risk = run.risk(measured.len());
+        let checks = measured.into_iter().map(|([variant, reference], dataset, estimate)| Check {
+            variant,
+            reference: Some(reference),
+            dataset,
+            speedup: estimate.interval(risk),
+        });
+        Gate { allowance, checks: checks.collect(), failed: run.failed() }
+    }
+}
+
+/// Each variant that a gate guards, with what it is held against. That is the first configured variant against
+/// each contender, and in a race each later command against the first.
+fn gated(plan: &Plan) -> Vec<[&Variant; 2]> {
+    let contenders = plan.variants.iter().filter(|variant| variant.is_contender());
+    match plan.variants.iter().find(|variant| variant.settings().is_some()) {
+        Some(own) => contenders.map(|contender| [own, contender]).collect(),
+        None => contenders.skip(1).map(|later| [later, plan.baseline()]).collect(),
     }
 }
 

@@ -1,18 +1,21 @@
 //! What changed between two runs.
 //!
-//! Their rounds cannot be paired, so the intervals hold the noise within each run and none of the drift
+//! Only whole runs count. Their rounds cannot be paired, so the intervals hold the noise within each run and none of the drift
 //! between them.
 
 use anyhow::{Result, ensure};
 
+use super::ratios::Cost;
 use super::series::Series;
-use super::{DatasetInfo, Ratio, Run, Variant};
+use super::{Check, DatasetInfo, Gate, Ratio, Run, Variant};
 
 /// The variants and datasets that two runs share, old against new.
 pub struct Comparison<'run> {
     pub changes: Vec<Change<'run>>,
     /// Ways in which the runs are not alike.
     pub notes: Vec<String>,
+    /// The variants that failed in the new run.
+    failed: Vec<&'run str>,
 }
 
 /// One variant of the new run against itself in the old.
@@ -35,7 +38,9 @@ impl<'run> Comparison<'run> {
         let mut measured = Vec::new();
         for &(was, variant) in &variants.pairs {
             let mut times: Vec<_> = (datasets.pairs.iter())
-                .map(|&(then, now)| (Some(now), old.times(then, was), new.times(now, variant)))
+                .map(|&(then, now)| {
+                    (Some(now), old.times(then, was, Cost::Time), new.times(now, variant, Cost::Time))
+                })
                 .filter(|(_, before, after)| before.estimate().and(after.estimate()).is_some())
                 .collect();
             if times.len() > 1 {
@@ -54,14 +59,24 @@ impl<'run> Comparison<'run> {
             dataset,
             old_seconds: before.value(),
             new_seconds: after.value(),
-            speedup: before.over(after).among(measured.len()),
+            speedup: before.over(after).interval(old.risk(measured.len()).min(new.risk(measured.len()))),
         });
-        Ok(Self { changes: changes.collect(), notes: notes(old, new, &datasets, &variants) })
+        Ok(Self {
+            changes: changes.collect(),
+            notes: notes(old, new, &datasets, &variants),
+            failed: new.failed(),
+        })
     }
 
-    /// How many of the changes are measurable losses beyond `allowance`.
-    pub fn regressions(&self, allowance: f64) -> usize {
-        self.changes.iter().filter(|change| change.speedup.is_regression(allowance)).count()
+    /// The gate on every change. The `allowance` is a share of the time: 0.05 for 5%.
+    pub fn gate(&self, allowance: f64) -> Gate<'run> {
+        let checks = (self.changes.iter()).map(|&Change { variant, dataset, speedup, .. }| Check {
+            variant,
+            reference: None,
+            dataset,
+            speedup,
+        });
+        Gate { allowance, checks: checks.collect(), failed: self.failed.clone() }
     }
 }
 
@@ -95,7 +110,7 @@ fn notes(
     }
     for (age, run) in [("old", old), ("new", new)] {
         notes.extend(run.plan.warnings.iter().map(|warning| format!("In the {age} run: {warning}")));
-        if run.missing_samples() > 0 {
+        if !run.is_finished() {
             notes.push(format!("The {age} run is unfinished."));
         }
     }

@@ -2,28 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::DatasetInfo;
+use super::{DatasetInfo, Goal, Stop};
 
-/// One thing that was learnt about one variant on one dataset.
+/// One thing that was learnt or decided.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Entry {
     Sample(Sample),
+    Pairing(Pairing),
+    Turns(Turns),
     Profile(Profile),
     Failure(Failure),
+    Remark(Remark),
+    Progress(Progress),
+    /// The run was resumed with another goal, by this command.
+    Goal {
+        goal: Goal,
+        command: String,
+    },
 }
 
-impl Entry {
-    /// The names of the dataset and the variant.
-    pub fn subject(&self) -> (&str, &str) {
-        let (Self::Sample(Sample { dataset, variant, .. })
-        | Self::Profile(Profile { dataset, variant, .. })
-        | Self::Failure(Failure { dataset, variant, .. })) = self;
-        (dataset, variant)
-    }
-}
-
-/// One timed process whose answers were right.
+/// One whole run of a process whose answers were right.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub dataset: String,
@@ -44,6 +43,75 @@ impl Sample {
     pub fn seconds(&self) -> f64 {
         self.usage.wall_ns as f64 / 1e9 / f64::from(self.copies)
     }
+
+    /// CPU time for one copy, where the system tells.
+    pub fn cpu_seconds(&self) -> Option<f64> {
+        Some(self.usage.cpu_ns().filter(|&time| time > 0)? as f64 / 1e9 / f64::from(self.copies))
+    }
+}
+
+/// How a variant is timed against its partner, which comes earlier in the plan. A later one replaces it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pairing {
+    pub dataset: String,
+    pub variant: String,
+    pub partner: String,
+    #[serde(flatten)]
+    pub method: Method,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    Turns(Cores),
+    /// Whole runs, for this reason: a clause that follows "because".
+    Whole(String),
+}
+
+/// Where two programs take turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cores {
+    /// Both have one thread at work, and their CPU times are compared.
+    One,
+    /// The clock during their turns is compared, since CPU time would hide idle threads.
+    All,
+}
+
+/// A variant and its partner, run in turns with right answers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Turns {
+    pub dataset: String,
+    pub variant: String,
+    pub round: u32,
+    pub own: Share,
+    pub partner: Share,
+}
+
+/// What one of two processes took in its turns.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Share {
+    pub copies: u32,
+    pub wall_ns: u64,
+    pub cpu_ns: u64,
+}
+
+/// The end of a round, in a run without a fixed number of them.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub round: u32,
+    /// The time that measuring has taken so far, in all sittings.
+    pub seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Stop>,
+}
+
+/// What a variant wrote to standard error, though it went well.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Remark {
+    pub dataset: String,
+    pub variant: String,
+    pub text: String,
 }
 
 /// What a whole process cost. A field is `None` where the system cannot tell.
@@ -62,9 +130,18 @@ pub struct Usage {
     pub counters: Option<Counters>,
 }
 
-/// Hardware events in user space.
+impl Usage {
+    pub fn cpu_ns(&self) -> Option<u64> {
+        self.user_ns?.checked_add(self.system_ns?)
+    }
+}
+
+/// Hardware events.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counters {
+    /// Whether they include the kernel's work for the process, which not every user may count.
+    #[serde(default)]
+    pub with_kernel: bool,
     pub instructions: u64,
     pub cycles: u64,
     pub branch_misses: u64,
@@ -75,7 +152,7 @@ pub struct Counters {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Rates {
     pub cases_per_s: Option<f32>,
-    pub mb_per_s: f32,
+    pub mb_per_s: Option<f32>,
     pub cells_per_s: Option<f32>,
 }
 
@@ -89,7 +166,7 @@ impl Rates {
         };
         Self {
             cases_per_s: rate(|dataset| dataset.cases),
-            mb_per_s: rate(|dataset| Some(dataset.bytes)).unwrap_or(0.0) / 1e6,
+            mb_per_s: rate(|dataset| Some(dataset.bytes).filter(|&bytes| bytes > 0)).map(|rate| rate / 1e6),
             cells_per_s: rate(|dataset| dataset.cells),
         }
     }

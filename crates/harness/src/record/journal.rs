@@ -121,8 +121,8 @@ fn parse_plan(line: &[u8]) -> Result<Plan> {
     let json = parse_json(line)?;
     let format = json["format"].as_u64().context("this is not the start of a gridrush run")?;
     ensure!(
-        format == u64::from(FORMAT),
-        "the samples have format {format}, and this gridrush reads {FORMAT}"
+        (1..=FORMAT.into()).contains(&format),
+        "the samples have format {format}, and this gridrush reads 1 to {FORMAT}"
     );
     Ok(serde_json::from_value(json)?)
 }
@@ -214,7 +214,15 @@ mod tests {
         let (_folder, text) = begun();
         let sample = text.lines().nth(1).unwrap();
         for (damaged, complaint) in [
-            (text.replace("\"format\":1", "\"format\":2"), "line 1: the samples have format 2"),
+            (text.replace("\"format\":2", "\"format\":3"), "line 1: the samples have format 3"),
+            (text.replace("\"rounds\":2,", ""), "line 1: a run needs `rounds`"),
+            (
+                format!(
+                    "{text}{}\n",
+                    r#"{"type":"pairing","dataset":"d","variant":"auto","partner":"control","turns":"one"}"#
+                ),
+                "line 3: the partner `control` does not come before `auto`",
+            ),
             ("[]\n".to_owned(), "line 1: this is not the start of a gridrush run"),
             (text.replace("\"round\":1", "\"round\":3"), "line 2: the run has no round 3"),
             (text.replace("\"copies\":1", "\"copies\":0"), "line 2: a sample needs a time and a copy"),

@@ -4,18 +4,21 @@
 //! from that file, so better statistics can be applied to old runs.
 //!
 //! ```text
-//! journal ──▶ Run ──▶ Analysis     who won, and what each choice is worth
-//!              └────▶ Comparison   what changed between two runs
+//! journal ──▶ Run ──▶ Ratios ──▶ Analysis     who won, and what each choice is worth
+//!              └───────────────▶ Comparison   what changed between two runs
 //! ```
 
 mod analysis;
 mod axis;
 mod comparison;
 mod entry;
+mod gate;
+mod goal;
 mod journal;
 mod plan;
 mod question;
 mod ranking;
+mod ratios;
 mod run;
 mod series;
 mod stats;
@@ -25,10 +28,16 @@ pub mod synthetic;
 pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};
 pub use comparison::{Change, Comparison};
-pub use entry::{Counters, Entry, Failure, Profile, Rates, Sample, Usage};
+pub use entry::{
+    Cores, Counters, Entry, Failure, Method, Pairing, Profile, Progress, Rates, Remark, Sample, Share, Turns,
+    Usage,
+};
+pub use gate::{Check, Gate, Ruling};
+pub use goal::{Goal, Length, Stop, Timing};
 pub use journal::{Journal, plain_text};
 pub use plan::{Build, DatasetInfo, FORMAT, Machine, Plan, Role, Variant, distinct};
 pub use question::{Effect, Question};
 pub use ranking::{Ranking, Row};
+pub use ratios::{CrossCheck, Pair, Ratios};
 pub use run::Run;
 pub use stats::{Ratio, Verdict};

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, AxisUse, Settings};
+use super::{Axis, AxisUse, Goal, Settings, Timing};
 
-/// The version of `samples.jsonl`. Adding an optional field does not change it.
-pub const FORMAT: u32 = 1;
+/// The version of `samples.jsonl`. Format 1 is a part of it, with fixed rounds of whole runs.
+pub const FORMAT: u32 = 2;
 
 /// All that is known about a run before its first sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,7 +19,13 @@ pub struct Plan {
     pub command: String,
     /// Decides the order within each round.
     pub seed: u64,
-    pub rounds: u32,
+    #[serde(flatten)]
+    pub goal: Goal,
+    #[serde(default)]
+    pub timing: Timing,
+    /// Whether the programs may print anything.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_output: bool,
     pub machine: Machine,
     pub build: Build,
     pub datasets: Vec<DatasetInfo>,
@@ -53,8 +59,23 @@ impl Plan {
         &self.variants[0]
     }
 
+    pub fn variant(&self, name: &str) -> Option<&Variant> {
+        self.variants.iter().find(|variant| variant.name == name)
+    }
+
+    /// Whether it compares nothing but commands.
+    pub fn is_race(&self) -> bool {
+        self.variants.iter().all(Variant::is_contender)
+    }
+
+    /// Whether the variant ran on snmalloc as the first release built it, with its assertions on.
+    pub fn has_debug_allocator(&self, variant: &Variant) -> bool {
+        let allocator = variant.settings().and_then(|settings| settings.get("allocator"));
+        self.format == 1 && self.machine.os != "windows" && allocator.is_some_and(|name| name == "snmalloc")
+    }
+
     /// Every dataset with every variant that runs on it.
-    pub fn pairings(&self) -> impl Iterator<Item = (&DatasetInfo, &Variant)> {
+    pub fn tasks(&self) -> impl Iterator<Item = (&DatasetInfo, &Variant)> {
         self.datasets.iter().flat_map(|dataset| {
             self.variants
                 .iter()
@@ -150,7 +171,7 @@ pub struct Build {
 pub struct DatasetInfo {
     pub name: String,
     pub hash: String,
-    /// The size of the file, as stored.
+    /// The size of the file, as stored. It is 0 in a race without input.
     pub bytes: u64,
     /// The number of cases and of their cells, where the dataset has such things.
     pub cases: Option<u64>,

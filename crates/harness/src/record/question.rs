@@ -5,9 +5,9 @@
 //! [depends on](Axis::depends_on).
 
 use super::plan::distinct;
+use super::ratios::Cost;
 use super::series::Series;
-use super::stats::Estimate;
-use super::{Axis, DatasetInfo, Plan, Ratio, Run, Variant};
+use super::{Axis, DatasetInfo, Plan, Ratio, Ratios, Variant};
 
 /// The values of one axis, each against the first.
 pub struct Question<'run> {
@@ -24,18 +24,22 @@ pub struct Effect<'run> {
     pub value: &'run str,
     pub speedup: Ratio,
     pub by_dataset: Vec<(&'run DatasetInfo, f64)>,
-    estimate: Estimate,
+    /// Each variant that has the value, with its twin that has the reference.
+    pub pairs: Vec<[&'run Variant; 2]>,
+    pub rounds: usize,
 }
 
-/// Every question that the run can answer. Each interval stands alone until [`Question::widen`].
-pub fn ask(run: &Run) -> Vec<Question<'_>> {
-    let working = || run.plan.variants.iter().filter(|variant| !run.has_failed(variant));
+/// Every question that the run can answer.
+pub fn ask<'run>(ratios: &Ratios<'run>) -> Vec<Question<'run>> {
+    let run = ratios.run;
+    let working =
+        || run.plan.variants.iter().filter(|it| !run.has_failed(it) && !run.plan.has_debug_allocator(it));
     let mut questions = Vec::new();
     for axis in &run.plan.axes {
         let context_of = |variant| context(&run.plan, axis, variant);
         for context in distinct(working().map(context_of)) {
             let variants: Vec<_> = working().filter(|variant| context_of(variant) == context).collect();
-            questions.extend(Question::new(run, axis, context, &variants));
+            questions.extend(Question::new(ratios, axis, context, &variants));
         }
     }
     questions
@@ -43,47 +47,51 @@ pub fn ask(run: &Run) -> Vec<Question<'_>> {
 
 impl<'run> Question<'run> {
     fn new(
-        run: &'run Run,
+        ratios: &Ratios<'run>,
         axis: &'run Axis,
         context: Vec<(&'run Axis, &'run str)>,
         among: &[&'run Variant],
     ) -> Option<Self> {
+        let plan = &ratios.run.plan;
         let values = distinct(among.iter().filter_map(|variant| variant.value(axis)));
         let (&reference, others) = values.split_first()?;
         let at = |value| among.iter().copied().filter(move |variant| variant.value(axis) == Some(value));
-        let effect = |&value| {
-            let twin = |variant| at(reference).find(|other| differ_only_in(&run.plan, axis, variant, other));
-            let mut pairs: Vec<(&Variant, &Variant)> = Vec::new();
+        let pairs_of = |&value| {
+            let twin = |variant| at(reference).find(|other| differ_only_in(plan, axis, variant, other));
+            let mut pairs: Vec<[&Variant; 2]> = Vec::new();
             for (variant, twin) in at(value).filter_map(|variant| Some((variant, twin(variant)?))) {
                 // A program that lacks an axis is the twin of each of its values in another. The first one counts.
-                if pairs.iter().all(|(_, taken)| taken.name != twin.name) {
-                    pairs.push((variant, twin));
+                if pairs.iter().all(|[_, taken]| taken.name != twin.name) {
+                    pairs.push([variant, twin]);
                 }
             }
-            Effect::new(run, value, &pairs)
+            (!pairs.is_empty()).then_some((value, pairs))
         };
-        let mut effects: Vec<Effect> = others.iter().filter_map(effect).collect();
+        let compared: Vec<_> = others.iter().filter_map(pairs_of).collect();
+        let risk = ratios.run.risk(compared.len());
+        let mut effects: Vec<Effect> = compared
+            .into_iter()
+            .filter_map(|(value, pairs)| Effect::new(ratios, value, pairs, risk))
+            .collect();
         effects.sort_by(|a, b| b.speedup.value.total_cmp(&a.speedup.value));
         (!effects.is_empty()).then_some(Self { axis, context, reference, effects })
-    }
-
-    /// Allows for there being `comparisons` intervals in the run.
-    pub(super) fn widen(&mut self, comparisons: usize) {
-        for effect in &mut self.effects {
-            effect.speedup = effect.estimate.among(comparisons);
-        }
     }
 }
 
 impl<'run> Effect<'run> {
-    fn new(run: &'run Run, value: &'run str, pairs: &[(&Variant, &Variant)]) -> Option<Self> {
-        let on =
-            |dataset| Series::pool(pairs.iter().map(|(variant, twin)| run.speedups(dataset, variant, twin)));
-        let datasets = run.plan.datasets.iter();
-        let estimate = Series::pool(datasets.clone().map(on)).estimate()?;
+    fn new(
+        ratios: &Ratios<'run>,
+        value: &'run str,
+        pairs: Vec<[&'run Variant; 2]>,
+        risk: f64,
+    ) -> Option<Self> {
+        let on = |dataset| Series::pool(pairs.iter().map(|&ends| ratios.speedups(dataset, ends, Cost::Time)));
+        let datasets = ratios.run.plan.datasets.iter();
+        let pooled = Series::pool(datasets.clone().map(on));
         let by_dataset =
             datasets.filter_map(|dataset| Some((dataset, on(dataset).estimate()?.value()))).collect();
-        Some(Self { value, speedup: estimate.among(1), by_dataset, estimate })
+        let speedup = pooled.estimate()?.interval(risk);
+        Some(Self { value, speedup, by_dataset, pairs, rounds: pooled.rounds() })
     }
 }
 

@@ -1,11 +1,12 @@
 //! The variants in order of speed, on one dataset or on all.
 
+use super::ratios::Cost;
 use super::run::Results;
 use super::series::Series;
-use super::stats::mean;
-use super::{DatasetInfo, Profile, Rates, Ratio, Role, Run, Sample, Usage, Variant};
+use super::stats::{RISK, mean};
+use super::{DatasetInfo, Profile, Rates, Ratio, Ratios, Role, Sample, Usage, Variant};
 
-/// The race on some datasets. Over several, times and ratios are geometric means.
+/// The standings on some datasets. Over several, times and ratios are geometric means.
 pub struct Ranking<'run> {
     pub datasets: Vec<&'run DatasetInfo>,
     /// The fastest first. Only variants that have been timed on every one of the datasets have a row.
@@ -17,18 +18,31 @@ pub struct Ranking<'run> {
 /// One variant's result.
 pub struct Row<'run> {
     pub variant: &'run Variant,
-    /// The typical time for one copy of a dataset.
+    /// The typical time of a whole run, for one copy of a dataset.
     pub seconds: f64,
+    pub cpu_seconds: Option<f64>,
     pub rates: Rates,
     /// Against the baseline. `None` for the baseline itself, for the read limit, and if the baseline failed.
     pub speedup: Option<Ratio>,
+    /// The same for CPU time.
+    pub cpu_speedup: Option<Ratio>,
+    /// The speed-up by whole runs alone.
+    pub whole_speedup: Option<Ratio>,
+    /// The speed-up in each round.
+    pub speedups: Series,
+    /// The time of a whole run in each round that has one.
     pub times: Series,
     results: Vec<&'run Results>,
 }
 
 impl<'run> Ranking<'run> {
-    pub(super) fn new(run: &'run Run, datasets: Vec<&'run DatasetInfo>, comparisons: usize) -> Self {
-        let row = |variant| Row::new(run, &datasets, variant, comparisons);
+    pub(super) fn new(ratios: &Ratios<'run>, datasets: Vec<&'run DatasetInfo>) -> Self {
+        let run = ratios.run;
+        let is_ranked = |variant: &&Variant| {
+            variant.competes() && datasets.iter().all(|dataset| run.results(dataset, variant).is_some())
+        };
+        let risk = run.risk(run.plan.variants[1..].iter().filter(is_ranked).count());
+        let row = |variant| Row::new(ratios, &datasets, variant, risk);
         let row_of = |role| run.plan.variants.iter().find(|variant| variant.role == role).and_then(row);
         let (control, read_limit) = (row_of(Role::Control), row_of(Role::ReadLimit));
 
@@ -40,6 +54,11 @@ impl<'run> Ranking<'run> {
         Self { datasets, rows, control, read_limit }
     }
 
+    /// Its dataset, unless it pools several.
+    pub fn only_dataset(&self) -> Option<&'run DatasetInfo> {
+        if let [only] = self.datasets[..] { Some(only) } else { None }
+    }
+
     pub fn row(&self, variant: &Variant) -> Option<&Row<'run>> {
         self.rows.iter().find(|row| row.variant.name == variant.name)
     }
@@ -47,22 +66,41 @@ impl<'run> Ranking<'run> {
 
 impl<'run> Row<'run> {
     fn new(
-        run: &'run Run,
+        ratios: &Ratios<'run>,
         datasets: &[&DatasetInfo],
         variant: &'run Variant,
-        comparisons: usize,
+        risk: f64,
     ) -> Option<Self> {
+        let run = ratios.run;
         let timed = |dataset| run.results(dataset, variant).filter(|results| !results.samples.is_empty());
         let results = datasets.iter().copied().map(timed).collect::<Option<_>>()?;
-        let times = Series::pool(datasets.iter().map(|dataset| run.times(dataset, variant)));
+        let whole = |cost| Series::pool(datasets.iter().map(|dataset| run.times(dataset, variant, cost)));
+        let times = whole(Cost::Time);
         let seconds = times.estimate()?.value();
 
-        let baseline = run.plan.baseline();
-        let speedup = Series::pool(datasets.iter().map(|dataset| run.speedups(dataset, variant, baseline)))
-            .estimate()
-            .filter(|_| variant.name != baseline.name && variant.role != Role::ReadLimit)
-            .map(|estimate| estimate.among(comparisons));
-        Some(Self { variant, seconds, rates: Rates::new(datasets, seconds), speedup, times, results })
+        let ends = [variant, run.plan.baseline()];
+        let is_compared = variant != ends[1] && variant.role != Role::ReadLimit;
+        let compared = if is_compared { datasets } else { &[] };
+        let speedups = ratios.pooled(compared, ends, Cost::Time);
+        let whole_speedups = compared.iter().map(|dataset| run.whole_speedups(dataset, ends, Cost::Time));
+        let ratio = |series: &Series| Some(series.estimate()?.interval(risk));
+        Some(Self {
+            variant,
+            seconds,
+            cpu_seconds: whole(Cost::CpuTime).estimate().map(|estimate| estimate.value()),
+            rates: Rates::new(datasets, seconds),
+            speedup: ratio(&speedups),
+            cpu_speedup: ratio(&ratios.pooled(compared, ends, Cost::CpuTime)),
+            whole_speedup: ratio(&Series::pool(whole_speedups)),
+            speedups,
+            times,
+            results,
+        })
+    }
+
+    /// The interval of its own time, in seconds.
+    pub fn time_interval(&self) -> Option<Ratio> {
+        Some(self.times.estimate()?.interval(RISK))
     }
 
     /// The speed-up as one number, which is 1 for the baseline.

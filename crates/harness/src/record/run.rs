@@ -2,17 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::plan::distinct;
+use super::ratios::Cost;
 use super::series::Series;
-use super::{Axis, DatasetInfo, Entry, Failure, Plan, Profile, Sample, Settings, Variant};
+use super::stats::{RISK, RISK_WITH_EARLY_STOP};
+use super::{
+    Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Pairing, Plan, Profile, Progress, Remark,
+    Sample, Settings, Turns, Variant,
+};
 
 /// A plan with the entries that have been recorded so far, all consistent with it.
 #[derive(Debug)]
 pub struct Run {
+    /// Its goal and its command are the latest.
     pub plan: Plan,
     pub failures: Vec<Failure>,
+    pub remarks: Vec<Remark>,
+    /// The latest, if the run has ever gone without a fixed number of rounds.
+    pub progress: Option<Progress>,
+    /// The highest round that has a sample.
+    pub rounds: u32,
     /// The results, by the name of the dataset and then of the variant.
     results: BTreeMap<String, BTreeMap<String, Results>>,
 }
@@ -20,8 +31,10 @@ pub struct Run {
 /// What is known about one variant on one dataset.
 #[derive(Debug, Default)]
 pub struct Results {
-    /// The samples, by their round.
+    /// Its whole runs and its turns with its partner, by their round.
     pub samples: BTreeMap<u32, Sample>,
+    pub turns: BTreeMap<u32, Turns>,
+    pub pairing: Option<Pairing>,
     pub profile: Option<Profile>,
 }
 
@@ -32,7 +45,10 @@ impl Run {
         ensure!(!datasets.is_empty() && !variants.is_empty(), "a run needs a dataset and a variant");
         ensure!(datasets.len() == plan.datasets.len(), "two datasets have the same name");
         ensure!(variants.len() == plan.variants.len(), "two variants have the same name");
-        ensure!(plan.datasets.iter().all(|dataset| dataset.bytes > 0), "a dataset is empty");
+        ensure!(
+            plan.is_race() || plan.datasets.iter().all(|dataset| dataset.bytes > 0),
+            "a dataset is empty"
+        );
         // An axis's name becomes a file's.
         ensure!(plan.axes.iter().all(Axis::has_plain_name), "an axis needs a name of plain letters");
         let mut named = plan.variants.iter().filter_map(Variant::settings).flat_map(Settings::keys);
@@ -41,28 +57,82 @@ impl Run {
         }
 
         let mut results = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for (dataset, variant) in plan.pairings() {
+        for (dataset, variant) in plan.tasks() {
             results.entry(dataset.name.clone()).or_default().insert(variant.name.clone(), Results::default());
         }
-        Ok(Self { plan, failures: Vec::new(), results })
+        Ok(Self { plan, failures: Vec::new(), remarks: Vec::new(), progress: None, rounds: 0, results })
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<()> {
-        let (dataset, variant) = entry.subject();
-        let Some(results) = self.results.get_mut(dataset).and_then(|variants| variants.get_mut(variant))
-        else {
-            bail!("the run has no variant `{variant}` on a dataset `{dataset}`");
-        };
         match entry {
             Entry::Sample(sample) => {
-                let round = sample.round;
-                ensure!((1..=self.plan.rounds).contains(&round), "the run has no round {round}");
+                let round = self.reach(sample.round)?;
                 ensure!(sample.usage.wall_ns > 0 && sample.copies > 0, "a sample needs a time and a copy");
-                ensure!(results.samples.insert(round, sample).is_none(), "a second sample for round {round}");
+                let samples = &mut self.results_mut(&sample.dataset, &sample.variant)?.samples;
+                ensure!(samples.insert(round, sample).is_none(), "a second sample for round {round}");
             }
-            Entry::Profile(profile) => results.profile = Some(profile),
-            Entry::Failure(failure) => self.failures.push(failure),
+            Entry::Turns(turns) => {
+                let round = self.reach(turns.round)?;
+                let is_timed =
+                    [turns.own, turns.partner].map(|it| it.wall_ns.min(it.cpu_ns) > 0 && it.copies > 0);
+                ensure!(is_timed == [true; 2], "turns need times and a copy");
+                let results = self.results_mut(&turns.dataset, &turns.variant)?;
+                ensure!(results.pairing.is_some(), "turns without a pairing before them");
+                ensure!(results.turns.insert(round, turns).is_none(), "second turns for round {round}");
+            }
+            Entry::Pairing(pairing) => self.pair(pairing)?,
+            Entry::Profile(profile) => {
+                let results = self.results_mut(&profile.dataset, &profile.variant)?;
+                results.profile = Some(profile);
+            }
+            Entry::Failure(failure) => {
+                self.results_mut(&failure.dataset, &failure.variant)?;
+                self.failures.push(failure);
+            }
+            Entry::Remark(remark) => self.remarks.push(remark),
+            Entry::Progress(progress) => self.progress = Some(progress),
+            Entry::Goal { goal, command } => self.aim_at(goal, command)?,
         }
+        Ok(())
+    }
+
+    fn results_mut(&mut self, dataset: &str, variant: &str) -> Result<&mut Results> {
+        let results = self.results.get_mut(dataset).and_then(|variants| variants.get_mut(variant));
+        results.with_context(|| format!("the run has no variant `{variant}` on a dataset `{dataset}`"))
+    }
+
+    fn reach(&mut self, round: u32) -> Result<u32> {
+        let last = self.plan.goal.rounds().unwrap_or(u32::MAX - 1);
+        ensure!((1..=last).contains(&round), "the run has no round {round}");
+        self.rounds = self.rounds.max(round);
+        Ok(round)
+    }
+
+    fn pair(&mut self, pairing: Pairing) -> Result<()> {
+        let Pairing { dataset, variant, partner, .. } = &pairing;
+        self.results_mut(dataset, partner)?;
+        // This keeps the pairs from forming a circle.
+        let mut earlier = self.plan.variants.iter().take_while(|other| other.name != *variant);
+        ensure!(
+            earlier.any(|it| it.name == *partner),
+            "the partner `{partner}` does not come before `{variant}`"
+        );
+        let results = self.results_mut(dataset, variant)?;
+        ensure!(
+            results.pairing.iter().all(|old| old.partner == *partner),
+            "`{variant}` has a second partner"
+        );
+        results.pairing = Some(pairing);
+        Ok(())
+    }
+
+    fn aim_at(&mut self, goal: Goal, command: String) -> Result<()> {
+        let taken = self.rounds;
+        ensure!(goal.rounds().is_none_or(|rounds| rounds >= taken), "the run has {taken} rounds already");
+        if goal.length != self.plan.goal.length {
+            self.progress.iter_mut().for_each(|progress| progress.stop = None);
+        }
+        (self.plan.goal, self.plan.command) = (goal, command);
         Ok(())
     }
 
@@ -70,25 +140,69 @@ impl Run {
         self.failures.iter().any(|failure| failure.variant == variant.name)
     }
 
+    /// The names of the variants that have failed.
+    pub fn failed(&self) -> Vec<&str> {
+        distinct(self.failures.iter().map(|failure| failure.variant.as_str()))
+    }
+
+    /// Whether failures have left a race with nothing to compare.
+    pub fn is_abandoned(&self) -> bool {
+        let (first, later) = self.plan.variants.split_at(1);
+        let all_failed = |variants: &[Variant]| variants.iter().all(|variant| self.has_failed(variant));
+        self.plan.is_race() && (all_failed(first) || all_failed(later))
+    }
+
     /// `None` if the variant skips the dataset, or has failed anywhere: a wrong variant gets no time.
     pub fn results(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<&Results> {
         self.results.get(&dataset.name)?.get(&variant.name).filter(|_| !self.has_failed(variant))
     }
 
-    /// How many samples are still to be taken.
-    pub fn missing_samples(&self) -> usize {
-        let wanted = self.plan.pairings().filter_map(|(dataset, variant)| self.results(dataset, variant));
-        wanted.map(|results| self.plan.rounds as usize - results.samples.len()).sum()
+    /// The variant's partner on the dataset and how they are timed, unless either has failed.
+    pub fn method(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<(&Variant, &Method)> {
+        let pairing = self.results(dataset, variant)?.pairing.as_ref()?;
+        let partner = self.plan.variant(&pairing.partner).filter(|partner| !self.has_failed(partner))?;
+        Some((partner, &pairing.method))
     }
 
-    /// The variant's time on the dataset in each round.
-    pub(super) fn times(&self, dataset: &DatasetInfo, variant: &Variant) -> Series {
+    /// How many samples a run with a fixed number of rounds still lacks.
+    pub fn missing_samples(&self) -> Option<usize> {
+        let rounds = self.plan.goal.rounds()? as usize;
+        let missing = self.plan.tasks().filter_map(|(dataset, variant)| {
+            let results = self.results(dataset, variant)?;
+            let takes_turns = matches!(self.method(dataset, variant), Some((_, Method::Turns(_))));
+            Some(rounds - results.samples.len() + usize::from(takes_turns) * (rounds - results.turns.len()))
+        });
+        Some(missing.sum())
+    }
+
+    pub fn is_finished(&self) -> bool {
+        let has_stopped = || self.progress.is_some_and(|progress| progress.stop.is_some());
+        self.is_abandoned() || self.missing_samples().map_or_else(has_stopped, |missing| missing == 0)
+    }
+
+    /// The risk that each interval of a question may take, if the question has so many.
+    pub(super) fn risk(&self, intervals: usize) -> f64 {
+        let may_stop_early = self.progress.is_some() || matches!(self.plan.goal.length, Length::Until { .. });
+        (if may_stop_early { RISK_WITH_EARLY_STOP } else { RISK }) / intervals.max(1) as f64
+    }
+
+    /// The cost of the variant's whole run on the dataset in each round.
+    pub(super) fn times(&self, dataset: &DatasetInfo, variant: &Variant, cost: Cost) -> Series {
         let samples = self.results(dataset, variant).into_iter().flat_map(|results| results.samples.values());
-        samples.map(|sample| (sample.round, sample.seconds())).collect()
+        let seconds = |sample: &Sample| match cost {
+            Cost::Time => Some(sample.seconds()),
+            Cost::CpuTime => sample.cpu_seconds(),
+        };
+        samples.filter_map(|sample| Some((sample.round, seconds(sample)?))).collect()
     }
 
-    /// How many times as fast as `reference` the variant was in each round.
-    pub(super) fn speedups(&self, dataset: &DatasetInfo, variant: &Variant, reference: &Variant) -> Series {
-        self.times(dataset, reference).over(&self.times(dataset, variant))
+    /// How many times as fast as the reference's the variant's whole run was in each round.
+    pub(super) fn whole_speedups(
+        &self,
+        dataset: &DatasetInfo,
+        [variant, reference]: [&Variant; 2],
+        cost: Cost,
+    ) -> Series {
+        self.times(dataset, reference, cost).over(&self.times(dataset, variant, cost))
     }
 }

@@ -24,6 +24,19 @@ impl Series {
         self.iter().filter_map(|(round, value)| Some((round, value / divisor.0.get(&round)?))).collect()
     }
 
+    /// The product, in the rounds that both have.
+    pub fn times(&self, factor: &Self) -> Self {
+        self.iter().filter_map(|(round, value)| Some((round, value * factor.0.get(&round)?))).collect()
+    }
+
+    pub fn inverse(&self) -> Self {
+        self.iter().map(|(round, value)| (round, value.recip())).collect()
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.0.len()
+    }
+
     /// The geometric mean, in the rounds that all have. An empty series does not take part.
     pub fn pool(all: impl IntoIterator<Item = Self>) -> Self {
         let all: Vec<Self> = all.into_iter().filter(|series| !series.0.is_empty()).collect();

@@ -2,13 +2,17 @@
 //!
 //! Disturbances multiply a time, so everything is done on logarithms. The centre is a trimmed mean, which
 //! a stray sample cannot drag along, and its interval is Student's t on the winsorised variance (Tukey and
-//! McLaughlin; Yuen for two groups). Bonferroni's rule widens the intervals so that all of a run's hold
-//! together.
+//! McLaughlin; Yuen for two groups). The intervals of one question share its risk, by Bonferroni's rule.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// The chance that any interval of a family misses the truth.
-const RISK: f64 = 0.05;
+/// The chance that any interval of a question misses the truth.
+pub const RISK: f64 = 0.05;
+/// A run that stops once its intervals are narrow tends to stop when they are too narrow by chance. With this
+/// nominal risk, its true one stays within [`RISK`].
+pub const RISK_WITH_EARLY_STOP: f64 = 0.025;
+/// Two times that surely differ by no more than this share count as about the same.
+const CLOSE: f64 = 0.05;
 /// One value in this many is set aside at each end.
 const TRIM: usize = 8;
 
@@ -58,11 +62,10 @@ impl Estimate {
         }
     }
 
-    /// The interval to show when `comparisons` intervals are shown in all.
-    pub fn among(self, comparisons: usize) -> Ratio {
-        let tail = RISK / 2.0 / comparisons.max(1) as f64;
+    /// The interval that misses the truth with this chance.
+    pub fn interval(self, risk: f64) -> Ratio {
         let margin = StudentsT::new(0.0, 1.0, self.freedom)
-            .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - tail) * self.variance.sqrt());
+            .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt());
         Ratio {
             value: self.value(),
             low: (self.log_mean - margin).exp(),
@@ -95,9 +98,19 @@ impl Ratio {
         Self { value: self.value.recip(), low: self.high.recip(), high: self.low.recip() }
     }
 
-    /// Whether the loss is measurable, and the time is more than `allowance` (0.05 for 5%) longer.
-    pub fn is_regression(self, allowance: f64) -> bool {
-        self.verdict() == Verdict::Slower && self.inverse().value > 1.0 + allowance
+    /// How far the interval reaches from the estimate: 0.01 for ±1%.
+    pub fn half_width(self) -> f64 {
+        self.high / self.value - 1.0
+    }
+
+    /// Whether it leaves so little room that "no measurable difference" means "about the same".
+    pub fn is_close(self) -> bool {
+        self.largest_difference() <= CLOSE
+    }
+
+    /// The largest difference, either way, that the interval leaves possible.
+    pub fn largest_difference(self) -> f64 {
+        self.high.max(self.low.recip()) - 1.0
     }
 }
 
@@ -139,13 +152,13 @@ mod tests {
     fn a_few_values_give_students_interval() {
         // The mean is 3, its standard error 0.7071, and t(4) is 2.776 at 95% and 4.604 at 99%.
         let estimate = of_logs(&[1.0, 2.0, 3.0, 4.0, 5.0]);
-        assert!((estimate.among(1).high.ln() - 4.963).abs() < 1e-3);
-        assert!((estimate.among(5).low.ln() + 0.256).abs() < 1e-3);
+        assert!((estimate.interval(RISK).high.ln() - 4.963).abs() < 1e-3);
+        assert!((estimate.interval(RISK / 5.0).low.ln() + 0.256).abs() < 1e-3);
     }
 
     #[test]
     fn one_stray_value_moves_neither_the_centre_nor_the_interval() {
-        let with_last = |last| of_logs(&[0.10, 0.11, 0.09, 0.10, 0.12, 0.08, 0.10, last]).among(1);
+        let with_last = |last| of_logs(&[0.10, 0.11, 0.09, 0.10, 0.12, 0.08, 0.10, last]).interval(RISK);
         assert_eq!(with_last(0.13), with_last(3.0));
     }
 
@@ -153,16 +166,8 @@ mod tests {
     fn a_single_value_proves_nothing() {
         let (one, many) = (of_logs(&[2.0]), of_logs(&[0.0, 0.01, 0.02]));
         for estimate in [one, one.over(many), many.over(one)] {
-            assert_eq!((estimate.among(1).low, estimate.among(1).high), (0.0, f64::INFINITY));
+            assert_eq!((estimate.interval(RISK).low, estimate.interval(RISK).high), (0.0, f64::INFINITY));
         }
         assert!(Estimate::of([]).is_none());
-    }
-
-    #[test]
-    fn a_regression_is_both_measurable_and_large() {
-        let ratio = |low, value, high| Ratio { value, low, high };
-        assert!(ratio(0.85, 0.90, 0.99).is_regression(0.05));
-        assert!(!ratio(0.80, 0.90, 1.01).is_regression(0.05));
-        assert!(!ratio(0.96, 0.97, 0.98).is_regression(0.05));
     }
 }

@@ -30,7 +30,9 @@ pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
         started: "2026-01-01T00:00:00Z".to_owned(),
         command: "gridrush bench --out DIR".to_owned(),
         seed: 0,
-        rounds,
+        goal: Goal { length: Length::Fixed { rounds }, fail_above: None },
+        timing: Timing::Whole,
+        ignores_output: false,
         machine: Machine::default(),
         build: Build::default(),
         datasets: datasets.iter().map(dataset).collect(),
@@ -62,8 +64,8 @@ pub fn failure(dataset: &str, variant: &str) -> Entry {
 /// Carries out `plan` on a clock that reads `seconds(dataset, variant, round)`.
 pub fn run(plan: Plan, mut seconds: impl FnMut(&DatasetInfo, &Variant, u32) -> f64) -> Run {
     let mut run = Run::new(plan.clone()).unwrap();
-    for round in 1..=plan.rounds {
-        for (dataset, variant) in plan.pairings() {
+    for round in 1..=plan.goal.rounds().unwrap() {
+        for (dataset, variant) in plan.tasks() {
             run.add(sample(&dataset.name, &variant.name, round, seconds(dataset, variant, round))).unwrap();
         }
     }

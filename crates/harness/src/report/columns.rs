@@ -1,6 +1,6 @@
 //! The numbers about a variant that tables show, each defined once.
 
-use super::number::{figure, interval, times};
+use super::number::{figure, finding, interval, times};
 use super::shortlist;
 use crate::record::{Analysis, Plan, Ranking, Row};
 
@@ -40,12 +40,15 @@ const fn column(
     Column { key, heading, detail, value }
 }
 
+pub const CPU_KEY: &str = "cpu_ms";
+
 #[rustfmt::skip]
 pub const COLUMNS: &[Column] = {
     use Detail::*;
     &[
         column("wall_ms",       "Time ms",       Brief,  |row| Some(row.seconds * 1e3)),
-        column("mb_per_s",      "MB/s",          Brief,  |row| Some(row.rates.mb_per_s.into())),
+        column(CPU_KEY,         "CPU ms",        Brief,  |row| Some(row.cpu_seconds? * 1e3)),
+        column("mb_per_s",      "MB/s",          Brief,  |row| Some(row.rates.mb_per_s?.into())),
         column("cases_per_s",   "Cases/s",       Pooled, |row| Some(row.rates.cases_per_s?.into())),
         column("mcells_per_s",  "M cells/s",     Pooled, |row| Some(f64::from(row.rates.cells_per_s?) / 1e6)),
         column("peak_mb",       "Peak MB",       Brief,  |row| Some(row.most(|u| u.peak_bytes)? / 1e6)),
@@ -96,7 +99,8 @@ impl Table {
             let speedup = row.speedup.map(|speedup| [times(speedup.value), interval(speedup)]);
             let unit = if row.variant == plan.baseline() { times(1.0) } else { String::new() };
             let [speedup, interval] = speedup.unwrap_or([unit, String::new()]);
-            let words = [rank, row.variant.name.clone(), speedup, interval, verdict(plan, row).to_owned()];
+            let verdict = row.speedup.map_or_else(|| verdict(plan, row).to_owned(), finding);
+            let words = [rank, row.variant.name.clone(), speedup, interval, verdict];
             let numbers = columns.iter().map(|column| (column.value)(row).map(figure).unwrap_or_default());
             words.into_iter().chain(numbers).collect()
         };
@@ -109,6 +113,7 @@ impl Table {
     }
 }
 
+/// The words of the CSV, which programs rely on.
 pub fn verdict(plan: &Plan, row: &Row) -> &'static str {
     match row.speedup {
         Some(speedup) => speedup.verdict().words(),

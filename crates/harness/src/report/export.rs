@@ -3,12 +3,31 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::columns::{COLUMNS, Detail, verdict};
-use super::number::count;
-use crate::record::{Analysis, Plan, Ranking, Row, Variant};
+use super::columns::{COLUMNS, CPU_KEY, Column, Detail, verdict};
+use super::number::{count, finding};
+use crate::record::{Analysis, Plan, Ranking, Ratio, Row, Variant};
 
 /// What stands for a dataset's name where all of them are pooled.
 const POOLED: &str = "(all)";
+
+/// These follow the columns of the first release, which keep their places.
+const LATER_HEADINGS: [&str; 11] = [
+    CPU_KEY,
+    "cpu_speedup",
+    "half_width_percent",
+    "within_percent",
+    "whole_rounds",
+    "whole_speedup",
+    "whole_speedup_low",
+    "whole_speedup_high",
+    "timing",
+    "finding",
+    "gate",
+];
+
+fn first_columns() -> impl Iterator<Item = &'static Column> {
+    COLUMNS.iter().filter(|column| column.key != CPU_KEY)
+}
 
 /// A line for each variant on each dataset and on all together, and one for each failure.
 pub fn summary_csv(analysis: &Analysis) -> Result<String> {
@@ -16,47 +35,74 @@ pub fn summary_csv(analysis: &Analysis) -> Result<String> {
     let mut headings = vec!["dataset", "variant"];
     headings.extend(plan.axes.iter().map(|axis| axis.name.as_str()));
     headings.extend(["verdict", "rank", "rounds", "speedup", "speedup_low", "speedup_high"]);
-    headings.extend(COLUMNS.iter().map(|column| column.key));
+    headings.extend(first_columns().map(|column| column.key).chain(LATER_HEADINGS));
 
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(&headings)?;
+    let mut lines = Vec::new();
     for ranking in analysis.rankings() {
         let ranked = ranking.rows.iter().zip(1..).map(|(row, rank)| (row, Some(rank)));
         let unranked = ranking.control.iter().chain(&ranking.read_limit).map(|row| (row, None));
-        for (row, rank) in ranked.chain(unranked) {
-            csv.write_record(line(plan, ranking, row, rank))?;
-        }
+        lines.extend(ranked.chain(unranked).map(|(row, rank)| line(analysis, ranking, row, rank)));
     }
     for failure in &analysis.run.failures {
-        let Some(variant) = plan.variants.iter().find(|variant| variant.name == failure.variant) else {
-            continue;
-        };
-        let mut cells = words(plan, &failure.dataset, variant, "failed");
-        cells.resize(headings.len(), String::new());
+        lines.extend(
+            plan.variant(&failure.variant).map(|variant| words(plan, &failure.dataset, variant, "failed")),
+        );
+    }
+
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(&headings)?;
+    for mut cells in lines {
+        cells.resize(headings.len() - 1, String::new());
+        cells.push(analysis.gate.as_ref().map_or("", |gate| gate.ruling().word()).to_owned());
         csv.write_record(cells)?;
     }
     Ok(String::from_utf8(csv.into_inner()?)?)
 }
 
-fn line(plan: &Plan, ranking: &Ranking, row: &Row, rank: Option<u32>) -> Vec<String> {
-    let speedup = match row.speedup {
-        Some(speedup) => [speedup.value, speedup.low, speedup.high].map(Some),
-        None => [(row.variant == plan.baseline()).then_some(1.0), None, None],
+/// All cells but the gate's.
+fn line(analysis: &Analysis, ranking: &Ranking, row: &Row, rank: Option<u32>) -> Vec<String> {
+    let plan = &analysis.run.plan;
+    let is_baseline = row.variant == plan.baseline();
+    let ends = |ratio: Option<Ratio>| match ratio {
+        Some(ratio) => [ratio.value, ratio.low, ratio.high].map(Some),
+        None => [is_baseline.then_some(1.0), None, None],
     };
-    let measured =
-        COLUMNS.iter().map(|column| (column.value)(row).filter(|_| column.detail <= Detail::of(ranking)));
-    let numbers = [rank.map(f64::from), Some(row.times.iter().count() as f64)]
-        .into_iter()
-        .chain(speedup)
-        .chain(measured);
+    let rounds = match row.speedup {
+        Some(_) => row.speedups.rounds(),
+        None if is_baseline => {
+            ranking.rows.iter().map(|it| it.speedups.rounds()).fold(row.times.rounds(), usize::max)
+        }
+        None => row.times.rounds(),
+    };
+    let mut numbers = vec![rank.map(f64::from), Some(rounds as f64)];
+    numbers.extend(ends(row.speedup));
+    numbers.extend(first_columns().map(|it| (it.value)(row).filter(|_| it.detail <= Detail::of(ranking))));
+    numbers.extend([row.cpu_seconds.map(|seconds| seconds * 1e3), ends(row.cpu_speedup)[0]]);
+    numbers
+        .extend([Ratio::half_width, Ratio::largest_difference].map(|size| Some(100.0 * size(row.speedup?))));
+    numbers.push(Some(row.times.rounds() as f64));
+    numbers.extend(ends(row.whole_speedup));
 
     let mut cells = words(plan, scope(ranking), row.variant, verdict(plan, row));
+    let text = |number: Option<f64>| number.filter(|it| it.is_finite()).map(|it| rounded(it).to_string());
+    cells.extend(numbers.into_iter().map(|number| text(number).unwrap_or_default()));
     cells.extend(
-        numbers.map(|number| {
-            number.filter(|n| n.is_finite()).map(|n| rounded(n).to_string()).unwrap_or_default()
-        }),
+        row.speedup.into_iter().flat_map(|it| [timing(analysis, ranking, row).to_owned(), finding(it)]),
     );
     cells
+}
+
+/// Which method the row's speed-up comes from.
+fn timing(analysis: &Analysis, ranking: &Ranking, row: &Row) -> &'static str {
+    let ends = [row.variant, analysis.run.plan.baseline()];
+    let routes: Vec<_> =
+        ranking.datasets.iter().map(|dataset| analysis.ratios.route(dataset, ends)).collect();
+    let has_turns = routes.iter().flat_map(|route| &route.pairs).any(|pairs| !pairs.is_empty());
+    match (has_turns, routes.iter().any(|route| route.whole.is_some())) {
+        (true, true) => "both",
+        (true, false) => "turns",
+        (false, _) => "whole",
+    }
 }
 
 fn words(plan: &Plan, dataset: &str, variant: &Variant, verdict: &str) -> Vec<String> {
@@ -70,7 +116,7 @@ fn inert(text: &str) -> String {
 }
 
 fn scope<'run>(ranking: &Ranking<'run>) -> &'run str {
-    if let [only] = ranking.datasets[..] { &only.name } else { POOLED }
+    ranking.only_dataset().map_or(POOLED, |only| &only.name)
 }
 
 /// Six digits say all that a measurement can, and hide the last bits in which maths libraries differ.
@@ -82,12 +128,13 @@ fn rounded(value: f64) -> f64 {
 pub fn github_benchmark(analysis: &Analysis) -> Result<String> {
     let entries = analysis.rankings().flat_map(|ranking| {
         ranking.rows.iter().map(move |row| {
-            let rate = f64::from(row.rates.mb_per_s);
+            let (rate, unit) =
+                row.rates.mb_per_s.map_or((row.seconds.recip(), "runs/s"), |it| (it.into(), "MB/s"));
             let rates = || row.times.iter().map(|(_, seconds)| rate * row.seconds / seconds);
             let spread = rates().fold(0.0, f64::max) - rates().fold(f64::INFINITY, f64::min);
             json!({
                 "name": format!("{}: {}", scope(ranking), row.variant.name),
-                "unit": "MB/s",
+                "unit": unit,
                 "value": rounded(rate),
                 "range": format!("± {}", rounded(spread / 2.0)),
                 "extra": count(rates().count(), "round"),

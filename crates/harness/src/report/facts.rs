@@ -1,7 +1,7 @@
 //! The circumstances of a run, as labelled lines.
 
 use super::number::{count, figure};
-use crate::record::{Analysis, Plan, Role};
+use crate::record::{Analysis, Plan, Role, Run};
 
 pub struct FactSheet {
     pub title: &'static str,
@@ -9,13 +9,14 @@ pub struct FactSheet {
 }
 
 /// One line that says when, where and how much was measured.
-pub fn byline(plan: &Plan) -> String {
+pub fn byline(run: &Run) -> String {
+    let plan = &run.plan;
     let variants = plan.variants.iter().filter(|variant| variant.competes()).count();
     let parts = [
         date(plan).to_owned(),
         count(variants, "variant"),
-        count(plan.datasets.len(), "dataset"),
-        count(plan.rounds as usize, "round"),
+        count(plan.datasets.iter().filter(|dataset| dataset.bytes > 0).count(), "dataset"),
+        count(plan.goal.rounds().unwrap_or(run.rounds) as usize, "round"),
         format!(
             "{}, {}",
             plan.machine.cpu.as_ref().unwrap_or(&plan.machine.os),
@@ -31,12 +32,17 @@ pub fn date(plan: &Plan) -> &str {
 
 /// How the numbers came about, in a paragraph.
 pub fn method(analysis: &Analysis) -> String {
+    let checked = if analysis.run.plan.ignores_output { "was ignored" } else { "was checked" };
+    let turns = analysis.ratios.pairs().next().map(|_| {
+        "Times and rates come from whole runs. Where it is valid, a ratio comes from two programs that take turns \
+         every few milliseconds and so meet the same noise, which makes it surer than the times. "
+    });
     format!(
-        "Each sample is a fresh process whose answers were checked. A round runs every variant once, in shuffled \
-         order, and a speed-up is the trimmed geometric mean of the ratios within each round. The intervals are \
-         widened so that, with 95% confidence, all of them ({}) hold at once. They cover the noise of this run, not \
-         another machine, compiler or dataset.",
-        count(analysis.comparisons, "comparison"),
+        "Each sample is a fresh process whose output {checked}. {}A speed-up is the trimmed geometric mean of the \
+         ratios within each round, and the order in a round is shuffled. The risk of error is held for each question \
+         apart: with 95% confidence, all intervals of one table hold at once, and so do those of one sentence about \
+         a choice, and those of the gate. They cover the noise of this run, not another machine, compiler or dataset.",
+        turns.unwrap_or_default(),
     )
 }
 
@@ -69,7 +75,7 @@ fn build(plan: &Plan) -> Vec<(String, String)> {
 }
 
 fn datasets(plan: &Plan) -> Vec<(String, String)> {
-    let facts = plan.datasets.iter().map(|dataset| {
+    let facts = plan.datasets.iter().filter(|dataset| dataset.bytes > 0).map(|dataset| {
         let size = figure(dataset.bytes as f64 / 1e6);
         let cases = dataset.cases.map(|cases| count(cases as usize, "case") + ", ").unwrap_or_default();
         (dataset.name.clone(), format!("{size} MB, {cases}hash {}", dataset.hash))

@@ -1,20 +1,16 @@
 //! What a run found, in plain sentences.
 
-use super::number::{count, figure, interval, list, times};
-use crate::record::{Analysis, Axis, AxisUse, Question, Ranking, Ratio, Row, Verdict, distinct};
-
-/// A control whose interval is wider than this factor gets a caveat.
-const NOISY: f64 = 1.2;
-/// An interval wider than this factor says nothing, and must not be read as "the same".
-const INCONCLUSIVE: f64 = 1.5;
-/// Samples shorter than this get a caveat.
-const BRIEF_NS: u64 = 5_000_000;
+use super::number::{figure, interval, list, noise, percent, times};
+use super::{caveats, gate, race, timing};
+use crate::record::{Analysis, Axis, AxisUse, Question, Ranking, Ratio, Row, Verdict};
 
 /// The words with which every format opens.
 pub struct Findings {
     pub headline: String,
     /// How fast the winner is, and how surely it won.
     pub summary: String,
+    /// The gate's ruling, if the run has a gate.
+    pub gate: Option<String>,
     /// Failures, and reasons for doubt.
     pub caveats: Vec<String>,
     pub answers: Vec<Answer>,
@@ -32,11 +28,21 @@ impl Findings {
             Answer { topic: axis.topic.clone(), sentences: questions.map(answer).collect() }
         };
         let contenders = analysis.overall.rows.iter().filter_map(|row| contender(analysis, row));
-        let mut answers = vec![Answer { topic: "Contenders".into(), sentences: contenders.collect() }];
+        let mut answers = vec![match analysis.run.plan.is_race() {
+            true => Answer { topic: "Commands".into(), sentences: race::sentences(analysis) },
+            false => Answer { topic: "Contenders".into(), sentences: contenders.collect() },
+        }];
         answers.extend(analysis.run.plan.axes.iter().map(about));
-        answers.push(Answer { topic: "Noise".into(), sentences: noise(analysis).into_iter().collect() });
+        answers.push(Answer { topic: "Noise".into(), sentences: control(analysis).into_iter().collect() });
+        answers.push(Answer { topic: "Timing".into(), sentences: timing::sentences(analysis) });
         answers.retain(|answer| !answer.sentences.is_empty());
-        Self { headline: headline(analysis), summary: summary(analysis), caveats: caveats(analysis), answers }
+        Self {
+            headline: headline(analysis),
+            summary: summary(analysis),
+            gate: analysis.gate.as_ref().map(gate::ruling),
+            caveats: caveats::all(analysis),
+            answers,
+        }
     }
 }
 
@@ -46,18 +52,45 @@ pub fn setting(question: &Question) -> Option<String> {
     (!question.context.is_empty()).then(|| list(phrases))
 }
 
+/// It agrees with the verdict of every row, on every dataset.
 fn headline(analysis: &Analysis) -> String {
-    let rows = &analysis.overall.rows;
+    let (rows, baseline) = (&analysis.overall.rows, analysis.run.plan.baseline());
     let Some(winner) = rows.first() else { return "No variant has a result".to_owned() };
     let ties = analysis.ties();
     let name = shared_choices(analysis, winner, &ties).unwrap_or_else(|| winner.variant.name.clone());
-    let lead = winner.speedup.filter(|speedup| speedup.verdict() == Verdict::Faster);
-    match lead {
-        _ if rows.len() == 1 => format!("{name} solves {} MB/s", figure(winner.rates.mb_per_s.into())),
-        Some(lead) => format!("{name} leads, at {} the baseline’s speed", times(lead.value)),
+    if rows.len() == 1 {
+        return format!("{name} {}", pace(analysis, winner));
+    } else if analysis.overall.row(baseline).is_none() && ties.len() + 1 < rows.len() {
+        return format!("{name} leads");
+    }
+    // The best estimate need not be a sure one.
+    if let Some((row, lead)) = best_sure_lead(&analysis.overall) {
+        let lead = times(lead.value);
+        return match row.variant == winner.variant {
+            true => format!("{name} leads, at {lead} the baseline’s speed"),
+            false => format!("{} beats the baseline, at {lead} its speed", row.variant.name),
+        };
+    }
+    let on_one = analysis.by_dataset.iter().find_map(|it| Some((it.datasets[0], best_sure_lead(it)?.0)));
+    match on_one {
+        Some((dataset, row)) => {
+            format!("{} beats the baseline on {}, with no sure lead overall", row.variant.name, dataset.name)
+        }
         None if ties.len() + 1 == rows.len() => "No variant is measurably the fastest".to_owned(),
-        None if analysis.overall.row(analysis.run.plan.baseline()).is_none() => format!("{name} leads"),
-        None => format!("Nothing measurably beats the baseline, {}", analysis.run.plan.baseline().name),
+        None => format!("Nothing measurably beats the baseline, {}", baseline.name),
+    }
+}
+
+fn best_sure_lead<'a>(ranking: &'a Ranking) -> Option<(&'a Row<'a>, Ratio)> {
+    let mut leads = ranking.rows.iter().filter_map(|row| Some((row, row.speedup?)));
+    leads.find(|(_, lead)| lead.verdict() == Verdict::Faster)
+}
+
+/// How fast a row is, as a phrase that follows its name.
+fn pace(analysis: &Analysis, row: &Row) -> String {
+    match row.rates.mb_per_s.filter(|_| !analysis.run.plan.is_race()) {
+        Some(rate) => format!("solves {} MB/s", figure(rate.into())),
+        None => format!("takes {}", race::duration(row)),
     }
 }
 
@@ -80,13 +113,14 @@ fn shared_choices(analysis: &Analysis, winner: &Row, ties: &[&Row]) -> Option<St
 fn summary(analysis: &Analysis) -> String {
     let overall = &analysis.overall;
     let Some(winner) = overall.rows.first() else { return String::new() };
-    let (name, rate) = (&winner.variant.name, f64::from(winner.rates.mb_per_s));
+    let (name, pace) = (&winner.variant.name, pace(analysis, winner));
     let mut text = match &overall.datasets[..] {
-        [only] => format!("On {}, {name} solves {} MB/s", only.name, figure(rate)),
-        all => format!("Over {} datasets (geometric mean), {name} solves {} MB/s", all.len(), figure(rate)),
+        [only] if only.bytes == 0 => format!("{name} {pace}"),
+        [only] => format!("On {}, {name} {pace}", only.name),
+        all => format!("Over {} datasets (geometric mean), {name} {pace}", all.len()),
     };
-    if let Some(limit) = &overall.read_limit {
-        text += &format!(", where merely reading reaches {} MB/s", figure(limit.rates.mb_per_s.into()));
+    if let Some(limit) = overall.read_limit.as_ref().and_then(|limit| limit.rates.mb_per_s) {
+        text += &format!(", where merely reading reaches {} MB/s", figure(limit.into()));
     }
     text += ".";
     if let Some(lead) = winner.speedup {
@@ -105,12 +139,21 @@ fn summary(analysis: &Analysis) -> String {
     }
 }
 
-/// One clause for the faster choices, one for the slower, and one for the rest.
+/// One clause each for the faster choices, the slower, those that are about the same, and the rest.
 fn answer(question: &Question) -> String {
     let reference = question.axis.phrase(question.reference);
+    let kind = |speedup: Ratio| {
+        (speedup.verdict(), speedup.verdict() == Verdict::NoDifference && speedup.is_close())
+    };
+    let kinds = [
+        (Verdict::Faster, false),
+        (Verdict::Slower, false),
+        (Verdict::NoDifference, true),
+        (Verdict::NoDifference, false),
+    ];
     let mut clauses = Vec::new();
-    for verdict in [Verdict::Faster, Verdict::Slower, Verdict::NoDifference] {
-        let effects = question.effects.iter().filter(|effect| effect.speedup.verdict() == verdict);
+    for wanted in kinds {
+        let effects = question.effects.iter().filter(|effect| kind(effect.speedup) == wanted);
         let plural = effects.clone().any(|effect| question.axis.is_plural(effect.value));
         let group: Vec<_> =
             effects.map(|effect| (question.axis.phrase(effect.value), effect.speedup)).collect();
@@ -124,23 +167,23 @@ fn answer(question: &Question) -> String {
 fn clause(group: &[(String, Ratio)], plural: bool, reference: Option<&str>) -> Option<String> {
     let first = group.first()?.1;
     let names = list(group.iter().map(|(name, _)| name.clone()));
-    let (is, makes) = if plural || group.len() > 1 { ("are", "make") } else { ("is", "makes") };
+    let is = if plural || group.len() > 1 { "are" } else { "is" };
     let after = |word| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
-    let (against, than) = (after("against"), after("than"));
-    let span = group.iter().fold(first, |all, (_, one)| Ratio {
-        low: all.low.min(one.low),
-        high: all.high.max(one.high),
-        ..all
-    });
-    let range = interval(span);
+    let (as_reference, from, than) = (after("as"), after("from"), after("than"));
+    let worst = |size: fn(Ratio) -> f64| {
+        group.iter().map(|(_, ratio)| *ratio).max_by(|a, b| size(*a).total_cmp(&size(*b))).unwrap_or(first)
+    };
 
     Some(match first.verdict() {
-        Verdict::NoDifference if span.high / span.low > INCONCLUSIVE => {
-            format!("{names} cannot be judged{against} in this much noise ({range})")
+        Verdict::NoDifference if first.is_close() => {
+            let within = percent(worst(Ratio::largest_difference).largest_difference());
+            format!("{names} {is} the same{as_reference} within {within}")
         }
-        Verdict::NoDifference => format!("{names} {makes} no measurable difference{against} ({range})"),
+        Verdict::NoDifference => {
+            format!("{names} {is} too noisy to tell{from} ({})", noise(worst(Ratio::half_width)))
+        }
         verdict if group.len() == 1 => {
-            format!("{names} {is} {}{than} ({}, {range})", verdict.words(), times(first.value))
+            format!("{names} {is} {}{than} ({}, {})", verdict.words(), times(first.value), interval(first))
         }
         verdict => {
             let sized = group.iter().map(|(name, speedup)| format!("{name} ({})", times(speedup.value)));
@@ -160,54 +203,14 @@ fn spread(question: &Question) -> Option<String> {
 }
 
 fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
-    let speedup = row.speedup.filter(|_| row.variant.is_contender())?;
-    Some(
-        clause(&[(row.variant.name.clone(), speedup)], false, Some(&analysis.run.plan.baseline().name))?
-            + ".",
-    )
+    // Against a contender as the baseline, the run's own variants have no other sentence.
+    let baseline = analysis.run.plan.baseline();
+    let is_told = row.variant.is_contender() || (baseline.is_contender() && analysis.questions.is_empty());
+    let speedup = row.speedup.filter(|_| is_told)?;
+    Some(clause(&[(row.variant.name.clone(), speedup)], false, Some(&baseline.name))? + ".")
 }
 
-fn noise(analysis: &Analysis) -> Option<String> {
+fn control(analysis: &Analysis) -> Option<String> {
     let control = analysis.overall.control.as_ref()?.speedup?;
     Some(format!("The baseline against itself comes to {} ({}).", times(control.value), interval(control)))
-}
-
-/// The datasets on which the winner's samples were over in a moment.
-fn too_brief(analysis: &Analysis) -> Option<String> {
-    let is_brief = |row: &Row| row.samples().all(|sample| sample.usage.wall_ns < BRIEF_NS);
-    let brief = analysis.by_dataset.iter().filter(|ranking| ranking.rows.first().is_some_and(is_brief));
-    Some(list(brief.map(|ranking| ranking.datasets[0].name.clone()))).filter(|names| !names.is_empty())
-}
-
-fn caveats(analysis: &Analysis) -> Vec<String> {
-    let run = analysis.run;
-    let mut caveats = Vec::new();
-    for failure in &run.failures {
-        let (variant, dataset, reason) = (&failure.variant, &failure.dataset, &failure.reason);
-        caveats.push(format!("{variant} gets no time and no rank. On {dataset} it {reason}."));
-    }
-    if run.missing_samples() > 0 {
-        let missing = count(run.missing_samples(), "sample");
-        caveats.push(format!("The run is unfinished: it lacks {missing}, which --resume takes."));
-    }
-    caveats.extend(run.plan.warnings.iter().cloned());
-
-    if let Some(datasets) = too_brief(analysis) {
-        caveats.push(format!("Some samples on {datasets} are so short that starting the process weighs heavily. A larger dataset would help."));
-    }
-
-    let partial = run.plan.variants.iter().filter(|variant| !variant.skips.is_empty());
-    for program in distinct(partial.map(|variant| run.plan.program(variant))) {
-        caveats.push(format!("{program} solves only some of the datasets, and is ranked on those alone."));
-    }
-    let control_of = |ranking: &Ranking| ranking.control.as_ref()?.speedup;
-    if analysis.rankings().filter_map(control_of).any(|control| control.verdict() != Verdict::NoDifference) {
-        caveats
-            .push("The baseline differed measurably from itself, so distrust small differences.".to_owned());
-    } else if control_of(&analysis.overall).is_some_and(|control| control.high / control.low > NOISY) {
-        caveats.push(
-            "The noise can hide a difference of 10%. More rounds or a quieter machine would help.".to_owned(),
-        );
-    }
-    caveats
 }

@@ -3,16 +3,20 @@
 //! Every byte follows from the samples, so a report can be made again anywhere. All the formats tell the
 //! same `findings`, draw the same `chart`s and tabulate the same `columns`.
 
+mod caveats;
 mod chart;
 mod columns;
 mod export;
 mod facts;
 mod findings;
+mod gate;
 mod markdown;
 mod number;
 mod page;
+mod race;
 mod shortlist;
 pub mod terminal;
+mod timing;
 mod trend;
 
 use std::fs;

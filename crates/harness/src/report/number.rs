@@ -37,18 +37,66 @@ pub fn times(value: f64) -> String {
     factor(value) + "×"
 }
 
+/// Beyond this half-width an interval says only that there were too few rounds.
+const HOPELESS: f64 = 1000.0;
+
 pub fn interval(ratio: Ratio) -> String {
-    // Beyond this an interval says only that there were too few rounds.
-    const HOPELESS: f64 = 1000.0;
-    if ratio.high / ratio.value > HOPELESS {
+    if ratio.half_width() > HOPELESS {
         return "too few rounds".to_owned();
     }
-    // An end that only just clears 1 gets another digit, lest it seem to contradict the verdict.
+    // An end near 1 gets another digit if the interval is narrow, or if it would seem to contradict the verdict.
+    let is_narrow = ratio.half_width() < 0.02 && (0.9..1.1).contains(&ratio.value);
     let end = |value: f64| match factor(value) {
-        text if text == "1.00" && ratio.verdict() != Verdict::NoDifference => format!("{value:.3}"),
+        text if is_narrow || (text == "1.00" && ratio.verdict() != Verdict::NoDifference) => {
+            format!("{value:.3}")
+        }
         text => text,
     };
     format!("{}–{}", end(ratio.low), end(ratio.high))
+}
+
+/// A speed-up's interval as a change in time: `+1.6% to +2.6%`.
+pub fn time_interval(speedup: Ratio) -> String {
+    let time = speedup.inverse();
+    if time.half_width() > HOPELESS {
+        interval(time)
+    } else {
+        format!("{} to {}", change(time.low), change(time.high))
+    }
+}
+
+/// What a ratio shows, in a few words.
+pub fn finding(ratio: Ratio) -> String {
+    match ratio.verdict() {
+        Verdict::NoDifference => closeness(ratio),
+        verdict => verdict.words().to_owned(),
+    }
+}
+
+/// What can be said of a ratio whose interval holds 1.
+pub fn closeness(ratio: Ratio) -> String {
+    if ratio.is_close() {
+        format!("the same within {}", percent(ratio.largest_difference()))
+    } else {
+        format!("too noisy to tell ({})", noise(ratio))
+    }
+}
+
+/// An interval's half-width: `±40%`.
+pub fn noise(ratio: Ratio) -> String {
+    if ratio.half_width() > HOPELESS { interval(ratio) } else { format!("±{}", percent(ratio.half_width())) }
+}
+
+/// A share as a bound, which is rounded up: `0.8%` for 0.0072.
+pub fn percent(share: f64) -> String {
+    let steps = if share < 0.099 { 1000.0 } else { 100.0 };
+    percent_figure((share * steps - 1e-9).ceil().max(1.0) / steps)
+}
+
+/// A share with a decimal while it is small: `2.1%`, `35%`.
+pub fn percent_figure(share: f64) -> String {
+    let percent = share * 100.0;
+    if percent < 9.95 { format!("{percent:.1}%") } else { grouped(percent) + "%" }
 }
 
 /// A ratio as a signed change: `+12%` for 1.12.
@@ -90,6 +138,16 @@ mod tests {
     fn an_interval_that_clears_1_is_seen_to() {
         assert_eq!(interval(Ratio { value: 1.06, low: 1.004, high: 1.12 }), "1.004–1.12");
         assert_eq!(interval(Ratio { value: 1.06, low: 0.998, high: 1.12 }), "1.00–1.12");
+    }
+
+    #[test]
+    fn no_difference_says_how_close() {
+        let within = |low, high| closeness(Ratio { value: 1.0, low, high });
+        assert_eq!(within(0.9929, 1.004), "the same within 0.8%");
+        assert_eq!(within(0.96, 1.0499), "the same within 5.0%");
+        assert_eq!(within(0.96, 1.0501), "too noisy to tell (±5.1%)");
+        assert_eq!(within(0.7, 1.4), "too noisy to tell (±40%)");
+        assert_eq!(within(0.0, f64::INFINITY), "too noisy to tell (too few rounds)");
     }
 
     #[test]

@@ -34,7 +34,7 @@ pub fn render(analysis: &Analysis) -> Result<String> {
 /// A sentence word by word, each with the class that lets the eye find verdicts and figures.
 fn styled(sentence: &str) -> impl Iterator<Item = (Option<&'static str>, &str)> {
     sentence.split_inclusive([' ', '(', '×']).map(|word| {
-        let class = match word.trim_end_matches([' ', ';', '.']) {
+        let class = match word.trim_end_matches([' ', ';', '.', ':']) {
             "faster" => Some("faster"),
             "slower" => Some("slower"),
             bare if bare.contains('–') && bare.ends_with(')') => Some("range"),

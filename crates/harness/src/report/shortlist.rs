@@ -49,7 +49,7 @@ pub fn label(plan: &Plan, variant: &Variant) -> String {
 /// A sentence that explains [`label`], if it shortens anything.
 pub fn naming(plan: &Plan) -> String {
     let baseline = &plan.baseline().name;
-    if baseline.split('/').count() > 2 {
+    if plan.baseline().settings().is_some() && baseline.split('/').count() > 2 {
         format!("A label is what differs from the baseline, {baseline}.")
     } else {
         String::new()

@@ -4,8 +4,9 @@ use comfy_table::{CellAlignment, presets};
 
 use super::columns::Table;
 use super::findings::Findings;
-use super::number::{change, count, figure, interval, short, times};
-use crate::record::{Analysis, Change, Comparison, Ranking, Row};
+use super::number::{change, count, figure, finding, interval, short, time_interval, times};
+use super::{caveats, gate, race, timing};
+use crate::record::{Analysis, Change, Check, Comparison, Gate, Ruling};
 
 const WIDTH: usize = 100;
 
@@ -23,37 +24,51 @@ pub fn summary(analysis: &Analysis) -> String {
     });
     blocks.push(answers.collect());
     blocks.push(findings.caveats.iter().map(|caveat| wrapped("Beware      ", caveat)).collect());
+    blocks.extend(analysis.gate.as_ref().map(|gate| defeats(gate) + &wrapped("", &gate::ruling(gate))));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
 
-/// Tells of a contender that beats the baseline.
-pub fn defeat(ranking: &Ranking, contender: &Row) -> String {
-    let place = if let [only] = ranking.datasets[..] { &only.name } else { "all datasets" };
-    let lead = contender.speedup.map(|lead| format!(" ({}, {})", times(lead.value), interval(lead)));
-    format!("Regression on {place}: {} is faster{}.\n", contender.variant.name, lead.unwrap_or_default())
+/// A line for each command of a race, and then how they were timed, any caveats and the gate's ruling.
+pub fn race(analysis: &Analysis) -> String {
+    let mut lines = race::sentences(analysis);
+    let timing = timing::sentences(analysis);
+    lines.extend((!timing.is_empty()).then(|| timing.join(" ")));
+    lines.extend(caveats::all(analysis).iter().map(|caveat| format!("Beware: {caveat}")));
+    lines.extend(analysis.gate.as_ref().map(gate::ruling));
+    lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
-/// Each change in time with its interval. Those beyond `allowance` are called regressions.
-pub fn changes(comparison: &Comparison, allowance: f64) -> String {
+/// A line for each contender that fails the gate.
+fn defeats(gate: &Gate) -> String {
+    let tell = |check: &Check| {
+        let (place, lead) = (check.dataset.map_or("all datasets", |it| &it.name), check.speedup.inverse());
+        let (name, estimate) = (&check.reference?.name, times(lead.value));
+        Some(format!("Regression on {place}: {name} is faster ({estimate}, {}).\n", interval(lead)))
+    };
+    gate.checks.iter().filter(|check| gate.ruling_on(check) == Ruling::Fail).filter_map(tell).collect()
+}
+
+/// Each change in time with its interval, and the gate's ruling. Those that fail it are called regressions.
+pub fn changes(comparison: &Comparison, gate: &Gate) -> String {
+    let is_regression = |entry: &Change| Ruling::of(entry.speedup, gate.allowance) == Ruling::Fail;
     let cells = |entry: &Change| {
-        let time = entry.speedup.inverse();
-        let is_regression = entry.speedup.is_regression(allowance);
         vec![
             entry.variant.name.clone(),
             entry.dataset.map_or("all datasets", |dataset| &dataset.name).to_owned(),
             figure(entry.old_seconds * 1e3),
             figure(entry.new_seconds * 1e3),
-            change(time.value),
-            format!("{} to {}", change(time.low), change(time.high)),
-            if is_regression { "REGRESSION" } else { entry.speedup.verdict().words() }.to_owned(),
+            change(entry.speedup.inverse().value),
+            time_interval(entry.speedup),
+            if is_regression(entry) { "REGRESSION".to_owned() } else { finding(entry.speedup) },
         ]
     };
     let headings = vec!["Variant", "Dataset", "Old ms", "New ms", "Time", "95% interval", "Verdict"];
     let table = aligned(&Table { headings, rows: comparison.changes.iter().map(cells).collect() });
     let notes: String = comparison.notes.iter().map(|note| wrapped("Beware  ", note)).collect();
-    let regressions = count(comparison.regressions(allowance), "regression");
-    format!("{table}\n{notes}{regressions} beyond {}%.\n", short(allowance * 100.0))
+    let regressions = count(comparison.changes.iter().filter(|it| is_regression(it)).count(), "regression");
+    let (allowance, ruling) = (short(gate.allowance * 100.0), wrapped("", &gate::ruling(gate)));
+    format!("{table}\n{notes}{regressions} beyond {allowance}%.\n{ruling}")
 }
 
 fn aligned(table: &Table) -> String {

@@ -59,9 +59,9 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
         [
             "auto is faster than textbook (20.0×, 20.0–20.0).",
             "With textbook: nested is slower than packed (0.50×, 0.50–0.50).",
-            "With textbook: mimalloc makes no measurable difference against system (1.00–1.00).",
+            "With textbook: mimalloc is the same as system within 0.1%.",
             "With auto: 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
-            "The baseline against itself comes to 1.00× (1.00–1.00).",
+            "The baseline against itself comes to 1.00× (1.000–1.001).",
         ]
     );
 }
@@ -70,6 +70,42 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
 fn equals_have_no_winner() {
     let run = made_up(&["a"], &["one", "other"], 10);
     assert_eq!(Findings::new(&Analysis::new(&run)).headline, "No variant is measurably the fastest");
+}
+
+#[test]
+fn the_headline_does_not_deny_a_sure_lead_behind_a_noisy_one() {
+    let mut noise = Noise::new(1);
+    let run =
+        synthetic::run(synthetic::plan(&["a"], &["auto", "@steady", "@wild"], 4), |_, variant, round| {
+            noise.jitter(0.001)
+                * match variant.name.as_str() {
+                    "@steady" => 0.9,
+                    "@wild" => [0.1, 2.0][round as usize % 2],
+                    _ => 1.0,
+                }
+        });
+    let headline = Findings::new(&Analysis::new(&run)).headline;
+    assert_eq!(headline, "@steady beats the baseline, at 1.11× its speed");
+}
+
+#[test]
+fn the_noise_warning_gives_the_size_of_the_noise() {
+    let warning = |swing: f64| {
+        let run = synthetic::run(synthetic::plan(&["a"], &["auto", "@rival"], 4), |_, variant, round| {
+            if variant.is_contender() { [swing, swing.recip()][round as usize % 2] } else { 1.0 }
+        });
+        Findings::new(&Analysis::new(&run)).caveats.concat()
+    };
+    assert_eq!(warning(1.01), "");
+    assert!(warning(1.1).contains("up to 20%") && warning(1.2).contains("up to 40%"), "{}", warning(1.1));
+}
+
+#[test]
+fn the_snmalloc_of_format_1_is_no_finding() {
+    let plan = Plan { format: 1, ..synthetic::plan(&["a"], &["auto//system", "auto//snmalloc"], 4) };
+    let findings = Findings::new(&Analysis::new(&synthetic::run(plan, |_, _, _| 1.0)));
+    assert!(findings.caveats[0].contains("snmalloc was built with its assertions"));
+    assert!(findings.answers.iter().all(|answer| answer.topic != "Allocator"));
 }
 
 #[test]
@@ -89,7 +125,7 @@ fn too_few_rounds_give_no_verdict() {
     }
     let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)));
     assert!(
-        summary.contains("auto cannot be judged against textbook") && !summary.contains("is faster"),
+        summary.contains("auto is too noisy to tell from textbook") && !summary.contains("is faster"),
         "{summary}"
     );
 }

@@ -53,7 +53,7 @@ pub fn write_trend(runs: &[(&Path, Analysis)]) -> Result<PathBuf> {
                 .commit
                 .iter()
                 .cloned()
-                .chain([facts::byline(plan)])
+                .chain([facts::byline(analysis.run)])
                 .collect::<Vec<_>>()
                 .join(" · "),
             changes: previous.replace(plan).map(|before| changes(before, plan)).unwrap_or_default(),

@@ -24,16 +24,18 @@ use meter::measure;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Job {
     pub program: Invocation,
-    /// The variables that are meant for the launcher alone.
-    pub unset: Vec<String>,
+    /// The variables that were set for the launcher alone, each with the value that the program is to get.
+    pub restored: Vec<(String, Option<String>)>,
 }
 
 /// Runs the `job` on the datasets, writes what it cost to `usage_file`, and gives the status to exit with.
 pub fn serve(job: &str, usage_file: &Path, datasets: &[PathBuf]) -> Result<i32> {
-    let Job { program, unset } = serde_json::from_str(job)?;
+    let Job { program, restored } = serde_json::from_str(job)?;
     let binary = env::var_os(BINARY_VARIABLE).context("only the harness starts a launcher")?;
     let mut process = program.process(binary.as_ref(), datasets)?;
-    unset.iter().for_each(|name| _ = process.env_remove(name));
+    for (name, value) in restored {
+        process.env_remove(&name).envs(value.map(|value| (name, value)));
+    }
     process.envs(program.variables);
     let (status, usage) = measure(process)?;
     fs::write(usage_file, serde_json::to_vec(&usage)?)?;

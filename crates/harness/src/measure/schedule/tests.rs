@@ -1,68 +1,34 @@
-//! The schedule on a fake clock.
+//! The schedule on a made-up machine.
 
+use super::fake::FakeMachine;
 use super::*;
-use crate::record::{Run, synthetic};
+use crate::record::{Analysis, Ratio, Run, Timing, Verdict, synthetic};
+use crate::report::terminal;
 
-/// Starting takes 1 ms, and a copy takes `textbook` 50 ms and anything else 1 ms.
-#[derive(Default)]
-struct FakeClock {
-    /// The variant of each timed process.
-    calls: Vec<String>,
-    /// The harness is killed at this call.
-    killed_at: Option<usize>,
-    /// `@flaky` answers wrongly from this call on.
-    flaky_from: Option<usize>,
+/// A race in turns that ends at ±1% or after so many seconds.
+fn race(commands: &[&str], seconds: f64) -> Plan {
+    let mut plan = Plan { timing: Timing::Auto, ..synthetic::plan(&["a"], commands, 1) };
+    plan.variants.truncate(commands.len());
+    plan.goal.length = Length::Until { precision: 0.01, seconds };
+    plan
 }
 
-impl Instrument for FakeClock {
-    fn time(&mut self, _: &DatasetInfo, variant: &Variant, copies: u32) -> Result<Attempt<Usage>> {
-        anyhow::ensure!(self.killed_at != Some(self.calls.len()), "killed");
-        self.calls.push(variant.name.clone());
-        if variant.name == "@flaky" && self.flaky_from.is_some_and(|from| self.calls.len() >= from) {
-            return Ok(Err("answered wrongly".to_owned()));
-        }
-        let each = if variant.name.starts_with("textbook") { 50 } else { 1 };
-        Ok(Ok(Usage { wall_ns: (1 + each * u64::from(copies)) * 1_000_000, ..Usage::default() }))
-    }
-
-    fn profile(&mut self, dataset: &DatasetInfo, variant: &Variant) -> Result<Option<Attempt<Profile>>> {
-        let profile =
-            Profile { dataset: dataset.name.clone(), variant: variant.name.clone(), ..Profile::default() };
-        Ok(variant.settings().map(|_| Ok(profile)))
-    }
+/// The time of the variant with this number over the baseline's.
+fn time_ratio(run: &Run, variant: usize) -> Ratio {
+    Analysis::new(run).overall.row(&run.plan.variants[variant]).unwrap().speedup.unwrap().inverse()
 }
 
-impl Observer for Vec<String> {
-    fn note(&mut self, note: &str) {
-        self.push(note.to_owned());
-    }
-    fn stage(&mut self, _: &str, _: usize) {}
-    fn step(&mut self) {}
-}
-
-/// The run, and the text of its journal. If the clock kills the harness, it is resumed.
-fn measure(plan: Plan, clock: &mut FakeClock) -> (Run, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let first = carry_out(&mut Journal::create(folder.path(), plan).unwrap(), clock, &mut Vec::new());
-    assert_eq!(first.is_err(), clock.killed_at.take().is_some());
-    carry_out(&mut Journal::reopen(folder.path()).unwrap(), clock, &mut Vec::new()).unwrap();
-    (Journal::read(folder.path()).unwrap(), std::fs::read_to_string(Journal::path(folder.path())).unwrap())
-}
-
-fn copies(run: &Run) -> Vec<u32> {
-    run.plan
-        .pairings()
-        .map(|(dataset, variant)| run.results(dataset, variant).unwrap().samples[&1].copies)
-        .collect()
+fn count(names: &[String], name: &str) -> usize {
+    names.iter().filter(|each| *each == name).count()
 }
 
 #[test]
 fn every_round_runs_every_variant_once_and_none_keeps_its_place() {
-    let mut clock = FakeClock::default();
-    measure(synthetic::plan(&["a"], &["auto", "@rival"], 400), &mut clock);
-    let rounds: Vec<_> = clock.calls.rchunks_exact(4).take(400).collect();
+    let mut machine = FakeMachine::quiet();
+    machine.measure(synthetic::plan(&["a"], &["auto", "@rival"], 400));
+    let rounds: Vec<_> = machine.whole_runs.rchunks_exact(4).take(400).collect();
     for name in ["auto", "@rival", "control", "read limit"] {
-        assert!(rounds.iter().all(|round| round.iter().any(|each| each == name)));
+        assert!(rounds.iter().all(|round| count(round, name) == 1));
         for place in 0..4 {
             assert!((70..130).contains(&rounds.iter().filter(|round| round[place] == name).count()));
         }
@@ -73,7 +39,7 @@ fn every_round_runs_every_variant_once_and_none_keeps_its_place() {
 fn the_seed_decides_the_order() {
     let journal = |seed| {
         let plan = Plan { seed, ..synthetic::plan(&["a"], &["auto", "textbook"], 5) };
-        measure(plan, &mut FakeClock::default()).1.split_once('\n').unwrap().1.to_owned()
+        FakeMachine::quiet().measure(plan).1.split_once('\n').unwrap().1.to_owned()
     };
     assert_eq!(journal(1), journal(1));
     assert_ne!(journal(1), journal(2));
@@ -81,28 +47,110 @@ fn the_seed_decides_the_order() {
 
 #[test]
 fn a_fast_engine_gets_more_copies_unless_there_is_a_contender() {
-    let run = |variants| measure(synthetic::plan(&["a"], variants, 1), &mut FakeClock::default()).0;
-    assert_eq!(copies(&run(&["auto//system", "auto//mimalloc", "textbook"])), [18, 18, 1, 18, 18]);
-    assert_eq!(copies(&run(&["auto", "@rival"])), [1; 4]);
+    let copies = |variants| -> Vec<u32> {
+        let (run, _) = FakeMachine::quiet().measure(synthetic::plan(&["a"], variants, 1));
+        run.plan
+            .tasks()
+            .map(|(dataset, variant)| run.results(dataset, variant).unwrap().samples[&1].copies)
+            .collect()
+    };
+    assert_eq!(copies(&["auto//system", "auto//mimalloc", "textbook"]), [18, 18, 1, 18, 18]);
+    assert_eq!(copies(&["auto", "@rival"]), [1; 4]);
 }
 
 #[test]
 fn a_run_killed_at_any_point_resumes_to_the_same_journal() {
-    let plan = synthetic::plan(&["a", "b"], &["auto", "textbook"], 3);
-    let mut unbroken = FakeClock::default();
-    let (_, whole) = measure(plan.clone(), &mut unbroken);
-    for call in 0..unbroken.calls.len() {
-        assert_eq!(
-            measure(plan.clone(), &mut FakeClock { killed_at: Some(call), ..Default::default() }).1,
-            whole
-        );
+    let plan = Plan { timing: Timing::Auto, ..synthetic::plan(&["a", "b"], &["auto", "textbook"], 3) };
+    let mut unbroken = FakeMachine::quiet();
+    let (_, whole) = unbroken.measure(plan.clone());
+    for call in 0..unbroken.whole_runs.len() {
+        let mut machine = FakeMachine::quiet();
+        machine.killed_at = Some(call);
+        assert_eq!(machine.measure(plan.clone()).1, whole);
     }
 }
 
 #[test]
 fn a_variant_that_goes_wrong_late_is_dropped_and_the_rest_go_on() {
-    let mut clock = FakeClock { flaky_from: Some(15), ..FakeClock::default() };
-    let (run, _) = measure(synthetic::plan(&["a"], &["auto", "@flaky"], 10), &mut clock);
-    assert_eq!((run.failures.len(), run.missing_samples()), (1, 0));
-    assert_eq!(clock.calls[14..].iter().filter(|name| *name == "@flaky").count(), 1);
+    let mut machine = FakeMachine::quiet();
+    machine.flaky_from = Some(15);
+    let (run, _) = machine.measure(synthetic::plan(&["a"], &["auto", "@flaky"], 10));
+    assert_eq!((run.failures.len(), run.missing_samples()), (1, Some(0)));
+    assert_eq!(count(&machine.whole_runs[14..], "@flaky"), 1);
+}
+
+#[test]
+fn a_variant_takes_turns_with_its_own_program_one_choice_away() {
+    let variants = ["textbook//a/x", "textbook//b/x", "auto//a/x", "auto//a/y", "auto//b/x", "auto//b/y"];
+    let (run, _) =
+        FakeMachine::quiet().measure(Plan { timing: Timing::Auto, ..synthetic::plan(&["d"], &variants, 2) });
+    let partner = |(dataset, variant)| Some(run.method(dataset, variant)?.0.name.as_str());
+    let partners: Vec<_> = run.plan.tasks().filter_map(partner).collect();
+    assert_eq!(partners, [0, 0, 2, 2, 3, 0].map(|index| variants[index]));
+    // Its route leads over three pairs, one of them with unequal copies.
+    assert!((time_ratio(&run, 5).value - 19.0 / 18.0 / 51.0).abs() < 1e-6);
+}
+
+#[test]
+fn rounds_go_to_the_comparisons_that_are_open() {
+    let mut machine = FakeMachine::new(1, 0.003);
+    let (run, _) = machine.measure(race(&["@100", "@101", "@noisy"], 1000.0));
+    assert_eq!(count(&machine.runs_in_turns, "@101"), 10);
+    assert!(count(&machine.runs_in_turns, "@noisy") > 30);
+    assert_eq!(run.progress.unwrap().stop, Some(Stop::Precision));
+    assert!([1, 2].iter().all(|&variant| time_ratio(&run, variant).half_width() <= 0.01));
+}
+
+#[test]
+fn the_time_ends_a_run_but_not_before_three_rounds() {
+    let end =
+        |seconds| FakeMachine::new(1, 0.01).measure(race(&["@100", "@noisy"], seconds)).0.progress.unwrap();
+    let (long, short) = (end(10.0), end(0.001));
+    assert!((9.7..10.5).contains(&long.seconds) && long.stop == Some(Stop::Time), "{long:?}");
+    assert_eq!(short.round, 3);
+}
+
+#[test]
+fn a_program_that_turns_would_mistime_is_timed_whole_and_not_blamed() {
+    for (name, reason) in [
+        ("@sleepy", "because @sleepy sleeps or waits for 50% of its time"),
+        ("@moody", "because in turns, @moody sleeps"),
+        ("@jealous", "because @jealous failed beside the other"),
+    ] {
+        let (run, _) = FakeMachine::quiet().measure(race(&["@100", name], 10.0));
+        let text = terminal::race(&Analysis::new(&run));
+        assert!(text.contains(reason) && run.failures.is_empty() && run.is_finished(), "{text}");
+        assert!((time_ratio(&run, 1).value - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn whole_runs_overrule_turns_that_disagree_with_them() {
+    let (run, _) = FakeMachine::new(1, 0.01).measure(race(&["@100", "@cached"], 10.0));
+    let text = terminal::race(&Analysis::new(&run));
+    assert!(text.contains("Turns and whole runs disagree on @cached against @100"), "{text}");
+    assert_eq!(time_ratio(&run, 1).verdict(), Verdict::NoDifference);
+}
+
+/// The share of races of ten seconds in which something holds of the second command's time ratio.
+fn share_of_races(commands: [&str; 2], spread: f64, holds: impl Fn(Ratio) -> bool) -> f64 {
+    const TRIALS: u64 = 300;
+    let trial = |seed| time_ratio(&FakeMachine::new(seed, spread).measure(race(&commands, 10.0)).0, 1);
+    (0..TRIALS).filter(|&seed| holds(trial(seed))).count() as f64 / TRIALS as f64
+}
+
+#[test]
+fn stopping_early_keeps_the_error_rate() {
+    // These stop at the first chance, about there, well after it, and when the time is up.
+    for spread in [0.002, 0.01, 0.014, 0.03] {
+        let wrong =
+            share_of_races(["@100", "@100again"], spread, |ratio| ratio.verdict() != Verdict::NoDifference);
+        assert!(wrong <= 0.05, "with noise of {spread}, equals differed in {wrong} of the races");
+    }
+}
+
+#[test]
+fn two_percent_is_caught_under_noise_that_hides_it_from_whole_runs() {
+    let caught = share_of_races(["@100", "@102"], 0.014, |ratio| ratio.low > 1.0);
+    assert!(caught >= 0.95, "caught in {caught} of the races");
 }

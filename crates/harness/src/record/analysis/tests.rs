@@ -16,18 +16,20 @@ fn covers(ratio: Ratio, truth: f64) -> bool {
     (ratio.low..=ratio.high).contains(&truth)
 }
 
+fn holds_the_truth(ranking: &Ranking) -> bool {
+    ranking.rows.iter().all(|row| row.speedup.is_none_or(|it| covers(it, 1.0 / true_seconds(row.variant))))
+}
+
 fn share_of_trials(mut holds: impl FnMut(&mut Noise) -> bool) -> f64 {
     (0..TRIALS).filter(|&seed| holds(&mut Noise::new(seed))).count() as f64 / TRIALS as f64
 }
 
-/// How often all intervals of a run hold the truth at once, under a `disturbance` that knows the round.
+/// How often the interval of the overall ranking holds the truth, under a `disturbance` that knows the round.
 fn coverage(datasets: &[&str], rounds: u32, disturbance: impl Fn(&mut Noise, u32) -> f64) -> f64 {
     share_of_trials(|noise| {
         let plan = synthetic::plan(datasets, &["auto", "@rival"], rounds);
         let run = synthetic::run(plan, |_, variant, round| true_seconds(variant) * disturbance(noise, round));
-        let analysis = Analysis::new(&run);
-        let mut rows = analysis.rankings().flat_map(|ranking| ranking.rows.iter().chain(&ranking.control));
-        rows.all(|row| row.speedup.is_none_or(|ratio| covers(ratio, 1.0 / true_seconds(row.variant))))
+        holds_the_truth(&Analysis::new(&run).overall)
     })
 }
 
@@ -44,8 +46,17 @@ fn intervals_hold_the_truth_with_few_rounds_or_many() {
 }
 
 #[test]
-fn intervals_hold_together_over_many_datasets() {
+fn intervals_hold_over_many_datasets() {
     assert_about_95_percent(coverage(&["a", "b", "c", "d", "e", "f"], 10, |noise, _| noise.jitter(0.03)));
+}
+
+#[test]
+fn the_intervals_of_one_ranking_hold_together() {
+    assert_about_95_percent(share_of_trials(|noise| {
+        let plan = synthetic::plan(&["a"], &["auto", "@a", "@b", "@c", "@d"], 10);
+        let run = synthetic::run(plan, |_, variant, _| true_seconds(variant) * noise.jitter(0.03));
+        holds_the_truth(&Analysis::new(&run).overall)
+    }));
 }
 
 #[test]

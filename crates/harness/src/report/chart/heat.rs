@@ -115,7 +115,12 @@ impl<'a> Maps<'a> {
             corners.1,
             if speedup(row) > 1.0 { BLUE } else { RED }.mix(strength).filled(),
         )?;
-        canvas.text((x + width / 2, y + 11), HPos::Center, INK, &figure(row.rates.mb_per_s.into()))?;
+        canvas.text(
+            (x + width / 2, y + 11),
+            HPos::Center,
+            INK,
+            &row.rates.mb_per_s.map(|it| figure(it.into())).unwrap_or_default(),
+        )?;
         canvas.text((x + width / 2, y + 25), HPos::Center, INK, &times(speedup(row)))
     }
 }

@@ -1,4 +1,4 @@
-//! Every sample by round, which shows drift and stalls for what they are.
+//! Every whole run by round, which shows drift and stalls for what they are.
 
 use anyhow::Result;
 use plotters::prelude::Color;
@@ -12,7 +12,7 @@ use crate::report::number::change;
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
-    if ranking.rows.is_empty() || plan.rounds < 2 {
+    if ranking.rows.is_empty() || analysis.run.rounds < 2 {
         return Ok(None);
     }
     let points = |row: &Row| -> Vec<(f64, f64)> {
@@ -27,15 +27,17 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let all = others().chain(twins.iter().filter_map(|&(_, _, row)| row)).flat_map(points);
     let y =
         Scale::log("time against its typical", all.map(|point| point.1).chain([0.97, 1.03])).labelled(change);
-    let mut legend: Vec<_> = twins.iter().map(|&(name, mark, _)| (name, mark)).collect();
+    let mut legend: Vec<_> =
+        twins.iter().filter_map(|&(name, mark, row)| row.and(Some((name, mark)))).collect();
     legend.push(("each of the others", Mark(Symbol::Dash, MUTED)));
 
     let faintness = if ranking.rows.len() > 12 { 0.25 } else { 0.6 };
-    let svg = canvas::plane(&legend, Scale::counting("round", plan.rounds.into()), y, |canvas, plot| {
-        others().try_for_each(|row| canvas::line(plot, points(row), MUTED.mix(faintness)))?;
-        let mut timed = twins.iter().filter_map(|&(_, mark, row)| Some((mark, row?)));
-        timed.try_for_each(|(mark, row)| canvas::marked_line(canvas, plot, &points(row), mark))
-    })?;
+    let svg =
+        canvas::plane(&legend, Scale::counting("round", analysis.run.rounds.into()), y, |canvas, plot| {
+            others().try_for_each(|row| canvas::line(plot, points(row), MUTED.mix(faintness)))?;
+            let mut timed = twins.iter().filter_map(|&(_, mark, row)| Some((mark, row?)));
+            timed.try_for_each(|(mark, row)| canvas::marked_line(canvas, plot, &points(row), mark))
+        })?;
     let points = if ranking.datasets.len() == 1 {
         ""
     } else {
@@ -45,5 +47,5 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         "A line for each variant, with nothing left out. Lines that move together are drift, which pairing by round \
          cancels. {points}"
     );
-    Ok(Some(Chart::new("rounds", "Every sample, by round", &caption, svg)))
+    Ok(Some(Chart::new("rounds", "Every whole run, by round", &caption, svg)))
 }

@@ -28,7 +28,8 @@ pub fn of_variants(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Char
     let noise = ranking.control.as_ref().and_then(|control| control.speedup);
     let svg = forest(lines.collect(), noise)?;
     let caption = format!(
-        "Bars are 95% intervals. The band is that of the control, which is the baseline run once more. {} {}",
+        "Bars are 95% intervals. {}{} {}",
+        noise.map_or("", |_| "The band is that of the control, which is the baseline run once more. "),
         shortlist::naming(plan),
         shortlist::omission(shown.len(), ranking).unwrap_or_default(),
     );

@@ -15,12 +15,15 @@ const LIMIT: Mark = Mark(Symbol::Post, INK);
 
 pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
-    let rankings: Vec<&Ranking> =
-        analysis.by_dataset.iter().filter(|ranking| !ranking.rows.is_empty()).collect();
+    let rankings: Vec<&Ranking> = analysis
+        .by_dataset
+        .iter()
+        .filter(|it| it.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
+        .collect();
     if rankings.is_empty() {
         return Ok(None);
     }
-    let rate = |row: &Row| f64::from(row.rates.mb_per_s);
+    let rate = |row: &Row| row.rates.mb_per_s.map_or(0.0, f64::from);
     let label =
         |ranking: &&Ranking| Label::new(&ranking.datasets[0].name, figure(rate(&ranking.rows[0])) + " MB/s");
     let labels: Vec<Label> = rankings.iter().map(label).collect();
@@ -33,7 +36,8 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     };
     let programs = paint::programs(plan).into_iter().filter(is_timed);
     let mut legend: Vec<_> = programs.map(|program| (program, Mark::of_program(plan, program))).collect();
-    legend.push(("read limit", LIMIT));
+    let has_limit = rankings.iter().any(|ranking| ranking.read_limit.is_some());
+    legend.extend(has_limit.then_some(("read limit", LIMIT)));
 
     let svg = canvas::rows(&legend, &labels, scale, |canvas, plot| {
         for (index, ranking) in rankings.iter().enumerate() {
@@ -53,7 +57,10 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         }
         Ok(())
     })?;
-    let caption = "A mark is a program’s fastest variant, and its tail reaches to the slowest. The read limit is a \
-                   process that reads the file and solves nothing. The figure is the winner’s.";
-    Ok(Some(Chart::new("throughput", "Throughput per dataset", caption, svg)))
+    let limit =
+        if has_limit { "The read limit is a process that reads the file and solves nothing. " } else { "" };
+    let caption = format!(
+        "A mark is a program’s fastest variant, and its tail reaches to the slowest. {limit}The figure is the winner’s."
+    );
+    Ok(Some(Chart::new("throughput", "Throughput per dataset", &caption, svg)))
 }

@@ -12,7 +12,9 @@ use crate::report::shortlist::leaders;
 /// Follows the latest run's baseline and leaders back through `runs`, which are in order of time. Each run
 /// comes with whether it can be held against the one before.
 pub fn draw(runs: &[(&Analysis, bool)]) -> Result<Option<Chart>> {
-    let Some((latest, _)) = runs.iter().rfind(|(run, _)| !run.overall.rows.is_empty()) else {
+    let Some((latest, _)) =
+        runs.iter().rfind(|(run, _)| run.overall.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
+    else {
         return Ok(None);
     };
     let baseline = latest.overall.row(latest.run.plan.baseline());
@@ -45,7 +47,7 @@ fn stretches(runs: &[(&Analysis, bool)], variant: &Variant) -> Vec<Vec<(f64, f64
             stretches.push(std::mem::take(&mut points));
         }
         let row = run.overall.rows.iter().find(|row| row.variant.is_counterpart_of(variant));
-        points.extend(row.map(|row| (f64::from(number), f64::from(row.rates.mb_per_s))));
+        points.extend(row.and_then(|row| Some((f64::from(number), f64::from(row.rates.mb_per_s?)))));
     }
     stretches.push(points);
     stretches

@@ -1,5 +1,8 @@
 //! The build script. It tells the binary how it was built, so that a benchmark run can record that.
 
+#[cfg(feature = "snmalloc")]
+mod snmalloc;
+
 use std::process::Command;
 use std::{env, fs};
 
@@ -10,7 +13,9 @@ fn main() {
     stamp("ALLOCATORS", allocator_crates());
     // Following the commit means building anew after each one, which only a release build is worth.
     stamp("COMMIT", (variable("PROFILE") == "release").then(commit).flatten());
-    watch("build.rs");
+    #[cfg(feature = "snmalloc")]
+    stamp("ASSERTING_ALLOCATOR", (!snmalloc::build()).then(|| "snmalloc".into()));
+    watch("build");
     watch("Cargo.lock");
 }
 

@@ -1,0 +1,48 @@
+//! What the schedule asks of whoever runs the processes, so that tests can put a fake clock there.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::turns::{Rules, Survey};
+use crate::record::{DatasetInfo, Profile, Remark, Usage, Variant};
+
+/// One process: a variant on so many copies of a dataset.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub dataset: &'a DatasetInfo,
+    pub variant: &'a Variant,
+    pub copies: u32,
+}
+
+/// What a variant did wrong.
+#[derive(Debug, Default)]
+pub struct Fault {
+    pub variant: String,
+    /// A phrase that follows the variant's name.
+    pub reason: String,
+    /// Lines that may help the user: the end of its standard error, and hints.
+    pub details: Vec<String>,
+}
+
+/// A measurement, or why there is none.
+pub type Attempt<T> = Result<T, Fault>;
+
+/// An error is the harness's own, and ends the run.
+pub trait Instrument {
+    /// Times a whole run.
+    fn time(&mut self, task: Task) -> Result<Attempt<Usage>>;
+
+    /// Gives `None` for a program that cannot profile itself.
+    fn profile(&mut self, task: Task) -> Result<Option<Attempt<Profile>>>;
+
+    fn survey(&mut self, task: Task) -> Result<Attempt<Survey>>;
+
+    fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>>;
+
+    /// What the processes that went well have written to standard error, since this was last asked.
+    fn remarks(&mut self) -> Vec<Remark>;
+
+    /// The time since the instrument was made, without that during which the harness was suspended.
+    fn elapsed(&mut self) -> Duration;
+}

@@ -1,0 +1,93 @@
+//! Judges what a measured process has printed.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::time::Duration;
+
+use crate::command::{Limits, first_mistake};
+
+/// Where there are no answers to go by, so many bytes count as printing without end.
+const MOST_BYTES: u64 = 4 << 30;
+
+/// What a right program prints for a dataset.
+pub enum Expected {
+    /// These words, however they are spaced.
+    Answers(String),
+    /// The bytes that the first program printed in its first run.
+    SameAsFirst,
+    Anything,
+}
+
+/// The first output for a dataset, and whose it was.
+pub(super) struct FirstOutput {
+    variant: String,
+    file: File,
+}
+
+impl Expected {
+    pub(super) fn limits(&self, copies: u32, time: Duration) -> Limits {
+        match self {
+            Self::Answers(answers) => Limits::for_output(answers.len() as u64 * u64::from(copies), time),
+            Self::SameAsFirst => Limits { time, output_bytes: MOST_BYTES, discards_output: false },
+            Self::Anything => Limits { time, output_bytes: MOST_BYTES, discards_output: true },
+        }
+    }
+
+    /// What is wrong with a variant's `output` for so many `copies`, as a phrase to follow its name.
+    pub(super) fn mistake(
+        &self,
+        variant: &str,
+        mut output: File,
+        copies: u32,
+        first: &mut Option<FirstOutput>,
+    ) -> io::Result<Option<String>> {
+        match (self, &mut *first) {
+            (Self::Anything, _) => Ok(None),
+            (Self::Answers(answers), _) => {
+                let mut bytes = Vec::new();
+                output.read_to_end(&mut bytes)?;
+                first_mistake(answers, copies, &bytes)
+            }
+            (Self::SameAsFirst, None) => {
+                *first = Some(FirstOutput { variant: variant.to_owned(), file: output });
+                Ok(None)
+            }
+            (Self::SameAsFirst, Some(first)) => {
+                first.file.rewind()?;
+                let whose = if first.variant == variant { "its own first run" } else { &first.variant };
+                Ok(first_difference(&first.file, output)?.map(|line| {
+                    format!("printed output that differs from that of {whose} in line {line}; --ignore-output allows that")
+                }))
+            }
+        }
+    }
+}
+
+/// The line, from 1, in which two texts first differ.
+fn first_difference(one: impl Read, other: impl Read) -> io::Result<Option<usize>> {
+    let (mut one, mut other, mut line) = (BufReader::new(one), BufReader::new(other), 1);
+    loop {
+        let (left, right) = (one.fill_buf()?, other.fill_buf()?);
+        let same = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+        if same == 0 {
+            return Ok((left != right).then_some(line));
+        }
+        line += memchr::memchr_iter(b'\n', &left[..same]).count();
+        one.consume(same);
+        other.consume(same);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_byte_makes_a_difference_and_its_line_is_named() {
+        let long = "12345\n".repeat(5000);
+        let line = |one: &str, other: &str| first_difference(one.as_bytes(), other.as_bytes()).unwrap();
+        assert_eq!([line("", ""), line(&long, &long)], [None; 2]);
+        assert_eq!([line("a\n", "a"), line("", "a"), line("a\nb", "a\nb ")], [Some(1), Some(1), Some(2)]);
+        assert_eq!(line(&(long.clone() + "a"), &(long + "b")), Some(5001));
+    }
+}

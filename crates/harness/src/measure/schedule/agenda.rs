@@ -1,0 +1,103 @@
+//! Which samples the next rounds take: those that the open comparisons are made of.
+//!
+//! A comparison is open while its interval is wider than the precision. Whether the interval holds 1 plays no
+//! part, since stopping at the first sign of a difference would find differences that are not there.
+
+use std::collections::BTreeSet;
+
+use crate::record::{Analysis, DatasetInfo, Ratio, Ratios, Role, Run, Variant};
+
+/// No interval is trusted to be narrow before this many rounds.
+const ROUNDS_TO_CLOSE: usize = 10;
+
+/// Whole runs give the throughput and check the turns. All variants get one in each of the first rounds, and
+/// then in every so many.
+const FIRST_WHOLE_ROUNDS: u32 = 3;
+const WHOLE_ROUND_INTERVAL: u32 = 6;
+
+pub enum Agenda {
+    Everything,
+    Open(Open),
+}
+
+/// The names of datasets and variants. A pair goes by its later variant.
+#[derive(Default)]
+pub struct Open {
+    whole: BTreeSet<[String; 2]>,
+    turns: BTreeSet<[String; 2]>,
+}
+
+impl Agenda {
+    pub fn after(run: &Run, precision: f64) -> Self {
+        let (analysis, mut open) = (Analysis::new(run), Open::default());
+        let (ratios, baseline) = (&analysis.ratios, run.plan.baseline());
+        let is_open = |speedup: Option<Ratio>, rounds: usize| {
+            rounds < ROUNDS_TO_CLOSE || speedup.is_none_or(|speedup| speedup.half_width() > precision)
+        };
+        for ranking in analysis.rankings() {
+            let is_paired = ranking.rows.len() > 1 && ranking.row(baseline).is_some();
+            for row in &ranking.rows {
+                if !is_paired && is_open(row.time_interval(), row.times.rounds()) {
+                    // With nothing to hold it against, its own time is what is asked for.
+                    open.whole.extend(ranking.datasets.iter().map(|dataset| key(dataset, row.variant)));
+                } else if is_paired && row.variant != baseline && is_open(row.speedup, row.speedups.rounds())
+                {
+                    open.add(ratios, &ranking.datasets, [row.variant, baseline]);
+                }
+            }
+        }
+        for effect in analysis.questions.iter().flat_map(|question| &question.effects) {
+            if is_open(Some(effect.speedup), effect.rounds) {
+                effect.pairs.iter().for_each(|&ends| open.add(ratios, &analysis.overall.datasets, ends));
+            }
+        }
+        for check in analysis.gate.iter().flat_map(|gate| &gate.checks) {
+            if let Some(reference) = check.reference.filter(|_| check.speedup.half_width() > precision) {
+                let datasets =
+                    check.dataset.map_or_else(|| analysis.overall.datasets.clone(), |one| vec![one]);
+                open.add(ratios, &datasets, [check.variant, reference]);
+            }
+        }
+        for pair in ratios.pairs().filter(|pair| pair.is_suspect()) {
+            open.whole.extend([pair.variant, pair.partner].map(|end| key(pair.dataset, end)));
+        }
+        Self::Open(open)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Open(open) if open.whole.is_empty() && open.turns.is_empty())
+    }
+
+    pub fn wants_whole(&self, dataset: &DatasetInfo, variant: &Variant, round: u32) -> bool {
+        let Self::Open(open) = self else { return true };
+        is_whole_round(round) || open.whole.contains(&key(dataset, variant))
+    }
+
+    /// The control keeps no run going. It takes part in every other round, to show the noise.
+    pub fn wants_turns(&self, dataset: &DatasetInfo, variant: &Variant, round: u32) -> bool {
+        let Self::Open(open) = self else { return true };
+        if variant.role == Role::Control {
+            let is_busy = open.turns.iter().chain(&open.whole).any(|[name, _]| *name == dataset.name);
+            return is_busy && (round <= FIRST_WHOLE_ROUNDS || round.is_multiple_of(2));
+        }
+        open.turns.contains(&key(dataset, variant))
+    }
+}
+
+impl Open {
+    fn add(&mut self, ratios: &Ratios, datasets: &[&DatasetInfo], ends: [&Variant; 2]) {
+        for &dataset in datasets.iter().filter(|dataset| ends.iter().all(|end| end.runs_on(dataset))) {
+            let route = ratios.route(dataset, ends);
+            self.turns.extend(route.pairs.iter().flatten().map(|pair| key(dataset, pair.variant)));
+            self.whole.extend(route.whole.iter().flatten().map(|root| key(dataset, root)));
+        }
+    }
+}
+
+fn is_whole_round(round: u32) -> bool {
+    round <= FIRST_WHOLE_ROUNDS || round.is_multiple_of(WHOLE_ROUND_INTERVAL)
+}
+
+fn key(dataset: &DatasetInfo, variant: &Variant) -> [String; 2] {
+    [dataset.name.clone(), variant.name.clone()]
+}

@@ -1,0 +1,131 @@
+//! A made-up machine, on which the truth is known and no time passes.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::super::instrument::{Attempt, Fault, Instrument, Task};
+use super::super::turns::{Activity, Rules, Survey};
+use super::{Observer, carry_out};
+use crate::record::synthetic::Noise;
+use crate::record::{Journal, Plan, Profile, Remark, Run, Usage};
+
+/// Starting takes 1 ms. A copy takes `textbook` 50 ms, a contender the number in its name or else 100 ms, and
+/// anything else 1 ms. Some names have habits:
+///
+/// | In the name | Habit |
+/// |---|---|
+/// | `noisy` | Its noise is ten times the machine's |
+/// | `sleepy` | It waits half of the time |
+/// | `moody` | It does so only in turns |
+/// | `jealous` | It fails beside another program |
+/// | `cached` | It takes 30% longer in turns |
+pub struct FakeMachine {
+    /// The variant of each whole run, and the later variant of each run in turns.
+    pub whole_runs: Vec<String>,
+    pub runs_in_turns: Vec<String>,
+    /// The harness is killed at this whole run.
+    pub killed_at: Option<usize>,
+    /// `@flaky` answers wrongly from this whole run on.
+    pub flaky_from: Option<usize>,
+    noise: Noise,
+    /// The noise of one process in turns. That of a whole run is four times as large.
+    spread: f64,
+    elapsed: Duration,
+}
+
+impl FakeMachine {
+    pub fn new(seed: u64, spread: f64) -> Self {
+        let (whole_runs, runs_in_turns, killed_at, flaky_from, elapsed) = Default::default();
+        Self { whole_runs, runs_in_turns, killed_at, flaky_from, noise: Noise::new(seed), spread, elapsed }
+    }
+
+    pub fn quiet() -> Self {
+        Self::new(0, 0.0)
+    }
+
+    /// The run, and the text of its journal. If the harness is killed, it is resumed.
+    pub fn measure(&mut self, plan: Plan) -> (Run, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut journal = Journal::create(folder.path(), plan).unwrap();
+        let first = carry_out(&mut journal, self, &mut Silent);
+        assert_eq!(first.is_err(), self.killed_at.take().is_some());
+        if first.is_err() {
+            drop(journal);
+            journal = Journal::reopen(folder.path()).unwrap();
+            carry_out(&mut journal, self, &mut Silent).unwrap();
+        }
+        (journal.run, std::fs::read_to_string(Journal::path(folder.path())).unwrap())
+    }
+
+    fn run(&mut self, Task { variant, copies, .. }: Task, is_in_turns: bool) -> Survey {
+        let has = |habit| variant.name.contains(habit);
+        let each = match variant.name.strip_prefix('@') {
+            Some(name) => name.trim_matches(char::is_alphabetic).parse().unwrap_or(100.0),
+            None if has("textbook") => 50.0,
+            None => 1.0,
+        };
+        let start = if variant.is_contender() { 0.0 } else { 1.0 };
+        let spread =
+            self.spread * if is_in_turns { 1.0 } else { 4.0 } * if has("noisy") { 10.0 } else { 1.0 };
+        let factor = self.noise.jitter(spread) * if is_in_turns && has("cached") { 1.3 } else { 1.0 };
+        let time = Duration::from_secs_f64((start + each * f64::from(copies)) * factor / 1e3);
+        self.elapsed += time;
+        let idle = if has("sleepy") || (has("moody") && is_in_turns) { 50 } else { 0 };
+        Survey {
+            wall: time,
+            cpu: time,
+            activity: Activity { looks: 100, idle, ..Activity::default() },
+            ..Survey::default()
+        }
+    }
+}
+
+fn fault<T>(task: Task) -> Result<Attempt<T>> {
+    Ok(Err(Fault { variant: task.variant.name.clone(), ..Fault::default() }))
+}
+
+impl Instrument for FakeMachine {
+    fn time(&mut self, task: Task) -> Result<Attempt<Usage>> {
+        anyhow::ensure!(self.killed_at != Some(self.whole_runs.len()), "killed");
+        self.whole_runs.push(task.variant.name.clone());
+        if task.variant.name == "@flaky" && self.flaky_from.is_some_and(|from| self.whole_runs.len() >= from)
+        {
+            return fault(task);
+        }
+        Ok(Ok(Usage { wall_ns: self.run(task, false).wall.as_nanos() as u64, ..Usage::default() }))
+    }
+
+    fn profile(&mut self, Task { dataset, variant, .. }: Task) -> Result<Option<Attempt<Profile>>> {
+        let profile =
+            Profile { dataset: dataset.name.clone(), variant: variant.name.clone(), ..Profile::default() };
+        Ok(variant.settings().map(|_| Ok(profile)))
+    }
+
+    fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
+        Ok(Ok(self.run(task, false)))
+    }
+
+    fn time_in_turns(&mut self, tasks: [Task; 2], _: Rules) -> Result<Attempt<[Survey; 2]>> {
+        self.runs_in_turns.push(tasks[0].variant.name.clone());
+        if tasks[0].variant.name.contains("jealous") {
+            return fault(tasks[0]);
+        }
+        Ok(Ok(tasks.map(|task| self.run(task, true))))
+    }
+
+    fn remarks(&mut self) -> Vec<Remark> {
+        Vec::new()
+    }
+
+    fn elapsed(&mut self) -> Duration {
+        self.elapsed
+    }
+}
+
+struct Silent;
+
+impl Observer for Silent {
+    fn note(&mut self, _: &str) {}
+    fn progress(&mut self, _: &str, _: f64) {}
+}

@@ -1,0 +1,244 @@
+//! The order of a run: the warm-up, and then rounds until its goal is reached.
+//!
+//! A round takes the datasets in turn. On each it times whole runs in a shuffled order, so that the samples
+//! which will be paired lie close together, and then lets the pairs take turns. Whatever the journal holds
+//! already is not done again, which is all that resuming takes.
+
+mod agenda;
+mod warm_up;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Observer;
+use super::instrument::{Attempt, Fault, Instrument, Task};
+use super::turns::{Activity, Rules, Survey};
+use crate::record::{
+    Cores, DatasetInfo, Entry, Failure, Journal, Length, Method, Pairing, Plan, Progress, Rates, Role,
+    Sample, Share, Stop, Turns, Variant,
+};
+use agenda::Agenda;
+
+/// Even when the time is up, a run has this many rounds. Fewer give no interval to speak of.
+const FEWEST_ROUNDS: u32 = 3;
+/// Working out which comparisons are open takes time, so a long run does it after each such part of its rounds.
+const ROUNDS_PER_REVIEW: u32 = 32;
+
+/// Adds to `journal` all that its goal asks for and it lacks.
+pub fn carry_out(
+    journal: &mut Journal,
+    instrument: &mut dyn Instrument,
+    observer: &mut dyn Observer,
+) -> Result<()> {
+    if journal.run.is_finished() {
+        return Ok(());
+    }
+    let plan = journal.run.plan.clone();
+    let (copies, surveys, histories) = Default::default();
+    let mut schedule = Schedule { plan: &plan, journal, instrument, observer, copies, surveys, histories };
+    schedule.warm_up()?;
+    match plan.goal.length {
+        Length::Fixed { rounds } => schedule.take_rounds(rounds),
+        Length::Until { precision, seconds } => schedule.take_rounds_until(precision, seconds),
+    }
+}
+
+/// The names of a dataset, and of a variant or a program.
+type Key<'a> = (&'a str, &'a str);
+
+struct Schedule<'a> {
+    plan: &'a Plan,
+    journal: &'a mut Journal,
+    instrument: &'a mut dyn Instrument,
+    observer: &'a mut dyn Observer,
+    /// The copies for each dataset and program. A program's variants all get the same work.
+    copies: BTreeMap<Key<'a>, u32>,
+    surveys: BTreeMap<Key<'a>, Survey>,
+    /// For each pair, under its later variant, what the turns have shown of it and of its partner.
+    histories: BTreeMap<Key<'a>, [History; 2]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct History {
+    /// The sum of its times.
+    time: Duration,
+    activity: Activity,
+}
+
+impl<'a> Schedule<'a> {
+    fn take_rounds(&mut self, rounds: u32) -> Result<()> {
+        for round in 1..=rounds {
+            self.observer
+                .progress(&format!("round {round} of {rounds}"), f64::from(round - 1) / f64::from(rounds));
+            self.round(round, &Agenda::Everything)?;
+        }
+        Ok(())
+    }
+
+    fn take_rounds_until(&mut self, precision: f64, budget: f64) -> Result<()> {
+        let earlier = self.journal.run.progress.unwrap_or_default();
+        let mut seconds = earlier.seconds + self.instrument.elapsed().as_secs_f64();
+        let (mut agenda, mut next_review) = (Agenda::Everything, 0);
+        for round in earlier.round + 1.. {
+            self.observer.progress(&format!("round {round}"), (seconds / budget).min(1.0));
+            self.round(round, &agenda)?;
+            if round >= next_review {
+                agenda = Agenda::after(&self.journal.run, precision);
+                next_review = round + round / ROUNDS_PER_REVIEW;
+            }
+            let began =
+                std::mem::replace(&mut seconds, earlier.seconds + self.instrument.elapsed().as_secs_f64());
+            // Another round is begun if at least half of it fits.
+            let is_late = round >= FEWEST_ROUNDS && seconds + (seconds - began) / 2.0 > budget;
+            let stop = agenda.is_empty().then_some(Stop::Precision).or(is_late.then_some(Stop::Time));
+            self.journal.append(Entry::Progress(Progress { round, seconds, stop }))?;
+            if self.journal.run.is_finished() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, round: u32, agenda: &Agenda) -> Result<()> {
+        for dataset in &self.plan.datasets {
+            let order = self.shuffled(dataset, round);
+            for &variant in order.iter().filter(|variant| agenda.wants_whole(dataset, variant, round)) {
+                self.sample(dataset, variant, round)?;
+            }
+            for &variant in order.iter().filter(|variant| agenda.wants_turns(dataset, variant, round)) {
+                self.sample_turns(dataset, variant, round)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn sample(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, round: u32) -> Result<()> {
+        let run = &self.journal.run;
+        if run.is_abandoned()
+            || run.results(dataset, variant).is_none_or(|it| it.samples.contains_key(&round))
+        {
+            return Ok(());
+        }
+        let task = self.task(dataset, variant);
+        let attempt = self.instrument.time(task)?;
+        let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
+        let (dataset_name, variant) = (dataset.name.clone(), variant.name.clone());
+        let sample = Sample {
+            dataset: dataset_name,
+            variant,
+            round,
+            copies: task.copies,
+            usage,
+            rates: Rates::default(),
+        };
+        self.journal
+            .append(Entry::Sample(Sample { rates: Rates::new(&[dataset], sample.seconds()), ..sample }))
+    }
+
+    fn sample_turns(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, round: u32) -> Result<()> {
+        let run = &self.journal.run;
+        let Some((partner, &Method::Turns(cores))) = run.method(dataset, variant) else { return Ok(()) };
+        let is_due = run.results(dataset, variant).is_some_and(|it| !it.turns.contains_key(&round));
+        let Some(partner) = self.plan.variant(&partner.name).filter(|_| is_due) else { return Ok(()) };
+
+        let tasks = [variant, partner].map(|variant| self.task(dataset, variant));
+        let key = (dataset.name.as_str(), variant.name.as_str());
+        let surveyed = |task: Task| self.surveys.get(&(key.0, &task.variant.name)).map(Survey::length);
+        let mut histories = self.histories.get(&key).copied().unwrap_or_default();
+        let lengths = [0, 1].map(|side| histories[side].time + surveyed(tasks[side]).unwrap_or_default() / 8);
+        let rules = Rules { cores, lengths, seed: self.hash(dataset, variant, round) };
+        let surveys = match self.instrument.time_in_turns(tasks, rules)? {
+            Ok(surveys) => surveys,
+            // The whole runs will tell whether it also fails alone.
+            Err(Fault { variant: name, .. }) => {
+                let reason =
+                    format!("{name} failed beside the other, as it would if they shared a file or a port");
+                return self.pair(dataset, [variant, partner], Method::Whole(reason));
+            }
+        };
+        for ((history, survey), task) in histories.iter_mut().zip(&surveys).zip(tasks) {
+            history.time += if cores == Cores::One { survey.cpu } else { survey.wall };
+            history.activity += survey.activity;
+            if let Some(obstacle) = history.activity.obstacle() {
+                let reason = format!("in turns, {} {obstacle}", task.variant.name);
+                return self.pair(dataset, [variant, partner], Method::Whole(reason));
+            }
+        }
+        self.histories.insert(key, histories);
+        let nanoseconds = |time: Duration| (time.as_nanos() as u64).max(1);
+        let [own, partner] = [0, 1].map(|side| Share {
+            copies: tasks[side].copies,
+            wall_ns: nanoseconds(surveys[side].wall),
+            cpu_ns: nanoseconds(surveys[side].cpu),
+        });
+        self.journal.append(Entry::Turns(Turns {
+            dataset: key.0.into(),
+            variant: key.1.into(),
+            round,
+            own,
+            partner,
+        }))
+    }
+
+    fn pair(&mut self, dataset: &DatasetInfo, ends: [&Variant; 2], method: Method) -> Result<()> {
+        let [variant, partner] = ends.map(|end| end.name.clone());
+        self.journal.append(Entry::Pairing(Pairing {
+            dataset: dataset.name.clone(),
+            variant,
+            partner,
+            method,
+        }))
+    }
+
+    /// Gives the measurement, or puts the variant out of the run. A variant's first remark is recorded too.
+    fn accept<T>(&mut self, dataset: &DatasetInfo, attempt: Attempt<T>) -> Result<Option<T>> {
+        for remark in self.instrument.remarks() {
+            let is_control = self.plan.variant(&remark.variant).is_some_and(|it| it.role == Role::Control);
+            if !is_control && self.journal.run.remarks.iter().all(|earlier| earlier.variant != remark.variant)
+            {
+                self.journal.append(Entry::Remark(remark))?;
+            }
+        }
+        let Fault { variant, reason, details } = match attempt {
+            Ok(measurement) => return Ok(Some(measurement)),
+            Err(fault) => fault,
+        };
+        let place = if self.plan.is_race() { String::new() } else { format!("on {} ", dataset.name) };
+        self.observer.note(&format!("{variant} is out: {place}it {reason}"));
+        details.iter().for_each(|line| self.observer.note(&format!("  {line}")));
+        self.journal.append(Entry::Failure(Failure { dataset: dataset.name.clone(), variant, reason }))?;
+        Ok(None)
+    }
+
+    fn task(&self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Task<'a> {
+        Task {
+            dataset,
+            variant,
+            copies: self.copies.get(&self.program_key(dataset, variant)).copied().unwrap_or(1),
+        }
+    }
+
+    fn program_key(&self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Key<'a> {
+        let variant = if variant.role == Role::Control { self.plan.baseline() } else { variant };
+        (&dataset.name, self.plan.program(variant))
+    }
+
+    /// Sorting by a seeded hash shuffles, and gives the same order again after a resume.
+    fn shuffled(&self, dataset: &DatasetInfo, round: u32) -> Vec<&'a Variant> {
+        let mut order: Vec<&Variant> = self.plan.variants.iter().collect();
+        order.sort_by_cached_key(|variant| self.hash(dataset, variant, round));
+        order
+    }
+
+    fn hash(&self, dataset: &DatasetInfo, variant: &Variant, round: u32) -> u64 {
+        xxh3_64_with_seed(format!("{round}\n{}\n{}", dataset.name, variant.name).as_bytes(), self.plan.seed)
+    }
+}
+
+#[cfg(test)]
+mod fake;
+#[cfg(test)]
+mod tests;

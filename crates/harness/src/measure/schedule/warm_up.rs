@@ -1,0 +1,123 @@
+//! What comes before the rounds: how much work a sample gets, the profiles, and who takes turns with whom.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::super::instrument::Task;
+use super::super::turns::{Survey, choose_method};
+use super::Schedule;
+use crate::record::{DatasetInfo, Entry, Plan, Role, Timing, Variant};
+
+/// A shorter sample would be mostly the start of a process.
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
+/// Keeps the command line within what Windows allows.
+const MOST_COPIES: u32 = 100;
+
+/// A cold cache or other work can spoil a survey, so a short one that shows anything is tried this often.
+const MOST_SURVEYS: usize = 3;
+const LONGEST_TO_REPEAT: Duration = Duration::from_secs(1);
+
+impl<'a> Schedule<'a> {
+    /// Runs each program on each dataset untimed, profiles those that can be, and forms the pairs.
+    pub(super) fn warm_up(&mut self) -> Result<()> {
+        self.observer.progress("warming up", 0.0);
+        for (dataset, variant) in self.plan.tasks() {
+            if self.journal.run.is_abandoned() {
+                break;
+            }
+            let may_take_turns = self.plan.timing != Timing::Whole && variant.role != Role::ReadLimit;
+            self.calibrate(dataset, variant, may_take_turns)?;
+            self.profile(dataset, variant)?;
+            if may_take_turns {
+                self.survey(dataset, variant)?;
+                self.find_partner(dataset, variant)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds how many copies of the dataset make a sample long enough, once for each program.
+    fn calibrate(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, is_surveyed: bool) -> Result<()> {
+        let key = self.program_key(dataset, variant);
+        if self.copies.contains_key(&key) || self.journal.run.has_failed(variant) {
+            return Ok(());
+        }
+        let mut kin = self.plan.variants.iter().filter(|other| self.program_key(dataset, other) == key);
+        let earlier = kin.find_map(|other| {
+            Some(self.journal.run.results(dataset, other)?.samples.values().next()?.copies)
+        });
+        // A contender takes one file, and then so must everyone.
+        let fixed = earlier.or(self.plan.variants.iter().any(Variant::is_contender).then_some(1));
+
+        let mut copies = fixed.unwrap_or(1);
+        // With nothing to find out, a survey is warm-up enough.
+        while fixed.is_none() || !is_surveyed {
+            let attempt = self.instrument.time(Task { dataset, variant, copies })?;
+            let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
+            let wanted =
+                f64::from(copies) * SHORTEST_SAMPLE.div_duration_f64(Duration::from_nanos(usage.wall_ns));
+            let wanted = (wanted.round() as u32).min(MOST_COPIES);
+            if fixed.is_some() || wanted <= copies + copies / 8 {
+                break;
+            }
+            copies = wanted;
+        }
+        self.copies.insert(key, copies);
+        Ok(())
+    }
+
+    fn profile(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        if self.journal.run.results(dataset, variant).is_some_and(|results| results.profile.is_none())
+            && let Some(attempt) = self.instrument.profile(self.task(dataset, variant))?
+            && let Some(profile) = self.accept(dataset, attempt)?
+        {
+            self.journal.append(Entry::Profile(profile))?;
+        }
+        Ok(())
+    }
+
+    fn survey(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        let mut surveys: Vec<Survey> = Vec::new();
+        let is_enough = |surveys: &[Survey]| {
+            surveys.len() == MOST_SURVEYS
+                || surveys.last().is_some_and(|last| last.is_plain() || last.wall > LONGEST_TO_REPEAT)
+        };
+        while !is_enough(&surveys) && !self.journal.run.has_failed(variant) {
+            let attempt = self.instrument.survey(self.task(dataset, variant))?;
+            surveys.extend(self.accept(dataset, attempt)?);
+        }
+        let best =
+            surveys.into_iter().min_by_key(|it| (it.activity.obstacle().is_some(), !it.is_serial(), it.wall));
+        self.surveys.extend(best.map(|best| ((dataset.name.as_str(), variant.name.as_str()), best)));
+        Ok(())
+    }
+
+    fn find_partner(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        let run = &self.journal.run;
+        if run.results(dataset, variant).is_none_or(|results| results.pairing.is_some()) {
+            return Ok(());
+        }
+        let surveyed = |variant: &'a Variant| {
+            let survey = self.surveys.get(&(dataset.name.as_str(), variant.name.as_str()))?;
+            (!run.has_failed(variant)).then_some((variant.name.as_str(), survey))
+        };
+        let earlier = self.plan.variants.iter().take_while(|other| *other != variant);
+        let partner = earlier
+            .filter(|other| surveyed(other).is_some())
+            .min_by_key(|other| distance(self.plan, variant, other));
+        let Some((partner, (own, its))) =
+            partner.and_then(|it| Some((it, surveyed(variant).zip(surveyed(it))?)))
+        else {
+            return Ok(());
+        };
+        let method = choose_method(self.plan.timing, [its, own], self.plan.machine.memory_bytes);
+        self.pair(dataset, [variant, partner], method)
+    }
+}
+
+/// How poor a partner `other` is. The best is the same program with one choice changed, and else the first.
+fn distance(plan: &Plan, variant: &Variant, other: &Variant) -> (bool, usize) {
+    let differences = plan.settings_of(variant).filter(|&(axis, value)| other.value(axis) != Some(value));
+    if plan.program(variant) == plan.program(other) { (false, differences.count()) } else { (true, 0) }
+}

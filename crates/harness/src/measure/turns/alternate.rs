@@ -1,0 +1,141 @@
+//! Runs a program alone while looking at it, or two programs in turns.
+
+use std::io;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::process::{PidfdFlags, getpid, pidfd_open};
+
+use super::cores::SharedCore;
+use super::process::Process;
+use super::suspension::Postponed;
+use super::{Rules, Watched};
+use crate::command::Limits;
+use crate::record::Cores;
+
+/// The mean length of a turn. Longer ones let the noise in, and shorter ones spend the time on refilling caches.
+const TURN: Duration = Duration::from_millis(3);
+/// The faster program's turns shrink by no more than this factor.
+const MOST_SHRINKING: f64 = 1.5;
+
+/// A survey looks this often, or so many times in each doubling of a long run.
+const LOOK_INTERVAL: Duration = Duration::from_micros(400);
+const LOOKS_PER_DOUBLING: u32 = 500;
+
+/// Why this system cannot time programs in turns, as a clause that follows "because".
+pub fn unavailable() -> Option<&'static str> {
+    let works = pidfd_open(getpid(), PidfdFlags::empty()).is_ok()
+        && Path::new("/proc/thread-self/children").exists()
+        && SharedCore::new().and_then(|core| core.start(|| Ok(()))).is_ok();
+    (!works).then_some("this kernel or sandbox does not let processes be watched and pinned to a core")
+}
+
+/// Runs a program without a pause, and looks at its threads all the while.
+pub fn watch(command: Command, limits: Limits) -> io::Result<Watched> {
+    let began = Instant::now();
+    let mut process = Process::start(command, limits)?;
+    loop {
+        let has_ended =
+            process.ends_by(Instant::now() + LOOK_INTERVAL.max(process.wall / LOOKS_PER_DOUBLING))?;
+        process.wall = began.elapsed();
+        if has_ended {
+            return process.finish(None);
+        } else if let Some(breach) = process.breach()? {
+            return process.finish(Some(breach));
+        }
+        process.tree.look_closely();
+    }
+}
+
+/// Runs both programs in turns. Ctrl-Z kills them before it takes effect, and the result is then `None`.
+pub fn alternate(programs: [(Command, Limits); 2], rules: Rules) -> io::Result<Option<[Watched; 2]>> {
+    let suspension = Postponed::new();
+    let core = (rules.cores == Cores::One).then(SharedCore::new).transpose()?;
+    let mut states = programs.map(|(command, limits)| State::Unstarted(command, limits));
+    let mut rng = fastrand::Rng::with_seed(rules.seed);
+    let tune =
+        |name: &str, default: f64| std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default);
+    let (scale, jitter, shuffle) = (tune("T_SCALE", 1.0), tune("T_JITTER", 0.5), tune("T_SHUFFLE", 0.0));
+    let turns = turn_lengths(rules.lengths);
+    let mut first = rng.usize(..2);
+    while !suspension.is_asked() {
+        // Turns of one length could fall in step with something periodic.
+        let stretch = scale * (1.0 + jitter * (rng.f64() - 0.5));
+        if shuffle > 0.0 {
+            first = rng.usize(..2);
+        }
+        let [one, other] = states;
+        let turn = |state: State, side: usize| state.take_turn(turns[side].mul_f64(stretch), core.as_ref());
+        states = if first == 0 {
+            [turn(one, 0)?, turn(other, 1)?]
+        } else {
+            let other = turn(other, 1)?;
+            [turn(one, 0)?, other]
+        };
+        if let [State::Ended(one), State::Ended(other)] = states {
+            return Ok(Some([one, other]));
+        }
+    }
+    Ok(None)
+}
+
+/// Turns in the ratio of the programs' lengths.
+fn turn_lengths([one, other]: [Duration; 2]) -> [Duration; 2] {
+    let ratio = one.max(LOOK_INTERVAL).div_duration_f64(other.max(LOOK_INTERVAL));
+    let shorter = TURN.div_f64(ratio.max(ratio.recip()).sqrt().min(MOST_SHRINKING));
+    [ratio, ratio.recip()].map(|ratio| shorter.mul_f64(ratio.max(1.0)))
+}
+
+enum State {
+    Unstarted(Command, Limits),
+    Paused(Process),
+    Ended(Watched),
+}
+
+impl State {
+    fn take_turn(self, length: Duration, core: Option<&SharedCore>) -> io::Result<Self> {
+        /// A thread that takes longer than this to pause is left to the time-out.
+        const LONGEST_PAUSING: Duration = Duration::from_secs(10);
+        let began = Instant::now();
+        let mut process = match (self, core) {
+            (Self::Unstarted(command, limits), Some(core)) => {
+                core.start(|| Process::start(command, limits))?
+            }
+            (Self::Unstarted(command, limits), None) => Process::start(command, limits)?,
+            (Self::Paused(process), _) => process.resume().map(|()| process)?,
+            (ended, _) => return Ok(ended),
+        };
+        let has_ended = process.ends_by(began + length)?;
+        if !has_ended {
+            process.tree.look();
+            process.pause()?;
+            // CPU time is right whenever the work is done, but the clock must see all of it.
+            if core.is_none() {
+                process.await_pause(LONGEST_PAUSING);
+            }
+        }
+        process.wall += began.elapsed();
+        let breach = if has_ended { None } else { process.breach()? };
+        Ok(if has_ended || breach.is_some() {
+            Self::Ended(process.finish(breach)?)
+        } else {
+            Self::Paused(process)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_turns_are_in_the_ratio_of_the_programs_and_never_short() {
+        let micros = |lengths: [u64; 2]| {
+            turn_lengths(lengths.map(Duration::from_millis)).map(|turn| (turn.as_secs_f64() * 1e6).round())
+        };
+        assert_eq!(micros([100, 100]), [3000.0, 3000.0]);
+        assert_eq!(micros([144, 100]), [3600.0, 2500.0]);
+        assert_eq!(micros([10, 100]), [2000.0, 20_000.0]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Times two programs in turns of a few milliseconds, so that both meet the same noise.
+//!
+//! **The idea.** On a shared machine a core's speed changes every few tens of milliseconds. Two whole runs meet
+//! different speeds. Two runs that alternate faster than that meet the same ones, and their ratio stays put.
+//!
+//! ```text
+//!   speed    ▅▅▅▅▇▇▇▇▃▃▃▃▃▃▆▆▆▆▆▆
+//!   whole    AAAAAAAAAABBBBBBBBBB
+//!   turns    ABABABABABABABABABAB
+//! ```
+//!
+//! **Where it fails.** A stopped program gets its waiting for free, and a process outside its group is never
+//! stopped. A [`Survey`] of one whole run finds such programs, and the turns keep looking for them.
+
+#[cfg(target_os = "linux")]
+mod alternate;
+#[cfg(target_os = "linux")]
+mod cores;
+#[cfg(target_os = "linux")]
+mod process;
+mod survey;
+#[cfg(target_os = "linux")]
+mod suspension;
+#[cfg(target_os = "linux")]
+mod tree;
+
+use std::time::Duration;
+
+use crate::command::Finished;
+#[cfg(target_os = "linux")]
+pub use alternate::{alternate, unavailable, watch};
+#[cfg(not(target_os = "linux"))]
+pub use elsewhere::{alternate, resumptions, unavailable, watch};
+pub use survey::{Activity, Survey, choose_method};
+#[cfg(target_os = "linux")]
+pub use suspension::resumptions;
+
+/// A program that has run while it was looked at.
+pub struct Watched {
+    pub finished: Finished,
+    pub survey: Survey,
+}
+
+/// How two programs are to take turns.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub cores: crate::record::Cores,
+    /// About how long each will take. The slower one gets longer turns, so that they end together.
+    pub lengths: [Duration; 2],
+    pub seed: u64,
+}
+
+#[cfg(not(target_os = "linux"))]
+mod elsewhere {
+    use std::io;
+    use std::process::Command;
+
+    use super::{Rules, Watched};
+    use crate::command::Limits;
+
+    pub fn unavailable() -> Option<&'static str> {
+        Some("only Linux can time programs in turns")
+    }
+
+    pub fn watch(_: Command, _: Limits) -> io::Result<Watched> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn alternate(_: [(Command, Limits); 2], _: Rules) -> io::Result<Option<[Watched; 2]>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn resumptions() -> usize {
+        0
+    }
+}

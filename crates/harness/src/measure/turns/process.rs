@@ -1,0 +1,97 @@
+//! A program that can be paused, let go on, and asked what it has used.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open};
+
+use super::tree::Tree;
+use super::{Survey, Watched};
+use crate::command::{Ending, Limits, Running};
+
+/// How long to leave the cores to threads that have been told to stop, before looking at them again.
+const STOPPING: Duration = Duration::from_micros(20);
+
+pub struct Process {
+    running: Running,
+    leader: Pid,
+    /// It can be read once the leader has ended.
+    pidfd: OwnedFd,
+    pub tree: Tree,
+    /// The time that it has been allowed to run.
+    pub wall: Duration,
+}
+
+impl Process {
+    pub fn start(command: Command, limits: Limits) -> io::Result<Self> {
+        let running = Running::start(command, limits)?;
+        let leader = Pid::from_raw(running.id() as i32).ok_or(Errno::SRCH)?;
+        let (pidfd, tree) = (pidfd_open(leader, PidfdFlags::empty())?, Tree::new(running.id()));
+        Ok(Self { running, leader, pidfd, tree, wall: Duration::ZERO })
+    }
+
+    pub fn resume(&self) -> io::Result<()> {
+        Ok(kill_process_group(self.leader, Signal::CONT)?)
+    }
+
+    pub fn pause(&self) -> io::Result<()> {
+        Ok(kill_process_group(self.leader, Signal::STOP)?)
+    }
+
+    /// Waits until the pause has reached all threads. One that is in the kernel first ends its work there.
+    pub fn await_pause(&self, timeout: Duration) {
+        let began = Instant::now();
+        while self.tree.is_running() && began.elapsed() < timeout {
+            std::thread::sleep(STOPPING);
+        }
+    }
+
+    /// Whether the leader ends by the `deadline`.
+    pub fn ends_by(&self, deadline: Instant) -> io::Result<bool> {
+        loop {
+            let left = Timespec::try_from(deadline.saturating_duration_since(Instant::now()));
+            match poll(&mut [PollFd::new(&self.pidfd, PollFlags::IN)], left.ok().as_ref()) {
+                Err(Errno::INTR) => {}
+                ready => return Ok(ready? > 0),
+            }
+        }
+    }
+
+    /// The limit that it has passed, if any.
+    pub fn breach(&self) -> io::Result<Option<Ending>> {
+        self.running.breach(self.wall)
+    }
+
+    /// Collects a process that has ended, or kills one for its `breach`.
+    pub fn finish(mut self, breach: Option<Ending>) -> io::Result<Watched> {
+        let (cpu, peak_bytes) = if breach.is_some() { Default::default() } else { self.usage()? };
+        let ending = match breach {
+            Some(breach) => breach,
+            None => self.running.wait(Duration::ZERO)?.ok_or(Errno::CHILD)?,
+        };
+        let (seen_cpu, activity) = (self.tree.seen_cpu(), self.tree.activity);
+        let survey = Survey { wall: self.wall, cpu, seen_cpu, peak_bytes, activity };
+        Ok(Watched { finished: self.running.finish(ending)?, survey })
+    }
+
+    /// The CPU time and the peak memory of a leader that has ended, with those of the children that it waited for.
+    fn usage(&self) -> io::Result<(Duration, u64)> {
+        // The raw call has a fifth argument, so it can tell the usage and yet leave the process to be collected.
+        // SAFETY: both structures may be all zeros, and the call only fills them in.
+        let (result, used) = unsafe {
+            let (mut info, mut used): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
+            let (leader, flags) = (self.running.id(), libc::WEXITED | libc::WNOWAIT);
+            (libc::syscall(libc::SYS_waitid, libc::P_PID, leader, &raw mut info, flags, &raw mut used), used)
+        };
+        if result == -1 {
+            return Err(io::Error::last_os_error());
+        }
+        let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        Ok((time(used.ru_utime) + time(used.ru_stime), used.ru_maxrss as u64 * 1024))
+    }
+}

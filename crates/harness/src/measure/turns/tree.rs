@@ -1,0 +1,112 @@
+//! Looks at the threads of a process and of all its descendants, in `/proc`.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::time::Duration;
+
+use super::Activity;
+
+/// The state of a thread that is on a core or waits for one, and that of one which has ended.
+const RUNNABLE: u8 = b'R';
+const ENDED: u8 = b'Z';
+
+/// The processes under one that leads a process group.
+pub struct Tree {
+    leader: u32,
+    pub activity: Activity,
+    /// The CPU time of each thread when it was last asked for, in nanoseconds.
+    cpu: BTreeMap<u32, u64>,
+}
+
+struct Thread {
+    process: u32,
+    id: u32,
+    state: u8,
+    group: u32,
+}
+
+impl Tree {
+    pub fn new(leader: u32) -> Self {
+        Self { leader, activity: Activity::default(), cpu: BTreeMap::new() }
+    }
+
+    /// Adds a look to the [`activity`](Self::activity).
+    pub fn look(&mut self) {
+        self.tally();
+    }
+
+    /// The same, and notes the CPU time of each thread.
+    pub fn look_closely(&mut self) {
+        for Thread { process, id, .. } in self.tally() {
+            let times = read(process, id, "schedstat");
+            self.cpu.extend(times.split(' ').next().and_then(|time| Some((id, time.parse().ok()?))));
+        }
+    }
+
+    pub fn seen_cpu(&self) -> Duration {
+        Duration::from_nanos(self.cpu.values().sum())
+    }
+
+    /// Whether a thread of the group can still run.
+    pub fn is_running(&self) -> bool {
+        self.threads().iter().any(|thread| thread.state == RUNNABLE && thread.group == self.leader)
+    }
+
+    fn tally(&mut self) -> Vec<Thread> {
+        let runnable = |threads: &[Thread]| threads.iter().filter(|thread| thread.state == RUNNABLE).count();
+        let mut threads = self.threads();
+        // The threads are read one by one, so a hand-over between two can look like rest.
+        if runnable(&threads) == 0 {
+            threads = self.threads();
+        }
+        let has_ended = threads.iter().all(|thread| thread.process != self.leader || thread.state == ENDED);
+        if !has_ended {
+            self.activity += Activity {
+                looks: 1,
+                idle: u32::from(runnable(&threads) == 0),
+                parallel: u32::from(runnable(&threads) > 1),
+                has_left_group: threads.iter().any(|thread| thread.group != self.leader),
+            };
+        }
+        threads
+    }
+
+    /// A thread that ends meanwhile is left out.
+    fn threads(&self) -> Vec<Thread> {
+        let (mut threads, mut processes) = (Vec::new(), vec![self.leader]);
+        while let Some(process) = processes.pop() {
+            let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+            for id in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
+                let Some((state, group)) = parse_stat(&read(process, id, "stat")) else { continue };
+                threads.push(Thread { process, id, state, group });
+                processes.extend(read(process, id, "children").split(' ').flat_map(str::parse::<u32>));
+            }
+        }
+        threads
+    }
+}
+
+fn read(process: u32, thread: u32, file: &str) -> String {
+    let mut bytes = Vec::with_capacity(1024);
+    let _ =
+        File::open(format!("/proc/{process}/task/{thread}/{file}")).map(|mut it| it.read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The state and the group. The name before them may hold anything, and a thread that is gone has no group.
+fn parse_stat(stat: &str) -> Option<(u8, u32)> {
+    let mut fields = stat.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.bytes().next()?, fields.nth(1)?.parse().ok().filter(|&group| group > 0)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_pass_for_a_state() {
+        assert_eq!(parse_stat("7 (a) R 1 2 (b) S 6 5 4"), Some((b'S', 5)));
+        assert_eq!(parse_stat("7 (gone) X 0 -1 -1"), None);
+    }
+}

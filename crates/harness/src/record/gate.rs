@@ -1,0 +1,104 @@
+//! A regression gate: whether one program takes more than an allowance longer than another.
+
+use super::{DatasetInfo, Ratio, Variant, Verdict};
+
+/// The worst comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ruling {
+    /// The whole interval is within the allowance.
+    Pass,
+    /// The noise hides the answer.
+    Undecided,
+    /// The loss is measurable, and its estimate is beyond the allowance.
+    Fail,
+}
+
+impl Ruling {
+    /// The `allowance` is a share of the time: 0.05 for 5%.
+    pub fn of(speedup: Ratio, allowance: f64) -> Self {
+        let time = speedup.inverse();
+        if speedup.verdict() == Verdict::Slower && time.value > 1.0 + allowance {
+            Self::Fail
+        } else if time.high <= 1.0 + allowance {
+            Self::Pass
+        } else {
+            Self::Undecided
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Undecided => "undecided",
+            Self::Fail => "fail",
+        }
+    }
+}
+
+pub struct Gate<'run> {
+    pub allowance: f64,
+    pub checks: Vec<Check<'run>>,
+    /// The variants that gave a wrong answer, crashed or timed out. Any of them fails the gate.
+    pub failed: Vec<&'run str>,
+}
+
+/// One comparison that a gate rules on.
+pub struct Check<'run> {
+    pub variant: &'run Variant,
+    /// `None` for the same variant in an earlier run.
+    pub reference: Option<&'run Variant>,
+    /// `None` for all datasets together.
+    pub dataset: Option<&'run DatasetInfo>,
+    pub speedup: Ratio,
+}
+
+impl<'run> Gate<'run> {
+    pub fn ruling(&self) -> Ruling {
+        match self.worst() {
+            _ if !self.failed.is_empty() => Ruling::Fail,
+            Some(check) => self.ruling_on(check),
+            None => Ruling::Undecided,
+        }
+    }
+
+    pub fn ruling_on(&self, check: &Check) -> Ruling {
+        Ruling::of(check.speedup, self.allowance)
+    }
+
+    /// The check that decides the ruling: of those with the worst, the one with the largest loss.
+    pub fn worst(&self) -> Option<&Check<'run>> {
+        let loss = |check: &Check| match self.ruling_on(check) {
+            Ruling::Pass => check.speedup.inverse().high,
+            _ => check.speedup.inverse().value,
+        };
+        let order = |a: &&Check, b: &&Check| {
+            self.ruling_on(a).cmp(&self.ruling_on(b)).then(loss(a).total_cmp(&loss(b)))
+        };
+        self.checks.iter().max_by(order)
+    }
+
+    /// Whether it is undecided, with an estimate beyond the allowance.
+    pub fn leans_to_fail(&self) -> bool {
+        let is_beyond = |check: &Check| check.speedup.inverse().value > 1.0 + self.allowance;
+        self.ruling() == Ruling::Undecided && self.worst().is_some_and(is_beyond)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_needs_the_whole_interval_and_a_fail_a_measurable_loss() {
+        for ([low, value, high], ruling) in [
+            ([1.01, 1.06, 1.12], Ruling::Fail),
+            ([0.99, 1.10, 1.22], Ruling::Undecided),
+            ([1.02, 1.04, 1.051], Ruling::Undecided),
+            ([1.02, 1.04, 1.049], Ruling::Pass),
+            ([0.50, 0.60, 0.70], Ruling::Pass),
+            ([0.0, 0.60, f64::INFINITY], Ruling::Undecided),
+        ] {
+            assert_eq!(Ruling::of(Ratio { value, low, high }.inverse(), 0.05), ruling, "{value}");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! A gate's ruling in a sentence.
+
+use super::number::{change, list, short, time_interval};
+use crate::record::{Check, Gate, Ruling};
+
+/// It opens with `Gate: pass`, `Gate: fail` or `Gate: undecided`, and names the check that decides.
+pub fn ruling(gate: &Gate) -> String {
+    let (ruling, allowance) = (gate.ruling(), short(gate.allowance * 100.0));
+    let reason = match (gate.worst(), ruling) {
+        _ if !gate.failed.is_empty() => {
+            format!(
+                "{} did not run to a right result.",
+                list(gate.failed.iter().map(|&name| name.to_owned()))
+            )
+        }
+        (None, _) => "Nothing was measured that it could rule on.".to_owned(),
+        (Some(check), Ruling::Pass) => format!("{}, within the {allowance}% allowed.", loss(check)),
+        (Some(check), Ruling::Fail) => format!("{}, beyond the {allowance}% allowed.", loss(check)),
+        (Some(check), Ruling::Undecided) => {
+            format!(
+                "{}, which may or may not be within the {allowance}% allowed. Measure for longer.",
+                loss(check)
+            )
+        }
+    };
+    format!("Gate: {}. {reason}", ruling.word())
+}
+
+fn loss(check: &Check) -> String {
+    let place = match check.dataset {
+        Some(dataset) if dataset.bytes == 0 => "The".to_owned(),
+        Some(dataset) => format!("On {}, the", dataset.name),
+        None => "Over all datasets, the".to_owned(),
+    };
+    let reference = check.reference.map_or("the old run", |reference| &reference.name);
+    let (estimate, interval) = (change(check.speedup.inverse().value), time_interval(check.speedup));
+    format!("{place} time of {} is {estimate} against {reference} ({interval})", check.variant.name)
+}
