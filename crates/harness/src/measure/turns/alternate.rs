@@ -16,6 +16,8 @@ use crate::record::Cores;
 
 /// The mean length of a turn. Longer ones let the noise in, and shorter ones spend the time on refilling caches.
 const TURN: Duration = Duration::from_millis(3);
+/// Each pair of turns is longer or shorter by up to this share.
+const JITTER: f64 = 0.25;
 /// The faster program's turns shrink by no more than this factor.
 const MOST_SHRINKING: f64 = 1.5;
 
@@ -54,17 +56,11 @@ pub fn alternate(programs: [(Command, Limits); 2], rules: Rules) -> io::Result<O
     let core = (rules.cores == Cores::One).then(SharedCore::new).transpose()?;
     let mut states = programs.map(|(command, limits)| State::Unstarted(command, limits));
     let mut rng = fastrand::Rng::with_seed(rules.seed);
-    let tune =
-        |name: &str, default: f64| std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default);
-    let (scale, jitter, shuffle) = (tune("T_SCALE", 1.0), tune("T_JITTER", 0.5), tune("T_SHUFFLE", 0.0));
     let turns = turn_lengths(rules.lengths);
-    let mut first = rng.usize(..2);
+    let first = rng.usize(..2);
     while !suspension.is_asked() {
         // Turns of one length could fall in step with something periodic.
-        let stretch = scale * (1.0 + jitter * (rng.f64() - 0.5));
-        if shuffle > 0.0 {
-            first = rng.usize(..2);
-        }
+        let stretch = 1.0 + JITTER * (2.0 * rng.f64() - 1.0);
         let [one, other] = states;
         let turn = |state: State, side: usize| state.take_turn(turns[side].mul_f64(stretch), core.as_ref());
         states = if first == 0 {
