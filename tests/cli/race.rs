@@ -114,7 +114,7 @@ fn bad_requests_say_why() {
 
 #[cfg(target_os = "linux")]
 mod turns {
-    use std::process::{Child, Command};
+    use std::process::{Child, Command, Stdio};
     use std::time::{Duration, Instant};
     use std::{fs, thread};
 
@@ -166,6 +166,7 @@ mod turns {
         bench.write("pids", "");
         let mut process =
             bench.process(&format!("race 'sh spin.sh a b' 'sh spin.sh b a' --timing turns {flags}"));
+        process.stdout(Stdio::null()).stderr(Stdio::null());
         // In a group of its own it is not orphaned, which would make it deaf to Ctrl-Z.
         let harness = std::os::unix::process::CommandExt::process_group(&mut process, 0).spawn().unwrap();
         wait_until(|| bench.read("pids").lines().count() == 2);
