@@ -52,15 +52,32 @@ pub struct Budget {
     proved: u64,
     spent: u64,
     methods: u16,
+    /// What vector code costs, in halves of its cost with AVX2.
+    vector_halves: u8,
 }
 
 impl Budget {
-    /// The allowance is the work that `textbook` takes for `reading` the board.
+    /// The allowance is the work that `textbook` takes for `reading` the board. Without an instruction set, vector
+    /// code is priced as for AVX2, so that the search takes the same course on every CPU.
     #[inline]
-    pub(crate) fn new(reading: u64, limits: &Limits) -> Self {
+    pub(crate) fn new(reading: u64, limits: &Limits, instruction_set: Option<InstructionSet>) -> Self {
         let allowance = reading * u64::from(limits.allowance_percent) / 100;
         let earnings = EARNINGS * u64::from(limits.earnings_percent) / 100;
-        Self { allowance, earnings, proved: 0, spent: 0, methods: 0 }
+        let vector_halves = match instruction_set {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(InstructionSet::Avx512(_)) => 1,
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(InstructionSet::Avx2(_)) => 2,
+            None => 2,
+            Some(_) => 4,
+        };
+        Self { allowance, earnings, proved: 0, spent: 0, methods: 0, vector_halves }
+    }
+
+    /// The price of vector code that costs `work` with AVX2.
+    #[inline(always)]
+    pub(crate) fn vector_work(&self, work: u64) -> u64 {
+        work * u64::from(self.vector_halves) / 2
     }
 
     /// The work done so far.
@@ -117,17 +134,5 @@ impl Budget {
     /// Lifts the limit, for a specialist that keeps to its one method whatever that costs.
     pub(crate) fn lift(&mut self) {
         self.allowance = 1 << 62;
-    }
-}
-
-/// The cost with this instruction set of vector code that costs `work` with AVX2.
-#[inline(always)]
-pub(crate) fn vector_work(instruction_set: InstructionSet, work: u64) -> u64 {
-    match instruction_set {
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        InstructionSet::Avx512(_) => work / 2,
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        InstructionSet::Avx2(_) => work,
-        _ => 2 * work,
     }
 }

@@ -11,6 +11,11 @@ pub trait Engine: Send {
     /// one state for each cell, which only a contrived maze exceeds.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
 
+    /// The most bytes that it allocates besides to [trace](Search::trace) a path.
+    fn trail_footprint(&self, _rows: usize, _cols: usize) -> usize {
+        0
+    }
+
     /// The bytes that it holds now.
     fn bytes(&self) -> usize;
 }
@@ -19,6 +24,12 @@ pub trait Engine: Send {
 pub trait Search {
     /// Finds the fewest moves. This may use the board up, unless [`set_ends`](Self::set_ends) came first.
     fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32>;
+
+    /// Does as [`run`](Self::run), and appends a shortest path, start first. A search that ends in a method which
+    /// keeps no trail appends nothing.
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, _path: &mut Vec<Cell>) -> Option<u32> {
+        self.run(grid, budget)
+    }
 
     /// Makes the board ready for a search between two different floor cells, in place of its own ends.
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;

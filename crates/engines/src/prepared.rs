@@ -1,14 +1,14 @@
 //! A board that has been checked and loaded, and the searches that can be run on it.
 
 use crate::engine::Search;
-use crate::{Budget, Cell, Descriptor, Grid, Limits, Refusal, Tile};
+use crate::{Budget, Cell, Descriptor, Grid, InstructionSet, Refusal, Tile, Variant};
 
 /// A valid board, in the form that its engine searches.
 pub struct Prepared<'a> {
     pub(crate) search: &'a mut dyn Search,
     pub(crate) grid: Grid<'a>,
     pub(crate) descriptor: &'static Descriptor,
-    pub(crate) limits: &'a Limits,
+    pub(crate) variant: &'a Variant,
 }
 
 impl<'a> Prepared<'a> {
@@ -24,6 +24,14 @@ impl<'a> Prepared<'a> {
         self.run()
     }
 
+    /// Does as [`solve_counting`](Self::solve_counting), and appends a shortest path unless the search has ended in
+    /// a method that keeps no trail. The path does not depend on the instruction set.
+    #[inline]
+    pub fn trace(self, path: &mut Vec<Cell>) -> (Option<u32>, Budget) {
+        let mut budget = self.budget(None);
+        (self.search.trace(self.grid, &mut budget, path), budget)
+    }
+
     /// Keeps the board for many pairs of ends.
     pub fn for_queries(self) -> Queries<'a> {
         Queries(self)
@@ -31,8 +39,13 @@ impl<'a> Prepared<'a> {
 
     #[inline]
     fn run(&mut self) -> (Option<u32>, Budget) {
-        let mut budget = Budget::new((self.descriptor.reading_work)(self.grid), self.limits);
+        let mut budget = self.budget(Some(self.variant.instruction_set));
         (self.search.run(self.grid, &mut budget), budget)
+    }
+
+    #[inline]
+    fn budget(&self, priced_for: Option<InstructionSet>) -> Budget {
+        Budget::new((self.descriptor.reading_work)(self.grid), &self.variant.limits, priced_for)
     }
 }
 

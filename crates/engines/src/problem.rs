@@ -63,7 +63,7 @@ pub struct Descriptor {
     /// About the work that `textbook` takes to read a board and clear its flags, before it searches.
     pub reading_work: fn(Grid<'_>) -> u64,
     pub path_finder: fn() -> Box<dyn PathFinder>,
-    /// About the most bytes that the path finder needs for each cell.
+    /// About the most bytes that the path finder needs for each cell, with a wall around the board.
     pub path_bytes_per_cell: usize,
     /// Replays a path by the rules alone, and says which one it breaks first.
     pub check_path: fn(Grid<'_>, &[Cell]) -> Result<(), String>,
@@ -80,8 +80,8 @@ pub struct Unique {
 
 /// A plain search that finds one shortest path. It shares no code with the engines, so it can check them.
 pub trait PathFinder: Send {
-    /// Appends a shortest path to `path`, start first, or nothing if there is none. The board must be
-    /// valid, and must not be mapped text, which could change under the search.
+    /// Appends a shortest path to `path`, start first, or nothing if there is none. The board should be
+    /// valid. It works on a copy, so mapped text may change meanwhile.
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>);
 
     /// The bytes that it keeps between cases.
@@ -109,12 +109,5 @@ impl Descriptor {
     /// Whether this character is of the problem's alphabet.
     pub fn has_cell(&self, byte: u8) -> bool {
         (self.tile_of)(byte).is_some()
-    }
-
-    /// One shortest path on a valid board, start first, or nothing if there is none.
-    pub fn shortest_path(&self, board: &crate::Board) -> Vec<Cell> {
-        let mut path = Vec::new();
-        (self.path_finder)().find(board.grid(), &mut path);
-        path
     }
 }

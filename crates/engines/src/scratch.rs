@@ -1,7 +1,6 @@
 //! The engines and path finders of one thread.
 
 use crate::engine::Engine;
-use crate::grid::buffer;
 use crate::{Buffers, Cell, Descriptor, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal, Variant};
 
 /// The memory that one thread solves boards in. Each part is built when it is first needed.
@@ -9,13 +8,11 @@ pub struct Scratch {
     variant: Variant,
     engines: [Option<Box<dyn Engine>>; PROBLEMS.len()],
     finders: [Option<Box<dyn PathFinder>>; PROBLEMS.len()],
-    /// The board whose path is being found.
-    copy: Vec<u8>,
 }
 
 impl Scratch {
     pub fn new(variant: Variant) -> Self {
-        Self { variant, engines: Default::default(), finders: Default::default(), copy: Vec::new() }
+        Self { variant, engines: Default::default(), finders: Default::default() }
     }
 
     /// Checks the board against the problem's rules, and loads it into the variant's engine.
@@ -26,7 +23,7 @@ impl Scratch {
         }
         let descriptor = within_limit(problem, grid)?;
         let search = engine(&mut self.engines, &self.variant, problem)?.load(grid)?;
-        Ok(Prepared { search, grid, descriptor, limits: &self.variant.limits })
+        Ok(Prepared { search, grid, descriptor, variant: &self.variant })
     }
 
     /// Frees all that it holds.
@@ -42,33 +39,37 @@ impl Scratch {
         grid: Grid<'_>,
         path: &mut Vec<Cell>,
     ) -> Result<Option<u32>, Refusal> {
-        within_limit(problem, grid)?;
-        // The engine and the finder must see the same cells, and a mapped file could change between them.
-        let mut copy = std::mem::take(&mut self.copy);
-        let grid = grid.copy_into(&mut copy);
-        let solved = self.prepare(problem, grid).map(Prepared::solve);
-        if let Ok(Some(_)) = solved {
-            self.finders[problem as usize]
-                .get_or_insert_with(Descriptor::of(problem).path_finder)
-                .find(grid, path);
+        let first = path.len();
+        let (moves, _) = self.prepare(problem, grid)?.trace(path);
+        if moves.is_some() && path.len() == first {
+            self.find_path(problem, grid, path);
         }
-        self.copy = copy;
-        solved
+        // The answer goes by the path, since a mapped file may have changed before the finder read it.
+        Ok(path[first..].len().checked_sub(1).map(|moves| moves as u32))
+    }
+
+    /// Appends the path that the plain [finder](PathFinder) gives for a valid board, if there is one.
+    pub fn find_path(&mut self, problem: Problem, grid: Grid<'_>, path: &mut Vec<Cell>) {
+        self.finders[problem as usize]
+            .get_or_insert_with(Descriptor::of(problem).path_finder)
+            .find(grid, path);
     }
 
     /// The most bytes that new scratch allocates to solve this board as `problem`.
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
         let descriptor = within_limit(problem, grid)?;
-        let search = engine(&mut self.engines, &self.variant, problem)?.footprint(grid.rows(), grid.cols());
-        let path = if with_path { grid.area().saturating_mul(1 + descriptor.path_bytes_per_cell) } else { 0 };
-        Ok(search.saturating_add(path))
+        let (engine, rows, cols) =
+            (engine(&mut self.engines, &self.variant, problem)?, grid.rows(), grid.cols());
+        let finder = ((rows + 2) * (cols + 2)).saturating_mul(descriptor.path_bytes_per_cell);
+        let path = if with_path { finder.saturating_add(engine.trail_footprint(rows, cols)) } else { 0 };
+        Ok(engine.footprint(rows, cols).saturating_add(path))
     }
 
     /// The bytes that it holds now.
     pub fn bytes(&self) -> usize {
         let engines = self.engines.iter().flatten().map(|engine| engine.bytes());
         let finders = self.finders.iter().flatten().map(|finder| finder.bytes());
-        engines.chain(finders).sum::<usize>() + buffer::bytes(&self.copy)
+        engines.chain(finders).sum()
     }
 }
 

@@ -54,8 +54,8 @@ impl Board {
 
 impl From<Grid<'_>> for Board {
     fn from(grid: Grid<'_>) -> Self {
-        let mut cells = Vec::new();
-        grid.copy_into(&mut cells);
+        let mut cells = Vec::with_capacity(grid.area());
+        (0..grid.rows()).for_each(|row| cells.extend_from_slice(grid.row(row)));
         Self { rows: grid.rows(), cols: grid.cols(), cells }
     }
 }

@@ -59,14 +59,6 @@ impl<'a> Grid<'a> {
         (cell.row < self.rows && cell.col < self.cols).then(|| self.at(cell))
     }
 
-    /// The same board in `buffer`, with nothing between its rows.
-    pub fn copy_into<'b>(&self, buffer: &'b mut Vec<u8>) -> Grid<'b> {
-        buffer.clear();
-        buffer.reserve_exact(self.area());
-        (0..self.rows).for_each(|row| buffer.extend_from_slice(self.row(row)));
-        Grid { text: buffer, rows: self.rows, cols: self.cols, stride: self.cols }
-    }
-
     /// Every cell with its character, in reading order.
     pub fn cells(self) -> impl Iterator<Item = (Cell, u8)> + 'a {
         (0..self.rows).flat_map(move |row| {

@@ -1,11 +1,9 @@
-//! Finds one shortest path, by a breadth-first search over cells and key sets.
+//! Finds one shortest path, by a plain breadth-first search over cells and key sets.
 //!
 //! Each state remembers in half a byte how it was entered: by which step, and whether that step picked up a
 //! key. A key set gets its layer of states only once it has been held.
 //!
 //! This shares nothing with the engines, so that it can check them.
-
-use std::collections::VecDeque;
 
 use super::rules::{DIRECTIONS, LETTERS, tile_of};
 use crate::grid::buffer;
@@ -16,93 +14,144 @@ const STEP: u8 = 0b0011;
 const PICKED_UP: u8 = 0b0100;
 const ENTERED: u8 = 0b1000;
 
+/// What it takes to enter a cell, and what that gives, as sets of keys.
+#[derive(Clone, Copy)]
+struct Rule {
+    needs: u8,
+    gives: u8,
+}
+
+/// A wall needs a key that nobody has, and an exit gives one more.
+const NO_KEY: u8 = 1 << LETTERS;
+const OUT: u8 = 2 << LETTERS;
+
+const RULES: [Rule; 256] = {
+    let (mut rules, mut byte) = ([Rule { needs: 0, gives: 0 }; 256], 0);
+    while byte < 256 {
+        match tile_of(byte as u8) {
+            None | Some(Tile::Wall) => rules[byte].needs = NO_KEY,
+            Some(Tile::Door(letter)) => rules[byte].needs = 1 << letter,
+            Some(Tile::Key(letter)) => rules[byte].gives = 1 << letter,
+            Some(Tile::Goal) => rules[byte].gives = OUT,
+            Some(Tile::Floor | Tile::Start) => {}
+        }
+        byte += 1;
+    }
+    rules
+};
+
 /// Scratch for finding paths, kept between cases.
 #[derive(Default)]
 pub struct Finder {
-    /// By key set, two cells a byte. Empty while nobody has held that set.
+    /// The maze, with a wall all round.
+    cells: Vec<u8>,
+    stride: usize,
+    /// By key set, two cells a byte. A layer is empty while nobody has held that set.
     layers: Vec<Vec<u8>>,
-    queue: VecDeque<State>,
+    /// The states of this move and of the next.
+    levels: [Vec<State>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq)]
 struct State {
-    cell: Cell,
+    cell: u32,
     keys: u8,
 }
 
 impl PathFinder for Finder {
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
-        let start = grid.cells().find(|&(_, byte)| tile_of(byte) == Some(Tile::Start));
-        let Some(start) = start.map(|(cell, _)| State { cell, keys: 0 }) else { return };
-        let Some(mut here) = self.search(grid, start) else { return };
-        let first = path.len();
-        path.push(here.cell);
+        let Some(start) = self.load(grid) else { return };
+        let Some((mut here, exit)) = self.search(start) else { return };
+        let (first, stride) = (path.len(), self.stride as u32);
+        let cell_of = |cell: u32| Cell::new((cell / stride - 1) as usize, (cell % stride - 1) as usize);
+        path.extend([exit, here.cell].map(cell_of));
         while here != start {
-            here = self.before(grid, here);
-            path.push(here.cell);
+            here = self.before(here);
+            path.push(cell_of(here.cell));
         }
         path[first..].reverse();
     }
 
     fn bytes(&self) -> usize {
-        self.layers.iter().map(buffer::bytes).sum::<usize>() + self.queue.capacity() * size_of::<State>()
+        let layers = self.layers.iter().map(buffer::bytes).sum::<usize>();
+        buffer::bytes(&self.cells) + layers + self.levels.iter().map(buffer::bytes).sum::<usize>()
     }
 }
 
 impl Finder {
-    /// The first state found on an exit.
-    fn search(&mut self, grid: Grid<'_>, start: State) -> Option<State> {
+    /// Copies the maze in, and gives its start.
+    fn load(&mut self, grid: Grid<'_>) -> Option<State> {
+        self.stride = grid.cols() + 2;
+        self.cells.clear();
+        buffer::resize(&mut self.cells, (grid.rows() + 2) * self.stride, b'#');
+        for row in 0..grid.rows() {
+            self.cells[(row + 1) * self.stride + 1..][..grid.cols()].copy_from_slice(grid.row(row));
+        }
         self.layers.resize(1 << LETTERS, Vec::new());
         self.layers.iter_mut().for_each(Vec::clear);
-        self.queue.clear();
-        self.enter(grid, start, 0);
-        while let Some(State { cell, keys: held }) = self.queue.pop_front() {
-            for (step, direction) in (0..).zip(DIRECTIONS) {
-                let Some(cell) = grid.step(cell, direction) else { continue };
-                let tile = tile_of(grid.at(cell));
-                let keys = match tile {
-                    None | Some(Tile::Wall) => continue,
-                    Some(Tile::Door(letter)) if held >> letter & 1 == 0 => continue,
-                    Some(Tile::Key(letter)) => held | 1 << letter,
-                    Some(_) => held,
-                };
-                self.enter(grid, State { cell, keys }, if keys == held { step } else { step | PICKED_UP });
-                if tile == Some(Tile::Goal) {
-                    return Some(State { cell, keys });
+        Some(State { cell: memchr::memchr(b'0', &self.cells)? as u32, keys: 0 })
+    }
+
+    /// What to add to a cell for each step.
+    fn steps(&self) -> [i32; 4] {
+        DIRECTIONS.map(|(down, right)| (down * self.stride as isize + right) as i32)
+    }
+
+    /// The first state found next to an exit, and that exit.
+    fn search(&mut self, start: State) -> Option<(State, u32)> {
+        let steps = self.steps();
+        let Self { cells, layers, levels: [level, next], .. } = self;
+        // Says whether the state is new.
+        let mut enter = |State { cell, keys }: State, how: u8| {
+            let (layer, (byte, shift)) = (&mut layers[usize::from(keys)], place(cell));
+            if layer.is_empty() {
+                buffer::resize(layer, cells.len().div_ceil(2), 0);
+            }
+            let is_new = layer[byte] >> shift & ENTERED == 0;
+            if is_new {
+                layer[byte] |= (how | ENTERED) << shift;
+            }
+            is_new
+        };
+        enter(start, 0);
+        next.clear();
+        next.push(start);
+        while !next.is_empty() {
+            std::mem::swap(level, next);
+            next.clear();
+            for &from in &*level {
+                for (step, offset) in (0..).zip(steps) {
+                    let cell = from.cell.wrapping_add_signed(offset);
+                    let Rule { needs, gives } = RULES[usize::from(cells[cell as usize])];
+                    if needs & !from.keys != 0 {
+                        continue;
+                    } else if gives == OUT {
+                        return Some((from, cell));
+                    }
+                    let state = State { cell, keys: from.keys | gives };
+                    if enter(state, if state.keys == from.keys { step } else { step | PICKED_UP }) {
+                        next.push(state);
+                    }
                 }
             }
         }
         None
     }
 
-    /// Queues a state, unless it has been entered before.
-    fn enter(&mut self, grid: Grid<'_>, state: State, how: u8) {
-        let layer = &mut self.layers[usize::from(state.keys)];
-        if layer.is_empty() {
-            layer.resize(grid.area().div_ceil(2), 0);
-        }
-        let (byte, shift) = place(grid, state.cell);
-        if layer[byte] >> shift & ENTERED == 0 {
-            layer[byte] |= (how | ENTERED) << shift;
-            self.queue.push_back(state);
-        }
-    }
-
     /// The state from which this one was entered.
-    fn before(&self, grid: Grid<'_>, State { cell, keys }: State) -> State {
-        let (byte, shift) = place(grid, cell);
+    fn before(&self, State { cell, keys }: State) -> State {
+        let (byte, shift) = place(cell);
         let how = self.layers[usize::from(keys)][byte] >> shift;
-        let (down, right) = DIRECTIONS[usize::from(how & STEP)];
-        let keys = match tile_of(grid.at(cell)) {
-            Some(Tile::Key(letter)) if how & PICKED_UP != 0 => keys & !(1 << letter),
-            _ => keys,
-        };
-        State { cell: grid.step(cell, (-down, -right)).expect("a step starts on the board"), keys }
+        let picked_up =
+            if how & PICKED_UP == 0 { 0 } else { RULES[usize::from(self.cells[cell as usize])].gives };
+        State {
+            cell: cell.wrapping_add_signed(-self.steps()[usize::from(how & STEP)]),
+            keys: keys & !picked_up,
+        }
     }
 }
 
 /// Where in a layer a cell's half byte lies.
-fn place(grid: Grid<'_>, cell: Cell) -> (usize, usize) {
-    let index = cell.row * grid.cols() + cell.col;
-    (index / 2, index % 2 * 4)
+fn place(cell: u32) -> (usize, u32) {
+    (cell as usize / 2, cell % 2 * 4)
 }

@@ -28,7 +28,7 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     engines: engines::ENGINES,
     reading_work: engines::reading_work,
     path_finder: || Box::<path::Finder>::default(),
-    path_bytes_per_cell: 8,
+    path_bytes_per_cell: 5,
     check_path: check::replay,
     #[cfg(feature = "families")]
     families: families::FAMILIES,

@@ -1,10 +1,10 @@
-//! Finds one shortest path, by a breadth-first search over lines.
+//! Finds one shortest path, by a plain breadth-first search over lines.
 //!
 //! A line is a run of free cells from wall to wall along a row, column or diagonal. A queen on a line reaches
 //! all of it in one move, so each line is searched once and the work is linear in the cells.
 //!
 //! No parent is stored. Cells that see each other differ by at most one move, so a cell's distance modulo 3
-//! is enough to tell which move leads back, and a cell costs one byte.
+//! is enough to tell which move leads back.
 //!
 //! This shares nothing with the engines, so that it can check them.
 
@@ -14,117 +14,105 @@ use super::rules::{DIRECTIONS, tile_of};
 use crate::grid::buffer;
 use crate::{Cell, Grid, PathFinder, Tile};
 
-type Direction = (isize, isize);
+/// A mark's four low bits say which lines through its cell have been searched. Above them is 0, or 1 plus the
+/// cell's distance modulo 3.
+const REACHED: u8 = 0b1_0000;
+const WALL: u8 = u8::MAX;
 
-/// One direction along each of the four lines through a cell.
-const AXES: [Direction; 4] = [(0, 1), (1, -1), (1, 0), (1, 1)];
+fn reached_at(distance: usize) -> u8 {
+    REACHED * (1 + (distance % 3) as u8)
+}
 
 /// Scratch for finding paths, kept between cases.
 #[derive(Default)]
 pub struct Finder {
-    marks: Vec<Mark>,
-    /// The lines that the next move runs along, each as one of its cells and its axis.
-    lines: Vec<(Cell, Direction)>,
-}
-
-/// Bits 0 to 3 say which lines through a cell are taken. Above them is 0, or 1 plus its distance modulo 3.
-#[derive(Clone, Copy, Default)]
-struct Mark(u8);
-
-impl Mark {
-    fn is_reached(self) -> bool {
-        self.0 >> 4 != 0
-    }
-
-    fn is_at(self, distance: usize) -> bool {
-        usize::from(self.0 >> 4) == 1 + distance % 3
-    }
-
-    fn reach(&mut self, distance: usize) {
-        self.0 |= (1 + (distance % 3) as u8) << 4;
-    }
-
-    fn is_taken(self, axis: usize) -> bool {
-        self.0 >> axis & 1 != 0
-    }
-
-    fn take(&mut self, axis: usize) {
-        self.0 |= 1 << axis;
-    }
+    /// A mark for each cell, with a wall all round.
+    marks: Vec<u8>,
+    stride: usize,
+    queue: Vec<u32>,
 }
 
 impl PathFinder for Finder {
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
-        let Some((finish, moves)) = self.search(grid) else { return };
-        let first = path.len();
-        let mut here = finish;
-        path.push(here);
+        let Some([start, mut here]) = self.load(grid) else { return };
+        let Some(moves) = self.search(start, here) else { return };
+        let (first, stride) = (path.len(), self.stride);
+        let cell_of = |index: usize| Cell::new(index / stride - 1, index % stride - 1);
+        path.push(cell_of(here));
         for distance in (0..moves).rev() {
-            let mut in_sight = DIRECTIONS.into_iter().flat_map(|direction| ray(grid, here, direction));
+            let mut in_sight = DIRECTIONS.into_iter().flat_map(|direction| self.ray(here, direction));
             here = in_sight
-                .find(|&cell| self.mark(grid, cell).is_at(distance))
+                .find(|&cell| self.marks[cell] & !(REACHED - 1) == reached_at(distance))
                 .expect("a reached cell sees the cell that it was reached from");
-            path.push(here);
+            path.push(cell_of(here));
         }
         path[first..].reverse();
     }
 
     fn bytes(&self) -> usize {
-        buffer::bytes(&self.marks) + buffer::bytes(&self.lines)
+        buffer::bytes(&self.marks) + buffer::bytes(&self.queue)
     }
 }
 
 impl Finder {
-    /// The finish and its distance.
-    fn search(&mut self, grid: Grid<'_>) -> Option<(Cell, usize)> {
-        let (start, _) = grid.cells().find(|&(_, byte)| tile_of(byte) == Some(Tile::Start))?;
+    /// Marks the walls, and gives the start and the finish.
+    fn load(&mut self, grid: Grid<'_>) -> Option<[usize; 2]> {
+        self.stride = grid.cols() + 2;
         self.marks.clear();
-        buffer::resize(&mut self.marks, grid.area(), Mark::default());
-        self.lines.clear();
-        self.reach(grid, start, 0);
+        buffer::resize(&mut self.marks, (grid.rows() + 2) * self.stride, WALL);
+        let tiles: [_; 256] = std::array::from_fn(|byte| tile_of(byte as u8));
+        let marks = tiles.map(|tile| if tile == Some(Tile::Wall) { WALL } else { 0 });
+        let mut ends = [None; 2];
+        for row in 0..grid.rows() {
+            let (text, first) = (grid.row(row), (row + 1) * self.stride + 1);
+            self.marks[first..]
+                .iter_mut()
+                .zip(text)
+                .for_each(|(mark, &byte)| *mark = marks[usize::from(byte)]);
+            for (end, [one, other]) in ends.iter_mut().zip([*b"Ss", *b"Ff"]) {
+                *end = end.or_else(|| Some(first + memchr::memchr2(one, other, text)?));
+            }
+        }
+        Some([ends[0]?, ends[1]?])
+    }
 
-        let mut distance = 0;
-        let mut current = Vec::new();
-        while !self.lines.is_empty() {
+    /// The distance of the finish.
+    fn search(&mut self, start: usize, finish: usize) -> Option<usize> {
+        let (marks, stride) = (&mut self.marks[..], self.stride);
+        let queue = buffer::at_least(&mut self.queue, marks.len());
+        (marks[start], queue[0]) = (reached_at(0), start as u32);
+        let (mut head, mut tail, mut distance) = (0, 1, 0);
+        while head < tail {
             distance += 1;
-            std::mem::swap(&mut current, &mut self.lines);
-            for (origin, axis) in current.drain(..) {
-                for cell in line(grid, origin, axis) {
-                    if tile_of(grid.at(cell)) == Some(Tile::Goal) {
-                        return Some((cell, distance));
+            let (reached, level) = (reached_at(distance), std::mem::replace(&mut head, tail)..tail);
+            for place in level {
+                let origin = queue[place] as usize;
+                for (line, step) in [(1, 1), (2, stride - 1), (4, stride), (8, stride + 1)] {
+                    if marks[origin] & line != 0 {
+                        continue;
                     }
-                    if !self.mark(grid, cell).is_reached() {
-                        self.reach(grid, cell, distance);
+                    for step in [step, step.wrapping_neg()] {
+                        let mut cell = origin.wrapping_add(step);
+                        while marks[cell] != WALL {
+                            let is_new = marks[cell] < REACHED;
+                            marks[cell] |= line | (reached * u8::from(is_new));
+                            (queue[tail], tail) = (cell as u32, tail + usize::from(is_new));
+                            cell = cell.wrapping_add(step);
+                        }
                     }
+                }
+                if marks[finish] >= REACHED {
+                    return Some(distance);
                 }
             }
         }
         None
     }
 
-    /// Records a cell's distance, and takes the lines through it that no other cell has taken.
-    fn reach(&mut self, grid: Grid<'_>, origin: Cell, distance: usize) {
-        self.mark(grid, origin).reach(distance);
-        for (axis, direction) in AXES.into_iter().enumerate() {
-            if !self.mark(grid, origin).is_taken(axis) {
-                line(grid, origin, direction).for_each(|cell| self.mark(grid, cell).take(axis));
-                self.lines.push((origin, direction));
-            }
-        }
+    /// The cells that a queen on `origin` can move to in one direction.
+    fn ray(&self, origin: usize, (down, right): (isize, isize)) -> impl Iterator<Item = usize> {
+        let step = move |cell: usize| cell.wrapping_add_signed(down * self.stride as isize + right);
+        successors(Some(step(origin)), move |&cell| Some(step(cell)))
+            .take_while(|&cell| self.marks[cell] != WALL)
     }
-
-    fn mark(&mut self, grid: Grid<'_>, cell: Cell) -> &mut Mark {
-        &mut self.marks[cell.row * grid.cols() + cell.col]
-    }
-}
-
-/// The cells that a queen on `origin` can move to in one direction.
-fn ray(grid: Grid<'_>, origin: Cell, direction: Direction) -> impl Iterator<Item = Cell> {
-    successors(grid.step(origin, direction), move |&cell| grid.step(cell, direction))
-        .take_while(move |&cell| tile_of(grid.at(cell)) != Some(Tile::Wall))
-}
-
-/// The other cells of a line through `origin`.
-fn line(grid: Grid<'_>, origin: Cell, (down, right): Direction) -> impl Iterator<Item = Cell> {
-    ray(grid, origin, (down, right)).chain(ray(grid, origin, (-down, -right)))
 }

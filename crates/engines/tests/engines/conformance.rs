@@ -16,6 +16,12 @@ fn assert_ran(contenders: &Contenders, by_default: bool, methods: &[Method]) {
             contenders.searches.iter().filter(|(limits, _)| (*limits == Limits::DEFAULT) == by_default);
         let count = searches.filter(|(_, budget)| budget.has_used(method)).count();
         assert!(count >= 3, "{method:?} ran {count} times");
+        let is_retraced = contenders.traces.iter().any(|budget| budget.has_used(method));
+        // The lines keep no trail, and the flood ends only searches that have no path.
+        assert!(
+            is_retraced || [Method::Lines, Method::Reachability].contains(&method),
+            "{method:?} gave no path"
+        );
     }
 }
 

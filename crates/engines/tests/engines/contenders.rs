@@ -2,9 +2,11 @@
 //!
 //! Each keeps its scratch from board to board, so state that one case leaves behind shows up too.
 
+use std::fmt::Debug;
+
 use gridrush_engines::{
-    AUTO, Board, Budget, Buffers, Descriptor, InstructionSet, Layout, Limits, Problem, Refusal, Scratch,
-    TEXTBOOK, Variant, instruction_sets,
+    AUTO, Board, Budget, Buffers, Cell, Descriptor, InstructionSet, Layout, Limits, Method, Problem, Refusal,
+    Scratch, TEXTBOOK, Variant, instruction_sets,
 };
 
 use crate::oracle;
@@ -19,6 +21,8 @@ pub struct Contenders {
     pub all: Vec<(Variant, Scratch)>,
     /// The record of each search of `auto`, with its limits.
     pub searches: Vec<(Limits, Budget)>,
+    /// The record of each search of `auto` that has retraced a path.
+    pub traces: Vec<Budget>,
 }
 
 impl Contenders {
@@ -38,21 +42,53 @@ impl Contenders {
             ..Variant::default()
         }));
         let all = variants.into_iter().map(|variant| (variant, Scratch::new(variant))).collect();
-        Self { problem, all, searches: Vec::new() }
+        Self { problem, all, searches: Vec::new(), traces: Vec::new() }
     }
 
-    /// Checks every answer, and the path finder's path.
+    /// Checks every answer and every path.
     pub fn agree_on(&mut self, board: &Board) -> Option<u32> {
-        let (expected, descriptor) =
-            (oracle::fewest_moves(self.problem, board), Descriptor::of(self.problem));
+        let expected = oracle::fewest_moves(self.problem, board);
         self.expect(board, Ok(expected));
-        let path = descriptor.shortest_path(board);
-        assert_eq!(path.len().checked_sub(1), expected.map(|moves| moves as usize), "the path on\n{board}");
-        assert!(
-            path.is_empty() || (descriptor.check_path)(board.grid(), &path).is_ok(),
-            "the path on\n{board}"
-        );
+        self.check_paths(board, expected);
         expected
+    }
+
+    fn check_paths(&mut self, board: &Board, expected: Option<u32>) {
+        let descriptor = Descriptor::of(self.problem);
+        let check = |path: &[Cell], who: &dyn Debug| {
+            assert_eq!(
+                path.len().checked_sub(1),
+                expected.map(|moves| moves as usize),
+                "{who:?} on\n{board}"
+            );
+            let fault = expected.and_then(|_| (descriptor.check_path)(board.grid(), path).err());
+            assert_eq!(fault, None, "{who:?} on\n{board}");
+        };
+        let mut path = Vec::new();
+        self.all[0].1.find_path(self.problem, board.grid(), &mut path);
+        check(&path, &"the path finder");
+
+        let mut earlier: Vec<(&Variant, Vec<Cell>)> = Vec::new();
+        let tracers =
+            self.all.iter_mut().filter(|(it, _)| it.engine != TEXTBOOK && !must_decline(it.engine, board));
+        for (variant, scratch) in tracers {
+            let mut path = Vec::new();
+            let (moves, budget) = scratch.prepare(self.problem, board.grid()).unwrap().trace(&mut path);
+            assert_eq!(moves, expected, "{variant:?} on\n{board}");
+            let keeps_trail = !budget.has_used(Method::Lines) && !budget.has_used(Method::Textbook);
+            // Only the planes can come to more keys than there is room to note.
+            let may_lose_trail = !keeps_trail || (budget.has_used(Method::Planes) && key_cells(board) > 100);
+            if !path.is_empty() || !may_lose_trail {
+                check(&path, variant);
+            }
+            if !path.is_empty() && variant.engine == AUTO {
+                self.traces.push(budget);
+            }
+            match earlier.iter().find(|(it, _)| (it.engine, it.limits) == (variant.engine, variant.limits)) {
+                Some((_, same)) => assert!(path == *same, "{variant:?} has a path of its own on\n{board}"),
+                None => earlier.push((variant, path)),
+            }
+        }
     }
 
     pub fn expect(&mut self, board: &Board, expected: Result<Option<u32>, Refusal>) {
@@ -88,4 +124,8 @@ pub fn must_decline(engine: &str, board: &Board) -> bool {
         "landmarks" => board.grid().cells().filter(|(_, byte)| !b".#0".contains(byte)).count() > 63,
         _ => false,
     }
+}
+
+fn key_cells(board: &Board) -> usize {
+    board.grid().cells().filter(|(_, byte)| byte.is_ascii_lowercase()).count()
 }

@@ -129,7 +129,16 @@ fn agree_at_full_size(problem: Problem, board: &Board) -> (Option<u32>, Vec<&'st
     /// A specialist is left out where its padding alone would take more than this.
     const MOST_BYTES: usize = 12 << 30;
     let descriptor = Descriptor::of(problem);
-    let expected = descriptor.shortest_path(board).len().checked_sub(1).map(|moves| moves as u32);
+    let mut path = Vec::new();
+    (descriptor.path_finder)().find(board.grid(), &mut path);
+    let expected = path.len().checked_sub(1).map(|moves| moves as u32);
+    path.clear();
+    assert_eq!(
+        Scratch::new(Variant::default()).solve_with_path(problem, board.grid(), &mut path),
+        Ok(expected)
+    );
+    assert!(path.is_empty() || (descriptor.check_path)(board.grid(), &path).is_ok());
+    drop(path);
     let engines = descriptor.engines.iter().map(|engine| (engine.name, None));
     // Of all layouts, this one has the widest rows and so the largest indices.
     let mut takers = Vec::new();

@@ -15,16 +15,17 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::landmarks::{self, Landmarks};
+use super::parts::arrivals::{Arrival, Arrivals};
 use super::parts::bounds::{Bound, Bounds};
 use super::parts::code::{ALL_KEYS, Keys};
 use super::parts::map::Map;
+use super::parts::retrace::Retracer;
 use super::parts::sizes::{ForSize, by_size};
 use super::parts::wave::Wave;
 use super::parts::{corridors, cost, graph, reachability};
 use super::planes::Planes;
 use super::textbook::Textbook;
 use super::walk::Walk;
-use crate::budget::vector_work;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::buffer;
 use crate::grid::layout::Packed;
@@ -77,6 +78,10 @@ impl Engine for Auto {
         self.adaptive.footprint(rows, cols)
     }
 
+    fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
+        self.adaptive.trail_footprint(rows, cols)
+    }
+
     fn bytes(&self) -> usize {
         self.textbook.bytes() + self.adaptive.bytes()
     }
@@ -97,6 +102,10 @@ pub struct Adaptive<W, const N: usize> {
     walks_first: bool,
     /// The ends that have been set in place of the maze's own.
     ends: Option<(Cell, Cell)>,
+    arrivals: Arrivals,
+    retracer: Retracer<N>,
+    /// Whether the last answer has come from the waves, and not from `walk`.
+    has_waves_answer: bool,
 }
 
 impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
@@ -119,7 +128,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             return self.walk.finish(None, budget);
         }
         let patches = Map::<N>::patches_for(grid.rows(), grid.cols());
-        let parse_work = vector_work(self.variant.instruction_set, (patches * N) as u64 * cost::PARSE);
+        let parse_work = budget.vector_work((patches * N) as u64 * cost::PARSE);
         // They start over, and earn nothing until they have caught up. That costs about as much again.
         let (needed, mut states) = (2 * parse_work, FIRST_LOOK);
         let allowance = budget.left();
@@ -142,7 +151,10 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
     #[inline]
     fn search_patches(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
         match dispatch!(self.variant.instruction_set, simd => self.run_waves(simd, budget)) {
-            Progress::Done(moves) => moves,
+            Progress::Done(moves) => {
+                self.has_waves_answer = true;
+                moves
+            }
             Progress::Unfinished => self.hand_to_walk(grid, budget),
         }
     }
@@ -151,7 +163,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
     fn run_waves<S: Simd>(&mut self, simd: S, budget: &mut Budget) -> Progress {
         let mut letters = ALL_KEYS;
         if self.map.patches().len() == 1 {
-            match self.bounds.bound(simd, &self.map, budget) {
+            match self.bounds.bound(simd, &self.map, budget, &mut self.arrivals) {
                 Bound::Answer(moves) => return Progress::Done(moves),
                 Bound::OnlyThese(useful) => letters = useful,
             }
@@ -165,13 +177,13 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
         let (patches, extent) = (self.map.patches().len(), self.map.extent);
         let is_tiled = patches > 1;
         let sweep = if is_tiled { STEPS_PER_PATCH * patches } else { extent };
-        let (step_work, walk_price) = (W::step_work(simd), cost::walk_load(self.map.area));
+        let (step_work, walk_price) = (W::step_work(budget), cost::walk_load(self.map.area));
         // In one patch the budget is tight and the walk's price low, so that price is not kept back.
         let walk_reserve = if is_tiled { walk_price } else { 0 };
         let (mut regret, mut beside) = (Regret::default(), Beside::Undecided);
         self.planes.begin(simd, &self.map, letters, budget);
         loop {
-            let Self { planes, map, .. } = self;
+            let Self { planes, map, arrivals, .. } = self;
             // In one patch the landmarks are soon done, and wait only for the planes to earn a little more.
             let most = match is_tiled {
                 true => (regret.room(walk_price) / step_work) as usize,
@@ -182,7 +194,9 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             // In a tiny maze a step costs less than the one state that it surely visits, so it needs no budget.
             let affordable = if N == 1 { u64::MAX } else { budget.left_beyond(walk_reserve) / step_work };
             let before = budget.spent();
-            if let Progress::Done(moves) = planes.run(simd, map, wanted, affordable as usize, budget) {
+            if let Progress::Done(moves) =
+                planes.run(simd, map, (wanted, affordable as usize), budget, arrivals)
+            {
                 return Progress::Done(moves);
             }
             regret.work += budget.spent() - before;
@@ -201,7 +215,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             }
             // A wide frontier pays for its own move, so only a narrow one is handed over for lack of budget.
             if lacks(budget, 0)
-                && let Progress::Done(moves) = planes.prove_frontier(simd, map, budget)
+                && let Progress::Done(moves) = planes.prove_frontier(simd, map, budget, arrivals)
             {
                 return Progress::Done(moves);
             }
@@ -223,20 +237,20 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
         left: u64,
         budget: &mut Budget,
     ) -> Progress {
-        let Self { map, planes, landmarks, spare, .. } = self;
+        let Self { map, planes, landmarks, spare, arrivals, .. } = self;
         // The planes keep an eighth, so that one poor turn does not end them. Among many patches they keep up to
         // half, since their states are counted after every turn and short turns make that costly.
         let turn_steps = if map.patches().len() == 1 { 0 } else { TURN_MOVES / 2 * planes.last_steps };
-        let share = left - (turn_steps as u64 * W::step_work(simd)).clamp(left / 8, left / 2);
+        let share = left - (turn_steps as u64 * W::step_work(budget)).clamp(left / 8, left / 2);
         match beside {
             Beside::Landmarks { begun, .. } => {
                 if !std::mem::replace(begun, true) {
                     landmarks.begin();
                 }
-                landmarks.run(simd, map, spare, share, budget)
+                landmarks.run(simd, map, spare, share, budget, arrivals)
             }
             Beside::Flood { due } => {
-                let limit = share.min(planes.steps as u64 * W::step_work(simd));
+                let limit = share.min(planes.steps as u64 * W::step_work(budget));
                 let found = reachability::has_path(simd, map, spare, limit, budget);
                 *due = if found == Progress::Unfinished { FLOOD_SPACING * planes.steps } else { usize::MAX };
                 if found == Progress::Done(false) { Progress::Done(None) } else { Progress::Unfinished }
@@ -319,7 +333,22 @@ impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
     fn new(variant: &Variant) -> Self {
         let (map, bounds, planes, landmarks, spare, frontier, walks_first, ends) = Default::default();
         let walk = Walk::new(variant);
-        Self { variant: *variant, map, bounds, planes, landmarks, spare, walk, frontier, walks_first, ends }
+        let (arrivals, retracer, has_waves_answer) = Default::default();
+        Self {
+            variant: *variant,
+            map,
+            bounds,
+            planes,
+            landmarks,
+            spare,
+            walk,
+            frontier,
+            walks_first,
+            ends,
+            arrivals,
+            retracer,
+            has_waves_answer,
+        }
     }
 
     fn footprint(variant: &Variant, rows: usize, cols: usize) -> usize {
@@ -330,6 +359,12 @@ impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
             + Landmarks::<N>::footprint(patches)
             + W::footprint(patches);
         Walk::footprint_of(rows, cols) + if Self::may_use_patches(variant, rows, cols) { waves } else { 0 }
+    }
+
+    fn trail_footprint(variant: &Variant, rows: usize, cols: usize) -> usize {
+        let waves = Retracer::<N>::footprint(rows, cols);
+        Walk::trail_footprint_of(rows, cols)
+            + if Self::may_use_patches(variant, rows, cols) { waves } else { 0 }
     }
 
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
@@ -345,13 +380,39 @@ impl<W: Wave<N>, const N: usize> ForSize for Adaptive<W, N> {
 
     fn bytes(&self) -> usize {
         let waves = self.map.bytes() + self.bounds.bytes() + self.planes.bytes() + self.spare.bytes();
-        waves + self.landmarks.bytes() + self.walk.bytes() + buffer::bytes(&self.frontier)
+        let trail = self.arrivals.bytes() + self.retracer.bytes();
+        waves + trail + self.landmarks.bytes() + self.walk.bytes() + buffer::bytes(&self.frontier)
     }
 }
 
 impl<W: Wave<N>, const N: usize> Search for Adaptive<W, N> {
     fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
         if self.walks_first { self.walk_first(grid, budget) } else { self.search_patches(grid, budget) }
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.arrivals.begin(grid.area());
+        (self.walk.is_tracing, self.has_waves_answer) = (true, false);
+        let moves = self.run(grid, budget);
+        let Self { variant, map, spare, walk, frontier, arrivals, retracer, .. } = self;
+        walk.is_tracing = false;
+        if self.has_waves_answer {
+            retracer.append_path(variant.instruction_set, (grid, map), spare, (arrivals, moves), path);
+            return moves;
+        }
+        let (arrivals, first) = (arrivals.end(), path.len());
+        if let Some((taken_over @ 1.., keys)) = moves.map(|_| walk.append_path(path)) {
+            let cell = path[first + taken_over as usize];
+            match arrivals.zip(keys.filter(|&keys| frontier.contains(&(cell, keys)))) {
+                Some((arrivals, keys)) => {
+                    let (end, path) =
+                        (Arrival::new(taken_over, map.position_of(cell), [keys; 2]), &mut path[first..]);
+                    retracer.fill_in(variant.instruction_set, (grid, map), spare, (arrivals, end), path);
+                }
+                None => path.truncate(first),
+            }
+        }
+        moves
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

@@ -18,14 +18,15 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::parts::arrivals::Arrivals;
 use super::parts::cells::Cells;
 use super::parts::code::{self, ALL_KEYS, Kinds, START};
 use super::parts::cost;
 use super::parts::graph::{self, Graph, Place};
 use super::parts::map::{GROUND, Map, Position};
+use super::parts::retrace::Retracer;
 use super::parts::sizes::ForSize;
 use super::parts::wave::{Listener, Rules, Wave};
-use crate::budget::vector_work;
 use crate::engine::{Progress, Search};
 use crate::grid::bits::low_bits;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
@@ -80,11 +81,12 @@ impl<const N: usize> Landmarks<N> {
         wave: &mut W,
         limit: u64,
         budget: &mut Budget,
+        arrivals: &mut Arrivals,
     ) -> Progress {
         budget.note(Method::Landmarks);
         let end = budget.spent().saturating_add(limit);
         if !self.is_listed {
-            let work = vector_work(simd.level(), (map.patches().len() * N) as u64 * cost::LIST_LANDMARKS);
+            let work = budget.vector_work((map.patches().len() * N) as u64 * cost::LIST_LANDMARKS);
             if work > limit {
                 return Progress::Unfinished;
             }
@@ -100,16 +102,18 @@ impl<const N: usize> Landmarks<N> {
                 self.send_wave(simd, map, wave);
             }
             // A step may open a patch, and so cost more than a step.
-            let steps = (end - budget.spent()) / (W::step_work(simd) + W::opening_work(simd, 1) / 4);
-            let work = self.measure(simd, map, wave, steps * W::step_work(simd));
-            budget.spend(work + W::opening_work(simd, wave.patches_opened() - opened));
+            let step_work = W::step_work(budget);
+            let steps = (end - budget.spent()) / (step_work + W::opening_work(budget, 1) / 4);
+            let work = self.measure(simd, map, wave, step_work, steps * step_work);
+            budget.spend(work + W::opening_work(budget, wave.patches_opened() - opened));
         }
-        let work = vector_work(simd.level(), cost::route(self.graph.places.len()));
+        let work = budget.vector_work(cost::route(self.graph.places.len()));
         if budget.spent() + work > end {
             return Progress::Unfinished;
         }
         budget.spend(work);
-        Progress::Done(self.graph.route(simd))
+        arrivals.clear();
+        Progress::Done(self.graph.route(simd, arrivals))
     }
 
     #[inline(always)]
@@ -139,7 +143,14 @@ impl<const N: usize> Landmarks<N> {
 
     /// Steps the wave until it has found all that it can or has done more than `most` work, and gives the work.
     #[inline(always)]
-    fn measure<S: Simd, W: Wave<N>>(&mut self, simd: S, map: &Map<N>, wave: &mut W, most: u64) -> u64 {
+    fn measure<S: Simd, W: Wave<N>>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        wave: &mut W,
+        step_work: u64,
+        most: u64,
+    ) -> u64 {
         let mut listener = Measuring { graph: &mut self.graph, survey: self.survey, work: 0 };
         while listener.survey.sought != 0 && listener.work <= most {
             let busy = wave.step(simd, map, listener.survey.colour, &mut listener);
@@ -148,7 +159,7 @@ impl<const N: usize> Landmarks<N> {
                 survey.sought = 0;
             }
             (survey.colour, survey.distance) = (survey.colour ^ 1, survey.distance + 1);
-            listener.work += busy as u64 * W::step_work(simd);
+            listener.work += busy as u64 * step_work;
         }
         self.survey = listener.survey;
         listener.work
@@ -193,6 +204,8 @@ pub struct LandmarksEngine<W, const N: usize> {
     map: Map<N>,
     landmarks: Landmarks<N>,
     wave: W,
+    arrivals: Arrivals,
+    retracer: Retracer<N>,
 }
 
 impl<W, const N: usize> LandmarksEngine<W, N> {
@@ -204,13 +217,17 @@ impl<W, const N: usize> LandmarksEngine<W, N> {
 
 impl<W: Wave<N>, const N: usize> ForSize for LandmarksEngine<W, N> {
     fn new(variant: &Variant) -> Self {
-        let (map, landmarks, wave) = Default::default();
-        Self { instruction_set: variant.instruction_set, map, landmarks, wave }
+        let (map, landmarks, wave, arrivals, retracer) = Default::default();
+        Self { instruction_set: variant.instruction_set, map, landmarks, wave, arrivals, retracer }
     }
 
     fn footprint(_: &Variant, rows: usize, cols: usize) -> usize {
         let patches = Map::<N>::patches_for(rows, cols);
         Map::<N>::footprint(patches) + Landmarks::<N>::footprint(patches) + W::footprint(patches)
+    }
+
+    fn trail_footprint(_: &Variant, rows: usize, cols: usize) -> usize {
+        Retracer::<N>::footprint(rows, cols)
     }
 
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
@@ -219,15 +236,28 @@ impl<W: Wave<N>, const N: usize> ForSize for LandmarksEngine<W, N> {
     }
 
     fn bytes(&self) -> usize {
-        self.map.bytes() + self.landmarks.bytes() + self.wave.bytes()
+        self.map.bytes()
+            + self.landmarks.bytes()
+            + self.wave.bytes()
+            + self.arrivals.bytes()
+            + self.retracer.bytes()
     }
 }
 
 impl<W: Wave<N>, const N: usize> Search for LandmarksEngine<W, N> {
     fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        let Self { map, landmarks, wave, .. } = self;
+        let Self { map, landmarks, wave, arrivals, .. } = self;
         landmarks.begin();
-        dispatch!(self.instruction_set, simd => landmarks.run(simd, map, wave, u64::MAX, budget)).unlimited()
+        dispatch!(self.instruction_set, simd => landmarks.run(simd, map, wave, u64::MAX, budget, arrivals))
+            .unlimited()
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.arrivals.begin(grid.area());
+        let moves = self.run(grid, budget);
+        let Self { instruction_set, map, wave, arrivals, retracer, .. } = self;
+        retracer.append_path(*instruction_set, (grid, map), wave, (arrivals, moves), path);
+        moves
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

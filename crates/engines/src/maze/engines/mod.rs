@@ -3,8 +3,8 @@
 //! | Engine | File | Made of |
 //! |---|---|---|
 //! | `textbook` | [`textbook`] | nothing else |
-//! | `walk` | [`walk`] | `corridors` |
-//! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes` |
+//! | `walk` | [`walk`] | `corridors`, and `entries` for a path |
+//! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes`; `arrivals` and `retrace` for a path |
 //! | `landmarks` | [`landmarks`] | the same, with one wave that measures a `graph` |
 //! | `auto` | [`auto`] | all of these, `bounds` and `reachability` |
 

@@ -18,13 +18,14 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::parts::arrivals::{Arrivals, OUT};
 use super::parts::cells::Cells;
 use super::parts::code::{ALL_KEYS, EXIT, FIRST_KEY, Keys};
 use super::parts::cost;
 use super::parts::map::Map;
+use super::parts::retrace::Retracer;
 use super::parts::sizes::ForSize;
 use super::parts::wave::{Frontier, Listener, Rules, Wave};
-use crate::budget::vector_work;
 use crate::engine::{Progress, Search};
 use crate::grid::bits::ones;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
@@ -93,9 +94,9 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         &mut self,
         simd: S,
         map: &Map<N>,
-        wanted: usize,
-        affordable: usize,
+        (wanted, affordable): (usize, usize),
         budget: &mut Budget,
+        arrivals: &mut Arrivals,
     ) -> Progress {
         let Self { mut live, mut moves, mut steps, letters, .. } = *self;
         let setting_up = |begun: u64| (u64::from(begun.count_ones()) * cost::OPEN_PATCH / W::STEP) as usize;
@@ -107,8 +108,9 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
             while waiting != 0 {
                 let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
                 let (poorer, richer) = self.waves.split_at_mut(held + 1);
+                let (begun, arrivals) = (&mut self.begun, &mut *arrivals);
                 let mut pickup =
-                    Pickup { map, colour, held, letters, richer, begun: &mut self.begun, fed: 0, out: false };
+                    Pickup { map, moves, colour, held, letters, richer, begun, arrivals, fed: 0, out: false };
                 let busy = poorer[held].step(simd, map, colour, &mut pickup);
                 if pickup.out {
                     break 'search Progress::Done(Some(moves));
@@ -131,7 +133,8 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         };
         let opened = ones(self.begun).map(|held| self.waves[held].patches_opened()).sum();
         budget.spend(
-            (steps - self.steps) as u64 * W::step_work(simd) + W::opening_work(simd, opened - self.opened),
+            (steps - self.steps) as u64 * W::step_work(budget)
+                + W::opening_work(budget, opened - self.opened),
         );
         if progress == Progress::Unfinished {
             // Each step has visited at least one state.
@@ -149,7 +152,7 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         for held in ones(std::mem::take(&mut self.uncounted)) {
             let (states, patches) = self.waves[held].count_new(simd, map, colour);
             self.states += states;
-            budget.spend(vector_work(simd.level(), (patches * N) as u64 * cost::COUNT_PATCH));
+            budget.spend(budget.vector_work((patches * N) as u64 * cost::COUNT_PATCH));
         }
         budget.prove(self.states as u64 * cost::STATE);
         self.states - before
@@ -159,7 +162,13 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     /// is counted ahead of its move. The states so far must have been [counted](Self::prove).
     #[simd]
     #[inline(never)]
-    pub fn prove_frontier<S: Simd>(&self, simd: S, map: &Map<N>, budget: &mut Budget) -> Progress {
+    pub fn prove_frontier<S: Simd>(
+        &self,
+        simd: S,
+        map: &Map<N>,
+        budget: &mut Budget,
+        arrivals: &mut Arrivals,
+    ) -> Progress {
         let (colour, mut states, mut patches, mut out) = (self.colour(map), self.states, 0, false);
         for held in ones(self.live) {
             self.waves[held].for_each_frontier(
@@ -167,12 +176,16 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
                 colour,
                 #[inline(always)]
                 |Frontier { patch, cells, hits }| {
-                    out |= (hits & map.patches()[patch].kind(simd, EXIT, colour)).any();
+                    let exits = hits & map.patches()[patch].kind(simd, EXIT, colour);
+                    if exits.any() {
+                        out = true;
+                        arrivals.note_all(self.moves, (patch, colour, exits), [held, OUT]);
+                    }
                     (states, patches) = (states + cells.without(hits).count(), patches + 1);
                 },
             );
         }
-        budget.spend(vector_work(simd.level(), (patches * N) as u64 * cost::COUNT_FRONTIER));
+        budget.spend(budget.vector_work((patches * N) as u64 * cost::COUNT_FRONTIER));
         if out {
             return Progress::Done(Some(self.moves));
         }
@@ -218,12 +231,14 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
 /// Hands the cells where a wave finds keys over to the waves that hold them.
 struct Pickup<'a, W, const N: usize> {
     map: &'a Map<N>,
+    moves: u32,
     colour: usize,
     held: Keys,
     letters: Keys,
     /// The waves of the key sets after `held`.
     richer: &'a mut [W],
     begun: &'a mut u64,
+    arrivals: &'a mut Arrivals,
     /// The key sets that have got cells.
     fed: u64,
     out: bool,
@@ -234,7 +249,11 @@ impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
         let kinds = &self.map.patches()[patch];
         let (out, letters) = kinds.finds(simd, self.colour, cells);
-        self.out |= out;
+        if out {
+            self.out = true;
+            let exits = cells & kinds.kind(simd, EXIT, self.colour);
+            self.arrivals.note_all(self.moves, (patch, self.colour, exits), [self.held, OUT]);
+        }
         for letter in ones(letters as u64) {
             let (more, wave) = (self.held | 1 << letter, &mut self.richer[(1 << letter) - 1]);
             if *self.begun >> more & 1 == 0 {
@@ -242,6 +261,7 @@ impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
             }
             let keys = cells & kinds.kind(simd, FIRST_KEY + letter as u8, self.colour);
             wave.add(simd, self.map, patch, self.colour, keys);
+            self.arrivals.note_all(self.moves, (patch, self.colour, keys), [self.held, more]);
             *self.begun |= 1 << more;
             self.fed |= 1 << more;
         }
@@ -254,11 +274,14 @@ pub struct PlanesEngine<W, const N: usize> {
     instruction_set: InstructionSet,
     map: Map<N>,
     planes: Planes<W, N>,
+    arrivals: Arrivals,
+    retracer: Retracer<N>,
 }
 
 impl<W: Wave<N>, const N: usize> ForSize for PlanesEngine<W, N> {
     fn new(variant: &Variant) -> Self {
-        Self { instruction_set: variant.instruction_set, map: Map::default(), planes: Planes::default() }
+        let (map, planes, arrivals, retracer) = Default::default();
+        Self { instruction_set: variant.instruction_set, map, planes, arrivals, retracer }
     }
 
     fn footprint(_: &Variant, rows: usize, cols: usize) -> usize {
@@ -266,22 +289,34 @@ impl<W: Wave<N>, const N: usize> ForSize for PlanesEngine<W, N> {
         Map::<N>::footprint(patches).saturating_add(Planes::<W, N>::footprint(patches))
     }
 
+    fn trail_footprint(_: &Variant, rows: usize, cols: usize) -> usize {
+        Retracer::<N>::footprint(rows, cols)
+    }
+
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         self.map.load(self.instruction_set, grid)
     }
 
     fn bytes(&self) -> usize {
-        self.map.bytes() + self.planes.bytes()
+        self.map.bytes() + self.planes.bytes() + self.arrivals.bytes() + self.retracer.bytes()
     }
 }
 
 impl<W: Wave<N>, const N: usize> Search for PlanesEngine<W, N> {
     fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        let Self { map, planes, .. } = self;
+        let Self { map, planes, arrivals, .. } = self;
         dispatch!(self.instruction_set, simd => {
             planes.begin(simd, map, ALL_KEYS, budget);
-            planes.run(simd, map, usize::MAX, usize::MAX, budget).unlimited()
+            planes.run(simd, map, (usize::MAX, usize::MAX), budget, arrivals).unlimited()
         })
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.arrivals.begin(grid.area());
+        let moves = self.run(grid, budget);
+        let Self { instruction_set, map, planes, arrivals, retracer } = self;
+        retracer.append_path(*instruction_set, (grid, map), &mut planes.waves[0], (arrivals, moves), path);
+        moves
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

@@ -22,6 +22,7 @@ use fearless_simd::dispatch;
 use super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys};
 use super::parts::corridors::{CORRIDOR, Corridors, Sides, View, neighbour, opposite};
 use super::parts::cost;
+use super::parts::entries::Entries;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
@@ -68,6 +69,11 @@ pub struct Walk {
     moves: u32,
     wheel: Wheel,
     tally: Tally,
+    /// Whether the next search is to note its `entries`.
+    pub is_tracing: bool,
+    entries: Entries,
+    /// The move at which the search began.
+    first_move: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -89,11 +95,12 @@ struct Wheel {
 }
 
 /// Lets states onto cells, and keeps those that are new for the next level.
-struct Visitor<'a> {
+struct Visitor<'a, const IS_TRACING: bool> {
     maze: View<'a>,
     seen: &'a mut [u64],
     letters: u8,
     earlier: Option<Earlier<'a>>,
+    entries: &'a mut Entries,
 }
 
 /// A step has reached an exit.
@@ -104,7 +111,22 @@ impl Walk {
         let (maze, seen, last_origin, letters, levels, width, moves, tally) = Default::default();
         let wheel = Wheel { slots: [const { Vec::new() }; SLOTS], occupied: 0, count: 0 };
         let instruction_set = variant.instruction_set;
-        Self { instruction_set, maze, seen, last_origin, letters, levels, width, moves, wheel, tally }
+        let (is_tracing, entries, first_move) = Default::default();
+        Self {
+            instruction_set,
+            maze,
+            seen,
+            last_origin,
+            letters,
+            levels,
+            width,
+            moves,
+            wheel,
+            tally,
+            is_tracing,
+            entries,
+            first_move,
+        }
     }
 
     pub fn footprint_of(rows: usize, cols: usize) -> usize {
@@ -112,6 +134,18 @@ impl Walk {
         // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
         let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
         Corridors::footprint(rows, cols) + cells * size_of::<u64>() + states * size_of::<State>()
+    }
+
+    pub fn trail_footprint_of(rows: usize, cols: usize) -> usize {
+        Entries::footprint((rows + 2) * (cols + 2) + 64)
+    }
+
+    /// Appends the path after a search that has [traced](Self::is_tracing) it to an exit. The cells before the move at
+    /// which it took over are left to be filled in, so it gives that move, with the keys that were held then.
+    pub fn append_path(&mut self, path: &mut Vec<Cell>) -> (u32, Option<Keys>) {
+        let first = path.len();
+        path.resize(first + self.moves as usize + 1, Cell::default());
+        (self.first_move, self.entries.retrace(&mut self.maze, &mut path[first + self.first_move as usize..]))
     }
 
     /// The moves that the search has made.
@@ -129,6 +163,9 @@ impl Walk {
         self.clear(ALL_KEYS, budget);
         let start = self.maze.start;
         self.seen[start] = SUBSETS[0];
+        if self.is_tracing {
+            self.entries.note(start, 0, 0, false);
+        }
         let state = State { cell: start as u32, keys: 0, sides: self.maze.view().at(start).1 };
         (buffer::at_least(&mut self.levels[0], 1)[0], self.width, self.tally.visited) = (state, 1, 1);
     }
@@ -143,25 +180,39 @@ impl Walk {
         budget: &mut Budget,
     ) -> Option<u32> {
         self.clear(letters, budget);
-        self.moves = moves;
+        (self.moves, self.first_move) = (moves, moves);
         budget.spend(frontier.len() as u64 * (cost::HAND_OVER + cost::WALK_STATE));
-        let level = buffer::at_least(&mut self.levels[0], frontier.len());
+        let entered = match self.is_tracing {
+            true => self.enter_all::<true>(frontier, &earlier),
+            false => self.enter_all::<false>(frontier, &earlier),
+        };
+        entered.map_or(Some(moves), |()| self.finish(Some(&earlier), budget))
+    }
+
+    fn enter_all<const IS_TRACING: bool>(
+        &mut self,
+        frontier: &[(Cell, Keys)],
+        earlier: &impl Fn(Cell, Keys) -> bool,
+    ) -> Result<(), Exit> {
+        let Self { maze, seen, letters, levels, width, entries, .. } = self;
+        let level = buffer::at_least(&mut levels[0], frontier.len());
+        let mut visitor = Visitor::<IS_TRACING> {
+            maze: maze.view(),
+            seen,
+            letters: *letters,
+            earlier: Some(earlier),
+            entries,
+        };
         for &(cell, keys) in frontier {
-            let index = self.maze.index_of(cell);
-            let mut visitor = Visitor {
-                maze: self.maze.view(),
-                seen: &mut self.seen,
-                letters: self.letters,
-                earlier: Some(&earlier),
+            let Some(mut state) = visitor.enter(visitor.maze.index_of(cell), keys as u8, 0)? else {
+                continue;
             };
-            let Ok(entered) = visitor.enter(index, keys as u8, 0) else { return Some(moves) };
-            let Some(mut state) = entered else { continue };
             for side in ones(state.sides.into()) {
                 state.sides ^= u8::from(earlier(neighbour(cell, side), state.keys.into())) << side;
             }
-            (level[self.width], self.width) = (state, self.width + 1);
+            (level[*width], *width) = (state, *width + 1);
         }
-        self.finish(Some(&earlier), budget)
+        Ok(())
     }
 
     fn clear(&mut self, letters: Keys, budget: &mut Budget) {
@@ -171,9 +222,12 @@ impl Walk {
         self.seen[start.saturating_sub(reach)..end].fill(0);
         buffer::at_least(&mut self.seen, self.maze.len());
         debug_assert!(self.seen[..self.maze.len()].iter().all(|&keys| keys == 0));
+        if self.is_tracing {
+            self.entries.make_room(self.maze.len());
+        }
         let wheel = &mut self.wheel;
         ones(std::mem::take(&mut wheel.occupied)).for_each(|slot| wheel.slots[slot].clear());
-        (wheel.count, self.moves, self.width, self.letters) = (0, 0, 0, letters as u8);
+        (wheel.count, self.moves, self.first_move, self.width, self.letters) = (0, 0, 0, 0, letters as u8);
         let head_start = (budget.left().max(0) as u64 / (4 * cost::CORRIDOR_CELL)).min(1 << 30) as usize;
         self.tally = Tally { head_start, ..Tally::default() };
         budget.note(Method::Walk);
@@ -187,7 +241,10 @@ impl Walk {
     /// Searches until it has the answer, or has visited so many `states` in all.
     pub fn advance(&mut self, states: usize, earlier: Option<Earlier<'_>>, budget: &mut Budget) -> Progress {
         let before = self.tally.work();
-        let result = dispatch!(self.instruction_set, _ => self.search(states, earlier));
+        let result = match self.is_tracing {
+            true => dispatch!(self.instruction_set, _ => self.search::<true>(states, earlier)),
+            false => dispatch!(self.instruction_set, _ => self.search::<false>(states, earlier)),
+        };
         budget.spend(self.tally.work() - before);
         match result {
             Err(Exit) => Progress::Done(Some(self.moves)),
@@ -201,10 +258,19 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn search(&mut self, states: usize, earlier: Option<Earlier<'_>>) -> Result<(), Exit> {
-        let Self { maze, seen, letters, levels, width, moves, wheel, tally, .. } = self;
-        let mut visitor =
-            Visitor { seen: &mut seen[..maze.len()], maze: maze.view(), letters: *letters, earlier };
+    fn search<const IS_TRACING: bool>(
+        &mut self,
+        states: usize,
+        earlier: Option<Earlier<'_>>,
+    ) -> Result<(), Exit> {
+        let Self { maze, seen, letters, levels, width, moves, wheel, tally, entries, .. } = self;
+        let mut visitor = Visitor::<IS_TRACING> {
+            seen: &mut seen[..maze.len()],
+            maze: maze.view(),
+            letters: *letters,
+            earlier,
+            entries,
+        };
         let steps = visitor.maze.steps();
         while *width + wheel.count > 0 && tally.visited < states {
             let [level, next_level] = &mut *levels;
@@ -273,7 +339,7 @@ impl Tally {
     }
 }
 
-impl Visitor<'_> {
+impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
     #[inline(always)]
     fn has_seen(&self, cell: usize, keys: u8) -> bool {
         self.seen[cell] >> (keys % 64) & 1 == 1
@@ -314,10 +380,13 @@ impl Visitor<'_> {
     #[inline(always)]
     fn enter(&mut self, cell: usize, mut keys: u8, back: Sides) -> Result<Option<State>, Exit> {
         let (code, open) = self.maze.at(cell);
-        let mut sides = open & !back;
+        let (mut sides, held) = (open & !back, keys);
         match code {
             ..EXIT => {}
-            EXIT => return Err(Exit),
+            EXIT => {
+                self.entries.exit = (cell, keys, back);
+                return Err(Exit);
+            }
             FIRST_KEY.. => {
                 let key = 1 << (code - FIRST_KEY) & self.letters & !keys;
                 if key != 0 {
@@ -334,6 +403,9 @@ impl Visitor<'_> {
             return Ok(None);
         }
         self.seen[cell] |= SUBSETS[usize::from(keys % 64)];
+        if IS_TRACING {
+            self.entries.note(cell, keys, back, keys != held);
+        }
         Ok(Some(State { cell: cell as u32, keys, sides }))
     }
 }
@@ -364,9 +436,16 @@ impl Engine for Walk {
         Self::footprint_of(rows, cols)
     }
 
+    fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
+        Self::trail_footprint_of(rows, cols)
+    }
+
     fn bytes(&self) -> usize {
         let states = self.wheel.slots.iter().chain(&self.levels);
-        self.maze.bytes() + buffer::bytes(&self.seen) + states.map(buffer::bytes).sum::<usize>()
+        self.maze.bytes()
+            + self.entries.bytes()
+            + buffer::bytes(&self.seen)
+            + states.map(buffer::bytes).sum::<usize>()
     }
 }
 
@@ -374,6 +453,13 @@ impl Search for Walk {
     fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
         self.begin(budget);
         self.finish(None, budget)
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.is_tracing = true;
+        let moves = self.run(grid, budget);
+        self.is_tracing = false;
+        moves.inspect(|_| _ = self.append_path(path))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

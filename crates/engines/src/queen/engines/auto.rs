@@ -3,7 +3,8 @@
 use fearless_simd::Simd;
 
 use super::bidirectional::{Bidirectional, Strategy};
-use super::parts::convert::Source;
+use super::parts::convert::{DepthSource, Source};
+use super::parts::retrace::Wanted;
 use super::parts::turns::Turns;
 use super::pocket::{Pocket, SIDE, Stop};
 use super::textbook::Textbook;
@@ -29,6 +30,29 @@ impl Auto {
             textbook: Textbook::new(variant),
         }
     }
+
+    /// `pocket` pays for the whole board with every move, so it hands a deep search on.
+    #[inline(always)]
+    fn search_tiny(&mut self, grid: Grid<'_>, budget: &mut Budget, mut wanted: Wanted<'_>) -> Option<u32> {
+        match self.pocket.search_within(budget, &mut self.stop, &mut wanted) {
+            Progress::Done(moves) => moves,
+            Progress::Unfinished => self.hand_on((grid.rows(), grid.cols()), budget, wanted),
+        }
+    }
+
+    #[cold]
+    fn hand_on(&mut self, size: (usize, usize), budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
+        let Self { pocket, stop, bidirectional, .. } = self;
+        if !bidirectional.takes(size.0, size.1) {
+            return pocket.search_freely(budget, wanted);
+        }
+        let frontier = (0..SIDE).flat_map(|row| {
+            ones((stop.reached[row] ^ stop.expanded[row]).into()).map(move |col| Cell::new(row, col))
+        });
+        let turns = Turns::at(stop.moves, stop.reached.iter().map(|row| row.count_ones() as usize).sum());
+        let visited = Visited { pocket, reached: &stop.reached };
+        bidirectional.resume((size, &visited), (frontier, pocket.ends[1]), turns, budget, wanted)
+    }
 }
 
 impl Engine for Auto {
@@ -51,28 +75,22 @@ impl Engine for Auto {
         }
     }
 
+    fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
+        self.bidirectional.trail_footprint(rows, cols)
+    }
+
     fn bytes(&self) -> usize {
         self.bidirectional.bytes() + self.textbook.bytes()
     }
 }
 
-/// The search of a tiny board. `pocket` pays for the whole board with every move, so it hands a deep one on.
 impl Search for Auto {
     fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        let stop = &mut self.stop;
-        if let Progress::Done(moves) = self.pocket.search_within(budget, stop) {
-            return moves;
-        }
-        let size = (grid.rows(), grid.cols());
-        if !self.bidirectional.takes(size.0, size.1) {
-            return self.pocket.run(grid, budget);
-        }
-        let frontier = (0..SIDE).flat_map(|row| {
-            ones((stop.reached[row] ^ stop.expanded[row]).into()).map(move |col| Cell::new(row, col))
-        });
-        let turns = Turns::at(stop.moves, stop.reached.iter().map(|row| row.count_ones() as usize).sum());
-        let visited = Visited { open: &self.pocket.open, reached: &stop.reached };
-        self.bidirectional.resume(size, &visited, (frontier, self.pocket.ends[1]), turns, budget)
+        self.search_tiny(grid, budget, None)
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.search_tiny(grid, budget, Some((grid, path)))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
@@ -82,13 +100,20 @@ impl Search for Auto {
 
 /// What `pocket` has visited.
 struct Visited<'a> {
-    open: &'a [u32; SIDE],
+    pocket: &'a Pocket,
     reached: &'a [u32; SIDE],
 }
 
 impl Source for Visited<'_> {
     #[inline(always)]
     fn unvisited<S: Simd>(&self, _: S, row: usize, _: usize) -> [u64; 2] {
-        [(self.open[row] & !self.reached[row]).into(), self.open[row].into()]
+        [(self.pocket.open[row] & !self.reached[row]).into(), self.pocket.open[row].into()]
+    }
+}
+
+impl DepthSource for Visited<'_> {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, _: S, row: usize, _: usize) -> [u64; 2] {
+        [self.pocket.levels[1][row].into(), self.pocket.levels[2][row].into()]
     }
 }

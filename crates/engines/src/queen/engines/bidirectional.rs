@@ -24,12 +24,12 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::parts::blocks::{Blocks, Tiling};
-use super::parts::convert::{self, Floor, Source};
+use super::parts::convert::{self, DepthSource, Floor, Source};
 use super::parts::rays::{Pause, Rays, Stamps};
+use super::parts::retrace::{self, Wanted};
 use super::parts::scan::strips;
 use super::parts::turns::{FINISH, Outcome, START, Turns};
 use super::parts::{cost, lines};
-use crate::budget::vector_work;
 use crate::engine::{Engine, Search};
 use crate::{Budget, Cell, Grid, InstructionSet, Limits, Method, Refusal, Variant};
 
@@ -60,6 +60,9 @@ enum Form {
 
 /// What comes after a stretch of the search in one form.
 enum Next {
+    Met,
+    DiedOut,
+    /// [`lines`] has finished the search, and has wiped the trail out.
     Answer(Option<u32>),
     Change,
 }
@@ -84,14 +87,16 @@ pub struct Bidirectional {
     floor: Floor,
     /// Whether `floor` holds the board that was loaded last.
     has_floor: bool,
+    /// Whether the search under way keeps a trail.
+    is_tracing: bool,
 }
 
 impl Bidirectional {
     pub fn new(variant: &Variant, strategy: Strategy) -> Self {
         let Variant { instruction_set, limits, .. } = *variant;
         let plan = Plan { size: (0, 0), first: Form::Blocks, blocks: None, ray_stride: None };
-        let (ends, blocks, rays, floor, has_floor) = Default::default();
-        Self { instruction_set, limits, strategy, plan, ends, blocks, rays, floor, has_floor }
+        let (ends, blocks, rays, floor, has_floor, is_tracing) = Default::default();
+        Self { instruction_set, limits, strategy, plan, ends, blocks, rays, floor, has_floor, is_tracing }
     }
 
     /// Whether a board of this size can be laid out in the forms that the strategy needs.
@@ -119,23 +124,46 @@ impl Bidirectional {
     /// its start's side found last. The board must be one that this engine [takes](Self::takes).
     pub fn resume(
         &mut self,
-        size: (usize, usize),
-        visited: &impl Source,
+        (size, visited): ((usize, usize), &(impl Source + DepthSource)),
         (frontier, finish): (impl Iterator<Item = Cell>, Cell),
         turns: Turns,
         budget: &mut Budget,
+        wanted: Wanted<'_>,
     ) -> Option<u32> {
         self.plan = self.plan_for(size.0, size.1).expect("the caller has asked whether the board is taken");
         self.rays.reset(size, self.ray_stride());
         dispatch!(self.instruction_set, simd => convert::copy(simd, size, visited, &mut self.rays));
-        budget.spend(self.change_work());
+        if wanted.is_some() {
+            dispatch!(self.instruction_set, simd => convert::copy_depths(simd, size, visited, &mut self.rays));
+        }
+        budget.spend(self.change_work(budget));
         frontier.for_each(|cell| self.rays.put(START, cell));
         self.rays.put(FINISH, finish);
-        self.search(Form::Rays, turns, budget)
+        self.search(Form::Rays, turns, budget, wanted)
     }
 
-    fn search(&mut self, mut form: Form, mut turns: Turns, budget: &mut Budget) -> Option<u32> {
-        loop {
+    fn begin(&mut self, budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
+        if self.strategy != Strategy::Adaptive {
+            budget.lift();
+        }
+        for (side, end) in self.ends.into_iter().enumerate() {
+            match self.plan.first {
+                Form::Blocks => self.blocks.put(side, end),
+                Form::Rays => self.rays.put(side, end),
+            }
+        }
+        self.search(self.plan.first, Turns::at(0, 1), budget, wanted)
+    }
+
+    fn search(
+        &mut self,
+        mut form: Form,
+        mut turns: Turns,
+        budget: &mut Budget,
+        wanted: Wanted<'_>,
+    ) -> Option<u32> {
+        self.is_tracing = wanted.is_some();
+        let moves = loop {
             let next = match form {
                 Form::Blocks => {
                     dispatch!(self.instruction_set, simd => self.run_blocks(simd, &mut turns, budget))
@@ -145,20 +173,49 @@ impl Bidirectional {
                 }
             };
             match next {
+                Next::Met => break Some(turns.moves()),
+                Next::DiedOut => break None,
                 Next::Answer(moves) => return moves,
-                Next::Change => budget.spend(self.change_work()),
+                Next::Change => budget.spend(self.change_work(budget)),
             }
             form = if form == Form::Blocks { Form::Rays } else { Form::Blocks };
+        };
+        if let Some((grid, path)) = wanted.filter(|_| moves.is_some()) {
+            self.retrace(form, grid, &turns, path);
+        }
+        if form == Form::Blocks {
+            self.blocks.clear_frontiers();
+        }
+        moves
+    }
+
+    /// Appends the path, after the sides have met in this form.
+    fn retrace(&mut self, form: Form, grid: Grid<'_>, turns: &Turns, path: &mut Vec<Cell>) {
+        let (side, depths) = (turns.last, turns.depths);
+        match form {
+            Form::Blocks => {
+                let meeting =
+                    dispatch!(self.instruction_set, simd => self.blocks.end_trail(simd, side, depths[side]));
+                retrace::append_path(&self.blocks, grid, meeting, depths, path);
+            }
+            Form::Rays => {
+                let meeting = self.rays.end_trail(grid, side, depths);
+                retrace::append_path(&self.rays.stamps, grid, meeting, depths, path);
+            }
         }
     }
 
     #[inline(always)]
     fn run_blocks<S: Simd>(&mut self, simd: S, turns: &mut Turns, budget: &mut Budget) -> Next {
         budget.note(Method::Blocks);
-        let (block_work, change_work) = (vector_work(simd.level(), cost::BLOCK), self.change_work());
+        let (block_work, change_work) = (budget.vector_work(cost::BLOCK), self.change_work(budget));
         // What the rays would have saved since the blocks were last ahead of them.
         let mut regret = 0;
         turns.reserve = change_work;
+        if self.is_tracing {
+            self.blocks.begin_trail();
+            (0..2).for_each(|side| self.blocks.note_depth(simd, side, turns.depths[side], 0));
+        }
         loop {
             let estimates = self.blocks.widths.map(|width| width as u64 * block_work);
             let side = turns.next(estimates, budget);
@@ -170,15 +227,19 @@ impl Bidirectional {
             let level = self.blocks.advance(simd, side);
             let work = level.blocks as u64 * block_work;
             turns.charge(side, work, budget);
-            let outcome = turns.level(side, level.met, level.cells, budget);
-            if outcome != Outcome::Grew {
-                self.blocks.clear_frontiers();
-                return Next::Answer((outcome == Outcome::Met).then(|| turns.moves()));
+            match turns.level(side, level.met, level.cells, budget) {
+                Outcome::Met => return Next::Met,
+                Outcome::DiedOut => return Next::DiedOut,
+                Outcome::Grew if self.is_tracing => self.blocks.note_depth(simd, side, turns.depths[side], 0),
+                Outcome::Grew => {}
             }
             regret = (regret + work).saturating_sub(level.cells as u64 * cost::USUAL_RAY_CELL);
         }
         let stride = self.ray_stride();
         convert::blocks_to_rays(simd, self.plan.size, stride, &mut self.blocks, &mut self.rays);
+        if self.is_tracing {
+            convert::copy_depths(simd, self.plan.size, &self.blocks, &mut self.rays);
+        }
         Next::Change
     }
 
@@ -187,21 +248,27 @@ impl Bidirectional {
         budget.note(Method::Rays);
         let mut steps = Self::level_steps(self.plan.size);
         // Going over to the blocks, regretting it and coming back each cost about a change.
-        let round_trip = self.plan.blocks.map(|_| 3 * self.change_work());
+        let round_trip = self.plan.blocks.map(|_| 3 * self.change_work(budget));
         // However the budget stands, the rays get half the price of a change to start earning with.
-        let floor = (budget.left() - self.change_work() as i64 / 2).min(0);
+        let floor = (budget.left() - self.change_work(budget) as i64 / 2).min(0);
         turns.reserve = round_trip.unwrap_or(0);
+        if self.is_tracing {
+            (0..2).for_each(|side| self.rays.note_depth(side, turns.depths[side]));
+        }
         loop {
             let pause = self.rays.advance(simd, turns, budget, steps, floor);
             let may_change = round_trip.is_some_and(|work| budget.affords(work));
             match pause {
-                Pause::Ended(outcome) => {
-                    return Next::Answer((outcome == Outcome::Met).then(|| turns.moves()));
-                }
+                Pause::Ended(Outcome::Met) => return Next::Met,
+                Pause::Ended(_) => return Next::DiedOut,
                 Pause::StepsTaken if may_change && self.is_dense(budget) => break,
                 Pause::StepsTaken => {}
                 // The rays cannot go on, so the way there is enough. The way back may overdraw the budget once.
-                Pause::LevelTooLong(_) if round_trip.is_some() && budget.affords(self.change_work()) => break,
+                Pause::LevelTooLong(_)
+                    if round_trip.is_some() && budget.affords(self.change_work(budget)) =>
+                {
+                    break;
+                }
                 Pause::LevelTooLong(_) if self.strategy == Strategy::Rays => steps *= 2,
                 // The finish would only try the same level again, so it gets no more turns.
                 Pause::LevelTooLong(FINISH) => turns.reserve = u64::MAX / 4,
@@ -210,18 +277,22 @@ impl Bidirectional {
         }
         budget.note(Method::RaysToBlocks);
         convert::rays_to_blocks(simd, self.plan.size, &self.rays, &mut self.blocks);
+        if self.is_tracing {
+            self.blocks.begin_trail();
+            convert::copy_depths(simd, self.plan.size, &self.rays, &mut self.blocks);
+        }
         Next::Change
     }
 
     /// Whether the blocks would take the narrower frontier at half the rays' cost.
     fn is_dense(&mut self, budget: &mut Budget) -> bool {
-        let cells_needed = 2 * vector_work(self.instruction_set, cost::BLOCK) / cost::USUAL_RAY_CELL;
+        let cells_needed = 2 * budget.vector_work(cost::BLOCK) / cost::USUAL_RAY_CELL;
         self.rays.is_denser_than(cells_needed as usize, budget)
     }
 
-    fn change_work(&self) -> u64 {
+    fn change_work(&self, budget: &Budget) -> u64 {
         let (rows, cols) = self.plan.size;
-        cost::CHANGE + (rows * strips(cols)) as u64 * vector_work(self.instruction_set, cost::CONVERT_STRIP)
+        cost::CHANGE + (rows * strips(cols)) as u64 * budget.vector_work(cost::CONVERT_STRIP)
     }
 
     fn level_steps((rows, cols): (usize, usize)) -> usize {
@@ -261,6 +332,10 @@ impl Engine for Bidirectional {
         rays + plan.blocks.map_or(0, Blocks::footprint)
     }
 
+    fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
+        self.plan_for(rows, cols).and_then(|plan| plan.blocks).map_or(0, Blocks::trail_footprint)
+    }
+
     fn bytes(&self) -> usize {
         self.blocks.bytes() + self.rays.bytes() + self.floor.bytes()
     }
@@ -268,16 +343,11 @@ impl Engine for Bidirectional {
 
 impl Search for Bidirectional {
     fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        if self.strategy != Strategy::Adaptive {
-            budget.lift();
-        }
-        for (side, end) in self.ends.into_iter().enumerate() {
-            match self.plan.first {
-                Form::Blocks => self.blocks.put(side, end),
-                Form::Rays => self.rays.put(side, end),
-            }
-        }
-        self.search(self.plan.first, Turns::at(0, 1), budget)
+        self.begin(budget, None)
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.begin(budget, Some((grid, path)))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

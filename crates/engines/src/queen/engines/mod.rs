@@ -3,8 +3,8 @@
 //! | Engine | File | Made of |
 //! |---|---|---|
 //! | `textbook` | [`textbook`] | nothing else |
-//! | `pocket` | [`pocket`] | `scan` |
-//! | `blocks`, `rays` | [`bidirectional`] | `turns`, and `blocks` or `rays` |
+//! | `pocket` | [`pocket`] | `scan`, and `retrace` for a path |
+//! | `blocks`, `rays` | [`bidirectional`] | the same, `turns`, and `blocks` or `rays` |
 //! | `auto` | [`auto`] | all of these, `convert` between them, and `lines` as the last resort |
 
 mod auto;

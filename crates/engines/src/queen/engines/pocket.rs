@@ -22,8 +22,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 
 use super::parts::cost;
+use super::parts::retrace::{self, Mark, Trail, Wanted};
 use super::parts::scan::{Scan, as_ends};
-use crate::budget::vector_work;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::{first_32, low_bits};
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
@@ -35,6 +35,8 @@ pub struct Pocket {
     rows: usize,
     pub open: [u32; SIDE],
     pub ends: [Cell; 2],
+    /// The cells that a search for a path has reached, by their depth modulo 3.
+    pub levels: [[u32; SIDE]; 3],
 }
 
 /// Where a search stood when its budget ran out.
@@ -48,7 +50,8 @@ pub struct Stop {
 
 impl Pocket {
     pub fn new(variant: &Variant) -> Self {
-        Self { instruction_set: variant.instruction_set, rows: 0, open: [0; SIDE], ends: Default::default() }
+        let (rows, open, ends, levels) = Default::default();
+        Self { instruction_set: variant.instruction_set, rows, open, ends, levels }
     }
 
     #[inline]
@@ -58,14 +61,34 @@ impl Pocket {
 
     /// Searches for as long as the budget lasts, and fills in `stop` if that is not enough.
     #[inline]
-    pub fn search_within(&self, budget: &mut Budget, stop: &mut Stop) -> Progress {
+    pub fn search_within(
+        &mut self,
+        budget: &mut Budget,
+        stop: &mut Stop,
+        wanted: &mut Wanted<'_>,
+    ) -> Progress {
         budget.note(Method::Pocket);
-        // With the lower rows known to be empty, the compiler drops half of the work.
-        if self.rows <= SIDE / 2 {
-            dispatch!(self.instruction_set, simd => self.search(Rows::load(simd, &self.open).upper_half(), 1, budget, stop))
-        } else {
-            dispatch!(self.instruction_set, simd => self.search(Rows::load(simd, &self.open), 2, budget, stop))
+        let is_tracing = wanted.is_some();
+        if is_tracing {
+            self.levels = Default::default();
+            self.levels[0][self.ends[0].row] = 1 << self.ends[0].col;
         }
+        // With the lower rows known to be empty, the compiler drops half of the work.
+        let progress = if self.rows <= SIDE / 2 {
+            dispatch!(self.instruction_set, simd => self.search::<_, 1>(simd, is_tracing, budget, stop))
+        } else {
+            dispatch!(self.instruction_set, simd => self.search::<_, 2>(simd, is_tracing, budget, stop))
+        };
+        if let (Progress::Done(Some(moves)), Some((grid, path))) = (progress, wanted) {
+            retrace::append_path(self, *grid, self.ends[1], [moves, 0], path);
+        }
+        progress
+    }
+
+    /// Searches to the end, whatever that costs.
+    pub fn search_freely(&mut self, budget: &mut Budget, mut wanted: Wanted<'_>) -> Option<u32> {
+        budget.lift();
+        self.search_within(budget, &mut Stop::default(), &mut wanted).unlimited()
     }
 
     #[inline(always)]
@@ -94,11 +117,18 @@ impl Pocket {
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&self, open: Rows<S>, halves: u64, budget: &mut Budget, stop: &mut Stop) -> Progress {
-        let simd = open.0.simd;
+    fn search<S: Simd, const HALVES: u64>(
+        &mut self,
+        simd: S,
+        is_tracing: bool,
+        budget: &mut Budget,
+        stop: &mut Stop,
+    ) -> Progress {
+        let open = Rows::load(simd, &self.open);
+        let open = if HALVES == 1 { open.upper_half() } else { open };
         let (mut reached, finish) =
             (Rows::only(simd, self.ends[0]) & open, Rows::only(simd, self.ends[1]) & open);
-        let (work, mut moves) = (halves * vector_work(simd.level(), cost::POCKET_HALF), 0);
+        let (work, mut moves) = (HALVES * budget.vector_work(cost::POCKET_HALF), 0);
         loop {
             let next = reached.fill::<1, -1>(open)
                 | reached.fill::<1, 0>(open)
@@ -112,6 +142,10 @@ impl Pocket {
             let arrived = (next & finish).occupied() != 0;
             if arrived | next.equals(reached) {
                 return Progress::Done(arrived.then_some(moves));
+            }
+            if is_tracing {
+                let level = &mut self.levels[moves as usize % 3];
+                *level = (Rows::load(simd, level) | (next & open).without(reached)).store();
             }
             // Counting the cells takes time, so it waits until the budget needs them.
             if !budget.affords(work) {
@@ -147,13 +181,28 @@ impl Engine for Pocket {
 
 impl Search for Pocket {
     fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        budget.lift();
-        self.search_within(budget, &mut Stop::default()).unlimited()
+        self.search_freely(budget, None)
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.search_freely(budget, Some((grid, path)))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
         self.ends = [start, goal];
         Ok(())
+    }
+}
+
+impl Trail for Pocket {
+    #[inline]
+    fn mark(&self, _: usize, cell: Cell) -> Mark {
+        let has = |rows: &[u32; SIDE]| rows[cell.row % SIDE] >> (cell.col % SIDE) & 1;
+        match self.levels.each_ref().map(has) {
+            [0, 0, 0] if has(&self.open) == 0 => Mark::Closed,
+            [0, 0, 0] => Mark::Unvisited,
+            [_, one, two] => Mark::At(one + 2 * two),
+        }
     }
 }
 
@@ -196,6 +245,11 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     fn occupied(self) -> u64 {
         self.0.simd_ne(0).to_bitmask() | self.1.simd_ne(0).to_bitmask() << 16
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0, self.1 & !other.1)
     }
 
     #[inline(always)]

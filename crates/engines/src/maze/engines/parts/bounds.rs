@@ -16,11 +16,11 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
+use super::arrivals::{Arrivals, OUT};
 use super::cells::{Bits, Cells};
 use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys, START};
 use super::cost;
 use super::map::{GROUND, Map};
-use crate::budget::vector_work;
 use crate::grid::buffer;
 use crate::{Budget, Method};
 
@@ -55,10 +55,16 @@ impl<const N: usize> Bounds<N> {
     /// It leaves three quarters of the budget that it finds, for the search that may have to follow.
     #[simd]
     #[inline(never)]
-    pub fn bound<S: Simd>(&mut self, simd: S, map: &Map<N>, budget: &mut Budget) -> Bound {
+    pub fn bound<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        budget: &mut Budget,
+        arrivals: &mut Arrivals,
+    ) -> Bound {
         budget.note(Method::Bounds);
         let (level_work, reserve) =
-            (vector_work(simd.level(), N as u64 * cost::BOUNDS_LEVEL), budget.left() * 3 / 4);
+            (budget.vector_work(N as u64 * cost::BOUNDS_LEVEL), budget.left() * 3 / 4);
         let (patch, first) = (&map.patches()[0], map.start.1);
         let (all_open, ground) =
             (patch.kinds(simd, GROUND | code::doors(ALL_KEYS)), patch.kinds(simd, GROUND));
@@ -82,6 +88,7 @@ impl<const N: usize> Bounds<N> {
                         left = budget.left() - reserve - (moves as u64 * level_work / 2) as i64;
                     }
                     if (without & exits).any() {
+                        arrivals.note_all(moves as u32, (0, colour, without & exits), [0, OUT]);
                         let is_paid = left >= (moves as u64 * level_work) as i64;
                         let letters = match moves == lower {
                             true => 0,

@@ -108,8 +108,8 @@ impl Corridors {
         for code in &mut self.codes.cells {
             *code = if matches!(*code, START | EXIT) { FREE } else { *code };
         }
-        let goal = self.index_of(goal);
-        self.start = self.index_of(start);
+        let goal = self.codes.index_of(goal);
+        self.start = self.codes.index_of(start);
         (self.codes.cells[self.start], self.codes.cells[goal]) = (START, EXIT);
     }
 
@@ -127,10 +127,6 @@ impl Corridors {
 
     pub fn stride(&self) -> usize {
         self.codes.stride
-    }
-
-    pub fn index_of(&self, cell: Cell) -> usize {
-        self.codes.index_of(cell)
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
@@ -157,6 +153,10 @@ impl View<'_> {
         [-stride, -1, 1, stride]
     }
 
+    pub fn index_of(&self, cell: Cell) -> usize {
+        (cell.row + 1) * self.stride + cell.col + 1
+    }
+
     /// The cell of an index that is on the board.
     pub fn cell_of(&self, index: usize) -> Cell {
         let (index, stride) = (index as u32, self.stride as u32);
@@ -181,8 +181,19 @@ impl View<'_> {
             step += isize::from(sum);
             (cell, length) = (cell.wrapping_add_signed(step), length + 1);
         }
-        let side = usize::from(step >= -1) + usize::from(step > 0) + usize::from(step > 1);
-        (length > 3).then_some(Jump { cell, side, length })
+        (length > 3).then_some(Jump { cell, side: self.side_of(step), length })
+    }
+
+    /// The step out of a corridor cell that this step has led into, or `None` at a junction.
+    #[inline(always)]
+    pub fn step_on(&self, cell: usize, step: isize) -> Option<isize> {
+        (self.sums[cell] != JUNCTION).then(|| step + isize::from(self.sums[cell]))
+    }
+
+    /// The side that a step goes through.
+    #[inline(always)]
+    pub fn side_of(&self, step: isize) -> usize {
+        usize::from(step >= -1) + usize::from(step > 0) + usize::from(step > 1)
     }
 
     /// Whether this is floor that has no open side but the one that a step through `side` came in by.

@@ -8,8 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, u32x16};
 use fearless_simd_macros::simd;
 
+use super::arrivals::{Arrival, Arrivals, OUT};
 use super::cells::Cells;
-use super::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY};
+use super::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys};
 use super::map::Position;
 use crate::grid::bits::ones;
 use crate::grid::buffer;
@@ -46,7 +47,7 @@ pub struct Graph<const N: usize> {
     numbers: Vec<u8>,
     distances: Vec<Row>,
     /// For each key set, when it can first be held at each place that completes it.
-    arrivals: Vec<Row>,
+    firsts: Vec<Row>,
 }
 
 impl<const N: usize> Graph<N> {
@@ -62,7 +63,7 @@ impl<const N: usize> Graph<N> {
     }
 
     pub fn bytes(&self) -> usize {
-        let rows = buffer::bytes(&self.distances) + buffer::bytes(&self.arrivals);
+        let rows = buffer::bytes(&self.distances) + buffer::bytes(&self.firsts);
         rows + buffer::bytes(&self.numbers) + buffer::bytes(&self.places)
     }
 
@@ -102,22 +103,22 @@ impl<const N: usize> Graph<N> {
     }
 
     /// The fewest moves from the start to an exit.
-    pub fn route<S: Simd>(&mut self, simd: S) -> Option<u32> {
+    pub fn route<S: Simd>(&mut self, simd: S, arrivals: &mut Arrivals) -> Option<u32> {
         match self.places.len() {
-            ..=16 => self.route_in::<S, 1>(simd),
-            17..=32 => self.route_in::<S, 2>(simd),
-            _ => self.route_in::<S, 4>(simd),
+            ..=16 => self.route_in::<S, 1>(simd, arrivals),
+            17..=32 => self.route_in::<S, 2>(simd, arrivals),
+            _ => self.route_in::<S, 4>(simd, arrivals),
         }
     }
 
     /// Does so with the times at all places in `V` vectors.
     #[simd]
     #[inline(never)]
-    fn route_in<S: Simd, const V: usize>(&mut self, simd: S) -> Option<u32> {
+    fn route_in<S: Simd, const V: usize>(&mut self, simd: S, arrivals: &mut Arrivals) -> Option<u32> {
         let lanes = |places: u64, v: usize| places >> (16 * v) & 0xffff;
         let far = u32x16::splat(simd, FAR);
-        self.arrivals.resize(ALL_KEYS + 1, [[FAR; 16]; MOST / 16]);
-        self.arrivals[0][0][0] = 0;
+        self.firsts.resize(ALL_KEYS + 1, [[FAR; 16]; MOST / 16]);
+        self.firsts[0][0][0] = 0;
         let mut best = far;
         let mut key_sets = 1u64;
         while let Some(held) = ones(key_sets).next() {
@@ -127,7 +128,7 @@ impl<const N: usize> Graph<N> {
                 open_doors |= self.of_code[usize::from(FIRST_DOOR) + letter] * (held as u64 >> letter & 1);
             }
 
-            let mut row = std::mem::replace(&mut self.arrivals[held], [[FAR; 16]; MOST / 16]);
+            let mut row = std::mem::replace(&mut self.firsts[held], [[FAR; 16]; MOST / 16]);
             let mut times = [far; V];
             let mut pending = 0;
             for v in 0..V {
@@ -150,6 +151,10 @@ impl<const N: usize> Graph<N> {
                 }
             }
 
+            if arrivals.are_wanted() {
+                self.note_arrivals(held, &row, arrivals);
+            }
+
             let mut within_reach = 0;
             for (v, &times) in times.iter().enumerate() {
                 let exits = mask32x16::from_bitmask(simd, lanes(self.of_code[usize::from(EXIT)], v));
@@ -159,12 +164,26 @@ impl<const N: usize> Graph<N> {
             for letter in ones((ALL_KEYS ^ held) as u64) {
                 let (keys, more) = (self.of_code[usize::from(FIRST_KEY) + letter], held | 1 << letter);
                 key_sets |= u64::from(keys & within_reach != 0) << more;
-                for (v, (&times, arrivals)) in times.iter().zip(&mut self.arrivals[more]).enumerate() {
+                for (v, (&times, firsts)) in times.iter().zip(&mut self.firsts[more]).enumerate() {
                     let at_keys = mask32x16::from_bitmask(simd, lanes(keys, v)).select(times, far);
-                    *arrivals = u32x16::load_array(simd, *arrivals).min(at_keys).to_array();
+                    *firsts = u32x16::load_array(simd, *firsts).min(at_keys).to_array();
                 }
             }
         }
         Some(best.reduce_min()).filter(|&best| best < FAR)
+    }
+
+    /// Notes when the exits and the keys that it lacks are reached with this key set.
+    #[inline(never)]
+    fn note_arrivals(&self, held: Keys, times: &Row, arrivals: &mut Arrivals) {
+        let keys = ones((ALL_KEYS ^ held) as u64)
+            .map(|letter| (usize::from(FIRST_KEY) + letter, held | 1 << letter));
+        for (code, after) in keys.chain([(EXIT.into(), OUT)]) {
+            for place in ones(self.of_code[code]) {
+                if let time @ ..FAR = times[place / 16][place % 16] {
+                    arrivals.note(Arrival::new(time, self.places[place].position, [held, after]));
+                }
+            }
+        }
     }
 }

@@ -132,6 +132,11 @@ impl<const N: usize> Map<N> {
     }
 
     #[inline]
+    pub fn cell_of(&self, Position { patch, colour, member }: Position) -> Cell {
+        Self::cell_at(self.corner_of(patch), colour, member)
+    }
+
+    #[inline]
     pub fn cell_at(corner: Cell, colour: usize, member: usize) -> Cell {
         let row = corner.row + member / 32 % 16 * N + member / 512;
         Cell::new(row, corner.col + member % 32 * 2 + (row + colour) % 2)

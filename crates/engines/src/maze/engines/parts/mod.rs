@@ -1,12 +1,15 @@
 //! What the maze's engines are made of. No part knows an engine.
 
+pub mod arrivals;
 pub mod bounds;
 pub mod cells;
 pub mod code;
 pub mod corridors;
 pub mod cost;
+pub mod entries;
 pub mod graph;
 pub mod map;
 pub mod reachability;
+pub mod retrace;
 pub mod sizes;
 pub mod wave;

@@ -31,7 +31,7 @@ pub fn has_path<S: Simd, W: Wave<N>, const N: usize>(
         finds.colour = map.start.1;
         while let busy @ 1.. = wave.step(simd, map, finds.colour, &mut finds) {
             budget.spend(
-                busy as u64 * W::step_work(simd) + W::opening_work(simd, wave.patches_opened() - opened),
+                busy as u64 * W::step_work(budget) + W::opening_work(budget, wave.patches_opened() - opened),
             );
             if finds.out {
                 return Progress::Done(true);

@@ -9,6 +9,8 @@ pub trait ForSize: Search + Send {
 
     fn footprint(variant: &Variant, rows: usize, cols: usize) -> usize;
 
+    fn trail_footprint(variant: &Variant, rows: usize, cols: usize) -> usize;
+
     fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal>;
 
     fn bytes(&self) -> usize;
@@ -66,6 +68,14 @@ impl<Tiny: ForSize, Square: ForSize, Large: ForSize> Engine for BySize<Tiny, Squ
             ..=16 => Tiny::footprint(&self.variant, rows, cols),
             17..=64 => Square::footprint(&self.variant, rows, cols),
             _ => Large::footprint(&self.variant, rows, cols),
+        }
+    }
+
+    fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
+        match rows.max(cols) {
+            ..=16 => Tiny::trail_footprint(&self.variant, rows, cols),
+            17..=64 => Square::trail_footprint(&self.variant, rows, cols),
+            _ => Large::trail_footprint(&self.variant, rows, cols),
         }
     }
 

@@ -29,6 +29,32 @@ pub fn copy<S: Simd>(simd: S, (rows, cols): (usize, usize), from: &impl Source, 
     }
 }
 
+/// A form that has kept the depths of its cells, as those that are 1 modulo 3 and those that are 2.
+pub trait DepthSource {
+    fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
+}
+
+/// A form that can be told the same, once it knows which cells have been visited.
+pub trait DepthTarget {
+    fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
+}
+
+/// Carries the trail over, for a search whose path is wanted.
+#[simd]
+#[inline(never)]
+pub fn copy_depths<S: Simd>(
+    simd: S,
+    (rows, cols): (usize, usize),
+    from: &impl DepthSource,
+    to: &mut impl DepthTarget,
+) {
+    for row in 0..rows {
+        for strip in 0..strips(cols) {
+            to.set_depths(simd, row, strip, from.depths(simd, row, strip));
+        }
+    }
+}
+
 /// `stride` is the rays' distance between rows.
 #[inline(always)]
 pub fn blocks_to_rays<S: Simd>(
@@ -111,5 +137,33 @@ impl Target for Rays {
     #[inline(always)]
     fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
         self.stamps.set_strip(simd, row, strip, cells);
+    }
+}
+
+impl DepthSource for Blocks {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        self.depths(row, strip)
+    }
+}
+
+impl DepthTarget for Blocks {
+    #[inline(always)]
+    fn set_depths<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.set_depths(row, strip, cells);
+    }
+}
+
+impl DepthSource for Rays {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
+        self.stamps.depths(simd, row, strip)
+    }
+}
+
+impl DepthTarget for Rays {
+    #[inline(always)]
+    fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.stamps.set_depths(simd, row, strip, cells);
     }
 }

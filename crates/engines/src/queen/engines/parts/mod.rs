@@ -6,5 +6,6 @@ pub mod convert;
 pub mod cost;
 pub mod lines;
 pub mod rays;
+pub mod retrace;
 pub mod scan;
 pub mod turns;

@@ -25,7 +25,8 @@ pub struct Turns {
     /// What the finish's side must leave of the budget, for the changes of method that may be needed.
     pub reserve: u64,
     work: [u64; 2],
-    last: usize,
+    /// The side that has had the last turn.
+    pub last: usize,
     /// The cells that the start's side has found.
     found: usize,
 }

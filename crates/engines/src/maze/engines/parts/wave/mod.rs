@@ -12,7 +12,7 @@ use super::cells::{Bits, Cells};
 use super::code::{self, EXITS, Keys, Kinds, START};
 use super::cost;
 use super::map::{GROUND, Map, Patch, Position};
-use crate::budget::vector_work;
+use crate::Budget;
 pub use single::SingleWave;
 pub use tiled::TiledWave;
 
@@ -84,14 +84,14 @@ pub trait Wave<const N: usize>: Default + Send {
 
     /// What a step costs for each patch that it finds something in.
     #[inline(always)]
-    fn step_work<S: Simd>(simd: S) -> u64 {
-        vector_work(simd.level(), N as u64 * Self::STEP)
+    fn step_work(budget: &Budget) -> u64 {
+        budget.vector_work(N as u64 * Self::STEP)
     }
 
     /// What it costs to open so many patches.
     #[inline(always)]
-    fn opening_work<S: Simd>(simd: S, patches: usize) -> u64 {
-        vector_work(simd.level(), (patches * N) as u64 * cost::OPEN_PATCH)
+    fn opening_work(budget: &Budget, patches: usize) -> u64 {
+        budget.vector_work((patches * N) as u64 * cost::OPEN_PATCH)
     }
 
     /// Starts anew from the maze's start.

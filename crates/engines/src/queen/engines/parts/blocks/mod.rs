@@ -27,6 +27,7 @@
 mod active;
 mod fill;
 mod storage;
+mod trail;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -39,6 +40,7 @@ use active::{ActiveBlocks, beyond, nearest};
 use fill::{Shear, any, fill, fill_rows};
 pub use storage::Tiling;
 use storage::{Block, BlockState, Entering};
+use trail::{Depths, Meeting};
 
 const DOWN: bool = true;
 const UP: bool = false;
@@ -51,6 +53,8 @@ pub struct Blocks {
     active: [ActiveBlocks; 2],
     /// For each side, how many blocks hold frontier cells.
     pub widths: [usize; 2],
+    meeting: Meeting,
+    depths: Vec<Depths>,
 }
 
 /// What a level took, and what it gave.
@@ -86,7 +90,10 @@ impl Blocks {
     }
 
     pub fn bytes(&self) -> usize {
-        buffer::bytes(&self.states) + self.active[0].bytes() + self.active[1].bytes()
+        buffer::bytes(&self.states)
+            + buffer::bytes(&self.depths)
+            + self.active[0].bytes()
+            + self.active[1].bytes()
     }
 
     /// For each side, the cells of a strip that it has not visited.
@@ -189,7 +196,9 @@ impl Blocks {
                     follow::<S, SIDE, DOWNWARD>(before, here, &mut along_rows);
                 before.found = Block::of(found_before);
                 // A found cell is no wall, so if it is closed to the other side, that side has visited it.
-                if any(found & !here.unvisited[1 - SIDE].load(simd)) {
+                let met = found & !here.unvisited[1 - SIDE].load(simd);
+                if any(met) {
+                    self.meeting = Meeting { block, cells: Block::of(met), is_upward: !DOWNWARD };
                     return None;
                 }
                 // Keep what was found for the upward pass, or in that pass make it the frontier. Either way,

@@ -14,7 +14,7 @@
 //! ```
 //!
 //! **Why it is exact.** As in [`blocks`](super::blocks), rays stop only at walls and earlier levels. A cell
-//! is stamped with its level modulo 5, which is enough: next to a new cell, none is more than two levels old.
+//! is stamped with its level modulo 3, which is enough: next to a new cell, none is more than two levels old.
 //!
 //! **Cost.** About 25 instructions for each cell and for each step of a ray, and a byte for each cell.
 
@@ -26,14 +26,15 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::cost;
+use super::retrace::stop_before;
 use super::turns::{FINISH, Outcome, Turns};
 use crate::grid::buffer;
 use crate::queen::rules::DIRECTIONS;
-use crate::{Budget, Cell};
+use crate::{Budget, Cell, Grid};
 use lists::{Neighbours, follow_rays, list_rays};
 use sprint::{NARROW, sprint};
-use stamps::FIRST_LEVEL;
 pub use stamps::{LONG_AGO, MAX_CELLS, SIDES, Stamps, WALL};
+use stamps::{level_at, next_level};
 
 /// The lists are written up to 256 entries ahead of their ends.
 const SLACK: usize = 256;
@@ -78,7 +79,7 @@ impl Rays {
     /// Makes room for a board, with no frontier. Its stamps must then be set.
     pub fn reset(&mut self, size: (usize, usize), stride: usize) {
         self.stamps.reset(size, stride);
-        self.sides.iter_mut().for_each(|side| (side.width, side.level) = (0, FIRST_LEVEL));
+        self.sides.iter_mut().for_each(|side| side.width = 0);
     }
 
     /// The most bytes that a search takes, if a level may have so many steps.
@@ -113,6 +114,20 @@ impl Rays {
 
     pub fn frontier(&self, side: usize) -> impl Iterator<Item = Cell> {
         self.sides[side].frontier().iter().map(|&index| self.stamps.cell_of(index))
+    }
+
+    /// Stamps a side's frontier with its depth, which [`put`](Self::put) does not know.
+    pub fn note_depth(&mut self, side: usize, depth: u32) {
+        let stamp = SIDES[side] | level_at(depth);
+        self.sides[side].frontier().iter().for_each(|&cell| self.stamps.cells[cell as usize] = stamp);
+    }
+
+    /// Completes the trail after a side has met the other at these depths, and gives a cell where it has.
+    pub fn end_trail(&mut self, grid: Grid<'_>, side: usize, depths: [u32; 2]) -> Cell {
+        // A ray's first step may have stamped a cell of the other side.
+        self.note_depth(1 - side, depths[1 - side]);
+        let is_met = |&cell: &Cell| stop_before(&self.stamps, grid, side, cell, depths[side]).is_some();
+        self.frontier(1 - side).find(is_met).expect("a ray has run into the other side's frontier")
     }
 
     /// Whether the narrower frontier has more than so many cells in each block that it touches.
@@ -151,6 +166,7 @@ impl Rays {
         let (stamps, rays) = (&mut stamps[..], &mut rays[..room]);
         let offsets = DIRECTIONS.map(|(down, right)| ((down * *stride as isize + right) * 8) as u32);
 
+        sides.iter_mut().zip(turns.depths).for_each(|(side, depth)| side.level = level_at(depth + 1));
         let mut taken = 0;
         while taken < steps {
             let turn = turns.next(
@@ -197,8 +213,4 @@ impl Rays {
         }
         Pause::StepsTaken
     }
-}
-
-fn next_level(level: u8) -> u8 {
-    (level << 1).max(FIRST_LEVEL)
 }

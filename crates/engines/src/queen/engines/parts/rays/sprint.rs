@@ -1,6 +1,7 @@
 //! Follows a corridor, where the rays' lists cost more than the branches that they save.
 
-use super::{Side, WALL, next_level};
+use super::stamps::next_level;
+use super::{Side, WALL};
 
 /// A corridor's frontier has at most this many cells.
 pub const NARROW: usize = 4;

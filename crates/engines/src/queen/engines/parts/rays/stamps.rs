@@ -11,6 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 use fearless_simd_macros::simd;
 
+use super::super::retrace::{Mark, Trail};
 use super::super::scan::{Ends, Scan, strips};
 use crate::grid::bits::{low_bits, ones};
 use crate::grid::buffer;
@@ -19,9 +20,19 @@ use crate::{Cell, Grid, Refusal};
 /// A stamp is 0, or `WALL`, or the bit of the side that found the cell together with a bit for the level.
 pub const SIDES: [u8; 2] = [0b01, 0b10];
 pub const WALL: u8 = 0b100;
-pub const FIRST_LEVEL: u8 = 0b1000;
+const FIRST_LEVEL: u8 = 0b1000;
 /// All the levels' bits, which no single level has.
-pub const LONG_AGO: u8 = 0b1111_1000;
+pub const LONG_AGO: u8 = 0b11_1000;
+
+/// The bit of the level at this depth.
+pub fn level_at(depth: u32) -> u8 {
+    FIRST_LEVEL << (depth % 3)
+}
+
+#[inline(always)]
+pub fn next_level(level: u8) -> u8 {
+    (level << 1 & LONG_AGO).max(FIRST_LEVEL)
+}
 
 /// The most stamps that there may be, so that an index and one of eight directions fit into 32 bits.
 pub const MAX_CELLS: usize = 1 << (u32::BITS - 3);
@@ -121,5 +132,38 @@ impl Stamps {
             open_to_finish.select(u8x64::splat(simd, SIDES[0] | LONG_AGO), u8x64::splat(simd, WALL));
         let index = self.index_of(Cell::new(row, 64 * strip));
         open_to_start.select(if_open, if_closed).store_slice(&mut self.cells[index..][..64]);
+    }
+
+    /// The cells of a strip whose depth is 1 modulo 3, and those where it is 2.
+    #[inline(always)]
+    pub fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
+        let stamps = u8x64::from_slice(simd, &self.cells[self.index_of(Cell::new(row, 64 * strip))..][..64]);
+        [(stamps & level_at(1)).simd_ne(0).to_bitmask(), (stamps & level_at(2)).simd_ne(0).to_bitmask()]
+    }
+
+    /// Gives their levels to the cells of a strip that were visited [`LONG_AGO`].
+    #[inline(always)]
+    pub fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, [one, two]: [u64; 2]) {
+        // A row's last strip reaches into the next row, whose stamps must keep all their bits.
+        let beyond = !low_bits(self.cols - 64 * strip);
+        let mut kept = u8x64::splat(simd, !LONG_AGO | level_at(0));
+        for (cells, level) in [(one, level_at(1)), (two, level_at(2)), (beyond, LONG_AGO)] {
+            kept = mask8x64::from_bitmask(simd, cells).select(u8x64::splat(simd, !LONG_AGO | level), kept);
+        }
+        let index = self.index_of(Cell::new(row, 64 * strip));
+        let stamps = &mut self.cells[index..][..64];
+        (u8x64::from_slice(simd, stamps) & kept).store_slice(stamps);
+    }
+}
+
+impl Trail for Stamps {
+    #[inline]
+    fn mark(&self, side: usize, cell: Cell) -> Mark {
+        match self.cells[self.index_of(cell)] {
+            0 => Mark::Unvisited,
+            stamp if stamp & SIDES[side] == 0 => Mark::Closed,
+            // The bits of the three levels shift down to 0, 1 and 2.
+            stamp => Mark::At(u32::from(stamp / level_at(1))),
+        }
     }
 }
