@@ -4,11 +4,14 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Sink};
+use super::text::Text;
+use super::{Answer, Answers, Formatter, Sink};
 use crate::input::InputError;
 use gridrush_engines::{Cell, Descriptor};
 
 const BUFFER: usize = 64 << 10;
+/// So much text is written from where it lies, and not copied into the buffer first.
+const WORTH_A_WRITE: usize = 16 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,82 +33,126 @@ impl Format {
     }
 }
 
-/// A sink that writes one line a case. Nothing is sure to be written before a flush.
-///
-/// Only one worker can run this at a time, so it spells lines out by hand. Every field is a number or a
-/// fixed word, except an error's cause, which goes through the JSON encoder.
-pub struct Printer<W> {
-    out: W,
+/// Spells one line for each case. Every field is a number or a fixed word, except an error's cause, which goes
+/// through the JSON encoder.
+#[derive(Clone, Copy)]
+struct Lines {
     format: Format,
     paths: bool,
-    text: Text,
 }
 
-impl<W: Write + Send> Printer<W> {
-    pub fn new(out: W, format: Format, paths: bool) -> Self {
-        let mut text = Text(Vec::with_capacity(2 * BUFFER));
-        if format == Format::Csv {
-            text.put("case,problem,rows,cols,moves").put(if paths { ",path\n" } else { "\n" });
-        }
-        Self { out, format, paths, text }
+impl Lines {
+    #[inline(always)]
+    fn answer(self, answer: &Answer<'_>, text: &mut Text<'_>) {
+        let Answer { case, problem, rows, cols, moves, path, .. } = *answer;
+        let (name, rows, cols) = (Descriptor::of(problem).name, rows as u64, cols as u64);
+        match self.format {
+            Format::Plain => text.moves(moves).put("\n"),
+            Format::Csv => {
+                text.number(case)
+                    .put(",")
+                    .put(name)
+                    .put(",")
+                    .number(rows)
+                    .put(",")
+                    .number(cols)
+                    .put(",")
+                    .moves(moves);
+                match path {
+                    Some(path) => as_pairs(path, text.put(",\"")).put("\"\n"),
+                    None if self.paths => text.put(",\n"),
+                    None => text.put("\n"),
+                }
+            }
+            Format::Jsonl => {
+                text.put(r#"{"case":"#).number(case).put(r#","problem":""#).put(name);
+                text.put(r#"","rows":"#).number(rows).put(r#","cols":"#).number(cols);
+                text.put(r#","moves":"#).moves(moves);
+                match path {
+                    Some(path) => as_pairs(path, text.put(r#","path":"#)).put("}\n"),
+                    None if self.paths => text.put(",\"path\":null}\n"),
+                    None => text.put("}\n"),
+                }
+            }
+        };
     }
 
-    /// Writes the line that stands in for a broken case.
-    pub fn error(&mut self, case: u64, cause: &str) -> io::Result<()> {
-        let text = &mut self.text;
+    fn error(self, case: u64, cause: &str, text: &mut Text<'_>) -> io::Result<()> {
         match self.format {
             Format::Plain => text.put("error"),
             Format::Csv => text.number(case).put(",,,,error").put(if self.paths { "," } else { "" }),
             Format::Jsonl => {
-                text.put(r#"{"case":"#)
-                    .number(case)
-                    .put(r#","problem":null,"rows":null,"cols":null,"moves":null"#);
+                text.put(r#"{"case":"#).number(case);
+                text.put(r#","problem":null,"rows":null,"cols":null,"moves":null"#);
                 text.put(if self.paths { r#","path":null"# } else { "" });
                 text.put(r#","error":"#).put(&serde_json::to_string(cause)?).put("}")
             }
-        };
-        self.end_line()
+        }
+        .put("\n");
+        Ok(())
+    }
+}
+
+impl Formatter for Lines {
+    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>) {
+        answers.for_each(|answer| self.answer(&answer, &mut Text(text)));
+    }
+}
+
+#[inline(never)]
+fn as_pairs<'t, 'a>(path: &[Cell], text: &'t mut Text<'a>) -> &'t mut Text<'a> {
+    let Some((start, rest)) = path.split_first() else { return text.put("[]") };
+    text.put("[[")
+        .number(start.row as u64)
+        .put(",")
+        .number(start.col as u64)
+        .cells(rest, ["],[", ","])
+        .put("]]")
+}
+
+/// A sink that writes one line a case. Nothing is sure to be written before a flush.
+pub struct Printer<W> {
+    out: W,
+    lines: Lines,
+    buffer: Vec<u8>,
+}
+
+impl<W: Write + Send> Printer<W> {
+    pub fn new(out: W, format: Format, paths: bool) -> Self {
+        let mut buffer = Vec::with_capacity(2 * BUFFER);
+        if format == Format::Csv {
+            Text(&mut buffer).put("case,problem,rows,cols,moves").put(if paths { ",path\n" } else { "\n" });
+        }
+        Self { out, lines: Lines { format, paths }, buffer }
     }
 
-    #[inline]
-    fn end_line(&mut self) -> io::Result<()> {
-        self.text.0.push(b'\n');
-        if self.text.0.len() < BUFFER { Ok(()) } else { self.flush() }
+    /// Writes the line that stands in for a broken case.
+    pub fn error(&mut self, case: u64, cause: &str) -> io::Result<()> {
+        self.lines.error(case, cause, &mut Text(&mut self.buffer))?;
+        self.flush_if_full()
+    }
+
+    fn flush_if_full(&mut self) -> io::Result<()> {
+        if self.buffer.len() < BUFFER { Ok(()) } else { self.flush() }
     }
 }
 
 impl<W: Write + Send> Sink for Printer<W> {
-    #[inline]
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
-        let Answer { case, problem, rows, cols, moves, path, .. } = *answer;
-        let text = &mut self.text;
-        match self.format {
-            Format::Plain => {
-                text.moves(moves);
-            }
-            Format::Csv => {
-                text.number(case).put(",").put(Descriptor::of(problem).name);
-                text.put(",").number(rows).put(",").number(cols).put(",").moves(moves);
-                match path {
-                    Some(path) => text.put(",\"").path(path).put("\""),
-                    None => text.put(if self.paths { "," } else { "" }),
-                };
-            }
-            Format::Jsonl => {
-                text.put(r#"{"case":"#).number(case).put(r#","problem":""#).put(Descriptor::of(problem).name);
-                text.put(r#"","rows":"#)
-                    .number(rows)
-                    .put(r#","cols":"#)
-                    .number(cols)
-                    .put(r#","moves":"#)
-                    .moves(moves);
-                match path {
-                    Some(path) => text.put(r#","path":"#).path(path).put("}"),
-                    None => text.put(if self.paths { r#","path":null}"# } else { "}" }),
-                };
-            }
+        self.lines.answer(answer, &mut Text(&mut self.buffer));
+        self.flush_if_full()
+    }
+
+    fn formatter(&self) -> Option<Box<dyn Formatter>> {
+        Some(Box::new(self.lines))
+    }
+
+    fn text(&mut self, text: &[u8]) -> io::Result<()> {
+        if text.len() >= WORTH_A_WRITE {
+            return self.flush().and_then(|()| self.out.write_all(text));
         }
-        self.end_line()
+        self.buffer.extend_from_slice(text);
+        self.flush_if_full()
     }
 
     fn fault(&mut self, error: &InputError, replaces: Option<u64>) -> io::Result<()> {
@@ -113,46 +160,8 @@ impl<W: Write + Send> Sink for Printer<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let written = self.out.write_all(&self.text.0);
-        self.text.0.clear();
+        let written = self.out.write_all(&self.buffer);
+        self.buffer.clear();
         written.and_then(|()| self.out.flush())
-    }
-}
-
-struct Text(Vec<u8>);
-
-impl Text {
-    #[inline]
-    fn put(&mut self, text: &str) -> &mut Self {
-        self.0.extend_from_slice(text.as_bytes());
-        self
-    }
-
-    #[inline]
-    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.put(itoa::Buffer::new().format(number))
-    }
-
-    #[inline]
-    fn moves(&mut self, moves: Option<u32>) -> &mut Self {
-        match moves {
-            Some(digit @ ..10) => {
-                self.0.push(b'0' + digit as u8);
-                self
-            }
-            Some(moves) => self.number(moves),
-            None => self.put("-1"),
-        }
-    }
-
-    fn path(&mut self, path: &[Cell]) -> &mut Self {
-        for (index, cell) in path.iter().enumerate() {
-            self.put(if index == 0 { "[[" } else { ",[" })
-                .number(cell.row)
-                .put(",")
-                .number(cell.col)
-                .put("]");
-        }
-        self.put("]")
     }
 }

@@ -1,11 +1,12 @@
 //! Solves datasets on a pool of workers, and hands the answers over in input order.
 //!
-//! Each worker takes a segment from the feed, turns it into a [`SegmentResult`](result::SegmentResult), and
-//! delivers that. Whoever delivers the oldest outstanding result passes it through the
-//! [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
+//! Each worker takes a segment from the feed, and turns it into a [`SegmentResult`](result::SegmentResult). Once all
+//! earlier segments are solved, its cases' numbers are known, and a worker spells it out with the sink's [`Formatter`].
+//! Whoever finishes the oldest result passes it through the [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
 
 #[cfg(feature = "cli")]
 pub mod format;
+mod in_order;
 mod memory_limit;
 mod ordered;
 mod pool;
@@ -15,6 +16,8 @@ pub mod shard;
 mod shared_scratch;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
+mod text;
 mod worker;
 
 use std::io;
@@ -23,6 +26,8 @@ use std::time::Duration;
 
 use gridrush_engines::{Cell, Problem, Variant};
 
+pub use result::Answers;
+
 use crate::Error;
 use crate::input::{Feed, InputError, Io, Numbering, Source};
 
@@ -30,7 +35,7 @@ use crate::input::{Feed, InputError, Io, Numbering, Source};
 const THREADS_ANYWHERE: usize = 512;
 const THREADS_PER_CORE: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Without a number, there is a worker for each core.
     pub threads: Option<NonZeroUsize>,
@@ -49,29 +54,9 @@ pub struct Options {
     pub partial: bool,
     /// How many bytes of a mapped file a worker takes at once. Without a number, it follows the file's size.
     pub range_size: Option<NonZeroUsize>,
-    /// No new segment is taken while streamed text and waiting results weigh more than this.
-    pub most_in_flight: usize,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let (threads, memory, variant, io, problem, paths, keep_going, timings, partial, range_size) =
-            Default::default();
-        let most_in_flight = 64 << 20;
-        Self {
-            threads,
-            memory,
-            variant,
-            io,
-            problem,
-            paths,
-            keep_going,
-            timings,
-            partial,
-            range_size,
-            most_in_flight,
-        }
-    }
+    /// No new segment is taken while streamed text and waiting results weigh more than this. Without a number, it
+    /// follows the threads.
+    pub most_in_flight: Option<usize>,
 }
 
 /// The answer to one case.
@@ -101,9 +86,23 @@ pub struct Timing {
     pub search: Duration,
 }
 
+/// Spells answers out, on any worker.
+pub trait Formatter: Sync {
+    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>);
+}
+
 /// Takes what a run produces, in input order, on one thread at a time.
 pub trait Sink: Send {
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()>;
+
+    /// A sink that has a formatter is given its [`text`](Self::text) in place of the answers.
+    fn formatter(&self) -> Option<Box<dyn Formatter>> {
+        None
+    }
+
+    fn text(&mut self, _text: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
 
     /// A fault that the run goes on after. If it `replaces` an answer, this is that case's number.
     fn fault(&mut self, _error: &InputError, _replaces: Option<u64>) -> io::Result<()> {
@@ -151,7 +150,7 @@ pub struct Workers {
     pub threads: usize,
     /// The time in which they have not waited for work or memory.
     pub busy: Duration,
-    /// The part of `busy` that only one worker can do at a time: cutting segments and ordering answers.
+    /// The part of `busy` that only one worker can do at a time: cutting segments and writing answers.
     pub serial: Duration,
     pub memory_wait: Duration,
 }
@@ -175,8 +174,9 @@ pub fn run(sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Res
     let share = length.map_or(LARGEST_RANGE, |length| length / threads as u64 / RANGES_PER_WORKER);
     let range_size =
         options.range_size.map_or(share.clamp(SMALLEST_RANGE, LARGEST_RANGE) as usize, NonZeroUsize::get);
+    let formatter = sink.formatter();
     let output = ordered::OrderedOutput::new(Numbering::new(&sources, options.partial), options, sink);
-    pool::run(Feed::new(sources, options.io, range_size), output, options, threads)
+    pool::run(Feed::new(sources, options.io, range_size), (formatter.as_deref(), output), options, threads)
 }
 
 fn cores() -> usize {

@@ -1,12 +1,9 @@
 //! Takes the workers' results in input order, numbers them, and feeds the sink.
 
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use gridrush_engines::Cell;
-
-use super::result::{Record, SegmentResult};
-use super::{Answer, Options, Sink, Summary};
+use super::result::SegmentResult;
+use super::{Answers, Options, Sink, Summary};
 use crate::Error;
 use crate::input::{Notice, Numbering};
 
@@ -40,16 +37,25 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         if let Some(error) = result.unopened.take() {
             return Err(self.numbering.unopened(result.source, error));
         }
-        let mut events = std::mem::take(&mut result.events);
-        let (mut answered, mut paths) = (0, &result.paths[..]);
-        for (position, event) in events.drain(..) {
-            self.answers(result, answered..position, &mut paths)?;
+        let mut answers = Answers::new(&result.records, &result.paths);
+        let (mut answered, mut written, mut cuts) = (0, 0, result.cuts.iter());
+        let events = result.events.drain(..).map(|(position, event)| (position, Some(event)));
+        for (position, event) in events.chain([(result.records.len(), None)]) {
+            let first_case = self.numbering.add_cases((position - answered) as u64);
+            if let Some(&cut) = cuts.next() {
+                self.sink.text(&result.text[written..cut]).map_err(Error::Output)?;
+                written = cut;
+            } else {
+                for (index, answer) in (answered..).zip(answers.up_to(first_case, answered..position)) {
+                    self.sink.answer(&answer).map_err(Error::Output)?;
+                    result.timings.get(index).inspect(|&&timing| self.sink.timing(timing));
+                }
+            }
             answered = position;
-            let notice = self.numbering.add_event(result.source, event);
+            let notice = event.and_then(|event| self.numbering.add_event(result.source, event));
             self.report(notice)?;
         }
-        self.answers(result, answered..result.records.len(), &mut paths)?;
-        result.events = events;
+        self.summary.cells += result.cells;
         let end = result.end.take();
         result.clear();
 
@@ -62,25 +68,6 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         if is_awaited || self.flushed_at.elapsed() >= FLUSH_EVERY {
             self.flushed_at = Instant::now();
             self.sink.flush().map_err(Error::Output)?;
-        }
-        Ok(())
-    }
-
-    fn answers(
-        &mut self,
-        result: &SegmentResult,
-        range: Range<usize>,
-        paths: &mut &[Cell],
-    ) -> Result<(), Error> {
-        let first_case = self.numbering.add_cases(range.len() as u64);
-        for (case, index) in (first_case..).zip(range) {
-            let Record { problem, moves, rows, cols } = result.records[index];
-            let (rows, cols) = (rows as usize, cols as usize);
-            let path =
-                moves.filter(|_| self.options.paths).and_then(|moves| paths.split_off(..=moves as usize));
-            self.summary.cells += (rows * cols) as u64;
-            self.sink.answer(&Answer { case, problem, rows, cols, moves, path }).map_err(Error::Output)?;
-            result.timings.get(index).inspect(|&&timing| self.sink.timing(timing));
         }
         Ok(())
     }

@@ -3,22 +3,26 @@
 //! Work in flight is bounded by its weight in bytes, not by a number of segments. One slow case therefore
 //! holds the others up only once they are many megabytes of answers ahead.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::in_order::InOrder;
 use super::ordered::OrderedOutput;
 use super::result::SegmentResult;
 use super::shared_scratch::SharedScratch;
 use super::worker::{KEPT_TEXT, Worker};
-use super::{Options, Sink, Summary, Workers};
+use super::{Formatter, Options, Sink, Summary, Workers};
 use crate::Error;
-use crate::input::{Feed, Next};
+use crate::input::{Feed, Next, Unpacker};
+
+/// The weight that may be in flight, or so much for each of many threads.
+const IN_FLIGHT: usize = 64 << 20;
+const IN_FLIGHT_PER_THREAD: usize = 8 << 20;
 
 pub fn run<S: Sink>(
     feed: Feed,
-    output: OrderedOutput<'_, S>,
+    (formatter, output): (Option<&dyn Formatter>, OrderedOutput<'_, S>),
     options: &Options,
     threads: usize,
 ) -> Result<Summary, Error> {
@@ -26,8 +30,9 @@ pub fn run<S: Sink>(
         feed: Mutex::new((feed, 0)),
         queue: Mutex::default(),
         changed: Condvar::new(),
+        formatter,
         output: Mutex::new(output),
-        most_in_flight: options.most_in_flight,
+        most_in_flight: options.most_in_flight.unwrap_or(IN_FLIGHT.max(threads * IN_FLIGHT_PER_THREAD)),
     };
     let shared = SharedScratch::new(options.variant, options.memory);
     let work = || pool.work(Worker::new(options, &shared));
@@ -59,15 +64,18 @@ struct Pool<'a, S> {
     feed: Mutex<(Feed, u64)>,
     queue: Mutex<Queue>,
     changed: Condvar,
+    formatter: Option<&'a dyn Formatter>,
     output: Mutex<OrderedOutput<'a, S>>,
     most_in_flight: usize,
 }
 
 #[derive(Default)]
 struct Queue {
-    /// Results that wait for an earlier one. The front is segment `oldest`.
-    waiting: VecDeque<Option<SegmentResult>>,
-    oldest: u64,
+    /// The results that wait for their cases' numbers, and how many numbers have been given out.
+    solved: InOrder<SegmentResult>,
+    cases: u64,
+    /// The results that wait to be written.
+    formatted: InOrder<SegmentResult>,
     spare: Vec<SegmentResult>,
     in_flight: usize,
     /// A worker is passing results to the output.
@@ -83,7 +91,7 @@ struct Queue {
 impl<S: Sink> Pool<'_, S> {
     fn work(&self, mut worker: Worker<'_>) {
         let _on_panic = StopOnPanic(self);
-        let mut buffer = Vec::new();
+        let (mut buffer, mut unpacker) = (Vec::new(), Unpacker::default());
         let mut passed = None;
         loop {
             let mut feed = lock(&self.feed);
@@ -93,29 +101,29 @@ impl<S: Sink> Pool<'_, S> {
                 feed.0.passed(source, offset);
             }
             buffer.clear();
-            let segment = match feed.0.next(&mut buffer) {
+            let parcel = match feed.0.next(&mut buffer) {
                 Next::Done => return,
                 Next::Silence => continue,
-                Next::Segment(segment) => Some(segment),
+                Next::Parcel(parcel) => Some(parcel),
                 Next::Unopened(source, error) => {
                     (result.source, result.unopened) = (source, Some(error));
                     None
                 }
             };
-            let number = feed.1;
+            let (number, text_weight) = (feed.1, buffer.len() + parcel.as_ref().map_or(0, |it| it.weight()));
             feed.1 += 1;
             let mut queue = lock(&self.queue);
-            queue.in_flight += buffer.len();
+            queue.in_flight += text_weight;
             queue.serial += began.elapsed();
             drop((queue, feed));
 
-            passed = segment.map(|segment| {
+            passed = parcel.map(|parcel| {
+                let segment = parcel.open(&mut unpacker, &mut buffer);
                 let pass_on = |part: &mut SegmentResult| self.write_early(number, part);
                 (segment.source, worker.solve_segment(&segment, &buffer, &mut result, pass_on))
             });
-            let text_weight = buffer.len();
             if buffer.capacity() > KEPT_TEXT {
-                buffer = Vec::new();
+                (buffer, unpacker) = Default::default();
             }
             self.deliver(number, result, text_weight, began);
         }
@@ -139,8 +147,9 @@ impl<S: Sink> Pool<'_, S> {
 
     /// Writes the first part of a segment's result, once all segments before it are out.
     fn write_early(&self, number: u64, part: &mut SegmentResult) -> ControlFlow<()> {
-        let mut queue = self.wait_until(|queue| queue.oldest == number && !queue.writing);
+        let mut queue = self.wait_until(|queue| queue.formatted.next == number && !queue.writing);
         if !queue.stopped {
+            queue = self.format(queue, part);
             queue = self.write(queue, part);
         }
         if queue.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -149,27 +158,42 @@ impl<S: Sink> Pool<'_, S> {
     fn deliver(&self, number: u64, result: SegmentResult, text_weight: usize, began: Instant) {
         let mut queue = lock(&self.queue);
         queue.in_flight = queue.in_flight + result.weight() - text_weight;
-        let place = (number - queue.oldest) as usize;
-        if queue.waiting.len() <= place {
-            queue.waiting.resize_with(place + 1, || None);
-        }
-        queue.waiting[place] = Some(result);
-
-        while !queue.writing
-            && !queue.stopped
-            && let Some(mut result) = queue.waiting.front_mut().and_then(Option::take)
-        {
-            queue.waiting.pop_front();
-            queue.oldest += 1;
-            let weight = result.weight();
-            queue = self.write(queue, &mut result);
-            queue.in_flight -= weight;
-            queue.spare.push(result);
+        queue.solved.put(number, result);
+        while !queue.stopped {
+            if !queue.writing
+                && let Some((_, mut result)) = queue.formatted.take()
+            {
+                let weight = result.weight();
+                queue = self.write(queue, &mut result);
+                queue.in_flight -= weight;
+                queue.spare.push(result);
+            } else if let Some((number, mut result)) = queue.solved.take() {
+                let weight = result.weight();
+                queue = self.format(queue, &mut result);
+                queue.in_flight = queue.in_flight + result.weight() - weight;
+                queue.formatted.put(number, result);
+            } else {
+                break;
+            }
         }
         queue.busy += began.elapsed();
         if std::mem::take(&mut queue.awaited) {
             self.changed.notify_all();
         }
+    }
+
+    /// Gives the next case numbers to a result, and spells it out while other workers do so with the next.
+    fn format<'q>(
+        &'q self,
+        mut queue: MutexGuard<'q, Queue>,
+        result: &mut SegmentResult,
+    ) -> MutexGuard<'q, Queue> {
+        let Some(formatter) = self.formatter else { return queue };
+        let first_case = queue.cases + 1;
+        queue.cases += result.cases();
+        drop(queue);
+        result.format(formatter, first_case);
+        lock(&self.queue)
     }
 
     /// The sink may be slow, so it runs with the queue unlocked, and the other workers leave their results.

@@ -13,7 +13,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::input::{Cases, ChunkSource, Next, ReadEvent, ReadOptions};
+use crate::input::{Cases, ChunkSource, Next, Parcel, ReadEvent, ReadOptions};
 
 /// A line or a message for each answer and fault.
 #[derive(Default)]
@@ -110,7 +110,8 @@ fn workers_stop_taking_text_while_the_sink_is_behind() {
     let counter = taken.clone();
     let chunks =
         std::iter::repeat_n(chunk, CHUNKS).inspect(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
-    let options = Options { threads: NonZeroUsize::new(4), most_in_flight: 10_000, ..Options::default() };
+    let options =
+        Options { threads: NonZeroUsize::new(4), most_in_flight: Some(10_000), ..Options::default() };
     let mut furthest_ahead = 0;
     let mut sink = |answer: &Answer<'_>| {
         // This only gives the workers the chance to run ahead. The bound below holds however long it takes.
@@ -140,7 +141,7 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
     );
 
     let (options, file) = (Options::default(), file_of(text.as_bytes()));
-    let Next::Segment(segment) =
+    let Next::Parcel(Parcel::Ready(segment)) =
         Feed::new(vec![Source::file(file.path())], None, 1 << 30).next(&mut Vec::new())
     else {
         panic!("the file has a segment")
@@ -162,7 +163,7 @@ fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
         let file = file_of(unit.repeat(400_000 / unit.len()).as_bytes());
         let (mut feed, mut tidied, mut checked) =
             (Feed::new(vec![Source::file(file.path())], None, 4096), Vec::new(), 0);
-        while let Next::Segment(segment) = feed.next(&mut Vec::new()) {
+        while let Next::Parcel(Parcel::Ready(segment)) = feed.next(&mut Vec::new()) {
             let mut cases =
                 Cases::new(&segment, &[], &mut tidied, ReadOptions { problem: None, engine: AUTO });
             let mut refuse = |grid: Grid<'_>| -> Result<(), Refusal> {

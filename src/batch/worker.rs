@@ -56,9 +56,11 @@ impl<'a> Worker<'a> {
         result.source = segment.source;
         while let Some(entry) = cases.next(|grid| self.solver.solve(grid, result)) {
             let Entry::Event(event) = entry else { continue };
-            let ends_run = !keep_going && matches!(event, Event::Fault(_));
+            let is_fault = matches!(event, Event::Fault(_));
+            result.faults += u64::from(is_fault);
             result.events.push((result.records.len(), event));
-            if ends_run || (result.events.len() >= MOST_EVENTS && pass_on(result).is_break()) {
+            if (is_fault && !keep_going) || (result.events.len() >= MOST_EVENTS && pass_on(result).is_break())
+            {
                 break;
             }
         }
@@ -110,6 +112,7 @@ fn solve_as(
     } else {
         scratch.prepare(problem, grid)?.solve()
     };
+    result.cells += grid.area() as u64;
     result.records.push(Record { problem, moves, rows: grid.rows() as u32, cols: grid.cols() as u32 });
     Ok(())
 }

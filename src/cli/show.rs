@@ -44,7 +44,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Read::Stopped(case) => case,
         Read::Whole { cases, .. } => bail!("there is no case {number}: {name} has only {cases}"),
     };
-    let moves = Scratch::new(Variant::default()).prepare(problem, board.grid()).map(|board| board.solve());
+    let mut scratch = Scratch::new(Variant::default());
+    let moves = scratch.prepare(problem, board.grid()).map(|board| board.solve());
     let Ok(moves) = moves else { bail!("{name} was changed while it was being read") };
     if let Some(moves) = moves.filter(|&moves| moves > draw::MOST_MOVES) {
         bail!(
@@ -53,7 +54,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         );
     }
     let descriptor = Descriptor::of(problem);
-    let path = if moves.is_some() { descriptor.shortest_path(&board) } else { Vec::new() };
+    let mut path = Vec::new();
+    // The board has been accepted once already.
+    _ = scratch.solve_with_path(problem, board.grid(), &mut path);
     let scene = Scene::new(descriptor, board.grid(), &path);
     let title = format!("Case {number}: {problem}, {}", scene.summary());
     let drawn = if args.svg.is_some() {

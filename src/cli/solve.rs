@@ -11,7 +11,7 @@ use super::variant::VariantArgs;
 use super::{Outcome, progress, tell};
 use crate::batch::format::{Format, Printer};
 use crate::batch::shard::{self, Shard};
-use crate::batch::{self, Answer, Options, Sink, Summary, Workers};
+use crate::batch::{self, Answer, Formatter, Options, Sink, Summary, Workers};
 use crate::input::{InputError, Io, Source};
 use crate::{Error, memory};
 use gridrush_engines::{Descriptor, PROBLEMS};
@@ -114,6 +114,14 @@ impl<S: Sink> Sink for Watched<S> {
     #[inline]
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
         self.sink.answer(answer)
+    }
+
+    fn formatter(&self) -> Option<Box<dyn Formatter>> {
+        self.sink.formatter()
+    }
+
+    fn text(&mut self, text: &[u8]) -> io::Result<()> {
+        self.sink.text(text)
     }
 
     fn fault(&mut self, error: &InputError, replaces: Option<u64>) -> io::Result<()> {

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 use rayon::prelude::*;
+use zeekstd::SeekTable;
 
 use gridrush_engines::Board;
 
@@ -26,7 +27,8 @@ pub trait Cases: Sync {
     fn board(&self, case: u64) -> Board;
 }
 
-/// Both compressed formats allow one archive after another, which is what the chunks become.
+/// Both compressed formats allow one archive after another, which is what the chunks become. A zstd file ends in a
+/// table of them, which makes it seekable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     Plain,
@@ -44,8 +46,10 @@ impl Packing {
         }
     }
 
-    fn pack(self, text: Vec<u8>) -> io::Result<Vec<u8>> {
-        match self {
+    /// Gives the packed bytes, and the length of the text.
+    fn pack(self, text: Vec<u8>) -> io::Result<(Vec<u8>, usize)> {
+        let length = text.len();
+        let packed = match self {
             Self::Plain => Ok(text),
             Self::Gzip => {
                 let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
@@ -57,7 +61,8 @@ impl Packing {
                 encoder.include_checksum(true)?;
                 encoder.compress(&text)
             }
-        }
+        };
+        Ok((packed?, length))
     }
 }
 
@@ -71,16 +76,25 @@ pub fn write(
 ) -> io::Result<()> {
     let mut ready = vec![packing.pack(format!("{count}\n").into_bytes())?];
     let (pool, mut built) = (crate::threads::pool()?, 0);
+    let mut table = (packing == Packing::Zstd).then(SeekTable::new);
     while !ready.is_empty() {
+        if let Some(table) = &mut table {
+            // A chunk ends with the case that takes it past its size, so its lengths fit into 32 bits.
+            let mut frames = ready.iter().map(|(bytes, text)| (bytes.len() as u32, *text as u32));
+            frames.try_for_each(|(packed, text)| table.log_frame(packed, text)).map_err(io::Error::other)?;
+        }
         let round = plan_round(cases, built..count, pool.current_num_threads());
         let mut next = Ok(Vec::new());
         pool.in_place_scope(|scope| {
             scope.spawn(|_| next = round.par_iter().map(|chunk| packing.pack(chunk.text(cases))).collect());
-            ready.iter().try_for_each(|bytes| out.write_all(bytes))
+            ready.iter().try_for_each(|(bytes, _)| out.write_all(bytes))
         })?;
         progress(round.iter().map(|chunk| chunk.bytes).sum());
         built = round.last().map_or(built, |chunk| chunk.cases.end);
         ready = next?;
+    }
+    if let Some(table) = table {
+        io::copy(&mut table.into_serializer(), out)?;
     }
     out.flush()
 }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::fault::{Cause, Fault};
+use super::frames::{Frames, Job, Unpacker};
 use super::line::next_header;
 use super::mapped::{Map, Ranges};
 use super::reader::{Context, Reader};
+use super::reader_thread::ChunkSource;
 use super::source::{Io, Opened, Source};
 use super::stream::{End, Stream};
 
@@ -96,8 +98,35 @@ impl Segment {
     }
 }
 
+/// A segment as the feed hands it out, which may be packed still. It must be opened, or the later ones wait for ever.
+pub enum Parcel {
+    Ready(Segment),
+    Packed { source: usize, job: Job },
+}
+
+impl Parcel {
+    /// The most bytes that opening it takes.
+    pub fn weight(&self) -> usize {
+        match self {
+            Self::Ready(_) => 0,
+            Self::Packed { job, .. } => job.weight(),
+        }
+    }
+
+    /// `buffer` is the one that was given to [`Feed::next`].
+    pub fn open(self, unpacker: &mut Unpacker, buffer: &mut Vec<u8>) -> Segment {
+        match self {
+            Self::Ready(segment) => segment,
+            Self::Packed { source, job } => {
+                let (raw_bytes, piece) = (job.bytes.len() as u64, job.unpack(unpacker, buffer));
+                Segment { source, raw_bytes, end: piece.end, text: Text::Buffered(piece.context) }
+            }
+        }
+    }
+}
+
 pub enum Next {
-    Segment(Segment),
+    Parcel(Parcel),
     /// A pipe has gone quiet; ask again.
     Silence,
     /// This source cannot be opened, and nothing follows.
@@ -107,7 +136,8 @@ pub enum Next {
 
 enum Cutter {
     Mapped(Ranges),
-    Streamed { stream: Stream, consumed: u64 },
+    Framed(Frames),
+    Streamed { stream: Stream, chunks: Box<dyn ChunkSource>, consumed: u64 },
 }
 
 pub struct Feed {
@@ -133,44 +163,59 @@ impl Feed {
     }
 
     pub fn next(&mut self, buffer: &mut Vec<u8>) -> Next {
-        let (source, cutter) = match &mut self.current {
-            Some(current) => current,
+        let (source, cutter) = match self.current.take() {
+            Some((source, cutter)) => (source, Ok(cutter)),
             None => {
                 let Some((index, source)) = self.waiting.next() else { return Next::Done };
-                let cutter = match source.open(self.io) {
-                    Ok(Opened::Mapped(map, range)) => {
-                        Cutter::Mapped(Ranges::new(map, range, self.range_size))
-                    }
-                    Ok(Opened::Streamed(chunks)) => {
-                        Cutter::Streamed { stream: Stream::new(chunks), consumed: 0 }
-                    }
-                    Err(error) => {
-                        self.waiting.by_ref().for_each(drop);
-                        return Next::Unopened(index, error);
-                    }
-                };
-                self.current.insert((index, cutter))
+                (index, source.open(self.io).map(|opened| Cutter::new(opened, self.range_size)))
             }
         };
-        let (raw_bytes, end, text) = match cutter {
-            Cutter::Mapped(ranges) => {
-                let (range, advanced) = ranges.cut();
-                (
-                    advanced as u64,
-                    ranges.is_done().then_some(End::Clean),
-                    Text::Mapped(ranges.map.clone(), range),
-                )
+        match cutter.and_then(|cutter| cutter.cut(source, buffer)) {
+            Ok((cutter, parcel)) => {
+                let has_ended = matches!(&parcel, Some(Parcel::Ready(segment)) if segment.end.is_some());
+                self.current = (!has_ended).then_some((source, cutter));
+                parcel.map_or(Next::Silence, Next::Parcel)
             }
-            Cutter::Streamed { stream, consumed } => {
-                let Some(piece) = stream.cut(buffer) else { return Next::Silence };
-                let before = std::mem::replace(consumed, stream.consumed());
-                (*consumed - before, piece.end, Text::Buffered(piece.context))
+            Err(error) => {
+                self.waiting.by_ref().for_each(drop);
+                Next::Unopened(source, error)
             }
-        };
-        let segment = Segment { source: *source, raw_bytes, end, text };
-        if segment.end.is_some() {
-            self.current = None;
         }
-        Next::Segment(segment)
+    }
+}
+
+impl Cutter {
+    fn new(opened: Opened, range_size: usize) -> Self {
+        match opened {
+            Opened::Mapped(map, range) => Self::Mapped(Ranges::new(map, range, range_size)),
+            Opened::Framed(frames) => Self::Framed(frames),
+            Opened::Streamed(chunks) => Self::Streamed { stream: Stream::default(), chunks, consumed: 0 },
+        }
+    }
+
+    /// Gives the cutter for what follows, and the next parcel unless a pipe has gone quiet.
+    fn cut(mut self, source: usize, buffer: &mut Vec<u8>) -> io::Result<(Self, Option<Parcel>)> {
+        let ready = |raw_bytes, end, text| Parcel::Ready(Segment { source, raw_bytes, end, text });
+        let parcel = match self {
+            Self::Mapped(ref mut ranges) => {
+                let (range, advanced) = ranges.cut();
+                let end = ranges.is_done().then_some(End::Clean);
+                Some(ready(advanced as u64, end, Text::Mapped(ranges.map.clone(), range)))
+            }
+            Self::Framed(mut frames) => {
+                if let Some(job) = frames.next_job() {
+                    return Ok((Self::Framed(frames), Some(Parcel::Packed { source, job })));
+                }
+                let (stream, chunks) = frames.into_stream()?;
+                return Self::Streamed { stream, chunks, consumed: 0 }.cut(source, buffer);
+            }
+            Self::Streamed { ref mut stream, ref mut chunks, ref mut consumed } => {
+                stream.cut(chunks.as_mut(), buffer).map(|piece| {
+                    let before = std::mem::replace(consumed, chunks.consumed());
+                    ready(*consumed - before, piece.end, Text::Buffered(piece.context))
+                })
+            }
+        };
+        Ok((self, parcel))
     }
 }

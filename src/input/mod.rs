@@ -1,14 +1,16 @@
 //! From bytes to checked cases, with errors that say where and why. Nothing here solves a case.
 //!
 //! ```text
-//! Source ─┬─ mapped ───────── byte ranges ──┬─ Feed ── Segment ── Cases ── Numbering
-//!         └─ reader thread ─ stream pieces ─┘ (serial)          (parallel)   (serial)
+//! Source ─┬─ mapped ───────── byte ranges ──┬─ Feed ── Parcel ── Segment ── Cases ── Numbering
+//!         ├─ archive ──────── frames ───────┤ (serial)           (parallel)          (serial)
+//!         └─ reader thread ─ stream pieces ─┘
 //! ```
 
 mod cases;
 mod diagnose;
 mod fault;
 mod feed;
+mod frames;
 mod line;
 mod mapped;
 mod numbering;
@@ -23,9 +25,8 @@ pub use cases::{Cases, Entry, Event, ReadOptions};
 pub use diagnose::diagnose_rows;
 pub use fault::InputError;
 pub use feed::{Feed, Next, Segment, SegmentEnd};
+pub use frames::Unpacker;
 pub use numbering::{Notice, Numbering};
-#[cfg(test)]
-pub use reader_thread::{ChunkSource, ReadEvent};
 pub use source::{Io, Source};
 #[cfg(feature = "cli")]
 pub use {
@@ -34,4 +35,9 @@ pub use {
     numbering::{DeclaredCount, ShardBoundary},
     reader::count_before,
     sequential::{Case, Observer, Read, Unobserved, read_cases},
+};
+#[cfg(test)]
+pub use {
+    feed::Parcel,
+    reader_thread::{ChunkSource, ReadEvent},
 };

@@ -10,9 +10,10 @@ use super::fault::{Cause, Fault};
 use super::line::{Header, Line, after_line_end, is_line_start};
 
 /// What came before, which decides what a line of plain text means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Context {
     /// No header yet, so text is a title.
+    #[default]
     Top,
     BetweenCases,
     /// Something was wrong, and lines are skipped up to the next header.

@@ -1,6 +1,6 @@
 //! Brings the bytes of whatever is not mapped: plain files, pipes, archives and UTF-16.
 //!
-//! Pipes and decoders get a thread of their own, so that unpacking runs beside solving, and so that a
+//! Pipes and archives without [frames](super::frames) get a thread of their own, so that unpacking runs beside solving, and so that a
 //! silent pipe can be told from a busy one.
 
 use std::fs::File;
@@ -46,7 +46,7 @@ impl Wrapping {
         }
     }
 
-    fn unwrap(self, bytes: Bytes) -> io::Result<Bytes> {
+    pub fn unwrap<'a>(self, bytes: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
         let bytes = BufReader::with_capacity(CHUNK, bytes);
         Ok(match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
@@ -110,8 +110,9 @@ pub struct ReaderThread {
 }
 
 impl ReaderThread {
-    /// The thread ends with the input, or at its first read after this is dropped.
-    pub fn start(bytes: Bytes) -> io::Result<Self> {
+    /// The thread ends with the input, or at its first read after this is dropped. The bytes are the rest of an
+    /// `archive`, or else tell what they are.
+    pub fn start(bytes: Bytes, mut archive: Option<Wrapping>) -> io::Result<Self> {
         let (filled, chunks) = mpsc::sync_channel(CHUNKS_AHEAD);
         let (empties, reusable) = mpsc::sync_channel(2 * CHUNKS_AHEAD);
         let consumed = Arc::new(AtomicU64::new(0));
@@ -119,7 +120,6 @@ impl ReaderThread {
         std::thread::Builder::new()
             .name("input".into())
             .spawn(move || {
-                let mut archive = None;
                 if let Err(error) = read_chunks(counted, &mut archive, &filled, &reusable) {
                     let _ = filled.send(Err(
                         match archive.map(Wrapping::name).filter(|_| error.raw_os_error().is_none()) {
@@ -165,6 +165,24 @@ fn read_chunks(
     filled: &SyncSender<Chunk>,
     reusable: &Receiver<Vec<u8>>,
 ) -> io::Result<()> {
+    bytes = match *archive {
+        Some(archive) => archive.unwrap(bytes)?,
+        None => unwrap_all(bytes, archive)?,
+    };
+    loop {
+        let mut buffer = reusable.try_recv().unwrap_or_else(|_| vec![0; CHUNK]);
+        let length = match bytes.read(&mut buffer) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            read => read?,
+        };
+        if filled.send(Ok((buffer, length))).is_err() || length == 0 {
+            return Ok(());
+        }
+    }
+}
+
+/// Takes off the wrappings that the bytes' beginning shows, and notes an `archive` among them.
+fn unwrap_all(mut bytes: Bytes, archive: &mut Option<Wrapping>) -> io::Result<Bytes> {
     // Twice, since an archive may hold UTF-16.
     for _ in 0..2 {
         let mut head = Vec::new();
@@ -180,16 +198,7 @@ fn read_chunks(
         *archive = archive.or(Some(wrapping).filter(|&wrapping| wrapping != Wrapping::Utf16));
         bytes = wrapping.unwrap(bytes)?;
     }
-    loop {
-        let mut buffer = reusable.try_recv().unwrap_or_else(|_| vec![0; CHUNK]);
-        let length = match bytes.read(&mut buffer) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            read => read?,
-        };
-        if filled.send(Ok((buffer, length))).is_err() || length == 0 {
-            return Ok(());
-        }
-    }
+    Ok(bytes)
 }
 
 struct Counted {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use gridrush_engines::{AUTO, Grid, Problem, Recogniser, Scratch, Variant};
 
-use super::{Cases, Entry, Feed, Next, Notice, Numbering, ReadOptions, Source};
+use super::{Cases, Entry, Feed, Next, Notice, Numbering, ReadOptions, Source, Unpacker};
 use crate::Error;
 
 const SEGMENT_BYTES: usize = 512 << 10;
@@ -49,7 +49,7 @@ pub fn read_cases<T>(
     let mut numbering = Numbering::new(&sources, false);
     let mut feed = Feed::new(sources, None, SEGMENT_BYTES);
     let (mut scratch, mut recogniser) = (Scratch::new(Variant::default()), Recogniser::new(None));
-    let (mut buffer, mut tidied) = (Vec::new(), Vec::new());
+    let (mut buffer, mut tidied, mut unpacker) = (Vec::new(), Vec::new(), Unpacker::default());
     let heed = |notice| match notice {
         Some(Notice::Fault { error, .. }) => Err(Error::Input(error.into())),
         Some(Notice::Note(note)) => {
@@ -60,7 +60,7 @@ pub fn read_cases<T>(
     };
     loop {
         let segment = match feed.next(&mut buffer) {
-            Next::Segment(segment) => segment,
+            Next::Parcel(parcel) => parcel.open(&mut unpacker, &mut buffer),
             Next::Silence => continue,
             Next::Unopened(source, error) => return Err(numbering.unopened(source, error)),
             Next::Done => break,

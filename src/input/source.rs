@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::fault::printable;
+use super::frames::Frames;
 use super::mapped::Map;
 use super::reader_thread::{Bytes, ChunkSource, PlainFile, ReaderThread, Wrapping};
 
@@ -48,6 +49,7 @@ enum Origin {
 pub(super) enum Opened {
     /// The cases that start in this range.
     Mapped(Arc<Map>, Range<usize>),
+    Framed(Frames),
     Streamed(Box<dyn ChunkSource>),
 }
 
@@ -100,7 +102,7 @@ impl Source {
     pub fn map(self) -> io::Result<Arc<Map>> {
         match self.open(Some(Io::Mmap))? {
             Opened::Mapped(map, _) => Ok(map),
-            Opened::Streamed(_) => Err(unmappable("a stream")),
+            Opened::Framed(_) | Opened::Streamed(_) => Err(unmappable("a stream")),
         }
     }
 
@@ -124,6 +126,12 @@ impl Source {
         (&file).take(4).read_to_end(&mut head)?;
         file.rewind()?;
         if let Some(wrapping) = Wrapping::of(&head) {
+            if io != Some(Io::Mmap)
+                && let Some(frames) = Frames::open(file.try_clone()?, wrapping)
+            {
+                return Ok(Opened::Framed(frames));
+            }
+            file.rewind()?;
             return on_thread(Box::new(file), io, &format!("a {} file", wrapping.name()));
         }
         // Files under /proc have a length of zero, and text all the same.
@@ -162,7 +170,7 @@ fn is_on_disk(_: &File) -> bool {
 fn on_thread(bytes: Bytes, io: Option<Io>, what: &str) -> io::Result<Opened> {
     match io {
         Some(Io::Mmap) => Err(unmappable(what)),
-        _ => Ok(Opened::Streamed(Box::new(ReaderThread::start(bytes)?))),
+        _ => Ok(Opened::Streamed(Box::new(ReaderThread::start(bytes, None)?))),
     }
 }
 

@@ -25,8 +25,8 @@ pub enum End {
     Failed(Fault),
 }
 
+#[derive(Default)]
 pub struct Stream {
-    chunks: Box<dyn ChunkSource>,
     /// What has arrived since the last cut.
     pending: Vec<u8>,
     context: Context,
@@ -39,56 +39,61 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(chunks: Box<dyn ChunkSource>) -> Self {
-        Self {
-            chunks,
-            pending: Vec::new(),
-            context: Context::Top,
-            searched: 0,
-            unsettled: 0,
-            after_cr: false,
-        }
-    }
-
-    pub fn consumed(&self) -> u64 {
-        self.chunks.consumed()
-    }
-
     /// Puts the next piece into `buffer`, or gives `None` after a silence with nothing to hand out.
-    pub fn cut(&mut self, buffer: &mut Vec<u8>) -> Option<Piece> {
+    pub fn cut(&mut self, chunks: &mut dyn ChunkSource, buffer: &mut Vec<u8>) -> Option<Piece> {
         loop {
-            let event = self.chunks.more(&mut self.pending);
-            if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
-                self.pending.remove(0);
-            }
-            let length = self.pending.len();
-            match event {
-                ReadEvent::Bytes => {
-                    let header = last_header(&self.pending, std::mem::replace(&mut self.searched, length));
-                    if let Some(header) = header.filter(|&header| header > 0) {
-                        return Some(self.split(header, Context::BetweenCases, None, buffer));
-                    }
-                    if length > self.allowance() {
-                        let (settled, context) = self.settled();
-                        let end = (settled == 0)
-                            .then(|| self.failed(0, Cause::Endless { mebibytes: length >> 20 }));
-                        return Some(self.split(settled, context, end, buffer));
-                    }
-                }
-                ReadEvent::Silence => {
-                    let (settled, context) =
-                        if length == self.unsettled { (0, self.context) } else { self.settled() };
-                    self.unsettled = length;
-                    return (settled > 0).then(|| self.split(settled, context, None, buffer));
-                }
-                ReadEvent::End => return Some(self.split(length, self.context, Some(End::Clean), buffer)),
-                ReadEvent::Failure(cause) => {
-                    let (settled, context) = self.settled();
-                    let end = self.failed(settled, cause);
-                    return Some(self.split(settled, context, Some(end), buffer));
-                }
+            let event = chunks.more(&mut self.pending);
+            let is_silence = matches!(event, ReadEvent::Silence);
+            let piece = self.add(&[], event, buffer);
+            if piece.is_some() || is_silence {
+                return piece;
             }
         }
+    }
+
+    /// Takes more text and what has come with it, and puts a piece into `buffer` if there is one.
+    pub fn add(&mut self, text: &[u8], event: ReadEvent, buffer: &mut Vec<u8>) -> Option<Piece> {
+        self.pending.extend_from_slice(text);
+        if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
+            self.pending.remove(0);
+        }
+        let length = self.pending.len();
+        match event {
+            ReadEvent::Bytes => {
+                let header = last_header(&self.pending, std::mem::replace(&mut self.searched, length));
+                if let Some(header) = header.filter(|&header| header > 0) {
+                    return Some(self.split(header, Context::BetweenCases, None, buffer));
+                }
+                (length > self.allowance()).then(|| {
+                    let (settled, context) = self.settled();
+                    let end =
+                        (settled == 0).then(|| self.failed(0, Cause::Endless { mebibytes: length >> 20 }));
+                    self.split(settled, context, end, buffer)
+                })
+            }
+            ReadEvent::Silence => {
+                let (settled, context) =
+                    if length == self.unsettled { (0, self.context) } else { self.settled() };
+                self.unsettled = length;
+                (settled > 0).then(|| self.split(settled, context, None, buffer))
+            }
+            ReadEvent::End => Some(self.split(length, self.context, Some(End::Clean), buffer)),
+            ReadEvent::Failure(cause) => {
+                let (settled, context) = self.settled();
+                let end = self.failed(settled, cause);
+                Some(self.split(settled, context, Some(end), buffer))
+            }
+        }
+    }
+
+    /// Swaps what is pending for `text`, which starts with a header, and gives the context of what was pending. The
+    /// caller must append what lies between the two. It declines where that might begin in the middle of a line end.
+    pub fn exchange(&mut self, text: &mut Vec<u8>) -> Option<Context> {
+        (!self.after_cr).then(|| {
+            std::mem::swap(&mut self.pending, text);
+            (self.searched, self.unsettled) = (self.pending.len(), 0);
+            std::mem::replace(&mut self.context, Context::BetweenCases)
+        })
     }
 
     /// How long `pending` may grow before it is suspect.

@@ -74,7 +74,9 @@ impl Trial for Retrial {
     }
 
     fn path(&mut self, board: &Board) -> Vec<Cell> {
-        Descriptor::of(self.case.problem).shortest_path(board)
+        let mut path = Vec::new();
+        (Descriptor::of(self.case.problem).path_finder)().find(board.grid(), &mut path);
+        path
     }
 
     fn is_out_of_time(&self) -> bool {

@@ -1,7 +1,7 @@
-//! Our own solvers against each other: every engine that takes a board, and the path finder, whose path is
-//! replayed by the rules.
+//! Our own solvers against each other: every engine that takes a board, and the plain path finder. Its path and that
+//! of `auto` are replayed by the rules.
 
-use gridrush_engines::{AUTO, Descriptor, Refusal, Scratch, Variant, engine_names};
+use gridrush_engines::{AUTO, Cell, Descriptor, Refusal, Scratch, Variant, engine_names};
 use rayon::prelude::*;
 
 use super::{Case, Finding};
@@ -39,10 +39,14 @@ impl Engine {
 
     fn answer(&mut self, case: &Case) -> Result<Option<u32>, Refusal> {
         let answer = self.scratch.prepare(case.problem, case.board.grid()).map(|board| board.solve());
+        self.tidy_up(case);
+        answer
+    }
+
+    fn tidy_up(&mut self, case: &Case) {
         if case.board.grid().area() > KEPT_CELLS {
             self.scratch.clear();
         }
-        answer
     }
 }
 
@@ -53,7 +57,23 @@ impl CrossCheck {
     }
 
     fn mismatch(&mut self, case: &Case) -> Option<String> {
-        self.engine_mismatch(case).or_else(|| path_mismatch(case))
+        let mismatch = self.engine_mismatch(case).or_else(|| self.path_mismatch(case));
+        self.auto.tidy_up(case);
+        mismatch
+    }
+
+    fn path_mismatch(&mut self, case: &Case) -> Option<String> {
+        let (grid, mut path) = (case.board.grid(), Vec::new());
+        self.auto.scratch.find_path(case.problem, grid, &mut path);
+        if let Some(fault) = replay(case, &path, "the path finder") {
+            return Some(fault);
+        }
+        self.auto.tidy_up(case);
+        path.clear();
+        // Where there is no path, the search would only be the same one again.
+        case.moves?;
+        _ = self.auto.scratch.solve_with_path(case.problem, grid, &mut path);
+        replay(case, &path, "its search for a path")
     }
 
     fn engine_mismatch(&mut self, case: &Case) -> Option<String> {
@@ -68,15 +88,15 @@ impl CrossCheck {
     }
 }
 
-fn path_mismatch(case: &Case) -> Option<String> {
-    let descriptor = Descriptor::of(case.problem);
-    let path = descriptor.shortest_path(&case.board);
+/// Says what is wrong with the path that someone has found.
+fn replay(case: &Case, path: &[Cell], finder: &str) -> Option<String> {
     let moves = path.len() as i64 - 1;
     if moves != case.answer() {
-        return Some(format!("the path finder answers {moves}"));
+        return Some(format!("{finder} answers {moves}"));
     }
-    let fault = case.moves.and_then(|_| (descriptor.check_path)(case.board.grid(), &path).err());
-    fault.map(|fault| format!("its path is illegal: {fault}"))
+    let fault =
+        case.moves.and_then(|_| (Descriptor::of(case.problem).check_path)(case.board.grid(), path).err());
+    fault.map(|fault| format!("{finder} gives an illegal path: {fault}"))
 }
 
 #[cfg(test)]

@@ -11,11 +11,11 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 pub use merge::merge;
-use part::{DatasetId, Label, PartWriter, Settings};
+use part::{DatasetId, Label, PartLines, PartWriter, Settings};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::format::Format;
-use super::{Answer, Options, Sink, Summary};
+use super::{Answer, Formatter, Options, Sink, Summary};
 use crate::Error;
 use crate::input::{InputError, Map, Source, count_before};
 
@@ -128,6 +128,14 @@ impl<W: Write, O> ShardSink<'_, W, O> {
 impl<W: Write + Send, O: Sink> Sink for ShardSink<'_, W, O> {
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
         self.part.answer(answer)
+    }
+
+    fn formatter(&self) -> Option<Box<dyn Formatter>> {
+        Some(Box::new(PartLines))
+    }
+
+    fn text(&mut self, text: &[u8]) -> io::Result<()> {
+        self.part.lines(text)
     }
 
     fn fault(&mut self, error: &InputError, replaces: Option<u64>) -> io::Result<()> {

@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::batch::format::Format;
-use crate::batch::{Answer, Summary};
+use crate::batch::text::Text;
+use crate::batch::{Answer, Answers, Formatter, Summary};
 use crate::input::DeclaredCount;
 use gridrush_engines::{Cell, Descriptor};
 
@@ -79,6 +80,26 @@ impl Tally {
     }
 }
 
+pub struct PartLines;
+
+impl PartLines {
+    #[inline]
+    fn answer(answer: &Answer<'_>, text: &mut Text<'_>) {
+        text.put(Descriptor::of(answer.problem).name).put(" ").number(answer.rows as u64);
+        text.put(" ").number(answer.cols as u64).put(" ").moves(answer.moves);
+        answer.path.inspect(|path| _ = text.cells(path, [" "; 2]));
+    }
+}
+
+impl Formatter for PartLines {
+    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>) {
+        for answer in answers {
+            Self::answer(&answer, &mut Text(text));
+            text.push(b'\n');
+        }
+    }
+}
+
 pub struct PartWriter<W: Write> {
     out: BufWriter<W>,
     hash: Xxh3,
@@ -93,14 +114,14 @@ impl<W: Write> PartWriter<W> {
     }
 
     pub fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
-        let sizes = [answer.rows as i64, answer.cols as i64, answer.moves.map_or(-1, i64::from)];
-        let path = answer.path.unwrap_or_default().iter().flat_map(|cell| [cell.row as i64, cell.col as i64]);
-        self.line.extend_from_slice(Descriptor::of(answer.problem).name.as_bytes());
-        for number in sizes.into_iter().chain(path) {
-            self.line.push(b' ');
-            self.line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-        }
+        PartLines::answer(answer, &mut Text(&mut self.line));
         self.end_line()
+    }
+
+    /// Takes whole lines, as [`PartLines`] spells them.
+    pub fn lines(&mut self, text: &[u8]) -> io::Result<()> {
+        self.hash.update(text);
+        self.out.write_all(text)
     }
 
     pub fn error(&mut self, cause: &str) -> io::Result<()> {

@@ -1,0 +1,97 @@
+//! Spells words, numbers and paths into a buffer, faster than `write!` would.
+
+use gridrush_engines::Cell;
+
+/// The digits of each small number, first digit in the lowest byte, and zeros after the last.
+static DIGITS: [u32; 10_000] = {
+    let (mut digits, mut number) = ([0; 10_000], 0);
+    while number < digits.len() {
+        let last = b'0' as u32 + (number % 10) as u32;
+        digits[number] = if number < 10 { last } else { digits[number / 10] | last << (8 * number.ilog10()) };
+        number += 1;
+    }
+    digits
+};
+
+pub struct Text<'a>(pub &'a mut Vec<u8>);
+
+impl Text<'_> {
+    #[inline(always)]
+    pub fn put(&mut self, text: &str) -> &mut Self {
+        self.0.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, number: u64) -> &mut Self {
+        match small(number, "") {
+            Some((word, length)) => {
+                let end = self.0.len() + length;
+                self.0.extend_from_slice(&word);
+                self.0.truncate(end);
+                self
+            }
+            None => self.put(itoa::Buffer::new().format(number)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn moves(&mut self, moves: Option<u32>) -> &mut Self {
+        match moves {
+            Some(moves) => self.number(moves.into()),
+            None => self.put("-1"),
+        }
+    }
+
+    /// Each cell's row and column, with these texts of at most four bytes before them.
+    #[inline(always)]
+    pub fn cells(&mut self, cells: &[Cell], before: [&str; 2]) -> &mut Self {
+        const AT_ONCE: usize = 32;
+        // A number has at most 20 digits. A buffer on the stack spares each one the vector's bookkeeping.
+        let mut buffer = [0; AT_ONCE * 2 * 24];
+        for some in cells.chunks(AT_ONCE) {
+            let mut end = 0;
+            for cell in some {
+                end = spell(&mut buffer, end, before[0], cell.row as u64);
+                end = spell(&mut buffer, end, before[1], cell.col as u64);
+            }
+            self.0.extend_from_slice(&buffer[..end]);
+        }
+        self
+    }
+}
+
+/// Writes `before` and the number at this place, and gives their end.
+#[inline(always)]
+fn spell(buffer: &mut [u8], at: usize, before: &str, number: u64) -> usize {
+    if let Some((word, length)) = small(number, before) {
+        buffer[at..at + 8].copy_from_slice(&word);
+        return at + length;
+    }
+    [before, itoa::Buffer::new().format(number)].into_iter().fold(at, |at, text| {
+        buffer[at..at + text.len()].copy_from_slice(text.as_bytes());
+        at + text.len()
+    })
+}
+
+/// `before` and a small number as one word, and how much of that they fill.
+#[inline(always)]
+fn small(number: u64, before: &str) -> Option<([u8; 8], usize)> {
+    let digits = *DIGITS.get(usize::try_from(number).ok()?)?;
+    let word = before.bytes().rfold(u64::from(digits), |word, byte| word << 8 | u64::from(byte));
+    Some((word.to_le_bytes(), before.len() + 1 + (digits | 1).ilog2() as usize / 8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_on_both_sides_of_the_table_are_spelt_as_by_the_standard_library() {
+        let cells: Vec<Cell> = (0..12_000).map(|row| Cell::new(row, usize::MAX >> (row % 64))).collect();
+        let mut text = Vec::new();
+        Text(&mut text).cells(&cells, ["],[", ","]).number(9999).put(" ").number(10_000);
+        let expected: String = cells.iter().map(|cell| format!("],[{},{}", cell.row, cell.col)).collect();
+        assert!(text == format!("{expected}9999 10000").as_bytes());
+    }
+}
