@@ -210,7 +210,8 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             let is_due = (planes.live() >= MANY_WAVES || beside.has_begun())
                 && beside.is_due(simd, map, planes.steps, sweep);
             // Counting the states takes time, so it waits until something depends on them.
-            if is_due || regrets(&regret) || lacks(budget, TURN_STEPS as u64 * step_work / 4) {
+            let is_short = lacks(budget, TURN_STEPS as u64 * step_work / 4) && !planes.was_paid_ahead();
+            if is_due || regrets(&regret) || is_short {
                 regret.credit(planes.prove(simd, map, budget));
             }
             // A wide frontier pays for its own move, so only a narrow one is handed over for lack of budget.
@@ -219,7 +220,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             {
                 return Progress::Done(moves);
             }
-            if regrets(&regret) || lacks(budget, 0) {
+            if regrets(&regret) || (lacks(budget, 0) && !planes.is_paid_ahead()) {
                 return Progress::Unfinished;
             }
             let spare = budget.left_beyond(reserved);

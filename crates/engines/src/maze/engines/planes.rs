@@ -55,14 +55,25 @@ pub struct Planes<W, const N: usize> {
     /// How many patches the waves have opened, and how many states have been counted.
     opened: usize,
     states: usize,
+    /// The last frontier that was counted.
+    ahead: Ahead,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ahead {
+    moves: u32,
+    /// The states up to and with this frontier.
+    states: usize,
+    /// Whether `textbook` takes so long over its states that they pay for their move.
+    pays: bool,
 }
 
 impl<W: Default, const N: usize> Default for Planes<W, N> {
     fn default() -> Self {
         let waves = Box::new(std::array::from_fn(|_| W::default()));
-        let (begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states) =
+        let (begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states, ahead) =
             Default::default();
-        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states }
+        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states, ahead }
     }
 }
 
@@ -74,6 +85,7 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         self.waves[0].start(simd, map, Rules::holding(0, letters));
         (self.letters, self.begun, self.live, self.uncounted) = (letters, 1, 1, 0);
         (self.moves, self.steps, self.last_steps, self.opened, self.states) = (0, 0, 0, 0, 0);
+        self.ahead = Ahead::default();
     }
 
     /// How many waves are moving.
@@ -158,18 +170,22 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         self.states - before
     }
 
+    /// Whether the last move's states were counted ahead of it, and paid for it.
+    pub fn was_paid_ahead(&self) -> bool {
+        self.ahead.pays && self.ahead.moves + 1 == self.moves
+    }
+
+    /// Whether the next move's states have been counted, and pay for it.
+    pub fn is_paid_ahead(&self) -> bool {
+        self.ahead.pays && self.ahead.moves == self.moves
+    }
+
     /// Ends the search if an exit is about to be visited. Otherwise the textbook queues the whole frontier, which
-    /// is counted ahead of its move. The states so far must have been [counted](Self::prove).
+    /// is counted ahead of its move. The states so far must have been counted, [afterwards](Self::prove) or ahead.
     #[simd]
     #[inline(never)]
-    pub fn prove_frontier<S: Simd>(
-        &self,
-        simd: S,
-        map: &Map<N>,
-        budget: &mut Budget,
-        arrivals: &mut Arrivals,
-    ) -> Progress {
-        let (colour, mut states, mut patches, mut out) = (self.colour(map), self.states, 0, false);
+    pub fn prove_frontier<S: Simd>(&mut self, simd: S, map: &Map<N>, budget: &mut Budget, arrivals: &mut Arrivals) -> Progress {
+        let (colour, mut states, mut patches, mut out) = (self.colour(map), 0, 0, false);
         for held in ones(self.live) {
             self.waves[held].for_each_frontier(
                 simd,
@@ -185,11 +201,15 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
                 },
             );
         }
-        budget.spend(budget.vector_work((patches * N) as u64 * cost::COUNT_FRONTIER));
+        let counting = budget.vector_work((patches * N) as u64 * cost::COUNT_FRONTIER);
+        budget.spend(counting);
         if out {
             return Progress::Done(Some(self.moves));
         }
-        budget.prove(states as u64 * cost::STATE);
+        let next_move = (self.reserve / RESERVED_MOVES) as u64 * W::step_work(budget) + counting;
+        let pays = budget.earnings_of(states as u64 * cost::STATE) >= next_move;
+        self.ahead = Ahead { moves: self.moves, states: self.states.max(self.ahead.states) + states, pays };
+        budget.prove(self.ahead.states as u64 * cost::STATE);
         Progress::Unfinished
     }
 
