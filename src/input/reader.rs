@@ -4,7 +4,7 @@
 //! checks that each ends where the header says. If that fails, or an engine refuses the cells, the
 //! iterator reads the same case line by line, with every spelling that the format allows.
 
-use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS, prefetch};
+use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS};
 
 use super::fault::{Cause, Fault};
 use super::line::{Header, Line, after_line_end, is_line_start};
@@ -258,7 +258,6 @@ impl Reader<'_> {
 fn first_unlike_end(all: &[u8], cols: usize, stride: usize) -> Option<usize> {
     let (first, last, mut rows) = (all[cols], all[stride - 1], all);
     while let Some((row, rest)) = rows.split_at_checked(stride) {
-        prefetch::page_after(&row[cols]);
         if (row[cols] ^ first) | (row[stride - 1] ^ last) != 0 {
             return Some(all.len() - rows.len());
         }

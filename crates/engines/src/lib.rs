@@ -36,7 +36,7 @@ pub use budget::{Budget, Method};
 pub use engine::{EngineKind, Refusal};
 pub use fearless_simd::Level as InstructionSet;
 pub use grid::layout::Layout;
-pub use grid::{Board, Cell, Grid, Tile, prefetch};
+pub use grid::{Board, Cell, Grid, Tile};
 pub use prepared::{Prepared, Queries};
 pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
 pub use recognise::{Recogniser, likeliest_problem};

@@ -1,6 +1,6 @@
 //! A byte for each cell, with a wall all round, so that a search never tests for the edge.
 
-use super::{Cell, Grid, buffer};
+use super::{Cell, Grid, buffer, prefetch};
 
 #[derive(Default)]
 pub struct PaddedGrid {
@@ -22,6 +22,7 @@ impl PaddedGrid {
         self.cells.clear();
         buffer::resize(&mut self.cells, length.expect("a cell's index fits into 32 bits"), wall);
         for (row, padded) in self.cells.chunks_exact_mut(stride).skip(1).take(grid.rows()).enumerate() {
+            prefetch::page_after(grid.row(row));
             padded[1..=grid.cols()].copy_from_slice(grid.row(row));
         }
     }

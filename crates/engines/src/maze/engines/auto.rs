@@ -32,7 +32,7 @@ use crate::grid::layout::Packed;
 use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
 
 /// Up to this many cells, nothing that has to be set up pays.
-const TINY: usize = 20;
+const TINY: usize = 30;
 
 /// A maze is read into patches if they take up at most this many times its cells.
 const PADDING_TO_START: usize = 4;

@@ -26,7 +26,7 @@ use super::parts::graph::{self, Graph, Place};
 use super::parts::map::{GROUND, Map, Position};
 use super::parts::retrace::Retracer;
 use super::parts::sizes::ForSize;
-use super::parts::wave::{Listener, Rules, Wave};
+use super::parts::wave::{Follower, Listener, Rules, Wave};
 use crate::engine::{Progress, Search};
 use crate::grid::bits::low_bits;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
@@ -102,7 +102,7 @@ impl<const N: usize> Landmarks<N> {
                 self.send_wave(simd, map, wave);
             }
             // A step may open a patch, and so cost more than a step.
-            let step_work = W::step_work(budget);
+            let step_work = budget.vector_work(N as u64 * W::SWEEP);
             let steps = (end - budget.spent()) / (step_work + W::opening_work(budget, 1) / 4);
             let work = self.measure(simd, map, wave, step_work, steps * step_work);
             budget.spend(work + W::opening_work(budget, wave.patches_opened() - opened));
@@ -151,18 +151,13 @@ impl<const N: usize> Landmarks<N> {
         step_work: u64,
         most: u64,
     ) -> u64 {
-        let mut listener = Measuring { graph: &mut self.graph, survey: self.survey, work: 0 };
-        while listener.survey.sought != 0 && listener.work <= most {
-            let busy = wave.step(simd, map, listener.survey.colour, &mut listener);
-            let survey = &mut listener.survey;
-            if busy == 0 {
-                survey.sought = 0;
-            }
-            (survey.colour, survey.distance) = (survey.colour ^ 1, survey.distance + 1);
-            listener.work += busy as u64 * step_work;
+        let mut follower =
+            Measuring { graph: &mut self.graph, survey: self.survey, step_work, work: 0, most };
+        if self.survey.sought != 0 {
+            wave.sweep(simd, map, self.survey.colour, &mut follower);
         }
-        self.survey = listener.survey;
-        listener.work
+        self.survey = follower.survey;
+        follower.work
     }
 
     pub fn footprint(patches: usize) -> usize {
@@ -178,7 +173,22 @@ impl<const N: usize> Landmarks<N> {
 struct Measuring<'a, const N: usize> {
     graph: &'a mut Graph<N>,
     survey: Survey,
+    step_work: u64,
     work: u64,
+    most: u64,
+}
+
+impl<S: Simd, const N: usize> Follower<S, N> for Measuring<'_, N> {
+    #[inline(always)]
+    fn stepped(&mut self, patches: usize) -> bool {
+        let survey = &mut self.survey;
+        if patches == 0 {
+            survey.sought = 0;
+        }
+        (survey.colour, survey.distance) = (survey.colour ^ 1, survey.distance + 1);
+        self.work += patches as u64 * self.step_work;
+        survey.sought != 0 && self.work <= self.most
+    }
 }
 
 impl<S: Simd, const N: usize> Listener<S, N> for Measuring<'_, N> {

@@ -73,7 +73,20 @@ impl<W: Default, const N: usize> Default for Planes<W, N> {
         let waves = Box::new(std::array::from_fn(|_| W::default()));
         let (begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states, ahead) =
             Default::default();
-        Self { waves, begun, live, uncounted, letters, moves, steps, last_steps, reserve, opened, states, ahead }
+        Self {
+            waves,
+            begun,
+            live,
+            uncounted,
+            letters,
+            moves,
+            steps,
+            last_steps,
+            reserve,
+            opened,
+            states,
+            ahead,
+        }
     }
 }
 
@@ -184,7 +197,13 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     /// is counted ahead of its move. The states so far must have been counted, [afterwards](Self::prove) or ahead.
     #[simd]
     #[inline(never)]
-    pub fn prove_frontier<S: Simd>(&mut self, simd: S, map: &Map<N>, budget: &mut Budget, arrivals: &mut Arrivals) -> Progress {
+    pub fn prove_frontier<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        budget: &mut Budget,
+        arrivals: &mut Arrivals,
+    ) -> Progress {
         let (colour, mut states, mut patches, mut out) = (self.colour(map), 0, 0, false);
         for held in ones(self.live) {
             self.waves[held].for_each_frontier(

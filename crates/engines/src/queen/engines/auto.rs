@@ -5,8 +5,9 @@ use fearless_simd::Simd;
 use super::bidirectional::{Bidirectional, Strategy};
 use super::parts::convert::{DepthSource, Source};
 use super::parts::retrace::Wanted;
+use super::parts::rows::SIDE;
 use super::parts::turns::Turns;
-use super::pocket::{Pocket, SIDE, Stop};
+use super::pocket::{Pocket, Stop};
 use super::textbook::Textbook;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::ones;
@@ -34,24 +35,24 @@ impl Auto {
     /// `pocket` pays for the whole board with every move, so it hands a deep search on.
     #[inline(always)]
     fn search_tiny(&mut self, grid: Grid<'_>, budget: &mut Budget, mut wanted: Wanted<'_>) -> Option<u32> {
-        match self.pocket.search_within(budget, &mut self.stop, &mut wanted) {
+        match self.pocket.search_within(grid, budget, &mut self.stop, &mut wanted) {
             Progress::Done(moves) => moves,
-            Progress::Unfinished => self.hand_on((grid.rows(), grid.cols()), budget, wanted),
+            Progress::Unfinished => self.hand_on(grid, budget, wanted),
         }
     }
 
     #[cold]
-    fn hand_on(&mut self, size: (usize, usize), budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
+    fn hand_on(&mut self, grid: Grid<'_>, budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
         let Self { pocket, stop, bidirectional, .. } = self;
-        if !bidirectional.takes(size.0, size.1) {
-            return pocket.search_freely(budget, wanted);
+        if !bidirectional.takes(grid.rows(), grid.cols()) {
+            return pocket.search_freely(grid, budget, wanted);
         }
         let frontier = (0..SIDE).flat_map(|row| {
             ones((stop.reached[row] ^ stop.expanded[row]).into()).map(move |col| Cell::new(row, col))
         });
         let turns = Turns::at(stop.moves, stop.reached.iter().map(|row| row.count_ones() as usize).sum());
         let visited = Visited { pocket, reached: &stop.reached };
-        bidirectional.resume((size, &visited), (frontier, pocket.ends[1]), turns, budget, wanted)
+        bidirectional.resume((grid, &visited), (frontier, pocket.ends), turns, budget, wanted)
     }
 }
 
@@ -90,7 +91,7 @@ impl Search for Auto {
     }
 
     fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
-        self.search_tiny(grid, budget, Some((grid, path)))
+        self.search_tiny(grid, budget, Some(path))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

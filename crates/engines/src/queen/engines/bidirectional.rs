@@ -29,7 +29,7 @@ use super::parts::rays::{Pause, Rays, Stamps};
 use super::parts::retrace::{self, Wanted};
 use super::parts::scan::strips;
 use super::parts::turns::{FINISH, Outcome, START, Turns};
-use super::parts::{cost, lines};
+use super::parts::{contour, cost, lines};
 use crate::engine::{Engine, Search};
 use crate::{Budget, Cell, Grid, InstructionSet, Limits, Method, Refusal, Variant};
 
@@ -43,6 +43,10 @@ const FEW_BLOCKS: usize = 256;
 /// The rays look at how it is going after this many steps for each block, and a level may take no more.
 const STEPS_PER_BLOCK: usize = 12;
 const FEWEST_STEPS: usize = 1024;
+
+/// The walk along the walls may take this many steps for each row and column. It is tried once, when the search has
+/// cost as much as that could.
+const CONTOUR_STEPS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
@@ -124,12 +128,14 @@ impl Bidirectional {
     /// its start's side found last. The board must be one that this engine [takes](Self::takes).
     pub fn resume(
         &mut self,
-        (size, visited): ((usize, usize), &(impl Source + DepthSource)),
-        (frontier, finish): (impl Iterator<Item = Cell>, Cell),
+        (grid, visited): (Grid<'_>, &(impl Source + DepthSource)),
+        (frontier, ends): (impl Iterator<Item = Cell>, [Cell; 2]),
         turns: Turns,
         budget: &mut Budget,
         wanted: Wanted<'_>,
     ) -> Option<u32> {
+        let size = (grid.rows(), grid.cols());
+        self.ends = ends;
         self.plan = self.plan_for(size.0, size.1).expect("the caller has asked whether the board is taken");
         self.rays.reset(size, self.ray_stride());
         dispatch!(self.instruction_set, simd => convert::copy(simd, size, visited, &mut self.rays));
@@ -138,11 +144,11 @@ impl Bidirectional {
         }
         budget.spend(self.change_work(budget));
         frontier.for_each(|cell| self.rays.put(START, cell));
-        self.rays.put(FINISH, finish);
-        self.search(Form::Rays, turns, budget, wanted)
+        self.rays.put(FINISH, ends[FINISH]);
+        self.search(grid, Form::Rays, turns, budget, wanted)
     }
 
-    fn begin(&mut self, budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
+    fn begin(&mut self, grid: Grid<'_>, budget: &mut Budget, wanted: Wanted<'_>) -> Option<u32> {
         if self.strategy != Strategy::Adaptive {
             budget.lift();
         }
@@ -152,11 +158,12 @@ impl Bidirectional {
                 Form::Rays => self.rays.put(side, end),
             }
         }
-        self.search(self.plan.first, Turns::at(0, 1), budget, wanted)
+        self.search(grid, self.plan.first, Turns::at(0, 1), budget, wanted)
     }
 
     fn search(
         &mut self,
+        grid: Grid<'_>,
         mut form: Form,
         mut turns: Turns,
         budget: &mut Budget,
@@ -166,7 +173,7 @@ impl Bidirectional {
         let moves = loop {
             let next = match form {
                 Form::Blocks => {
-                    dispatch!(self.instruction_set, simd => self.run_blocks(simd, &mut turns, budget))
+                    dispatch!(self.instruction_set, simd => self.run_blocks(simd, grid, &mut turns, budget))
                 }
                 Form::Rays => {
                     dispatch!(self.instruction_set, simd => self.run_rays(simd, &mut turns, budget))
@@ -176,11 +183,14 @@ impl Bidirectional {
                 Next::Met => break Some(turns.moves()),
                 Next::DiedOut => break None,
                 Next::Answer(moves) => return moves,
-                Next::Change => budget.spend(self.change_work(budget)),
+                Next::Change => {
+                    let frontiers = self.rays.sides.iter().map(|side| side.width as u64).sum::<u64>();
+                    budget.spend(self.change_work(budget) + frontiers * cost::MOVE_CELL);
+                }
             }
             form = if form == Form::Blocks { Form::Rays } else { Form::Blocks };
         };
-        if let Some((grid, path)) = wanted.filter(|_| moves.is_some()) {
+        if let Some(path) = wanted.filter(|_| moves.is_some()) {
             self.retrace(form, grid, &turns, path);
         }
         if form == Form::Blocks {
@@ -206,7 +216,13 @@ impl Bidirectional {
     }
 
     #[inline(always)]
-    fn run_blocks<S: Simd>(&mut self, simd: S, turns: &mut Turns, budget: &mut Budget) -> Next {
+    fn run_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: Grid<'_>,
+        turns: &mut Turns,
+        budget: &mut Budget,
+    ) -> Next {
         budget.note(Method::Blocks);
         let (block_work, change_work) = (budget.vector_work(cost::BLOCK), self.change_work(budget));
         // What the rays would have saved since the blocks were last ahead of them.
@@ -234,6 +250,9 @@ impl Bidirectional {
                 Outcome::Grew => {}
             }
             regret = (regret + work).saturating_sub(level.cells as u64 * cost::USUAL_RAY_CELL);
+            if regret == 0 && self.are_ends_separated(grid, change_work, budget) {
+                return Next::DiedOut;
+            }
         }
         let stride = self.ray_stride();
         convert::blocks_to_rays(simd, self.plan.size, stride, &mut self.blocks, &mut self.rays);
@@ -282,6 +301,23 @@ impl Bidirectional {
             convert::copy_depths(simd, self.plan.size, &self.rays, &mut self.blocks);
         }
         Next::Change
+    }
+
+    /// Walks along the walls if that is due, and if the budget has more than the `reserve` for it.
+    #[inline]
+    fn are_ends_separated(&self, grid: Grid<'_>, reserve: u64, budget: &mut Budget) -> bool {
+        let most = CONTOUR_STEPS * (grid.rows() + grid.cols());
+        let price = most as u64 * cost::CONTOUR_STEP;
+        let is_due = self.strategy == Strategy::Adaptive
+            && budget.spent() >= price
+            && !budget.has_used(Method::Contour);
+        if !(is_due && budget.affords(reserve + 2 * price)) {
+            return false;
+        }
+        budget.note(Method::Contour);
+        let (are_separated, steps) = contour::separates(grid, self.ends, most);
+        budget.spend(steps as u64 * cost::CONTOUR_STEP);
+        are_separated
     }
 
     /// Whether the blocks would take the narrower frontier at half the rays' cost.
@@ -342,12 +378,12 @@ impl Engine for Bidirectional {
 }
 
 impl Search for Bidirectional {
-    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        self.begin(budget, None)
+    fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        self.begin(grid, budget, None)
     }
 
     fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
-        self.begin(budget, Some((grid, path)))
+        self.begin(grid, budget, Some(path))
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

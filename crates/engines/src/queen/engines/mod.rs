@@ -3,9 +3,9 @@
 //! | Engine | File | Made of |
 //! |---|---|---|
 //! | `textbook` | [`textbook`] | nothing else |
-//! | `pocket` | [`pocket`] | `scan`, and `retrace` for a path |
-//! | `blocks`, `rays` | [`bidirectional`] | the same, `turns`, and `blocks` or `rays` |
-//! | `auto` | [`auto`] | all of these, `convert` between them, and `lines` as the last resort |
+//! | `pocket` | [`pocket`] | `scan`, `rows`, and `retrace` for a path |
+//! | `blocks`, `rays` | [`bidirectional`] | `scan`, `turns`, `blocks` or `rays`, and `retrace` |
+//! | `auto` | [`auto`] | all of these, `convert` between them, `contour`, and `lines` as the last resort |
 
 mod auto;
 mod bidirectional;
@@ -43,7 +43,7 @@ pub const ENGINES: &[EngineKind] = &[
     },
     EngineKind {
         name: "pocket",
-        summary: "keeps the whole board in two vectors; up to 32x32 only",
+        summary: "keeps the whole board in a few vectors; up to 32x32 only",
         build: |variant| Box::new(pocket::Pocket::new(variant)),
     },
 ];

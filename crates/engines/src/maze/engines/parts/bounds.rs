@@ -20,7 +20,7 @@ use super::arrivals::{Arrivals, OUT};
 use super::cells::{Bits, Cells};
 use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys, START};
 use super::cost;
-use super::map::{GROUND, Map};
+use super::map::{GROUND, Map, Patch};
 use crate::grid::buffer;
 use crate::{Budget, Method};
 
@@ -32,6 +32,9 @@ const MOST_MOVES: usize = 160;
 
 /// Once doors prove to be needed, the waves go no further than this beyond the maze's height and width.
 const BEYOND_EXTENT: usize = 8;
+
+/// The exits' surroundings are searched for this many pairs of steps.
+const AROUND_EXITS: usize = 2;
 
 pub enum Bound {
     Answer(Option<u32>),
@@ -69,6 +72,10 @@ impl<const N: usize> Bounds<N> {
         let (all_open, ground) =
             (patch.kinds(simd, GROUND | code::doors(ALL_KEYS)), patch.kinds(simd, GROUND));
         let start = patch.kind(simd, START, first);
+        budget.spend(level_work * AROUND_EXITS as u64);
+        if are_exits_shut_in(simd, patch, all_open) {
+            return Bound::Answer(None);
+        }
         let (mut with_doors, mut without) = (start, start);
         let (mut lower, mut left) = (usize::MAX, budget.left() - reserve);
         self.levels.clear();
@@ -140,6 +147,19 @@ impl<const N: usize> Bounds<N> {
         let keys = patch.letters(simd, FIRST_KEY, 0, black) | patch.letters(simd, FIRST_KEY, 1, white);
         keys & (patch.letters(simd, FIRST_DOOR, 0, black) | patch.letters(simd, FIRST_DOOR, 1, white))
     }
+}
+
+/// Whether the exits lie in pockets that do not hold the start. From the start, it would take the whole maze to see that.
+#[inline(always)]
+fn are_exits_shut_in<S: Simd, const N: usize>(simd: S, patch: &Patch<N>, open: [Cells<S, N>; 2]) -> bool {
+    let [mut black, mut white] = [patch.kind(simd, EXIT, 0), patch.kind(simd, EXIT, 1)];
+    let mut before = black;
+    for _ in 0..AROUND_EXITS {
+        white = white | (black.spread(0) & open[1]);
+        (before, black) = (black, black | (white.spread(1) & open[0]));
+    }
+    let start = (black & patch.kind(simd, START, 0)) | (white & patch.kind(simd, START, 1));
+    !(black.without(before) | start).any()
 }
 
 /// The textbook visits all cells that the wave without doors has reached before any exit is within reach.

@@ -258,7 +258,10 @@ pub fn seems_labyrinth(grid: Grid<'_>) -> bool {
     let width = grid.cols().min(STRIP);
     [grid.rows() / 3, 2 * grid.rows() / 3].into_iter().filter(|row| row + 1 < grid.rows()).all(|row| {
         let [upper, lower] = [row, row + 1].map(|row| &grid.row(row)[(grid.cols() - width) / 2..][..width]);
-        let is_open = |col: usize| (upper[col] != b'#') & (lower[col] != b'#');
-        !(1..width).any(|col| is_open(col - 1) && is_open(col))
+        // Without branches, so that the compiler checks many cells at once.
+        let squares = upper.iter().zip(lower).zip(upper[1..].iter().zip(&lower[1..]));
+        squares.fold(true, |all, ((a, b), (c, d))| {
+            all & ((*a == b'#') | (*b == b'#') | (*c == b'#') | (*d == b'#'))
+        })
     })
 }

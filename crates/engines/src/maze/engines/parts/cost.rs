@@ -37,6 +37,8 @@ pub const BOUNDS_LEVEL: u64 = 28;
 /// A wave takes a step in a maze of one patch, and in one patch of many.
 pub const SINGLE_STEP: u64 = 20;
 pub const TILED_STEP: u64 = 55;
+/// A sweep takes a step in a maze of one patch.
+pub const SINGLE_SWEEP: u64 = 13;
 /// A wave comes to a patch for the first time.
 pub const OPEN_PATCH: u64 = 50;
 /// A wave's cells in a patch are counted.

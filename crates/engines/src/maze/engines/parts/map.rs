@@ -7,7 +7,7 @@ use fearless_simd_macros::simd;
 use super::cells::{Bits, Cells, WIDTH};
 use super::code::{self, EXIT, FIRST_DOOR, FIRST_KEY, Keys, Kinds, START, WALL};
 use crate::grid::bits::{first_16, first_64, low_bits, ones};
-use crate::grid::buffer;
+use crate::grid::{buffer, prefetch};
 use crate::maze::rules::{LETTERS, MAX_CELLS};
 use crate::{Cell, Grid, InstructionSet, Refusal};
 
@@ -68,7 +68,8 @@ impl<const N: usize> Map<N> {
     /// The grid is borrowed, since copying it so soon after it was written would stall the processor.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
-        let (down, across) = (grid.rows().div_ceil(Self::HEIGHT), grid.cols().div_ceil(WIDTH));
+        let (down, across) =
+            if N == 1 { (1, 1) } else { (grid.rows().div_ceil(Self::HEIGHT), grid.cols().div_ceil(WIDTH)) };
         (self.count, self.extent, self.area) = (down * across, grid.rows() + grid.cols(), grid.area());
         self.across = across;
         if self.patches.len() < self.count {
@@ -195,15 +196,21 @@ impl<const N: usize> Patch<N> {
         for (colour, [a, b, c, d]) in code_bits.iter().enumerate() {
             let bits = [a.load(simd), b.load(simd), c.load(simd), d.load(simd)];
             let all = bits[0] | bits[1] | bits[2] | bits[3];
-            let (low, high) = (quarters(all, bits[0], bits[1]), quarters(all, bits[2], bits[3]));
-            let mut ground = all;
-            for code in START..16 {
-                let cells = low[usize::from(code % 4)] & high[usize::from(code / 4)];
-                self.kinds[usize::from(code)][colour] = cells.store();
-                if (FIRST_DOOR..FIRST_KEY).contains(&code) {
-                    ground = ground ^ cells;
-                }
+            let (low, mut ground) = (quarters(all, bits[0], bits[1]), all);
+            // Written out, since the compiler would keep a loop and look the quarters up in memory.
+            macro_rules! split {
+                ($($high:literal: $($low:literal)*;)*) => {$(
+                    let high = quarters(all, bits[2], bits[3])[$high];
+                    $(
+                        let (code, cells) = (4 * $high + $low, high & low[$low]);
+                        self.kinds[usize::from(code)][colour] = cells.store();
+                        if (FIRST_DOOR..FIRST_KEY).contains(&code) {
+                            ground = ground ^ cells;
+                        }
+                    )*
+                )*};
             }
+            split!(0: 2 3; 1: 0 1 2 3; 2: 0 1 2 3; 3: 0 1 2 3;);
             self.kinds[usize::from(WALL)][colour] = ground.store();
         }
         Ok(())
@@ -228,7 +235,9 @@ fn gather<S: Simd, const N: usize>(
     let [black, white] = into;
     let mut strays = 0;
     for row in 0..(grid.rows() - top).min(16 * N) {
-        let (first, second) = first_64(simd, &grid.row_onwards(top + row)[left..]).split();
+        let text = &grid.row_onwards(top + row)[left..];
+        prefetch::page_after(text);
+        let (first, second) = first_64(simd, text).split();
         let (even, odd) = first.deinterleave(second);
         let (codes, stray) = code::classify(even.combine(odd));
         strays |= stray.to_bitmask();
@@ -257,6 +266,7 @@ fn gather_narrow<S: Simd, const N: usize>(
     let mut words = [[0; 4]; 4];
     let mut strays = 0;
     for four in 0..4 {
+        prefetch::page_after(text(4 * four));
         let upper = first_16(simd, text(4 * four)).combine(first_16(simd, text(4 * four + 1)));
         let lower = first_16(simd, text(4 * four + 2)).combine(first_16(simd, text(4 * four + 3)));
         let on_board =

@@ -31,6 +31,10 @@ pub const SPRINT_CELL: u64 = 62;
 pub const LOOK_CELL: u64 = 3;
 /// A frontier cell is sorted into its block.
 pub const DENSITY_CELL: u64 = 40;
+/// A frontier cell goes from one form to another.
+pub const MOVE_CELL: u64 = 16;
+/// The walk along the walls takes a step.
+pub const CONTOUR_STEP: u64 = 18;
 /// What the rays usually take for a cell, all in all. The blocks are held against this.
 pub const USUAL_RAY_CELL: u64 = 56;
 
@@ -42,5 +46,5 @@ pub const BLOCK: u64 = 340;
 pub const CONVERT_STRIP: u64 = 24;
 /// A change of form has to set the new one up.
 pub const CHANGE: u64 = 300;
-/// `pocket` makes one move on 16 rows.
-pub const POCKET_HALF: u64 = 200;
+/// `pocket` makes one move on 8 rows.
+pub const POCKET_VECTOR: u64 = 45;

@@ -2,10 +2,12 @@
 //! other, and no part knows an engine.
 
 pub mod blocks;
+pub mod contour;
 pub mod convert;
 pub mod cost;
 pub mod lines;
 pub mod rays;
 pub mod retrace;
+pub mod rows;
 pub mod scan;
 pub mod turns;

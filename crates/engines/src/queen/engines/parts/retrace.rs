@@ -13,8 +13,8 @@ use super::turns::{FINISH, START};
 use crate::queen::rules::DIRECTIONS;
 use crate::{Cell, Grid};
 
-/// The board and the list to which its path is to be appended, if a path is wanted.
-pub type Wanted<'a> = Option<(Grid<'a>, &'a mut Vec<Cell>)>;
+/// The list to which the path is to be appended, if one is wanted.
+pub type Wanted<'a> = Option<&'a mut Vec<Cell>>;
 
 /// What one side of a search knows of a cell.
 pub enum Mark {

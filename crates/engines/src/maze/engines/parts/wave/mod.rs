@@ -35,6 +35,12 @@ pub trait Listener<S: Simd, const N: usize> {
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N>;
 }
 
+/// Hears of each step of a [sweep](Wave::sweep) too.
+pub trait Follower<S: Simd, const N: usize>: Listener<S, N> {
+    /// Takes note of a step in so many patches, which are none once the wave has died out, and says whether to go on.
+    fn stepped(&mut self, patches: usize) -> bool;
+}
+
 /// The cells of one patch that a wave is about to visit.
 pub struct Frontier<S: Simd, const N: usize> {
     pub patch: usize,
@@ -46,6 +52,8 @@ pub struct Frontier<S: Simd, const N: usize> {
 pub trait Wave<const N: usize>: Default + Send {
     /// What a step costs for 16 rows of a patch.
     const STEP: u64;
+    /// What it costs in a sweep.
+    const SWEEP: u64 = Self::STEP;
 
     /// Starts anew, with no cell visited.
     fn reset<S: Simd>(&mut self, simd: S, map: &Map<N>, rules: Rules);
@@ -62,6 +70,23 @@ pub trait Wave<const N: usize>: Default + Send {
         colour: usize,
         listener: &mut impl Listener<S, N>,
     ) -> usize;
+
+    /// Takes one step after another, the first of this colour. A wave that has swept may not know what it has visited, so
+    /// it can only sweep on. It may also be a few steps late to see that it has died out.
+    #[inline(always)]
+    fn sweep<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &Map<N>,
+        mut colour: usize,
+        follower: &mut impl Follower<S, N>,
+    ) {
+        while let patches = self.step(simd, map, colour, follower)
+            && follower.stepped(patches)
+        {
+            colour ^= 1;
+        }
+    }
 
     /// How many patches it has come to since it was reset.
     fn patches_opened(&self) -> usize;
@@ -157,10 +182,21 @@ impl<const N: usize> Ground<N> {
     ) -> Cells<S, N> {
         let unvisited = self.unvisited[colour % 2].load(simd);
         let new = arriving & unvisited;
-        self.unvisited[colour % 2] = unvisited.without(arriving).store();
-        let hits = new & self.targets[colour % 2].load(simd);
-        if hits.any() { new.without(listener.reached(simd, patch, hits)) } else { new }
+        self.unvisited[colour % 2] = (unvisited ^ new).store();
+        if !(new & self.targets[colour % 2].load(simd)).any() {
+            return new;
+        }
+        let (new, targets) = (&new.store(), &self.targets[colour % 2]);
+        let stopped = listener.reached(simd, patch, afresh(new).load(simd) & afresh(targets).load(simd));
+        afresh(new).load(simd).without(stopped)
     }
+}
+
+/// Makes the compiler read a set from memory again. Otherwise it keeps what the rare hit needs through every step, and
+/// with 256-bit vectors runs out of registers.
+#[inline(always)]
+fn afresh<T>(set: T) -> T {
+    std::hint::black_box(set)
 }
 
 #[inline(always)]

@@ -93,7 +93,9 @@ impl Tiling {
 
     /// The top left cell of a block on the board.
     pub fn corner_of(self, block: usize) -> Cell {
-        Cell::new(((block - 2) / self.stride - 1) * 8, (block - 2) % self.stride * 64)
+        // A division of 32 bits takes a third of the time on older processors.
+        let (block, stride) = (block as u32 - 2, self.stride as u32);
+        Cell::new((block / stride - 1) as usize * 8, (block % stride) as usize * 64)
     }
 }
 
@@ -122,14 +124,14 @@ pub fn parse<S: Simd>(
             };
             let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
             for (strip, (state, bytes)) in states.iter_mut().zip(text.as_chunks().0).enumerate() {
-                prefetch::page_after(&bytes[0]);
+                prefetch::page_after(bytes);
                 let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
                 put(state, scan.open);
                 if scan.odd != 0 {
                     ends.note(scan.odd, row, strip)?;
                 }
             }
-            tail.first().inspect(|byte| prefetch::page_after(byte));
+            prefetch::page_after(tail);
             let scan = Scan::of(first_64(simd, tail), tail_cells);
             put(&mut tail_states[0], scan.open);
             if scan.odd != 0 {

@@ -1,9 +1,31 @@
 //! One level of the rays, as two loops without branches: one lists the rays, and one follows them.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x8, u8x16, u32x4, u32x8};
+use fearless_simd::{u8x16, u32x4, u32x8};
 
 use super::stamps::WALL;
+use crate::queen::rules::DIRECTIONS;
+
+/// Which of the directions is straight down.
+const DOWN: usize = 6;
+
+/// For each set of directions, its rays side by side: how many rows each goes down, and what else it adds to a cell's
+/// ray. Looking that up is quicker than gathering the set's lanes from all eight.
+static FIRST_STEPS: [[[u32; 8]; 2]; 256] = {
+    let (mut table, mut set) = ([[[0; 8]; 2]; 256], 0_usize);
+    while set < table.len() {
+        let (mut left, mut lane) = (set, 0);
+        while left != 0 {
+            let direction = left.trailing_zeros() as usize;
+            let (down, right) = DIRECTIONS[direction];
+            (table[set][0][lane], table[set][1][lane]) =
+                (down as u32, (8 * right + direction as isize) as u32);
+            (left, lane) = (left & (left - 1), lane + 1);
+        }
+        set += 1;
+    }
+    table
+};
 
 /// Tells which of a cell's neighbours are open to one side.
 #[derive(Clone, Copy)]
@@ -46,12 +68,14 @@ pub fn list_rays<S: Simd>(
     rays: &mut [u32],
 ) -> Option<usize> {
     let simd = neighbours.simd;
-    let first_steps = u32x8::load_array(simd, offsets) + u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+    let band = u32x8::splat(simd, offsets[DOWN]);
     let mut listed = 0u32;
     for &cell in frontier {
         let open = neighbours.open(cell);
         let slots = rays.get_mut(listed as usize..listed as usize + 8)?;
-        (first_steps + cell * 8).compress(mask32x8::from_bitmask(simd, open)).store_slice(slots);
+        let [down, rest] = &FIRST_STEPS[open as usize];
+        (u32x8::load_array_ref(simd, down) * band + u32x8::load_array_ref(simd, rest) + cell * 8)
+            .store_slice(slots);
         listed += open.count_ones();
     }
     Some(listed as usize)

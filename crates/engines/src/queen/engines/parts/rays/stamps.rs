@@ -14,7 +14,7 @@ use fearless_simd_macros::simd;
 use super::super::retrace::{Mark, Trail};
 use super::super::scan::{Ends, Scan, strips};
 use crate::grid::bits::{low_bits, ones};
-use crate::grid::buffer;
+use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Refusal};
 
 /// A stamp is 0, or `WALL`, or the bit of the side that found the cell together with a bit for the level.
@@ -95,6 +95,7 @@ impl Stamps {
         self.cells.fill(b'X');
         let first = self.index_of(Cell::new(0, 0));
         for (row, stamps) in self.cells[first..].chunks_exact_mut(self.stride).take(grid.rows()).enumerate() {
+            prefetch::page_after(grid.row(row));
             stamps[..grid.cols()].copy_from_slice(grid.row(row));
         }
         let (mut ends, stride) = (Ends::default(), self.stride);
