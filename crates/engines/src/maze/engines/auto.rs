@@ -32,7 +32,7 @@ use crate::grid::layout::Packed;
 use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
 
 /// Up to this many cells, nothing that has to be set up pays.
-const TINY: usize = 30;
+const TINY: usize = 24;
 
 /// A maze is read into patches if they take up at most this many times its cells.
 const PADDING_TO_START: usize = 4;
@@ -42,7 +42,7 @@ const PADDING_TO_CHANGE: usize = 16;
 const FIRST_LOOK: usize = 64;
 
 /// A turn of the planes has at least this many steps, and at least this many moves' worth.
-const TURN_STEPS: usize = 64;
+const TURN_STEPS: usize = 48;
 const TURN_MOVES: usize = 16;
 
 /// After this many moves, or a quarter of its extent, a front that is still thin is likely to stay so.
@@ -50,9 +50,12 @@ const DEEP: usize = 32;
 
 /// With this many key sets on the move, the same ground is being covered over and over.
 const MANY_WAVES: usize = 6;
+/// A step in one whole patch costs the most beside a landmark's, so there it pays to turn to the landmarks sooner.
+const MANY_WAVES_IN_ONE_PATCH: usize = 4;
 /// The landmarks begin once the planes have taken this many steps, and this part of what they will take.
-const STEPS_BEFORE_LANDMARKS: usize = 100;
-const LANDMARKS_PER_STEP: usize = 32;
+/// Those steps are of 16 rows.
+const STEPS_BEFORE_LANDMARKS: usize = 160;
+const LANDMARKS_PER_STEP: usize = 64;
 /// A flood for any path at all is tried after this many sweeps, and again after this many times the steps.
 const FLOOD_SPACING: usize = 4;
 /// The steps that a wave takes in each patch of a large open maze.
@@ -180,6 +183,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
         let (step_work, walk_price) = (W::step_work(budget), cost::walk_load(self.map.area));
         // In one patch the budget is tight and the walk's price low, so that price is not kept back.
         let walk_reserve = if is_tiled { walk_price } else { 0 };
+        let many_waves = if N > 1 && !is_tiled { MANY_WAVES_IN_ONE_PATCH } else { MANY_WAVES };
         let (mut regret, mut beside) = (Regret::default(), Beside::Undecided);
         self.planes.begin(simd, &self.map, letters, budget);
         loop {
@@ -207,7 +211,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             let regrets = |regret: &Regret| N > 1 && may_regret && regret.room(walk_price) == 0;
             let reserved = walk_reserve + planes.reserve as u64 * step_work;
             let lacks = |budget: &Budget, margin| N > 1 && !budget.affords(reserved + margin);
-            let is_due = (planes.live() >= MANY_WAVES || beside.has_begun())
+            let is_due = (planes.live() >= many_waves || beside.has_begun())
                 && beside.is_due(simd, map, planes.steps, sweep);
             // Counting the states takes time, so it waits until something depends on them.
             let is_short = lacks(budget, TURN_STEPS as u64 * step_work / 4) && !planes.was_paid_ahead();
@@ -299,7 +303,7 @@ impl Beside {
         if let Self::Undecided = self {
             *self = match landmarks::count(simd, map) {
                 count @ ..=graph::MOST => Self::Landmarks {
-                    due: STEPS_BEFORE_LANDMARKS + count * sweep / LANDMARKS_PER_STEP,
+                    due: STEPS_BEFORE_LANDMARKS / N + count * sweep / LANDMARKS_PER_STEP,
                     begun: false,
                 },
                 _ => Self::Flood { due: FLOOD_SPACING * sweep },

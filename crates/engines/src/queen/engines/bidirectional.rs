@@ -45,8 +45,8 @@ const STEPS_PER_BLOCK: usize = 12;
 const FEWEST_STEPS: usize = 1024;
 
 /// The walk along the walls may take this many steps for each row and column. It is tried once, when the search has
-/// cost as much as that could.
-const CONTOUR_STEPS: usize = 8;
+/// cost twice as much as that could.
+const CONTOUR_STEPS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
@@ -173,7 +173,7 @@ impl Bidirectional {
         let moves = loop {
             let next = match form {
                 Form::Blocks => {
-                    dispatch!(self.instruction_set, simd => self.run_blocks(simd, grid, &mut turns, budget))
+                    dispatch!(self.instruction_set, simd => self.run_blocks(simd, &mut turns, budget))
                 }
                 Form::Rays => {
                     dispatch!(self.instruction_set, simd => self.run_rays(simd, &mut turns, budget))
@@ -219,7 +219,6 @@ impl Bidirectional {
     fn run_blocks<S: Simd>(
         &mut self,
         simd: S,
-        grid: Grid<'_>,
         turns: &mut Turns,
         budget: &mut Budget,
     ) -> Next {
@@ -250,7 +249,7 @@ impl Bidirectional {
                 Outcome::Grew => {}
             }
             regret = (regret + work).saturating_sub(level.cells as u64 * cost::USUAL_RAY_CELL);
-            if regret == 0 && self.are_ends_separated(grid, change_work, budget) {
+            if regret == 0 && self.are_ends_separated(change_work, budget) {
                 return Next::DiedOut;
             }
         }
@@ -305,17 +304,17 @@ impl Bidirectional {
 
     /// Walks along the walls if that is due, and if the budget has more than the `reserve` for it.
     #[inline]
-    fn are_ends_separated(&self, grid: Grid<'_>, reserve: u64, budget: &mut Budget) -> bool {
-        let most = CONTOUR_STEPS * (grid.rows() + grid.cols());
+    fn are_ends_separated(&self, reserve: u64, budget: &mut Budget) -> bool {
+        let most = CONTOUR_STEPS * (self.plan.size.0 + self.plan.size.1);
         let price = most as u64 * cost::CONTOUR_STEP;
         let is_due = self.strategy == Strategy::Adaptive
-            && budget.spent() >= price
+            && budget.spent() >= 2 * price
             && !budget.has_used(Method::Contour);
         if !(is_due && budget.affords(reserve + 2 * price)) {
             return false;
         }
         budget.note(Method::Contour);
-        let (are_separated, steps) = contour::separates(grid, self.ends, most);
+        let (are_separated, steps) = contour::separates(|cell| self.blocks.is_free(cell), self.ends, most);
         budget.spend(steps as u64 * cost::CONTOUR_STEP);
         are_separated
     }

@@ -72,9 +72,12 @@ impl<const N: usize> Bounds<N> {
         let (all_open, ground) =
             (patch.kinds(simd, GROUND | code::doors(ALL_KEYS)), patch.kinds(simd, GROUND));
         let start = patch.kind(simd, START, first);
-        budget.spend(level_work * AROUND_EXITS as u64);
-        if are_exits_shut_in(simd, patch, all_open) {
-            return Bound::Answer(None);
+        // A tiny maze is soon flooded anyway.
+        if N > 1 {
+            budget.spend(level_work * AROUND_EXITS as u64);
+            if are_exits_shut_in(simd, patch, all_open) {
+                return Bound::Answer(None);
+            }
         }
         let (mut with_doors, mut without) = (start, start);
         let (mut lower, mut left) = (usize::MAX, budget.left() - reserve);

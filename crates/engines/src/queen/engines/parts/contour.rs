@@ -17,18 +17,16 @@
 //!
 //! **Cost.** A step for each side of a wall cell that it passes. The caller sets a limit.
 
-use crate::queen::rules::tile_of;
-use crate::{Cell, Grid, Tile};
+use crate::Cell;
 
 /// A place or a direction, as row and column.
 type Vector = (isize, isize);
 
-/// Says whether the ends are sure to be separated, and how many of the `most` steps that took.
-pub fn separates(grid: Grid<'_>, ends: [Cell; 2], most: usize) -> (bool, usize) {
+/// Says whether the ends are sure to be separated, and how many of the `most` steps that took. `is_free` is asked
+/// about cells on the board and just beside it.
+#[inline(never)]
+pub fn separates(is_free: impl Fn(Vector) -> bool, ends: [Cell; 2], most: usize) -> (bool, usize) {
     let [start, finish] = ends.map(|end| (end.row as isize, end.col as isize));
-    let is_free = |(row, col): Vector| {
-        grid.get(Cell::new(row as usize, col as usize)).is_some_and(|byte| tile_of(byte) != Some(Tile::Wall))
-    };
     let distance = |one: Vector, other: Vector| one.0.abs_diff(other.0) + one.1.abs_diff(other.1);
     let is_on_route = |cell: Vector| {
         (cell.0 == start.0 || cell.1 == finish.1)

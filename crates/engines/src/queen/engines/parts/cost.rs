@@ -34,7 +34,7 @@ pub const DENSITY_CELL: u64 = 40;
 /// A frontier cell goes from one form to another.
 pub const MOVE_CELL: u64 = 16;
 /// The walk along the walls takes a step.
-pub const CONTOUR_STEP: u64 = 18;
+pub const CONTOUR_STEP: u64 = 22;
 /// What the rays usually take for a cell, all in all. The blocks are held against this.
 pub const USUAL_RAY_CELL: u64 = 56;
 

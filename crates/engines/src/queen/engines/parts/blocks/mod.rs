@@ -103,6 +103,15 @@ impl Blocks {
         [start.0[row % 8], finish.0[row % 8]]
     }
 
+    /// Whether a cell is no wall, as long as the sides have not met. It may lie just outside the board.
+    #[inline(always)]
+    pub fn is_free(&self, (row, col): (isize, isize)) -> bool {
+        // One band and one block further on, no coordinate is negative.
+        let cell = Cell::new((row + 8) as usize, (col + 64) as usize);
+        let [start, finish] = &self.states[self.tiling.block_of(cell) - self.tiling.stride - 1].unvisited;
+        (start.0[cell.row % 8] | finish.0[cell.row % 8]) >> (cell.col % 64) & 1 == 1
+    }
+
     #[inline(always)]
     pub fn set_strip(&mut self, row: usize, strip: usize, unvisited: [u64; 2]) {
         let [start, finish] = &mut self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
