@@ -51,3 +51,27 @@ fn each_path_is_as_long_as_its_answer_and_joins_the_ends_of_its_own_board() {
         }
     }
 }
+
+#[test]
+fn paths_and_case_numbers_do_not_depend_on_the_threads_or_the_instruction_set() {
+    let bench = Workbench::new();
+    let families = [
+        "queen-30 --rows 90 --cols 200",
+        "queen-labyrinth --rows 61 --cols 99",
+        "maze-vault",
+        "maze-crowded",
+    ];
+    let datasets = families.map(|family| bench.output(&format!("generate {family} --cases 40")));
+    bench.write("cases", datasets.join("1 2\nS?\n"));
+    let run = |threads: usize, instruction_set: &str| {
+        let mut command = bench.command(&format!("solve cases --paths --keep-going --threads {threads}"));
+        String::from_utf8(command.env("GRIDRUSH_SIMD", instruction_set).output().unwrap().stdout).unwrap()
+    };
+    let sets = gridrush_engines::instruction_sets();
+    let expected = run(1, sets[0].0);
+    assert_eq!(expected.lines().count(), 163);
+    assert!(expected.lines().zip(1..).all(|(line, case)| line.starts_with(&format!(r#"{{"case":{case},"#))));
+    for (threads, (name, _)) in (2..).zip(sets) {
+        assert!(run(threads, name) == expected, "{name} on {threads} threads");
+    }
+}

@@ -1,4 +1,4 @@
-//! `gridrush report` on a recorded run. The fixture is of format 1, which has to stay readable.
+//! `gridrush report` on a recorded run. There is a fixture of each format, and all have to stay readable.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -40,6 +40,20 @@ fn csv_rows(text: &str) -> Vec<BTreeMap<String, String>> {
 #[test]
 fn the_same_samples_give_the_same_bytes() {
     assert!(files_for(SAMPLES) == files_for(SAMPLES));
+}
+
+#[test]
+fn format_2_keeps_its_turns_its_fall_backs_its_remarks_and_its_later_goal() {
+    let files = files_for(include_str!("../fixtures/samples-v2.jsonl"));
+    let rows = csv_rows(&files["summary.csv"]);
+    let cells = |name: &str| {
+        let row = rows.iter().find(|row| row["variant"] == name).unwrap();
+        ["verdict", "timing", "gate"].map(|column| row[column].as_str())
+    };
+    assert_eq!([cells("more"), cells("sleepy")], [["slower", "turns", "fail"], ["slower", "whole", "fail"]]);
+    for words in ["sleepy sleeps or waits", "wrote to standard error: yawn", "beyond the 5% allowed"] {
+        assert!(files["README.md"].contains(words), "{words}");
+    }
 }
 
 #[test]

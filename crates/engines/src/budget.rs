@@ -102,13 +102,7 @@ impl Budget {
     /// What may still be spent. It is negative after a step that cost more than was left.
     #[inline]
     pub(crate) fn left(&self) -> i64 {
-        (self.allowance + self.earnings_of(self.proved)) as i64 - self.spent as i64
-    }
-
-    /// What so much of `textbook`'s work earns once it is proved.
-    #[inline]
-    pub(crate) fn earnings_of(&self, work: u64) -> u64 {
-        work * self.earnings / 256
+        (self.allowance + self.proved * self.earnings / 256) as i64 - self.spent as i64
     }
 
     /// What may be spent while so much is kept back.

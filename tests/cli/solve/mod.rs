@@ -1,5 +1,6 @@
 //! `solve` and `merge`, through the command line.
 
+mod archives;
 mod faults;
 mod limits;
 mod output;

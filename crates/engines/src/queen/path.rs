@@ -8,8 +8,6 @@
 //!
 //! This shares nothing with the engines, so that it can check them.
 
-use std::iter::successors;
-
 use super::rules::{DIRECTIONS, tile_of};
 use crate::grid::buffer;
 use crate::{Cell, Grid, PathFinder, Tile};
@@ -36,13 +34,14 @@ impl PathFinder for Finder {
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
         let Some([start, mut here]) = self.load(grid) else { return };
         let Some(moves) = self.search(start, here) else { return };
-        let (first, stride) = (path.len(), self.stride);
-        let cell_of = |index: usize| Cell::new(index / stride - 1, index % stride - 1);
+        let (first, stride) = (path.len(), self.stride as u32);
+        let cell_of = |index: usize| {
+            Cell::new((index as u32 / stride - 1) as usize, (index as u32 % stride - 1) as usize)
+        };
+        let steps = DIRECTIONS.map(|(down, right)| down * self.stride as isize + right);
         path.push(cell_of(here));
         for distance in (0..moves).rev() {
-            let mut in_sight = DIRECTIONS.into_iter().flat_map(|direction| self.ray(here, direction));
-            here = in_sight
-                .find(|&cell| self.marks[cell] & !(REACHED - 1) == reached_at(distance))
+            here = (steps.iter().find_map(|&step| self.first_in_sight(here, step, reached_at(distance))))
                 .expect("a reached cell sees the cell that it was reached from");
             path.push(cell_of(here));
         }
@@ -109,10 +108,15 @@ impl Finder {
         None
     }
 
-    /// The cells that a queen on `origin` can move to in one direction.
-    fn ray(&self, origin: usize, (down, right): (isize, isize)) -> impl Iterator<Item = usize> {
-        let step = move |cell: usize| cell.wrapping_add_signed(down * self.stride as isize + right);
-        successors(Some(step(origin)), move |&cell| Some(step(cell)))
-            .take_while(|&cell| self.marks[cell] != WALL)
+    /// The nearest cell that a queen on `cell` can move to in one direction, of those that were `reached` so.
+    fn first_in_sight(&self, mut cell: usize, step: isize, reached: u8) -> Option<usize> {
+        loop {
+            cell = cell.wrapping_add_signed(step);
+            match self.marks[cell] {
+                WALL => return None,
+                mark if mark & !(REACHED - 1) == reached => return Some(cell),
+                _ => {}
+            }
+        }
     }
 }

@@ -59,6 +59,19 @@ fn a_field_of_keys_just_before_the_exit_does_not_overdraw_the_budget() {
 }
 
 #[test]
+fn a_wide_frontier_on_many_floors_is_not_handed_over_at_a_loss() {
+    let mut board = Board::filled(16, 64, b'.');
+    stamp(
+        &mut board,
+        "1fFdeCCECfdBbB1dAAbF#DFAB1 EcEabDCACFAFE1BBaDFE#aACBC 1....#....d###CAEcC####### ...D.a..#....aDBEEB#######
+         ..#.d.......##C1DDEFD..... ...a........##eBEdAcC..... ..FC#..F....##FCFBfFb..... ...EE#.B.....#aeEAbDF.....
+         #.d#Fc...........ABCe....# eC##....D.C.fA#.a1.1.FBE1e 1#E#0BA..................1 ####F##.....C.....eCeCeCe#
+         ...##...#.........1#1#1#1. .B.#..............######## ...#a.#.#..c............## .F.#a....b#...##.#..f#.###",
+    );
+    assert_within_bound(Problem::Maze, &board);
+}
+
+#[test]
 fn a_start_behind_doors_does_not_pay_for_the_maze_beyond() {
     for (_, family) in families().filter(|(descriptor, _)| descriptor.problem == Problem::Maze) {
         for side in [16, 17, 49, 64, 130] {
@@ -90,6 +103,21 @@ fn a_short_search_for_cliffs_finds_none() {
             let (ratio, board) = pair.climb(seed, 150);
             assert!(ratio <= BOUND, "{ratio:.2} on\n{board}");
         }
+    }
+}
+
+#[test]
+fn an_exit_in_a_pocket_or_a_wall_across_the_board_is_seen_without_searching_it_all() {
+    let (mut maze, mut board) = (Board::filled(50, 50, b'.'), Board::filled(900, 900, b'.'));
+    stamp(&mut maze, "1.# ### 0..");
+    let rng = &mut CaseRng::new(10, 0);
+    for (index, cell) in board.cells_mut().iter_mut().enumerate() {
+        *cell = if index % 900 == 450 || rng.below(5) == 0 { b'X' } else { b'.' };
+    }
+    (board[Cell::new(30, 30)], board[Cell::new(870, 870)]) = (b'S', b'F');
+    for (problem, board) in [(Problem::Maze, maze), (Problem::Queen, board)] {
+        let ratio = Pair::new(problem).ratio(&board).unwrap();
+        assert!(ratio < 0.05, "{problem}: {ratio:.3}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
-    Board, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
+    Board, Buffers, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
 };
 
 use crate::boards::{every_board, halls_and_corridors, random};
@@ -122,6 +122,51 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
     assert_ran(&queens, true, &[Method::RaysToBlocks]);
     assert_ran(&queens, false, &[Method::Lines]);
     assert_ran(&mazes, true, &[Method::PlanesToWalk]);
+}
+
+/// Near two in five open cells, walls come to separate the ends in every way.
+#[test]
+fn engines_agree_where_walls_barely_separate_the_ends() {
+    let mut queens = Contenders::of(Problem::Queen);
+    queens.all.retain(|(variant, _)| variant.engine == "auto" && variant.buffers == Buffers::Reuse);
+    let rng = &mut CaseRng::new(11, 0);
+    for _ in 0..60 {
+        let mut board = Board::filled(rng.within(150..=260), rng.within(150..=260), b'.');
+        let (rows, cols, walls) = (board.rows(), board.cols(), rng.within(50..=350));
+        board.cells_mut().iter_mut().filter(|_| rng.below(1000) < walls).for_each(|cell| *cell = b'X');
+        // A wandering wall has gaps where it only touches at a corner.
+        let (mut col, gaps) = (cols / 2, rng.below(3));
+        for row in 0..rows {
+            let is_joined = rng.below(rows) >= gaps;
+            board[Cell::new(row, col)] = if is_joined { b'X' } else { b'.' };
+            col = (col + rng.below(3) - 1).clamp(20, cols - 20);
+            board[Cell::new(row, col)] = b'X';
+        }
+        let ends =
+            [Cell::new(rng.below(rows), rng.below(9)), Cell::new(rng.below(rows), cols - 1 - rng.below(9))];
+        [board[ends[0]], board[ends[1]]] = rng.pick(&[*b"SF", *b"FS"]);
+        queens.agree_on(&board);
+    }
+    assert_ran(&queens, true, &[Method::Contour]);
+}
+
+#[test]
+fn a_maze_with_more_arrivals_than_there_is_room_for_still_gets_its_path() {
+    let mut board = Board::filled(60, 60, b'.');
+    for (index, cell) in
+        board.cells_mut().iter_mut().enumerate().filter(|(index, _)| index / 60 % 2 * (index % 2) == 1)
+    {
+        *cell = b"abcdef"[index / 2 % 6];
+    }
+    (board[Cell::new(0, 0)], board[Cell::new(59, 58)]) = (b'0', b'1');
+    let (mut scratch, mut path) =
+        (Scratch::new(Variant { engine: "planes", ..Variant::default() }), Vec::new());
+    assert_eq!(
+        (scratch.prepare(Problem::Maze, board.grid()).unwrap().trace(&mut path).0, path.len()),
+        (Some(117), 0)
+    );
+    assert_eq!(scratch.solve_with_path(Problem::Maze, board.grid(), &mut path), Ok(Some(117)));
+    assert_eq!(((Descriptor::of(Problem::Maze).check_path)(board.grid(), &path), path.len()), (Ok(()), 118));
 }
 
 #[test]

@@ -7,6 +7,9 @@ use crate::record::{Analysis, Cores, CrossCheck, Length, Method, Pair, Progress,
 const MOST_REASONS: usize = 6;
 const MOST_NAMES: usize = 3;
 
+/// Whole runs that leave room for a larger gap are no check on the turns.
+const LOOSEST_CHECK: f64 = 0.25;
+
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     in_turns(analysis).into_iter().chain(whole(analysis.run)).chain(ending(analysis.run)).collect()
 }
@@ -45,7 +48,7 @@ fn in_turns(analysis: &Analysis) -> Option<String> {
         [only] => (format!("Timed in turns {by}, in {}.", count(only.rounds(), "round")), ""),
         _ => (format!("{} were timed in turns {by}.", count(pairs.len(), "pair")), "typically "),
     };
-    Some(match gaps.get(gaps.len() / 2).filter(|&&gap| gap < 1.0) {
+    Some(match gaps.get(gaps.len() / 2).filter(|&&gap| gap < LOOSEST_CHECK) {
         Some(&gap) => format!("{opening} Whole runs agree, {typically}to within {}.", percent(gap)),
         None => format!("{opening} The whole runs are too few or too noisy to check that."),
     })

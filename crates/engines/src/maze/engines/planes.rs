@@ -64,7 +64,7 @@ struct Ahead {
     moves: u32,
     /// The states up to and with this frontier.
     states: usize,
-    /// Whether `textbook` takes so long over its states that they pay for their move.
+    /// Whether its states have earned what their move costs.
     pays: bool,
 }
 
@@ -226,9 +226,10 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
             return Progress::Done(Some(self.moves));
         }
         let next_move = (self.reserve / RESERVED_MOVES) as u64 * W::step_work(budget) + counting;
-        let pays = budget.earnings_of(states as u64 * cost::STATE) >= next_move;
-        self.ahead = Ahead { moves: self.moves, states: self.states.max(self.ahead.states) + states, pays };
-        budget.prove(self.ahead.states as u64 * cost::STATE);
+        let (states, left) = (self.states.max(self.ahead.states) + states, budget.left());
+        // The states earn nothing if another method has proved as much already.
+        budget.prove(states as u64 * cost::STATE);
+        self.ahead = Ahead { moves: self.moves, states, pays: budget.left() - left >= next_move as i64 };
         Progress::Unfinished
     }
 

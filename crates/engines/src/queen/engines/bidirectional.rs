@@ -216,12 +216,7 @@ impl Bidirectional {
     }
 
     #[inline(always)]
-    fn run_blocks<S: Simd>(
-        &mut self,
-        simd: S,
-        turns: &mut Turns,
-        budget: &mut Budget,
-    ) -> Next {
+    fn run_blocks<S: Simd>(&mut self, simd: S, turns: &mut Turns, budget: &mut Budget) -> Next {
         budget.note(Method::Blocks);
         let (block_work, change_work) = (budget.vector_work(cost::BLOCK), self.change_work(budget));
         // What the rays would have saved since the blocks were last ahead of them.

@@ -1,0 +1,169 @@
+//! Archives of independent frames, which the workers unpack.
+
+use std::io::Write;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::{ANSWERS, CLEAN, Workbench, gzip, seeded, utf16, zstd};
+use crate::datasets::damaged_dataset;
+
+/// A frame that states the size of its text, and has a checksum.
+fn frame(text: &[u8]) -> Vec<u8> {
+    let mut encoder = zstd::bulk::Compressor::new(1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    encoder.compress(text).unwrap()
+}
+
+fn skippable(magic: u32, payload: &[u8]) -> Vec<u8> {
+    [&magic.to_le_bytes(), &(payload.len() as u32).to_le_bytes(), payload].concat()
+}
+
+fn seek_table(sizes: &[[usize; 2]]) -> Vec<u8> {
+    let numbers = sizes.iter().flatten().copied().chain([sizes.len()]);
+    let mut payload: Vec<u8> = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
+    payload.extend([0, 0xb1, 0xea, 0x92, 0x8f]);
+    skippable(0x184d_2a5e, &payload)
+}
+
+fn seekable(pieces: &[&[u8]]) -> Vec<u8> {
+    let frames: Vec<_> = pieces.iter().map(|piece| frame(piece)).collect();
+    let sizes: Vec<_> = frames.iter().zip(pieces).map(|(frame, piece)| [frame.len(), piece.len()]).collect();
+    [frames.concat(), seek_table(&sizes)].concat()
+}
+
+/// pzstd puts each frame's length before it, and states no size of text.
+fn pzstd(pieces: &[&[u8]]) -> Vec<u8> {
+    let with_length =
+        |frame: Vec<u8>| [skippable(0x184d_2a50, &(frame.len() as u32).to_le_bytes()), frame].concat();
+    pieces.iter().flat_map(|piece| with_length(zstd(piece))).collect()
+}
+
+fn bgzf(pieces: &[&[u8]]) -> Vec<u8> {
+    let block = |text: &[u8]| {
+        let header = flate2::GzBuilder::new().extra(*b"BC\x02\0\0\0");
+        let mut encoder = header.write(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(text).unwrap();
+        let mut block = encoder.finish().unwrap();
+        let length = block.len() as u16 - 1;
+        block[16..18].copy_from_slice(&length.to_le_bytes());
+        block
+    };
+    pieces.iter().flat_map(|piece| piece.chunks(65_280)).chain([&[][..]]).flat_map(block).collect()
+}
+
+type Pack = fn(&[&[u8]]) -> Vec<u8>;
+const PACKERS: [Pack; 3] = [seekable, pzstd, bgzf];
+
+/// Some megabytes of tiny and large cases, with CRLF.
+fn large_dataset() -> String {
+    let wide = format!("2 700000\nS{0}\n{0}F\n", ".".repeat(699_999));
+    format!("{}{wide}", CLEAN.repeat(4000)).repeat(3).replace('\n', "\r\n")
+}
+
+#[test]
+fn frames_that_cut_cases_anywhere_give_the_plain_output() {
+    let text = large_dataset();
+    let bench = Workbench::with("plain", &text);
+    let expected = bench.output("solve plain --format csv");
+    for (pack, size) in PACKERS.into_iter().zip([100_003, 600_001, 65_280]) {
+        bench.write("data", pack(&text.as_bytes().chunks(size).collect::<Vec<_>>()));
+        for threads in [1, 3] {
+            assert!(
+                bench.output(&format!("solve data --format csv --threads {threads}")) == expected,
+                "{size}"
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(25))]
+
+    /// Each of pzstd's frames is reckoned at a block of 128 KiB or at its true size, so jobs end in many places.
+    #[test]
+    fn faults_are_placed_as_in_the_plain_file(text in damaged_dataset(), sizes in vec(60..200usize, 1..5)) {
+        let text = [CLEAN.as_bytes(), &text.repeat(12)].concat();
+        let mut left = &text[..];
+        let pieces: Vec<_> =
+            sizes.iter().cycle().map_while(|&size| left.split_off(..size.min(left.len())).filter(|it| !it.is_empty())).collect();
+        let run = |bytes: &[u8]| {
+            let ran = Workbench::with("data", bytes).run("solve data --keep-going --format jsonl --threads 2");
+            (ran.status, ran.out, ran.err)
+        };
+        prop_assert_eq!(run(&pzstd(&pieces)), run(&text));
+    }
+}
+
+#[test]
+fn archives_of_other_kinds_may_be_joined_on() {
+    let (one, (first, second)) = ([CLEAN.as_bytes()], CLEAN.as_bytes().split_at(17));
+    let in_utf16 = utf16(&CLEAN.repeat(2), u16::to_le_bytes);
+    for bytes in [
+        [seekable(&one), seekable(&[first, second])].concat(),
+        [zstd(first), seekable(&[second]), pzstd(&one)].concat(),
+        [bgzf(&[first]), gzip(second), bgzf(&one)].concat(),
+        seekable(&[&in_utf16[..9], &in_utf16[9..]]),
+    ] {
+        assert_eq!(Workbench::with("data", bytes).output("solve data"), ANSWERS.repeat(2));
+    }
+}
+
+#[test]
+fn frames_on_both_sides_of_the_largest_size_are_read() {
+    for length in [40 << 20, (40 << 20) + 1] {
+        let case = format!("1 {0}\nSF{1}\n", length - 12, "X".repeat(length - 14));
+        assert_eq!(case.len(), length);
+        let lying = [frame(CLEAN.as_bytes()), frame(case.as_bytes()), seek_table(&[[1, 1]])].concat();
+        let ran = Workbench::with("data", lying).run("solve data");
+        // Only a table whose frames the workers have unpacked is checked.
+        assert_eq!((ran.status, ran.out), (if length == 40 << 20 { 2 } else { 0 }, format!("{ANSWERS}1\n")));
+    }
+}
+
+#[test]
+fn a_damaged_frame_is_located_and_none_of_its_cases_is_answered() {
+    let one = [CLEAN.as_bytes()];
+    for (sound, format, from_end) in [(frame(one[0]), "zstd", 2), (bgzf(&one), "gzip", 34)] {
+        let mut damaged = sound.clone();
+        damaged[sound.len() - from_end] ^= 1;
+        let ran = Workbench::with("data", [&sound[..], &damaged, &sound].concat()).run("solve data");
+        assert!(ran.err.contains(&format!("(at byte {})", sound.len())), "{}", ran.err);
+        assert_eq!(ran.refused(&format!("data:15:1: case 5: the {format} archive is damaged")), ANSWERS);
+
+        let cut_off = [&sound[..], &sound[..12]].concat();
+        let ran = Workbench::with("data", cut_off).run("solve data");
+        assert_eq!(ran.refused(&format!("data:15:1: case 5: the {format} archive is cut off")), ANSWERS);
+    }
+}
+
+#[test]
+fn a_seek_table_is_held_to_its_word() {
+    let sound = frame(CLEAN.as_bytes());
+    let [packed, text] = [sound.len(), CLEAN.len()];
+    let mut endless = seek_table(&[[packed, text]]);
+    endless[16..20].copy_from_slice(&(1_u32 << 27).to_le_bytes());
+    for (table, message) in [
+        (
+            seek_table(&[[packed, text], [packed + 1, text]]),
+            format!("gives frame 2 {} bytes packed", packed + 1),
+        ),
+        (seek_table(&[[packed, 1 << 31], [packed, text]]), "gives frame 1 2147483648 bytes unpacked".into()),
+        (seek_table(&[[packed, text]; 3]), "lists 3 frames, but there are 2".into()),
+        (endless, "cannot be read".into()),
+    ] {
+        let ran = Workbench::with("data", [&sound[..], &sound, &table].concat()).run("solve data");
+        ran.refused(&format!("data:29:1: case 9: the zstd archive is damaged: its seek table {message}"));
+    }
+}
+
+#[test]
+fn a_generated_archive_can_be_read_from_any_frame() {
+    let bench = Workbench::new();
+    let plain = bench.output("generate queen-open --cases 4 --rows 1500 --cols 1500");
+    bench.output("generate queen-open --cases 4 --rows 1500 --cols 1500 -o made.zst");
+    let mut decoder = zeekstd::Decoder::new(std::fs::File::open(bench.path("made.zst")).unwrap()).unwrap();
+    assert_eq!(decoder.seek_table().num_frames(), 5);
+    decoder.set_offset(plain.len() as u64 - 1000).unwrap();
+    assert!(std::io::read_to_string(decoder).unwrap() == plain[plain.len() - 1000..]);
+}
