@@ -131,7 +131,7 @@ fn a_damaged_frame_is_located_and_none_of_its_cases_is_answered() {
         assert!(ran.err.contains(&format!("(at byte {})", sound.len())), "{}", ran.err);
         assert_eq!(ran.refused(&format!("data:15:1: case 5: the {format} archive is damaged")), ANSWERS);
 
-        let cut_off = [&sound[..], &sound[..12]].concat();
+        let cut_off = [&sound[..], &sound[..8]].concat();
         let ran = Workbench::with("data", cut_off).run("solve data");
         assert_eq!(ran.refused(&format!("data:15:1: case 5: the {format} archive is cut off")), ANSWERS);
     }

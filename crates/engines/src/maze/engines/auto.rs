@@ -197,7 +197,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             let wanted = TURN_STEPS.max(most.min(TURN_MOVES * planes.last_steps));
             // In a tiny maze a step costs less than the one state that it surely visits, so it needs no budget.
             let affordable = if N == 1 { u64::MAX } else { budget.left_beyond(walk_reserve) / step_work };
-            let before = budget.spent();
+            let (before, left_before) = (budget.spent(), budget.left());
             if let Progress::Done(moves) =
                 planes.run(simd, map, (wanted, affordable as usize), budget, arrivals)
             {
@@ -214,8 +214,9 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             let is_due = (planes.live() >= many_waves || beside.has_begun())
                 && beside.is_due(simd, map, planes.steps, sweep);
             // Counting the states takes time, so it waits until something depends on them.
-            let is_short = lacks(budget, TURN_STEPS as u64 * step_work / 4) && !planes.was_paid_ahead();
-            if is_due || regrets(&regret) || is_short {
+            let (is_short, was_paid) =
+                (lacks(budget, TURN_STEPS as u64 * step_work / 4), planes.was_paid_ahead());
+            if regrets(&regret) || ((is_due || is_short) && !was_paid) {
                 regret.credit(planes.prove(simd, map, budget));
             }
             // A wide frontier pays for its own move, so only a narrow one is handed over for lack of budget.
@@ -224,7 +225,9 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             {
                 return Progress::Done(moves);
             }
-            if regrets(&regret) || (lacks(budget, 0) && !planes.is_paid_ahead()) {
+            // That is a forecast, so it counts again only if the last one has held.
+            let is_paid = planes.is_paid_ahead() && (!was_paid || budget.left() >= left_before);
+            if regrets(&regret) || (lacks(budget, 0) && !is_paid) {
                 return Progress::Unfinished;
             }
             let spare = budget.left_beyond(reserved);
