@@ -32,6 +32,8 @@ pub enum Method {
     RaysToBlocks,
     /// The queen's finish was due to grow, and the budget did not allow it.
     FinishHeldBack,
+    /// The finish's frontier was too wide for the budget to carry it from blocks to rays.
+    FinishDropped,
     /// The queen's search has walked along the walls, to see if they separate its ends.
     Contour,
     Lines,

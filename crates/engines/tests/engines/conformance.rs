@@ -2,7 +2,7 @@
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
-    Board, Buffers, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
+    Board, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
 };
 
 use crate::boards::{every_board, halls_and_corridors, random};
@@ -116,7 +116,7 @@ fn engines_agree_on_every_family() {
 fn engines_agree_where_corridors_and_halls_take_turns() {
     let [queens, mazes] = PROBLEMS.map(|problem| {
         let mut contenders = Contenders::of(problem);
-        (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
+        (0..260).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
         contenders
     });
     assert_ran(&queens, true, &[Method::RaysToBlocks]);
@@ -128,7 +128,7 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
 #[test]
 fn engines_agree_where_walls_barely_separate_the_ends() {
     let mut queens = Contenders::of(Problem::Queen);
-    queens.all.retain(|(variant, _)| variant.engine == "auto" && variant.buffers == Buffers::Reuse);
+    queens.all.retain(|(variant, _)| ["auto", "textbook"].contains(&variant.engine));
     let rng = &mut CaseRng::new(11, 0);
     for _ in 0..60 {
         let mut board = Board::filled(rng.within(150..=260), rng.within(150..=260), b'.');

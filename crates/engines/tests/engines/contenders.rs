@@ -75,7 +75,9 @@ impl Contenders {
             let mut path = Vec::new();
             let (moves, budget) = scratch.prepare(self.problem, board.grid()).unwrap().trace(&mut path);
             assert_eq!(moves, expected, "{variant:?} on\n{board}");
-            let keeps_trail = !budget.has_used(Method::Lines) && !budget.has_used(Method::Textbook);
+            let keeps_trail = ![Method::Lines, Method::FinishDropped, Method::Textbook]
+                .iter()
+                .any(|&it| budget.has_used(it));
             // Only the planes can come to more keys than there is room to note.
             let may_lose_trail = !keeps_trail || (budget.has_used(Method::Planes) && key_cells(board) > 100);
             if !path.is_empty() || !may_lose_trail {

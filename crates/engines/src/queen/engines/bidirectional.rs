@@ -184,8 +184,7 @@ impl Bidirectional {
                 Next::DiedOut => break None,
                 Next::Answer(moves) => return moves,
                 Next::Change => {
-                    let frontiers = self.rays.sides.iter().map(|side| side.width as u64).sum::<u64>();
-                    budget.spend(self.change_work(budget) + frontiers * cost::MOVE_CELL);
+                    budget.spend(self.change_work(budget) + self.moving_work());
                 }
             }
             form = if form == Form::Blocks { Form::Rays } else { Form::Blocks };
@@ -199,7 +198,7 @@ impl Bidirectional {
         moves
     }
 
-    /// Appends the path, after the sides have met in this form.
+    /// Appends the path, after the sides have met in this form. The rays need the finish's frontier for that.
     fn retrace(&mut self, form: Form, grid: Grid<'_>, turns: &Turns, path: &mut Vec<Cell>) {
         let (side, depths) = (turns.last, turns.depths);
         match form {
@@ -208,6 +207,7 @@ impl Bidirectional {
                     dispatch!(self.instruction_set, simd => self.blocks.end_trail(simd, side, depths[side]));
                 retrace::append_path(&self.blocks, grid, meeting, depths, path);
             }
+            Form::Rays if self.rays.sides[FINISH].width == 0 => {}
             Form::Rays => {
                 let meeting = self.rays.end_trail(grid, side, depths);
                 retrace::append_path(&self.rays.stamps, grid, meeting, depths, path);
@@ -248,6 +248,14 @@ impl Bidirectional {
                 return Next::DiedOut;
             }
         }
+        // The start's frontier has earned its move. The finish's has not, and the cells that it has visited are enough
+        // to meet it.
+        let moving = turns.finish_width as u64 * cost::MOVE_CELL;
+        if moving > change_work && !budget.affords(change_work + moving) {
+            budget.note(Method::FinishDropped);
+            self.blocks.clear_frontier(FINISH);
+            turns.is_finish_retired = true;
+        }
         let stride = self.ray_stride();
         convert::blocks_to_rays(simd, self.plan.size, stride, &mut self.blocks, &mut self.rays);
         if self.is_tracing {
@@ -270,21 +278,19 @@ impl Bidirectional {
         }
         loop {
             let pause = self.rays.advance(simd, turns, budget, steps, floor);
-            let may_change = round_trip.is_some_and(|work| budget.affords(work));
+            let moving = self.moving_work();
+            let may_change = round_trip.is_some_and(|work| budget.affords(work + moving));
+            let may_leave = round_trip.is_some() && budget.affords(self.change_work(budget) + moving);
             match pause {
                 Pause::Ended(Outcome::Met) => return Next::Met,
                 Pause::Ended(_) => return Next::DiedOut,
                 Pause::StepsTaken if may_change && self.is_dense(budget) => break,
                 Pause::StepsTaken => {}
                 // The rays cannot go on, so the way there is enough. The way back may overdraw the budget once.
-                Pause::LevelTooLong(_)
-                    if round_trip.is_some() && budget.affords(self.change_work(budget)) =>
-                {
-                    break;
-                }
+                Pause::LevelTooLong(_) if may_leave => break,
                 Pause::LevelTooLong(_) if self.strategy == Strategy::Rays => steps *= 2,
                 // The finish would only try the same level again, so it gets no more turns.
-                Pause::LevelTooLong(FINISH) => turns.reserve = u64::MAX / 4,
+                Pause::LevelTooLong(FINISH) => turns.is_finish_retired = true,
                 Pause::LevelTooLong(_) => return Next::Answer(lines::finish(&mut self.rays, turns, budget)),
             }
         }
@@ -323,6 +329,11 @@ impl Bidirectional {
     fn change_work(&self, budget: &Budget) -> u64 {
         let (rows, cols) = self.plan.size;
         cost::CHANGE + (rows * strips(cols)) as u64 * budget.vector_work(cost::CONVERT_STRIP)
+    }
+
+    /// What it takes to carry the rays' frontiers from one form to the other.
+    fn moving_work(&self) -> u64 {
+        self.rays.sides.iter().map(|side| side.width as u64 * cost::MOVE_CELL).sum()
     }
 
     fn level_steps((rows, cols): (usize, usize)) -> usize {

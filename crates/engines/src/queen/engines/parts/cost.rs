@@ -32,7 +32,7 @@ pub const LOOK_CELL: u64 = 3;
 /// A frontier cell is sorted into its block.
 pub const DENSITY_CELL: u64 = 40;
 /// A frontier cell goes from one form to another.
-pub const MOVE_CELL: u64 = 16;
+pub const MOVE_CELL: u64 = 9;
 /// The walk along the walls takes a step.
 pub const CONTOUR_STEP: u64 = 22;
 /// What the rays usually take for a cell, all in all. The blocks are held against this.

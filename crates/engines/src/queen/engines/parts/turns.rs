@@ -24,6 +24,10 @@ pub struct Turns {
     pub depths: [u32; 2],
     /// What the finish's side must leave of the budget, for the changes of method that may be needed.
     pub reserve: u64,
+    /// Whether the finish's side gets no more turns.
+    pub is_finish_retired: bool,
+    /// The cells that the finish's last level has found.
+    pub finish_width: usize,
     work: [u64; 2],
     /// The side that has had the last turn.
     pub last: usize,
@@ -52,7 +56,8 @@ impl Turns {
         if self.work[side] > LARGEST_LEAD * (self.work[1 - side] + estimates[1 - side]) {
             side = 1 - side;
         }
-        if side == FINISH && !budget.affords(self.reserve + estimates[FINISH] + 2 * estimates[START]) {
+        let needed = self.reserve + estimates[FINISH] + 2 * estimates[START];
+        if side == FINISH && (self.is_finish_retired || !budget.affords(needed)) {
             budget.note(Method::FinishHeldBack);
             side = START;
         }
@@ -74,6 +79,8 @@ impl Turns {
         if side == START {
             self.found += found;
             budget.prove(cost::textbook(self.found, self.found - width));
+        } else {
+            self.finish_width = width;
         }
     }
 

@@ -137,8 +137,12 @@ impl Blocks {
     /// Ends a search. A level that met the other side stopped halfway, and a stale mark would hide a block
     /// from the next search.
     pub fn clear_frontiers(&mut self) {
-        (0..2).for_each(|side| self.take_frontier(side, |_, _| {}));
+        (0..2).for_each(|side| self.clear_frontier(side));
         debug_assert!(self.states[..self.tiling.blocks].iter().all(BlockState::is_at_rest));
+    }
+
+    pub fn clear_frontier(&mut self, side: usize) {
+        self.take_frontier(side, |_, _| {});
     }
 
     /// Takes a side's frontier out, cell by cell.
