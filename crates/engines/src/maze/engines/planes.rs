@@ -34,7 +34,7 @@ const KEY_SETS: usize = ALL_KEYS + 1;
 
 /// This many times the last move's cost is kept back. It covers the move that empties the budget, and the
 /// hand-over of a frontier that is too narrow to pay for that move.
-const RESERVED_MOVES: usize = 3;
+const RESERVED_MOVES: usize = 2;
 
 pub struct Planes<W, const N: usize> {
     /// The wave of each key set.
