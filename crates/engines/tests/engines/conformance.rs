@@ -114,11 +114,24 @@ fn engines_agree_on_every_family() {
 
 #[test]
 fn engines_agree_where_corridors_and_halls_take_turns() {
-    let [queens, mazes] = PROBLEMS.map(|problem| {
+    let [mut queens, mazes] = PROBLEMS.map(|problem| {
         let mut contenders = Contenders::of(problem);
-        (0..260).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
+        (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
         contenders
     });
+    // A long corridor earns the rays enough to change to the blocks in the hall beyond it.
+    for case in 0..3 {
+        let rng = &mut CaseRng::new(12, case);
+        let mut board = Board::filled(400, 32, b'#');
+        for (index, cell) in board.cells_mut().iter_mut().enumerate() {
+            let (row, col) = (index / 32, index % 32);
+            let is_in_corridor = row % 2 == 0 || col == [31, 0][row / 2 % 2];
+            *cell =
+                if (row < 200 && is_in_corridor) || (row >= 200 && rng.below(20) > 0) { b'.' } else { b'#' };
+        }
+        (board[Cell::new(0, 0)], board[Cell::new(399, 9)]) = (b'S', b'F');
+        queens.agree_on(&board);
+    }
     assert_ran(&queens, true, &[Method::RaysToBlocks]);
     assert_ran(&queens, false, &[Method::Lines]);
     assert_ran(&mazes, true, &[Method::PlanesToWalk]);

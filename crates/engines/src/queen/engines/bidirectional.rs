@@ -45,7 +45,7 @@ const STEPS_PER_BLOCK: usize = 12;
 const FEWEST_STEPS: usize = 1024;
 
 /// The walk along the walls may take this many steps for each row and column. It is tried once, when the search has
-/// cost twice as much as that could.
+/// cost three times as much as that could.
 const CONTOUR_STEPS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -272,7 +272,8 @@ impl Bidirectional {
         let round_trip = self.plan.blocks.map(|_| 3 * self.change_work(budget));
         // However the budget stands, the rays get half the price of a change to start earning with.
         let floor = (budget.left() - self.change_work(budget) as i64 / 2).min(0);
-        turns.reserve = round_trip.unwrap_or(0);
+        // The finish leaves enough for the way to the blocks, in case a level proves too long.
+        turns.reserve = round_trip.map_or(0, |_| self.change_work(budget));
         if self.is_tracing {
             (0..2).for_each(|side| self.rays.note_depth(side, turns.depths[side]));
         }
@@ -309,7 +310,7 @@ impl Bidirectional {
         let most = CONTOUR_STEPS * (self.plan.size.0 + self.plan.size.1);
         let price = most as u64 * cost::CONTOUR_STEP;
         let is_due = self.strategy == Strategy::Adaptive
-            && budget.spent() >= 2 * price
+            && budget.spent() >= 3 * price
             && !budget.has_used(Method::Contour);
         if !(is_due && budget.affords(reserve + 2 * price)) {
             return false;

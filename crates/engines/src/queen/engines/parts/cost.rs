@@ -19,7 +19,7 @@ pub fn textbook(found: usize, expanded: usize) -> u64 {
 }
 
 /// The rays list a frontier cell's open neighbours.
-pub const RAY_CELL: u64 = 22;
+pub const RAY_CELL: u64 = 17;
 /// A ray goes one cell further.
 pub const RAY_STEP: u64 = 17;
 /// All of a level's rays go one cell further.
