@@ -1,4 +1,4 @@
-//! The maze's engines. Each file here is one, and [`parts`] holds what they are made of.
+//! The maze's engines. Each module here is one, and [`parts`] holds what they are made of.
 //!
 //! | Engine | File | Made of |
 //! |---|---|---|

@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::bidirectional::{Bidirectional, Strategy};
+use super::bidirectional::Bidirectional;
 use super::parts::convert::{DepthSource, Source};
+use super::parts::plan::Strategy;
 use super::parts::retrace::Wanted;
 use super::parts::rows::SIDE;
 use super::parts::turns::Turns;

@@ -23,22 +23,16 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::parts::blocks::{Blocks, Tiling};
+use super::parts::blocks::Blocks;
 use super::parts::convert::{self, DepthSource, Floor, Source};
-use super::parts::rays::{Pause, Rays, Stamps};
+use super::parts::plan::{Form, Plan, Strategy};
+use super::parts::rays::{Pause, Rays};
 use super::parts::retrace::{self, Wanted};
 use super::parts::scan::strips;
 use super::parts::turns::{FINISH, Outcome, START, Turns};
 use super::parts::{contour, cost, lines};
 use crate::engine::{Engine, Search};
 use crate::{Budget, Cell, Grid, InstructionSet, Limits, Method, Refusal, Variant};
-
-/// A search starts in blocks if they take up at most this many times the board's cells, padding included, and
-/// if the board is more than half a block wide.
-const PADDING_TO_START: usize = 5;
-/// It goes over to blocks only if they take up at most this many times the cells, or are few.
-const PADDING_TO_CHANGE: usize = 16;
-const FEW_BLOCKS: usize = 256;
 
 /// The rays look at how it is going after this many steps for each block, and a level may take no more.
 const STEPS_PER_BLOCK: usize = 12;
@@ -48,20 +42,6 @@ const FEWEST_STEPS: usize = 1024;
 /// cost three times as much as that could.
 const CONTOUR_STEPS: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strategy {
-    Blocks,
-    Rays,
-    /// Takes whichever is cheaper, within the budget.
-    Adaptive,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Blocks,
-    Rays,
-}
-
 /// What comes after a stretch of the search in one form.
 enum Next {
     Met,
@@ -69,15 +49,6 @@ enum Next {
     /// [`lines`] has finished the search, and has wiped the trail out.
     Answer(Option<u32>),
     Change,
-}
-
-/// The forms that a board of some size may take.
-#[derive(Clone, Copy)]
-struct Plan {
-    size: (usize, usize),
-    first: Form,
-    blocks: Option<Tiling>,
-    ray_stride: Option<usize>,
 }
 
 pub struct Bidirectional {
@@ -109,19 +80,7 @@ impl Bidirectional {
     }
 
     fn plan_for(&self, rows: usize, cols: usize) -> Option<Plan> {
-        let blocks = Some(Tiling::of(rows, cols)).filter(|tiling| tiling.blocks <= self.limits.blocks);
-        let ray_stride = Stamps::stride_for(rows, cols, self.limits.ray_cells);
-        let within = |tiling: &Tiling, padding: usize| tiling.cells() / padding <= rows * cols;
-        let (first, blocks, ray_stride) = match self.strategy {
-            Strategy::Blocks => (Form::Blocks, Some(blocks?), None),
-            Strategy::Rays => (Form::Rays, None, Some(ray_stride?)),
-            Strategy::Adaptive => {
-                let blocks = blocks.filter(|it| within(it, PADDING_TO_CHANGE) || it.blocks <= FEW_BLOCKS);
-                let is_full = cols > 32 && blocks.is_some_and(|it| within(&it, PADDING_TO_START));
-                (if is_full { Form::Blocks } else { Form::Rays }, blocks, Some(ray_stride?))
-            }
-        };
-        Some(Plan { size: (rows, cols), first, blocks, ray_stride })
+        Plan::new(self.strategy, &self.limits, rows, cols)
     }
 
     /// Goes on with a search that another engine began. `visited` has its state, and `frontier` the cells that

@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `textbook` | [`textbook`] | nothing else |
 //! | `pocket` | [`pocket`] | `scan`, `rows`, and `retrace` for a path |
-//! | `blocks`, `rays` | [`bidirectional`] | `scan`, `turns`, `blocks` or `rays`, and `retrace` |
+//! | `blocks`, `rays` | [`bidirectional`] | `scan`, `plan`, `turns`, `blocks` or `rays`, and `retrace` |
 //! | `auto` | [`auto`] | all of these, `convert` between them, `contour`, and `lines` as the last resort |
 
 mod auto;
@@ -13,8 +13,9 @@ mod parts;
 mod pocket;
 mod textbook;
 
-use bidirectional::{Bidirectional, Strategy};
+use bidirectional::Bidirectional;
 pub use parts::cost::reading_work;
+use parts::plan::Strategy;
 pub use parts::rays::MAX_CELLS as MAX_RAY_CELLS;
 
 use crate::grid::layout;

@@ -6,6 +6,7 @@ pub mod contour;
 pub mod convert;
 pub mod cost;
 pub mod lines;
+pub mod plan;
 pub mod rays;
 pub mod retrace;
 pub mod rows;

@@ -17,39 +17,19 @@
 //! **Cost.** At most the textbook's states, and a pass over the maze to prepare it. A jump may run ahead of
 //! the answer, so the cells that jumps may pass are tied to those that states have really passed.
 
+mod step;
+
 use fearless_simd::dispatch;
 
-use super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys};
-use super::parts::corridors::{CORRIDOR, Corridors, Sides, View, neighbour, opposite};
+use super::parts::code::{ALL_KEYS, Keys};
+use super::parts::corridors::{CORRIDOR, Corridors, neighbour, opposite};
 use super::parts::cost;
 use super::parts::entries::Entries;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
-
-/// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
-const SLOTS: usize = 64;
-
-/// For each key set, the set of its subsets.
-const SUBSETS: [u64; ALL_KEYS + 1] = {
-    let mut subsets = [1; ALL_KEYS + 1];
-    let mut keys = 1;
-    while keys <= ALL_KEYS {
-        let lowest = keys & keys.wrapping_neg();
-        subsets[keys] = subsets[keys - lowest] | subsets[keys - lowest] << lowest;
-        keys += 1;
-    }
-    subsets
-};
-
-#[derive(Clone, Copy, Default)]
-struct State {
-    cell: u32,
-    keys: u8,
-    /// The sides that are left to try. While the state is on the wheel, the side that it comes in by.
-    sides: Sides,
-}
+use step::{Exit, SLOTS, SUBSETS, State, Tally, Visitor, Wheel};
 
 /// Tells whether the search that the walk goes on from has visited a state.
 pub type Earlier<'a> = &'a dyn Fn(Cell, Keys) -> bool;
@@ -75,36 +55,6 @@ pub struct Walk {
     /// The move at which the search began.
     first_move: u32,
 }
-
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    /// The states that have been visited, and the corridor cells that those on the wheel have passed by now.
-    visited: usize,
-    passed: usize,
-    /// How many cells jumps may pass besides twice that many, and how many they have.
-    head_start: usize,
-    followed: usize,
-    jumps: usize,
-}
-
-/// The states that are in the middle of a jump, by the move at which they arrive.
-struct Wheel {
-    slots: [Vec<State>; SLOTS],
-    occupied: u64,
-    count: usize,
-}
-
-/// Lets states onto cells, and keeps those that are new for the next level.
-struct Visitor<'a, const IS_TRACING: bool> {
-    maze: View<'a>,
-    seen: &'a mut [u64],
-    letters: u8,
-    earlier: Option<Earlier<'a>>,
-    entries: &'a mut Entries,
-}
-
-/// A step has reached an exit.
-struct Exit;
 
 impl Walk {
     pub fn new(variant: &Variant) -> Self {
@@ -328,101 +278,6 @@ impl Walk {
             levels.swap(0, 1);
         }
         Ok(())
-    }
-}
-
-impl Tally {
-    fn work(&self) -> u64 {
-        self.visited as u64 * cost::WALK_STATE
-            + self.jumps as u64 * cost::JUMP
-            + self.followed as u64 * cost::CORRIDOR_CELL
-    }
-}
-
-impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
-    #[inline(always)]
-    fn has_seen(&self, cell: usize, keys: u8) -> bool {
-        self.seen[cell] >> (keys % 64) & 1 == 1
-    }
-
-    #[inline(always)]
-    fn was_visited_earlier(&self, cell: usize, keys: u8) -> bool {
-        self.earlier.is_some_and(|earlier| earlier(self.maze.cell_of(cell), keys.into()))
-    }
-
-    /// Sends a state along the corridor beyond this side, whose first cell it would enter at this move. Says
-    /// whether the corridor was long enough for that.
-    #[inline(always)]
-    fn jump(
-        &mut self,
-        (from, side, keys): (usize, usize, u8),
-        moves: u32,
-        wheel: &mut Wheel,
-        tally: &mut Tally,
-    ) -> bool {
-        let allowed = tally.head_start + 2 * (tally.visited + tally.passed) - tally.followed;
-        let Some(jump) = self.maze.follow(from, self.maze.steps()[side % 4], allowed.min(SLOTS - 1)) else {
-            return false;
-        };
-        (tally.jumps, tally.followed) = (tally.jumps + 1, tally.followed + jump.length);
-        if self.maze.is_dead_end(jump.cell, jump.side) {
-            self.maze.close(from, side);
-        } else if !self.has_seen(jump.cell, keys) {
-            wheel.push(
-                moves as usize - 1 + jump.length,
-                State { cell: jump.cell as u32, keys, sides: opposite(jump.side) },
-            );
-        }
-        true
-    }
-
-    /// Steps onto a cell by the side `back`. Gives the state there, unless a door is shut or it is not new.
-    #[inline(always)]
-    fn enter(&mut self, cell: usize, mut keys: u8, back: Sides) -> Result<Option<State>, Exit> {
-        let (code, open) = self.maze.at(cell);
-        let (mut sides, held) = (open & !back, keys);
-        match code {
-            ..EXIT => {}
-            EXIT => {
-                self.entries.exit = (cell, keys, back);
-                return Err(Exit);
-            }
-            FIRST_KEY.. => {
-                let key = 1 << (code - FIRST_KEY) & self.letters & !keys;
-                if key != 0 {
-                    (keys, sides) = (keys | key, open);
-                    if self.was_visited_earlier(cell, keys) {
-                        return Ok(None);
-                    }
-                }
-            }
-            _ if keys >> (code - FIRST_DOOR) & 1 == 0 => return Ok(None),
-            _ => {}
-        }
-        if self.has_seen(cell, keys) {
-            return Ok(None);
-        }
-        self.seen[cell] |= SUBSETS[usize::from(keys % 64)];
-        if IS_TRACING {
-            self.entries.note(cell, keys, back, keys != held);
-        }
-        Ok(Some(State { cell: cell as u32, keys, sides }))
-    }
-}
-
-impl Wheel {
-    #[inline(always)]
-    fn push(&mut self, moves: usize, state: State) {
-        self.slots[moves % SLOTS].push(state);
-        self.occupied |= 1 << (moves % SLOTS);
-        self.count += 1;
-    }
-
-    #[inline(always)]
-    fn empty(&mut self, slot: usize) {
-        self.occupied &= !(1 << slot);
-        self.count -= self.slots[slot].len();
-        self.slots[slot].clear();
     }
 }
 

@@ -1,0 +1,155 @@
+//! One step of the walk: onto a cell, or along a corridor and onto the timing wheel.
+
+use super::super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY};
+use super::super::parts::corridors::{Sides, View, opposite};
+use super::super::parts::cost;
+use super::super::parts::entries::Entries;
+use super::Earlier;
+
+/// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
+pub const SLOTS: usize = 64;
+
+/// For each key set, the set of its subsets.
+pub const SUBSETS: [u64; ALL_KEYS + 1] = {
+    let mut subsets = [1; ALL_KEYS + 1];
+    let mut keys = 1;
+    while keys <= ALL_KEYS {
+        let lowest = keys & keys.wrapping_neg();
+        subsets[keys] = subsets[keys - lowest] | subsets[keys - lowest] << lowest;
+        keys += 1;
+    }
+    subsets
+};
+
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    pub cell: u32,
+    pub keys: u8,
+    /// The sides that are left to try. While the state is on the wheel, the side that it comes in by.
+    pub sides: Sides,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// The states that have been visited, and the corridor cells that those on the wheel have passed by now.
+    pub visited: usize,
+    pub passed: usize,
+    /// How many cells jumps may pass besides twice that many, and how many they have.
+    pub head_start: usize,
+    pub followed: usize,
+    pub jumps: usize,
+}
+
+/// The states that are in the middle of a jump, by the move at which they arrive.
+pub struct Wheel {
+    pub slots: [Vec<State>; SLOTS],
+    pub occupied: u64,
+    pub count: usize,
+}
+
+/// Lets states onto cells, and keeps those that are new for the next level.
+pub struct Visitor<'a, const IS_TRACING: bool> {
+    pub maze: View<'a>,
+    pub seen: &'a mut [u64],
+    pub letters: u8,
+    pub earlier: Option<Earlier<'a>>,
+    pub entries: &'a mut Entries,
+}
+
+/// A step has reached an exit.
+pub struct Exit;
+
+impl Tally {
+    pub fn work(&self) -> u64 {
+        self.visited as u64 * cost::WALK_STATE
+            + self.jumps as u64 * cost::JUMP
+            + self.followed as u64 * cost::CORRIDOR_CELL
+    }
+}
+
+impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
+    #[inline(always)]
+    fn has_seen(&self, cell: usize, keys: u8) -> bool {
+        self.seen[cell] >> (keys % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn was_visited_earlier(&self, cell: usize, keys: u8) -> bool {
+        self.earlier.is_some_and(|earlier| earlier(self.maze.cell_of(cell), keys.into()))
+    }
+
+    /// Sends a state along the corridor beyond this side, whose first cell it would enter at this move. Says
+    /// whether the corridor was long enough for that.
+    #[inline(always)]
+    pub fn jump(
+        &mut self,
+        (from, side, keys): (usize, usize, u8),
+        moves: u32,
+        wheel: &mut Wheel,
+        tally: &mut Tally,
+    ) -> bool {
+        let allowed = tally.head_start + 2 * (tally.visited + tally.passed) - tally.followed;
+        let Some(jump) = self.maze.follow(from, self.maze.steps()[side % 4], allowed.min(SLOTS - 1)) else {
+            return false;
+        };
+        (tally.jumps, tally.followed) = (tally.jumps + 1, tally.followed + jump.length);
+        if self.maze.is_dead_end(jump.cell, jump.side) {
+            self.maze.close(from, side);
+        } else if !self.has_seen(jump.cell, keys) {
+            wheel.push(
+                moves as usize - 1 + jump.length,
+                State { cell: jump.cell as u32, keys, sides: opposite(jump.side) },
+            );
+        }
+        true
+    }
+
+    /// Steps onto a cell by the side `back`. Gives the state there, unless a door is shut or it is not new.
+    #[inline(always)]
+    pub fn enter(&mut self, cell: usize, mut keys: u8, back: Sides) -> Result<Option<State>, Exit> {
+        let (code, open) = self.maze.at(cell);
+        let (mut sides, held) = (open & !back, keys);
+        match code {
+            ..EXIT => {}
+            EXIT => {
+                self.entries.exit = (cell, keys, back);
+                return Err(Exit);
+            }
+            FIRST_KEY.. => {
+                let key = 1 << (code - FIRST_KEY) & self.letters & !keys;
+                if key != 0 {
+                    (keys, sides) = (keys | key, open);
+                    if self.was_visited_earlier(cell, keys) {
+                        return Ok(None);
+                    }
+                }
+            }
+            _ if keys >> (code - FIRST_DOOR) & 1 == 0 => return Ok(None),
+            _ => {}
+        }
+        if self.has_seen(cell, keys) {
+            return Ok(None);
+        }
+        self.seen[cell] |= SUBSETS[usize::from(keys % 64)];
+        if IS_TRACING {
+            self.entries.note(cell, keys, back, keys != held);
+        }
+        Ok(Some(State { cell: cell as u32, keys, sides }))
+    }
+}
+
+impl Wheel {
+    #[inline(always)]
+    fn push(&mut self, moves: usize, state: State) {
+        self.slots[moves % SLOTS].push(state);
+        self.occupied |= 1 << (moves % SLOTS);
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    pub fn empty(&mut self, slot: usize) {
+        self.occupied &= !(1 << slot);
+        self.count -= self.slots[slot].len();
+        self.slots[slot].clear();
+    }
+}
