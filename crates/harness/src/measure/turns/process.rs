@@ -74,8 +74,9 @@ impl Process {
             Some(breach) => breach,
             None => self.running.wait(Duration::ZERO)?.ok_or(Errno::CHILD)?,
         };
-        let (seen_cpu, activity) = (self.tree.seen_cpu(), self.tree.activity);
-        let survey = Survey { wall: self.wall, cpu, seen_cpu, peak_bytes, activity };
+        let (seen_cpu, side_cpu, activity) =
+            (self.tree.seen_cpu(), self.tree.side_cpu(cpu), self.tree.activity);
+        let survey = Survey { wall: self.wall, cpu, seen_cpu, side_cpu, peak_bytes, activity };
         Ok(Watched { finished: self.running.finish(ending)?, survey })
     }
 

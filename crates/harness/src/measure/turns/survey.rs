@@ -7,7 +7,8 @@ use crate::record::{Cores, Method, Timing};
 
 /// A program waits if nothing of it could run in more than this share of the looks.
 const MOST_IDLE: f64 = 0.01;
-/// It works in parallel if several of its threads could run in more than this share.
+/// It works in parallel if several of its threads could run in more than this share, and if all but the busiest have
+/// had more than this share of its CPU time.
 const MOST_PARALLEL: f64 = 0.03;
 /// One look may catch a process as it hands over to another, so it proves nothing.
 const STRAY_LOOKS: u32 = 1;
@@ -17,7 +18,7 @@ const SHORTEST: Duration = Duration::from_millis(10);
 /// Each turn costs a little, which weighs more on the faster of two very different programs.
 const MOST_RATIO: f64 = 3.0;
 
-/// A tally of looks at a program's threads. Other work on the machine does not change their states.
+/// A tally of looks at a program's threads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Activity {
     pub looks: u32,
@@ -62,6 +63,8 @@ pub struct Survey {
     pub cpu: Duration,
     /// The CPU time that its threads were seen to have had.
     pub seen_cpu: Duration,
+    /// The CPU time of all threads but the busiest.
+    pub side_cpu: Duration,
     pub peak_bytes: u64,
     pub activity: Activity,
 }
@@ -70,7 +73,10 @@ impl Survey {
     /// Whether it keeps one core busy, and its CPU time is all there is to it.
     pub fn is_serial(&self) -> bool {
         let has_lost_children = self.seen_cpu > self.cpu.mul_f64(1.0 + MOST_IDLE);
-        !has_lost_children && !self.activity.is_often(self.activity.parallel, MOST_PARALLEL)
+        // On a busy machine a shell can wait long for a core, beside the program that it has just started.
+        let is_parallel = self.activity.is_often(self.activity.parallel, MOST_PARALLEL)
+            && self.side_cpu > self.cpu.mul_f64(MOST_PARALLEL);
+        !has_lost_children && !is_parallel
     }
 
     /// Whether it shows nothing that a cold cache or a busy machine might have caused.
@@ -112,7 +118,7 @@ mod tests {
     fn survey(millis: u64, idle: u32, parallel: u32) -> Survey {
         let (time, activity) = (Duration::from_millis(millis), Activity::default());
         let activity = Activity { looks: 1000, idle, parallel, ..activity };
-        Survey { wall: time, cpu: time, seen_cpu: time, peak_bytes: 250, activity }
+        Survey { wall: time, cpu: time, seen_cpu: time, side_cpu: time / 32, peak_bytes: 250, activity }
     }
 
     /// The method for `other` against a plain program of 30 ms.
@@ -131,6 +137,7 @@ mod tests {
             (survey(30, 10, 30), "One", "One"),
             (survey(30, 11, 0), "b sleeps or waits for 1%", "b sleeps"),
             (survey(30, 0, 31), "All", "All"),
+            (Survey { side_cpu: plain.cpu / 34, ..survey(30, 0, 500) }, "One", "One"),
             (Survey { seen_cpu: plain.cpu * 2, ..plain }, "All", "All"),
             (Survey { activity: escaping, ..plain }, "b starts a process outside", "b starts"),
             (Survey { peak_bytes: 251, ..plain }, "together they would", "together they would"),

@@ -11,6 +11,9 @@ use super::Activity;
 const RUNNABLE: u8 = b'R';
 const ENDED: u8 = b'Z';
 
+/// The kernel brings a running thread's CPU time up to date only this often.
+const LONGEST_TICK: Duration = Duration::from_millis(10);
+
 /// The processes under one that leads a process group.
 pub struct Tree {
     leader: u32,
@@ -46,6 +49,12 @@ impl Tree {
 
     pub fn seen_cpu(&self) -> Duration {
         Duration::from_nanos(self.cpu.values().sum())
+    }
+
+    /// The part of all that CPU time which the busiest thread did not have. It includes threads too brief to be seen.
+    pub fn side_cpu(&self, all: Duration) -> Duration {
+        let busiest = Duration::from_nanos(self.cpu.values().copied().max().unwrap_or(0));
+        self.seen_cpu().max(all.saturating_sub(LONGEST_TICK)) - busiest
     }
 
     /// Whether a thread of the group can still run.
