@@ -21,7 +21,7 @@ pub trait Engine: Send {
 }
 
 /// A board that an engine has loaded.
-pub trait Search {
+pub trait Search: Send {
     /// Finds the fewest moves. This may use the board up, unless [`set_ends`](Self::set_ends) came first.
     fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32>;
 

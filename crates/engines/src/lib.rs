@@ -23,6 +23,7 @@ mod budget;
 mod engine;
 #[cfg(feature = "families")]
 pub mod family;
+mod field;
 mod grid;
 mod maze;
 mod prepared;
@@ -30,15 +31,18 @@ mod problem;
 mod queen;
 mod recognise;
 mod scratch;
+mod terrain;
 mod variant;
 
 pub use budget::{Budget, Method};
 pub use engine::{EngineKind, Refusal};
 pub use fearless_simd::Level as InstructionSet;
+pub use field::FieldFinder;
 pub use grid::layout::Layout;
 pub use grid::{Board, Cell, Grid, Tile};
 pub use prepared::{Prepared, Queries};
 pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
 pub use recognise::{Recogniser, likeliest_problem};
 pub use scratch::Scratch;
+pub use terrain::{Ends, Terrain};
 pub use variant::{AUTO, Buffers, Limits, TEXTBOOK, Variant, engine_names, instruction_sets};

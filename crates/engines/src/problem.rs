@@ -4,7 +4,7 @@ use std::fmt;
 
 #[cfg(feature = "families")]
 use crate::family::Family;
-use crate::{Cell, EngineKind, Grid, Tile, maze, queen};
+use crate::{Cell, EngineKind, FieldFinder, Grid, Tile, Variant, maze, queen};
 
 /// Which of the two problems a case poses.
 // `gridrush` re-exports this type, so a method on it would be public for good. Methods go on `Descriptor`.
@@ -48,6 +48,12 @@ pub struct Descriptor {
     pub max_cells: usize,
     /// Gives the meaning of a character, or `None` for one that is not of the alphabet.
     pub tile_of: fn(u8) -> Option<Tile>,
+    /// Gives the character that the judge writes for a tile of this problem.
+    pub spelling_of: fn(Tile) -> u8,
+    /// Whether the judge's files begin with a count of cases. Otherwise each holds one case.
+    pub has_count_line: bool,
+    /// A character that people write when they mean other rules, and what to tell them.
+    pub mistakable: Option<(u8, &'static str)>,
     /// A clause that lists the alphabet, for the message about a stray character.
     pub alphabet: &'static str,
     /// Gives a better message for a stray character whose intent is clear.
@@ -65,10 +71,17 @@ pub struct Descriptor {
     pub path_finder: fn() -> Box<dyn PathFinder>,
     /// About the most bytes that the path finder needs for each cell, with a wall around the board.
     pub path_bytes_per_cell: usize,
+    pub field_finder: fn(&Variant) -> Box<dyn FieldFinder>,
     /// Replays a path by the rules alone, and says which one it breaks first.
     pub check_path: fn(Grid<'_>, &[Cell]) -> Result<(), String>,
     #[cfg(feature = "families")]
     pub families: &'static [Family],
+}
+
+impl fmt::Debug for Descriptor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.problem, f)
+    }
 }
 
 /// A kind of cell that a board has exactly one of.
@@ -104,6 +117,17 @@ impl Descriptor {
 
     pub fn engine(&self, name: &str) -> Option<&'static EngineKind> {
         self.engines.iter().find(|engine| engine.name == name)
+    }
+
+    /// For each character of the alphabet, the one that the judge writes for it.
+    pub fn judges_spellings(&self) -> [u8; 256] {
+        std::array::from_fn(|byte| (self.tile_of)(byte as u8).map_or(byte as u8, self.spelling_of))
+    }
+
+    /// The first and the last character that stand for a start or for a goal, which has at most two.
+    pub fn spellings_of(&self, end: Tile) -> [u8; 2] {
+        let mut all = (0..=u8::MAX).filter(|&byte| (self.tile_of)(byte) == Some(end));
+        [all.clone().next(), all.next_back()].map(|byte| byte.unwrap_or((self.spelling_of)(end)))
     }
 
     /// Whether this character is of the problem's alphabet.

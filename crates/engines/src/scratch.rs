@@ -1,18 +1,22 @@
 //! The engines and path finders of one thread.
 
 use crate::engine::Engine;
-use crate::{Buffers, Cell, Descriptor, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal, Variant};
+use crate::{
+    Budget, Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
+    Variant,
+};
 
 /// The memory that one thread solves boards in. Each part is built when it is first needed.
 pub struct Scratch {
     variant: Variant,
     engines: [Option<Box<dyn Engine>>; PROBLEMS.len()],
     finders: [Option<Box<dyn PathFinder>>; PROBLEMS.len()],
+    fields: [Option<Box<dyn FieldFinder>>; PROBLEMS.len()],
 }
 
 impl Scratch {
     pub fn new(variant: Variant) -> Self {
-        Self { variant, engines: Default::default(), finders: Default::default() }
+        Self { variant, engines: Default::default(), finders: Default::default(), fields: Default::default() }
     }
 
     /// Checks the board against the problem's rules, and loads it into the variant's engine.
@@ -55,6 +59,32 @@ impl Scratch {
             .find(grid, path);
     }
 
+    /// Checks the board, and writes each cell's fewest moves from the start, or from a `source` that is floor. Walls and
+    /// cells without a path get -1. It tells the methods that ran, and panics unless there is one distance for each cell.
+    pub fn distances(
+        &mut self,
+        problem: Problem,
+        grid: Grid<'_>,
+        source: Option<Cell>,
+        distances: &mut [i32],
+    ) -> Result<Budget, Refusal> {
+        let reading = (within_limit(problem, grid)?.reading_work)(grid);
+        assert_eq!(distances.len(), grid.area(), "there is one distance for each cell");
+        let mut budget = Budget::new(reading, &self.variant.limits, Some(self.variant.instruction_set));
+        self.field_finder(problem).find(grid, source, distances, &mut budget).map(|()| budget)
+    }
+
+    /// About the most bytes that new scratch allocates for this board's [`distances`](Self::distances).
+    pub fn field_footprint(&mut self, problem: Problem, grid: Grid<'_>) -> Result<usize, Refusal> {
+        within_limit(problem, grid)?;
+        Ok(self.field_finder(problem).footprint(grid.rows(), grid.cols()))
+    }
+
+    fn field_finder(&mut self, problem: Problem) -> &mut dyn FieldFinder {
+        let build = || (Descriptor::of(problem).field_finder)(&self.variant);
+        self.fields[problem as usize].get_or_insert_with(build).as_mut()
+    }
+
     /// The most bytes that new scratch allocates to solve this board as `problem`.
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
         let descriptor = within_limit(problem, grid)?;
@@ -65,7 +95,7 @@ impl Scratch {
         Ok(engine.footprint(rows, cols).saturating_add(path))
     }
 
-    /// The bytes that it holds now.
+    /// The bytes that it holds now for answers and paths.
     pub fn bytes(&self) -> usize {
         let engines = self.engines.iter().flatten().map(|engine| engine.bytes());
         let finders = self.finders.iter().flatten().map(|finder| finder.bytes());

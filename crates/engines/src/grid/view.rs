@@ -49,6 +49,19 @@ impl<'a> Grid<'a> {
         &self.text[row * self.stride..]
     }
 
+    /// The text from the first cell to the last, with whatever lies between the rows.
+    #[inline]
+    pub fn span(&self) -> &'a [u8] {
+        &self.text[..(self.rows - 1) * self.stride + self.cols]
+    }
+
+    /// The cells that hold either of these bytes, in reading order.
+    pub fn find(self, [byte, or]: [u8; 2]) -> impl Iterator<Item = Cell> + 'a {
+        let cells = memchr::memchr2_iter(byte, or, self.span())
+            .map(move |at| Cell::new(at / self.stride, at % self.stride));
+        cells.filter(move |cell| cell.col < self.cols)
+    }
+
     #[inline]
     pub fn at(&self, cell: Cell) -> u8 {
         self.row(cell.row)[cell.col]

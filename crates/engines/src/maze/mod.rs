@@ -15,6 +15,9 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     plural: "mazes",
     max_cells: rules::MAX_CELLS,
     tile_of: rules::tile_of,
+    spelling_of: rules::spelling_of,
+    has_count_line: false,
+    mistakable: None,
     alphabet: "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
     explain_stray: rules::explain_stray,
     unique: &[Unique { name: "start `0`", spellings: b"0" }],
@@ -25,6 +28,7 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     reading_work: engines::reading_work,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 40,
+    field_finder: |variant| Box::new(engines::Field::new(variant)),
     check_path: check::replay,
     #[cfg(feature = "families")]
     families: families::FAMILIES,

@@ -27,6 +27,17 @@ pub const fn tile_of(byte: u8) -> Option<Tile> {
     }
 }
 
+pub fn spelling_of(tile: Tile) -> u8 {
+    match tile {
+        Tile::Floor => b'.',
+        Tile::Wall => b'#',
+        Tile::Start => b'0',
+        Tile::Goal => b'1',
+        Tile::Key(letter) => b'a' + letter,
+        Tile::Door(letter) => b'A' + letter,
+    }
+}
+
 /// Takes a stray letter for a key or a door, unless it is one of a queen board's.
 pub fn explain_stray(byte: u8) -> Option<String> {
     let kind = if byte.is_ascii_lowercase() { "key beyond `f`" } else { "door beyond `F`" };

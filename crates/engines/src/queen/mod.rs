@@ -17,6 +17,12 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     plural: "queen boards",
     max_cells: rules::MAX_CELLS,
     tile_of: rules::tile_of,
+    spelling_of: rules::spelling_of,
+    has_count_line: true,
+    mistakable: Some((
+        b'#',
+        "boards with `S`, `F` and `#` are solved in queen moves; for steps of one cell, write the ends as `0` and `1`",
+    )),
     alphabet: "a queen board holds `.`, `X`, `S` and `F`",
     explain_stray: |_| None,
     unique: &[
@@ -29,6 +35,7 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     reading_work: engines::reading_work,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 5,
+    field_finder: |variant| Box::new(engines::Field::new(variant)),
     check_path: check::replay,
     #[cfg(feature = "families")]
     families: families::FAMILIES,

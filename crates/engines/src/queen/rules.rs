@@ -22,3 +22,12 @@ pub const fn tile_of(byte: u8) -> Option<Tile> {
         _ => None,
     }
 }
+
+pub fn spelling_of(tile: Tile) -> u8 {
+    match tile {
+        Tile::Floor | Tile::Key(_) => b'.',
+        Tile::Wall | Tile::Door(_) => b'X',
+        Tile::Start => b'S',
+        Tile::Goal => b'F',
+    }
+}

@@ -96,6 +96,10 @@ fn engines_agree_on_every_family() {
             contenders.agree_on(&(family.build)(BoardSpec { rows, cols, walls }, rng));
         }
     }
+    for Contenders { fields, .. } in &contenders {
+        let plain = fields.iter().filter(|budget| budget.has_used(Method::Textbook)).count();
+        assert!((1..fields.len() * 3 / 4).contains(&plain), "{plain} of {} fields were plain", fields.len());
+    }
     let [queens, mazes] = contenders;
     assert_ran(&queens, true, &[Method::Pocket, Method::Blocks, Method::Rays, Method::FinishHeldBack]);
     assert_ran(
@@ -213,11 +217,13 @@ fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
                 let mut broken = board.clone();
                 broken[if byte % 8 == 0 { others[others.len() - 1].0 } else { rng.pick(&others).0 }] = byte;
                 contenders.expect(&broken, Err(Refusal::BreaksRules));
+                contenders.expect_distances(&broken, Err(Refusal::BreaksRules));
             }
             for (cell, _) in marks {
                 let mut broken = board.clone();
                 broken[cell] = b'.';
                 contenders.expect(&broken, Err(Refusal::BreaksRules));
+                contenders.expect_distances(&broken, Err(Refusal::BreaksRules));
             }
             contenders.agree_on(&board);
         }

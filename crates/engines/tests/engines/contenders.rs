@@ -23,6 +23,8 @@ pub struct Contenders {
     pub searches: Vec<(Limits, Budget)>,
     /// The record of each search of `auto` that has retraced a path.
     pub traces: Vec<Budget>,
+    /// The record of each distance field that was found with the default limits.
+    pub fields: Vec<Budget>,
 }
 
 impl Contenders {
@@ -42,15 +44,25 @@ impl Contenders {
             ..Variant::default()
         }));
         let all = variants.into_iter().map(|variant| (variant, Scratch::new(variant))).collect();
-        Self { problem, all, searches: Vec::new(), traces: Vec::new() }
+        Self { problem, all, searches: Vec::new(), traces: Vec::new(), fields: Vec::new() }
     }
 
-    /// Checks every answer and every path.
+    /// Checks every answer, path and distance field.
     pub fn agree_on(&mut self, board: &Board) -> Option<u32> {
         let expected = oracle::fewest_moves(self.problem, board);
         self.expect(board, Ok(expected));
         self.check_paths(board, expected);
+        self.expect_distances(board, Ok(&oracle::distances(self.problem, board)));
         expected
+    }
+
+    pub fn expect_distances(&mut self, board: &Board, expected: Result<&[i32], Refusal>) {
+        for (variant, scratch) in self.all.iter_mut().filter(|(it, _)| it.engine == AUTO) {
+            let mut distances = vec![i32::MIN; board.grid().area()];
+            let found = scratch.distances(self.problem, board.grid(), None, &mut distances);
+            assert!(found.map(|_| &distances[..]) == expected, "{variant:?} gives {distances:?} on\n{board}");
+            self.fields.extend(found.ok().filter(|_| variant.limits == Limits::DEFAULT));
+        }
     }
 
     fn check_paths(&mut self, board: &Board, expected: Option<u32>) {

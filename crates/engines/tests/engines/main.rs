@@ -4,6 +4,7 @@ mod boards;
 mod budget;
 mod conformance;
 mod contenders;
+mod fields;
 mod limits;
 mod oracle;
 mod path_checks;

@@ -1,20 +1,24 @@
-//! The maze's engines. Each module here is one, and [`parts`] holds what they are made of.
+//! The maze's engines. Each module in this table is one, and [`parts`] holds what they are made of.
 //!
 //! | Engine | File | Made of |
 //! |---|---|---|
 //! | `textbook` | [`textbook`] | nothing else |
-//! | `walk` | [`walk`] | `corridors`, and `entries` for a path |
+//! | `walk` | [`walk`] | `corridors` with their `shortcuts`, and `entries` for a path |
 //! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes`; `arrivals` and `retrace` for a path |
 //! | `landmarks` | [`landmarks`] | the same, with one wave that measures a `graph` |
 //! | `auto` | [`auto`] | all of these, `bounds` and `reachability` |
+//!
+//! [`field`] is no engine: it runs `planes` to every cell, for a distance field.
 
 mod auto;
+mod field;
 mod landmarks;
 mod parts;
 mod planes;
 mod textbook;
 mod walk;
 
+pub use field::Field;
 pub use parts::cost::reading_work;
 use parts::sizes::by_size;
 

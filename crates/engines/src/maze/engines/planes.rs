@@ -122,6 +122,7 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
         (wanted, affordable): (usize, usize),
         budget: &mut Budget,
         arrivals: &mut Arrivals,
+        recorder: &mut impl Recorder<N>,
     ) -> Progress {
         let Self { mut live, mut moves, mut steps, letters, .. } = *self;
         let setting_up = |begun: u64| (u64::from(begun.count_ones()) * cost::OPEN_PATCH / W::STEP) as usize;
@@ -133,9 +134,20 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
             while waiting != 0 {
                 let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
                 let (poorer, richer) = self.waves.split_at_mut(held + 1);
-                let (begun, arrivals) = (&mut self.begun, &mut *arrivals);
-                let mut pickup =
-                    Pickup { map, moves, colour, held, letters, richer, begun, arrivals, fed: 0, out: false };
+                let (begun, arrivals, recorder) = (&mut self.begun, &mut *arrivals, &mut *recorder);
+                let mut pickup = Pickup {
+                    map,
+                    moves,
+                    colour,
+                    held,
+                    letters,
+                    richer,
+                    begun,
+                    arrivals,
+                    recorder,
+                    fed: 0,
+                    out: false,
+                };
                 let busy = poorer[held].step(simd, map, colour, &mut pickup);
                 if pickup.out {
                     break 'search Progress::Done(Some(moves));
@@ -268,8 +280,18 @@ impl<W: Wave<N>, const N: usize> Planes<W, N> {
     }
 }
 
+/// Hears of all cells that any wave visits, with the move, the patch and the colour.
+pub trait Recorder<const N: usize> {
+    fn record<S: Simd>(&mut self, simd: S, moves: u32, place: (usize, usize), cells: Cells<S, N>);
+}
+
+impl<const N: usize> Recorder<N> for () {
+    #[inline(always)]
+    fn record<S: Simd>(&mut self, _: S, _: u32, _: (usize, usize), _: Cells<S, N>) {}
+}
+
 /// Hands the cells where a wave finds keys over to the waves that hold them.
-struct Pickup<'a, W, const N: usize> {
+struct Pickup<'a, W, R, const N: usize> {
     map: &'a Map<N>,
     moves: u32,
     colour: usize,
@@ -279,12 +301,18 @@ struct Pickup<'a, W, const N: usize> {
     richer: &'a mut [W],
     begun: &'a mut u64,
     arrivals: &'a mut Arrivals,
+    recorder: &'a mut R,
     /// The key sets that have got cells.
     fed: u64,
     out: bool,
 }
 
-impl<S: Simd, W: Wave<N>, const N: usize> Listener<S, N> for Pickup<'_, W, N> {
+impl<S: Simd, W: Wave<N>, R: Recorder<N>, const N: usize> Listener<S, N> for Pickup<'_, W, R, N> {
+    #[inline(always)]
+    fn visited(&mut self, simd: S, patch: usize, cells: Cells<S, N>) {
+        self.recorder.record(simd, self.moves, (patch, self.colour), cells);
+    }
+
     #[inline(always)]
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N> {
         let kinds = &self.map.patches()[patch];
@@ -347,7 +375,7 @@ impl<W: Wave<N>, const N: usize> Search for PlanesEngine<W, N> {
         let Self { map, planes, arrivals, .. } = self;
         dispatch!(self.instruction_set, simd => {
             planes.begin(simd, map, ALL_KEYS, budget);
-            planes.run(simd, map, (usize::MAX, usize::MAX), budget, arrivals).unlimited()
+            planes.run(simd, map, (usize::MAX, usize::MAX), budget, arrivals, &mut ()).unlimited()
         })
     }
 

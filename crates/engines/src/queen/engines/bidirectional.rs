@@ -202,7 +202,8 @@ impl Bidirectional {
                 Outcome::Grew if self.is_tracing => self.blocks.note_depth(simd, side, turns.depths[side], 0),
                 Outcome::Grew => {}
             }
-            regret = (regret + work).saturating_sub(level.cells as u64 * cost::USUAL_RAY_CELL);
+            regret =
+                (regret + work).saturating_sub(level.cells as u64 * cost::ray_cell_beside_blocks(budget));
             if regret == 0 && self.are_ends_separated(change_work, budget) {
                 return Next::DiedOut;
             }
@@ -282,7 +283,7 @@ impl Bidirectional {
 
     /// Whether the blocks would take the narrower frontier at half the rays' cost.
     fn is_dense(&mut self, budget: &mut Budget) -> bool {
-        let cells_needed = 2 * budget.vector_work(cost::BLOCK) / cost::USUAL_RAY_CELL;
+        let cells_needed = 2 * budget.vector_work(cost::BLOCK) / cost::ray_cell_beside_blocks(budget);
         self.rays.is_denser_than(cells_needed as usize, budget)
     }
 

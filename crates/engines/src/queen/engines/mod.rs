@@ -1,4 +1,4 @@
-//! The queen's engines. Each file here is one, and [`parts`] holds what they are made of.
+//! The queen's engines. Each file in this table is one, and [`parts`] holds what they are made of.
 //!
 //! | Engine | File | Made of |
 //! |---|---|---|
@@ -6,14 +6,18 @@
 //! | `pocket` | [`pocket`] | `scan`, `rows`, and `retrace` for a path |
 //! | `blocks`, `rays` | [`bidirectional`] | `scan`, `plan`, `turns`, `blocks` or `rays`, and `retrace` |
 //! | `auto` | [`auto`] | all of these, `convert` between them, `contour`, and `lines` as the last resort |
+//!
+//! [`field`] is no engine: it runs `blocks` to every cell, for a distance field.
 
 mod auto;
 mod bidirectional;
+mod field;
 mod parts;
 mod pocket;
 mod textbook;
 
 use bidirectional::Bidirectional;
+pub use field::Field;
 pub use parts::cost::reading_work;
 use parts::plan::Strategy;
 pub use parts::rays::MAX_CELLS as MAX_RAY_CELLS;

@@ -69,7 +69,7 @@ impl<W: Wave<N>, const N: usize> Adaptive<W, N> {
             let affordable = if N == 1 { u64::MAX } else { budget.left_beyond(walk_reserve) / step_work };
             let (before, left_before) = (budget.spent(), budget.left());
             if let Progress::Done(moves) =
-                planes.run(simd, map, (wanted, affordable as usize), budget, arrivals)
+                planes.run(simd, map, (wanted, affordable as usize), budget, arrivals, &mut ())
             {
                 return Progress::Done(moves);
             }

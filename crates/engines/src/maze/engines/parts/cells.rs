@@ -93,6 +93,11 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     }
 
     #[inline(always)]
+    pub fn vectors(self) -> [u32x16<S>; N] {
+        self.0
+    }
+
+    #[inline(always)]
     pub fn store(self) -> Bits<N> {
         let mut bits = Bits::EMPTY;
         for (rows, vector) in bits.0.iter_mut().zip(self.0) {

@@ -14,6 +14,7 @@ use fearless_simd::{i16x32, u8x16, u8x64};
 use fearless_simd_macros::simd;
 
 use super::code::{self, EXIT, FREE, START, WALL};
+use super::shortcuts::{Shortcuts, Stretch};
 use crate::grid::bits::ones;
 use crate::grid::{PaddedGrid, buffer};
 use crate::{Cell, Grid, Refusal};
@@ -46,6 +47,7 @@ pub struct Corridors {
     /// Each cell's code, and above it its open sides.
     cells: Vec<u8>,
     sums: Vec<i16>,
+    shortcuts: Shortcuts,
     pub start: usize,
 }
 
@@ -84,6 +86,7 @@ impl Corridors {
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
+        self.shortcuts.forget();
         let (codes, stride) = (&self.codes.cells, self.codes.stride);
         let end = (self.codes.rows - 1) * stride;
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
@@ -122,7 +125,8 @@ impl Corridors {
     #[inline(always)]
     pub fn view(&mut self) -> View<'_> {
         let length = self.cells.len();
-        View { cells: &mut self.cells[..length], sums: &mut self.sums[..length], stride: self.codes.stride }
+        let Self { cells, sums, shortcuts, codes, .. } = self;
+        View { cells: &mut cells[..length], sums: &mut sums[..length], shortcuts, stride: codes.stride }
     }
 
     pub fn stride(&self) -> usize {
@@ -130,11 +134,14 @@ impl Corridors {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        ((rows + 2) * (cols + 2) + 128) * (2 + size_of::<i16>())
+        ((rows + 2) * (cols + 2) + 128) * (2 + size_of::<i16>()) + Shortcuts::FOOTPRINT
     }
 
     pub fn bytes(&self) -> usize {
-        buffer::bytes(&self.codes.cells) + buffer::bytes(&self.cells) + buffer::bytes(&self.sums)
+        buffer::bytes(&self.codes.cells)
+            + buffer::bytes(&self.cells)
+            + buffer::bytes(&self.sums)
+            + self.shortcuts.bytes()
     }
 }
 
@@ -142,6 +149,7 @@ impl Corridors {
 pub struct View<'a> {
     cells: &'a mut [u8],
     sums: &'a mut [i16],
+    shortcuts: &'a mut Shortcuts,
     stride: usize,
 }
 
@@ -169,17 +177,31 @@ impl View<'_> {
         (self.cells[cell] & 15, self.cells[cell] >> 4)
     }
 
-    /// Follows the corridor that this step leads into, to the first junction or for `most` steps in all.
+    /// Follows the corridor beyond this side, to the first junction or for `most` steps in all.
     /// Gives `None` unless there are three corridor cells, since a shorter jump would not pay.
     #[inline(always)]
-    pub fn follow(&self, from: usize, mut step: isize, most: usize) -> Option<Jump> {
-        let (mut cell, mut length) = (from.wrapping_add_signed(step), 1);
+    pub fn follow(&mut self, from: usize, side: usize, most: usize) -> Option<Jump> {
+        let first_step = self.steps()[side % 4];
+        let (mut cell, mut step, known) = match self.shortcuts.get(from, side) {
+            Some(known) if usize::from(known.length) <= most => {
+                (known.cell as usize, known.step as isize, known.length.into())
+            }
+            _ => (from.wrapping_add_signed(first_step), first_step, 1),
+        };
+        let mut length = known;
         while let sum = self.sums[cell]
             && sum != JUNCTION
             && length < most
         {
             step += isize::from(sum);
             (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+        }
+        if length > known {
+            self.shortcuts.put(
+                from,
+                side,
+                Stretch { cell: cell as u32, step: step as i32, length: length as u16 },
+            );
         }
         (length > 3).then_some(Jump { cell, side: self.side_of(step), length })
     }

@@ -114,6 +114,11 @@ impl<const N: usize> Map<N> {
         self.start = (patch, colour);
     }
 
+    /// Makes floor of the exits.
+    pub fn remove_exits(&mut self) {
+        self.patches[..self.count].iter_mut().for_each(|it| it.kinds[usize::from(EXIT)] = [Bits::EMPTY; 2]);
+    }
+
     #[inline]
     pub fn position_of(&self, Cell { row, col, .. }: Cell) -> Position {
         let (patch, within) = (row / Self::HEIGHT * self.across + col / WIDTH, row % Self::HEIGHT);

@@ -11,5 +11,6 @@ pub mod graph;
 pub mod map;
 pub mod reachability;
 pub mod retrace;
+pub mod shortcuts;
 pub mod sizes;
 pub mod wave;

@@ -4,7 +4,7 @@ use crate::engine::{Engine, Search};
 use crate::{Grid, Refusal, Variant};
 
 /// An [`Engine`] for mazes of one size, whose footprint is known before it is built.
-pub trait ForSize: Search + Send {
+pub trait ForSize: Search {
     fn new(variant: &Variant) -> Self;
 
     fn footprint(variant: &Variant, rows: usize, cols: usize) -> usize;

@@ -29,7 +29,8 @@ use crate::engine::{Engine, Progress, Search};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
-use step::{Exit, SLOTS, SUBSETS, State, Tally, Visitor, Wheel};
+pub use step::SUBSETS;
+use step::{Exit, SLOTS, State, Tally, Visitor, Wheel};
 
 /// Tells whether the search that the walk goes on from has visited a state.
 pub type Earlier<'a> = &'a dyn Fn(Cell, Keys) -> bool;

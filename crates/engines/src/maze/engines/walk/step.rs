@@ -89,7 +89,7 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
         tally: &mut Tally,
     ) -> bool {
         let allowed = tally.head_start + 2 * (tally.visited + tally.passed) - tally.followed;
-        let Some(jump) = self.maze.follow(from, self.maze.steps()[side % 4], allowed.min(SLOTS - 1)) else {
+        let Some(jump) = self.maze.follow(from, side, allowed.min(SLOTS - 1)) else {
             return false;
         };
         (tally.jumps, tally.followed) = (tally.jumps + 1, tally.followed + jump.length);

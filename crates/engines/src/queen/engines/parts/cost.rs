@@ -1,6 +1,6 @@
 //! What each step of a queen's search costs, in the units of the [budget](crate::Budget).
 
-use crate::Grid;
+use crate::{Budget, Grid};
 
 /// `textbook` copies a board, checks it and clears its flags.
 pub fn reading_work(grid: Grid<'_>) -> u64 {
@@ -35,8 +35,14 @@ pub const DENSITY_CELL: u64 = 40;
 pub const MOVE_CELL: u64 = 9;
 /// The walk along the walls takes a step.
 pub const CONTOUR_STEP: u64 = 22;
-/// What the rays usually take for a cell, all in all. The blocks are held against this.
+/// What the rays usually take for a cell, all in all.
 pub const USUAL_RAY_CELL: u64 = 56;
+
+/// What the blocks are held against. A CPU with faster vectors than AVX2's steps its rays faster by as much.
+#[inline(always)]
+pub fn ray_cell_beside_blocks(budget: &Budget) -> u64 {
+    budget.vector_work(USUAL_RAY_CELL).min(USUAL_RAY_CELL)
+}
 
 // The rest is vector code, whose cost is given for AVX2.
 

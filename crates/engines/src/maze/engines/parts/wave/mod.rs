@@ -33,6 +33,10 @@ impl Rules {
 pub trait Listener<S: Simd, const N: usize> {
     /// Gives those of the cells that the wave must not go on from.
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S, N>) -> Cells<S, N>;
+
+    /// Hears of all cells that a [step](Wave::step) visits in a patch, which may be none.
+    #[inline(always)]
+    fn visited(&mut self, _simd: S, _patch: usize, _cells: Cells<S, N>) {}
 }
 
 /// Hears of each step of a [sweep](Wave::sweep) too.
@@ -183,6 +187,7 @@ impl<const N: usize> Ground<N> {
         let unvisited = self.unvisited[colour % 2].load(simd);
         let new = arriving & unvisited;
         self.unvisited[colour % 2] = (unvisited ^ new).store();
+        listener.visited(simd, patch, new);
         if !(new & self.targets[colour % 2].load(simd)).any() {
             return new;
         }

@@ -1,4 +1,4 @@
-//! The depths of the cells that the blocks have found, kept only when a path is wanted.
+//! The depths of the cells that the blocks have found, kept only when a path or a distance field is wanted.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -6,9 +6,9 @@ use fearless_simd_macros::simd;
 use super::super::retrace::{Mark, Trail};
 use super::storage::{Block, Tiling};
 use super::{Blocks, DOWN, all_if};
-use crate::Cell;
 use crate::grid::bits::ones;
 use crate::grid::buffer;
+use crate::{Cell, field};
 
 /// The cells of a block whose depth is 1 modulo 3, and those where it is 2. Unvisited cells hold anything.
 pub type Depths = [Block; 2];
@@ -44,6 +44,19 @@ impl Blocks {
                 for (cells, wanted) in self.depths[block].iter_mut().zip(wanted) {
                     *cells = Block::of((cells.load(simd) & !frontier) | (frontier & wanted));
                 }
+            }
+            last = Some(word);
+        }
+    }
+
+    /// Gives this depth to the start's frontier, in a distance field that has a tile for each block.
+    #[simd]
+    #[inline(never)]
+    pub fn note_distance<S: Simd>(&self, simd: S, depth: u32, field: &mut field::Depths<1>) {
+        let (active, mut last) = (&self.active[0], None);
+        while let Some(word) = active.next_word::<DOWN>(last) {
+            for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
+                field.note(simd, block, [self.states[block].frontier[0].load(simd).bitcast()], depth);
             }
             last = Some(word);
         }
