@@ -26,4 +26,18 @@ pub enum Error {
     /// The worker threads cannot be started.
     #[error("cannot start the worker threads")]
     Threads(#[source] io::Error),
+    /// The system refuses the memory that a board may need.
+    #[error("cannot get {bytes} bytes of memory")]
+    #[non_exhaustive]
+    Memory {
+        /// How much was asked for.
+        bytes: usize,
+    },
+    /// A generator cannot make what it is asked for.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Generator {
+        /// Why not, in words.
+        reason: String,
+    },
 }

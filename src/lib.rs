@@ -1,7 +1,8 @@
 //! A high-throughput batch solver for two grid shortest-path problems: the wandering queen (SPOJ QUEEN)
 //! and the key-and-door maze (Baekjoon 1194).
 //!
-//! - [`Solver`] answers one board that is held in memory, and finds its path.
+//! - [`Solver`] answers one board that is held in memory, and finds its path or its distance field.
+//! - [`Map`] is prepared once, and answers any number of pairs of ends.
 //! - [`Dataset`] streams a file of many cases through a pool of workers.
 //!
 //! ```
@@ -14,7 +15,8 @@
 //! ```
 //!
 //! The default feature `cli` builds the `gridrush` command with its benchmark harness. Depend on the crate
-//! with `default-features = false` to leave all that out. The library never sets a global allocator.
+//! with `default-features = false` to leave all that out. The feature `families` brings back the generator of
+//! boards. The library never sets a global allocator.
 
 #![warn(missing_docs)]
 
@@ -22,6 +24,7 @@ mod api;
 mod batch;
 mod error;
 mod input;
+mod memory_limit;
 
 #[cfg(feature = "cli")]
 mod bench;
@@ -33,15 +36,19 @@ mod dataset;
 #[cfg(feature = "cli")]
 mod draw;
 #[cfg(feature = "cli")]
+mod durable;
+#[cfg(feature = "cli")]
 mod memory;
 #[cfg(feature = "cli")]
 mod threads;
 #[cfg(feature = "cli")]
 mod verify;
 
-pub use api::{Dataset, Solver};
+#[cfg(feature = "families")]
+pub use api::Generator;
+pub use api::{Answers, Dataset, Map, OwnedAnswer, Solver};
 pub use batch::Answer;
 pub use error::Error;
 #[doc(inline)]
 pub use gridrush_engines::{Cell, Problem};
-pub use input::InputError;
+pub use input::{InputError, InputErrorKind};

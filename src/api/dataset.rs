@@ -3,13 +3,15 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use crate::Error;
+use super::Answers;
 use crate::batch::{self, Answer, Options};
 use crate::input::{Io, Source};
+use crate::{Error, Problem};
 
 /// Any number of cases of either problem, to be solved in parallel and answered in order.
 ///
-/// It takes all that `gridrush solve` takes: every spelling of the format, plain or in gzip or zstd.
+/// It takes all that `gridrush solve` takes: every spelling of the format, plain or in gzip or zstd, and the path of a
+/// Moving AI `.scen` file.
 ///
 /// ```
 /// let text = "2\n1 3\nS.F\n1 4\n0A1b\n";
@@ -21,7 +23,7 @@ use crate::input::{Io, Source};
 /// assert_eq!((cases, moves), (2, vec![Some(1), None]));
 /// # Ok::<(), gridrush::Error>(())
 /// ```
-#[must_use = "nothing is read before `for_each`"]
+#[must_use = "nothing is read before `for_each` or `answers`"]
 pub struct Dataset {
     source: Source,
     options: Options,
@@ -39,6 +41,26 @@ impl Dataset {
     /// The dataset that a reader gives. It is read on a thread of its own, and answered as it arrives.
     pub fn from_reader(reader: impl Read + Send + 'static) -> Self {
         Self { source: Source::reader("<reader>", reader), options: Options::default() }
+    }
+
+    /// The dataset in these bytes, which are read where they lie.
+    ///
+    /// ```
+    /// let text = "2 3
+    ///             S.X
+    ///             XXF";
+    /// let answer = gridrush::Dataset::from_bytes(text).answers().next().unwrap()?;
+    /// assert_eq!((answer.rows, answer.cols, answer.moves), (2, 3, Some(2)));
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        Self { source: Source::bytes("<bytes>", bytes), options: Options::default() }
+    }
+
+    /// Holds every case to one problem's rules. Scenarios are otherwise answered in queen moves.
+    pub fn problem(mut self, problem: Problem) -> Self {
+        self.options.problem = Some(problem);
+        self
     }
 
     /// Uses this many workers. With 0, the default, there is one for each core. More than 512, or than
@@ -67,6 +89,28 @@ impl Dataset {
     /// ends the run and comes back as [`Error::Output`].
     pub fn for_each(self, mut take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
         Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
+    }
+
+    /// The answers in input order. The workers run ahead by a bounded amount, and dropping the iterator stops them.
+    ///
+    /// A broken case gives an error in its place, and the next case follows. After any other error, such as a damaged
+    /// archive, the iterator ends.
+    ///
+    /// ```
+    /// use gridrush::{Dataset, Error, InputErrorKind};
+    ///
+    /// let text = "1 3
+    ///             S?F
+    ///             1 5
+    ///             a.0A1";
+    /// let mut answers = Dataset::from_bytes(text).answers();
+    /// let Some(Err(Error::Input(error))) = answers.next() else { panic!() };
+    /// assert_eq!((error.kind(), error.case(), error.line()), (InputErrorKind::StrayCharacter, Some(1), 2));
+    /// assert_eq!(answers.next().unwrap()?.moves, Some(6));
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    pub fn answers(self) -> Answers {
+        Answers::start(self.source, self.options)
     }
 }
 

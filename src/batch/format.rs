@@ -1,12 +1,14 @@
 //! Answers as text.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::fields::{Extras, Field};
 use super::text::Text;
 use super::{Answer, Answers, Formatter, Sink};
-use crate::input::InputError;
+use crate::input::{InputError, Place};
 use gridrush_engines::{Cell, Descriptor};
 
 const BUFFER: usize = 64 << 10;
@@ -33,17 +35,35 @@ impl Format {
     }
 }
 
-/// Spells one line for each case. Every field is a number or a fixed word, except an error's cause, which goes
+/// The options that change a run's output. Parts and progress files keep them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub format: Format,
+    pub paths: bool,
+    pub problem: Option<String>,
+    pub keep_going: bool,
+    /// These are in the order of their columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<Field>,
+}
+
+impl Settings {
+    pub const PLAIN: Self =
+        Self { format: Format::Plain, paths: false, problem: None, keep_going: false, with: Vec::new() };
+}
+
+/// Spells one line for each case. Its own fields are numbers and fixed words, except an error's cause, which goes
 /// through the JSON encoder.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Lines {
     format: Format,
     paths: bool,
+    extras: Option<Arc<Extras>>,
 }
 
 impl Lines {
     #[inline(always)]
-    fn answer(self, answer: &Answer<'_>, text: &mut Text<'_>) {
+    fn answer(&self, answer: &Answer<'_>, text: &mut Text<'_>) {
         let Answer { case, problem, rows, cols, moves, path, .. } = *answer;
         let (name, rows, cols) = (Descriptor::of(problem).name, rows as u64, cols as u64);
         match self.format {
@@ -59,37 +79,47 @@ impl Lines {
                     .put(",")
                     .moves(moves);
                 match path {
-                    Some(path) => as_pairs(path, text.put(",\"")).put("\"\n"),
-                    None if self.paths => text.put(",\n"),
-                    None => text.put("\n"),
-                }
+                    Some(path) => as_pairs(path, text.put(",\"")).put("\""),
+                    None if self.paths => text.put(","),
+                    None => text,
+                };
+                self.extras.as_ref().inspect(|extras| extras.spell(answer.place, answer.details, None, text));
+                text.put("\n")
             }
             Format::Jsonl => {
                 text.put(r#"{"case":"#).number(case).put(r#","problem":""#).put(name);
                 text.put(r#"","rows":"#).number(rows).put(r#","cols":"#).number(cols);
                 text.put(r#","moves":"#).moves(moves);
                 match path {
-                    Some(path) => as_pairs(path, text.put(r#","path":"#)).put("}\n"),
-                    None if self.paths => text.put(",\"path\":null}\n"),
-                    None => text.put("}\n"),
-                }
+                    Some(path) => as_pairs(path, text.put(r#","path":"#)),
+                    None if self.paths => text.put(r#","path":null"#),
+                    None => text,
+                };
+                self.extras.as_ref().inspect(|extras| extras.spell(answer.place, answer.details, None, text));
+                text.put("}\n")
             }
         };
     }
 
-    fn error(self, case: u64, cause: &str, text: &mut Text<'_>) -> io::Result<()> {
+    fn error(&self, place: Place, cause: &str, text: &mut Text<'_>) {
+        let has_own_field = self.extras.as_ref().is_some_and(|extras| extras.has(Field::Error));
         match self.format {
             Format::Plain => text.put("error"),
-            Format::Csv => text.number(case).put(",,,,error").put(if self.paths { "," } else { "" }),
+            Format::Csv => text
+                .number(place.case)
+                .put(if has_own_field { ",,,," } else { ",,,,error" })
+                .put(if self.paths { "," } else { "" }),
             Format::Jsonl => {
-                text.put(r#"{"case":"#).number(case);
+                text.put(r#"{"case":"#).number(place.case);
                 text.put(r#","problem":null,"rows":null,"cols":null,"moves":null"#);
-                text.put(if self.paths { r#","path":null"# } else { "" });
-                text.put(r#","error":"#).put(&serde_json::to_string(cause)?).put("}")
+                text.put(if self.paths { r#","path":null"# } else { "" })
             }
+        };
+        self.extras.as_ref().inspect(|extras| extras.spell(place, None, Some(cause), text));
+        if self.format == Format::Jsonl && !has_own_field {
+            text.put(r#","error":"#).put(&serde_json::Value::from(cause).to_string());
         }
-        .put("\n");
-        Ok(())
+        text.put(if self.format == Format::Jsonl { "}\n" } else { "\n" });
     }
 }
 
@@ -118,17 +148,29 @@ pub struct Printer<W> {
 }
 
 impl<W: Write + Send> Printer<W> {
-    pub fn new(out: W, format: Format, paths: bool) -> Self {
+    /// `files` are the sources' names, which are asked for only if the output has them.
+    pub fn new(out: W, settings: &Settings, files: impl Iterator<Item = String>) -> Self {
+        let Settings { format, paths, ref with, .. } = *settings;
+        let extras = (!with.is_empty()).then(|| Arc::new(Extras::new(with, format, files)));
         let mut buffer = Vec::with_capacity(2 * BUFFER);
         if format == Format::Csv {
-            Text(&mut buffer).put("case,problem,rows,cols,moves").put(if paths { ",path\n" } else { "\n" });
+            let mut header = Text(&mut buffer);
+            header.put("case,problem,rows,cols,moves").put(if paths { ",path" } else { "" });
+            with.iter().flat_map(|field| field.columns()).for_each(|column| _ = header.put(",").put(column));
+            header.put("\n");
         }
-        Self { out, lines: Lines { format, paths }, buffer }
+        Self { out, lines: Lines { format, paths, extras }, buffer }
+    }
+
+    /// Leaves the header out, for an output that has one already.
+    pub fn continuing(mut self) -> Self {
+        self.buffer.clear();
+        self
     }
 
     /// Writes the line that stands in for a broken case.
-    pub fn error(&mut self, case: u64, cause: &str) -> io::Result<()> {
-        self.lines.error(case, cause, &mut Text(&mut self.buffer))?;
+    pub fn error(&mut self, place: Place, cause: &str) -> io::Result<()> {
+        self.lines.error(place, cause, &mut Text(&mut self.buffer));
         self.flush_if_full()
     }
 
@@ -144,7 +186,7 @@ impl<W: Write + Send> Sink for Printer<W> {
     }
 
     fn formatter(&self) -> Option<Box<dyn Formatter>> {
-        Some(Box::new(self.lines))
+        Some(Box::new(self.lines.clone()))
     }
 
     fn text(&mut self, text: &[u8]) -> io::Result<()> {
@@ -155,8 +197,8 @@ impl<W: Write + Send> Sink for Printer<W> {
         self.flush_if_full()
     }
 
-    fn fault(&mut self, error: &InputError, replaces: Option<u64>) -> io::Result<()> {
-        replaces.map_or(Ok(()), |case| self.error(case, &error.fault.cause.to_string()))
+    fn fault(&mut self, error: &InputError, replaces: Option<Place>) -> io::Result<()> {
+        replaces.map_or(Ok(()), |place| self.error(place, &error.reason()))
     }
 
     fn flush(&mut self) -> io::Result<()> {

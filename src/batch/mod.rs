@@ -5,12 +5,18 @@
 //! Whoever finishes the oldest result passes it through the [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
 
 #[cfg(feature = "cli")]
+pub mod fields;
+#[cfg(feature = "cli")]
 pub mod format;
+#[cfg(feature = "cli")]
+mod identity;
 mod in_order;
-mod memory_limit;
 mod ordered;
 mod pool;
 mod result;
+#[cfg(feature = "cli")]
+pub mod resume;
+mod scenarios;
 #[cfg(feature = "cli")]
 pub mod shard;
 mod shared_scratch;
@@ -22,6 +28,8 @@ mod worker;
 
 use std::io;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use gridrush_engines::{Cell, Problem, Variant};
@@ -29,7 +37,7 @@ use gridrush_engines::{Cell, Problem, Variant};
 pub use result::Answers;
 
 use crate::Error;
-use crate::input::{Feed, InputError, Io, Numbering, Source};
+use crate::input::{Count, Feed, InputError, Io, Numbering, OpenOptions, Place, Source};
 
 /// A run may have this many threads on any machine, and this many for each core of a large one.
 const THREADS_ANYWHERE: usize = 512;
@@ -48,10 +56,15 @@ pub struct Options {
     pub paths: bool,
     /// Hand faults to the sink and go on, where the first would end the run.
     pub keep_going: bool,
-    /// Tell the sink each case's [`Timing`], unless paths are asked for. This slows small cases down.
+    /// Fill in each answer's [`Details::timing`], and its [`Details::ends`]. Both slow small cases down.
     pub timings: bool,
-    /// The source is one range of a file, so the count lines at its ends are left to the caller.
+    pub ends: bool,
+    /// Where an earlier run has stopped. The sources before that are skipped, and the next must start there.
+    pub start: Position,
+    /// The sources may be ranges of files, so the count lines at their ends are left to the caller.
     pub partial: bool,
+    /// Once this is set, no more segments are taken.
+    pub stop: Option<Arc<AtomicBool>>,
     /// How many bytes of a mapped file a worker takes at once. Without a number, it follows the file's size.
     pub range_size: Option<NonZeroUsize>,
     /// No new segment is taken while streamed text and waiting results weigh more than this. Without a number, it
@@ -75,9 +88,33 @@ pub struct Answer<'a> {
     pub moves: Option<u32>,
     /// One shortest path of `moves + 1` cells, start first, if paths were asked for and there is one.
     pub path: Option<&'a [Cell]>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
+    pub(crate) place: Place,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
+    pub(crate) details: Option<&'a Details>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// What is found out about a case only on request.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
+pub struct Details {
+    /// The start and the goal. Of several goals it is the one that a shortest path reaches, if any does.
+    pub ends: [Option<Cell>; 2],
+    pub timing: Timing,
+}
+
+/// How far a run has come, at a place where another could go on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub struct Position {
+    /// The source that is next, and the offset in its unpacked text.
+    pub source: usize,
+    pub offset: u64,
+    pub count: Count,
+    pub faults: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
 pub struct Timing {
     /// The time for checking the cells and building the engine's board. For a mapped file this is also where its pages
@@ -104,13 +141,20 @@ pub trait Sink: Send {
         Ok(())
     }
 
-    /// A fault that the run goes on after. If it `replaces` an answer, this is that case's number.
-    fn fault(&mut self, _error: &InputError, _replaces: Option<u64>) -> io::Result<()> {
+    /// A fault that the run goes on after. If it `replaces` an answer, this is that case.
+    fn fault(&mut self, _error: &InputError, _replaces: Option<Place>) -> io::Result<()> {
         Ok(())
     }
 
-    /// The time that the last answer took, if that was asked for.
-    fn timing(&mut self, _timing: Timing) {}
+    /// A source has ended, with this count of its cases and lines.
+    fn end_source(&mut self, _source: usize, _count: &Count) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// It has been given all that comes before this position.
+    fn reach(&mut self, _position: &Position) -> io::Result<()> {
+        Ok(())
+    }
 
     fn note(&mut self, _note: &str) {}
 
@@ -139,8 +183,6 @@ pub struct Summary {
     pub bytes: u64,
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line reports this"))]
     pub workers: Workers,
-    #[cfg(feature = "cli")]
-    pub boundary: crate::input::ShardBoundary,
 }
 
 /// How the workers have spent their time, summed over all of them.
@@ -156,27 +198,33 @@ pub struct Workers {
 }
 
 /// Solves the sources as one dataset.
-pub fn run(sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Result<Summary, Error> {
+pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Result<Summary, Error> {
     const SMALLEST_RANGE: u64 = 16 << 10;
     const LARGEST_RANGE: u64 = 512 << 10;
     /// So that workers finish together even when some ranges cost far more than others.
     const RANGES_PER_WORKER: u64 = 128;
 
+    let names = sources.iter().map(|source| source.name.clone()).collect();
+    let numbering = Numbering::new(names, options.partial, options.start.count);
+    sources.drain(..options.start.source.min(sources.len()));
     let length = total_length(&sources)?;
     let threads = match (options.threads, length) {
         (Some(threads), _) => {
             check_threads(threads.get()).map_err(|why| Error::Threads(io::Error::other(why)))?
         }
         // One range is done before a second thread has started.
-        (None, Some(..SMALLEST_RANGE)) => 1,
+        (None, Some(..SMALLEST_RANGE)) if !sources.iter().any(Source::may_hold_scenarios) => 1,
         (None, _) => cores(),
     };
     let share = length.map_or(LARGEST_RANGE, |length| length / threads as u64 / RANGES_PER_WORKER);
     let range_size =
         options.range_size.map_or(share.clamp(SMALLEST_RANGE, LARGEST_RANGE) as usize, NonZeroUsize::get);
     let formatter = sink.formatter();
-    let output = ordered::OrderedOutput::new(Numbering::new(&sources, options.partial), options, sink);
-    pool::run(Feed::new(sources, options.io, range_size), (formatter.as_deref(), output), options, threads)
+    let output = ordered::OrderedOutput::new(numbering, options, sink, length.is_none());
+    let Options { io, memory, problem, start, .. } = *options;
+    let feed =
+        Feed::new(sources, OpenOptions { io, memory, problem }, range_size).numbered_from(start.source);
+    pool::run(feed, (formatter.as_deref(), output), options, threads)
 }
 
 fn cores() -> usize {

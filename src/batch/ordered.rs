@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::result::SegmentResult;
-use super::{Answers, Options, Sink, Summary};
+use super::{Answers, Options, Position, Sink, Summary};
 use crate::Error;
-use crate::input::{Notice, Numbering};
+use crate::input::{Notice, Numbering, SegmentEnd};
 
 /// Answers from a mapped file are flushed about this often.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -15,21 +15,30 @@ pub struct OrderedOutput<'a, S> {
     options: &'a Options,
     sink: &'a mut S,
     summary: Summary,
+    /// The text of the source under way that has been passed on.
+    offset: u64,
     flushed_at: Instant,
+    /// A pipe may keep silent for long, so the answers of the sources before it must be out by then.
+    has_pipe: bool,
 }
 
 impl<'a, S: Sink> OrderedOutput<'a, S> {
-    pub fn new(numbering: Numbering, options: &'a Options, sink: &'a mut S) -> Self {
-        Self { numbering, options, sink, summary: Summary::default(), flushed_at: Instant::now() }
+    pub fn new(numbering: Numbering, options: &'a Options, sink: &'a mut S, has_pipe: bool) -> Self {
+        let Position { offset, faults, .. } = options.start;
+        Self {
+            numbering,
+            options,
+            sink,
+            summary: Summary { faults, ..Summary::default() },
+            offset,
+            flushed_at: Instant::now(),
+            has_pipe,
+        }
     }
 
+    /// The cases are this run's, and the faults also those of the run that it goes on from.
     pub fn summary(&self) -> Summary {
-        Summary {
-            cases: self.numbering.cases,
-            #[cfg(feature = "cli")]
-            boundary: self.numbering.boundary,
-            ..self.summary
-        }
+        Summary { cases: self.numbering.count.cases - self.options.start.count.cases, ..self.summary }
     }
 
     /// Passes a result on, and leaves it empty. It may be only the first part of its segment's.
@@ -37,19 +46,19 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         if let Some(error) = result.unopened.take() {
             return Err(self.numbering.unopened(result.source, error));
         }
-        let mut answers = Answers::new(&result.records, &result.paths);
+        let mut answers = Answers::new(&result.records, &result.paths, &result.details);
         let (mut answered, mut written, mut cuts) = (0, 0, result.cuts.iter());
         let events = result.events.drain(..).map(|(position, event)| (position, Some(event)));
         for (position, event) in events.chain([(result.records.len(), None)]) {
-            let first_case = self.numbering.add_cases((position - answered) as u64);
+            let first = self.numbering.add_cases(result.source, (position - answered) as u64);
             if let Some(&cut) = cuts.next() {
                 self.sink.text(&result.text[written..cut]).map_err(Error::Output)?;
                 written = cut;
             } else {
-                for (index, answer) in (answered..).zip(answers.up_to(first_case, answered..position)) {
-                    self.sink.answer(&answer).map_err(Error::Output)?;
-                    result.timings.get(index).inspect(|&&timing| self.sink.timing(timing));
-                }
+                answers
+                    .up_to(first, answered..position)
+                    .try_for_each(|answer| self.sink.answer(&answer))
+                    .map_err(Error::Output)?;
             }
             answered = position;
             let notice = event.and_then(|event| self.numbering.add_event(result.source, event));
@@ -58,14 +67,28 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         self.summary.cells += result.cells;
         let end = result.end.take();
         result.clear();
+        end.map_or(Ok(()), |end| self.end_segment(result.source, end))
+    }
 
-        let Some(end) = end else { return Ok(()) };
-        self.summary.bytes += end.bytes;
-        self.sink.advance(end.raw_bytes);
-        let is_awaited = end.is_streamed || end.ends_source();
-        let notice = self.numbering.end_segment(result.source, end)?;
+    fn end_segment(&mut self, source: usize, end: SegmentEnd) -> Result<(), Error> {
+        let SegmentEnd { bytes, raw_bytes, is_awaited, is_resumable, .. } = end;
+        let ends_source = end.ends_source();
+        (self.summary.bytes, self.offset) =
+            (self.summary.bytes + bytes, if ends_source { 0 } else { self.offset + bytes });
+        self.sink.advance(raw_bytes);
+        let notice = self.numbering.end_segment(source, end)?;
         self.report(notice)?;
-        if is_awaited || self.flushed_at.elapsed() >= FLUSH_EVERY {
+        if ends_source {
+            self.sink.end_source(source, &self.numbering.ended).map_err(Error::Output)?;
+        }
+        if ends_source || is_resumable {
+            let (source, offset, count) =
+                (source + usize::from(ends_source), self.offset, self.numbering.count);
+            self.sink
+                .reach(&Position { source, offset, count, faults: self.summary.faults })
+                .map_err(Error::Output)?;
+        }
+        if is_awaited || (ends_source && self.has_pipe) || self.flushed_at.elapsed() >= FLUSH_EVERY {
             self.flushed_at = Instant::now();
             self.sink.flush().map_err(Error::Output)?;
         }
@@ -76,7 +99,9 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         match notice {
             None => {}
             Some(Notice::Note(note)) => self.sink.note(&note),
-            Some(Notice::Fault { error, .. }) if !self.options.keep_going => {
+            Some(Notice::Fault { error, .. })
+                if !(self.options.keep_going && error.fault.cause.is_local()) =>
+            {
                 return Err(Error::Input(error.into()));
             }
             Some(Notice::Fault { error, replaces }) => {

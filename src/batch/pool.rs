@@ -4,6 +4,7 @@
 //! holds the others up only once they are many megabytes of answers ahead.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -12,9 +13,9 @@ use super::ordered::OrderedOutput;
 use super::result::SegmentResult;
 use super::shared_scratch::SharedScratch;
 use super::worker::{KEPT_TEXT, Worker};
-use super::{Formatter, Options, Sink, Summary, Workers};
+use super::{Formatter, Options, Position, Sink, Summary, Workers};
 use crate::Error;
-use crate::input::{Feed, Next, Unpacker};
+use crate::input::{Feed, Next, Parcel, Place, Unpacker};
 
 /// The weight that may be in flight, or so much for each of many threads.
 const IN_FLIGHT: usize = 64 << 20;
@@ -26,11 +27,14 @@ pub fn run<S: Sink>(
     options: &Options,
     threads: usize,
 ) -> Result<Summary, Error> {
+    let Position { source, count, .. } = options.start;
+    let next = Place { source, case: count.cases + 1, case_in_file: count.cases_in_file + 1 };
     let pool = Pool {
         feed: Mutex::new((feed, 0)),
-        queue: Mutex::default(),
+        queue: Mutex::new(Queue { next, ..Queue::default() }),
         changed: Condvar::new(),
         formatter,
+        stop: options.stop.as_deref(),
         output: Mutex::new(output),
         most_in_flight: options.most_in_flight.unwrap_or(IN_FLIGHT.max(threads * IN_FLIGHT_PER_THREAD)),
     };
@@ -67,13 +71,14 @@ struct Pool<'a, S> {
     formatter: Option<&'a dyn Formatter>,
     output: Mutex<OrderedOutput<'a, S>>,
     most_in_flight: usize,
+    stop: Option<&'a AtomicBool>,
 }
 
 #[derive(Default)]
 struct Queue {
-    /// The results that wait for their cases' numbers, and how many numbers have been given out.
+    /// The results that wait for their cases' numbers, and the place that is given out next.
     solved: InOrder<SegmentResult>,
-    cases: u64,
+    next: Place,
     /// The results that wait to be written.
     formatted: InOrder<SegmentResult>,
     spare: Vec<SegmentResult>,
@@ -117,15 +122,41 @@ impl<S: Sink> Pool<'_, S> {
             queue.serial += began.elapsed();
             drop((queue, feed));
 
-            passed = parcel.map(|parcel| {
-                let segment = parcel.open(&mut unpacker, &mut buffer);
-                let pass_on = |part: &mut SegmentResult| self.write_early(number, part);
-                (segment.source, worker.solve_segment(&segment, &buffer, &mut result, pass_on))
+            passed = parcel.and_then(|parcel| {
+                self.solve((number, parcel), &mut worker, (&mut unpacker, &mut buffer), &mut result)
             });
             if buffer.capacity() > KEPT_TEXT {
                 (buffer, unpacker) = Default::default();
             }
             self.deliver(number, result, text_weight, began);
+        }
+    }
+
+    /// Fills `result`, and gives the source and the offset where reading stopped.
+    fn solve(
+        &self,
+        (number, parcel): (u64, Parcel),
+        worker: &mut Worker<'_>,
+        (unpacker, buffer): (&mut Unpacker, &mut Vec<u8>),
+        result: &mut SegmentResult,
+    ) -> Option<(usize, usize)> {
+        let pass_on = |part: &mut SegmentResult| self.write_early(number, part);
+        let mut feed = match parcel.open(unpacker, buffer) {
+            Ok(segment) => {
+                return Some((segment.source, worker.solve_segment(&segment, buffer, result, pass_on)));
+            }
+            Err(feed) => feed,
+        };
+        // The later numbers have been given out, so all segments of this feed go under one.
+        loop {
+            match feed.next_segment(unpacker, buffer) {
+                Ok(segment) => worker.solve_segment(&segment?, buffer, result, pass_on),
+                Err((source, error)) => {
+                    (result.source, result.unopened) = (source, Some(error));
+                    return None;
+                }
+            };
+            pass_on(result).continue_value()?;
         }
     }
 
@@ -142,7 +173,8 @@ impl<S: Sink> Pool<'_, S> {
     /// An empty result once there is room for more work, or `None` if the run has stopped.
     fn wait_for_room(&self) -> Option<SegmentResult> {
         let mut queue = self.wait_until(|queue| queue.in_flight <= self.most_in_flight);
-        (!queue.stopped).then(|| queue.spare.pop().unwrap_or_default())
+        let is_wanted = self.stop.is_none_or(|stop| !stop.load(Ordering::Relaxed));
+        (is_wanted && !queue.stopped).then(|| queue.spare.pop().unwrap_or_default())
     }
 
     /// Writes the first part of a segment's result, once all segments before it are out.
@@ -189,10 +221,15 @@ impl<S: Sink> Pool<'_, S> {
         result: &mut SegmentResult,
     ) -> MutexGuard<'q, Queue> {
         let Some(formatter) = self.formatter else { return queue };
-        let first_case = queue.cases + 1;
-        queue.cases += result.cases();
+        let is_new_file = result.source != queue.next.source;
+        let first = if is_new_file {
+            Place { source: result.source, case_in_file: 1, ..queue.next }
+        } else {
+            queue.next
+        };
+        queue.next = first.after(result.cases());
         drop(queue);
-        result.format(formatter, first_case);
+        result.format(formatter, first);
         lock(&self.queue)
     }
 

@@ -3,10 +3,10 @@
 use std::io;
 use std::ops::Range;
 
-use gridrush_engines::{Cell, Problem};
+use gridrush_engines::{Cell, Grid, Problem};
 
-use super::{Answer, Formatter, Timing};
-use crate::input::{Event, SegmentEnd};
+use super::{Answer, Details, Formatter};
+use crate::input::{Event, Place, SegmentEnd};
 
 /// About the bytes of an event, with a fault's message and excerpt.
 const EVENT_BYTES: usize = 256;
@@ -19,7 +19,8 @@ pub struct SegmentResult {
     pub events: Vec<(usize, Event)>,
     /// The records' paths, end to end.
     pub paths: Vec<Cell>,
-    pub timings: Vec<Timing>,
+    /// One for each record, if they were asked for.
+    pub details: Vec<Details>,
     /// The cells of all records, and the number of events that stand for a broken case.
     pub cells: u64,
     pub faults: u64,
@@ -47,10 +48,21 @@ impl SegmentResult {
         self.records.clear();
         self.events.clear();
         self.paths.clear();
-        self.timings.clear();
+        self.details.clear();
         self.text.clear();
         self.cuts.clear();
         (self.cells, self.faults, self.end, self.unopened) = (0, 0, None, None);
+    }
+
+    #[inline(always)]
+    pub fn push_answer(&mut self, problem: Problem, grid: Grid<'_>, moves: Option<u32>) {
+        self.cells += grid.area() as u64;
+        self.records.push(Record { problem, moves, rows: grid.rows() as u32, cols: grid.cols() as u32 });
+    }
+
+    pub fn push_event(&mut self, event: Event) {
+        self.faults += u64::from(matches!(event, Event::Fault(_)));
+        self.events.push((self.records.len(), event));
     }
 
     /// How many case numbers it takes up.
@@ -58,16 +70,16 @@ impl SegmentResult {
         self.records.len() as u64 + self.faults
     }
 
-    /// Spells the records out, given the number of the first case.
-    pub fn format(&mut self, formatter: &dyn Formatter, first_case: u64) {
-        let mut answers = Answers::new(&self.records, &self.paths);
-        let (mut case, mut done) = (first_case, 0);
+    /// Spells the records out, given the place of the first case.
+    pub fn format(&mut self, formatter: &dyn Formatter, first: Place) {
+        let mut answers = Answers::new(&self.records, &self.paths, &self.details);
+        let (mut place, mut done) = (first, 0);
         let events =
             self.events.iter().map(|(position, event)| (*position, matches!(event, Event::Fault(_))));
         for (position, is_case) in events.chain([(self.records.len(), false)]) {
-            formatter.format(answers.up_to(case, done..position), &mut self.text);
+            formatter.format(answers.up_to(place, done..position), &mut self.text);
             self.cuts.push(self.text.len());
-            (case, done) = (case + (position - done) as u64 + u64::from(is_case), position);
+            (place, done) = (place.after((position - done) as u64 + u64::from(is_case)), position);
         }
         self.paths.clear();
     }
@@ -78,6 +90,7 @@ impl SegmentResult {
         size_of::<Self>()
             + size_of_val(&self.records[..])
             + size_of_val(&self.paths[..])
+            + size_of_val(&self.details[..])
             + self.text.len()
             + events
     }
@@ -88,18 +101,19 @@ pub struct Answers<'a> {
     records: &'a [Record],
     /// The paths of the records that are still to come. It is empty if none were asked for.
     paths: &'a [Cell],
+    details: &'a [Details],
     left: Range<usize>,
-    case: u64,
+    place: Place,
 }
 
 impl<'a> Answers<'a> {
-    pub(super) fn new(records: &'a [Record], paths: &'a [Cell]) -> Self {
-        Self { records, paths, left: 0..0, case: 0 }
+    pub(super) fn new(records: &'a [Record], paths: &'a [Cell], details: &'a [Details]) -> Self {
+        Self { records, paths, details, left: 0..0, place: Place::default() }
     }
 
-    /// Goes on with these records, which follow the last ones. The first has this case number.
-    pub(super) fn up_to(&mut self, case: u64, records: Range<usize>) -> &mut Self {
-        (self.case, self.left) = (case, records);
+    /// Goes on with these records, which follow the last ones. The first has this place.
+    pub(super) fn up_to(&mut self, place: Place, records: Range<usize>) -> &mut Self {
+        (self.place, self.left) = (place, records);
         self
     }
 }
@@ -109,9 +123,11 @@ impl<'a> Iterator for Answers<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Answer<'a>> {
-        let Record { problem, moves, rows, cols } = self.records[self.left.next()?];
+        let (index, place) = (self.left.next()?, self.place);
+        let Record { problem, moves, rows, cols } = self.records[index];
         let path = moves.and_then(|moves| self.paths.split_off(..=moves as usize));
-        self.case += 1;
-        Some(Answer { case: self.case - 1, problem, rows: rows as usize, cols: cols as usize, moves, path })
+        let (rows, cols, details) = (rows as usize, cols as usize, self.details.get(index));
+        self.place = place.after(1);
+        Some(Answer { case: place.case, problem, rows, cols, moves, path, place, details })
     }
 }

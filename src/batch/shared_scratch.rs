@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use gridrush_engines::{Problem, Scratch, Variant};
 
-use super::memory_limit;
 use super::pool::lock;
+use crate::memory_limit;
 
 /// A case's problem, rows and columns. Scratch that has served only one kind needs no more for another such case.
 pub type Kind = (Problem, usize, usize);
@@ -57,8 +57,7 @@ impl SharedScratch {
     /// Runs `solve` with scratch for a case that needs at most `footprint` bytes. A case that is larger than the
     /// whole budget gets its scratch once no other has any.
     pub fn lend<T>(&self, kind: Kind, footprint: usize, solve: impl FnOnce(&mut Scratch) -> T) -> T {
-        let budget =
-            *self.budget.get_or_init(|| usize::try_from(memory_limit::bytes() / 2).unwrap_or(usize::MAX));
+        let budget = *self.budget.get_or_init(memory_limit::default_budget);
         let mut state = lock(&self.state);
         let ticket = state.next_ticket;
         state.next_ticket += 1;

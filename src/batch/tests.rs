@@ -25,7 +25,7 @@ impl Sink for Transcript {
         writeln!(self.0, "{case}: {problem} {rows}x{cols} {moves:?}").map_err(io::Error::other)
     }
 
-    fn fault(&mut self, error: &InputError, _: Option<u64>) -> io::Result<()> {
+    fn fault(&mut self, error: &InputError, _: Option<Place>) -> io::Result<()> {
         writeln!(self.0, "{error}").map_err(io::Error::other)
     }
 }
@@ -142,7 +142,7 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
 
     let (options, file) = (Options::default(), file_of(text.as_bytes()));
     let Next::Parcel(Parcel::Ready(segment)) =
-        Feed::new(vec![Source::file(file.path())], None, 1 << 30).next(&mut Vec::new())
+        Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 1 << 30).next(&mut Vec::new())
     else {
         panic!("the file has a segment")
     };
@@ -162,7 +162,7 @@ fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
     for unit in ["20000 7\n".to_owned(), format!("2000 99\n2{}\n", ".".repeat(90))] {
         let file = file_of(unit.repeat(400_000 / unit.len()).as_bytes());
         let (mut feed, mut tidied, mut checked) =
-            (Feed::new(vec![Source::file(file.path())], None, 4096), Vec::new(), 0);
+            (Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 4096), Vec::new(), 0);
         while let Next::Parcel(Parcel::Ready(segment)) = feed.next(&mut Vec::new()) {
             let mut cases =
                 Cases::new(&segment, &[], &mut tidied, ReadOptions { problem: None, engine: AUTO });

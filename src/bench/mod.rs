@@ -12,11 +12,13 @@ mod workload;
 use std::time::Duration;
 
 use anyhow::Result;
+pub use build::binary;
 use gridrush_engines::instruction_sets;
 use gridrush_harness::measure::{Environment, Experiment, Program, Workload, machine};
 use gridrush_harness::record::{Axis, Goal, Length, Timing};
 pub use matrix::Choices;
 pub use profile::profile;
+pub use programs::launcher;
 pub use race::Race;
 pub use read::read;
 pub use request::Request;

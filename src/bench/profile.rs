@@ -40,13 +40,11 @@ struct Timings {
 }
 
 impl Sink for Timings {
-    fn answer(&mut self, _: &Answer<'_>) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn timing(&mut self, Timing { parse, search }: Timing) {
+    fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
+        let Timing { parse, search } = answer.details.map(|details| details.timing).unwrap_or_default();
         (self.parsing, self.solving) = (self.parsing + parse, self.solving + search);
         self.latencies.push(nanoseconds(parse + search));
+        Ok(())
     }
 }
 

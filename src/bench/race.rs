@@ -58,7 +58,7 @@ impl Race {
         }
         let expected = if self.ignores_output { Expected::Anything } else { Expected::SameAsFirst };
         let path = self.input.as_ref().map(std::path::absolute).transpose()?;
-        Ok(Workload { dataset, path, expected, reference_time: None, hint: None })
+        Ok(Workload { dataset, path, expected, reference_time: None })
     }
 
     /// The command that asks for the same, without the paths of this machine.

@@ -39,7 +39,8 @@ impl Request {
             observer.note(&format!("note: the samples run without your {name}"));
         }
 
-        let workloads = workload::prepare(self, scratch.path())?;
+        let (workloads, _texts) =
+            workload::prepare(self, scratch.path(), |note| observer.note(&format!("note: {note}")))?;
         let variants =
             matrix::variants(self, &workloads, &mut |note| observer.note(&format!("note: {note}")))?;
         let programs = programs::all(variants, &self.contenders, self.baseline.as_deref())?;

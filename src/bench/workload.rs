@@ -13,16 +13,21 @@ use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
 use super::Request;
-use crate::batch::format::{Format, Printer};
+use crate::batch::format::{Printer, Settings};
 use crate::batch::{self, Options, Sink};
-use crate::dataset::{SUITE, Standard};
+use crate::dataset::{JudgesText, SUITE, Standard};
 use crate::input::{self, Read, Source, Unobserved};
 
 /// The default matrix has many variants and a minute for them, so it takes this share of the suite.
 const DEFAULT_MATRIX_SCALE: f64 = 0.1;
 
-/// Solves the request's files, or the standard suite after writing it into `scratch`.
-pub fn prepare(request: &Request, scratch: &Path) -> Result<Vec<Workload>> {
+/// Solves the request's files, or the standard suite after writing it into `scratch`. With contenders, all programs get
+/// the judge's text of each file, which lasts as long as the second result.
+pub fn prepare(
+    request: &Request,
+    scratch: &Path,
+    mut note: impl FnMut(&str),
+) -> Result<(Vec<Workload>, Vec<JudgesText>)> {
     let mut paths = request.files.clone();
     if paths.is_empty() {
         let scale = request.scale.unwrap_or(if request.is_default() { DEFAULT_MATRIX_SCALE } else { 1.0 });
@@ -30,7 +35,16 @@ pub fn prepare(request: &Request, scratch: &Path) -> Result<Vec<Workload>> {
     }
     paths.iter().try_for_each(|path| ensure_file(path))?;
     let names = numbered(paths.iter().map(|path| file_name(path)));
-    paths.iter().zip(names).map(|(path, name)| solve(path, name)).collect()
+    let mut texts = Vec::new();
+    for (path, name) in paths.iter_mut().zip(&names).filter(|_| !request.contenders.is_empty()) {
+        let text = JudgesText::of(path, None)?;
+        if text.is_copy() {
+            note(&format!("all programs read a copy of {name} as plain text in the judge's format"));
+        }
+        *path = text.path.clone();
+        texts.push(text);
+    }
+    Ok((paths.iter().zip(names).map(|(path, name)| solve(path, name)).collect::<Result<_>>()?, texts))
 }
 
 pub fn ensure_file(path: &Path) -> Result<()> {
@@ -73,17 +87,14 @@ fn solve(path: &Path, name: String) -> Result<Workload> {
     let (mut answers, began) = (Vec::new(), Instant::now());
     let options =
         Options { variant: Variant { engine: TEXTBOOK, ..Variant::default() }, ..Options::default() };
-    let mut printer = Printer::new(&mut answers, Format::Plain, false);
+    let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
     let summary = batch::run(vec![Source::file(path)], &options, &mut printer)?;
     printer.flush()?;
     let reference_time = began.elapsed() * summary.workers.threads as u32;
     ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
     let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
     let dataset = DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells) };
-    let packed =
-        format!("{} is compressed or in UTF-16, and a contender gets it as it is stored", dataset.name);
     Ok(Workload {
-        hint: (!can_be_mapped(path)).then_some(packed),
         dataset,
         path: Some(std::path::absolute(path)?),
         expected: Expected::Answers(String::from_utf8(answers)?),
@@ -99,7 +110,7 @@ pub fn suits(path: &Path, engine: &'static str) -> bool {
         Err(_) => ControlFlow::Break(()),
     };
     [AUTO, TEXTBOOK].contains(&engine)
-        || !matches!(input::read_cases(Source::file(path), &Unobserved, load), Ok(Read::Stopped(())))
+        || !matches!(input::read_cases(Source::file(path), None, &Unobserved, load), Ok(Read::Stopped(())))
 }
 
 pub fn can_be_mapped(path: &Path) -> bool {

@@ -1,16 +1,17 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
+use gridrush_engines::Problem;
 
-use super::{Outcome, generate, tell};
-use crate::dataset::Scenarios;
+use super::{Outcome, generate, inputs, tell, values};
+use crate::dataset::Converted;
 
 const EXAMPLES: &str = "\
 Examples:
   gridrush convert Berlin_0_1024.map.scen --cases 100 -o berlin.txt.zst
   gridrush convert arena.map.scen --map maps/arena.map | gridrush solve";
 
-/// Turn Moving AI scenarios and their map into a dataset of queen boards
+/// Turn Moving AI scenarios and their map into a dataset of boards
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -20,6 +21,9 @@ pub struct Args {
     /// The .map file [default: the one that the scenarios name, beside them]
     #[arg(long)]
     map: Option<PathBuf>,
+    /// Write boards of this problem
+    #[arg(long, default_value = "queen", value_parser = values::problem())]
+    problem: Problem,
     /// Take this many scenarios, spread evenly over the file [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
@@ -29,15 +33,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut scenarios = Scenarios::read(&args.scenarios, args.map.as_deref())?;
+    let mut scenarios = Converted::read(&args.scenarios, args.map.as_deref(), args.problem)?;
     let usable = scenarios.count();
     let skipped =
         format!("skipped {} with a blocked end and {} with equal ends", scenarios.blocked, scenarios.equal);
     ensure!(usable > 0, "{} has no usable scenario; {skipped}", args.scenarios.display());
     scenarios.thin_to(args.cases.unwrap_or(usable));
 
-    let inputs: Vec<PathBuf> = scenarios.map_paths().map(Path::to_owned).chain([args.scenarios]).collect();
-    let outcome = generate::save(&scenarios, scenarios.count(), args.output.as_deref(), &inputs)?;
+    let inputs = inputs::existing(scenarios.map_paths().chain([args.scenarios.as_path()]));
+    let outcome = generate::save((&scenarios, 0..scenarios.count()), true, args.output.as_deref(), &inputs)?;
     tell(format_args!("converted {} of {usable} usable scenarios; {skipped}", scenarios.count()));
     Ok(outcome)
 }

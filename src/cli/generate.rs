@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -6,13 +7,17 @@ use indicatif::ProgressBar;
 use super::output::Output;
 use super::values::{one_of, size};
 use super::{Outcome, progress};
-use crate::dataset::{self, Cases, Packing, Recipe};
+use crate::Generator;
+use crate::batch::shard::Shard;
+use crate::dataset::{self, Cases, Packing};
+use crate::input::Input;
 use gridrush_engines::family::families;
 
 const EXAMPLES: &str = "\
 Examples:
   gridrush generate maze-small --cases 1000 -o mazes.txt
   gridrush generate queen-30 --size 10GB --seed 7 -o boards.txt.zst
+  gridrush generate maze-random --no-count -o 1.in
   gridrush generate queen-10 --rows 12 --cols 20 --density 35% | gridrush show -";
 
 /// Write a seeded dataset, with the same bytes on any machine
@@ -40,39 +45,46 @@ pub struct Args {
     /// Another seed gives other boards
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Leave out the count of cases, as Baekjoon's tests do
+    #[arg(long)]
+    no_count: bool,
+    /// Write the I-th of N shares of the cases, from 0; `cat` of all shares is a dataset of them all
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// Write to this file, compressed if its name ends in .zst or .gz
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut recipe = Recipe::new(args.family, args.seed)?;
+    let mut generator = Generator::new(args.family, args.seed)?;
     if let Some((rows, cols)) = args.rows.zip(args.cols) {
-        recipe = recipe.with_sides(rows, cols)?;
+        generator = generator.with_sides(rows, cols)?;
     }
     if let Some(per_mille) = args.density {
-        recipe = recipe.with_walls(per_mille)?;
+        generator = generator.with_walls(per_mille)?;
     }
-    let count = args.size.map_or(Ok(args.cases), |bytes| recipe.cases_to_fill(bytes))?;
-    save(&recipe, count, args.output.as_deref(), &[])
+    let count = args.size.map_or(Ok(args.cases), |bytes| dataset::cases_to_fill(&generator, bytes))?;
+    let wanted = args.shard.map_or(0..count, |shard| shard.range(count));
+    save((&generator, wanted), !args.no_count, args.output.as_deref(), &[])
 }
 
 /// Writes a dataset with a progress bar, packed as the name of `path` asks.
 pub fn save(
-    cases: &dyn Cases,
-    count: u64,
+    (cases, wanted): (&dyn Cases, Range<u64>),
+    has_count_line: bool,
     path: Option<&Path>,
-    inputs: &[PathBuf],
+    inputs: &[Input],
 ) -> anyhow::Result<Outcome> {
     let mut output = Output::open(path, inputs)?;
     // On standard output a bar would tear the boards, or the bar of the next verb in a pipeline.
     let bar = if path.is_some() {
-        progress::bytes(Some(dataset::estimate_bytes(cases, count)))
+        progress::bytes(Some(dataset::estimate_bytes(cases, wanted.end - wanted.start)))
     } else {
         ProgressBar::hidden()
     };
     let packing = path.map_or(Packing::Plain, Packing::of);
-    dataset::write(cases, count, packing, &mut output, &mut |bytes| bar.inc(bytes))
+    dataset::write((cases, wanted), has_count_line, packing, &mut output, &mut |bytes| bar.inc(bytes))
         .context("cannot write the dataset")?;
     output.commit()?;
     Ok(Outcome::Done)

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::output::Output;
-use super::{Outcome, tell};
+use super::{Outcome, inputs, tell};
 use crate::batch::shard;
 
 /// Join the parts of a sharded run into the output of a whole one
@@ -14,13 +14,13 @@ pub struct Args {
     /// One part for each shard, in any order
     #[arg(value_name = "PART", required = true)]
     parts: Vec<PathBuf>,
-    /// Write to this file, which is replaced only by a whole run
+    /// Write to this file, which is replaced only by a whole run, and compressed if its name ends in .zst or .gz
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut output = Output::open(args.output.as_deref(), &args.parts)?;
+    let mut output = Output::open_packed(args.output.as_deref(), &inputs::existing(&args.parts))?;
     let faults = shard::merge(&args.parts, &mut output, |message| tell(message))?;
     output.commit()?;
     Ok(if faults == 0 { Outcome::Done } else { Outcome::Failed })

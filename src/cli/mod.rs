@@ -15,6 +15,7 @@ mod show;
 mod solve;
 mod verify;
 
+mod inputs;
 mod measuring;
 mod output;
 mod progress;

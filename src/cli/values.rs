@@ -1,6 +1,7 @@
 //! The values that the flags of several verbs accept.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridrush_engines::{PROBLEMS, Problem};
 
 /// A parser for the rows of a table, by name.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -11,6 +12,10 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(rows.iter().map(|&row| name(row))).map(move |chosen| {
         *rows.iter().find(|&&row| name(row) == chosen).expect("clap accepts only the table's names")
     })
+}
+
+pub fn problem() -> impl TypedValueParser<Value = Problem> {
+    one_of(&PROBLEMS, |descriptor| descriptor.name).map(|descriptor| descriptor.problem)
 }
 
 pub fn size(text: &str) -> Result<u64, &'static str> {

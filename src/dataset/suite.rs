@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Packing, Recipe, write};
+use super::{Packing, write};
 
 /// One dataset of the suite. It takes a textbook solver about a tenth of a second.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +26,8 @@ pub static SUITE: &[Standard] = &[
 impl Standard {
     /// Writes the bytes that `gridrush generate FAMILY --seed SEED --cases CASES` does.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let recipe = Recipe::new(self.family, self.seed).map_err(io::Error::other)?;
-        write(&recipe, self.cases, Packing::Plain, out, &mut |_| {})
+        let generator = crate::Generator::new(self.family, self.seed).map_err(io::Error::other)?;
+        write((&generator, 0..self.cases), true, Packing::Plain, out, &mut |_| {})
     }
 }
 
@@ -36,7 +36,7 @@ mod tests {
     use xxhash_rust::xxh3::xxh3_64;
 
     use super::*;
-    use crate::batch::format::{Format, Printer};
+    use crate::batch::format::{Printer, Settings};
     use crate::batch::{self, Options, Sink};
     use crate::input::Source;
 
@@ -44,7 +44,7 @@ mod tests {
         let (mut data, mut answers) = (Vec::new(), Vec::new());
         standard.write(&mut data)?;
         let (bytes, data_hash) = (data.len(), xxh3_64(&data));
-        let mut printer = Printer::new(&mut answers, Format::Plain, false);
+        let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
         batch::run(vec![Source::reader("suite", io::Cursor::new(data))], &Options::default(), &mut printer)?;
         printer.flush()?;
         let Standard { family, seed, cases } = standard;

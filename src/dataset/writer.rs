@@ -6,15 +6,13 @@
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
 
-use flate2::write::GzEncoder;
 use rayon::prelude::*;
 use zeekstd::SeekTable;
 
 use gridrush_engines::Board;
 
-const CHUNK_BYTES: u64 = 2 << 20;
+use super::packing::{CHUNK_BYTES, Packing};
 
 /// A round ends at this size even if that leaves threads idle, as it does with giant boards.
 const ROUND_BYTES: u64 = 256 << 20;
@@ -27,55 +25,17 @@ pub trait Cases: Sync {
     fn board(&self, case: u64) -> Board;
 }
 
-/// Both compressed formats allow one archive after another, which is what the chunks become. A zstd file ends in a
-/// table of them, which makes it seekable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Packing {
-    Plain,
-    Gzip,
-    Zstd,
-}
-
-impl Packing {
-    /// What a file's name asks for.
-    pub fn of(path: &Path) -> Self {
-        match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("gz") => Self::Gzip,
-            Some(extension) if extension.eq_ignore_ascii_case("zst") => Self::Zstd,
-            _ => Self::Plain,
-        }
-    }
-
-    /// Gives the packed bytes, and the length of the text.
-    fn pack(self, text: Vec<u8>) -> io::Result<(Vec<u8>, usize)> {
-        let length = text.len();
-        let packed = match self {
-            Self::Plain => Ok(text),
-            Self::Gzip => {
-                let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::new(3));
-                encoder.write_all(&text)?;
-                encoder.finish()
-            }
-            Self::Zstd => {
-                let mut encoder = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
-                encoder.include_checksum(true)?;
-                encoder.compress(&text)
-            }
-        };
-        Ok((packed?, length))
-    }
-}
-
-/// Writes a count line and the first `count` cases. `progress` hears of each further amount of text made.
+/// Writes these cases, under their count if that is wanted. `progress` hears of each further amount of text made.
 pub fn write(
-    cases: &dyn Cases,
-    count: u64,
+    (cases, wanted): (&dyn Cases, Range<u64>),
+    has_count_line: bool,
     packing: Packing,
     out: &mut dyn Write,
     progress: &mut dyn FnMut(u64),
 ) -> io::Result<()> {
-    let mut ready = vec![packing.pack(format!("{count}\n").into_bytes())?];
-    let (pool, mut built) = (crate::threads::pool()?, 0);
+    let count_line = if has_count_line { format!("{}\n", wanted.end - wanted.start) } else { String::new() };
+    let mut ready = vec![packing.pack(count_line.into_bytes())?];
+    let (pool, mut built) = (crate::threads::pool()?, wanted.start);
     let mut table = (packing == Packing::Zstd).then(SeekTable::new);
     while !ready.is_empty() {
         if let Some(table) = &mut table {
@@ -83,7 +43,7 @@ pub fn write(
             let mut frames = ready.iter().map(|(bytes, text)| (bytes.len() as u32, *text as u32));
             frames.try_for_each(|(packed, text)| table.log_frame(packed, text)).map_err(io::Error::other)?;
         }
-        let round = plan_round(cases, built..count, pool.current_num_threads());
+        let round = plan_round(cases, built..wanted.end, pool.current_num_threads());
         let mut next = Ok(Vec::new());
         pool.in_place_scope(|scope| {
             scope.spawn(|_| next = round.par_iter().map(|chunk| packing.pack(chunk.text(cases))).collect());

@@ -6,8 +6,8 @@
 use gridrush_engines::{Grid, Problem, Refusal};
 
 use super::fault::{Cause, Fault};
-use super::feed::{Segment, SegmentEnd};
 use super::reader::{Clean, Item, RawCase, Reader};
+use super::segment::{Segment, SegmentEnd};
 
 /// A mapped file's pages are given back this often while one segment goes on and on.
 const RELEASE_EVERY: usize = 16 << 20;
@@ -28,9 +28,16 @@ pub enum Entry<T> {
 
 /// Anything but a valid case. Lines count from the segment's start.
 pub enum Event {
-    Title { line: u64 },
-    Count { cases: u64, line: u64 },
+    Title {
+        line: u64,
+    },
+    Count {
+        cases: u64,
+        line: u64,
+    },
     Fault(Box<Fault>),
+    /// Something that is worth saying once in a run.
+    Remark(&'static str),
 }
 
 pub struct Cases<'a> {

@@ -76,10 +76,10 @@ impl<'a> RawCase<'a> {
     }
 }
 
-/// Whether this line, where a row should be, is the next header or the count above it. A stream's piece
+/// Whether this line, where a row should be, is the next header, the count above it or a code fence. A stream's piece
 /// ends before a header, so the end of the text must count as one.
 fn ends_case(mut reader: Reader<'_>, line: Line<'_>, rules: &Descriptor) -> bool {
-    if reader.at_header() {
+    if reader.at_header() || line.is_fence() {
         return true;
     }
     reader.pass(line);
@@ -87,16 +87,22 @@ fn ends_case(mut reader: Reader<'_>, line: Line<'_>, rules: &Descriptor) -> bool
     is_count && (reader.peek_filled_line().is_none() || reader.at_header())
 }
 
-/// The first fault of a board in memory that an engine has refused. Its line is the row.
-pub fn diagnose_rows(rows: &[&[u8]]) -> Fault {
-    let size =
-        Header { rows: rows.len() as u64, cols: rows.first().map_or(0, |row| row.len()) as u64, body: 0 };
-    let cause = Check::new(likeliest_problem(rows.iter().copied()), size).map(|mut check| {
-        for (index, row) in (0..).zip(rows) {
-            check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
-        }
-        Ok(check.missing().unwrap_or(Cause::NoCase))
-    });
+/// The first fault of a board in memory that an engine has refused. Its line is the row. Unless it `has_ends`, it may have any
+/// number of starts and goals.
+pub fn diagnose_rows<'a>(
+    rows: impl Iterator<Item = &'a [u8]>,
+    size: (usize, usize),
+    problem: Problem,
+    has_ends: bool,
+) -> Fault {
+    let cause =
+        Check::new(problem, Header { rows: size.0 as u64, cols: size.1 as u64, body: 0 }).map(|mut check| {
+            check.unique.retain(|_| has_ends);
+            for (index, row) in (0..).zip(rows) {
+                check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
+            }
+            Ok(check.missing().unwrap_or(Cause::Changed))
+        });
     match cause {
         Ok(Err(fault)) => fault,
         Ok(Ok(cause)) | Err(cause) => Fault::of_line(0, "", cause),

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use gridrush_engines::{Descriptor, Problem};
 
+use super::foreign::Foreign;
 use super::line::line_start;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +41,13 @@ pub enum Cause {
     RowWithoutHeader,
     #[error("expected a header (rows and columns, such as `3 4`) or a count of cases")]
     NotAHeader,
+    #[error("too many numbers: a header has two numbers, the rows and the columns, such as `3 4`")]
+    ManyNumbers,
+    #[error("{} archives are not read; unpack it, or use a pipe: {} FILE | gridrush solve", .0.name, .0.unpacker)]
+    Foreign(&'static Foreign),
+    /// What is wrong with a line of a Moving AI map or scenario file.
+    #[error("{0}")]
+    Scenario(String),
     #[error(
         "this looks like a binary file: datasets are text (UTF-16 needs its BOM), plain or in gzip or zstd"
     )]
@@ -54,6 +62,11 @@ pub enum Cause {
     ArchiveCutOff(&'static str),
     #[error("the {format} archive is damaged: {detail}")]
     ArchiveDamaged { format: &'static str, detail: String },
+    #[error(
+        "the zstd archive's window does not fit the memory budget of {mebibytes} MiB; raise --memory, or use a pipe: \
+             zstd -dc --long=31 FILE | gridrush solve"
+    )]
+    WindowTooLarge { mebibytes: usize },
     #[error("the file was truncated while it was being read")]
     Truncated,
     #[error("the file was changed while it was being read")]
@@ -62,6 +75,67 @@ pub enum Cause {
     Unreadable(String),
     #[error("the `{engine}` engine takes only {takes}; `auto` takes every case")]
     Unsuited { engine: &'static str, takes: &'static str },
+}
+
+/// What kind of fault an [`InputError`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InputErrorKind {
+    /// A row is too short or too long.
+    RowLength,
+    /// A case has too few rows or too many, or its rows and columns are swapped.
+    RowCount,
+    /// Fewer cases follow a count line than it promises.
+    CaseCount,
+    /// A character is no cell of the case's problem.
+    StrayCharacter,
+    /// A board has no start, or a queen board no finish.
+    MissingEnd,
+    /// A board has a second start, or a queen board a second finish.
+    RepeatedEnd,
+    /// A size is zero, or beyond the problem's limit.
+    Size,
+    /// A line between cases is neither a header nor a count.
+    Header,
+    /// The file holds no case.
+    NoCase,
+    /// The file is binary, or is packed in a way that is not read.
+    Format,
+    /// An archive is cut off or damaged, or takes too much memory to unpack.
+    Archive,
+    /// A Moving AI scenario or its map is malformed or missing.
+    Scenario,
+    /// Reading failed, or the file changed meanwhile.
+    Read,
+}
+
+impl Cause {
+    fn kind(&self) -> InputErrorKind {
+        match self {
+            Self::RowLength { .. } => InputErrorKind::RowLength,
+            Self::Swapped { .. } | Self::TooFewRows { .. } | Self::TooManyRows { .. } => {
+                InputErrorKind::RowCount
+            }
+            Self::FewerCases { .. } => InputErrorKind::CaseCount,
+            Self::StrayCharacter { .. } | Self::Explained(_) => InputErrorKind::StrayCharacter,
+            Self::Missing(_) => InputErrorKind::MissingEnd,
+            Self::Second(_) => InputErrorKind::RepeatedEnd,
+            Self::ZeroSize | Self::TooLarge { .. } | Self::Unsuited { .. } => InputErrorKind::Size,
+            Self::RowWithoutHeader | Self::NotAHeader | Self::ManyNumbers => InputErrorKind::Header,
+            Self::Empty | Self::NoCase => InputErrorKind::NoCase,
+            Self::Binary | Self::Foreign(_) | Self::Endless { .. } => InputErrorKind::Format,
+            Self::ArchiveCutOff(_) | Self::ArchiveDamaged { .. } | Self::WindowTooLarge { .. } => {
+                InputErrorKind::Archive
+            }
+            Self::Scenario(_) => InputErrorKind::Scenario,
+            Self::Truncated | Self::Changed | Self::Unreadable(_) => InputErrorKind::Read,
+        }
+    }
+
+    /// Whether the rest of the file is worth reading after it.
+    pub fn is_local(&self) -> bool {
+        !matches!(self, Self::Foreign(_))
+    }
 }
 
 /// A cause and its place, as far as one reader knows it.
@@ -138,6 +212,25 @@ pub struct InputError {
 }
 
 impl InputError {
+    /// What kind of fault it is.
+    ///
+    /// ```
+    /// use gridrush::{Error, InputErrorKind, Solver};
+    ///
+    /// let board = ["S..",
+    ///              ".?F"];
+    /// let Err(Error::Input(error)) = Solver::new().solve(&board) else { panic!() };
+    /// assert_eq!((error.kind(), error.line(), error.column()), (InputErrorKind::StrayCharacter, 2, 2));
+    /// ```
+    pub fn kind(&self) -> InputErrorKind {
+        self.fault.cause.kind()
+    }
+
+    /// The cause in words, without the place. They may change from one release to the next.
+    pub fn reason(&self) -> String {
+        self.fault.cause.to_string()
+    }
+
     /// The line, from 1.
     pub fn line(&self) -> u64 {
         self.fault.line + 1
@@ -156,7 +249,10 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}: ", self.file, self.line(), self.column())?;
+        match self.fault.cause {
+            Cause::Scenario(_) => write!(f, "{}:{}: ", self.file, self.line())?,
+            _ => write!(f, "{}:{}:{}: ", self.file, self.line(), self.column())?,
+        }
         if let Some(case) = self.case {
             write!(f, "case {case}: ")?;
         }
@@ -172,3 +268,11 @@ impl fmt::Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+/// The name of a file, safe to print.
+pub fn printable_name(path: &std::path::Path) -> String {
+    match path.to_str() {
+        Some(plain) if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) => plain.into(),
+        _ => printable(path.as_os_str().as_encoded_bytes()).collect(),
+    }
+}

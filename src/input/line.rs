@@ -5,8 +5,9 @@
 
 use memchr::{memchr2, memrchr2};
 
-/// Space, tab, a no-break space in UTF-8 and in Latin-1, and a byte-order mark (`cat` leaves those anywhere).
-const PADDING: [&[u8]; 5] = [b" ", b"\t", b"\xC2\xA0", b"\xA0", b"\xEF\xBB\xBF"];
+/// Space, tab, a no-break space in UTF-8 and in Latin-1, a byte-order mark and the Ctrl-Z that ends a DOS file. `cat`
+/// leaves the last two anywhere.
+const PADDING: [&[u8]; 6] = [b" ", b"\t", b"\xC2\xA0", b"\xA0", b"\xEF\xBB\xBF", b"\x1A"];
 
 /// What may stand between a header's two sizes, besides padding.
 const SEPARATORS: [&[u8]; 5] = [b",", b";", b"x", b"X", "×".as_bytes()];
@@ -38,6 +39,23 @@ impl<'a> Line<'a> {
         let (count, end) = number(self.content, 0)?;
         (end == self.content.len() && (end == 1 || self.content[0] != b'0')).then_some(count)
     }
+
+    /// Whether it opens or closes a block of code in Markdown.
+    pub fn is_fence(&self) -> bool {
+        self.content.starts_with(b"```") || self.content.starts_with(b"~~~")
+    }
+
+    /// Its numbers, if it holds three or more and nothing else.
+    pub fn many_numbers(&self) -> Option<Vec<u64>> {
+        const MOST: usize = 16;
+        let (mut numbers, mut at) = (Vec::new(), 0);
+        while at < self.content.len() && numbers.len() < MOST {
+            let (value, end) = number(self.content, at)?;
+            numbers.push(value);
+            at = skip_separator(self.content, end);
+        }
+        (numbers.len() >= 3).then_some(numbers)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +79,12 @@ impl Header {
         Some(Self { rows, cols, body })
     }
 
+    /// Whether it is the `0 0` with which some judges end a file.
+    #[inline]
+    pub fn is_terminator(&self) -> bool {
+        self.rows == 0 && self.cols == 0
+    }
+
     /// The rows and columns, if there are between one and `max_cells` cells.
     #[inline]
     pub fn size_within(&self, max_cells: usize) -> Option<(usize, usize)> {
@@ -69,11 +93,18 @@ impl Header {
     }
 }
 
+/// Whether text may be cut at `at`, which is a line's start. A `0 0` stays with the text before it, which decides what
+/// it means.
+#[inline]
+pub fn starts_case(text: &[u8], at: usize) -> bool {
+    Header::at(text, at).is_some_and(|header| !header.is_terminator())
+}
+
 /// The first header line that starts in `from..to`.
 pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
     let mut at = from;
     while at < to {
-        if is_line_start(text, at) && Header::at(text, at).is_some() {
+        if is_line_start(text, at) && starts_case(text, at) {
             return Some(at);
         }
         at += memchr2(b'\n', b'\r', &text[at..to])? + 1;
@@ -86,7 +117,7 @@ pub fn last_header(text: &[u8], from: usize) -> Option<usize> {
     let mut end = from + memrchr2(b'\n', b'\r', &text[from..])?;
     loop {
         let start = line_start(text, end);
-        if Header::at(text, start).is_some() {
+        if starts_case(text, start) {
             return Some(start);
         }
         end = start.checked_sub(1).filter(|&end| end >= from)?;

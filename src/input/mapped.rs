@@ -7,7 +7,7 @@
 
 use std::fs::File;
 use std::io;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,11 +23,33 @@ const RELEASE_STEP: usize = 16 << 20;
 const LARGE_CASE: usize = 8 << 10;
 
 pub struct Map {
-    file: File,
-    pub bytes: Mmap,
+    pub bytes: Text,
     released: AtomicUsize,
     /// How far a false header has made any reader look ahead.
     pub(super) doubtful_until: AtomicUsize,
+}
+
+pub enum Text {
+    Mapped(Mmap, File),
+    /// Text that a caller holds in memory is shared out in the same way.
+    Owned(Box<dyn AsRef<[u8]> + Send + Sync>),
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(bytes, _) => bytes,
+            Self::Owned(bytes) => (**bytes).as_ref(),
+        }
+    }
+}
+
+impl From<Text> for Map {
+    fn from(bytes: Text) -> Self {
+        Self { bytes, released: AtomicUsize::new(0), doubtful_until: AtomicUsize::new(0) }
+    }
 }
 
 impl Map {
@@ -37,11 +59,11 @@ impl Map {
         // the bytes are only read by safe code, are never taken for `str`, and no `expect` or index relies on a
         // second look finding what the first did. A truncation raises SIGBUS, which the binary reports.
         let bytes = unsafe { Mmap::map(&file)? };
-        Ok(Self { file, bytes, released: AtomicUsize::new(0), doubtful_until: AtomicUsize::new(0) })
+        Ok(Text::Mapped(bytes, file).into())
     }
 
     pub fn is_truncated(&self) -> bool {
-        self.file.metadata().is_ok_and(|now| now.len() < self.bytes.len() as u64)
+        matches!(&self.bytes, Text::Mapped(bytes, file) if file.metadata().is_ok_and(|now| now.len() < bytes.len() as u64))
     }
 
     /// Gives back the pages that lie well behind a range that has just been read.
@@ -55,16 +77,17 @@ impl Map {
     }
 
     /// Gives back the pages of this range, and those that the kernel may have mapped along with them.
-    pub fn release(&self, range: Range<usize>) {
+    fn release(&self, range: Range<usize>) {
         const HUGE_PAGE: usize = 2 << 20;
         let from = range.start / HUGE_PAGE * HUGE_PAGE;
         let to = range.end.next_multiple_of(HUGE_PAGE).min(self.bytes.len());
         #[cfg(unix)]
-        if from < to {
+        if let Text::Mapped(bytes, _) = &self.bytes
+            && from < to
+        {
             // SAFETY: the map is shared and read-only, so a released page comes back from the file unchanged.
-            let _ = unsafe {
-                self.bytes.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, to - from)
-            };
+            let _ =
+                unsafe { bytes.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, to - from) };
         }
         #[cfg(not(unix))]
         let _ = (from, to);

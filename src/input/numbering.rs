@@ -4,13 +4,13 @@ use std::io;
 
 use super::cases::Event;
 use super::fault::{Cause, Fault, InputError};
-use super::feed::SegmentEnd;
-use super::source::Source;
+use super::segment::SegmentEnd;
 use super::stream::End;
 use crate::Error;
 
 /// A count line, and how many cases have followed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct DeclaredCount {
     /// How many lines stand above it.
     pub line: u64,
@@ -32,6 +32,7 @@ impl DeclaredCount {
 
 /// What it takes to check a file's count lines across the ranges that it was solved in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct ShardBoundary {
     pub lines: u64,
     /// The cases before the first count line, or all if there is none.
@@ -39,95 +40,136 @@ pub struct ShardBoundary {
     pub last_count: Option<DeclaredCount>,
 }
 
+/// Which case something is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub source: usize,
+    /// Its number in the whole dataset and in its source, each from 1.
+    pub case: u64,
+    pub case_in_file: u64,
+}
+
+impl Place {
+    /// The place so many cases further on in the same source.
+    #[inline]
+    pub fn after(self, cases: u64) -> Self {
+        Self { case: self.case + cases, case_in_file: self.case_in_file + cases, ..self }
+    }
+}
+
+/// How far a dataset has been numbered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+pub struct Count {
+    /// The cases so far, broken ones included.
+    pub cases: u64,
+    /// Those of them that belong to the source under way.
+    pub cases_in_file: u64,
+    /// How far that source has come.
+    pub file: ShardBoundary,
+}
+
 /// Something to tell the user, with its place in the whole dataset.
 pub enum Notice {
     Note(String),
-    /// A fault that reading can go on after. If it `replaces` a case, this is that case's number.
+    /// A fault that reading can go on after. If it `replaces` a case, this is that case.
     Fault {
         error: InputError,
-        replaces: Option<u64>,
+        replaces: Option<Place>,
     },
 }
 
 pub struct Numbering {
     names: Vec<String>,
-    /// Whether the source is one range of a file, whose count lines reach beyond it.
+    /// Whether the sources may be ranges of files, whose count lines reach beyond them.
     is_partial: bool,
-    /// The cases so far, broken ones included.
-    pub cases: u64,
-    /// How far the source under way has come, and how the one before it ended.
-    current: ShardBoundary,
-    pub boundary: ShardBoundary,
+    pub count: Count,
+    /// How the last source ended.
+    pub ended: Count,
     has_title: bool,
+    has_remarked: bool,
 }
 
 impl Numbering {
-    pub fn new(sources: &[Source], is_partial: bool) -> Self {
-        let names = sources.iter().map(|source| source.name.clone()).collect();
-        let (cases, current, boundary, has_title) = Default::default();
-        Self { names, is_partial, cases, current, boundary, has_title }
+    /// It goes on from `count`.
+    pub fn new(names: Vec<String>, is_partial: bool, count: Count) -> Self {
+        let (ended, has_title, has_remarked) = Default::default();
+        Self { names, is_partial, count, ended, has_title, has_remarked }
     }
 
-    /// Counts so many cases, and gives the number of the first.
-    pub fn add_cases(&mut self, cases: u64) -> u64 {
-        match &mut self.current.last_count {
-            Some(count) => count.found += cases,
-            None => self.current.leading_cases += cases,
+    /// Counts so many cases, and gives the place of the first.
+    pub fn add_cases(&mut self, source: usize, cases: u64) -> Place {
+        let count = &mut self.count;
+        let first = Place { source, case: count.cases + 1, case_in_file: count.cases_in_file + 1 };
+        match &mut count.file.last_count {
+            Some(declared) => declared.found += cases,
+            None => count.file.leading_cases += cases,
         }
-        self.cases += cases;
-        self.cases - cases + 1
+        (count.cases, count.cases_in_file) = (count.cases + cases, count.cases_in_file + cases);
+        first
     }
 
     pub fn add_event(&mut self, source: usize, event: Event) -> Option<Notice> {
         match event {
             Event::Title { line } => (!std::mem::replace(&mut self.has_title, true)).then(|| {
-                let (file, line) = (&self.names[source], self.current.lines + line + 1);
+                let (file, line) = (&self.names[source], self.count.file.lines + line + 1);
                 Notice::Note(format!("{file}:{line}: skipped the title above the first header"))
             }),
+            Event::Remark(remark) => (!std::mem::replace(&mut self.has_remarked, true))
+                .then(|| Notice::Note(format!("{}: {remark}", self.names[source]))),
             Event::Count { cases, line } => {
                 let broken = self.settle_count(source);
-                self.current.last_count =
-                    Some(DeclaredCount { line: self.current.lines + line, counted: cases, found: 0 });
+                self.count.file.last_count =
+                    Some(DeclaredCount { line: self.count.file.lines + line, counted: cases, found: 0 });
                 broken
             }
             Event::Fault(fault) => {
-                let case = self.add_cases(1);
-                Some(Notice::Fault { error: self.locate(source, case, *fault), replaces: Some(case) })
+                let place = self.add_cases(source, 1);
+                Some(Notice::Fault { error: self.locate(source, place.case, *fault), replaces: Some(place) })
             }
         }
     }
 
     /// Fails if the source has broken off, so that nothing can go on.
     pub fn end_segment(&mut self, source: usize, end: SegmentEnd) -> Result<Option<Notice>, Error> {
-        self.current.lines += end.lines;
+        self.count.file.lines += end.lines;
         let notice = match end.source_end {
             None => return Ok(None),
             Some(End::Failed(fault)) => {
-                return Err(Error::Input(self.locate(source, self.cases + 1, fault).into()));
+                return Err(Error::Input(self.locate(source, self.count.cases + 1, fault).into()));
             }
             Some(End::Clean) if self.is_partial => None,
-            Some(End::Clean) if self.current.leading_cases == 0 && self.current.last_count.is_none() => {
+            Some(End::Clean) if self.count.cases_in_file == 0 && self.count.file.last_count.is_none() => {
                 let fault = Fault::of_line(0, "", if self.has_title { Cause::NoCase } else { Cause::Empty });
                 let error = InputError { file: self.names[source].clone(), case: None, fault };
                 Some(Notice::Fault { error, replaces: None })
             }
             Some(End::Clean) => self.settle_count(source),
         };
-        (self.boundary, self.has_title) = (std::mem::take(&mut self.current), false);
+        let next = Count { cases: self.count.cases, ..Count::default() };
+        (self.ended, self.has_title) = (std::mem::replace(&mut self.count, next), false);
         Ok(notice)
     }
 
     pub fn unopened(&self, source: usize, error: io::Error) -> Error {
-        Error::Open { file: self.names[source].clone(), source: error }
+        open_error(&self.names[source], error)
     }
 
     fn settle_count(&self, source: usize) -> Option<Notice> {
-        let error = self.current.last_count?.broken(&self.names[source], self.cases)?;
+        let error = self.count.file.last_count?.broken(&self.names[source], self.count.cases)?;
         Some(Notice::Fault { error, replaces: None })
     }
 
     fn locate(&self, source: usize, case: u64, mut fault: Fault) -> InputError {
-        fault.line += self.current.lines;
+        fault.line += self.count.file.lines;
         InputError { file: self.names[source].clone(), case: Some(case), fault }
+    }
+}
+
+/// Scenarios are read as their file is opened, so the error of that may be one of the input.
+pub fn open_error(file: &str, error: io::Error) -> Error {
+    match error.downcast::<InputError>() {
+        Ok(malformed) => Error::Input(malformed.into()),
+        Err(source) => Error::Open { file: file.into(), source },
     }
 }

@@ -7,6 +7,7 @@
 use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS};
 
 use super::fault::{Cause, Fault};
+use super::foreign::Foreign;
 use super::line::{Header, Line, after_line_end, is_line_start};
 
 /// What came before, which decides what a line of plain text means.
@@ -31,7 +32,7 @@ pub enum Item<'a> {
     Case(RawCase<'a>),
     /// Text that belongs to no case.
     Stray(Fault),
-    /// A line after a fault.
+    /// A line after a fault, or one that means nothing.
     Skipped,
 }
 
@@ -89,11 +90,18 @@ pub struct Reader<'a> {
     pub(super) context: Context,
     /// A header line that starts here or later belongs to another reader.
     stop: usize,
+    /// Whether the file ends where the text does.
+    ends_file: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a [u8], at: usize, stop: usize, context: Context) -> Self {
-        Self { text, at, line: 0, context, stop }
+        Self { text, at, line: 0, context, stop, ends_file: true }
+    }
+
+    /// A reader of a whole piece of a stream.
+    pub fn of_piece(text: &'a [u8], context: Context, ends_file: bool) -> Self {
+        Self { ends_file, ..Self::new(text, 0, usize::MAX, context) }
     }
 
     pub fn offset(&self) -> usize {
@@ -171,7 +179,7 @@ impl<'a> Reader<'a> {
             && self.peek_filled_line().is_some_and(|line| {
                 let fits =
                     line.content.len() == cols && !matches!(line.content[0], b'0'..=b'9' | b'-' | b'+');
-                line.count().is_none() && (fits || is_row(line.content))
+                line.count().is_none() && !line.is_fence() && (fits || is_row(line.content))
             })
     }
 
@@ -207,8 +215,19 @@ impl<'a> Reader<'a> {
             || (rest.count().is_some_and(|count| count > 0) && !could_be_cells())
     }
 
+    /// Whether the header here is a `0 0` that follows a case, with nothing of meaning after it in the text.
+    pub(super) fn at_terminator(mut self) -> bool {
+        Header::at(self.text, self.at).is_some_and(|header| header.is_terminator())
+            && self.context != Context::Top
+            && std::iter::from_fn(|| self.next_filled_line()).skip(1).all(|line| line.is_fence())
+    }
+
     fn stray(&mut self, line: Line<'_>) -> Item<'a> {
-        let cause = if is_row(line.content) { Cause::RowWithoutHeader } else { Cause::NotAHeader };
+        let cause = match line.many_numbers() {
+            Some(_) => Cause::ManyNumbers,
+            None if is_row(line.content) => Cause::RowWithoutHeader,
+            None => Cause::NotAHeader,
+        };
         self.context = Context::AfterFault;
         Item::Stray(Fault::new(self.text, self.line, line.start, cause))
     }
@@ -218,10 +237,19 @@ impl<'a> Iterator for Reader<'a> {
     type Item = Item<'a>;
 
     fn next(&mut self) -> Option<Item<'a>> {
+        if let Some(foreign) =
+            (self.at == 0 && self.context == Context::Top).then(|| Foreign::of(self.text)).flatten()
+        {
+            (self.at, self.context) = (self.text.len(), Context::AfterFault);
+            return Some(Item::Stray(Fault::of_line(0, "", Cause::Foreign(foreign))));
+        }
         let line = self.peek_filled_line()?;
         if let Some(header) = Header::at(self.text, self.at) {
-            if self.at >= self.stop && is_line_start(self.text, self.at) {
+            if self.at >= self.stop && !header.is_terminator() && is_line_start(self.text, self.at) {
                 return None;
+            } else if header.is_terminator() && self.ends_file && self.at_terminator() {
+                self.pass(line);
+                return Some(Item::Skipped);
             }
             let from = *self;
             self.pass(line);
@@ -234,6 +262,7 @@ impl<'a> Iterator for Reader<'a> {
             (Context::AfterFault, _) => Item::Skipped,
             (_, Some(cases)) => Item::Count { cases, line: self.line },
             (Context::Top, None) if self.is_title(line) => Item::Title { line: self.line },
+            _ if line.is_fence() => Item::Skipped,
             _ => self.stray(line),
         };
         self.pass(line);
@@ -242,14 +271,25 @@ impl<'a> Iterator for Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Rows are no title, nor is the line just above them: that is a header gone wrong.
+    /// Rows are no title, nor is the line just above them: that is a header gone wrong. So are numbers of which one is
+    /// the length of the next line.
     fn is_title(mut self, line: Line<'_>) -> bool {
         let is_word =
             |content: &[u8]| content.iter().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_digit());
         let is_board =
             |line: Line<'_>| is_row(line.content) && line.count().is_none() && !is_word(line.content);
         self.pass(line);
-        !line.content.contains(&0) && !is_board(line) && !self.peek_filled_line().is_some_and(is_board)
+        let next = self.peek_filled_line();
+        let has_width = |numbers: Vec<u64>| match next {
+            Some(next) => {
+                !self.at_header() && next.count().is_none() && numbers.contains(&(next.content.len() as u64))
+            }
+            None => self.ends_file,
+        };
+        !(line.content.contains(&0)
+            || is_board(line)
+            || next.is_some_and(is_board)
+            || line.many_numbers().is_some_and(has_width))
     }
 }
 
@@ -268,19 +308,4 @@ fn first_unlike_end(all: &[u8], cols: usize, stride: usize) -> Option<usize> {
 
 fn is_row(content: &[u8]) -> bool {
     PROBLEMS.iter().any(|problem| content.iter().all(|&byte| problem.has_cell(byte)))
-}
-
-/// The lines and the cases, broken ones included, that come before the first header at or after `start`.
-#[cfg(feature = "cli")]
-pub fn count_before(map: &super::Map, start: usize) -> (u64, u64) {
-    if start == 0 || map.is_truncated() {
-        return (0, 0);
-    }
-    let mut reader = Reader::new(&map.bytes, 0, start, Context::Top);
-    let mut cases = 0;
-    while let Some(item) = reader.next() {
-        cases += u64::from(matches!(item, Item::Case(_) | Item::Stray(_)));
-        map.release_behind(reader.offset()..reader.offset());
-    }
-    (reader.lines_passed(), cases)
 }

@@ -4,59 +4,20 @@
 //! silent pipe can be told from a busy one.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 use super::fault::Cause;
-
-pub type Bytes = Box<dyn Read + Send>;
+use super::wrapping::{self, Bytes, Wrapping};
 
 const CHUNK: usize = 256 << 10;
 const CHUNKS_AHEAD: usize = 8;
 
 /// After this much silence, a pipe's writer is taken to be waiting for answers.
 const SILENCE: Duration = Duration::from_millis(50);
-
-/// How a file's text is wrapped, known by its first four bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wrapping {
-    Gzip,
-    Zstd,
-    Utf16,
-}
-
-impl Wrapping {
-    pub fn of(head: &[u8]) -> Option<Self> {
-        match head {
-            [0x1f, 0x8b, ..] => Some(Self::Gzip),
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some(Self::Utf16),
-            _ => None,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Gzip => "gzip",
-            Self::Zstd => "zstd",
-            Self::Utf16 => "UTF-16",
-        }
-    }
-
-    pub fn unwrap<'a>(self, bytes: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
-        let bytes = BufReader::with_capacity(CHUNK, bytes);
-        Ok(match self {
-            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
-            Self::Zstd => Box::new(zstd::Decoder::with_buffer(bytes)?),
-            Self::Utf16 => Box::new(
-                encoding_rs_io::DecodeReaderBytesBuilder::new().build_with_buffer(bytes, vec![0; CHUNK])?,
-            ),
-        })
-    }
-}
 
 pub enum ReadEvent {
     Bytes,
@@ -112,7 +73,7 @@ pub struct ReaderThread {
 impl ReaderThread {
     /// The thread ends with the input, or at its first read after this is dropped. The bytes are the rest of an
     /// `archive`, or else tell what they are.
-    pub fn start(bytes: Bytes, mut archive: Option<Wrapping>) -> io::Result<Self> {
+    pub fn start(bytes: Bytes, mut archive: Option<Wrapping>, memory: Option<usize>) -> io::Result<Self> {
         let (filled, chunks) = mpsc::sync_channel(CHUNKS_AHEAD);
         let (empties, reusable) = mpsc::sync_channel(2 * CHUNKS_AHEAD);
         let consumed = Arc::new(AtomicU64::new(0));
@@ -120,16 +81,12 @@ impl ReaderThread {
         std::thread::Builder::new()
             .name("input".into())
             .spawn(move || {
-                if let Err(error) = read_chunks(counted, &mut archive, &filled, &reusable) {
-                    let _ = filled.send(Err(
-                        match archive.map(Wrapping::name).filter(|_| error.raw_os_error().is_none()) {
-                            Some(format) if error.kind() == ErrorKind::UnexpectedEof => {
-                                Cause::ArchiveCutOff(format)
-                            }
-                            Some(format) => Cause::ArchiveDamaged { format, detail: error.to_string() },
-                            None => Cause::Unreadable(error.to_string()),
-                        },
-                    ));
+                let text = match archive {
+                    Some(archive) => archive.unwrap(counted, memory),
+                    None => wrapping::unwrap_all(counted, &mut archive, memory),
+                };
+                if let Err(error) = text.and_then(|text| read_chunks(text, &filled, &reusable)) {
+                    let _ = filled.send(Err(wrapping::cause_of(error, archive)));
                 }
             })
             .map_err(|error| io::Error::new(error.kind(), format!("no thread to read it on: {error}")))?;
@@ -159,48 +116,38 @@ impl ChunkSource for ReaderThread {
     }
 }
 
-fn read_chunks(
-    mut bytes: Bytes,
-    archive: &mut Option<Wrapping>,
-    filled: &SyncSender<Chunk>,
-    reusable: &Receiver<Vec<u8>>,
-) -> io::Result<()> {
-    bytes = match *archive {
-        Some(archive) => archive.unwrap(bytes)?,
-        None => unwrap_all(bytes, archive)?,
-    };
+fn read_chunks(mut bytes: Bytes, filled: &SyncSender<Chunk>, reusable: &Receiver<Vec<u8>>) -> io::Result<()> {
     loop {
         let mut buffer = reusable.try_recv().unwrap_or_else(|_| vec![0; CHUNK]);
-        let length = match bytes.read(&mut buffer) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            read => read?,
-        };
+        let length = bytes.read(&mut buffer)?;
         if filled.send(Ok((buffer, length))).is_err() || length == 0 {
             return Ok(());
         }
     }
 }
 
-/// Takes off the wrappings that the bytes' beginning shows, and notes an `archive` among them.
-fn unwrap_all(mut bytes: Bytes, archive: &mut Option<Wrapping>) -> io::Result<Bytes> {
-    // Twice, since an archive may hold UTF-16.
-    for _ in 0..2 {
-        let mut head = Vec::new();
-        bytes.by_ref().take(4).read_to_end(&mut head)?;
-        let wrapping = Wrapping::of(&head);
-        // A terminal goes on after an end of file, so it must not be asked again.
-        bytes = if head.len() < 4 {
-            Box::new(Cursor::new(head))
-        } else {
-            Box::new(Cursor::new(head).chain(bytes))
-        };
-        let Some(wrapping) = wrapping else { break };
-        *archive = archive.or(Some(wrapping).filter(|&wrapping| wrapping != Wrapping::Utf16));
-        bytes = wrapping.unwrap(bytes)?;
-    }
-    Ok(bytes)
+/// A stream without so many bytes at its start.
+pub struct Skipping {
+    pub chunks: Box<dyn ChunkSource>,
+    pub left: u64,
 }
 
+impl ChunkSource for Skipping {
+    fn more(&mut self, text: &mut Vec<u8>) -> ReadEvent {
+        let before = text.len();
+        let event = self.chunks.more(text);
+        let skipped = self.left.min((text.len() - before) as u64);
+        text.drain(before..before + skipped as usize);
+        self.left -= skipped;
+        event
+    }
+
+    fn consumed(&self) -> u64 {
+        self.chunks.consumed()
+    }
+}
+
+/// Counts the bytes, and reads again after a signal, so that no decoder has to.
 struct Counted {
     bytes: Bytes,
     count: Arc<AtomicU64>,
@@ -208,7 +155,12 @@ struct Counted {
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.bytes.read(buffer)?;
+        let length = loop {
+            match self.bytes.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                read => break read?,
+            }
+        };
         self.count.fetch_add(length as u64, Ordering::Relaxed);
         Ok(length)
     }

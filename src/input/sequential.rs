@@ -2,9 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use gridrush_engines::{AUTO, Grid, Problem, Recogniser, Scratch, Variant};
+use gridrush_engines::{AUTO, Ends, Grid, Problem, Recogniser, Scratch, Variant};
 
-use super::{Cases, Entry, Feed, Next, Notice, Numbering, ReadOptions, Source, Unpacker};
+use super::reader::Item;
+use super::{
+    Cases, Count, Entry, Event, Feed, Notice, Numbering, OpenOptions, ReadOptions, Source, Unpacker,
+};
 use crate::Error;
 
 const SEGMENT_BYTES: usize = 512 << 10;
@@ -16,6 +19,8 @@ pub struct Case<'a> {
     pub number: u64,
     pub problem: Problem,
     pub grid: Grid<'a>,
+    /// Only a scenario's ends can be blocked or equal. Its grid is then no valid board, but can be looked at.
+    pub ends: Ends,
 }
 
 /// How reading has ended.
@@ -39,16 +44,17 @@ pub struct Unobserved;
 
 impl Observer for Unobserved {}
 
-/// Shows each case to `visit` until that breaks. A fault before then ends the reading.
+/// Shows each case to `visit` until that breaks. A fault before then ends the reading. Without a `problem`, each case's is
+/// recognised from its cells.
 pub fn read_cases<T>(
     source: Source,
+    problem: Option<Problem>,
     observer: &dyn Observer,
     mut visit: impl FnMut(Case<'_>) -> ControlFlow<T>,
 ) -> Result<Read<T>, Error> {
-    let sources = vec![source];
-    let mut numbering = Numbering::new(&sources, false);
-    let mut feed = Feed::new(sources, None, SEGMENT_BYTES);
-    let (mut scratch, mut recogniser) = (Scratch::new(Variant::default()), Recogniser::new(None));
+    let mut numbering = Numbering::new(vec![source.name.clone()], false, Count::default());
+    let mut feed = Feed::new(vec![source], OpenOptions { problem, ..OpenOptions::default() }, SEGMENT_BYTES);
+    let (mut scratch, mut recogniser) = (Scratch::new(Variant::default()), Recogniser::new(problem));
     let (mut buffer, mut tidied, mut unpacker) = (Vec::new(), Vec::new(), Unpacker::default());
     let heed = |notice| match notice {
         Some(Notice::Fault { error, .. }) => Err(Error::Input(error.into())),
@@ -58,26 +64,40 @@ pub fn read_cases<T>(
         }
         None => Ok(()),
     };
-    loop {
-        let segment = match feed.next(&mut buffer) {
-            Next::Parcel(parcel) => parcel.open(&mut unpacker, &mut buffer),
-            Next::Silence => continue,
-            Next::Unopened(source, error) => return Err(numbering.unopened(source, error)),
-            Next::Done => break,
-        };
-        let mut cases =
-            Cases::new(&segment, &buffer, &mut tidied, ReadOptions { problem: None, engine: AUTO });
+    while let Some(segment) =
+        feed.next_segment(&mut unpacker, &mut buffer).map_err(|(_, error)| numbering.unopened(0, error))?
+    {
+        if let Some((all, trips)) = segment.scenarios() {
+            for (_, trip) in &all.trips[trips] {
+                let trip = match trip {
+                    Ok(trip) => trip,
+                    Err(fault) => {
+                        heed(numbering.add_event(0, Event::Fault(fault.clone())))?;
+                        continue;
+                    }
+                };
+                let (number, terrain) = (numbering.add_cases(0, 1).case, &all.maps[trip.map].1);
+                let (board, ends) =
+                    (terrain.picture(trip.start, trip.goal), terrain.judge(trip.start, trip.goal));
+                if let ControlFlow::Break(found) =
+                    visit(Case { number, problem: terrain.problem(), grid: board.grid(), ends })
+                {
+                    return Ok(Read::Stopped(found));
+                }
+            }
+        }
+        let mut cases = Cases::new(&segment, &buffer, &mut tidied, ReadOptions { problem, engine: AUTO });
         let mut outcome = Ok(());
         while outcome.is_ok() {
             let check = |grid: Grid<'_>| {
                 let problem =
                     recogniser.find(grid, |problem| scratch.prepare(problem, grid).map(|_| problem))?;
-                Ok(visit(Case { number: numbering.add_cases(1), problem, grid }))
+                Ok(visit(Case { number: numbering.add_cases(0, 1).case, problem, grid, ends: Ends::Apart }))
             };
             match cases.next(check) {
                 Some(Entry::Case(ControlFlow::Break(found))) => return Ok(Read::Stopped(found)),
                 Some(Entry::Case(ControlFlow::Continue(()))) => {}
-                Some(Entry::Event(event)) => outcome = heed(numbering.add_event(segment.source, event)),
+                Some(Entry::Event(event)) => outcome = heed(numbering.add_event(0, event)),
                 None => break,
             }
         }
@@ -86,9 +106,28 @@ pub fn read_cases<T>(
         if !end.is_truncated {
             outcome?;
         }
-        feed.passed(segment.source, end.reached);
+        feed.passed(0, end.reached);
         observer.advance(end.raw_bytes);
-        heed(numbering.end_segment(segment.source, end)?)?;
+        heed(numbering.end_segment(0, end)?)?;
     }
-    Ok(Read::Whole { cases: numbering.cases, begins_with_count: numbering.boundary.leading_cases == 0 })
+    Ok(Read::Whole {
+        cases: numbering.count.cases,
+        begins_with_count: numbering.ended.file.leading_cases == 0,
+    })
+}
+
+/// A source's lines and its cases, broken ones included, as far as it can be read. Scenarios know their own lines, so they
+/// have none.
+pub fn count_lines_and_cases(source: Source) -> (u64, u64) {
+    let mut feed = Feed::new(vec![source], OpenOptions::default(), SEGMENT_BYTES);
+    let (mut buffer, mut unpacker, mut lines, mut cases) = (Vec::new(), Unpacker::default(), 0, 0);
+    while let Ok(Some(segment)) = feed.next_segment(&mut unpacker, &mut buffer) {
+        let mut reader = segment.reader(&buffer);
+        cases += reader.by_ref().filter(|item| matches!(item, Item::Case(_) | Item::Stray(_))).count() as u64;
+        cases += segment.scenarios().map_or(0, |(_, trips)| trips.len() as u64);
+        lines += reader.lines_passed();
+        segment.release_up_to(reader.offset());
+        feed.passed(0, reader.offset());
+    }
+    (lines, cases)
 }

@@ -16,6 +16,19 @@ const SLACK: usize = 16 << 20;
 pub struct Piece {
     pub context: Context,
     pub end: Option<End>,
+    /// Whether the text after it starts with a header.
+    pub is_before_header: bool,
+    /// The bytes before it that belong to no piece.
+    pub dropped: u64,
+}
+
+impl Piece {
+    /// A piece that is a whole file.
+    pub const WHOLE: Self =
+        Self { context: Context::Top, end: Some(End::Clean), is_before_header: false, dropped: 0 };
+
+    pub const EMPTY: Self =
+        Self { context: Context::BetweenCases, end: None, is_before_header: false, dropped: 0 };
 }
 
 #[derive(Clone)]
@@ -36,6 +49,10 @@ pub struct Stream {
     unsettled: usize,
     /// The last piece ended in a CR, whose LF may still come.
     after_cr: bool,
+    /// The LFs that have been left out for that reason since the last piece.
+    dropped: u64,
+    /// Whether its text is a stretch of a file, which goes on with a header.
+    pub is_cut_short: bool,
 }
 
 impl Stream {
@@ -56,13 +73,17 @@ impl Stream {
         self.pending.extend_from_slice(text);
         if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
             self.pending.remove(0);
+            self.dropped += 1;
         }
         let length = self.pending.len();
         match event {
             ReadEvent::Bytes => {
                 let header = last_header(&self.pending, std::mem::replace(&mut self.searched, length));
                 if let Some(header) = header.filter(|&header| header > 0) {
-                    return Some(self.split(header, Context::BetweenCases, None, buffer));
+                    return Some(Piece {
+                        is_before_header: true,
+                        ..self.split(header, Context::BetweenCases, None, buffer)
+                    });
                 }
                 (length > self.allowance()).then(|| {
                     let (settled, context) = self.settled();
@@ -77,7 +98,10 @@ impl Stream {
                 self.unsettled = length;
                 (settled > 0).then(|| self.split(settled, context, None, buffer))
             }
-            ReadEvent::End => Some(self.split(length, self.context, Some(End::Clean), buffer)),
+            ReadEvent::End => Some(Piece {
+                is_before_header: self.is_cut_short,
+                ..self.split(length, self.context, Some(End::Clean), buffer)
+            }),
             ReadEvent::Failure(cause) => {
                 let (settled, context) = self.settled();
                 let end = self.failed(settled, cause);
@@ -86,13 +110,14 @@ impl Stream {
         }
     }
 
-    /// Swaps what is pending for `text`, which starts with a header, and gives the context of what was pending. The
+    /// Swaps what is pending for `text`, which starts with a header, and gives the piece that was pending. The
     /// caller must append what lies between the two. It declines where that might begin in the middle of a line end.
-    pub fn exchange(&mut self, text: &mut Vec<u8>) -> Option<Context> {
+    pub fn exchange(&mut self, text: &mut Vec<u8>) -> Option<Piece> {
         (!self.after_cr).then(|| {
             std::mem::swap(&mut self.pending, text);
             (self.searched, self.unsettled) = (self.pending.len(), 0);
-            std::mem::replace(&mut self.context, Context::BetweenCases)
+            let context = std::mem::replace(&mut self.context, Context::BetweenCases);
+            Piece { context, end: None, is_before_header: true, dropped: std::mem::take(&mut self.dropped) }
         })
     }
 
@@ -105,9 +130,13 @@ impl Stream {
     /// How much of `pending` needs no more text to be judged, and the context there.
     fn settled(&self) -> (usize, Context) {
         let whole_lines = &self.pending[..line_start(&self.pending, self.pending.len())];
-        let mut reader = Reader::new(whole_lines, 0, usize::MAX, self.context);
+        let mut reader = Reader::of_piece(whole_lines, self.context, false);
         let unfinished = reader.find_map(|item| match item {
-            Item::Case(case) if case.completeness == Completeness::Unfinished => Some(case.from),
+            Item::Case(case)
+                if case.completeness == Completeness::Unfinished || case.from.at_terminator() =>
+            {
+                Some(case.from)
+            }
             _ => None,
         });
         let reader = unfinished.unwrap_or(reader);
@@ -125,6 +154,8 @@ impl Stream {
         std::mem::swap(&mut self.pending, buffer);
         self.after_cr = self.pending.is_empty() && buffer.last() == Some(&b'\r');
         (self.searched, self.unsettled) = (self.pending.len(), 0);
-        Piece { context: std::mem::replace(&mut self.context, next_context), end }
+        let (context, dropped) =
+            (std::mem::replace(&mut self.context, next_context), std::mem::take(&mut self.dropped));
+        Piece { context, end, is_before_header: false, dropped }
     }
 }

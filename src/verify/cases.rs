@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use gridrush_engines::{Board, Problem};
+use gridrush_engines::{Board, Ends, Problem};
 
 use super::{Finding, cross_check};
 use crate::input::{self, Observer, Read, Source};
@@ -18,6 +18,8 @@ pub struct Case {
     pub number: u64,
     pub problem: Problem,
     pub board: Board,
+    /// A scenario whose ends are not apart needs no search, and no program is given it.
+    pub ends: Ends,
     pub moves: Option<u32>,
 }
 
@@ -34,7 +36,7 @@ impl Case {
 
 /// Proves the cases' answers a bundle at a time, and shows each case to `check` until there is a finding.
 pub fn examine(
-    source: Source,
+    (source, problem): (Source, Option<Problem>),
     observer: &dyn Observer,
     mut check: impl FnMut(&Case) -> Result<Option<Finding>>,
 ) -> Result<Option<Finding>> {
@@ -44,15 +46,16 @@ pub fn examine(
         None => bundle.drain(..).find_map(|case| check(&case).transpose()).transpose(),
     };
     let (mut bundle, mut cells) = (Vec::new(), 0);
-    let read = input::read_cases(source, observer, |input::Case { number, problem, grid }| {
-        bundle.push(Case { number, problem, board: grid.into(), moves: None });
-        cells += grid.area() + size_of::<Case>();
-        if cells < CELLS_PER_THREAD * pool.current_num_threads() {
-            return ControlFlow::Continue(());
-        }
-        cells = 0;
-        settle(&mut bundle).transpose().map_or(ControlFlow::Continue(()), ControlFlow::Break)
-    })?;
+    let read =
+        input::read_cases(source, problem, observer, |input::Case { number, problem, grid, ends }| {
+            bundle.push(Case { number, problem, board: grid.into(), ends, moves: None });
+            cells += grid.area() + size_of::<Case>();
+            if cells < CELLS_PER_THREAD * pool.current_num_threads() {
+                return ControlFlow::Continue(());
+            }
+            cells = 0;
+            settle(&mut bundle).transpose().map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        })?;
     match read {
         Read::Stopped(finding) => finding.map(Some),
         Read::Whole { .. } => settle(&mut bundle),

@@ -57,7 +57,7 @@ struct Retrial {
 
 impl Trial for Retrial {
     fn fails(&mut self, board: &Board) -> Result<bool> {
-        let Case { number, problem, .. } = self.case;
+        let Case { number, problem, ends, .. } = self.case;
         let Ok(moves) = self.solver.prepare(problem, board.grid()).map(|board| board.solve()) else {
             return Ok(false);
         };
@@ -65,7 +65,7 @@ impl Trial for Retrial {
         if has_goal(problem, &self.case.board) && !has_goal(problem, board) {
             return Ok(false);
         }
-        let case = Case { number, problem, board: board.clone(), moves };
+        let case = Case { number, problem, board: board.clone(), ends, moves };
         let Some(mistake) = self.program.mistake_on(&case)?.filter(|new| new.is_like(&self.mistake)) else {
             return Ok(false);
         };

@@ -1,7 +1,7 @@
 //! Our own solvers against each other: every engine that takes a board, and the plain path finder. Its path and that
 //! of `auto` are replayed by the rules.
 
-use gridrush_engines::{AUTO, Cell, Descriptor, Refusal, Scratch, Variant, engine_names};
+use gridrush_engines::{AUTO, Cell, Descriptor, Ends, Refusal, Scratch, Variant, engine_names};
 use rayon::prelude::*;
 
 use super::{Case, Finding};
@@ -12,7 +12,10 @@ const KEPT_CELLS: usize = 1 << 20;
 /// Fills in the answers of `auto`, and gives the first case on which anyone differs from them.
 pub fn solve(cases: &mut [Case]) -> Option<Finding> {
     let mismatches = cases.par_iter_mut().map_init(CrossCheck::new, |check, case| {
-        case.moves = check.auto.answer(case).unwrap_or_default();
+        case.moves = case.ends.moves(|| check.auto.answer(case)).unwrap_or_default();
+        if case.ends != Ends::Apart {
+            return None;
+        }
         let (what, answer) = (check.mismatch(case)?, case.answer());
         Some(Finding::in_case(
             case,
@@ -106,7 +109,7 @@ mod tests {
     use super::*;
 
     fn case(moves: Option<u32>) -> Case {
-        Case { number: 1, problem: Problem::Maze, board: Board::drawn("a0A1"), moves }
+        Case { number: 1, problem: Problem::Maze, board: Board::drawn("a0A1"), ends: Ends::Apart, moves }
     }
 
     #[test]

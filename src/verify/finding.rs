@@ -11,11 +11,13 @@ pub struct Finding {
     message: String,
     /// The program at fault and the case that it failed on, if there is one to shrink.
     pub suspect: Option<(Program, Case)>,
+    /// Whether that program has answered the first of several cases, and then ended.
+    pub stops_after_one: bool,
 }
 
 impl Finding {
     pub fn in_general(message: String) -> Self {
-        Self { message, suspect: None }
+        Self { message, suspect: None, stops_after_one: false }
     }
 
     pub fn in_case(case: &Case, what: impl fmt::Display) -> Self {
@@ -24,7 +26,10 @@ impl Finding {
     }
 
     pub fn against(program: &Program, case: &Case, mistake: &Mistake) -> Self {
-        Self { suspect: Some((program.clone(), case.clone())), ..Self::in_case(case, mistake.on(case)) }
+        Self {
+            suspect: Some((Program { bill: None, ..program.clone() }, case.clone())),
+            ..Self::in_case(case, mistake.on(case))
+        }
     }
 }
 

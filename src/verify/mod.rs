@@ -20,20 +20,21 @@ use anyhow::Result;
 pub use cases::Case;
 pub use counterexample::{Counterexample, counterexample};
 pub use finding::Finding;
-pub use program::Program;
-use whole_run::{PlainDataset, WholeRun};
+use gridrush_engines::{Ends, Problem};
+pub use program::{Bill, CannotRun, Cost, Program};
+use whole_run::WholeRun;
 
+use crate::dataset::JudgesText;
 use crate::input::{Observer, Source};
-use gridrush_harness::command::Script;
 
 /// What is to be verified, and against what.
+#[derive(Clone, Copy)]
 pub struct Plan<'a> {
     pub dataset: &'a Path,
+    pub problem: Option<Problem>,
     pub answers: Option<&'a Path>,
-    pub against: Option<&'a Script>,
+    pub against: Option<&'a Program>,
     pub per_case: bool,
-    /// The most that one run of the program may take.
-    pub timeout: Duration,
     /// The most time for the search for the one case that makes a whole run crash.
     pub time_limit: Duration,
 }
@@ -58,23 +59,29 @@ pub fn run(plan: &Plan<'_>, observer: &dyn Observer) -> Result<Verdict> {
     if let Some(answers) = plan.answers {
         checkers.push(Box::new(AnswerFile::open(answers)?));
     }
-    let Some(script) = plan.against else {
-        return examine(Source::argument(plan.dataset), checkers, observer);
-    };
-    let program = Program { script: script.clone(), timeout: plan.timeout, wants_count: false };
-    if plan.per_case {
-        checkers.push(Box::new(program));
-        return examine(Source::argument(plan.dataset), checkers, observer);
+    let mut text = None;
+    match plan.against.cloned() {
+        Some(program) if plan.per_case => checkers.push(Box::new(program)),
+        Some(program) => {
+            let text = text.insert(JudgesText::of(plan.dataset, plan.problem)?);
+            checkers.push(Box::new(WholeRun::of(program, text, plan.time_limit)?));
+        }
+        None => {}
     }
-    let dataset = PlainDataset::of(plan.dataset)?;
-    checkers.push(Box::new(WholeRun::of(program, &dataset, plan.time_limit)?));
-    examine(Source::file(&dataset.path), checkers, observer)
+    // A pipe has been used up by now.
+    let is_pipe = plan.dataset == Path::new("-") || !plan.dataset.is_file();
+    let dataset = text.as_ref().filter(|_| is_pipe).map_or(plan.dataset, |text| &text.path);
+    examine((Source::argument(dataset), plan.problem), checkers, observer)
 }
 
-fn examine(source: Source, mut checkers: Vec<Box<dyn Checker>>, observer: &dyn Observer) -> Result<Verdict> {
+fn examine(
+    source: (Source, Option<Problem>),
+    mut checkers: Vec<Box<dyn Checker>>,
+    observer: &dyn Observer,
+) -> Result<Verdict> {
     let (mut cases, mut paths) = (0, 0);
     let mut found = cases::examine(source, observer, |case| {
-        (cases, paths) = (cases + 1, paths + u64::from(case.moves.is_some()));
+        (cases, paths) = (cases + 1, paths + u64::from(case.moves.is_some() && case.ends == Ends::Apart));
         checkers.iter_mut().find_map(|checker| checker.check(case).transpose()).transpose()
     })?;
     while let (None, Some(mut checker)) = (&found, checkers.pop()) {

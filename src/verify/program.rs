@@ -1,50 +1,107 @@
 //! Someone's own solution, run on one case at a time.
 
-use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+use anyhow::{Context, Result, anyhow};
+use gridrush_engines::{Board, Descriptor, Ends, Problem, Tile};
+use gridrush_harness::command::{self, Ending, Finished, Limits, Script, Words};
+use gridrush_harness::measure::launch::Meter;
 
 use super::finding::Mistake;
 use super::{Case, Checker, Finding};
-use gridrush_engines::Board;
-use gridrush_harness::command::{self, Ending, Finished, Limits, Script, Words};
-use gridrush_harness::interrupt;
+use crate::dataset::{TemporaryFile, write_for_judge};
 
 #[derive(Clone, Debug)]
 pub struct Program {
     pub script: Script,
     pub timeout: Duration,
-    /// Whether its input begins with a count line.
-    pub wants_count: bool,
+    /// Whether its input begins with a count line. Without a choice, it does if the problem's judge writes one.
+    pub has_count_line: Option<bool>,
+    pub bill: Option<Arc<Bill>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot run the program")]
+pub struct CannotRun;
+
+/// Adds up what a program's runs cost.
+#[derive(Debug)]
+pub struct Bill {
+    meter: Meter,
+    cost: Mutex<Option<Cost>>,
+}
+
+/// The time of some runs together, and the most memory that any of them has held.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub time: Duration,
+    pub peak_bytes: Option<u64>,
+}
+
+impl Bill {
+    pub fn new(meter: Meter) -> Self {
+        Self { meter, cost: Mutex::default() }
+    }
+
+    /// The cost since this was last asked, if any run has come to its end.
+    pub fn settle(&self) -> Option<Cost> {
+        self.cost.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
+    fn add_last_run(&self) {
+        let Some(usage) = self.meter.take_usage() else { return };
+        let mut cost = self.cost.lock().unwrap_or_else(PoisonError::into_inner);
+        let Cost { time, peak_bytes } = cost.unwrap_or_default();
+        *cost = Some(Cost {
+            time: time + Duration::from_nanos(usage.wall_ns),
+            peak_bytes: peak_bytes.max(usage.peak_bytes),
+        });
+    }
 }
 
 impl Program {
+    pub fn gets_count_line(&self, problem: Problem) -> bool {
+        self.has_count_line.unwrap_or(Descriptor::of(problem).has_count_line)
+    }
+
     /// A dataset of one board, as this program reads it.
-    pub fn input(&self, board: &Board) -> Vec<u8> {
-        let mut text = if self.wants_count { b"1\n".to_vec() } else { Vec::new() };
-        board.write_case(&mut text);
+    pub fn input(&self, problem: Problem, board: &Board) -> Vec<u8> {
+        let mut text = if self.gets_count_line(problem) { b"1\n".to_vec() } else { Vec::new() };
+        write_for_judge(problem, board.grid(), &mut text).expect("a vector takes all that is written");
         text
+    }
+
+    /// What it does wrong on a board that any solution gets right, in words. That shows that it is not being run as it
+    /// expects, and that no counterexample would mean anything.
+    pub fn mistake_on_trivial_case(&self, problem: Problem) -> Result<Option<String>> {
+        let mut board = Board::filled(2, 2, 0);
+        board.cells_mut().copy_from_slice(
+            &[Tile::Start, Tile::Goal, Tile::Floor, Tile::Floor].map(Descriptor::of(problem).spelling_of),
+        );
+        let case = Case { number: 1, problem, board, ends: Ends::Apart, moves: Some(1) };
+        Ok(self.mistake_on(&case)?.map(|mistake| mistake.on(&case)))
     }
 
     pub(super) fn run(&self, dataset: &Path, cases: u64) -> Result<Finished> {
         let limits = Limits::for_output(cases.saturating_mul(2), self.timeout);
-        let finished = self.script.on(dataset).and_then(|process| command::run(process, limits));
-        let finished = finished.context("cannot run the program")?;
+        let process = match &self.bill {
+            Some(bill) => bill.meter.process(&self.script, dataset),
+            None => self.script.on(dataset),
+        };
+        let finished = process.and_then(|process| command::run(process, limits)).context(CannotRun)?;
+        self.bill.as_ref().inspect(|bill| bill.add_last_run());
         // With these two statuses the shell says that there was no program to blame.
-        ensure!(
-            !matches!(finished.ending, Ending::Exited(126 | 127)),
-            "cannot run the program: {}",
-            finished.last_words()
-        );
+        if matches!(finished.ending, Ending::Exited(126 | 127)) {
+            return Err(anyhow!("{}", finished.last_words()).context(CannotRun));
+        }
         Ok(finished)
     }
 
     /// What the program does wrong when it is given this case alone.
     pub(super) fn mistake_on(&self, case: &Case) -> Result<Option<Mistake>> {
-        let input = TemporaryFile::new(|file| file.write_all(&self.input(&case.board)))?;
+        let input = TemporaryFile::new(|file| file.write_all(&self.input(case.problem, &case.board)))?;
         let finished = self.run(input.path(), 1)?;
         if let Some(complaint) = finished.complaint() {
             return Ok(Some(Mistake::Failed { ending: finished.ending, complaint }));
@@ -60,25 +117,9 @@ impl Program {
 
 impl Checker for Program {
     fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
+        if case.ends != Ends::Apart {
+            return Ok(None);
+        }
         Ok(self.mistake_on(case)?.map(|mistake| Finding::against(self, case, &mistake)))
-    }
-}
-
-/// A file for a program to read, which is removed even if we are interrupted.
-pub struct TemporaryFile {
-    file: NamedTempFile,
-    _on_interrupt: interrupt::Guard,
-}
-
-impl TemporaryFile {
-    pub fn new(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
-        let made = interrupt::temporary_file(|| NamedTempFile::with_prefix("gridrush-"));
-        let filled =
-            made.and_then(|(mut file, _on_interrupt)| fill(&mut file).map(|()| Self { file, _on_interrupt }));
-        filled.context("cannot write the program's input to a temporary file")
-    }
-
-    pub fn path(&self) -> &Path {
-        self.file.path()
     }
 }

@@ -4,61 +4,15 @@
 //! The cases that it left unanswered are then given to it one at a time, until one fails.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use gridrush_engines::Board;
+use anyhow::Result;
+use gridrush_engines::Ends;
 use gridrush_harness::command::{Ending, Words};
 
 use super::finding::Mistake;
-use super::program::TemporaryFile;
 use super::{Case, Checker, Finding, Program};
-use crate::input::{self, Read, Source, Unobserved};
-
-/// A valid dataset in a plain file: the user's own, or an unpacked copy of an archive or a pipe.
-pub struct PlainDataset {
-    pub path: PathBuf,
-    cases: u64,
-    begins_with_count: bool,
-    _copy: Option<TemporaryFile>,
-}
-
-impl PlainDataset {
-    pub fn of(dataset: &Path) -> Result<Self> {
-        let is_plain = dataset != Path::new("-") && dataset.is_file() && Source::file(dataset).map().is_ok();
-        let unpacked =
-            (!is_plain).then(tempfile::tempfile).transpose().context("cannot make a temporary file")?;
-        let mut unpacked = unpacked.map(BufWriter::new);
-        let read = input::read_cases(Source::argument(dataset), &Unobserved, |case| {
-            match unpacked.as_mut().map(|file| write!(file, "{}", Board::from(case.grid))) {
-                Some(Err(error)) => ControlFlow::Break(error),
-                _ => ControlFlow::Continue(()),
-            }
-        })?;
-        let (cases, begins_with_count) = match read {
-            Read::Whole { cases, begins_with_count } => (cases, begins_with_count),
-            Read::Stopped(error) => {
-                return Err(error).context("cannot unpack the dataset into a temporary file");
-            }
-        };
-        let Some(mut unpacked) = unpacked else {
-            // A name such as /dev/stdin would mean something else to the program.
-            let path = if dataset.is_symlink() { dataset.canonicalize()? } else { dataset.to_owned() };
-            return Ok(Self { path, cases, begins_with_count, _copy: None });
-        };
-        let copy = TemporaryFile::new(|file| {
-            if begins_with_count {
-                writeln!(file, "{cases}")?;
-            }
-            unpacked.rewind()?;
-            io::copy(unpacked.get_mut(), file).map(drop)
-        })?;
-        Ok(Self { path: copy.path().to_owned(), cases, begins_with_count, _copy: Some(copy) })
-    }
-}
+use crate::dataset::JudgesText;
 
 pub struct WholeRun {
     program: Program,
@@ -72,8 +26,8 @@ pub struct WholeRun {
 }
 
 impl WholeRun {
-    pub fn of(program: Program, dataset: &PlainDataset, time_limit: Duration) -> Result<Self> {
-        let program = Program { wants_count: dataset.begins_with_count, ..program };
+    pub fn of(program: Program, dataset: &JudgesText, time_limit: Duration) -> Result<Self> {
+        let program = Program { has_count_line: Some(dataset.has_count_line), ..program };
         let finished = program.run(&dataset.path, dataset.cases)?;
         let (ending, complaint) = (finished.ending, finished.complaint());
         let words = Words::new(finished.output);
@@ -86,7 +40,8 @@ impl WholeRun {
         if out_of_time || matches!(self.ending, Ending::TimedOut(_)) {
             return Ok(self.failure());
         }
-        self.program.check(case)
+        // The bill is for the whole run alone.
+        Program { bill: None, ..self.program.clone() }.check(case)
     }
 
     fn failure(&self) -> Option<Finding> {
@@ -100,6 +55,9 @@ impl WholeRun {
 
 impl Checker for WholeRun {
     fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
+        if case.ends != Ends::Apart {
+            return Ok(None);
+        }
         let failed = self.complaint.is_some();
         let mistake = match self.words.next_word()?.filter(|word| word.is_closed || !failed) {
             Some(word) if case.is_answered_by(&word.text) => {
@@ -110,7 +68,10 @@ impl Checker for WholeRun {
             None if failed => return self.retry(case),
             None => Mistake::PrintedNothing,
         };
-        Ok(Some(Finding::against(&self.program, case, &mistake)))
+        let stops_after_one = self.answered == 1 && matches!(mistake, Mistake::PrintedNothing);
+        let mut finding = Finding::against(&self.program, case, &mistake);
+        finding.stops_after_one = stops_after_one;
+        Ok(Some(finding))
     }
 
     fn finish(&mut self) -> Result<Option<Finding>> {

@@ -64,7 +64,7 @@ fn a_bad_scenario_is_located() {
         ("version 1\n0 yard.map 2 4 0 0 1 3 1", "bad.scen:2: the scenario is for a map 2 wide"),
         (
             "version 1\n0 lost.map 4 2 0 0 1 0 1",
-            "bad.scen:2: there is no map at \"lost.map\"; name it with --map",
+            "bad.scen:2: there is no map at \"lost.map\"; put it there, or give it to `convert` with --map",
         ),
     ] {
         bench.write("bad.scen", text);
@@ -76,7 +76,7 @@ fn a_bad_scenario_is_located() {
 fn a_bad_map_is_located() {
     let bench = yard(&["0 0 1 0"]);
     for (from, to, reason) in [
-        ("type octile\n", "", "yard.map:1: expected the `type` line"),
+        ("height 2\n", "", "yard.map:3: expected the `height` line"),
         ("height 2", "height 0", "yard.map:2: the height must be a positive number"),
         ("width 4", "width 9999999999", "yard.map:3: a board may have at most"),
         (".GS@", ".GS", "yard.map:5: the row has 3 cells"),
@@ -94,4 +94,11 @@ fn the_map_is_not_overwritten() {
     let bench = yard(&["0 0 1 0"]);
     bench.refuses("convert yard.scen -o yard.map", "also an input");
     assert_eq!(bench.read("yard.map"), MAP);
+}
+
+#[test]
+fn a_map_needs_no_type_and_a_warehouses_stations_are_floor() {
+    let bench = yard(&["0 0 2 0"]);
+    bench.write("yard.map", "Width 4\nHeight 2\nmap\n.E.@\n\nOTW.\x1a");
+    assert_eq!(bench.output("convert yard.scen --problem maze"), "1\n2 4\n0.1#\n###.\n");
 }

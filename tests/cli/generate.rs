@@ -148,3 +148,23 @@ fn a_bad_request_is_refused_and_keeps_the_old_file() {
     }
     assert_eq!(bench.read("old"), "precious");
 }
+
+#[test]
+fn shares_of_a_dataset_join_into_the_same_cases() {
+    let bench = Workbench::new();
+    let (whole, bare) = (
+        bench.output("generate maze-small --cases 5"),
+        bench.output("generate maze-small --cases 5 --no-count"),
+    );
+    assert_eq!(whole, format!("5\n{bare}"));
+    let shares = |options| {
+        (0..7)
+            .map(|share| bench.output(&format!("generate maze-small --cases 5 --shard {share}/7 {options}")))
+            .collect::<String>()
+    };
+    assert_eq!(shares("--no-count"), bare);
+    assert_eq!(
+        bench.pipe("solve --format csv", shares("").as_bytes()).good(),
+        bench.pipe("solve --format csv", whole.as_bytes()).good()
+    );
+}

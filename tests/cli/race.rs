@@ -197,7 +197,12 @@ mod turns {
 
     #[test]
     fn no_process_outlives_an_interrupt_or_a_kill() {
-        for name in ["INT", "TERM", "KILL"] {
+        // A shell's background job ignores interrupts, and so do all its children.
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let ignored = status
+            .lines()
+            .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        for name in ["INT", "TERM", "KILL"].into_iter().skip(usize::from(ignored.unwrap() & 2 != 0)) {
             let bench = Workbench::new();
             let (mut harness, pids) = stuck_in_turns(&bench, "--rounds 2");
             signal(&harness, name);

@@ -156,11 +156,18 @@ mod against {
             ("'echo 1 -1; exit 3'", "the program exited with status 3 (right answers until then: 2)"),
             ("'echo 1 1' --per-case", "the program printed 1 after it"),
             (
+                "'read n; [ $n = 1 ] && grep -q X && echo -1 || echo 1'",
+                "If it reads only one case, add --per-case",
+            ),
+            (
                 "'sleep 600' --per-case --timeout 50ms",
-                "not fully shrunk, at 1x3: the answer is 1, but the program timed out",
+                "even on a trivial case: the answer is 1, but the program timed out",
             ),
             (r#"'printf "\033[2J"'"#, r"the program printed \u{1b}[2J"),
-            ("'read n; [ $n = 1 ] && echo -1 || echo 1 4'", "gets this case right on its own"),
+            (
+                "'read n; [ $n = 2 ] && echo 1 4 || { grep -q X && echo -1 || echo 1; }'",
+                "look for state left by earlier cases",
+            ),
         ] {
             let found = finding(&bench, &format!("two --against {program}"));
             assert!(found.contains(report), "{program}: {found}");
@@ -178,13 +185,75 @@ mod against {
     }
 
     #[test]
+    fn a_program_gets_the_judges_format_however_the_dataset_is_spelt() {
+        let bench = Workbench::with("expected", "2\n1 2\nSF\n1 3\nSXF\n");
+        for text in
+            ["1\n1 2\nSF\n1\n1 3\nSXF\n", "\u{feff}2\r\n1x2\r\nsf\r\n1 3\r\nS#F", "1 2\nSF\n1 3\nSxF\n0 0\n"]
+        {
+            bench.write("data", text);
+            bench.output("verify data --against 'cmp - expected && echo 1 -1'");
+        }
+        bench.output("verify expected --against '[ {} -ef expected ] && echo 1 -1'");
+        bench.write("data", "2\n1 2\nsf\n1 2\n01\n");
+        bench.output("verify data --per-case --against 'cat >> inputs; echo 1'");
+        assert_eq!(bench.read("inputs"), "1\n1 2\nSF\n1 2\n01\n");
+    }
+
+    #[test]
+    fn a_program_that_fails_a_trivial_case_gets_no_counterexample() {
+        let bench = contest("maze", "maze-small --cases 3");
+        for (program, hint) in
+            [("'sh missing.sh 2>&1; exit 2'", "exited with status 2"), ("./solution", "add --per-case")]
+        {
+            let report = finding(&bench, &format!("cases --against {program}"));
+            assert!(report.contains("fails even on a trivial case") && report.contains(hint), "{report}");
+        }
+        assert_eq!(bench.files(), ["cases", "solution"]);
+    }
+
+    #[test]
+    fn doubled_braces_are_braces() {
+        with_two_cases().output(
+            r#"verify two --against '[ "$(printf %s "{{}}" | wc -c)" -eq 2 ] && read n && echo 1 -1'"#,
+        );
+    }
+
+    #[test]
+    fn each_test_of_a_folder_gets_a_line() {
+        let bench = contest("maze", "maze-small");
+        for test in 1..=10 {
+            bench.output(&format!("generate maze-crowded --no-count --seed {test} -o test"));
+            bench.write(&format!("tests/{test}.in"), bench.read("test"));
+            bench.write(&format!("tests/{test}.out"), bench.output("solve test"));
+        }
+        let report = bench.output("verify tests --against ./solution");
+        let words: Vec<&str> = report.lines().nth(9).unwrap().split_whitespace().collect();
+        assert!(
+            words[..2] == ["tests/10.in", "ok"]
+                && words[3] == "s"
+                && report.ends_with("\n10 of 10 tests are ok\n"),
+            "{report}"
+        );
+        assert!(words[4].parse::<f64>().is_ok() == cfg!(target_os = "linux"), "{report}");
+
+        let report = finding(&bench, "tests --against './solution one-exit'");
+        assert!(report.contains("FAILED") && report.ends_with("saved as counterexample.txt\n"), "{report}");
+        bench.write("tests/2.out", "99999");
+        assert!(finding(&bench, "tests").contains("but tests/2.out:1 says 99999\n"));
+        bench.write("tests/3.in", "1 1\n?\n");
+        assert!(bench.run("verify tests").refused("").ends_with("\n8 of 10 tests are ok\n"));
+    }
+
+    #[test]
     fn an_earlier_counterexample_is_kept() {
         let bench = with_two_cases();
         bench.write("counterexample.txt", "mine");
-        assert!(finding(&bench, "two --against 'echo 9'").ends_with("saved as counterexample-2.txt\n"));
+        assert!(
+            finding(&bench, "two --against 'echo 1' --per-case").ends_with("saved as counterexample-2.txt\n")
+        );
         assert_eq!(
             [bench.read("counterexample.txt"), bench.read("counterexample-2.txt")],
-            ["mine", "1\n1 2\nSF\n"]
+            ["mine", "1\n1 3\nSXF\n"]
         );
     }
 }

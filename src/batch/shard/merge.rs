@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::part::{Entry, Label, PartReader, Tally};
+use super::part::{Entry, Label, PartReader, Piece, Tally};
 use crate::batch::format::Printer;
 use crate::batch::{Answer, Sink};
-use crate::input::{Cause, DeclaredCount, Fault, InputError};
+use crate::input::{Cause, DeclaredCount, Fault, InputError, Place};
 
 struct Part<'a> {
     path: &'a Path,
     label: Label,
     /// `None` if the part is not whole.
     tally: Option<Tally>,
+    pieces: Vec<Piece>,
 }
 
 /// Writes what an unsharded run would have, and gives the number of faults that it went on after.
@@ -31,9 +32,18 @@ pub fn merge(paths: &[PathBuf], out: impl Write + Send, mut tell: impl FnMut(&st
     if faults > 0 {
         tell(&format!("error: the shards went on after {faults} faults, which their own messages describe"));
     }
-    for error in
-        count_errors(&label.dataset.name.escape_debug().to_string(), parts.iter().map(|(_, tally)| tally))
-    {
+    let pieces: Vec<&Piece> = parts.iter().flat_map(|(part, _)| &part.pieces).collect();
+    let (mut errors, mut names, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut earlier = 0;
+    for file in pieces.chunk_by(|one, next| one.file == next.file) {
+        let (name, tallies) = (&file[0].name, file.iter().map(|piece| &piece.tally));
+        let cases = tallies.clone().map(|tally| tally.cases).sum::<u64>();
+        errors.extend(count_errors(&name.escape_debug().to_string(), earlier, tallies));
+        earlier += cases;
+        names.push(name.clone());
+        counts.push(cases);
+    }
+    for error in errors {
         if !label.options.keep_going {
             return Err(error.into());
         }
@@ -41,19 +51,27 @@ pub fn merge(paths: &[PathBuf], out: impl Write + Send, mut tell: impl FnMut(&st
         faults += 1;
     }
 
-    let mut printer = Printer::new(out, label.options.format, label.options.paths);
-    let mut case = 0;
+    let mut printer = Printer::new(out, &label.options, names.into_iter());
+    let in_files = counts
+        .into_iter()
+        .enumerate()
+        .flat_map(|(source, cases)| (1..=cases).map(move |case| (source, case)));
+    let mut places =
+        (1..).zip(in_files).map(|(case, (source, case_in_file))| Place { source, case, case_in_file });
     for (part, _) in &parts {
         let unreadable = || format!("cannot read {}", part.path.display());
         let mut reader = PartReader::open(part.path).with_context(unreadable)?;
         loop {
+            let mut next_place = || places.next().with_context(unreadable);
             let written = match reader.next().with_context(unreadable)? {
-                Entry::Answer(answer) => printer.answer(&Answer { case: case + 1, ..answer }),
-                Entry::Error(cause) => printer.error(case + 1, &cause),
+                Entry::Answer(answer) => {
+                    next_place().map(|place| printer.answer(&Answer { case: place.case, place, ..answer }))?
+                }
+                Entry::Error(cause) => printer.error(next_place()?, &cause),
+                Entry::Piece(_) => continue,
                 Entry::End(_) => break,
             };
             written.context("cannot write the answers")?;
-            case += 1;
         }
     }
     printer.flush().context("cannot write the answers")?;
@@ -103,10 +121,11 @@ fn complete_set(paths: &[PathBuf]) -> anyhow::Result<Vec<(Part<'_>, Tally)>> {
 }
 
 fn inspect(path: &Path) -> io::Result<Part<'_>> {
-    let mut reader = PartReader::open(path)?;
+    let (mut reader, mut pieces) = (PartReader::open(path)?, Vec::new());
     let tally = loop {
         match reader.next() {
             Ok(Entry::End(tally)) => break Some(tally),
+            Ok(Entry::Piece(piece)) => pieces.push(piece),
             Ok(_) => {}
             Err(error) if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::InvalidData) => {
                 break None;
@@ -114,7 +133,9 @@ fn inspect(path: &Path) -> io::Result<Part<'_>> {
             Err(error) => return Err(error),
         }
     };
-    Ok(Part { path, label: reader.label, tally })
+    let name = reader.label.dataset.name.clone();
+    pieces.extend(tally.filter(|_| !reader.has_pieces).map(|tally| Piece { file: 0, name, tally }));
+    Ok(Part { path, label: reader.label, tally, pieces })
 }
 
 fn difference(one: &Label, other: &Label) -> Option<&'static str> {
@@ -142,11 +163,12 @@ fn gaps(present: impl Iterator<Item = u32>, count: u32) -> String {
     gaps.join(",")
 }
 
-/// The count lines that no single shard could judge, because their cases run on into later ones.
-fn count_errors<'a>(file: &str, tallies: impl Iterator<Item = &'a Tally>) -> Vec<InputError> {
+/// The count lines that no single shard could judge, because their cases run on into later ones. So many
+/// cases come `earlier` than the file.
+fn count_errors<'a>(file: &str, earlier: u64, tallies: impl Iterator<Item = &'a Tally>) -> Vec<InputError> {
     let mut errors = Vec::new();
     let mut open: Option<DeclaredCount> = None;
-    let (mut lines, mut cases) = (0, 0);
+    let (mut lines, mut cases) = (0, earlier);
     for tally in tallies {
         open = open.map(|count| DeclaredCount { found: count.found + tally.leading_cases, ..count });
         if let Some(next) = tally.last_count() {
@@ -157,7 +179,7 @@ fn count_errors<'a>(file: &str, tallies: impl Iterator<Item = &'a Tally>) -> Vec
         cases += tally.cases;
     }
     errors.extend(open.and_then(|count| count.broken(file, cases)));
-    if cases == 0 && open.is_none() {
+    if cases == earlier && open.is_none() {
         errors.push(InputError {
             file: file.into(),
             case: None,

@@ -1,23 +1,22 @@
 //! Solves one byte range of a dataset into a part, and merges parts into the output of a whole run.
+//!
+//! Several files count as if they were joined. One that cannot be read by ranges goes whole to the shard in which it starts.
 
 mod merge;
 mod part;
 
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
-use std::time::UNIX_EPOCH;
 
 pub use merge::merge;
-use part::{DatasetId, Label, PartLines, PartWriter, Settings};
-use xxhash_rust::xxh3::Xxh3;
+use part::{Label, PartLines, PartWriter};
 
-use super::format::Format;
+use super::format::Settings;
+use super::identity::DatasetId;
 use super::{Answer, Formatter, Options, Sink, Summary};
 use crate::Error;
-use crate::input::{InputError, Map, Source, count_before};
+use crate::input::{Count, Input, InputError, Place, Span, count_lines_and_cases};
 
 /// The `index`-th of `count` equal byte ranges, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +26,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    fn range(self, length: u64) -> Range<u64> {
+    /// Its share of so many bytes, or cases.
+    pub fn range(self, length: u64) -> Range<u64> {
         let cut = |index: u32| (u128::from(length) * u128::from(index) / u128::from(self.count)) as u64;
         cut(self.index)..cut(self.index + 1)
     }
@@ -45,81 +45,83 @@ impl FromStr for Shard {
     }
 }
 
-/// Writes the shard's part to `out`. `observer` gets what a sink would, for messages and progress.
+/// Writes the shard's part to `out`. `maps` are those of any scenarios. `observer` gets what a sink would, for messages and
+/// progress.
 pub fn solve(
-    path: &Path,
+    (inputs, maps): (&[Input], &[Input]),
     shard: Shard,
-    format: Format,
-    options: &Options,
+    (settings, options): (&Settings, &Options),
     out: impl Write + Send,
     observer: &mut impl Sink,
 ) -> Result<Summary, Error> {
-    let source = Source::argument(path);
-    let name = source.name.clone();
-    let map = source.map().map_err(|source| Error::Open { file: name.clone(), source })?;
-    let range = shard.range(map.bytes.len() as u64);
-    let label = Label {
-        dataset: describe(path, &map),
-        shard: shard.index,
-        shards: shard.count,
-        range: range.clone(),
-        options: Settings {
-            format,
-            paths: options.paths,
-            problem: options.problem.map(|problem| problem.to_string()),
-            keep_going: options.keep_going,
-        },
-    };
-    let range = range.start as usize..range.end as usize;
-    let part = PartWriter::new(out, &label).map_err(Error::Output)?;
-    let mut sink = ShardSink { part, observer, map: map.clone(), start: range.start, earlier: None };
-    let options = Options { partial: true, ..options.clone() };
-    match super::run(vec![Source::range(&name, map, range)], &options, &mut sink) {
+    let dataset = DatasetId::of(&[inputs, maps].concat())?;
+    let range = shard.range(inputs.iter().map(|input| extent(input, inputs)).sum());
+    let pieces = pieces(inputs, &range)?;
+    let label = Label { dataset, shard: shard.index, shards: shard.count, range, options: settings.clone() };
+    let names_files = inputs.len() > 1 || !settings.with.is_empty();
+    let part = PartWriter::new(out, &label, names_files).map_err(Error::Output)?;
+    let sources = pieces.iter().map(|(file, span)| inputs[*file].source(span.clone())).collect();
+    let mut sink = ShardSink { part, observer, inputs, pieces, is_in_first_piece: true, earlier: None };
+    match super::run(sources, &Options { partial: true, ..options.clone() }, &mut sink) {
         Ok(summary) => sink.part.finish(&summary).map(|()| summary).map_err(Error::Output),
-        Err(Error::Input(error)) => Err(Error::Input(sink.in_whole_file(&error).into())),
+        Err(Error::Input(error)) => Err(Error::Input(sink.in_whole_dataset(&error).into())),
         Err(error) => Err(error),
     }
 }
 
-/// A shard may not read the whole file, so a large one is known by evenly spread samples.
-fn describe(path: &Path, map: &Map) -> DatasetId {
-    const SAMPLES: usize = 64;
-    const SAMPLE: usize = 16 << 10;
-    let text = &map.bytes[..];
-    let mut hash = Xxh3::new();
-    let sampled = text.len() > SAMPLES * SAMPLE;
-    if sampled {
-        for sample in 0..SAMPLES as u64 {
-            let start = ((text.len() - SAMPLE) as u64 * sample / (SAMPLES as u64 - 1)) as usize;
-            hash.update(&text[start..][..SAMPLE]);
-            map.release(start..start + SAMPLE);
+/// The bytes that a file counts for. An empty one among several must belong to some shard too.
+fn extent(input: &Input, all: &[Input]) -> u64 {
+    input.length.unwrap_or(0).max(u64::from(all.len() > 1))
+}
+
+/// The files that have cases in this range of the joined bytes, each by its number, and which cases those are.
+fn pieces(inputs: &[Input], range: &Range<u64>) -> Result<Vec<(usize, Span)>, Error> {
+    if inputs.len() == 1 {
+        return Ok(vec![(0, Span::Bytes(range.clone()))]);
+    }
+    let (mut pieces, mut end) = (Vec::new(), 0);
+    for (file, input) in inputs.iter().enumerate() {
+        let (start, length) = (end, extent(input, inputs));
+        end += length;
+        let own = range.start.clamp(start, end) - start..range.end.clamp(start, end) - start;
+        if own.is_empty() {
+            continue;
+        } else if own != (0..length) && input.is_splittable()? {
+            pieces.push((file, Span::Bytes(own)));
+        } else if own.start == 0 {
+            pieces.push((file, Span::Whole));
         }
-    } else {
-        hash.update(text);
     }
-    let modified = || path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
-    DatasetId {
-        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-        bytes: text.len() as u64,
-        fingerprint: format!("{:016x}", hash.digest()),
-        modified: modified().filter(|_| sampled).map(|since| since.as_secs()),
-    }
+    Ok(pieces)
 }
 
 struct ShardSink<'a, W: Write, O> {
     part: PartWriter<W>,
     observer: &'a mut O,
-    map: Arc<Map>,
-    start: usize,
-    /// The lines and cases before the shard. Counting them means reading them, so it waits for an error.
+    inputs: &'a [Input],
+    pieces: Vec<(usize, Span)>,
+    is_in_first_piece: bool,
+    /// The lines of the first piece's file before it, and all cases before it. Counting them means reading them, so it
+    /// waits for an error.
     earlier: Option<(u64, u64)>,
 }
 
 impl<W: Write, O> ShardSink<'_, W, O> {
-    fn in_whole_file(&mut self, error: &InputError) -> InputError {
-        let (lines, cases) = *self.earlier.get_or_insert_with(|| count_before(&self.map, self.start));
+    fn in_whole_dataset(&mut self, error: &InputError) -> InputError {
+        let (lines, cases) = *self.earlier.get_or_insert_with(|| {
+            let Some((file, span)) = self.pieces.first() else { return (0, 0) };
+            let (lines, cases) = match span {
+                Span::Bytes(range) => {
+                    count_lines_and_cases(self.inputs[*file].source(Span::Bytes(0..range.start)))
+                }
+                _ => (0, 0),
+            };
+            let in_files =
+                self.inputs[..*file].iter().map(|input| count_lines_and_cases(input.source(Span::Whole)).1);
+            (lines, cases + in_files.sum::<u64>())
+        });
         let mut error = error.clone();
-        error.fault.line += lines;
+        error.fault.line += if self.is_in_first_piece { lines } else { 0 };
         error.case = error.case.map(|case| case + cases);
         error
     }
@@ -138,12 +140,18 @@ impl<W: Write + Send, O: Sink> Sink for ShardSink<'_, W, O> {
         self.part.lines(text)
     }
 
-    fn fault(&mut self, error: &InputError, replaces: Option<u64>) -> io::Result<()> {
+    fn fault(&mut self, error: &InputError, replaces: Option<Place>) -> io::Result<()> {
         if replaces.is_some() {
-            self.part.error(&error.fault.cause.to_string())?;
+            self.part.error(&error.reason())?;
         }
-        let error = self.in_whole_file(error);
+        let error = self.in_whole_dataset(error);
         self.observer.fault(&error, None)
+    }
+
+    fn end_source(&mut self, source: usize, count: &Count) -> io::Result<()> {
+        let file = self.pieces[source].0;
+        self.is_in_first_piece = false;
+        self.part.end_piece(file, self.inputs[file].name(), count)
     }
 
     fn note(&mut self, note: &str) {

@@ -9,23 +9,33 @@
 //! ```
 //!
 //! Cases are not numbered, since a shard cannot know how many come before it.
+//!
+//! Version 2 is written only for several files or for `--with`. It has a line after the cases of each file, and an answer
+//! may have details after a tab:
+//!
+//! ```text
+//! queen 3 4 2⇥0 0 2 3 850          the start, the finish and the nanoseconds; a missing end is -1 -1
+//! piece {"file":7,"name":...}      the file's number and name, and the tally of its cases in this shard
+//! ```
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::batch::format::Format;
+use crate::batch::format::Settings;
+use crate::batch::identity::DatasetId;
 use crate::batch::text::Text;
-use crate::batch::{Answer, Answers, Formatter, Summary};
-use crate::input::DeclaredCount;
+use crate::batch::{Answer, Answers, Details, Formatter, Summary, Timing};
+use crate::input::{Count, DeclaredCount, Place};
 use gridrush_engines::{Cell, Descriptor};
 
 const KIND: &str = "gridrush-part";
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 const LONGEST_LABEL: u64 = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
@@ -45,25 +55,15 @@ pub struct Label {
     pub options: Settings,
 }
 
+/// A shard's cases of one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct DatasetId {
+pub struct Piece {
+    pub file: usize,
     pub name: String,
-    pub bytes: u64,
-    pub fingerprint: String,
-    /// When the file was last changed, in seconds since 1970, if the fingerprint is of samples only.
-    pub modified: Option<u64>,
+    pub tally: Tally,
 }
 
-/// The options that change the output.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings {
-    pub format: Format,
-    pub paths: bool,
-    pub problem: Option<String>,
-    pub keep_going: bool,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub cases: u64,
     pub faults: u64,
@@ -88,6 +88,16 @@ impl PartLines {
         text.put(Descriptor::of(answer.problem).name).put(" ").number(answer.rows as u64);
         text.put(" ").number(answer.cols as u64).put(" ").moves(answer.moves);
         answer.path.inspect(|path| _ = text.cells(path, [" "; 2]));
+        if let Some(Details { ends, timing }) = answer.details {
+            text.put("\t");
+            for end in ends {
+                match *end {
+                    Some(end) => text.cells(&[end], ["", " "]).put(" "),
+                    None => text.put("-1 -1 "),
+                };
+            }
+            text.number((timing.parse + timing.search).as_nanos() as u64);
+        }
     }
 }
 
@@ -104,12 +114,17 @@ pub struct PartWriter<W: Write> {
     out: BufWriter<W>,
     hash: Xxh3,
     line: Vec<u8>,
+    names_files: bool,
+    /// The tally of the only file, in a part that names none.
+    only_piece: Tally,
 }
 
 impl<W: Write> PartWriter<W> {
-    pub fn new(out: W, label: &Label) -> io::Result<Self> {
-        let line = serde_json::to_vec(&Versioned { kind: KIND.into(), version: VERSION, label })?;
-        let mut part = Self { out: BufWriter::with_capacity(64 << 10, out), hash: Xxh3::new(), line };
+    pub fn new(out: W, label: &Label, names_files: bool) -> io::Result<Self> {
+        let line =
+            serde_json::to_vec(&Versioned { kind: KIND.into(), version: 1 + u32::from(names_files), label })?;
+        let out = BufWriter::with_capacity(64 << 10, out);
+        let mut part = Self { out, hash: Xxh3::new(), line, names_files, only_piece: Tally::default() };
         part.end_line().map(|()| part)
     }
 
@@ -129,11 +144,26 @@ impl<W: Write> PartWriter<W> {
         self.end_line()
     }
 
-    pub fn finish(mut self, summary: &Summary) -> io::Result<()> {
-        let Summary { cases, faults, boundary, .. } = *summary;
+    pub fn end_piece(&mut self, file: usize, name: String, count: &Count) -> io::Result<()> {
+        let Count { cases_in_file: cases, file: boundary, .. } = *count;
         let last_count = boundary.last_count.map(|count| [count.line, count.counted, count.found]);
-        let tally =
-            Tally { cases, faults, lines: boundary.lines, leading_cases: boundary.leading_cases, last_count };
+        let tally = Tally {
+            cases,
+            faults: 0,
+            lines: boundary.lines,
+            leading_cases: boundary.leading_cases,
+            last_count,
+        };
+        if !self.names_files {
+            self.only_piece = tally;
+            return Ok(());
+        }
+        write!(self.line, "piece {}", serde_json::to_string(&Piece { file, name, tally })?)?;
+        self.end_line()
+    }
+
+    pub fn finish(mut self, summary: &Summary) -> io::Result<()> {
+        let tally = Tally { cases: summary.cases, faults: summary.faults, ..self.only_piece };
         serde_json::to_writer(&mut self.line, &tally)?;
         self.end_line()?;
         self.out.write_all(seal(&self.hash).as_bytes())?;
@@ -154,18 +184,22 @@ fn seal(hash: &Xxh3) -> String {
 }
 
 pub enum Entry<'a> {
-    /// Its case number is still 0.
+    /// Its case number and its place are still 0.
     Answer(Answer<'a>),
     Error(String),
+    Piece(Piece),
     End(Tally),
 }
 
 pub struct PartReader {
     pub label: Label,
+    /// Without pieces, the part is one piece of one file.
+    pub has_pieces: bool,
     text: BufReader<File>,
     hash: Xxh3,
     line: String,
     path: Vec<Cell>,
+    details: Details,
 }
 
 impl PartReader {
@@ -183,7 +217,7 @@ impl PartReader {
         }
         let Versioned::<serde_json::Value> { version, label, .. } =
             serde_json::from_slice(&line).map_err(|_| damaged())?;
-        if version != VERSION {
+        if !(1..=NEWEST_VERSION).contains(&version) {
             return Err(io::Error::other(format!(
                 "a part of version {version}, which needs a newer gridrush"
             )));
@@ -191,7 +225,16 @@ impl PartReader {
         let label = serde_json::from_value(label).ok().filter(|label: &Label| label.shard < label.shards);
         let mut hash = Xxh3::new();
         hash.update(&line);
-        Ok(Self { label: label.ok_or_else(damaged)?, text, hash, line: String::new(), path: Vec::new() })
+        let (line, path, details) = Default::default();
+        Ok(Self {
+            label: label.ok_or_else(damaged)?,
+            has_pieces: version > 1,
+            text,
+            hash,
+            line,
+            path,
+            details,
+        })
     }
 
     /// The next entry. The part is known to be whole only once [`Entry::End`] has come.
@@ -202,18 +245,27 @@ impl PartReader {
         let line = self.line.strip_suffix('\n').ok_or_else(damaged)?;
         if let Some(cause) = line.strip_prefix("error ") {
             Ok(Entry::Error(serde_json::from_str(cause).map_err(|_| damaged())?))
+        } else if let Some(piece) = line.strip_prefix("piece ") {
+            Ok(Entry::Piece(serde_json::from_str(piece).map_err(|_| damaged())?))
         } else if line.starts_with('{') {
             let mut rest = Vec::new();
             self.text.by_ref().take(LONGEST_LABEL).read_to_end(&mut rest)?;
             let tally = serde_json::from_str(line).ok().filter(|_| rest == seal(&self.hash).as_bytes());
             tally.map(Entry::End).ok_or_else(damaged)
         } else {
-            parse_answer(line, &mut self.path).map(Entry::Answer).ok_or_else(damaged)
+            parse_answer(line, &mut self.path, &mut self.details).map(Entry::Answer).ok_or_else(damaged)
         }
     }
 }
 
-fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>) -> Option<Answer<'a>> {
+fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>, details: &'a mut Details) -> Option<Answer<'a>> {
+    let (line, details) = match line.split_once('\t') {
+        Some((line, rest)) => {
+            *details = parse_details(rest)?;
+            (line, Some(&*details))
+        }
+        None => (line, None),
+    };
     let mut fields = line.split(' ');
     let problem = Descriptor::named(fields.next()?)?.problem;
     let (rows, cols) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
@@ -223,7 +275,26 @@ fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>) -> Option<Answer<'a>> {
         path.push(Cell::new(row.parse().ok()?, fields.next()?.parse().ok()?));
     }
     let path = Some(&path[..]).filter(|path| !path.is_empty());
-    Some(Answer { case: 0, problem, rows, cols, moves, path })
+    Some(Answer { case: 0, problem, rows, cols, moves, path, place: Place::default(), details })
+}
+
+fn parse_details(text: &str) -> Option<Details> {
+    let mut fields = text.split(' ');
+    let mut end = || {
+        Some(
+            fields
+                .next()?
+                .parse()
+                .ok()
+                .zip(fields.next()?.parse().ok())
+                .map(|(row, col)| Cell::new(row, col)),
+        )
+    };
+    let ends = [end()?, end()?];
+    Some(Details {
+        ends,
+        timing: Timing { search: Duration::from_nanos(fields.next()?.parse().ok()?), ..Timing::default() },
+    })
 }
 
 fn damaged() -> io::Error {

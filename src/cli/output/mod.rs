@@ -10,36 +10,70 @@ use anyhow::{Context, bail};
 use replacement::Replacement;
 use same_file::Handle;
 
-/// An unbuffered writer. Dropped without [`Output::commit`], it leaves the old file and nothing else.
+use crate::dataset::{Packer, Packing};
+use crate::input::Input;
+
+/// A writer that is unbuffered unless it compresses. Dropped without [`Output::commit`], it leaves the old file and nothing
+/// else.
 pub struct Output {
-    writer: Box<dyn Write + Send>,
+    writer: Packer<Box<dyn Write + Send>>,
     pending: Option<Replacement>,
 }
 
 impl Output {
     /// Opens `path`, or standard output for `None` and `-`. Refuses a file that is among `inputs`.
-    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+    pub fn open(path: Option<&Path>, inputs: &[Input]) -> anyhow::Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
         refuse_input(path, inputs)?;
-        let Some(path) = path else { return Ok(Self { writer: Box::new(io::stdout()), pending: None }) };
-        Self::create(path).with_context(|| format!("cannot write {}", path.display()))
+        let Some(path) = path else { return Ok(Self::of(io::stdout(), None)) };
+        Self::create(path, None).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn create(path: &Path) -> io::Result<Self> {
+    /// The same, for text that is compressed as the name of `path` asks.
+    pub fn open_packed(path: Option<&Path>, inputs: &[Input]) -> anyhow::Result<Self> {
+        let mut output = Self::open(path, inputs)?;
+        output.writer.packing = path.map_or(Packing::Plain, Packing::of);
+        Ok(output)
+    }
+
+    /// Gives `path` the text of a file beside it, compressed as its name asks. That file stays.
+    pub fn install(text: &Path, path: &Path) -> anyhow::Result<()> {
+        // A second link spares copying what may be gigabytes.
+        if Packing::of(path) == Packing::Plain
+            && let Ok(linked @ Self { pending: Some(_), .. }) = Self::create(path, Some(text))
+        {
+            return linked.commit();
+        }
+        let mut output = Self::open_packed(Some(path), &[])?;
+        let copied = File::open(text)
+            .and_then(|text| io::copy(&mut io::BufReader::with_capacity(1 << 20, text), &mut output));
+        copied.with_context(|| format!("cannot write {}", path.display()))?;
+        output.commit()
+    }
+
+    /// Whether it takes the place of a file, and is no pipe or device.
+    pub fn is_file(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    fn of(writer: impl Write + Send + 'static, pending: Option<Replacement>) -> Self {
+        Self { writer: Packer::new(Box::new(writer), Packing::Plain), pending }
+    }
+
+    fn create(path: &Path, contents: Option<&Path>) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
         let target = follow_links(path)?;
         let Some(target) = target.filter(|_| old.as_ref().is_none_or(|old| old.is_file())) else {
             // Devices, pipes and open descriptors cannot be replaced.
-            return Ok(Self { writer: Box::new(File::options().append(true).open(path)?), pending: None });
+            return Ok(Self::of(File::options().append(true).open(path)?, None));
         };
-        let replacement = Replacement::begin(target, old)?;
-        Ok(Self { writer: Box::new(replacement.writer()?), pending: Some(replacement) })
+        let replacement = Replacement::begin(target, old, contents)?;
+        Ok(Self::of(replacement.writer()?, Some(replacement)))
     }
 
     /// Puts the new file in the old one's place.
-    pub fn commit(mut self) -> anyhow::Result<()> {
-        self.writer.flush().context("cannot write the output")?;
-        drop(self.writer);
+    pub fn commit(self) -> anyhow::Result<()> {
+        self.writer.finish().context("cannot write the output")?;
         self.pending.map_or(Ok(()), Replacement::commit)
     }
 }
@@ -71,18 +105,19 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("too many symbolic links"))
 }
 
-fn refuse_input(output: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<()> {
+fn refuse_input(output: Option<&Path>, inputs: &[Input]) -> anyhow::Result<()> {
     // Opening a named pipe to look at it would block.
     let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    let output = output.map_or_else(|| Handle::stdout().ok(), regular);
-    let Some(output) = output.filter(|output| output.as_file().metadata().is_ok_and(|meta| meta.is_file()))
+    let Some(output) = output.map_or_else(|| Handle::stdout().ok(), regular) else { return Ok(()) };
+    let Some(length) = output.as_file().metadata().ok().filter(|meta| meta.is_file()).map(|meta| meta.len())
     else {
         return Ok(());
     };
-    for input in inputs {
-        let handle = if input == Path::new("-") { Handle::stdin().ok() } else { regular(input) };
+    // Of a folder's many files, only those of the same length are worth opening.
+    for input in inputs.iter().filter(|input| inputs.len() < 100 || input.length == Some(length)) {
+        let handle = if input.is_stdin() { Handle::stdin().ok() } else { regular(&input.path) };
         if handle.is_some_and(|handle| handle == output) {
-            bail!("the output is also an input ({}); write to another file", input.display());
+            bail!("the output is also an input ({}); write to another file", input.path.display());
         }
     }
     Ok(())

@@ -11,6 +11,8 @@ use anyhow::{Context, bail};
 use gridrush_harness::interrupt;
 use tempfile::NamedTempFile;
 
+use crate::durable;
+
 pub struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
@@ -20,14 +22,19 @@ pub struct Replacement {
 
 impl Replacement {
     /// Fails now, before any work is spent, if the target could not be replaced later. `old` describes it if it exists.
-    pub fn begin(target: PathBuf, old: Option<Metadata>) -> io::Result<Self> {
+    /// The new file is empty, or else a hard link to `contents`.
+    pub fn begin(target: PathBuf, old: Option<Metadata>, contents: Option<&Path>) -> io::Result<Self> {
         if old.is_some() {
             // Renaming would replace even a file that the user may not write.
             File::options().write(true).open(&target)?;
         }
         let folder =
             target.parent().filter(|_| target.file_name().is_some()).ok_or(ErrorKind::InvalidInput)?;
-        let create = |path: &Path| File::create_new(path);
+        let create = |path: &Path| match contents {
+            Some(contents) => std::fs::hard_link(contents, path)
+                .and_then(|()| File::options().read(true).write(true).open(path)),
+            None => File::create_new(path),
+        };
         let (temporary, _on_interrupt) = interrupt::temporary_file(|| {
             tempfile::Builder::new().prefix(".gridrush-").make_in(folder, create)
         })?;
@@ -47,7 +54,7 @@ impl Replacement {
         let Self { mut temporary, target, may_rename, _on_interrupt } = self;
         let cannot = || format!("cannot write {}", target.display());
         // Some file systems only now tell that the disk is full.
-        unless_unsupported(temporary.as_file().sync_data()).with_context(cannot)?;
+        durable::sync(temporary.as_file()).with_context(cannot)?;
         if may_rename {
             match temporary.persist(&target) {
                 Ok(_) => return Ok(()),
@@ -96,26 +103,5 @@ fn copy_over(mut new: &File, target: &Path) -> io::Result<()> {
     }
     copy(0, length.min(old_length))?;
     old.set_len(length)?;
-    unless_unsupported(old.sync_data())
-}
-
-/// A file system that cannot sync, such as SMB on macOS, has taken the bytes all the same.
-fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
-    let is_unsupported = |error: &io::Error| {
-        matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
-            || (cfg!(unix) && matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)))
-    };
-    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_sync_that_does_not_exist_is_forgiven() {
-        let is_forgiven = |code| unless_unsupported(Err(io::Error::from_raw_os_error(code))).is_ok();
-        assert_eq!([libc::ENOTSUP, libc::ENOTTY, libc::EINVAL, libc::ENOSYS].map(is_forgiven), [true; 4]);
-        assert_eq!([libc::ENOSPC, libc::EIO, libc::EDQUOT].map(is_forgiven), [false; 3]);
-    }
+    durable::sync(&old)
 }

@@ -11,6 +11,8 @@
 //!
 //! Whatever is no such frame ends this, and the rest of the file is read as a stream.
 
+#[cfg(feature = "cli")]
+mod seek;
 mod seek_table;
 mod split;
 mod unpack;
@@ -21,9 +23,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::fault::Cause;
 use super::line::last_header;
-use super::reader::Context;
-use super::reader_thread::{ChunkSource, ReadEvent, ReaderThread, Wrapping};
+use super::reader_thread::{ChunkSource, ReadEvent, ReaderThread};
 use super::stream::{Piece, Stream};
+use super::wrapping::{Bytes, Wrapping};
+#[cfg(feature = "cli")]
+pub use seek::Seekable;
 use seek_table::SeenFrames;
 use split::{Frame, Unsplit};
 pub use unpack::Unpacker;
@@ -33,7 +37,7 @@ const JOB_TEXT: usize = 512 << 10;
 const JOB_FRAMES: usize = 4096;
 
 pub struct Frames {
-    file: BufReader<File>,
+    file: BufReader<Bytes>,
     /// The job that was read to tell whether the archive suits.
     first: Option<Job>,
     /// What follows the last frame, once that has been read.
@@ -72,15 +76,25 @@ impl Frames {
     /// Gives `None` for an archive that is one frame, starts with a large one, or holds something else than plain
     /// text. The file must then be rewound.
     pub fn open(file: File, wrapping: Wrapping) -> Option<Self> {
-        let relay = Arc::new(Relay { wrapping, baton: Mutex::default(), passed: Condvar::new() });
-        let mut frames =
-            Self { file: BufReader::new(file), first: None, unsplit: None, jobs: 0, consumed: 0, relay };
+        let mut frames = Self::new(Box::new(file), wrapping, 0, SeenFrames::default());
         let first = frames.next_job()?;
         let is_alone = first.frames.len() == 1 && io::BufRead::fill_buf(&mut frames.file).ok()?.is_empty();
         let mut head = Vec::new();
-        wrapping.unwrap(&first.bytes[..]).ok()?.take(4).read_to_end(&mut head).ok()?;
+        wrapping
+            .unwrap(&first.bytes[..], Some(split::LARGEST_FRAME * 2))
+            .ok()?
+            .take(4)
+            .read_to_end(&mut head)
+            .ok()?;
         frames.first = Some(first);
         (!is_alone && Wrapping::of(&head).is_none()).then_some(frames)
+    }
+
+    /// The frames in these bytes, which start at this `offset` of their file.
+    fn new(bytes: Bytes, wrapping: Wrapping, offset: u64, seen: SeenFrames) -> Self {
+        let baton = Mutex::new(Baton { seen, ..Baton::default() });
+        let relay = Arc::new(Relay { wrapping, baton, passed: Condvar::new() });
+        Self { file: BufReader::new(bytes), first: None, unsplit: None, jobs: 0, consumed: offset, relay }
     }
 
     /// The next job, or `None` once the rest must be read [as a stream](Self::into_stream).
@@ -107,12 +121,12 @@ impl Frames {
     }
 
     /// Waits for the jobs to be unpacked, and gives the text that they have left over, with the rest of the file.
-    pub fn into_stream(self) -> io::Result<(Stream, Box<dyn ChunkSource>)> {
+    pub fn into_stream(self, memory: Option<usize>) -> io::Result<(Stream, Box<dyn ChunkSource>)> {
         let stream = std::mem::take(&mut self.relay.take_baton(self.jobs).stream);
         let rest: Box<dyn ChunkSource> = match self.unsplit {
             Some(Unsplit::Rest(begun)) => {
                 let bytes = Box::new(Cursor::new(begun).chain(self.file));
-                Box::new(ReaderThread::start(bytes, Some(self.relay.wrapping))?)
+                Box::new(ReaderThread::start(bytes, Some(self.relay.wrapping), memory)?)
             }
             _ => Box::new(Nothing),
         };
@@ -140,7 +154,7 @@ impl Job {
         let exchanged =
             cut.filter(|_| damage.is_none()).and_then(|cut| Some((baton.stream.exchange(buffer)?, cut)));
         let (piece, left) = match exchanged {
-            Some((context, cut)) => (Some(Piece { context, end: None }), &text[..cut]),
+            Some((piece, cut)) => (Some(piece), &text[..cut]),
             None => {
                 buffer.clear();
                 let event =
@@ -153,7 +167,7 @@ impl Job {
         self.relay.passed.notify_all();
 
         buffer.extend_from_slice(left);
-        piece.unwrap_or(Piece { context: Context::BetweenCases, end: None })
+        piece.unwrap_or(Piece::EMPTY)
     }
 
     fn cause_of(&self, Damage { frame, detail }: Damage) -> Cause {

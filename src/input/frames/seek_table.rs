@@ -14,56 +14,93 @@ const LAST_BYTES: [u8; 4] = 0x8f92_eab1_u32.to_le_bytes();
 /// A table of more frames is not checked, since their sizes would have to be kept.
 const MOST_FRAMES: usize = 1 << 20;
 
-/// The packed and unpacked size of each frame since the last table.
-#[derive(Default)]
-pub struct SeenFrames(Vec<[u32; 2]>);
+/// A frame's size in bytes, packed and unpacked.
+pub type Sizes = [u32; 2];
+
+pub enum SeenFrames {
+    /// The frames since the last table, in an archive that is read from the front.
+    SinceTable(Vec<Sizes>),
+    /// The frames that are to come, in one that was entered by its tables.
+    #[cfg(feature = "cli")]
+    Awaited(std::vec::IntoIter<Sizes>),
+}
+
+impl Default for SeenFrames {
+    fn default() -> Self {
+        Self::SinceTable(Vec::new())
+    }
+}
 
 impl SeenFrames {
-    /// Takes note of a job's frames, and checks any table among them.
+    /// Takes note of a job's frames, and checks them against the tables.
     pub(super) fn add(&mut self, mut bytes: &[u8], frames: &[Frame]) -> Result<(), Damage> {
         for (index, frame) in frames.iter().enumerate() {
-            let packed = &bytes[..frame.length];
+            let (packed, sizes) = (&bytes[..frame.length], [frame.length as u32, frame.most_text as u32]);
             bytes = &bytes[frame.length..];
-            if packed.starts_with(&FIRST_BYTES) && packed.ends_with(&LAST_BYTES) {
-                self.check(packed).map_err(|detail| Damage { frame: index, detail })?;
-                self.0.clear();
-                continue;
-            }
-            if self.0.len() == 2 * MOST_FRAMES {
-                self.0.drain(..MOST_FRAMES);
-            }
-            self.0.push([frame.length as u32, frame.most_text as u32]);
+            self.add_one(packed, sizes).map_err(|detail| Damage { frame: index, detail })?;
         }
         Ok(())
     }
 
-    /// A table lists the frames just before it. Those need not be all, since archives can be joined.
-    fn check(&self, table: &[u8]) -> Result<(), String> {
-        let unreadable = || "its seek table cannot be read".to_owned();
-        // The parser sets memory aside for the stated number of frames, so that is checked first.
-        let &[a, b, c, d, ..] = table.last_chunk::<9>().ok_or_else(unreadable)?;
-        let count = u32::from_le_bytes([a, b, c, d]) as usize;
-        if count > table.len() / 8 {
-            return Err(unreadable());
-        } else if count > MOST_FRAMES {
-            return Ok(());
-        }
-        let table = SeekTable::from_seekable(&mut BytesWrapper::new(table)).map_err(|_| unreadable())?;
-        let Some(first) = self.0.len().checked_sub(count) else {
-            return Err(format!("its seek table lists {count} frames, but there are {}", self.0.len()));
-        };
-        for (index, sizes) in (0..).zip(&self.0[first..]) {
-            let listed = [table.frame_size_comp(index), table.frame_size_decomp(index)];
-            for ((listed, found), state) in listed.into_iter().zip(*sizes).zip(["packed", "unpacked"]) {
-                let listed = listed.map_err(|_| unreadable())?;
-                if listed != u64::from(found) {
-                    let frame = index + 1;
-                    return Err(format!(
-                        "its seek table gives frame {frame} {listed} bytes {state}, but it has {found}"
-                    ));
+    fn add_one(&mut self, packed: &[u8], sizes: Sizes) -> Result<(), String> {
+        match self {
+            Self::SinceTable(seen) if is_table(packed) => check(packed, &std::mem::take(seen)),
+            Self::SinceTable(seen) => {
+                if seen.len() == 2 * MOST_FRAMES {
+                    seen.drain(..MOST_FRAMES);
                 }
+                seen.push(sizes);
+                Ok(())
             }
+            #[cfg(feature = "cli")]
+            Self::Awaited(listed) => compare("a frame", listed.next().unwrap_or_default(), sizes),
         }
-        Ok(())
+    }
+}
+
+pub fn is_table(frame: &[u8]) -> bool {
+    frame.starts_with(&FIRST_BYTES) && frame.ends_with(&LAST_BYTES)
+}
+
+/// The number of frames that a table with this end lists, and the table's own length.
+pub fn measure(footer: &[u8; 9]) -> Option<(usize, u64)> {
+    let &[a, b, c, d, flags, ref magic @ ..] = footer;
+    let (count, entry) = (u32::from_le_bytes([a, b, c, d]), if flags >> 7 == 1 { 12 } else { 8 });
+    (*magic == LAST_BYTES).then_some((count as usize, 8 + u64::from(count) * entry + 9))
+}
+
+/// The frames that a table lists, or `None` if it cannot be read.
+pub fn parse(table: &[u8]) -> Option<Vec<Sizes>> {
+    // The parser sets memory aside for the stated number of frames, so that is checked first.
+    let (count, _) = measure(table.last_chunk()?).filter(|&(_, length)| length == table.len() as u64)?;
+    let table = SeekTable::from_seekable(&mut BytesWrapper::new(table)).ok()?;
+    let sizes = |index| {
+        Some([table.frame_size_comp(index).ok()? as u32, table.frame_size_decomp(index).ok()? as u32])
+    };
+    (0..count as u32).map(sizes).collect()
+}
+
+/// A table lists the frames just before it. Those need not be all, since archives can be joined.
+fn check(table: &[u8], seen: &[Sizes]) -> Result<(), String> {
+    let listed = parse(table).ok_or("its seek table cannot be read")?;
+    if listed.len() > MOST_FRAMES {
+        return Ok(());
+    }
+    let Some(first) = seen.len().checked_sub(listed.len()) else {
+        return Err(format!("its seek table lists {} frames, but there are {}", listed.len(), seen.len()));
+    };
+    let differing = (1..).zip(listed.iter().zip(&seen[first..])).find(|(_, (listed, found))| listed != found);
+    differing.map_or(Ok(()), |(number, (&listed, &found))| compare(&format!("frame {number}"), listed, found))
+}
+
+pub fn compare(frame: &str, listed: Sizes, found: Sizes) -> Result<(), String> {
+    match (0..2).find(|&size| listed[size] != found[size]) {
+        None => Ok(()),
+        Some(size) => Err(format!(
+            "its seek table gives {frame} {} bytes {}, but it has {}",
+            listed[size],
+            ["packed", "unpacked"][size],
+            found[size]
+        )),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::io::Read;
 
-use super::super::reader_thread::Wrapping;
+use super::super::wrapping::Wrapping;
 
 /// The most that a frame may take, packed or unpacked. pzstd's largest usual frames hold 32 MiB.
 pub const LARGEST_FRAME: usize = 40 << 20;

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use flate2::bufread::GzDecoder;
 use zstd::bulk::Decompressor;
 
-use super::super::reader_thread::Wrapping;
+use super::super::wrapping::Wrapping;
 use super::Damage;
 use super::split::Frame;
 

@@ -34,7 +34,9 @@ const FAULTS: &[(&str, &str)] = &[
     ("4097 4096\n01\n", "3:1: case 2: the size is too large: the limit for a maze case is 16777216 cells"),
     ("99999999999999999999999 99999999999999999999\n", "3:1: case 2: the size is too large"),
     ("-1 3\nS.F\n", "3:1: case 2: expected a header"),
-    ("1 3 5\nS.F\n", "3:1: case 2: expected a header"),
+    ("1 3 5\nS.F\n", "3:1: case 2: too many numbers: a header has two numbers"),
+    ("0 0\n", "3:1: case 2: a size is zero"),
+    ("2 3\nS.F\n```\n", "3:1: case 2: too few rows"),
     ("1 3\nS\0F\n", "4:2: case 2: this looks like a binary file"),
 ];
 
@@ -74,9 +76,12 @@ fn a_count_that_is_not_kept_means_a_cut_off_file() {
 
 #[test]
 fn files_that_are_no_dataset_say_what_they_are() {
-    let files: [(&[u8], &str); 7] = [
+    let files: [(&[u8], &str); 10] = [
         (b"", "data:1:1: the file is empty"),
         (b" \n\n", "data:1:1: the file is empty"),
+        (b"0 0\n", "data:1:1: case 1: a size is zero"),
+        (b"1 4 9\n@aA^\n", "data:1:1: case 1: too many numbers"),
+        (b"2,3,1", "data:1:1: case 1: too many numbers"),
         (b"Dear reader,\n", "data:1:1: no case found"),
         (b"\x7fELF\x02\x01\x01\0\0\0", "data:1:1: case 1: this looks like a binary file"),
         (b"1\0 \x002\0\n\0S\0F\0", "UTF-16 needs its BOM"),
@@ -87,7 +92,6 @@ fn files_that_are_no_dataset_say_what_they_are() {
         assert_eq!(Workbench::with("data", bytes).run("solve data").refused(message), "");
     }
     let bench = Workbench::with("good", CLEAN);
-    assert_eq!(bench.run("solve good .").refused("cannot read .: this is a folder"), "");
     assert_eq!(bench.run("solve good absent").refused("cannot read absent"), "");
 }
 
@@ -134,4 +138,24 @@ fn a_broken_case_has_a_line_in_every_format() {
     assert!(
         first["case"] == 1 && first["moves"].is_null() && first["error"].as_str().unwrap().contains("`\"`")
     );
+}
+
+#[test]
+fn other_archives_are_named_with_the_pipe_that_reads_them_and_nothing_of_them_is_solved() {
+    let tar = [&[0; 257][..], b"ustar  \0", &[0; 247], b"\n1 2\nSF\n"].concat();
+    let files: [(&[u8], &str); 5] = [
+        (
+            b"\xfd7zXZ\0\0\x04",
+            "xz archives are not read; unpack it, or use a pipe: xz -dc FILE | gridrush solve",
+        ),
+        (b"BZh91AY&SY\n1 2\nSF\n", "bzip2 -dc FILE"),
+        (b"PK\x03\x04\n\0\n1 2\nSF\n", "unzip -p FILE"),
+        (&tar, "tar -xOf FILE"),
+        (&gzip(&tar), "tar -xOf FILE"),
+    ];
+    for (bytes, message) in files {
+        let bench = Workbench::with("data", bytes);
+        bench.refuses("solve data data --keep-going", message);
+        assert_eq!(bench.pipe("solve --keep-going", bytes).refused(message), "");
+    }
 }

@@ -1,9 +1,14 @@
 //! `solve` and `merge`, through the command line.
 
 mod archives;
+mod endings;
 mod faults;
+mod fields;
+mod folders;
 mod limits;
 mod output;
+mod resume;
+mod scenarios;
 mod shards;
 mod spellings;
 mod streams;
@@ -26,6 +31,18 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 fn zstd(bytes: &[u8]) -> Vec<u8> {
     zstd::encode_all(bytes, 1).unwrap()
+}
+
+/// A zstd archive with a frame for so many bytes each, and their table.
+fn seekable(bytes: &[u8], frame: usize) -> Vec<u8> {
+    let (mut archive, mut table) = (Vec::new(), zeekstd::SeekTable::new());
+    for text in bytes.chunks(frame) {
+        let packed = zstd(text);
+        table.log_frame(packed.len() as u32, text.len() as u32).unwrap();
+        archive.extend(packed);
+    }
+    std::io::copy(&mut table.into_serializer(), &mut archive).unwrap();
+    archive
 }
 
 fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {

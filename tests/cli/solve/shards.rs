@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{CLEAN, Ran, Workbench, gzip, seeded, utf16};
+use super::{CLEAN, Ran, Workbench, gzip, seeded, seekable, utf16};
 use crate::datasets::{damaged_dataset, dataset};
 
 /// Solves every shard of `data`, and gives the parts' names, last first.
@@ -38,6 +38,65 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(25))]
+
+    #[test]
+    fn they_do_so_for_a_seekable_archive_cut_anywhere(bytes in damaged_dataset(), frame in 1..120usize, shards in 1..6usize) {
+        let halves = bytes.split_at(bytes.len() / 2);
+        let bench = Workbench::with("data", [seekable(halves.0, frame), seekable(halves.1, frame)].concat());
+        let parts = solve_shards(&bench, shards, "--keep-going --format jsonl");
+        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run("solve data --keep-going --format jsonl"));
+        prop_assert_eq!((merged.status, merged.out), (whole.status, whole.out));
+    }
+}
+
+/// A folder `data` of every kind of file, of which two are broken.
+fn mixed_folder() -> Workbench {
+    let bench = Workbench::with("data/1.txt", CLEAN.repeat(9));
+    bench.write("data/2.gz", gzip(CLEAN.repeat(5).as_bytes()));
+    bench.write("data/3.txt", "");
+    bench.write("data/4.zst", seekable(format!("{}1 1\n?\n{CLEAN}", CLEAN.repeat(9)).as_bytes(), 70));
+    bench.write(
+        "data/5.scen",
+        format!("version 1\n{}", "0 m.map 3 1 0 0 2 0 2\n0 m.map 3 1 1 0 1 0 0\n".repeat(9)),
+    );
+    bench.write("data/m.map", "height 1\nwidth 3\nmap\n...\n");
+    bench
+}
+
+#[test]
+fn a_folder_is_shared_out_by_bytes_with_every_field() {
+    let (bench, options) = (mixed_folder(), "--keep-going --format csv --paths --with file,ends,error");
+    let whole = bench.run(&format!("solve data {options}"));
+    for shards in [1, 2, 7, 23] {
+        let merged = bench.run(&format!("merge {}", solve_shards(&bench, shards, options)));
+        assert_eq!((merged.status, &merged.out), (2, &whole.out), "{shards} shards");
+    }
+    let errors = (0..7)
+        .map(|shard| bench.run(&format!("solve data --shard {shard}/7 --keep-going")).err)
+        .collect::<String>();
+    assert!(
+        errors.contains("4.zst:128:1: case 93") && whole.err.contains("4.zst:128:1: case 93"),
+        "{errors}{}",
+        whole.err
+    );
+
+    bench.write("data/m.map", "height 1\nwidth 3\nmap\n.@.\n");
+    bench.run(&format!("solve data --shard 0/23 -o 0.part {options}"));
+    bench.run("merge 0.part 1.part 2.part").refused("0.part: a foreign part");
+}
+
+#[test]
+fn a_shard_holds_an_archive_to_its_seek_table() {
+    let mut archive = seekable(CLEAN.repeat(9).as_bytes(), 50);
+    let unpacked_size = archive.len() - 9 - 3 * 8 + 4;
+    archive[unpacked_size] += 1;
+    Workbench::with("data", archive)
+        .run("solve data --shard 0/1")
+        .refused("its seek table gives a frame 51 bytes unpacked");
+}
+
 #[test]
 fn there_may_be_more_shards_than_bytes() {
     let bench = Workbench::with("data", "1 2\nSF");
@@ -53,7 +112,7 @@ fn merge_names_what_is_wrong_and_the_shards_to_run_again() {
     bench.write("cut", &whole[..whole.len() - 3]);
     bench.write("stub", &whole[..30]);
     bench.write("edited", whole.replace("queen 3 3 3", "queen 3 3 4"));
-    bench.write("future", whole.replace(r#""version":1"#, r#""version":2"#));
+    bench.write("future", whole.replace(r#""version":1"#, r#""version":3"#));
     bench.write("other", CLEAN.repeat(5).replace("SXF", "S.F"));
     bench.run("solve other --shard 1/5 -o foreign").good();
     bench.run("solve data --shard 1/6 -o sixth").good();
@@ -107,7 +166,6 @@ fn what_cannot_be_split_is_refused_with_the_remedy() {
     }
     let bench = Workbench::with("data", CLEAN);
     bench.pipe("solve --shard 0/2", CLEAN.as_bytes()).refused("a pipe or device cannot be mapped or split");
-    bench.run("solve data data --shard 0/2").refused("one file");
     bench.run("solve data --shard 2/2").refused("from 0 to N-1");
 }
 
@@ -118,4 +176,14 @@ fn parts_of_version_1_still_merge() {
     let expected =
         "case,problem,rows,cols,moves,path\n1,queen,1,3,1,\"[[0,0],[0,2]]\"\n2,,,,error,\n3,maze,1,3,-1,\n";
     assert_eq!(bench.run("merge 1 0").refused("went on after 1 fault"), expected);
+}
+
+#[test]
+fn parts_of_version_2_still_merge() {
+    let bench = Workbench::with("0", include_str!("../../fixtures/part-v2-0.part"));
+    bench.write("1", include_str!("../../fixtures/part-v2-1.part"));
+    assert_eq!(
+        bench.run("merge 1 0").refused("went on after 1 fault"),
+        include_str!("../../fixtures/part-v2.csv")
+    );
 }

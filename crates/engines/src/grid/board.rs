@@ -38,6 +38,10 @@ impl Board {
         &mut self.cells
     }
 
+    pub fn into_cells(self) -> Vec<u8> {
+        self.cells
+    }
+
     pub fn grid(&self) -> Grid<'_> {
         Grid::new(&self.cells, self.rows, self.cols, self.cols).expect("a board holds all its cells")
     }

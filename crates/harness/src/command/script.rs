@@ -12,9 +12,12 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 const PLACEHOLDER: &str = "{}";
+/// This stands for a `{}` that is meant as it is.
+const ESCAPED: &str = "{{}}";
 const VARIABLE: &str = "GRIDRUSH_DATASET";
 
-/// A command line in which `{}` stands for a dataset's path. Without one, the dataset is standard input.
+/// A command line in which `{}` stands for a dataset's path, and `{{}}` for `{}`. Without a path, the dataset is standard
+/// input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Script(String);
 
@@ -45,7 +48,8 @@ impl Script {
 
     /// The process that runs this script on `dataset`.
     pub fn on(&self, dataset: &Path) -> io::Result<Command> {
-        let input = if self.0.contains(PLACEHOLDER) { Stdio::null() } else { File::open(dataset)?.into() };
+        let has_placeholder = self.0.split(ESCAPED).any(|piece| piece.contains(PLACEHOLDER));
+        let input = if has_placeholder { Stdio::null() } else { File::open(dataset)?.into() };
         let mut process = shell(&substitute(&self.0));
         // An absolute path cannot be taken for an option, and survives a `cd`.
         process.env(VARIABLE, std::path::absolute(dataset)?).stdin(input);
@@ -77,7 +81,11 @@ fn substitute(script: &str) -> String {
     let mut chars = script.chars().peekable();
     while let Some(char) = chars.next() {
         let inside = open.last().copied();
-        if char == '{' && chars.next_if_eq(&'}').is_some() {
+        if char == '{' && chars.clone().take(3).eq(ESCAPED[1..].chars()) {
+            result += PLACEHOLDER;
+            chars.nth(2);
+            continue;
+        } else if char == '{' && chars.next_if_eq(&'}').is_some() {
             result += &match inside {
                 Some('\'') => format!("'\"${VARIABLE}\"'"),
                 Some('"') => format!("${{{VARIABLE}}}"),
@@ -106,5 +114,8 @@ fn substitute(script: &str) -> String {
 fn substitute(script: &str) -> String {
     let forms = [format!("\"%{VARIABLE}%\""), format!("%{VARIABLE}%")];
     let pieces = script.split('"').zip(forms.iter().cycle());
-    pieces.map(|(piece, form)| piece.replace(PLACEHOLDER, form)).collect::<Vec<_>>().join("\"")
+    let fill = |piece: &str, form: &str| {
+        piece.split(ESCAPED).map(|part| part.replace(PLACEHOLDER, form)).collect::<Vec<_>>().join(PLACEHOLDER)
+    };
+    pieces.map(|(piece, form)| fill(piece, form)).collect::<Vec<_>>().join("\"")
 }

@@ -58,8 +58,6 @@ pub struct Workload {
     pub expected: Expected,
     /// How long a plain program takes for it on one thread. Without this or a time-out, there is no limit.
     pub reference_time: Option<Duration>,
-    /// What to tell the user if a contender fails on it.
-    pub hint: Option<String>,
 }
 
 /// How to start a process on some datasets.

@@ -89,7 +89,7 @@ fn caches() -> Option<String> {
             "Instruction" => "i",
             _ => "",
         };
-        Some(format!("L{}{kind} {}", about("value")?, about("size")?))
+        Some(format!("L{}{kind} {}", about("level")?, about("size")?))
     };
     Some((0..).map_while(cache).collect::<Vec<_>>().join(", ")).filter(|caches| !caches.is_empty())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -84,7 +84,7 @@ impl<'a> Sampler<'a> {
             complaint => complaint,
         };
         if let Some(mistake) = mistake {
-            return Ok(Err(self.fault(task, &mistake, &finished.last_errors)?));
+            return Ok(Err(self.fault(task, &mistake, &finished.last_errors)));
         }
         self.remarks.extend(finished.first_errors.first().map(|line| Remark {
             dataset: task.dataset.name.clone(),
@@ -94,16 +94,15 @@ impl<'a> Sampler<'a> {
         Ok(Ok(()))
     }
 
-    fn fault(&self, task: Task, reason: &str, errors: &[String]) -> Result<Fault> {
+    fn fault(&self, task: Task, reason: &str, errors: &[String]) -> Fault {
         let mut details: Vec<String> = errors.iter().map(|line| format!("| {}", plain_text(line))).collect();
         if task.variant.is_contender() {
             let withheld = self.experiment.environment.withheld_libraries();
             let hint = |name| format!("hint: it ran without your {name}; set that in its command");
             details.extend(withheld.iter().map(hint));
-            details.extend(self.find(task)?.0.hint.iter().map(|hint| format!("hint: {hint}")));
         }
         let reason = plain_text(&privacy::without_folders(reason));
-        Ok(Fault { variant: task.variant.name.clone(), reason, details })
+        Fault { variant: task.variant.name.clone(), reason, details }
     }
 
     /// Measures again until the harness has not been suspended meanwhile.
@@ -121,9 +120,8 @@ impl<'a> Sampler<'a> {
 impl Instrument for Sampler<'_> {
     fn time(&mut self, task: Task) -> Result<Attempt<Usage>> {
         let Experiment { launcher, environment, .. } = self.experiment;
-        let inherited = |name| env::var(name).ok().filter(|_| *environment == Environment::Inherited);
-        let restored = launcher.variables.iter().map(|(name, _)| (name.clone(), inherited(name))).collect();
-        let job = serde_json::to_string(&Job { program: self.find(task)?.1.timed.clone(), restored })?;
+        let job =
+            Job::spelt(self.find(task)?.1.timed.clone(), launcher, *environment == Environment::Inherited)?;
         let finished = self.undisturbed(|sampler| {
             let (process, limits) =
                 sampler.process(task, launcher, &[job.clone().into(), sampler.usage_file.clone()])?;
@@ -143,7 +141,7 @@ impl Instrument for Sampler<'_> {
         let (process, limits) = self.process(Task { copies: 1, ..task }, profiled, &[cases.into()])?;
         let finished = command::run(process, limits).context(CANNOT_RUN)?;
         if let Some(complaint) = finished.complaint() {
-            return Ok(Some(Err(self.fault(task, &complaint, &finished.last_errors)?)));
+            return Ok(Some(Err(self.fault(task, &complaint, &finished.last_errors))));
         }
         let (dataset, variant) = (task.dataset.name.clone(), task.variant.name.clone());
         Ok(Some(Ok(Profile {

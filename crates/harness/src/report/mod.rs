@@ -27,6 +27,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::record::Analysis;
 pub use export::github_benchmark;
+pub use export::inert;
 pub use trend::write_trend;
 
 /// Every page and README that we write says this, and we overwrite no other.

@@ -94,11 +94,12 @@ fn search<S: Simd, W: Wave<N>>(
     budget: &mut Budget,
 ) -> bool {
     planes.begin(simd, map, letters, budget);
-    while planes.moves <= MOST_DEPTH && budget.affords(0) {
+    // The last move finds nothing, so it may lie beyond the most depth.
+    let is_shallow = |moves| moves <= MOST_DEPTH + 1;
+    while is_shallow(planes.moves) && budget.affords(0) {
         let steps = (TURN_STEPS.max(TURN_MOVES * planes.last_steps), usize::MAX);
         if planes.run(simd, map, steps, budget, &mut Arrivals::default(), depths) != Progress::Unfinished {
-            // The last move has found nothing.
-            return planes.moves <= MOST_DEPTH + 1;
+            return is_shallow(planes.moves);
         }
         planes.prove(simd, map, budget);
     }

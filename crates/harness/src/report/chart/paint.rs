@@ -27,7 +27,7 @@ pub enum Symbol {
     Band,
     /// A tall stroke.
     Post,
-    /// A value stroke, which stands for a line in a legend.
+    /// A level stroke, which stands for a line in a legend.
     Dash,
 }
 

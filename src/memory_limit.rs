@@ -1,17 +1,22 @@
 //! How much memory this process may use.
 
+/// The memory budget of a run that is given none.
+pub fn default_budget() -> usize {
+    usize::try_from(bytes() / 2).unwrap_or(usize::MAX)
+}
+
 /// This is assumed where the system does not tell.
 const UNKNOWN: u64 = 4 << 30;
 
 #[cfg(not(target_os = "linux"))]
-pub fn bytes() -> u64 {
+fn bytes() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(UNKNOWN)
 }
 
 #[cfg(target_os = "linux")]
-pub fn bytes() -> u64 {
+fn bytes() -> u64 {
     least_limit(|path| std::fs::read_to_string(path).ok()).unwrap_or(UNKNOWN)
 }
 

@@ -1,0 +1,133 @@
+"""Times gridrush on one thread beside its peers and its own command line, and prints Markdown tables.
+
+    pip install ./crates/python numba scipy tcod
+    python crates/python/benchmark/compare.py PATH_OF_THE_GRIDRUSH_COMMAND
+
+All that are compared take turns, round after round, and each figure is the median of the rounds.
+Every result is checked against gridrush's first.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import gridrush
+import numpy as np
+import peers
+from peers import Boards, Numbers
+
+ROUNDS = 5
+SIZES = [(64, 200), (1000, 3)]
+
+# Walking takes the queen's walls, and crosses them one cell at a time.
+WORKLOADS = [
+    ("queen", "random", "queen-30"),
+    ("queen", "rooms", "queen-rooms"),
+    ("queen", "labyrinth", "queen-labyrinth"),
+    ("walking", "random", "queen-30"),
+    ("walking", "rooms", "queen-rooms"),
+    ("walking", "labyrinth", "queen-labyrinth"),
+    ("keys", "random", "maze-random"),
+    ("keys", "labyrinth", "maze-labyrinth"),
+]
+
+
+def generate(family: str, cases: int, side: int) -> Boards:
+    return np.asarray(gridrush.generate(family, cases, shape=(side, side)), np.uint8)
+
+
+def times(runs: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The median seconds of each run."""
+    samples: dict[str, list[float]] = {name: [] for name in runs}
+    for _ in range(ROUNDS):
+        for name, run in runs.items():
+            began = time.perf_counter()
+            run()
+            samples[name].append(time.perf_counter() - began)
+    return {name: statistics.median(seconds) for name, seconds in samples.items()}
+
+
+def against_peers(rules: str, boards: Boards, wants_fields: bool) -> str:
+    """Two cells of a row: gridrush's time for a board, and its lead over each peer."""
+    search = {"queen": peers.queen, "walking": peers.walk, "keys": peers.maze}[rules]
+    runs: dict[str, Callable[[], Numbers]] = {
+        "gridrush": partial(gridrush.distances if wants_fields else gridrush.solve, boards, threads=1),
+        "numba": lambda: search(boards, wants_fields)[wants_fields],
+    }
+    if rules == "walking":
+        runs |= {
+            "tcod": peers.with_tcod(boards, wants_fields),
+            "scipy": peers.with_scipy(boards, wants_fields),
+        }
+    expected = runs["gridrush"]()
+    for name, run in runs.items():
+        if not np.array_equal(run(), expected):
+            sys.exit(f"{name} and gridrush differ")
+    seconds = times(dict(runs))
+    own = seconds.pop("gridrush")
+    leads = ", ".join(f"{name} {theirs / own:.1f}" for name, theirs in seconds.items())
+    return f"{own / len(boards) * 1e6:,.1f} | {leads}"
+
+
+def print_peers() -> None:
+    print("| Rules | Boards | Answer, µs | Times as fast as | Field, µs | Times as fast as |")
+    print("|---|---|---|---|---|---|")
+    as_maze = np.frombuffer(bytes.maketrans(b"XSF", b"#01"), np.uint8)
+    for rules, kind, family in WORKLOADS:
+        for side, cases in SIZES:
+            boards = generate(family, cases, side)
+            boards = as_maze[boards] if rules == "walking" else boards
+            cells = [against_peers(rules, boards, wants_fields) for wants_fields in (False, True)]
+            print(f"| {rules} | {kind}, {side}\u00d7{side} | {' | '.join(cells)} |", flush=True)
+
+
+def print_command_line(command: str) -> None:
+    print("| Batch | Python, ms | Command line, ms | Ratio |\n|---|---|---|---|")
+    batches = [
+        ("queen-30", 8, 10**6),
+        ("queen-30", 64, 40_000),
+        ("queen-30", 1000, 150),
+        ("maze-random", 50, 50_000),
+    ]
+    for family, side, cases in batches:
+        with tempfile.TemporaryDirectory() as folder:
+            dataset, sides = Path(folder, "dataset"), f"--rows {side} --cols {side} --cases {cases}".split()
+            subprocess.run([command, "generate", family, *sides, "-o", dataset], check=True)
+            solve = [command, "solve", str(dataset), "--threads", "1"]
+            runs: dict[str, Callable[[], object]] = {
+                "python": partial(gridrush.solve, generate(family, cases, side), threads=1),
+                "command": partial(subprocess.run, solve, stdout=subprocess.DEVNULL, check=True),
+            }
+            own, theirs = times(runs).values()
+        name = f"{cases:,} of `{family}`, {side}\u00d7{side}"
+        print(f"| {name} | {own * 1e3:.0f} | {theirs * 1e3:.0f} | {own / theirs:.2f} |", flush=True)
+
+
+def print_small_calls() -> None:
+    calls = 2000
+    boards = generate("queen-30", calls, 8)
+    texts = [["\n".join(bytes(row).decode() for row in board)] for board in boards]
+    arrays = [board[None] for board in boards]
+    seconds = times(
+        {
+            "a string": lambda: [gridrush.solve(text) for text in texts],
+            "an array": lambda: [gridrush.solve(array) for array in arrays],
+        }
+    )
+    for form, total in seconds.items():
+        print(f"A call for one 8\u00d78 board as {form} takes {total / calls * 1e6:.1f} µs.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    print_peers()
+    print()
+    print_command_line(sys.argv[1])
+    print()
+    print_small_calls()

@@ -1,0 +1,53 @@
+//! Makes and checks NumPy arrays.
+
+use numpy::ndarray::{ArrayView2, Dimension};
+use numpy::{Element, PyArray, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+/// A new array, to be filled in. NumPy makes it, because rust-numpy would panic where this raises `MemoryError`.
+pub fn empty<'py, T: Element, D: Dimension>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArray<T, D>>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let bytes = shape.iter().try_fold(size_of::<T>(), |bytes, &side| bytes.checked_mul(side));
+    if bytes.is_none_or(|bytes| isize::try_from(bytes).is_err()) {
+        return Err(PyMemoryError::new_err(format!("an array of shape {shape:?} is too large")));
+    }
+    let shape = pyo3::types::PyTuple::new(py, shape)?;
+    Ok(EMPTY.import(py, "numpy", "empty")?.call1((shape, T::get_dtype(py)))?.cast_into()?)
+}
+
+/// Anything as an array, as `numpy.asarray` makes it.
+pub fn any<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
+}
+
+/// The error for an array that should have had the `wanted` shape.
+pub fn wrong_shape(name: &str, array: &Bound<'_, PyUntypedArray>, wanted: &str) -> PyErr {
+    let sides: Vec<String> = array.shape().iter().map(usize::to_string).collect();
+    let comma = if sides.len() == 1 { "," } else { "" };
+    PyValueError::new_err(format!("{name} must have the shape {wanted}, not ({}{comma})", sides.join(", ")))
+}
+
+/// Makes room for so many more items, or raises `MemoryError`.
+pub fn reserve<T>(vector: &mut Vec<T>, more: usize) -> PyResult<()> {
+    vector
+        .try_reserve(more)
+        .map_err(|_| PyMemoryError::new_err(format!("cannot get memory for {more} more items")))
+}
+
+/// Appends the cells in reading order, however they are strided.
+pub fn append(cells: &mut Vec<u8>, board: ArrayView2<'_, u8>) -> PyResult<()> {
+    reserve(cells, board.len())?;
+    for row in board.rows() {
+        match row.as_slice() {
+            Some(row) => cells.extend_from_slice(row),
+            None => cells.extend(row.iter()),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! The forms in which Python gives a batch of boards.
+
+use numpy::ndarray::{ArrayView3, Axis};
+use numpy::{
+    PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray3, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+
+use crate::arrays;
+use crate::errors::Place;
+
+/// A batch that is safe from other Python threads, or else borrowed as it is.
+pub enum Batch<'py> {
+    Array(PyReadonlyArray3<'py, u8>),
+    Copied(Copied),
+}
+
+/// Boards that lie end to end.
+#[derive(Default)]
+pub struct Copied {
+    cells: Vec<u8>,
+    /// Where each board ends, and its width.
+    boards: Vec<(usize, usize)>,
+}
+
+/// A batch as the workers read it. The engines do not rely on a cell staying the same, so another thread that writes to an
+/// array can only spoil the answers.
+pub enum Boards<'a> {
+    /// All cells, and each board's rows and columns.
+    Contiguous(&'a [u8], [usize; 3]),
+    Strided(ArrayView3<'a, u8>),
+    Copied(&'a Copied),
+}
+
+impl<'py> Batch<'py> {
+    pub fn of(boards: &Bound<'py, PyAny>) -> PyResult<Self> {
+        if let Ok(array) = boards.cast::<PyArray3<u8>>() {
+            return Ok(Self::Array(array.try_readonly()?));
+        } else if let Ok(array) = boards.cast::<PyUntypedArray>()
+            && !b"OUT".contains(&array.dtype().kind())
+        {
+            return Err(wrong_array("boards", array, "(cases, rows, cols)"));
+        }
+        let mut copied = Copied::default();
+        if text_of(boards)?.is_some() {
+            return copied.push(boards).map(|()| Self::Copied(copied));
+        }
+        let wrong_type = |_| {
+            PyTypeError::new_err(format!(
+                "boards must be a list of boards or a uint8 array, not {}",
+                type_of(boards)
+            ))
+        };
+        for (case, board) in boards.try_iter().map_err(wrong_type)?.enumerate() {
+            copied.push(&board?)?;
+            if case % 1024 == 1023 {
+                boards.py().check_signals()?;
+            }
+        }
+        Ok(Self::Copied(copied))
+    }
+
+    pub fn boards(&self) -> Boards<'_> {
+        match self {
+            Self::Array(array) => match (array.as_slice(), array.shape()) {
+                (Ok(cells), &[cases, rows, cols]) if array.is_c_contiguous() => {
+                    Boards::Contiguous(cells, [cases, rows, cols])
+                }
+                _ => Boards::Strided(array.as_array()),
+            },
+            Self::Copied(copied) => Boards::Copied(copied),
+        }
+    }
+}
+
+impl Boards<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Contiguous(_, [cases, ..]) => *cases,
+            Self::Strided(array) => array.len_of(Axis(0)),
+            Self::Copied(copied) => copied.boards.len(),
+        }
+    }
+
+    /// The cells of all boards together.
+    pub fn cells(&self) -> usize {
+        match self {
+            Self::Contiguous(cells, _) => cells.len(),
+            Self::Strided(array) => array.len(),
+            Self::Copied(copied) => copied.cells.len(),
+        }
+    }
+
+    /// The rows and columns of every board. Fails if they differ.
+    pub fn common_sides(&self) -> PyResult<[usize; 2]> {
+        match self {
+            Self::Contiguous(_, [_, rows, cols]) => Ok([*rows, *cols]),
+            Self::Strided(array) => Ok([1, 2].map(|axis| array.len_of(Axis(axis)))),
+            Self::Copied(copied) => {
+                let mut sides = (0..self.len())
+                    .map(|case| copied.get(case))
+                    .map(|(cells, cols)| [cells.len() / cols.max(1), cols]);
+                let first @ [rows, cols] = sides.clone().next().unwrap_or_default();
+                let reason = || {
+                    format!(
+                        "its size is not the first board's {rows}x{cols}, and all fields go into one array"
+                    )
+                };
+                sides
+                    .position(|sides| sides != first)
+                    .map_or(Ok(first), |case| Err(Place::of_case(case).error(&reason())))
+            }
+        }
+    }
+
+    /// A board's cells and its width. They are copied into `buffer` only if they do not lie end to end.
+    #[inline]
+    pub fn get<'a>(&'a self, case: usize, buffer: &'a mut Vec<u8>) -> PyResult<(&'a [u8], usize)> {
+        match self {
+            Self::Contiguous(cells, [_, rows, cols]) => {
+                Ok((&cells[case * rows * cols..][..rows * cols], *cols))
+            }
+            Self::Copied(copied) => Ok(copied.get(case)),
+            Self::Strided(array) => {
+                let board = array.index_axis(Axis(0), case);
+                if let Some(cells) = board.to_slice() {
+                    return Ok((cells, board.ncols()));
+                }
+                buffer.clear();
+                arrays::append(buffer, board).map(|()| (&buffer[..], board.ncols()))
+            }
+        }
+    }
+}
+
+impl Copied {
+    fn get(&self, case: usize) -> (&[u8], usize) {
+        let (start, (end, cols)) =
+            (case.checked_sub(1).map_or(0, |last| self.boards[last].0), self.boards[case]);
+        (&self.cells[start..end], cols)
+    }
+
+    fn push(&mut self, board: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (case, mut rows) = (self.boards.len(), Rows { count: 0, cols: 0, case: self.boards.len() });
+        let wrong_type =
+            |what: &str, value| PyTypeError::new_err(format!("case {case}{what}, not {}", type_of(value)));
+        if let Some(text) = text_of(board)? {
+            let mut lines = text
+                .split(|byte| b"\r\n".contains(byte))
+                .map(<[u8]>::trim_ascii)
+                .filter(|line| !line.is_empty());
+            lines.try_for_each(|line| rows.push(line, &mut self.cells))?;
+        } else if let Ok(array) = board.cast::<PyArray2<u8>>() {
+            arrays::append(&mut self.cells, array.try_readonly()?.as_array())?;
+            rows.cols = array.shape()[1];
+        } else if let Ok(array) = board.cast::<PyUntypedArray>()
+            && !b"OSUT".contains(&array.dtype().kind())
+        {
+            return Err(wrong_array(&format!("case {case}"), array, "(rows, cols)"));
+        } else {
+            for row in board
+                .try_iter()
+                .map_err(|_| wrong_type(": a board is a string or a list of strings", board))?
+            {
+                let row = row?;
+                let not_text = || {
+                    PyTypeError::new_err(format!(
+                        "case {case}, row {}: a row is a string, not {}",
+                        rows.count,
+                        type_of(&row)
+                    ))
+                };
+                let text = text_of(&row)?.ok_or_else(not_text)?;
+                rows.push(text.trim_ascii(), &mut self.cells)?;
+            }
+        }
+        arrays::reserve(&mut self.boards, 1)?;
+        self.boards.push((self.cells.len(), rows.cols));
+        Ok(())
+    }
+}
+
+/// The rows of one board so far.
+struct Rows {
+    case: usize,
+    count: usize,
+    cols: usize,
+}
+
+impl Rows {
+    fn push(&mut self, row: &[u8], cells: &mut Vec<u8>) -> PyResult<()> {
+        let place = |column| Place { case: Some(self.case), row: Some(self.count), column: Some(column) };
+        if !row.is_ascii() {
+            let column = row.iter().take_while(|byte| byte.is_ascii()).count();
+            let stray = String::from_utf8_lossy(&row[column..]).chars().next().unwrap_or_default();
+            return Err(place(column).error(&format!("stray character {stray:?}")));
+        } else if self.count > 0 && row.len() != self.cols {
+            let reason = format!("the row has {} cells, and the first has {}", row.len(), self.cols);
+            return Err(place(row.len().min(self.cols)).error(&reason));
+        }
+        (self.count, self.cols) = (self.count + 1, row.len());
+        arrays::reserve(cells, row.len()).map(|()| cells.extend_from_slice(row))
+    }
+}
+
+/// The bytes of a `str` or of `bytes`.
+fn text_of<'a>(value: &'a Bound<'_, PyAny>) -> PyResult<Option<&'a [u8]>> {
+    match value.cast::<PyString>() {
+        Ok(text) => Ok(Some(text.to_str()?.as_bytes())),
+        Err(_) => Ok(value.cast::<PyBytes>().ok().map(|bytes| bytes.as_bytes())),
+    }
+}
+
+fn type_of(value: &Bound<'_, PyAny>) -> String {
+    value.get_type().name().map_or_else(|_| "this".into(), |name| name.to_string())
+}
+
+fn wrong_array(name: &str, array: &Bound<'_, PyUntypedArray>, shape: &str) -> PyErr {
+    match array.dtype() {
+        dtype if dtype.is_equiv_to(&numpy::dtype::<u8>(array.py())) => {
+            arrays::wrong_shape(name, array, shape)
+        }
+        dtype => PyTypeError::new_err(format!(
+            "{name} must be a uint8 array of the cells' characters, such as ord('.'), not {dtype}"
+        )),
+    }
+}

@@ -1,0 +1,105 @@
+"""Bad input raises, and says where."""
+
+import subprocess
+import sys
+
+import gridrush
+import numpy as np
+import pytest
+
+
+@pytest.mark.parametrize("function", [gridrush.solve, gridrush.paths, gridrush.distances])
+@pytest.mark.parametrize("threads", [1, 4])
+def test_the_first_bad_cell_is_named(function, threads):
+    boards = gridrush.generate("queen-30", 3000, shape=(20, 20))
+    boards[1700:, 3, 5] = ord("\n")
+    with pytest.raises(gridrush.InputError, match="case 1700, row 3, column 5: stray character") as caught:
+        function(boards, threads)
+    assert (caught.value.case, caught.value.row, caught.value.column) == (1700, 3, 5)
+
+
+@pytest.mark.parametrize(
+    ("boards", "error", "message"),
+    [
+        (["SF", ["S..", ".F"]], ValueError, "case 1, row 1, column 2: the row has 2 cells"),
+        (["S\u00e9F"], ValueError, "case 0, row 0, column 1: stray character '\u00e9'"),
+        (["SFS"], ValueError, "case 0, row 0, column 2: a second start"),
+        (["SF", "..1"], ValueError, "case 1: no start"),
+        ([""], ValueError, "case 0: a size is zero"),
+        (np.zeros((2, 0, 3), np.uint8), ValueError, "case 0: a size is zero"),
+        (np.zeros((3, 3), np.uint8), ValueError, r"\(cases, rows, cols\), not \(3, 3\)"),
+        (np.zeros((1, 3, 3)), TypeError, "uint8 array .* not float64"),
+        ([np.zeros((3, 3), bool)], TypeError, "case 0 must be a uint8 array"),
+        (["SF", 7], TypeError, "case 1: a board is a string"),
+        ([["SF", None]], TypeError, "case 0, row 1: a row is a string"),
+        (None, TypeError, "not NoneType"),
+    ],
+)
+def test_a_wrong_batch_is_refused(boards, error, message):
+    with pytest.raises(error, match=message):
+        gridrush.solve(boards)
+
+
+GRID = gridrush.Map([[False, True, False]])
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: gridrush.solve(["SF"], problem="maze"), ValueError, "stray character `S`"),
+        (lambda: gridrush.solve(["SF"], problem="rook"), ValueError, "'queen' or 'maze'"),
+        (lambda: gridrush.solve(["SF"], threads=-1), ValueError, "threads must be"),
+        (lambda: gridrush.solve(["SF"], threads=513), ValueError, "from 0 to 512"),
+        (lambda: gridrush.distances(["SF", "S.F"]), ValueError, "case 1: its size"),
+        (lambda: gridrush.generate("rook", 1), ValueError, "there are queen-"),
+        (lambda: gridrush.generate("queen-30", -1), ValueError, "cases must be"),
+        (lambda: gridrush.generate("queen-30", 1, shape=(1, 1)), ValueError, "two cells"),
+        (lambda: gridrush.generate("queen-30", 1, density=30), ValueError, "from 0 to 1"),
+        (lambda: gridrush.generate("queen-30", 10**12), MemoryError, None),
+        (lambda: gridrush.generate("queen-30", 2**63), MemoryError, None),
+        (lambda: gridrush.generate("queen-small", 2**58), MemoryError, None),
+        (lambda: gridrush.distances(np.broadcast_to(np.uint8(46), (10**10, 999, 999))), MemoryError, None),
+        (lambda: gridrush.solve_file("absent"), FileNotFoundError, "absent"),
+        (lambda: gridrush.Map(np.zeros((2, 2), int)), TypeError, "bool array"),
+        (lambda: gridrush.Map(np.zeros(4, bool)), ValueError, r"not \(4,\)"),
+        (lambda: gridrush.Map(np.zeros((0, 4), bool)), ValueError, "zero"),
+        (lambda: gridrush.Map(np.zeros((4097, 4096), bool), "maze"), ValueError, "too large"),
+        (
+            lambda: GRID.moves([[0, 0]] * 2, [[0, 2], [0, -1]]),
+            ValueError,
+            "case 1: the goal at row 0, column -1",
+        ),
+        (lambda: GRID.moves([[0, 0]], []), ValueError, "1 starts and 0 goals"),
+        (lambda: GRID.moves([0, 0], [0, 2]), ValueError, r"\(n, 2\)"),
+        (lambda: GRID.moves([[0.5, 0]], [[0, 2]]), TypeError, "integers"),
+        (lambda: GRID.distances((1, 0)), ValueError, "outside the map of 1x3"),
+    ],
+)
+def test_a_wrong_argument_is_refused(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_a_broken_file_is_located(tmp_path):
+    (tmp_path / "data").write_text("1 2\nSF\n1 3\nS?F\n")
+    with pytest.raises(gridrush.InputError, match="data:4:2: case 2: stray") as caught:
+        gridrush.solve_file(tmp_path / "data")
+    assert caught.value.case == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on the address space")
+def test_a_search_without_memory_raises():
+    script = """
+import resource, numpy as np, gridrush
+board = np.full((1, 4000, 4000), ord("."), np.uint8)
+board[0, 0, 0] = ord("0")
+grid = gridrush.Map(board[0] == 0, "maze")
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (70 << 20), -1))
+for function in gridrush.solve, gridrush.paths, gridrush.distances, lambda _: grid.distances((0, 0)):
+    try:
+        function(board)
+    except MemoryError:
+        print("raised")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "raised\n" * 4

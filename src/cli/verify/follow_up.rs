@@ -1,0 +1,54 @@
+//! What `verify` does about a program's mistake: it makes sure that the program runs at all, and then shrinks the case.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::super::output::Output;
+use super::{Args, say};
+use crate::verify::{self, Counterexample, Finding};
+
+/// A counterexample with a longer side is saved, but not printed.
+const LONGEST_PRINTED_SIDE: usize = 100;
+
+/// Shrinks the case that a program failed on, prints it, and saves it to the `chosen` output or a new file.
+pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Result<()> {
+    let Some((program, case)) = &finding.suspect else { return Ok(()) };
+    if let Some(mistake) = program.mistake_on_trivial_case(case.problem)? {
+        let input = match (program.gets_count_line(case.problem), args.per_case) {
+            (true, false) => "begins with a count line; if it reads a single maze, add --per-case",
+            (true, true) => "begins with the count 1, as the judge's does",
+            (false, false) => "has no count line; if it reads one, put one at the top of the dataset",
+            (false, true) => "has no count line; if it reads one, leave out --per-case",
+        };
+        say(format_args!("The program fails even on a trivial case: {mistake}."))?;
+        return say(format_args!("So nothing is saved. Check the command. Its input {input}."));
+    }
+    let Some(Counterexample { board, mistake, is_minimal }) =
+        verify::counterexample(program, case, args.shrink_for)?
+    else {
+        return say(match finding.stops_after_one {
+            true => "The program gets this case right on its own. If it reads only one case, add --per-case.",
+            false => "The program gets this case right on its own, so look for state left by earlier cases.",
+        });
+    };
+    let (rows, cols, input) = (board.rows(), board.cols(), program.input(case.problem, &board));
+    let label = if is_minimal { "shrunk to" } else { "not fully shrunk, at" };
+    say(format_args!("{label} {rows}x{cols}: {mistake}"))?;
+    if rows.max(cols) <= LONGEST_PRINTED_SIDE {
+        say(format_args!("\n{}", String::from_utf8_lossy(&input)))?;
+    }
+
+    let path = args.save.clone().unwrap_or_else(unused_name);
+    let mut output = chosen.map_or_else(|| Output::open(Some(&path), &[]), Ok)?;
+    output.write_all(&input).with_context(|| format!("cannot write {}", path.display()))?;
+    output.commit()?;
+    say(format_args!("saved as {}", path.display()))
+}
+
+fn unused_name() -> PathBuf {
+    let numbered = (2_u64..).map(|number| format!("counterexample-{number}.txt"));
+    let mut names = ["counterexample.txt".to_owned()].into_iter().chain(numbered).map(PathBuf::from);
+    names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not run out")
+}

@@ -1,0 +1,116 @@
+//! A dataset as a judge would hand it to a program: one count, bare rows, and one spelling for each cell.
+
+use std::io::{self, BufWriter, Seek, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use gridrush_engines::{Descriptor, Ends, Grid, PROBLEMS, Problem};
+use gridrush_harness::interrupt;
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::input::{self, Read, Source, Unobserved};
+
+/// A plain file of such text: the user's own if it is that already, or else a copy.
+pub struct JudgesText {
+    pub path: PathBuf,
+    /// Scenarios whose ends are blocked or equal make no board, and are not among these.
+    pub cases: u64,
+    /// It has one if the dataset begins with one, or if the judge of its first problem writes one.
+    pub has_count_line: bool,
+    copy: Option<TemporaryFile>,
+}
+
+impl JudgesText {
+    pub fn of(dataset: &Path, problem: Option<Problem>) -> Result<Self> {
+        let is_file = dataset != Path::new("-") && dataset.is_file();
+        if let Some(map) = is_file.then(|| Source::file(dataset).map().ok()).flatten() {
+            let mut hash = BufWriter::new(Xxh3::new());
+            let text = Self::transcribe(dataset, problem, &mut hash)?;
+            hash.flush()?;
+            if map.bytes.strip_prefix(text.count_line().as_bytes()).map(xxh3_128)
+                == Some(hash.get_ref().digest128())
+            {
+                // A name such as /dev/stdin would mean something else to the program.
+                return Ok(if dataset.is_symlink() {
+                    Self { path: dataset.canonicalize()?, ..text }
+                } else {
+                    text
+                });
+            }
+        }
+        // The count is known only at the end.
+        let mut cases = BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
+        let text = Self::transcribe(dataset, problem, &mut cases)?;
+        let copy = TemporaryFile::new(|file| {
+            file.write_all(text.count_line().as_bytes())?;
+            cases.rewind()?;
+            io::copy(cases.get_mut(), file).map(drop)
+        })?;
+        Ok(Self { path: copy.path().to_owned(), copy: Some(copy), ..text })
+    }
+
+    pub fn is_copy(&self) -> bool {
+        self.copy.is_some()
+    }
+
+    /// Writes the cases without their count, and gives the text as if the dataset were it.
+    fn transcribe(dataset: &Path, problem: Option<Problem>, out: &mut impl Write) -> Result<Self> {
+        let (mut cases, mut first) = (0, None);
+        let read = input::read_cases(Source::argument(dataset), problem, &Unobserved, |case| {
+            first.get_or_insert(case.problem);
+            if case.ends != Ends::Apart {
+                return ControlFlow::Continue(());
+            }
+            cases += 1;
+            write_for_judge(case.problem, case.grid, out)
+                .map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        })?;
+        match read {
+            Read::Whole { begins_with_count, .. } => {
+                let has_count_line =
+                    begins_with_count || first.is_some_and(|first| Descriptor::of(first).has_count_line);
+                Ok(Self { path: dataset.to_owned(), cases, has_count_line, copy: None })
+            }
+            Read::Stopped(error) => Err(error).context("cannot copy the dataset into a temporary file"),
+        }
+    }
+
+    fn count_line(&self) -> String {
+        if self.has_count_line { format!("{}\n", self.cases) } else { String::new() }
+    }
+}
+
+/// Writes a valid case's header and rows in the judge's spelling.
+pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -> io::Result<()> {
+    static SPELLINGS: LazyLock<[[u8; 256]; PROBLEMS.len()]> =
+        LazyLock::new(|| PROBLEMS.map(Descriptor::judges_spellings));
+    let (spellings, mut line) = (&SPELLINGS[problem as usize], Vec::with_capacity(grid.cols() + 1));
+    writeln!(out, "{} {}", grid.rows(), grid.cols())?;
+    (0..grid.rows()).try_for_each(|row| {
+        line.clear();
+        line.extend(grid.row(row).iter().map(|&cell| spellings[usize::from(cell)]).chain([b'\n']));
+        out.write_all(&line)
+    })
+}
+
+/// A file for a program to read, which is removed even if we are interrupted.
+pub struct TemporaryFile {
+    file: NamedTempFile,
+    _on_interrupt: interrupt::Guard,
+}
+
+impl TemporaryFile {
+    pub fn new(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
+        let made = interrupt::temporary_file(|| NamedTempFile::with_prefix("gridrush-"));
+        let filled =
+            made.and_then(|(mut file, _on_interrupt)| fill(&mut file).map(|()| Self { file, _on_interrupt }));
+        filled.context("cannot write the program's input to a temporary file")
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+}
