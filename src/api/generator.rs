@@ -48,7 +48,7 @@ impl Generator {
         if cells < 2 {
             refuse("a board needs two cells, for its start and its end".into())
         } else if rows < fewest_rows || cols < fewest_cols {
-            refuse(format!("{name} needs at least {fewest_rows} rows and {fewest_cols} columns"))
+            refuse(format!("{name} needs boards of at least {fewest_rows}x{fewest_cols}"))
         } else if cells > most {
             refuse(format!("{rows}x{cols} is too large: {name} allows at most {most} cells"))
         } else {

@@ -84,6 +84,16 @@ impl Program {
         Ok(self.mistake_on(&case)?.map(|mistake| mistake.on(&case)))
     }
 
+    /// Whether it gets this case wrong only under a count line that the problem's judge would not write. A program that
+    /// takes the count for a size may get a trivial case right by luck.
+    pub fn stumbles_on_count_line(&self, case: &Case) -> Result<bool> {
+        let as_judged = Self { has_count_line: None, ..self.clone() };
+        Ok(self.gets_count_line(case.problem)
+            && !as_judged.gets_count_line(case.problem)
+            && as_judged.mistake_on(case)?.is_none()
+            && self.mistake_on(case)?.is_some())
+    }
+
     pub(super) fn run(&self, dataset: &Path, cases: u64) -> Result<Finished> {
         let limits = Limits::for_output(cases.saturating_mul(2), self.timeout);
         let process = match &self.bill {

@@ -298,7 +298,7 @@ mod contenders {
         let bench = Workbench::with("boards.zst", zstd::encode_all(BOARDS.as_bytes(), 1).unwrap());
         let mut command = bench.measuring("boards.zst --rounds 1 --against mine=false");
         command.env("PYTHONPATH", "lib").env("_RJEM_MALLOC_CONF", "narenas:1");
-        let hints = contains("without your PYTHONPATH").and(contains("compressed"));
+        let hints = contains("without your PYTHONPATH").and(contains("a copy of boards.zst as plain text"));
         Command::from_std(command).assert().code(1).stderr(hints.and(contains("_RJEM_MALLOC_CONF")));
     }
 

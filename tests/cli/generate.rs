@@ -71,7 +71,7 @@ fn any_sides_give_valid_boards_or_a_refusal() {
             } else {
                 let refusal = String::from_utf8_lossy(&run.stderr);
                 assert!(
-                    rows.min(cols) < 9 && refusal.contains("needs at least --rows"),
+                    rows.min(cols) < 9 && refusal.contains("needs boards of at least"),
                     "{family}: {refusal}"
                 );
             }

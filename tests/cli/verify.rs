@@ -200,13 +200,13 @@ mod against {
     }
 
     #[test]
-    fn a_program_that_fails_a_trivial_case_gets_no_counterexample() {
+    fn a_program_that_is_not_run_as_it_expects_gets_no_counterexample() {
         let bench = contest("maze", "maze-small --cases 3");
         for (program, hint) in
             [("'sh missing.sh 2>&1; exit 2'", "exited with status 2"), ("./solution", "add --per-case")]
         {
             let report = finding(&bench, &format!("cases --against {program}"));
-            assert!(report.contains("fails even on a trivial case") && report.contains(hint), "{report}");
+            assert!(report.contains("nothing is saved") && report.contains(hint), "{report}");
         }
         assert_eq!(bench.files(), ["cases", "solution"]);
     }

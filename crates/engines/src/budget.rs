@@ -37,6 +37,7 @@ pub enum Method {
     /// The queen's search has walked along the walls, to see if they separate its ends.
     Contour,
     Lines,
+    Detours,
     Bounds,
     Planes,
     Landmarks,
@@ -55,7 +56,7 @@ pub struct Budget {
     earnings: u64,
     proved: u64,
     spent: u64,
-    methods: u16,
+    methods: u32,
     /// What vector code costs, in halves of its cost with AVX2.
     vector_halves: u8,
 }
@@ -98,7 +99,7 @@ impl Budget {
 
     /// Whether the search used this method.
     pub fn has_used(&self, method: Method) -> bool {
-        self.methods >> method as u16 & 1 == 1
+        self.methods >> method as u32 & 1 == 1
     }
 
     /// What may still be spent. It is negative after a step that cost more than was left.
@@ -132,7 +133,13 @@ impl Budget {
 
     #[inline]
     pub(crate) fn note(&mut self, method: Method) {
-        self.methods |= 1 << method as u16;
+        self.methods |= 1 << method as u32;
+    }
+
+    /// Raises the allowance, for work that the bound covers in another way.
+    #[inline]
+    pub(crate) fn grant(&mut self, work: u64) {
+        self.allowance += work;
     }
 
     /// Lifts the limit, for a specialist that keeps to its one method whatever that costs.

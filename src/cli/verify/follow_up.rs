@@ -25,6 +25,11 @@ pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Resu
         say(format_args!("The program fails even on a trivial case: {mistake}."))?;
         return say(format_args!("So nothing is saved. Check the command. Its input {input}."));
     }
+    if program.stumbles_on_count_line(case)? {
+        return say(
+            "The program gets this case right without the count line, so nothing is saved: add --per-case.",
+        );
+    }
     let Some(Counterexample { board, mistake, is_minimal }) =
         verify::counterexample(program, case, args.shrink_for)?
     else {

@@ -84,6 +84,6 @@ fn a_walkers_board_in_the_queens_letters_gets_one_note() {
         "{}",
         ran.err
     );
-    assert_eq!(ran.good(), "4\n".repeat(18_000));
+    assert_eq!(ran.good(), "3\n".repeat(18_000));
     assert_eq!(bench.run("solve data --problem queen").err, "");
 }

@@ -36,6 +36,21 @@ fn a_queen_shut_in_a_wide_room_does_not_wait_for_a_long_corridor() {
 }
 
 #[test]
+fn a_search_by_detours_that_finds_one_cell_a_word_stays_within_the_bound() {
+    for (rows, cols) in [(30, 30), (64, 64), (300, 200)] {
+        // The exit is shut in behind the start, so every step leads away from it.
+        let mut open = Board::filled(rows, cols, b'.');
+        stamp(&mut open, "1# #0");
+        let mut combs = open.clone();
+        let teeth = open.grid().cells().map(|it| it.0).filter(|cell| cell.col % 2 == 1 && cell.row > 1);
+        teeth
+            .filter(|cell| ![rows / 3, rows / 3 + 1].contains(&cell.row))
+            .for_each(|cell| combs[cell] = b'#');
+        [open, combs].iter().for_each(|board| assert_within_bound(Problem::Maze, board));
+    }
+}
+
+#[test]
 fn doors_in_a_hall_that_does_not_matter_cost_little() {
     let (mut board, rng) = (Board::filled(256, 256, b'.'), &mut CaseRng::new(6, 0));
     board.cells_mut()[..7 * 256].fill(b'#');

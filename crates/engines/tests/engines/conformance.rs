@@ -168,6 +168,42 @@ fn engines_agree_where_walls_barely_separate_the_ends() {
 }
 
 #[test]
+fn engines_agree_on_mazes_without_letters_wherever_the_ends_lie() {
+    let mut mazes = Contenders::of(Problem::Maze);
+    mazes.all.retain(|(variant, _)| ["auto", "textbook"].contains(&variant.engine));
+    let (rng, wide) = (&mut CaseRng::new(13, 0), [(3, 3968), (3, 3969), (4094, 17), (4095, 17)]);
+    for case in 0..300 {
+        let (rows, cols) = wide
+            .get(case)
+            .copied()
+            .unwrap_or_else(|| (rng.pick(&[2, 9, 62, 63, 70]), rng.pick(&[17, 63, 64, 65, 128, 140])));
+        let (mut board, walls) =
+            (Board::filled(rows, cols, b'.'), if case < 4 { 50 } else { rng.within(0..=420) });
+        board.cells_mut().iter_mut().filter(|_| rng.below(1000) < walls).for_each(|cell| *cell = b'#');
+        let col = [0, 63, 64, rng.below(cols)].map(|col| col.min(cols - 1));
+        board[Cell::new(
+            if case < 4 { rows - 1 } else { rng.below(rows) },
+            if case < 4 { cols - 1 } else { rng.pick(&col) },
+        )] = b'1';
+        board[Cell::new(rng.below(rows), rng.below(cols))] = b'0';
+        let earlier = mazes.searches.len();
+        mazes.agree_on(&board);
+        assert!(
+            case >= 4 || mazes.searches[earlier].1.has_used(Method::Detours) == (case % 2 == 0),
+            "{rows}x{cols}"
+        );
+    }
+    let ran = |then_planes| {
+        mazes
+            .searches
+            .iter()
+            .filter(|(_, it)| it.has_used(Method::Detours) && it.has_used(Method::Planes) == then_planes)
+            .count()
+    };
+    assert!(ran(false) > 1000 && ran(true) > 10, "{} and {}", ran(false), ran(true));
+}
+
+#[test]
 fn a_maze_with_more_arrivals_than_there_is_room_for_still_gets_its_path() {
     let mut board = Board::filled(60, 60, b'.');
     for (index, cell) in

@@ -1,7 +1,7 @@
 //! One prepared board, and many pairs of ends.
 
 use gridrush_engines::family::CaseRng;
-use gridrush_engines::{Board, Cell, Problem, Refusal, Scratch, Variant};
+use gridrush_engines::{Board, Cell, Problem, Refusal, Scratch, Terrain, Variant};
 
 use crate::boards::{halls_and_corridors, random};
 use crate::contenders::{Contenders, PROBLEMS, must_decline};
@@ -23,11 +23,16 @@ fn every_engine_answers_many_pairs_on_one_prepared_board() {
         for case in 0..60 {
             let rng = &mut CaseRng::new(5, case);
             let [rows, cols] = [(); 2].map(|()| rng.pick(&[3, 5, 12, 30, 50, 70, 130]));
-            let board = if case % 3 == 0 {
+            let mut board = if case % 3 == 0 {
                 halls_and_corridors(problem, case + 15)
             } else {
                 random(problem, rows, cols, rng)
             };
+            if case % 4 == 1 && problem == Problem::Maze {
+                let walls = board.grid().cells().map(|(_, byte)| byte == b'#');
+                board =
+                    Terrain::from_walls(problem, (board.rows(), board.cols()), walls).unwrap().grid().into();
+            }
             let floor: Vec<Cell> =
                 board.grid().cells().filter(|it| b".0S".contains(&it.1)).map(|it| it.0).collect();
             let pairs =

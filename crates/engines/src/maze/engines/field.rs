@@ -8,6 +8,7 @@ use fearless_simd_macros::simd;
 use super::parts::arrivals::Arrivals;
 use super::parts::cells::{Cells, WIDTH};
 use super::parts::code::{self, FIRST_DOOR, FIRST_KEY, Keys};
+use super::parts::corridors::seems_labyrinth;
 use super::parts::map::Map;
 use super::parts::wave::{SingleWave, TiledWave, Wave};
 use super::planes::{Planes, Recorder};
@@ -129,10 +130,11 @@ impl FieldFinder for Field {
             self.depths.reset(2 * patches);
             let letters = dispatch!(instruction_set, simd => self.useful_letters(simd));
             let Self { map, single, tiled, depths, .. } = self;
-            let has_ended = dispatch!(instruction_set, simd => match patches {
-                1 => search(simd, single.get_or_insert_default(), (map, letters), depths, budget),
-                _ => search(simd, tiled.get_or_insert_default(), (map, letters), depths, budget),
-            });
+            let has_ended = !seems_labyrinth(grid)
+                && dispatch!(instruction_set, simd => match patches {
+                    1 => search(simd, single.get_or_insert_default(), (map, letters), depths, budget),
+                    _ => search(simd, tiled.get_or_insert_default(), (map, letters), depths, budget),
+                });
             if has_ended {
                 self.depths.end();
                 dispatch!(instruction_set, simd => self.write(simd, grid.cols(), distances));

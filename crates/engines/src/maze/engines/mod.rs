@@ -6,7 +6,7 @@
 //! | `walk` | [`walk`] | `corridors` with their `shortcuts`, and `entries` for a path |
 //! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes`; `arrivals` and `retrace` for a path |
 //! | `landmarks` | [`landmarks`] | the same, with one wave that measures a `graph` |
-//! | `auto` | [`auto`] | all of these, `bounds` and `reachability` |
+//! | `auto` | [`auto`] | all of these, `detours`, `bounds` and `reachability` |
 //!
 //! [`field`] is no engine: it runs `planes` to every cell, for a distance field.
 
@@ -28,7 +28,7 @@ use crate::{AUTO, EngineKind, TEXTBOOK};
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: AUTO,
-        summary: "bounds the answer, then planes, landmarks or walk, whichever proves cheaper (the default)",
+        summary: "detours without keys; else bounds, then planes, landmarks or walk, whichever proves cheaper (the default)",
         build: |variant| Box::new(auto::Auto::new(variant)),
     },
     EngineKind {

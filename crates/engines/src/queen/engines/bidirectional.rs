@@ -42,6 +42,9 @@ const FEWEST_STEPS: usize = 1024;
 /// cost three times as much as that could.
 const CONTOUR_STEPS: usize = 6;
 
+/// Every frontier starts thin, so the blocks may first lose as much as this many of them cost, or a change if that is less.
+const OPENING_BLOCKS: u64 = 12;
+
 /// What comes after a stretch of the search in one form.
 enum Next {
     Met,
@@ -180,6 +183,8 @@ impl Bidirectional {
         let (block_work, change_work) = (budget.vector_work(cost::BLOCK), self.change_work(budget));
         // What the rays would have saved since the blocks were last ahead of them.
         let mut regret = 0;
+        let grace = if turns.moves() == 0 { change_work.min(OPENING_BLOCKS * block_work) } else { 0 };
+        budget.grant(grace);
         turns.reserve = change_work;
         if self.is_tracing {
             self.blocks.begin_trail();
@@ -190,7 +195,9 @@ impl Bidirectional {
             let side = turns.next(estimates, budget);
             // Blocks that are ahead of the rays earn more than they cost, and need not pay for the level first.
             let needed = if regret == 0 { 0 } else { change_work + estimates[side] };
-            if self.plan.ray_stride.is_some() && (2 * regret >= change_work || !budget.affords(needed)) {
+            if self.plan.ray_stride.is_some()
+                && (2 * regret >= change_work + 2 * grace || !budget.affords(needed))
+            {
                 break;
             }
             let level = self.blocks.advance(simd, side);

@@ -1,6 +1,8 @@
 //! Picks the methods for each maze, by its shape and by how the search goes.
 //!
 //! ```text
+//!   one exit and no letter ──▶ detours, and if they find few cells a word, all anew:
+//!
 //!   a labyrinth, or patches mostly padding ──▶ walk ─┐ once it has paid, unless it is in corridors
 //!                                                    ▼
 //!   any other maze ─────────────────────────────▶ bounds ──▶ planes ──▶ walk
@@ -20,6 +22,7 @@ use super::landmarks::Landmarks;
 use super::parts::arrivals::{Arrival, Arrivals};
 use super::parts::bounds::Bounds;
 use super::parts::code::Keys;
+use super::parts::detours::Detours;
 use super::parts::map::Map;
 use super::parts::retrace::Retracer;
 use super::parts::sizes::{ForSize, by_size};
@@ -31,7 +34,7 @@ use super::walk::Walk;
 use crate::engine::{Engine, Progress, Search};
 use crate::grid::buffer;
 use crate::grid::layout::Packed;
-use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
+use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
 
 /// Up to this many cells, nothing that has to be set up pays.
 const TINY: usize = 24;
@@ -44,23 +47,74 @@ const PADDING_TO_CHANGE: usize = 16;
 const FIRST_LOOK: usize = 64;
 
 pub struct Auto {
+    instruction_set: InstructionSet,
     textbook: Textbook<Packed>,
+    detours: Detours,
+    /// Whether the detours' ends have been set in place of the maze's own.
+    has_other_ends: bool,
     adaptive: by_size!(Adaptive),
 }
 
 impl Auto {
     pub fn new(variant: &Variant) -> Self {
-        Self { textbook: Textbook::new(variant), adaptive: <by_size!(Adaptive)>::new(variant) }
+        let (textbook, adaptive) = (Textbook::new(variant), <by_size!(Adaptive)>::new(variant));
+        Self {
+            instruction_set: variant.instruction_set,
+            textbook,
+            detours: Detours::default(),
+            has_other_ends: false,
+            adaptive,
+        }
+    }
+
+    /// Loads the maze that the detours have, for the other methods. That fails only if its file has changed since.
+    fn reload(&mut self, grid: Grid<'_>) -> Option<&mut dyn Search> {
+        let ([start, goal], search) = (self.detours.ends, self.adaptive.load(grid).ok()?);
+        if self.has_other_ends {
+            search.set_ends(start, goal).ok()?;
+        }
+        Some(search)
+    }
+}
+
+/// This is the search of a maze that the detours have taken.
+impl Search for Auto {
+    fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+        if let Progress::Done(moves) = dispatch!(self.instruction_set, _ => self.detours.search(budget)) {
+            return moves;
+        }
+        // They have spent at most half a reading and an eighth of the textbook's work, which the earnings leave room for.
+        budget.grant(budget.spent());
+        self.reload(grid)?.run(grid, budget)
+    }
+
+    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
+        self.reload(grid)?.trace(grid, budget, path)
+    }
+
+    fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
+        (self.detours.ends, self.has_other_ends) = ([start, goal], true);
+        Ok(())
     }
 }
 
 impl Engine for Auto {
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
-        if grid.area() <= TINY { self.textbook.load(grid) } else { self.adaptive.load(grid) }
+        if grid.area() <= TINY {
+            return self.textbook.load(grid);
+        } else if Detours::takes(grid.rows(), grid.cols())
+            && dispatch!(self.instruction_set, simd => self.detours.parse(simd, grid)).is_some()
+            && !corridors::seems_labyrinth(grid)
+        {
+            self.has_other_ends = false;
+            return Ok(self);
+        }
+        self.adaptive.load(grid)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         self.adaptive.footprint(rows, cols)
+            + if Detours::takes(rows, cols) { Detours::footprint(rows, cols) } else { 0 }
     }
 
     fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
@@ -68,7 +122,7 @@ impl Engine for Auto {
     }
 
     fn bytes(&self) -> usize {
-        self.textbook.bytes() + self.adaptive.bytes()
+        self.textbook.bytes() + self.detours.bytes() + self.adaptive.bytes()
     }
 }
 

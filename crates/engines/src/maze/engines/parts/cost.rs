@@ -25,6 +25,10 @@ pub fn walk_load(area: usize) -> u64 {
     400 + area as u64
 }
 
+/// The search by detours visits a word, and comes to a row.
+pub const DETOUR_WORD: u64 = 24;
+pub const DETOUR_ROW: u64 = 12;
+
 /// The wave of one landmark reaches another, and their distance is noted.
 pub const MEET_LANDMARK: u64 = 40;
 
