@@ -7,25 +7,35 @@ use gridrush_engines::{AUTO, Buffers, Layout, TEXTBOOK};
 use gridrush_harness::measure::{Workload, machine};
 use gridrush_harness::record::{Axis, Role, Settings, Variant, distinct};
 
-use super::{Request, axes, workload};
+use super::{AllocatorChoice, Request, axes, workload};
 use crate::input::Io;
-use crate::memory::{ALLOCATORS, Allocator};
+use crate::memory::ALLOCATORS;
 
 pub const ENGINE: &str = "engine";
 const LAYOUT: &str = "layout";
 pub const ALLOCATOR: &str = "allocator";
 const IO: &str = "io";
 pub const THREADS: &str = "threads";
+pub const HUGE_PAGES: &str = "huge-pages";
+
+/// More threads would need so many cases that the default run could not keep to its time.
+const MOST_DEFAULT_THREADS: usize = 8;
 
 /// The values to try on each axis. An empty list means the default of `solve`.
 #[derive(Clone, Default)]
 pub struct Choices {
     pub engines: Vec<&'static str>,
     pub layouts: Vec<Layout>,
-    pub allocators: Vec<&'static Allocator>,
+    pub allocators: Vec<AllocatorChoice>,
     pub buffers: Vec<Buffers>,
     pub io: Vec<Io>,
     pub threads: Vec<usize>,
+    pub simd: Vec<&'static str>,
+    pub huge_pages: Vec<bool>,
+}
+
+pub fn on_or_off(is_on: bool) -> &'static str {
+    if is_on { "on" } else { "off" }
 }
 
 /// The values of one axis.
@@ -37,24 +47,30 @@ pub struct List {
 }
 
 impl Choices {
-    pub fn lists(&self) -> [List; 6] {
-        fn list<T: Copy, Name: ToString>(
+    pub fn lists(&self) -> [List; 8] {
+        fn list<T: Clone, Name: ToString>(
             axis: &'static str,
             asked: &[T],
             default: Option<T>,
             name: impl Fn(T) -> Name,
         ) -> List {
             let name = |value| name(value).to_string();
-            List { axis, asked: distinct(asked.iter().copied().map(name)), default: default.map(name) }
+            List { axis, asked: distinct(asked.iter().cloned().map(name)), default: default.map(name) }
         }
         [
             list(ENGINE, &self.engines, None, |name| name),
             list(LAYOUT, &self.layouts, Some(Layout::ALL[0]), Layout::name),
-            list(ALLOCATOR, &self.allocators, Some(&ALLOCATORS[0]), |allocator| allocator.name),
+            list(ALLOCATOR, &self.allocators, Some((&ALLOCATORS[0]).into()), |allocator| allocator.name),
             list("buffers", &self.buffers, Some(Buffers::Reuse), Buffers::name),
             list(IO, &self.io, None, Io::name),
             list(THREADS, &self.threads, Some(machine::cores()), |threads| threads),
+            list("simd", &self.simd, None, |name| name),
+            list(HUGE_PAGES, &self.huge_pages, None, on_or_off),
         ]
+    }
+
+    pub fn are_none(&self) -> bool {
+        self.lists().iter().all(|list| list.asked.is_empty())
     }
 
     /// The engines that were asked for. Asking for layouts alone is asking for the engine that has them.
@@ -91,19 +107,35 @@ fn has_layouts(engine: &'static str) -> bool {
         .is_ok()
 }
 
-/// Both engines with every layout, allocator and buffer mode on one thread, and each on all cores.
+/// One choice at a time: the layouts where they exist, in `textbook`, and all else in the engine that ships. The allocators are
+/// tried with both kinds of buffer, since reused ones hide most of what they do.
 fn default_matrix() -> Vec<Settings> {
-    let mut allocators: Vec<_> = ALLOCATORS.iter().collect();
+    let mut allocators: Vec<AllocatorChoice> = ALLOCATORS.iter().map(Into::into).collect();
     allocators.sort_by_key(|allocator| allocator.name != "system");
-    let on_all_cores = Choices { engines: vec![TEXTBOOK, AUTO], ..Choices::default() };
-    let on_one = Choices {
-        layouts: Layout::ALL.to_vec(),
-        allocators,
-        buffers: Buffers::ALL.to_vec(),
-        threads: vec![1],
-        ..on_all_cores.clone()
-    };
-    distinct([on_one, on_all_cores].iter().flat_map(Choices::cross))
+    let plain = Choices { allocators: allocators[..1].to_vec(), threads: vec![1], ..Choices::default() };
+    let steps = [
+        Choices { layouts: Layout::ALL.to_vec(), ..plain.clone() },
+        Choices { allocators, buffers: Buffers::ALL.to_vec(), ..plain.clone() },
+        Choices { threads: vec![machine::cores().min(MOST_DEFAULT_THREADS)], ..plain },
+    ];
+    distinct(steps.iter().flat_map(Choices::cross))
+}
+
+/// The settings of all variants. A sweep is about one core's caches, so it takes one thread unless it is told otherwise.
+pub fn of(request: &Request) -> Vec<Settings> {
+    let mut choices = request.choices.clone();
+    match (&request.sweep, request.is_default()) {
+        (None, true) => return default_matrix(),
+        (Some(_), true) => choices.layouts = Layout::ALL.to_vec(),
+        (_, false) => {}
+    }
+    choices.threads.extend((request.sweep.is_some() && choices.threads.is_empty()).then_some(1));
+    choices.cross()
+}
+
+/// The most threads that any of these variants has.
+pub fn most_threads<'a>(all: impl IntoIterator<Item = &'a Settings>) -> usize {
+    all.into_iter().filter_map(|settings| settings.get(THREADS)?.parse().ok()).max().unwrap_or(1)
 }
 
 /// The baseline, and then the other variants of `solve`. Each combination that
@@ -120,7 +152,7 @@ pub fn variants(
         note(&format!("skipping the layouts for {engine}: they belong to {TEXTBOOK}"));
     }
     let misfits = misfits(choices, workloads, note);
-    let matrix = if request.is_default() { default_matrix() } else { choices.cross() };
+    let matrix = of(request);
     let solver = |settings: &Settings| {
         let applies = |misfit: &&Misfit| settings.get(misfit.axis).is_some_and(|value| value == misfit.value);
         let skips = distinct(misfits.iter().filter(applies).flat_map(|misfit| misfit.datasets.clone()));
@@ -213,5 +245,16 @@ mod tests {
     #[test]
     fn the_default_baseline_is_the_plainest_variant() {
         assert_eq!(names(&default_matrix())[0].trim_end_matches("/1t"), "textbook/packed/system/reuse");
+    }
+
+    #[test]
+    fn each_default_variant_is_one_choice_from_an_earlier_one() {
+        let matrix = default_matrix();
+        for (index, settings) in matrix.iter().enumerate().skip(1) {
+            let differences = |other: &Settings| {
+                settings.iter().filter(|&(axis, value)| other.get(axis) != Some(value)).count()
+            };
+            assert_eq!(matrix[..index].iter().map(differences).min(), Some(1), "{settings:?}");
+        }
     }
 }

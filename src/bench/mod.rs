@@ -1,6 +1,9 @@
 //! Sets up the experiments that `bench` and `race` run. The measuring is the harness's.
 
+mod allocator;
 mod build;
+mod generated;
+mod glossary;
 mod matrix;
 mod profile;
 mod programs;
@@ -11,12 +14,15 @@ mod workload;
 
 use std::time::Duration;
 
+pub use allocator::AllocatorChoice;
 use anyhow::Result;
 pub use build::binary;
+pub use generated::Sweep;
+pub use glossary::glossary;
 use gridrush_engines::instruction_sets;
 use gridrush_harness::measure::{Environment, Experiment, Program, Workload, machine};
-use gridrush_harness::record::{Axis, Goal, Length, Timing};
-pub use matrix::Choices;
+use gridrush_harness::record::{Axis, Glossary, Goal, Length, Timing};
+pub use matrix::{Choices, on_or_off};
 pub use profile::profile;
 pub use programs::launcher;
 pub use race::Race;
@@ -42,16 +48,21 @@ struct Subject {
     /// The start of the command line that repeats the run.
     words: Vec<String>,
     warnings: Vec<String>,
+    glossary: Glossary,
+    explains: bool,
 }
 
 impl Subject {
     fn experiment(self, sampling: &Sampling) -> Result<Experiment> {
-        let Self { programs, workloads, environment, words, warnings } = self;
+        let Self { programs, workloads, environment, words, warnings, glossary, explains } = self;
         let Sampling { goal, timing, seed, timeout, .. } = *sampling;
+        let is_set = |axis: &Axis| programs.iter().any(|program| program.variant.value(axis).is_some());
         Ok(Experiment {
+            axes: axes().into_iter().filter(|axis| Axis::implied().contains(axis) || is_set(axis)).collect(),
             programs,
             workloads,
-            axes: axes(),
+            glossary,
+            explains,
             configured_command: "gridrush solve".into(),
             goal,
             timing,
@@ -85,7 +96,13 @@ impl Sampling {
     }
 }
 
-/// The flags of `solve` that a run can vary, which are still those of the first release.
+/// The flags of `solve` that a run can vary. Those of the first release have their columns in every run.
 fn axes() -> Vec<Axis> {
-    Axis::implied()
+    let for_each_engine =
+        |name, topic| Axis { depends_on: vec![matrix::ENGINE.into()], ..Axis::new(name, topic) };
+    let phrases = [("on", "huge pages"), ("off", "small pages")]
+        .map(|(value, phrase)| (value.into(), phrase.into()))
+        .into();
+    let huge_pages = Axis { tag: "huge-{}".into(), phrases, ..for_each_engine(matrix::HUGE_PAGES, "Pages") };
+    Axis::implied().into_iter().chain([for_each_engine("simd", "Vector set"), huge_pages]).collect()
 }

@@ -1,11 +1,12 @@
 //! How each variant of a run is started.
 
 use anyhow::{Context, Result, ensure};
-use gridrush_harness::measure::{Contender, Invocation, Program};
-use gridrush_harness::record::{Role, Variant};
+use gridrush_harness::measure::{Environment, Invocation, Program};
+use gridrush_harness::record::{Role, Settings, Variant, distinct};
 
-use super::matrix::{ALLOCATOR, ENGINE, THREADS};
-use crate::memory;
+use super::matrix::{self, ALLOCATOR, ENGINE, HUGE_PAGES};
+use super::{Request, build};
+use crate::memory::{self, system};
 
 /// The launcher is the same for every variant, and smallest with the system's allocator.
 pub fn launcher() -> Invocation {
@@ -13,11 +14,11 @@ pub fn launcher() -> Invocation {
 }
 
 /// The solvers and the contenders, with the `baseline` moved to the front. Then the control and the read limit.
-pub fn all(solvers: Vec<Variant>, contenders: &[Contender], baseline: Option<&str>) -> Result<Vec<Program>> {
-    let threads =
-        solvers.iter().filter_map(|variant| variant.settings()?.get(THREADS)?.parse::<usize>().ok());
-    let read = Invocation::own(["probe", "read", "--threads", &threads.max().unwrap_or(1).to_string()]);
-    let mut programs: Vec<Program> = solvers.into_iter().map(solver).collect();
+pub fn all(solvers: Vec<Variant>, request: &Request) -> Result<Vec<Program>> {
+    let Request { contenders, baseline, .. } = request;
+    let threads = matrix::most_threads(solvers.iter().filter_map(Variant::settings));
+    let read = Invocation::own(["probe", "read", "--threads", &threads.to_string()]);
+    let mut programs: Vec<Program> = solvers.into_iter().map(|variant| solver(variant, request)).collect();
     contenders.iter().try_for_each(|contender| add(&mut programs, contender.program()))?;
     if let Some(name) = baseline {
         move_to_front(&mut programs, name)?;
@@ -25,7 +26,7 @@ pub fn all(solvers: Vec<Variant>, contenders: &[Contender], baseline: Option<&st
     let control = programs[0].timed.clone();
     for (name, role, timed) in [("control", Role::Control, control), ("read limit", Role::ReadLimit, read)] {
         let variant = Variant { name: name.into(), role, skips: Vec::new() };
-        add(&mut programs, Program { variant, timed, profiled: None })?;
+        add(&mut programs, Program { variant, timed, profiled: None, simulated: None })?;
     }
     if !contenders.is_empty() {
         programs.iter_mut().for_each(|program| program.timed = program.timed.clone().through_shell());
@@ -55,13 +56,44 @@ fn move_to_front(programs: &mut [Program], name: &str) -> Result<()> {
     Ok(())
 }
 
-fn solver(variant: Variant) -> Program {
-    let settings = variant.settings().cloned().unwrap_or_default();
-    let invocation = |verb: &[&str]| {
-        let flags = settings.iter().map(|(axis, value)| format!("--{axis}={value}"));
-        let own = Invocation::own(verb.iter().map(|&word| word.to_owned()).chain(flags));
-        // With the allocator in its environment, the process need not start a second time.
-        settings.get(ALLOCATOR).into_iter().fold(own, |own, name| own.with_variable(memory::VARIABLE, name))
+/// Has a child put each allocator and kind of page into effect, so that one which does not take is an error before any work.
+pub fn check(all: &[Settings], request: &Request) -> Result<()> {
+    let of_memory = |settings: &Settings| -> Settings {
+        settings
+            .clone()
+            .into_iter()
+            .filter(|(axis, _)| [ALLOCATOR, HUGE_PAGES].contains(&axis.as_str()))
+            .collect()
     };
-    Program { variant, timed: invocation(&["solve"]), profiled: Some(invocation(&["probe", "profile"])) }
+    for settings in distinct(all.iter().map(of_memory)) {
+        let flags =
+            || settings.iter().map(|(axis, value)| format!("--{axis} {value}")).collect::<Vec<_>>().join(" ");
+        let checked = invocation(&["probe", "check"], &settings, request)
+            .check(&build::binary()?, Environment::Controlled);
+        checked.with_context(|| format!("{} does not take effect", flags()))?;
+    }
+    Ok(())
+}
+
+fn solver(variant: Variant, request: &Request) -> Program {
+    let settings = variant.settings().cloned().unwrap_or_default();
+    let [timed, profiled] =
+        [&["solve"][..], &["probe", "profile"]].map(|verb| invocation(verb, &settings, request));
+    Program { variant, simulated: Some(timed.clone()), timed, profiled: Some(profiled) }
+}
+
+/// With the allocator and the pages in its environment, the process need not start a second time.
+fn invocation(verb: &[&str], settings: &Settings, request: &Request) -> Invocation {
+    let (mut settings, mut variables) = (settings.clone(), Vec::new());
+    let chosen = request.choices.allocators.iter().find(|it| settings.get(ALLOCATOR) == Some(&it.name));
+    if let Some(library) = chosen.and_then(|it| it.library.as_ref()?.to_str()) {
+        variables.extend([("LD_PRELOAD", library), (system::PRELOADED, library)]);
+        settings.insert(ALLOCATOR.into(), "system".into());
+    }
+    for (axis, variable) in [(ALLOCATOR, memory::VARIABLE), (HUGE_PAGES, system::HUGE_PAGES)] {
+        variables.extend(settings.get(axis).map(|value| (variable, value.as_str())));
+    }
+    let flags = settings.iter().map(|(axis, value)| format!("--{axis}={value}"));
+    let own = Invocation::own(verb.iter().map(|&word| word.to_owned()).chain(flags));
+    variables.into_iter().fold(own, |own, (name, value)| own.with_variable(name, value))
 }

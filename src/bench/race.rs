@@ -44,13 +44,21 @@ impl Race {
             environment: Environment::Inherited,
             words: self.words(),
             warnings: machine::warnings(1),
+            glossary: Default::default(),
+            explains: false,
         };
         measure::run(&subject.experiment(&self.sampling)?, folder, scratch.path(), observer)
     }
 
     fn workload(&self) -> Result<Workload> {
-        let mut dataset =
-            DatasetInfo { name: NO_INPUT.into(), hash: String::new(), bytes: 0, cases: None, cells: None };
+        let mut dataset = DatasetInfo {
+            name: NO_INPUT.into(),
+            hash: String::new(),
+            bytes: 0,
+            cases: None,
+            cells: None,
+            side: None,
+        };
         if let Some(path) = &self.input {
             ensure_file(path)?;
             dataset.hash = hash_file(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -58,7 +66,7 @@ impl Race {
         }
         let expected = if self.ignores_output { Expected::Anything } else { Expected::SameAsFirst };
         let path = self.input.as_ref().map(std::path::absolute).transpose()?;
-        Ok(Workload { dataset, path, expected, reference_time: None })
+        Ok(Workload { dataset, path, excerpt: None, expected, reference_time: None })
     }
 
     /// The command that asks for the same, without the paths of this machine.

@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gridrush_harness::interrupt;
-use gridrush_harness::measure::{self, Contender, Environment, Observer, RunFolder, machine, quoted};
+use gridrush_harness::measure::{
+    self, Contender, Environment, Observer, RunFolder, hash_file, machine, quoted,
+};
 use gridrush_harness::record::Run;
 
-use super::{Choices, Sampling, Subject, build, matrix, programs, workload};
+use super::generated::CASES_PER_THREAD;
+use super::{Choices, Sampling, Subject, Sweep, build, glossary, matrix, programs, workload};
 
 pub struct Request {
-    /// Without any files, the datasets are the standard suite.
+    /// Without any files, the datasets are the standard suite or those of the sweep.
     pub files: Vec<PathBuf>,
     /// Multiplies the cases of the standard suite.
     pub scale: Option<f64>,
+    pub sweep: Option<Sweep>,
+    /// Whether the report is to say why variants differ.
+    pub explains: bool,
     pub choices: Choices,
     pub contenders: Vec<Contender>,
     /// The name of the baseline, if it is not the first variant.
@@ -29,28 +35,65 @@ impl Request {
             !has_gate || !self.contenders.is_empty(),
             "--fail-above needs a program to go by: add --against"
         );
+        let allocators = &self.choices.allocators;
+        let is_ambiguous = allocators
+            .iter()
+            .any(|one| allocators.iter().any(|it| it.name == one.name && it.library != one.library));
+        ensure!(!is_ambiguous, "two allocators have the same name");
+        let all = matrix::of(self);
+        programs::check(&all, self)?;
         let folder = RunFolder::claim(folder, self.sampling.resume)?;
         let (scratch, _guard) = interrupt::temporary_folder().context("cannot make a temporary folder")?;
 
         let (environment, mut warnings) = (Environment::Controlled, build::warnings());
-        warnings.extend(machine::warnings(self.choices.threads.iter().copied().max().unwrap_or(1)));
+        let threads = matrix::most_threads(&all);
+        warnings.extend(machine::warnings(threads));
         warnings.iter().for_each(|warning| observer.note(&format!("warning: {warning}")));
         for name in environment.withheld_tuning() {
             observer.note(&format!("note: the samples run without your {name}"));
         }
 
         let (workloads, _texts) =
-            workload::prepare(self, scratch.path(), |note| observer.note(&format!("note: {note}")))?;
+            workload::prepare(self, threads, scratch.path(), |note| observer.note(&format!("note: {note}")))?;
         let variants =
             matrix::variants(self, &workloads, &mut |note| observer.note(&format!("note: {note}")))?;
-        let programs = programs::all(variants, &self.contenders, self.baseline.as_deref())?;
-        let subject = Subject { programs, workloads, environment, words: self.words(), warnings };
-        measure::run(&subject.experiment(&self.sampling)?, folder, scratch.path(), observer)
+        let datasets: Vec<_> = workloads.iter().map(|workload| workload.dataset.clone()).collect();
+        for dataset in
+            datasets.iter().filter(|it| threads > 1 && it.cases < Some(CASES_PER_THREAD * threads as u64))
+        {
+            observer
+                .note(&format!("note: {} has too few cases to keep {threads} threads busy", dataset.name));
+        }
+        let (glossary, programs) = (glossary(&variants, &datasets), programs::all(variants, self)?);
+        let subject = Subject {
+            programs,
+            workloads,
+            environment,
+            words: self.words(),
+            warnings,
+            glossary,
+            explains: self.explains,
+        };
+        let mut experiment = subject.experiment(&self.sampling)?;
+        for (name, library) in
+            allocators.iter().filter_map(|it| Some((it.name.clone(), it.library.as_ref()?)))
+        {
+            let version =
+                format!("{}, preloaded, hash {}", workload::file_name(library), hash_file(library)?);
+            experiment
+                .glossary
+                .values
+                .entry(matrix::ALLOCATOR.into())
+                .or_default()
+                .insert(name.clone(), "a preloaded library".into());
+            experiment.build.allocators.insert(name, version);
+        }
+        measure::run(&experiment, folder, scratch.path(), observer)
     }
 
     /// Without any variant named, a run takes the default matrix.
     pub(super) fn is_default(&self) -> bool {
-        self.contenders.is_empty() && self.choices.lists().iter().all(|list| list.asked.is_empty())
+        self.contenders.is_empty() && self.choices.are_none()
     }
 
     /// The command that asks for the same, without the paths of this machine.
@@ -58,13 +101,31 @@ impl Request {
         let mut words = vec!["gridrush bench".to_owned()];
         words.extend(self.files.iter().map(|file| quoted(&file.to_string_lossy())));
         for list in self.choices.lists().iter().filter(|list| !list.asked.is_empty()) {
-            words.push(format!("--{} {}", list.axis, list.asked.join(",")));
+            let library = |name: &String| {
+                self.choices.allocators.iter().find(|it| it.name == *name)?.library.as_deref()
+            };
+            let spelt = |name: &String| {
+                library(name)
+                    .map_or(name.clone(), |it| format!("{name}={}", quoted(&workload::file_name(it))))
+            };
+            words.push(format!(
+                "--{} {}",
+                list.axis,
+                list.asked.iter().map(spelt).collect::<Vec<_>>().join(",")
+            ));
         }
         for Contender { name, script } in &self.contenders {
             words.push(format!("--against {}={}", quoted(name), quoted(script.text())));
         }
         words.extend(self.baseline.iter().map(|name| format!("--baseline {}", quoted(name))));
         words.extend(self.scale.map(|scale| format!("--scale {scale}")));
+        if let Some(Sweep { family, sides }) = &self.sweep {
+            words.push(format!(
+                "--sweep {family} --sides {}",
+                sides.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
+            ));
+        }
+        words.extend(self.explains.then(|| "--explain".into()));
         words
     }
 }

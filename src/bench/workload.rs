@@ -1,50 +1,77 @@
 //! The datasets of a run, each with its reference answers.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use gridrush_engines::{AUTO, Scratch, TEXTBOOK, Variant};
+use gridrush_engines::{AUTO, Ends, Scratch, TEXTBOOK, Variant};
 use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
-use super::Request;
+use super::{Request, generated};
 use crate::batch::format::{Printer, Settings};
 use crate::batch::{self, Options, Sink};
-use crate::dataset::{JudgesText, SUITE, Standard};
+use crate::dataset::{JudgesText, write_for_judge};
 use crate::input::{self, Read, Source, Unobserved};
 
-/// The default matrix has many variants and a minute for them, so it takes this share of the suite.
-const DEFAULT_MATRIX_SCALE: f64 = 0.1;
+/// An excerpt takes the reference about this long, and fifty times that in simulation.
+const EXCERPT_TIME: Duration = Duration::from_millis(30);
 
-/// Solves the request's files, or the standard suite after writing it into `scratch`. With contenders, all programs get
-/// the judge's text of each file, which lasts as long as the second result.
+/// Solves the request's files, or the datasets that it makes in `scratch` for so many `threads`. With contenders, all programs
+/// get the judge's text of each file, which lasts as long as the second result.
 pub fn prepare(
     request: &Request,
+    threads: usize,
     scratch: &Path,
     mut note: impl FnMut(&str),
 ) -> Result<(Vec<Workload>, Vec<JudgesText>)> {
-    let mut paths = request.files.clone();
-    if paths.is_empty() {
-        let scale = request.scale.unwrap_or(if request.is_default() { DEFAULT_MATRIX_SCALE } else { 1.0 });
-        paths = SUITE.iter().map(|standard| generate(standard, scale, scratch)).collect::<Result<_>>()?;
+    let mut files: Vec<_> = request.files.iter().map(|path| (path.clone(), None)).collect();
+    if files.is_empty() {
+        files = generated::write(request, threads, scratch)?;
     }
-    paths.iter().try_for_each(|path| ensure_file(path))?;
-    let names = numbered(paths.iter().map(|path| file_name(path)));
-    let mut texts = Vec::new();
-    for (path, name) in paths.iter_mut().zip(&names).filter(|_| !request.contenders.is_empty()) {
-        let text = JudgesText::of(path, None)?;
-        if text.is_copy() {
-            note(&format!("all programs read a copy of {name} as plain text in the judge's format"));
+    files.iter().try_for_each(|(path, _)| ensure_file(path))?;
+    let names = numbered(files.iter().map(|(path, _)| file_name(path)));
+    let (mut workloads, mut texts) = (Vec::new(), Vec::new());
+    for ((mut path, side), name) in files.into_iter().zip(names) {
+        if !request.contenders.is_empty() {
+            let text = JudgesText::of(&path, None)?;
+            if text.is_copy() {
+                note(&format!("all programs read a copy of {name} as plain text in the judge's format"));
+            }
+            path = text.path.clone();
+            texts.push(text);
         }
-        *path = text.path.clone();
-        texts.push(text);
+        let mut workload = solve(&path, name, side)?;
+        if request.explains {
+            workload.excerpt =
+                Some(write_excerpt(&path, &workload, scratch.join(format!("excerpt-{}", workloads.len())))?);
+        }
+        workloads.push(workload);
     }
-    Ok((paths.iter().zip(names).map(|(path, name)| solve(path, name)).collect::<Result<_>>()?, texts))
+    Ok((workloads, texts))
+}
+
+/// Copies the first cases of a dataset, at least one.
+fn write_excerpt(dataset: &Path, workload: &Workload, excerpt: PathBuf) -> Result<PathBuf> {
+    let share = EXCERPT_TIME.div_duration_f64(workload.reference_time.unwrap_or_default()).min(1.0);
+    // A power of two stays the same from one sitting to the next, unless the machine's speed changes much.
+    let wanted = ((workload.dataset.cases.unwrap_or(1) as f64 * share) as u64).next_power_of_two();
+    let mut text = Vec::new();
+    input::read_cases(Source::file(dataset), None, &Unobserved, |case| {
+        if case.ends == Ends::Apart {
+            write_for_judge(case.problem, case.grid, &mut text).expect("a vector takes all that is written");
+        }
+        if case.number >= wanted && !text.is_empty() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    })?;
+    std::fs::write(&excerpt, text)
+        .with_context(|| format!("cannot write {}", excerpt.display()))
+        .map(|()| excerpt)
 }
 
 pub fn ensure_file(path: &Path) -> Result<()> {
@@ -52,19 +79,6 @@ pub fn ensure_file(path: &Path) -> Result<()> {
         && path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_file();
     ensure!(is_file, "{} is not a file, and has to be read many times", path.display());
     Ok(())
-}
-
-fn generate(standard: &Standard, scale: f64, folder: &Path) -> Result<PathBuf> {
-    // A second case gives a second thread something to do.
-    let scaled = Standard { cases: (standard.cases as f64 * scale).round().max(2.0) as u64, ..*standard };
-    let path = folder.join(standard.family);
-    let write = || {
-        let mut file = BufWriter::new(File::create(&path)?);
-        scaled.write(&mut file)?;
-        file.flush()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(path)
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -83,7 +97,7 @@ pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// The reference answers are those of the textbook engine.
-fn solve(path: &Path, name: String) -> Result<Workload> {
+fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
     let (mut answers, began) = (Vec::new(), Instant::now());
     let options =
         Options { variant: Variant { engine: TEXTBOOK, ..Variant::default() }, ..Options::default() };
@@ -93,9 +107,11 @@ fn solve(path: &Path, name: String) -> Result<Workload> {
     let reference_time = began.elapsed() * summary.workers.threads as u32;
     ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
     let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
-    let dataset = DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells) };
+    let dataset =
+        DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells), side };
     Ok(Workload {
         dataset,
+        excerpt: None,
         path: Some(std::path::absolute(path)?),
         expected: Expected::Answers(String::from_utf8(answers)?),
         reference_time: Some(reference_time),

@@ -31,5 +31,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (old, new) = (Journal::read(&args.old_dir)?, Journal::read(&args.new_dir)?);
     let comparison = Comparison::new(&old, &new)?;
     let gate = comparison.gate(args.fail_above);
-    conclude(&terminal::changes(&comparison, &gate), !new.failures.is_empty(), Some(&gate))
+    conclude(
+        &terminal::changes(&comparison, &gate, super::screen::width()),
+        !new.failures.is_empty(),
+        Some(&gate),
+    )
 }

@@ -5,13 +5,12 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 
 use super::output::Output;
-use super::values::{one_of, size};
+use super::values::{family, size};
 use super::{Outcome, progress};
 use crate::Generator;
 use crate::batch::shard::Shard;
 use crate::dataset::{self, Cases, Packing};
 use crate::input::Input;
-use gridrush_engines::family::families;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The kind of board; `gridrush list` describes them
-    #[arg(hide_possible_values = true, value_parser = one_of(&families().map(|(_, family)| family.name).collect::<Vec<_>>(), |name| name))]
+    #[arg(hide_possible_values = true, value_parser = family())]
     family: &'static str,
     /// How many cases to write
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]

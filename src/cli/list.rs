@@ -4,6 +4,7 @@ use super::Outcome;
 use crate::memory::ALLOCATORS;
 use gridrush_engines::family::families;
 use gridrush_engines::{Layout, PROBLEMS, TEXTBOOK};
+use gridrush_harness::report::wrapped;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,5 +33,9 @@ pub fn run(_args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn section(heading: &str, rows: impl Iterator<Item = (&'static str, impl std::fmt::Display)>) -> String {
-    rows.fold(format!("{heading}:\n"), |text, (name, about)| text + &format!("  {name:<18} {about}\n"))
+    let width = super::screen::width().unwrap_or(usize::MAX);
+    let heading = wrapped("", &format!("{heading}:"), width);
+    rows.fold(heading, |text, (name, about)| {
+        text + &wrapped(&format!("  {name:<18} "), &about.to_string(), width)
+    })
 }

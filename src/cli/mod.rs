@@ -19,6 +19,7 @@ mod inputs;
 mod measuring;
 mod output;
 mod progress;
+mod screen;
 mod values;
 mod variant;
 
@@ -49,7 +50,7 @@ enum Verb {
     Convert(convert::Args),
     Verify(verify::Args),
     Show(show::Args),
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Race(race::Args),
     #[command(hide = true)]
     Probe(probe::Args),
@@ -81,7 +82,7 @@ pub fn main() -> ExitCode {
         Verb::Convert(args) => convert::run(args),
         Verb::Verify(args) => verify::run(args),
         Verb::Show(args) => show::run(args),
-        Verb::Bench(args) => bench::run(args),
+        Verb::Bench(args) => bench::run(*args),
         Verb::Race(args) => race::run(args),
         Verb::Probe(args) => probe::run(args),
         Verb::Report(args) => report::run(args),
@@ -105,7 +106,7 @@ pub fn main() -> ExitCode {
 fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
     // Standard error has no buffer, and would take a system call for each piece of the message.
-    let _ = std::io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = std::io::stderr().write_all(screen::fit_message(message.to_string()).as_bytes());
 }
 
 /// Whoever read the output has had enough, as `head` does.

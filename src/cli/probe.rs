@@ -27,6 +27,11 @@ enum Job {
         #[command(flatten)]
         variant: VariantArgs,
     },
+    /// Put a variant's choices into effect, and fail unless they have taken
+    Check {
+        #[command(flatten)]
+        variant: VariantArgs,
+    },
     /// Count the lines of datasets
     Read {
         #[arg(long)]
@@ -42,6 +47,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         Job::Profile { cases, dataset, variant } => {
             serde_json::to_writer(io::stdout(), &bench::profile(&dataset, cases, variant.apply(None)?)?)?;
+        }
+        Job::Check { variant } => {
+            variant.apply(None)?;
+            variant.huge_pages.map_or(Ok(()), crate::memory::system::prove_huge_pages)?;
         }
         Job::Read { threads, datasets } => writeln!(io::stdout(), "{}", bench::read(&datasets, threads)?)?,
     }

@@ -52,7 +52,11 @@ pub fn run(args: Args) -> Result<Outcome> {
 
     let analysis = Analysis::new(&run);
     let page = out.map(|out| report::write(&analysis, &out)).transpose()?;
-    let outcome = conclude(&terminal::race(&analysis), !run.failures.is_empty(), analysis.gate.as_ref());
+    let outcome = conclude(
+        &terminal::race(&analysis, super::screen::width()),
+        !run.failures.is_empty(),
+        analysis.gate.as_ref(),
+    );
     page.inspect(|page| tell(format_args!("wrote {}", page.display())));
     outcome
 }

@@ -9,7 +9,7 @@ use gridrush_harness::report;
 
 /// Write a run's page, README and CSV again from its samples
 ///
-/// Each DIR gets index.html, README.md with its charts, and summary.csv. Given several runs, the folder that
+/// Each DIR gets index.html, README.md with its charts, comment.md and summary.csv. Given several runs, the folder that
 /// holds them all gets an index.html with the trend.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -32,7 +32,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         distinct(args.folders.iter().filter(|path| !(path.is_file() && path.ends_with("index.html"))));
     ensure!(!folders.is_empty(), "name the run's folder, not its page");
     ensure!(args.github_benchmark.is_none() || folders.len() == 1, "--github-benchmark takes one run");
-    let runs = folders.iter().map(|folder| Journal::read(folder)).collect::<Result<Vec<_>>>()?;
+    let mut runs = folders.iter().map(|folder| Journal::read(folder)).collect::<Result<Vec<_>>>()?;
+    // The first release stored no glossary.
+    for plan in runs.iter_mut().map(|run| &mut run.plan).filter(|plan| plan.format == 1) {
+        plan.glossary = crate::bench::glossary(&plan.variants, &plan.datasets);
+    }
     let analyses: Vec<_> =
         folders.iter().zip(&runs).map(|(folder, run)| (folder.as_path(), Analysis::new(run))).collect();
 
@@ -42,11 +46,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         let json = report::github_benchmark(&analyses[0].1)?;
         fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))?;
     }
+    // Each run's page links to the trend, if that lists it.
+    let trend = (analyses.len() > 1).then(|| report::write_trend(&analyses)).transpose()?;
     for (folder, analysis) in &analyses {
         tell(format_args!("wrote {}", report::write(analysis, folder)?.display()));
     }
-    if analyses.len() > 1 {
-        tell(format_args!("wrote {}", report::write_trend(&analyses)?.display()));
-    }
+    trend.inspect(|trend| tell(format_args!("wrote {}", trend.display())));
     Ok(Outcome::Done)
 }

@@ -1,13 +1,14 @@
 //! The values that the flags of several verbs accept.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridrush_engines::{PROBLEMS, Problem};
+use gridrush_engines::family::families;
+use gridrush_engines::{InstructionSet, PROBLEMS, Problem, instruction_sets};
 
 /// A parser for the rows of a table, by name.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     rows: &[T],
     name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
+) -> impl TypedValueParser<Value = T> + use<T> {
     let rows = rows.to_vec();
     PossibleValuesParser::new(rows.iter().map(|&row| name(row))).map(move |chosen| {
         *rows.iter().find(|&&row| name(row) == chosen).expect("clap accepts only the table's names")
@@ -16,6 +17,16 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 
 pub fn problem() -> impl TypedValueParser<Value = Problem> {
     one_of(&PROBLEMS, |descriptor| descriptor.name).map(|descriptor| descriptor.problem)
+}
+
+pub fn instruction_set(name: &str) -> Result<(&'static str, InstructionSet), String> {
+    let sets = instruction_sets();
+    let names = || sets.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ");
+    sets.iter().copied().find(|&(known, _)| known == name).ok_or_else(|| format!("this CPU has {}", names()))
+}
+
+pub fn family() -> impl TypedValueParser<Value = &'static str> {
+    one_of(&families().map(|(_, family)| family.name).collect::<Vec<_>>(), |name| name)
 }
 
 pub fn size(text: &str) -> Result<u64, &'static str> {

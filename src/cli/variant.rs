@@ -6,13 +6,12 @@ use anyhow::{Context, anyhow};
 
 use super::values::{self, one_of};
 use crate::batch::Options;
+use crate::bench::on_or_off;
 use crate::input::Io;
-use crate::memory::{self, Allocator};
-use gridrush_engines::{
-    AUTO, Buffers, InstructionSet, Layout, Problem, Variant, engine_names, instruction_sets,
-};
+use crate::memory::{self, Allocator, system};
+use gridrush_engines::{AUTO, Buffers, InstructionSet, Layout, Problem, Variant, engine_names};
 
-/// Holds the engines to one instruction set, for tests and comparisons.
+/// Does as `--simd`, which comes first.
 const INSTRUCTION_SET: &str = "GRIDRUSH_SIMD";
 
 #[derive(clap::Args)]
@@ -36,17 +35,30 @@ pub struct VariantArgs {
     /// Map files or read them [default: map whatever can be mapped]
     #[arg(long, value_name = "MODE", value_parser = one_of(Io::ALL, Io::name))]
     io: Option<Io>,
+    /// The engines' instruction set, such as avx2 [default: the best that this CPU has]
+    #[arg(long, value_name = "LEVEL", value_parser = values::instruction_set)]
+    simd: Option<(&'static str, InstructionSet)>,
+    /// Ask for transparent huge pages, or forbid them [default: as the system and the allocator choose]
+    #[arg(long, value_name = "MODE", value_parser = one_of(&[true, false], on_or_off))]
+    pub huge_pages: Option<bool>,
 }
 
 impl VariantArgs {
-    /// Checks the choices and puts them into effect. For another allocator, the process starts anew.
+    /// Checks the choices and puts them into effect. For another allocator or other pages, the process starts anew.
     pub fn apply(&self, problem: Option<Problem>) -> anyhow::Result<Options> {
         let Self { engine, layout, buffers, io, .. } = *self;
-        let variant =
-            Variant { engine, layout, buffers, instruction_set: instruction_set()?, ..Variant::default() };
+        let variant = Variant {
+            engine,
+            layout,
+            buffers,
+            instruction_set: self.instruction_set()?,
+            ..Variant::default()
+        };
         variant.check(problem).map_err(|reason| anyhow!(reason))?;
         match (self.allocator, std::env::var_os(memory::VARIABLE)) {
-            (Some(wanted), _) if wanted.name != memory::in_use().name => restart_with(wanted)?,
+            (Some(wanted), _) if wanted.name != memory::in_use().name => {
+                restart_with(memory::VARIABLE, wanted.name)?
+            }
             (None, Some(name)) => {
                 memory::allocator(&name.to_string_lossy())
                     .map_err(|reason| anyhow!(reason))
@@ -54,26 +66,36 @@ impl VariantArgs {
             }
             _ => {}
         }
+        if let Some(are_wanted) = self.huge_pages {
+            if std::env::var_os(system::HUGE_PAGES).is_none_or(|mode| mode != on_or_off(are_wanted)) {
+                restart_with(system::HUGE_PAGES, on_or_off(are_wanted))?;
+            }
+            system::check_huge_pages(are_wanted)?;
+        }
+        std::env::var_os(system::PRELOADED)
+            .map_or(Ok(()), |library| system::check_malloc(library.as_ref()))?;
         let threads = self.threads.and_then(NonZeroUsize::new);
         Ok(Options { threads, variant, io, problem, ..Options::default() })
     }
+
+    fn instruction_set(&self) -> anyhow::Result<InstructionSet> {
+        match (self.simd, std::env::var_os(INSTRUCTION_SET)) {
+            (Some((_, set)), _) => Ok(set),
+            (None, Some(name)) => Ok(values::instruction_set(&name.to_string_lossy())
+                .map_err(|why| anyhow!(why))
+                .context(INSTRUCTION_SET)?
+                .1),
+            (None, None) => Ok(InstructionSet::new()),
+        }
+    }
 }
 
-fn instruction_set() -> anyhow::Result<InstructionSet> {
-    let Some(wanted) = std::env::var_os(INSTRUCTION_SET) else { return Ok(InstructionSet::new()) };
-    let (names, sets): (Vec<_>, Vec<_>) = instruction_sets().into_iter().unzip();
-    let index = names.iter().position(|&name| wanted == name);
-    index
-        .map(|index| sets[index])
-        .with_context(|| format!("{INSTRUCTION_SET}: this CPU has {}", names.join(", ")))
-}
-
-fn restart_with(allocator: &Allocator) -> anyhow::Result<()> {
-    let failed = || format!("cannot restart with {}", allocator.name);
+fn restart_with(variable: &str, value: &str) -> anyhow::Result<()> {
+    let failed = || format!("cannot restart with {variable}={value}");
     // If the variable was not heeded once, a restart would go round for ever.
-    anyhow::ensure!(std::env::var_os(memory::VARIABLE).is_none_or(|name| name != allocator.name), failed());
+    anyhow::ensure!(std::env::var_os(variable).is_none_or(|old| old != value), failed());
     let mut again = std::process::Command::new(std::env::current_exe().with_context(failed)?);
-    again.args(std::env::args_os().skip(1)).env(memory::VARIABLE, allocator.name);
+    again.args(std::env::args_os().skip(1)).env(variable, value);
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut again)).with_context(failed);
     #[cfg(not(unix))]

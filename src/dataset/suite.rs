@@ -1,9 +1,5 @@
 //! The standard suite: the datasets that a benchmark runs on when it is given none.
 
-use std::io::{self, Write};
-
-use super::{Packing, write};
-
 /// One dataset of the suite. It takes a textbook solver about a tenth of a second.
 #[derive(Clone, Copy, Debug)]
 pub struct Standard {
@@ -23,26 +19,22 @@ pub static SUITE: &[Standard] = &[
     Standard { family: "maze-small", seed: 1, cases: 20_000 },
 ];
 
-impl Standard {
-    /// Writes the bytes that `gridrush generate FAMILY --seed SEED --cases CASES` does.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let generator = crate::Generator::new(self.family, self.seed).map_err(io::Error::other)?;
-        write((&generator, 0..self.cases), true, Packing::Plain, out, &mut |_| {})
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::io;
+
     use xxhash_rust::xxh3::xxh3_64;
 
     use super::*;
     use crate::batch::format::{Printer, Settings};
     use crate::batch::{self, Options, Sink};
+    use crate::dataset::{Packing, write};
     use crate::input::Source;
 
     fn manifest_row(standard: &Standard) -> anyhow::Result<String> {
         let (mut data, mut answers) = (Vec::new(), Vec::new());
-        standard.write(&mut data)?;
+        let generator = crate::Generator::new(standard.family, standard.seed)?;
+        write((&generator, 0..standard.cases), true, Packing::Plain, &mut data, &mut |_| {})?;
         let (bytes, data_hash) = (data.len(), xxh3_64(&data));
         let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
         batch::run(vec![Source::reader("suite", io::Cursor::new(data))], &Options::default(), &mut printer)?;

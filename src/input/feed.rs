@@ -53,6 +53,7 @@ impl Parcel {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is returned and matched at once, and never stored")]
 pub enum Next {
     Parcel(Parcel),
     /// A pipe has gone quiet; ask again.

@@ -1,6 +1,7 @@
 //! The binary's allocators. The library sets no allocator.
 
 mod switch;
+pub mod system;
 mod table;
 
 pub use switch::{Switch, VARIABLE, counts, in_use, start_counting};

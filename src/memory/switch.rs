@@ -10,6 +10,7 @@ use std::ffi::CStr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
+use super::system;
 use super::table::{ALLOCATORS, Allocator};
 
 /// Names the allocator. A name that is not in the table leaves the default, and `main` reports it.
@@ -32,6 +33,7 @@ pub fn in_use() -> &'static Allocator {
 
 #[cold]
 fn choose() -> &'static Allocator {
+    system::set_up();
     // SAFETY: the name is a C string, and `getenv` gives null or another, which stays valid because this
     // program never changes its environment. `std::env` would allocate.
     let wanted = unsafe { libc::getenv(C_VARIABLE.as_ptr()).as_ref().map(|value| CStr::from_ptr(value)) };
@@ -73,17 +75,17 @@ pub struct Switch;
 unsafe impl GlobalAlloc for Switch {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        unsafe { backend_for(layout.size()).alloc(layout) }
+        system::advise(unsafe { backend_for(layout.size()).alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        unsafe { backend_for(layout.size()).alloc_zeroed(layout) }
+        system::advise(unsafe { backend_for(layout.size()).alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         // SAFETY: the block came from this same backend.
-        unsafe { backend_for(new_size).realloc(block, layout, new_size) }
+        system::advise(unsafe { backend_for(new_size).realloc(block, layout, new_size) }, new_size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

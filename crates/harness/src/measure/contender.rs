@@ -58,7 +58,7 @@ fn can_run(word: &str) -> bool {
 impl Contender {
     pub fn program(&self) -> Program {
         let variant = Variant { name: self.name.clone(), role: self.role(), skips: Vec::new() };
-        Program { variant, timed: Invocation::script(self.script.clone()), profiled: None }
+        Program { variant, timed: Invocation::script(self.script.clone()), profiled: None, simulated: None }
     }
 
     fn role(&self) -> Role {

@@ -21,7 +21,8 @@ const KEPT: [&str; 11] = [
     "USERPROFILE",
 ];
 /// Variables with one of these in their name would change what is measured.
-const TUNING: [&str; 5] = ["GRIDRUSH_ALLOCATOR", "GRIDRUSH_SIMD", "MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
+const TUNING: [&str; 6] =
+    ["GRIDRUSH_ALLOCATOR", "GRIDRUSH_HUGE_PAGES", "GRIDRUSH_SIMD", "MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
 /// Those that start with one of these tell a language where its libraries are.
 const LIBRARIES: [&str; 12] = [
     "PYTHONPATH",

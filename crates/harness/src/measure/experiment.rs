@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Environment, Expected};
 use crate::command::Script;
-use crate::record::{Axis, Build, DatasetInfo, Goal, Machine, Timing, Variant};
+use crate::record::{Axis, Build, DatasetInfo, Glossary, Goal, Machine, Timing, Variant};
 
 /// Tells a script where the measuring binary is.
 pub(super) const BINARY_VARIABLE: &str = "GRIDRUSH";
@@ -39,6 +39,9 @@ pub struct Experiment {
     pub machine: Machine,
     pub build: Build,
     pub warnings: Vec<String>,
+    pub glossary: Glossary,
+    /// Whether to count instructions and misses, by simulation if need be.
+    pub explains: bool,
 }
 
 /// A variant, and how it is started.
@@ -48,6 +51,8 @@ pub struct Program {
     pub timed: Invocation,
     /// Prints a [`Profile`](crate::record::Profile) as JSON, given the number of cases and the dataset.
     pub profiled: Option<Invocation>,
+    /// The same as `timed` in a single process, which cachegrind can follow.
+    pub simulated: Option<Invocation>,
 }
 
 /// A dataset, with what a right program prints for it.
@@ -55,6 +60,8 @@ pub struct Workload {
     pub dataset: DatasetInfo,
     /// `None` for programs that take no input.
     pub path: Option<PathBuf>,
+    /// As much of its start as can be simulated in a few seconds.
+    pub excerpt: Option<PathBuf>,
     pub expected: Expected,
     /// How long a plain program takes for it on one thread. Without this or a time-out, there is no limit.
     pub reference_time: Option<Duration>,
@@ -99,6 +106,20 @@ impl Invocation {
             format!("\"${BINARY_VARIABLE}\"")
         };
         Self { command: Kind::Script(Script::new(format!("{binary} {} {{}}", arguments.join(" ")))), ..self }
+    }
+
+    /// Runs it without a dataset in the environment that samples get, and fails with what it says.
+    pub fn check(&self, binary: &Path, environment: Environment) -> anyhow::Result<()> {
+        let mut process = self.process(binary, &[])?;
+        environment.apply(&mut process);
+        let output = process.envs(self.variables.clone()).output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        let reason = said
+            .lines()
+            .last()
+            .map_or_else(|| output.status.to_string(), |line| line.trim_start_matches("error: ").into());
+        anyhow::ensure!(output.status.success(), "{reason}");
+        Ok(())
     }
 
     /// The process, without its variables. A script gets the first of the `operands` as its dataset.

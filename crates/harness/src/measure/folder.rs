@@ -59,14 +59,23 @@ fn ensure_same(earlier: &Plan, now: &Plan) -> Result<()> {
         now.variants.iter().zip(&earlier.variants).find(|(a, b)| a.name == b.name && a != b);
     let change = if now.build.hash != earlier.build.hash {
         "the gridrush binary has changed".to_owned()
+    } else if now.variants == earlier.variants && now.build.allocators != earlier.build.allocators {
+        "an allocator's library has changed".to_owned()
     } else if let Some(change) = now.machine.changes_since(&earlier.machine).first() {
         format!("the machine has changed: {change}")
     } else if let Some((dataset, _)) = changed_dataset {
         format!("the dataset {} has changed", dataset.name)
     } else if let Some((variant, _)) = changed_variant.filter(|(variant, _)| variant.is_contender()) {
         format!("the command of {}, or a file that it names, has changed", variant.name)
-    } else if (&now.datasets, &now.variants, now.timing, now.ignores_output, now.seed)
-        != (&earlier.datasets, &earlier.variants, earlier.timing, earlier.ignores_output, earlier.seed)
+    } else if (&now.datasets, &now.variants, now.timing, now.ignores_output, now.explains, now.seed)
+        != (
+            &earlier.datasets,
+            &earlier.variants,
+            earlier.timing,
+            earlier.ignores_output,
+            earlier.explains,
+            earlier.seed,
+        )
     {
         format!("the arguments differ from those of the run, which was `{}`", earlier.command)
     } else {

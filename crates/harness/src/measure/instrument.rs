@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::turns::{Rules, Survey};
-use crate::record::{DatasetInfo, Profile, Remark, Usage, Variant};
+use crate::record::{DatasetInfo, Profile, Remark, Simulated, Usage, Variant};
 
 /// One process: a variant on so many copies of a dataset.
 #[derive(Clone, Copy)]
@@ -35,6 +35,11 @@ pub trait Instrument {
 
     /// Gives `None` for a program that cannot profile itself.
     fn profile(&mut self, task: Task) -> Result<Option<Attempt<Profile>>>;
+
+    /// Gives `None` for a program that cannot be simulated.
+    fn simulate(&mut self, _task: Task) -> Result<Option<Simulated>> {
+        Ok(None)
+    }
 
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>>;
 

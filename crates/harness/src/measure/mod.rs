@@ -7,6 +7,7 @@
 //!                                  └─▶ turns: two programs, a few milliseconds at a time
 //! ```
 
+mod cachegrind;
 mod contender;
 mod environment;
 mod experiment;
@@ -68,6 +69,8 @@ pub fn run(
         warnings: experiment.warnings.clone(),
         axes: experiment.axes.clone(),
         configured_command: experiment.configured_command.clone(),
+        glossary: experiment.glossary.clone(),
+        explains: experiment.explains,
     };
     let mut journal = folder.open(plan)?;
     schedule::carry_out(&mut journal, &mut Sampler::new(experiment, scratch), observer)?;

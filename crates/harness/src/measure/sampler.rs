@@ -13,15 +13,17 @@ use super::instrument::{Attempt, Fault, Instrument, Task};
 use super::launch::Job;
 use super::output::FirstOutput;
 use super::turns::{self, Rules, Survey, Watched};
-use super::{Environment, Experiment, Invocation, Program, Workload, privacy};
+use super::{Environment, Experiment, Invocation, Program, Workload, cachegrind, privacy};
 use crate::command::{self, Finished, Limits};
-use crate::record::{Profile, Remark, Role, Usage, plain_text};
+use crate::record::{Profile, Remark, Role, Simulated, Usage, plain_text};
 
 /// Unless told otherwise, a process gets a minute, or this many times as long as the reference.
 const TIMEOUT_FACTOR: u32 = 50;
 
 /// The loader says this when `LD_PRELOAD` fails, and then runs the program as if nothing had happened.
 const PRELOAD_FAILURE: &str = "cannot be preloaded";
+
+const LONGEST_SIMULATION: Duration = Duration::from_secs(600);
 
 const CANNOT_RUN: &str = "cannot run a process to measure";
 
@@ -149,6 +151,21 @@ impl Instrument for Sampler<'_> {
             variant,
             ..serde_json::from_str(&io::read_to_string(finished.output)?)?
         })))
+    }
+
+    fn simulate(&mut self, task: Task) -> Result<Option<Simulated>> {
+        let (Experiment { binary, environment, .. }, (workload, program)) =
+            (self.experiment, self.find(task)?);
+        let Some((invocation, excerpt)) = program.simulated.as_ref().zip(workload.excerpt.clone()) else {
+            return Ok(None);
+        };
+        let mut process = invocation.process(binary, &[excerpt])?;
+        process.envs(invocation.variables.clone());
+        let (limits, file) = (
+            workload.expected.limits(1, LONGEST_SIMULATION),
+            self.usage_file.with_file_name("cachegrind.out"),
+        );
+        cachegrind::simulate(&process, *environment, limits, &file).map(Some).context(CANNOT_RUN)
     }
 
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {

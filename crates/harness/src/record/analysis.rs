@@ -3,7 +3,7 @@
 //! The risk of an error is held for each question apart: a ranking, the values of an axis, and the gate.
 
 use super::ratios::Cost;
-use super::{Check, Gate, Plan, Question, Ranking, Ratios, Row, Run, Variant, Verdict, question};
+use super::{Check, Gate, Plan, Question, Ranking, Ratio, Ratios, Row, Run, Variant, Verdict, question};
 
 /// The rankings and answers of one run.
 pub struct Analysis<'run> {
@@ -22,7 +22,7 @@ impl<'run> Analysis<'run> {
             run,
             overall: Ranking::new(&ratios, datasets.iter().collect()),
             by_dataset: datasets.iter().map(|dataset| Ranking::new(&ratios, vec![dataset])).collect(),
-            questions: question::ask(&ratios),
+            questions: question::ask(&ratios, &datasets.iter().collect::<Vec<_>>()),
             gate: None,
             ratios,
         };
@@ -33,6 +33,21 @@ impl<'run> Analysis<'run> {
     /// The overall ranking, then one for each dataset unless there is only one.
     pub fn rankings(&self) -> impl Iterator<Item = &Ranking<'run>> {
         std::iter::once(&self.overall).chain(self.by_dataset.iter().filter(|_| self.by_dataset.len() > 1))
+    }
+
+    /// The questions as they are answered on one ranking's datasets.
+    pub fn questions_on(&self, ranking: &Ranking<'run>) -> Vec<Question<'run>> {
+        question::ask(&self.ratios, &ranking.datasets)
+    }
+
+    /// The speed-up of one variant over another, as one of so many `comparisons` that share a risk.
+    pub fn speedup(&self, ranking: &Ranking, ends: [&Variant; 2], comparisons: usize) -> Option<Ratio> {
+        Some(
+            self.ratios
+                .pooled(&ranking.datasets, ends, Cost::Time)
+                .estimate()?
+                .interval(self.run.risk(comparisons)),
+        )
     }
 
     /// The variants that cannot be told from the overall winner.

@@ -66,6 +66,12 @@ impl Axis {
         phrase != value && phrase.ends_with('s')
     }
 
+    /// Whether it is one of the fine choices that a report leads with. The program and the threads are worth far more, but
+    /// hold no surprise.
+    pub fn leads(&self) -> bool {
+        !matches!(self.usage, Some(AxisUse::Program | AxisUse::Scaling))
+    }
+
     pub(super) fn has_plain_name(&self) -> bool {
         self.name.starts_with(|char: char| char.is_ascii_lowercase())
             && self.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))

@@ -12,6 +12,7 @@ pub enum Entry {
     Pairing(Pairing),
     Turns(Turns),
     Profile(Profile),
+    Simulation(Simulation),
     Failure(Failure),
     Remark(Remark),
     Progress(Progress),
@@ -185,6 +186,24 @@ pub struct Profile {
     pub case_p50_ns: u64,
     pub case_p99_ns: u64,
     pub case_max_ns: u64,
+}
+
+/// A run under cachegrind on the start of a dataset, for a machine without hardware counters.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Simulation {
+    pub dataset: String,
+    pub variant: String,
+    #[serde(flatten)]
+    pub result: Simulated,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Simulated {
+    /// The cache misses are those of data in the first level.
+    Counts { instructions: u64, cache_misses: u64, branch_misses: u64 },
+    /// Why there are none: a clause that follows "because".
+    Obstacle(String),
 }
 
 /// A wrong answer, a crash or a time-out, which puts the variant out of the whole run.

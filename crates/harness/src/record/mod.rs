@@ -29,15 +29,15 @@ pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};
 pub use comparison::{Change, Comparison};
 pub use entry::{
-    Cores, Counters, Entry, Failure, Method, Pairing, Profile, Progress, Rates, Remark, Sample, Share, Turns,
-    Usage,
+    Cores, Counters, Entry, Failure, Method, Pairing, Profile, Progress, Rates, Remark, Sample, Share,
+    Simulated, Simulation, Turns, Usage,
 };
 pub use gate::{Check, Gate, Ruling};
 pub use goal::{Goal, Length, Stop, Timing};
 pub use journal::{Journal, plain_text};
-pub use plan::{Build, DatasetInfo, FORMAT, Machine, Plan, Role, Variant, distinct};
+pub use plan::{Build, DatasetInfo, FORMAT, Glossary, Machine, Plan, Role, Variant, distinct};
 pub use question::{Effect, Question};
 pub use ranking::{Ranking, Row};
 pub use ratios::{CrossCheck, Pair, Ratios};
 pub use run::Run;
-pub use stats::{Ratio, Verdict};
+pub use stats::{Ratio, Verdict, geometric_mean};

@@ -39,6 +39,22 @@ pub struct Plan {
     /// The command that the settings are flags of.
     #[serde(default = "implied_command", skip_serializing_if = "is_implied")]
     pub configured_command: String,
+    #[serde(default)]
+    pub glossary: Glossary,
+    /// Whether the report is to say why variants differ.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub explains: bool,
+}
+
+/// What a stranger needs to be told about a run's names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Glossary {
+    /// What the programs do, in a sentence or two.
+    pub about: String,
+    /// What each axis chooses, and what each of its values is.
+    pub axes: BTreeMap<String, String>,
+    pub values: BTreeMap<String, BTreeMap<String, String>>,
+    pub datasets: BTreeMap<String, String>,
 }
 
 /// The first release stored no command, and always measured this one.
@@ -148,6 +164,17 @@ impl Machine {
         ]
     }
 
+    /// The caches that hold data, each with its size in bytes.
+    pub fn data_caches(&self) -> Vec<(&str, f64)> {
+        let caches =
+            self.caches.iter().flat_map(|all| all.split(", ")).filter_map(|cache| cache.split_once(' '));
+        let bytes = |size: &str| Some(size.strip_suffix('K')?.parse::<f64>().ok()? * 1024.0);
+        caches
+            .filter(|(name, _)| !name.ends_with('i'))
+            .filter_map(|(name, size)| Some((name.trim_end_matches('d'), bytes(size)?)))
+            .collect()
+    }
+
     /// One phrase for each lasting fact that has changed since `earlier`.
     pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
         let changed = earlier.facts().into_iter().zip(self.facts()).filter(|(old, new)| old != new);
@@ -176,6 +203,9 @@ pub struct DatasetInfo {
     /// The number of cases and of their cells, where the dataset has such things.
     pub cases: Option<u64>,
     pub cells: Option<u64>,
+    /// The side of its boards, if it is one step of a sweep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<u32>,
 }
 
 /// One program with one set of options.

@@ -29,8 +29,8 @@ pub struct Effect<'run> {
     pub rounds: usize,
 }
 
-/// Every question that the run can answer.
-pub fn ask<'run>(ratios: &Ratios<'run>) -> Vec<Question<'run>> {
+/// Every question that the run can answer on these datasets.
+pub fn ask<'run>(ratios: &Ratios<'run>, datasets: &[&'run DatasetInfo]) -> Vec<Question<'run>> {
     let run = ratios.run;
     let working =
         || run.plan.variants.iter().filter(|it| !run.has_failed(it) && !run.plan.has_debug_allocator(it));
@@ -39,7 +39,7 @@ pub fn ask<'run>(ratios: &Ratios<'run>) -> Vec<Question<'run>> {
         let context_of = |variant| context(&run.plan, axis, variant);
         for context in distinct(working().map(context_of)) {
             let variants: Vec<_> = working().filter(|variant| context_of(variant) == context).collect();
-            questions.extend(Question::new(ratios, axis, context, &variants));
+            questions.extend(Question::new((ratios, datasets), axis, context, &variants));
         }
     }
     questions
@@ -47,7 +47,7 @@ pub fn ask<'run>(ratios: &Ratios<'run>) -> Vec<Question<'run>> {
 
 impl<'run> Question<'run> {
     fn new(
-        ratios: &Ratios<'run>,
+        (ratios, datasets): (&Ratios<'run>, &[&'run DatasetInfo]),
         axis: &'run Axis,
         context: Vec<(&'run Axis, &'run str)>,
         among: &[&'run Variant],
@@ -71,7 +71,7 @@ impl<'run> Question<'run> {
         let risk = ratios.run.risk(compared.len());
         let mut effects: Vec<Effect> = compared
             .into_iter()
-            .filter_map(|(value, pairs)| Effect::new(ratios, value, pairs, risk))
+            .filter_map(|(value, pairs)| Effect::new((ratios, datasets), value, pairs, risk))
             .collect();
         effects.sort_by(|a, b| b.speedup.value.total_cmp(&a.speedup.value));
         (!effects.is_empty()).then_some(Self { axis, context, reference, effects })
@@ -80,13 +80,13 @@ impl<'run> Question<'run> {
 
 impl<'run> Effect<'run> {
     fn new(
-        ratios: &Ratios<'run>,
+        (ratios, datasets): (&Ratios<'run>, &[&'run DatasetInfo]),
         value: &'run str,
         pairs: Vec<[&'run Variant; 2]>,
         risk: f64,
     ) -> Option<Self> {
         let on = |dataset| Series::pool(pairs.iter().map(|&ends| ratios.speedups(dataset, ends, Cost::Time)));
-        let datasets = ratios.run.plan.datasets.iter();
+        let datasets = datasets.iter().copied();
         let pooled = Series::pool(datasets.clone().map(on));
         let by_dataset =
             datasets.filter_map(|dataset| Some((dataset, on(dataset).estimate()?.value()))).collect();

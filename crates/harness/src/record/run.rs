@@ -10,7 +10,7 @@ use super::series::Series;
 use super::stats::{RISK, RISK_WITH_EARLY_STOP};
 use super::{
     Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Pairing, Plan, Profile, Progress, Remark,
-    Sample, Settings, Turns, Variant,
+    Sample, Settings, Simulated, Turns, Variant,
 };
 
 /// A plan with the entries that have been recorded so far, all consistent with it.
@@ -36,6 +36,7 @@ pub struct Results {
     pub turns: BTreeMap<u32, Turns>,
     pub pairing: Option<Pairing>,
     pub profile: Option<Profile>,
+    pub simulated: Option<Simulated>,
 }
 
 impl Run {
@@ -85,6 +86,7 @@ impl Run {
                 let results = self.results_mut(&profile.dataset, &profile.variant)?;
                 results.profile = Some(profile);
             }
+            Entry::Simulation(it) => self.results_mut(&it.dataset, &it.variant)?.simulated = Some(it.result),
             Entry::Failure(failure) => {
                 self.results_mut(&failure.dataset, &failure.variant)?;
                 self.failures.push(failure);
@@ -134,6 +136,13 @@ impl Run {
         }
         (self.plan.goal, self.plan.command) = (goal, command);
         Ok(())
+    }
+
+    /// Whether the machine has counted instructions and misses for any sample.
+    pub fn has_counters(&self) -> bool {
+        let mut samples =
+            self.results.values().flat_map(BTreeMap::values).flat_map(|results| results.samples.values());
+        samples.any(|sample| sample.usage.counters.is_some())
     }
 
     pub fn has_failed(&self, variant: &Variant) -> bool {

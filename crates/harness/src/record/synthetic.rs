@@ -6,7 +6,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::*;
 
 /// A plan with a control and a read limit. A variant is written `engine/layout/allocator/buffers/io/threads`,
-/// where any part may be empty or left off, and a contender `@name`.
+/// where any part may be empty or left off, and a contender `@name`. A dataset that is named by a number is
+/// that side of a sweep.
 pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
     let dataset = |&name: &&str| DatasetInfo {
         name: name.to_owned(),
@@ -14,6 +15,7 @@ pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
         bytes: 1_000_000,
         cases: Some(100),
         cells: Some(900_000),
+        side: name.parse().ok(),
     };
     let role = |name: &str| match name.strip_prefix('@') {
         Some(command) => Role::Contender { command: command.to_owned(), hash: String::new() },
@@ -42,6 +44,8 @@ pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
         warnings: Vec::new(),
         axes: Axis::implied(),
         configured_command: plan::implied_command(),
+        glossary: Glossary::default(),
+        explains: false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::number::{figure, finding, interval, times};
 use super::shortlist;
-use crate::record::{Analysis, Plan, Ranking, Row};
+use crate::record::{Analysis, Plan, Ranking, Row, Run};
 
 /// One number about a row.
 pub struct Column {
@@ -75,12 +75,27 @@ pub const COLUMNS: &[Column] = {
 pub struct Table {
     pub headings: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
+    /// The unrounded number behind each cell, for sorting. A table that is never sorted has none.
+    pub values: Vec<Vec<Option<f64>>>,
 }
 
 impl Table {
     /// Whether a column holds words. The rest hold numbers, and are aligned to the right.
     pub fn is_wordy(heading: &str) -> bool {
         matches!(heading, "Variant" | "Dataset" | "Verdict")
+    }
+
+    /// Whether the best values of a column are its highest.
+    pub fn is_best_high(heading: &str) -> bool {
+        heading.ends_with("/s") || matches!(heading, "Speed-up" | "95% interval")
+    }
+
+    /// A row's cells, each with the number that it sorts by.
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = (&str, Option<f64>)> {
+        let value = move |column: usize| {
+            self.values.get(row)?.get(column).copied()?.filter(|value| value.is_finite())
+        };
+        self.rows[row].iter().enumerate().map(move |(column, text)| (text.as_str(), value(column)))
     }
 
     /// The [`shortlist`] of the overall ranking, and what it leaves out.
@@ -95,22 +110,53 @@ impl Table {
         let has_values = |column: &Column| ranking.rows.iter().any(|row| (column.value)(row).is_some());
         let columns: Vec<_> =
             COLUMNS.iter().filter(|column| column.detail <= detail && has_values(column)).collect();
-        let cells = |rank: String, row: &Row| {
+        let cells = |rank: Option<usize>, row: &Row| {
             let speedup = row.speedup.map(|speedup| [times(speedup.value), interval(speedup)]);
             let unit = if row.variant == plan.baseline() { times(1.0) } else { String::new() };
             let [speedup, interval] = speedup.unwrap_or([unit, String::new()]);
             let verdict = row.speedup.map_or_else(|| verdict(plan, row).to_owned(), finding);
-            let words = [rank, row.variant.name.clone(), speedup, interval, verdict];
-            let numbers = columns.iter().map(|column| (column.value)(row).map(figure).unwrap_or_default());
-            words.into_iter().chain(numbers).collect()
+            let words = [
+                rank.map(|rank| rank.to_string()).unwrap_or_default(),
+                row.variant.name.clone(),
+                speedup,
+                interval,
+                verdict,
+            ];
+            let unit = (row.variant == plan.baseline()).then_some(1.0);
+            let [value, low] =
+                [row.speedup.map(|it| it.value).or(unit), row.speedup.map(|it| it.low).or(unit)];
+            let numbers = columns.iter().map(|column| (column.value)(row));
+            let texts =
+                words.into_iter().chain(numbers.clone().map(|number| number.map(figure).unwrap_or_default()));
+            (
+                texts.collect(),
+                [rank.map(|rank| rank as f64), None, value, low, None].into_iter().chain(numbers).collect(),
+            )
         };
 
         let mut headings = vec!["#", "Variant", "Speed-up", "95% interval", "Verdict"];
         headings.extend(columns.iter().map(|column| column.heading));
-        let unranked = ranking.control.iter().chain(&ranking.read_limit).map(|row| cells(String::new(), row));
-        let rows = ranked.iter().map(|(rank, row)| cells(rank.to_string(), row)).chain(unranked).collect();
-        Self { headings, rows }
+        let unranked = ranking.control.iter().chain(&ranking.read_limit).map(|row| cells(None, row));
+        let (rows, values) = ranked.iter().map(|&(rank, row)| cells(Some(rank), row)).chain(unranked).unzip();
+        Self { headings, rows, values }
     }
+}
+
+/// Why some of the columns are blank in the CSV, and blank or left out on the page.
+pub fn blank_reasons(run: &Run) -> Vec<&'static str> {
+    let is_linux = run.plan.machine.os == "linux";
+    let reasons = [
+        (!is_linux, "Memory, CPU time, page faults and hardware counts are measured only on Linux."),
+        (
+            is_linux && !run.has_counters(),
+            "There are no counts of instructions, cycles and misses, because this machine has no hardware counters that may be read.",
+        ),
+        (
+            true,
+            "Allocations and the split of time are known only for gridrush’s own variants. They and the other counts are shown for one dataset at a time.",
+        ),
+    ];
+    reasons.into_iter().filter(|&(holds, _)| holds).map(|(_, reason)| reason).collect()
 }
 
 /// The words of the CSV, which programs rely on.

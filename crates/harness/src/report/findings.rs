@@ -1,59 +1,192 @@
 //! What a run found, in plain sentences.
 
-use super::number::{figure, interval, list, noise, percent, times};
-use super::{caveats, gate, race, timing};
-use crate::record::{Analysis, Axis, AxisUse, Question, Ranking, Ratio, Row, Verdict};
+use super::choices::{self, clause};
+use super::number::{count, figure, interval, list, times};
+use super::{caveats, gate, race, sweep, timing};
+use crate::record::{Analysis, Axis, AxisUse, Plan, Question, Ranking, Ratio, Role, Row, Verdict, distinct};
 
 /// The words with which every format opens.
 pub struct Findings {
     pub headline: String,
-    /// How fast the winner is, and how surely it won.
+    /// What the programs do, and what was compared.
+    pub introduction: String,
+    /// Which variant is the fastest, by how much and how surely.
     pub summary: String,
     /// The gate's ruling, if the run has a gate.
     pub gate: Option<String>,
     /// Failures, and reasons for doubt.
     pub caveats: Vec<String>,
+    /// The contenders and the choices, the fine ones first.
     pub answers: Vec<Answer>,
+    /// The datasets, the noise and the timing.
+    pub background: Vec<Answer>,
 }
 
 pub struct Answer {
     pub topic: String,
-    pub sentences: Vec<String>,
+    pub lines: Vec<Line>,
+    /// What the topic is, and what each name in it stands for.
+    pub about: String,
+    pub terms: Vec<(String, String)>,
+}
+
+pub struct Line {
+    /// What to pick, or nothing.
+    pub advice: String,
+    pub text: String,
+}
+
+impl Answer {
+    fn of_sentences(topic: &str, sentences: impl IntoIterator<Item = String>) -> Self {
+        let lines = sentences.into_iter().map(|text| Line { advice: String::new(), text }).collect();
+        Self { topic: topic.into(), lines, about: String::new(), terms: Vec::new() }
+    }
+
+    /// Its lines as plain text.
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        self.lines.iter().map(|line| format!("{} {}", line.advice, line.text).trim_start().to_owned())
+    }
 }
 
 impl Findings {
     pub fn new(analysis: &Analysis) -> Self {
-        let about = |axis: &Axis| {
-            let questions = analysis.questions.iter().filter(|question| question.axis == axis);
-            Answer { topic: axis.topic.clone(), sentences: questions.map(answer).collect() }
-        };
-        let contenders = analysis.overall.rows.iter().filter_map(|row| contender(analysis, row));
-        let mut answers = vec![match analysis.run.plan.is_race() {
-            true => Answer { topic: "Commands".into(), sentences: race::sentences(analysis) },
-            false => Answer { topic: "Contenders".into(), sentences: contenders.collect() },
-        }];
-        answers.extend(analysis.run.plan.axes.iter().map(about));
-        answers.push(Answer { topic: "Noise".into(), sentences: control(analysis).into_iter().collect() });
-        answers.push(Answer { topic: "Timing".into(), sentences: timing::sentences(analysis) });
-        answers.retain(|answer| !answer.sentences.is_empty());
+        let plan = &analysis.run.plan;
+        let mut answers = answers(analysis, &analysis.overall, &analysis.questions);
+        answers.iter_mut().for_each(|answer| explain_terms(plan, answer));
+        let sizes =
+            Some(Answer::of_sentences("Size", sweep::sentences(analysis))).filter(|it| !it.lines.is_empty());
+        answers.splice(..0, sizes);
+        let terms = plan
+            .datasets
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), plan.glossary.datasets.get(&it.name)?.clone())));
+        let mut background = vec![
+            Answer { terms: terms.collect(), ..Answer::of_sentences("Datasets", None) },
+            Answer::of_sentences("Noise", control(&analysis.overall)),
+            Answer::of_sentences("Timing", timing::sentences(analysis)),
+        ];
+        background.retain(|answer| !(answer.lines.is_empty() && answer.terms.is_empty()));
+
+        let (picks, leader) = (
+            choices::headline(analysis).filter(|_| !plan.variants.iter().any(|it| it.is_contender())),
+            leader(analysis),
+        );
         Self {
-            headline: headline(analysis),
-            summary: summary(analysis),
+            summary: if picks.is_some() { format!("{leader}. ") } else { String::new() } + &summary(analysis),
+            headline: picks.unwrap_or(leader),
+            introduction: introduction(plan),
             gate: analysis.gate.as_ref().map(gate::ruling),
             caveats: caveats::all(analysis),
             answers,
+            background,
         }
     }
 }
 
-/// The choices that a question holds fixed: `textbook and fresh buffers`.
-pub fn setting(question: &Question) -> Option<String> {
-    let phrases = question.context.iter().map(|&(axis, value)| axis.phrase(value));
-    (!question.context.is_empty()).then(|| list(phrases))
+/// What one dataset's view finds.
+pub fn on_dataset(analysis: &Analysis, ranking: &Ranking) -> Vec<Answer> {
+    let plan = &analysis.run.plan;
+    let about = ranking.only_dataset().and_then(|dataset| plan.glossary.datasets.get(&dataset.name));
+    let leader = match best_sure_lead(ranking) {
+        Some((row, lead)) => format!(
+            "{} {}, at {} the baseline’s speed ({}).",
+            row.variant.name,
+            pace(analysis, row),
+            times(lead.value),
+            interval(lead)
+        ),
+        None => "Nothing measurably beats the baseline here.".into(),
+    };
+    let opening = [
+        Answer::of_sentences("Dataset", about.map(|it| format!("{it}."))),
+        Answer::of_sentences("Fastest", Some(leader)),
+    ];
+    let rest = answers(analysis, ranking, &analysis.questions_on(ranking))
+        .into_iter()
+        .chain([Answer::of_sentences("Noise", control(ranking))]);
+    opening.into_iter().chain(rest).filter(|answer| !answer.lines.is_empty()).collect()
 }
 
-/// It agrees with the verdict of every row, on every dataset.
-fn headline(analysis: &Analysis) -> String {
+fn answers(analysis: &Analysis, ranking: &Ranking, questions: &[Question]) -> Vec<Answer> {
+    let plan = &analysis.run.plan;
+    let programs = match plan.is_race() {
+        true => Answer::of_sentences("Commands", race::sentences(analysis)),
+        false => {
+            Answer::of_sentences("Contenders", ranking.rows.iter().filter_map(|row| contender(analysis, row)))
+        }
+    };
+    let about = |axis: &Axis| {
+        let line = |question| Line { advice: choices::advice(question), text: choices::answer(question) };
+        Answer {
+            lines: questions.iter().filter(|it| it.axis == axis).map(line).collect(),
+            ..Answer::of_sentences(&axis.topic, None)
+        }
+    };
+    let (leading, following): (Vec<_>, Vec<_>) = plan.axes.iter().partition(|axis| axis.leads());
+    [programs]
+        .into_iter()
+        .chain(leading.into_iter().chain(following).map(about))
+        .filter(|answer| !answer.lines.is_empty())
+        .collect()
+}
+
+fn explain_terms(plan: &Plan, answer: &mut Answer) {
+    let Some(axis) = plan.axes.iter().find(|axis| axis.topic == answer.topic) else {
+        let commands = plan.variants.iter().filter_map(|variant| match &variant.role {
+            Role::Contender { command, .. } if *command != variant.name => {
+                Some((variant.name.clone(), format!("the command {command}")))
+            }
+            _ => None,
+        });
+        return answer.terms.extend(commands);
+    };
+    answer.about = plan.glossary.axes.get(&axis.name).cloned().unwrap_or_default();
+    answer.terms = terms(plan, axis);
+}
+
+fn terms(plan: &Plan, axis: &Axis) -> Vec<(String, String)> {
+    let meaning =
+        |value: &str| Some((axis.phrase(value), plan.glossary.values.get(&axis.name)?.get(value)?.clone()));
+    plan.values(axis).into_iter().filter_map(meaning).collect()
+}
+
+fn introduction(plan: &Plan) -> String {
+    let varied = plan.axes.iter().filter(|axis| plan.values(axis).len() > 1);
+    let mut compared: Vec<String> = varied
+        .map(|axis| format!("{} choices of {}", plan.values(axis).len(), axis.topic.to_lowercase()))
+        .collect();
+    for later in compared.iter_mut().skip(1) {
+        *later = later.replacen(" choices", "", 1);
+    }
+    let others = plan.variants.iter().filter(|variant| variant.is_contender()).count();
+    compared.extend(
+        (others > 0).then(|| count(others, if plan.is_race() { "command" } else { "other program" })),
+    );
+    let datasets =
+        match distinct(plan.datasets.iter().filter(|dataset| dataset.bytes > 0).map(|it| &it.name)).len() {
+            0 => String::new(),
+            datasets => format!(", on {}", count(datasets, "dataset")),
+        };
+    let subject = if compared.is_empty() {
+        "measures one variant".into()
+    } else {
+        format!("compares {}", list(compared))
+    };
+    // A program that the run does not vary has no line of its own to be explained in.
+    let programs = plan
+        .axis_for(AxisUse::Program)
+        .filter(|axis| plan.values(axis).len() == 1)
+        .map(|axis| (axis.topic.to_lowercase(), terms(plan, axis)));
+    let program = programs.iter().flat_map(|(topic, terms)| {
+        terms.iter().map(move |(name, meaning)| format!(" The {topic} is {name}: {meaning}."))
+    });
+    format!("{} This run {subject}{datasets}.{}", plan.glossary.about, program.collect::<String>())
+        .trim_start()
+        .to_owned()
+}
+
+/// Who leads. It agrees with the verdict of every row, on every dataset.
+fn leader(analysis: &Analysis) -> String {
     let (rows, baseline) = (&analysis.overall.rows, analysis.run.plan.baseline());
     let Some(winner) = rows.first() else { return "No variant has a result".to_owned() };
     let ties = analysis.ties();
@@ -139,69 +272,6 @@ fn summary(analysis: &Analysis) -> String {
     }
 }
 
-/// One clause each for the faster choices, the slower, those that are about the same, and the rest.
-fn answer(question: &Question) -> String {
-    let reference = question.axis.phrase(question.reference);
-    let kind = |speedup: Ratio| {
-        (speedup.verdict(), speedup.verdict() == Verdict::NoDifference && speedup.is_close())
-    };
-    let kinds = [
-        (Verdict::Faster, false),
-        (Verdict::Slower, false),
-        (Verdict::NoDifference, true),
-        (Verdict::NoDifference, false),
-    ];
-    let mut clauses = Vec::new();
-    for wanted in kinds {
-        let effects = question.effects.iter().filter(|effect| kind(effect.speedup) == wanted);
-        let plural = effects.clone().any(|effect| question.axis.is_plural(effect.value));
-        let group: Vec<_> =
-            effects.map(|effect| (question.axis.phrase(effect.value), effect.speedup)).collect();
-        clauses.extend(clause(&group, plural, clauses.is_empty().then_some(&reference)));
-    }
-    let opening = setting(question).map(|setting| format!("With {setting}: ")).unwrap_or_default();
-    format!("{opening}{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
-}
-
-/// Tells of named speed-ups that share a verdict. A lone name may itself be `plural`.
-fn clause(group: &[(String, Ratio)], plural: bool, reference: Option<&str>) -> Option<String> {
-    let first = group.first()?.1;
-    let names = list(group.iter().map(|(name, _)| name.clone()));
-    let is = if plural || group.len() > 1 { "are" } else { "is" };
-    let after = |word| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
-    let (as_reference, from, than) = (after("as"), after("from"), after("than"));
-    let worst = |size: fn(Ratio) -> f64| {
-        group.iter().map(|(_, ratio)| *ratio).max_by(|a, b| size(*a).total_cmp(&size(*b))).unwrap_or(first)
-    };
-
-    Some(match first.verdict() {
-        Verdict::NoDifference if first.is_close() => {
-            let within = percent(worst(Ratio::largest_difference).largest_difference());
-            format!("{names} {is} the same{as_reference} within {within}")
-        }
-        Verdict::NoDifference => {
-            format!("{names} {is} too noisy to tell{from} ({})", noise(worst(Ratio::half_width)))
-        }
-        verdict if group.len() == 1 => {
-            format!("{names} {is} {}{than} ({}, {})", verdict.words(), times(first.value), interval(first))
-        }
-        verdict => {
-            let sized = group.iter().map(|(name, speedup)| format!("{name} ({})", times(speedup.value)));
-            format!("{} are {}{than}", list(sized), verdict.words())
-        }
-    })
-}
-
-/// Says so when a lone effect depends on the dataset much more than its mean lets on.
-fn spread(question: &Question) -> Option<String> {
-    let [effect] = &question.effects[..] else { return None };
-    let (worst, least) = effect.by_dataset.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let (best, most) = effect.by_dataset.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (effect.speedup.verdict() != Verdict::NoDifference && most / least > 1.5).then(|| {
-        format!(" That ranges from {} on {} to {} on {}.", times(*least), worst.name, times(*most), best.name)
-    })
-}
-
 fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
     // Against a contender as the baseline, the run's own variants have no other sentence.
     let baseline = analysis.run.plan.baseline();
@@ -210,7 +280,7 @@ fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
     Some(clause(&[(row.variant.name.clone(), speedup)], false, Some(&baseline.name))? + ".")
 }
 
-fn control(analysis: &Analysis) -> Option<String> {
-    let control = analysis.overall.control.as_ref()?.speedup?;
+fn control(ranking: &Ranking) -> Option<String> {
+    let control = ranking.control.as_ref()?.speedup?;
     Some(format!("The baseline against itself comes to {} ({}).", times(control.value), interval(control)))
 }

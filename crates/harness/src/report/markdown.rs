@@ -1,4 +1,5 @@
-//! `README.md`: the overall results, as GitHub shows them when someone opens the run's folder.
+//! `README.md`: the overall results, as GitHub shows them when someone opens the run's folder. `comment.md`: their
+//! opening, for a pull request.
 
 use std::fmt;
 
@@ -7,6 +8,7 @@ use askama::Template;
 
 use super::chart::Chart;
 use super::columns::Table;
+use super::explain::Explanation;
 use super::facts;
 use super::findings::Findings;
 use crate::record::Analysis;
@@ -19,11 +21,61 @@ struct Readme<'a> {
     charts: &'a [Chart],
     table: Table,
     omission: Option<String>,
+    explanation: Option<Explanation>,
+}
+
+/// A comment has at most 25 lines. The template's own take 11.
+const COMMENT_BULLETS: usize = 14;
+const COMMENT_CAVEATS: usize = 4;
+
+#[derive(Template)]
+#[template(path = "comment.md")]
+struct Comment {
+    findings: Findings,
+    /// Each is a topic and what there is to say of it.
+    bullets: Vec<(String, String)>,
+    byline: String,
 }
 
 pub fn render(analysis: &Analysis, charts: &[Chart]) -> Result<String> {
     let (table, omission) = Table::brief(analysis);
-    Ok(Readme { analysis, findings: Findings::new(analysis), charts, table, omission }.render()?)
+    Ok(Readme {
+        analysis,
+        findings: Findings::new(analysis),
+        charts,
+        table,
+        omission,
+        explanation: Explanation::new(analysis, &analysis.overall),
+    }
+    .render()?)
+}
+
+pub fn comment(analysis: &Analysis) -> Result<String> {
+    let findings = Findings::new(analysis);
+    let mut bullets: Vec<_> =
+        findings.caveats.iter().map(|caveat| ("Beware".to_owned(), caveat.clone())).collect();
+    shorten(&mut bullets, COMMENT_CAVEATS);
+    bullets.extend(
+        findings.answers.iter().map(|it| (it.topic.clone(), it.sentences().collect::<Vec<_>>().join(" "))),
+    );
+    shorten(&mut bullets, COMMENT_BULLETS - 1);
+    let terms = findings.answers.iter().chain(&findings.background).flat_map(|answer| &answer.terms);
+    let said: String =
+        bullets.iter().map(|(_, text)| text.as_str()).chain([findings.summary.as_str()]).collect();
+    let terms: Vec<String> = terms
+        .filter(|(name, _)| said.contains(name))
+        .map(|(name, meaning)| format!("{name}: {meaning}."))
+        .collect();
+    bullets.extend((!terms.is_empty()).then(|| ("Names".to_owned(), terms.join(" "))));
+    Ok(Comment { findings, bullets, byline: facts::byline(analysis.run) }.render()?)
+}
+
+fn shorten(bullets: &mut Vec<(String, String)>, most: usize) {
+    if bullets.len() > most {
+        let (topic, _) = bullets[most - 1].clone();
+        let left_out = bullets.drain(most - 1..).count();
+        bullets.push((topic, format!("The full report has {left_out} more.")));
+    }
 }
 
 /// Keeps text from being read as GitHub's Markdown. The template applies it to every value.

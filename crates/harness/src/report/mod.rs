@@ -5,16 +5,20 @@
 
 mod caveats;
 mod chart;
+mod choices;
 mod columns;
+mod explain;
 mod export;
 mod facts;
 mod findings;
 mod gate;
+mod layout;
 mod markdown;
 mod number;
 mod page;
 mod race;
 mod shortlist;
+mod sweep;
 pub mod terminal;
 mod timing;
 mod trend;
@@ -28,17 +32,17 @@ use anyhow::{Context, Result, bail};
 use crate::record::Analysis;
 pub use export::github_benchmark;
 pub use export::inert;
+pub use layout::wrapped;
 pub use trend::write_trend;
 
 /// Every page and README that we write says this, and we overwrite no other.
 const SIGNATURE: &str = "Written by gridrush report";
 
-/// Writes `index.html`, `README.md` with its `charts/`, and `summary.csv` into the run's folder, and
+/// Writes `index.html`, `README.md` with its `charts/`, `comment.md` and `summary.csv` into the run's folder, and
 /// returns the page's path.
 pub fn write(analysis: &Analysis, folder: &Path) -> Result<PathBuf> {
-    let (page, readme) = (folder.join("index.html"), folder.join("README.md"));
-    ensure_ours(&page)?;
-    ensure_ours(&readme)?;
+    let [page, readme, comment] = ["index.html", "README.md", "comment.md"].map(|name| folder.join(name));
+    [&page, &readme, &comment].into_iter().try_for_each(|path| ensure_ours(path))?;
 
     let mut charts = chart::of_run(analysis)?;
     charts.extend(chart::of_ranking(analysis, &analysis.overall)?);
@@ -46,7 +50,8 @@ pub fn write(analysis: &Analysis, folder: &Path) -> Result<PathBuf> {
         save(&folder.join(chart.file()), &chart.standalone())?;
     }
     save(&readme, &markdown::render(analysis, &charts)?)?;
-    save(&page, &page::render(analysis)?)?;
+    save(&comment, &markdown::comment(analysis)?)?;
+    save(&page, &page::render(analysis, trend::link_from(folder))?)?;
     save(&folder.join("summary.csv"), &export::summary_csv(analysis)?)?;
     Ok(page)
 }

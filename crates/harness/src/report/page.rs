@@ -4,9 +4,10 @@ use anyhow::Result;
 use askama::Template;
 
 use super::chart::{self, Chart};
-use super::columns::{Detail, Table};
+use super::columns::{self, Detail, Table};
+use super::explain::Explanation;
 use super::facts;
-use super::findings::Findings;
+use super::findings::{self, Answer, Findings};
 use crate::record::{Analysis, Ranking};
 
 #[derive(Template)]
@@ -16,18 +17,23 @@ struct Page<'a> {
     findings: Findings,
     charts: Vec<Chart>,
     panels: Vec<Panel>,
+    /// The relative address of the trend that lists this run.
+    trend: Option<String>,
 }
 
 /// The charts and the table of one ranking. The reader picks one panel at a time.
 struct Panel {
     name: String,
+    /// The findings of all datasets together open the page, and are not here again.
+    answers: Vec<Answer>,
+    explanation: Option<Explanation>,
     charts: Vec<Chart>,
     table: Table,
 }
 
-pub fn render(analysis: &Analysis) -> Result<String> {
+pub fn render(analysis: &Analysis, trend: Option<String>) -> Result<String> {
     let panels = analysis.rankings().map(|ranking| Panel::new(analysis, ranking)).collect::<Result<_>>()?;
-    Ok(Page { analysis, findings: Findings::new(analysis), charts: chart::of_run(analysis)?, panels }
+    Ok(Page { analysis, findings: Findings::new(analysis), charts: chart::of_run(analysis)?, panels, trend }
         .render()?)
 }
 
@@ -53,6 +59,17 @@ impl Panel {
         };
         let ranked: Vec<_> = (1..).zip(&ranking.rows).collect();
         let table = Table::new(&analysis.run.plan, ranking, &ranked, Detail::of(ranking));
-        Ok(Self { name, charts: chart::of_ranking(analysis, ranking)?, table })
+        let answers = if std::ptr::eq(ranking, &analysis.overall) {
+            Vec::new()
+        } else {
+            findings::on_dataset(analysis, ranking)
+        };
+        Ok(Self {
+            name,
+            answers,
+            explanation: Explanation::new(analysis, ranking),
+            charts: chart::of_ranking(analysis, ranking)?,
+            table,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Reports on made-up runs, the odd ones above all.
 
-use super::findings::Findings;
+use super::findings::{Answer, Findings};
 use super::*;
 use crate::record::synthetic::{self, Noise};
 use crate::record::{Axis, Journal, Plan, Role, Run, Variant};
@@ -53,7 +53,8 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
     assert_eq!(findings.headline, "auto with system and 2 threads leads, at 40.0× the baseline’s speed");
     assert!(findings.summary.ends_with("Every other variant is measurably slower."));
     assert_eq!(findings.caveats, [""; 0]);
-    let sentences: Vec<_> = findings.answers.iter().flat_map(|answer| &answer.sentences).collect();
+    let sentences: Vec<_> =
+        findings.answers.iter().chain(&findings.background).flat_map(Answer::sentences).collect();
     assert_eq!(
         sentences,
         [
@@ -123,7 +124,7 @@ fn too_few_rounds_give_no_verdict() {
     for rounds in [1, 2] {
         assert!(charts_of(&made_up(&["a", "b"], &MATRIX, rounds)).contains(&"speedups".to_owned()));
     }
-    let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)));
+    let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)), 200);
     assert!(
         summary.contains("auto is too noisy to tell from textbook") && !summary.contains("is faster"),
         "{summary}"
@@ -134,7 +135,7 @@ fn too_few_rounds_give_no_verdict() {
 fn a_run_without_samples_says_so() {
     let run = Run::new(synthetic::plan(&["a"], &MATRIX, 5)).unwrap();
     assert_eq!(charts_of(&run), [""; 0]);
-    assert!(terminal::summary(&Analysis::new(&run)).contains("it lacks 40 samples"));
+    assert!(terminal::summary(&Analysis::new(&run), 200).contains("it lacks 40 samples"));
 }
 
 #[test]
@@ -167,7 +168,7 @@ fn axes_are_data_and_any_program_may_be_the_baseline() {
     let seconds = |variant: &Variant| if variant.name == "level 1" { 0.5 } else { 1.0 };
     let run = synthetic::run(stored, |_, variant, _| seconds(variant) * noise.jitter(0.001));
     let analysis = Analysis::new(&run);
-    let summary = terminal::summary(&analysis);
+    let summary = terminal::summary(&analysis, 200);
     assert!(
         summary.contains("level 1 leads") && summary.contains("Effort      9 is slower than 1"),
         "{summary}"

@@ -18,7 +18,7 @@ use super::instrument::{Attempt, Fault, Instrument, Task};
 use super::turns::{Activity, Rules, Survey};
 use crate::record::{
     Cores, DatasetInfo, Entry, Failure, Journal, Length, Method, Pairing, Plan, Progress, Rates, Role,
-    Sample, Share, Stop, Turns, Variant,
+    Sample, Share, Simulated, Simulation, Stop, Turns, Variant,
 };
 use agenda::Agenda;
 
@@ -33,17 +33,17 @@ pub fn carry_out(
     instrument: &mut dyn Instrument,
     observer: &mut dyn Observer,
 ) -> Result<()> {
-    if journal.run.is_finished() {
-        return Ok(());
-    }
     let plan = journal.run.plan.clone();
     let (copies, surveys, histories) = Default::default();
     let mut schedule = Schedule { plan: &plan, journal, instrument, observer, copies, surveys, histories };
-    schedule.warm_up()?;
-    match plan.goal.length {
-        Length::Fixed { rounds } => schedule.take_rounds(rounds),
-        Length::Until { precision, seconds } => schedule.take_rounds_until(precision, seconds),
+    if !schedule.journal.run.is_finished() {
+        schedule.warm_up()?;
+        match plan.goal.length {
+            Length::Fixed { rounds } => schedule.take_rounds(rounds),
+            Length::Until { precision, seconds } => schedule.take_rounds_until(precision, seconds),
+        }?;
     }
+    if plan.explains && !schedule.journal.run.has_counters() { schedule.simulate() } else { Ok(()) }
 }
 
 /// The names of a dataset, and of a variant or a program.
@@ -97,6 +97,22 @@ impl<'a> Schedule<'a> {
             self.journal.append(Entry::Progress(Progress { round, seconds, stop }))?;
             if self.journal.run.is_finished() {
                 break;
+            }
+        }
+        Ok(())
+    }
+
+    /// It tries again where an earlier sitting has met an obstacle, since valgrind may have been installed since.
+    fn simulate(&mut self) -> Result<()> {
+        let tasks: Vec<_> = self.plan.tasks().collect();
+        for (done, &(dataset, variant)) in tasks.iter().enumerate() {
+            self.observer.progress("simulating", done as f64 / tasks.len() as f64);
+            let results = self.journal.run.results(dataset, variant);
+            if results.is_some_and(|it| !matches!(it.simulated, Some(Simulated::Counts { .. })))
+                && let Some(result) = self.instrument.simulate(Task { dataset, variant, copies: 1 })?
+            {
+                let (dataset, variant) = (dataset.name.clone(), variant.name.clone());
+                self.journal.append(Entry::Simulation(Simulation { dataset, variant, result }))?;
             }
         }
         Ok(())

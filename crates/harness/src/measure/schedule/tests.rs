@@ -118,7 +118,7 @@ fn a_program_that_turns_would_mistime_is_timed_whole_and_not_blamed() {
         ("@jealous", "because @jealous failed beside the other"),
     ] {
         let (run, _) = FakeMachine::quiet().measure(race(&["@100", name], 10.0));
-        let text = terminal::race(&Analysis::new(&run));
+        let text = terminal::race(&Analysis::new(&run), None);
         assert!(text.contains(reason) && run.failures.is_empty() && run.is_finished(), "{text}");
         assert!((time_ratio(&run, 1).value - 1.0).abs() < 1e-9);
     }
@@ -127,7 +127,7 @@ fn a_program_that_turns_would_mistime_is_timed_whole_and_not_blamed() {
 #[test]
 fn whole_runs_overrule_turns_that_disagree_with_them() {
     let (run, _) = FakeMachine::new(1, 0.01).measure(race(&["@100", "@cached"], 10.0));
-    let text = terminal::race(&Analysis::new(&run));
+    let text = terminal::race(&Analysis::new(&run), None);
     assert!(text.contains("Turns and whole runs disagree on @cached against @100"), "{text}");
     assert_eq!(time_ratio(&run, 1).verdict(), Verdict::NoDifference);
 }

@@ -1,11 +1,14 @@
 //! What the charts share: a frame with axes or labelled rows, a legend, marks and text.
 
+use std::cell::RefCell;
+
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 pub use plotters::style::text_anchor::HPos;
 use plotters::style::text_anchor::{Pos, VPos};
 
+use super::labels::{clipped, distinct_labels, text_width};
 use super::paint::{INK, MUTED, Mark, RULE, Symbol};
 use super::scale::Scale;
 
@@ -14,11 +17,10 @@ pub const MARGIN: i32 = 8;
 const LINE: i32 = 19;
 /// The room under a plot for its ticks and title.
 const FOOT: i32 = 38;
-/// No font is at hand to measure with, so text is taken to be this wide per character.
-const CHARACTER: f64 = 6.5;
-/// The most characters that a label has beside a plot, and in a legend.
+/// The most characters that a label has beside a plot, in a legend, and as a heading.
 const LONGEST_LABEL: usize = 28;
 const LONGEST_KEY: usize = 48;
+const LONGEST_HEADING: usize = 60;
 
 pub type Point = (i32, i32);
 pub type Plot<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Scale, Scale>>;
@@ -28,6 +30,8 @@ pub struct Canvas<'svg> {
     area: DrawingArea<SVGBackend<'svg>, Shift>,
     /// Where the legend ends.
     pub top: i32,
+    /// Where each datum lies, and the words for it.
+    data: RefCell<Vec<(Point, String)>>,
 }
 
 /// Draws a `legend`, and under it a body of the given height.
@@ -36,21 +40,28 @@ pub fn render(
     height: i32,
     draw: impl FnOnce(&Canvas) -> Result<()>,
 ) -> Result<String> {
-    let places = flow(legend.iter().map(|(label, _)| 32 + text_width(&clipped(label, LONGEST_KEY))));
+    let keys = distinct_labels(&legend.iter().map(|&(name, _)| name).collect::<Vec<_>>(), LONGEST_KEY);
+    let places = flow(keys.iter().map(|key| 32 + text_width(key)));
     let top = places.last().map_or(0, |(_, y)| y + LINE);
     let mut svg = String::new();
-    {
+    let data = {
         let area =
             SVGBackend::with_string(&mut svg, (WIDTH as u32, (top + height) as u32)).into_drawing_area();
-        let canvas = Canvas { area, top };
-        for ((label, mark), (x, y)) in legend.iter().zip(places) {
+        let canvas = Canvas { area, top, data: RefCell::default() };
+        for (((_, mark), key), (x, y)) in legend.iter().zip(&keys).zip(places) {
             canvas.mark((x + 6, y), *mark)?;
-            canvas.text((x + 17, y), HPos::Left, INK, &clipped(label, LONGEST_KEY))?;
+            canvas.text((x + 17, y), HPos::Left, INK, key)?;
         }
         draw(&canvas)?;
         canvas.area.present()?;
-    }
-    Ok(without_defaults(svg))
+        canvas.data.take()
+    };
+    // Plotters cannot give a shape a title, so an unseen one lies over each datum.
+    let datum = |((x, y), words): (Point, String)| {
+        let words = words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        format!(r#"<circle class="datum" role="img" cx="{x}" cy="{y}" r="9"><title>{words}</title></circle>"#)
+    };
+    Ok(without_defaults(svg).replace("</svg>", &(data.into_iter().map(datum).collect::<String>() + "</svg>")))
 }
 
 /// Draws a plot with a scale on both axes.
@@ -85,9 +96,11 @@ pub fn rows(
     draw: impl FnOnce(&Canvas, &mut Plot) -> Result<()>,
 ) -> Result<String> {
     let items = || labels.iter().filter(|label| !label.is_heading);
-    let left =
-        items().map(|label| text_width(&clipped(&label.name, LONGEST_LABEL))).max().unwrap_or(0).max(60)
-            + 2 * MARGIN;
+    let names =
+        distinct_labels(&labels.iter().map(|label| label.name.as_str()).collect::<Vec<_>>(), LONGEST_LABEL);
+    let widths =
+        labels.iter().zip(&names).filter(|(label, _)| !label.is_heading).map(|(_, name)| text_width(name));
+    let left = widths.max().unwrap_or(0).max(60) + 2 * MARGIN;
     let right = items().map(|label| text_width(&label.figure)).max().unwrap_or(0).min(130) + 3 * MARGIN;
     let line = if labels.len() > 12 { LINE } else { LINE + 6 };
     let y = Scale::linear("", labels.len() as f64 - 0.5..-0.5).with_ticks(Vec::new());
@@ -99,9 +112,9 @@ pub fn rows(
             let (_, y) = plot.backend_coord(&(1.0, index as f64));
             if label.is_heading {
                 canvas.block((0, y - LINE / 2), (WIDTH, y + LINE / 2), RULE.filled())?;
-                canvas.text((MARGIN, y), HPos::Left, INK, &label.name)?;
+                canvas.text((MARGIN, y), HPos::Left, INK, &clipped(&label.name, LONGEST_HEADING))?;
             } else {
-                canvas.text((left - MARGIN, y), HPos::Right, INK, &clipped(&label.name, LONGEST_LABEL))?;
+                canvas.text((left - MARGIN, y), HPos::Right, INK, &names[index])?;
                 canvas.text((WIDTH - MARGIN, y), HPos::Right, MUTED, &label.figure)?;
             }
         }
@@ -139,7 +152,18 @@ impl<'svg> Canvas<'svg> {
         Ok(self.area.draw(&Rectangle::new([from, to], style))?)
     }
 
-    pub fn mark(&self, (x, y): Point, Mark(shape, colour): Mark) -> Result<()> {
+    /// Has these `words` tell the name and value of what is drawn at this point.
+    pub fn describe(&self, at: Point, words: String) {
+        self.data.borrow_mut().push((at, words));
+    }
+
+    /// A mark with the words for it.
+    pub fn datum(&self, at: Point, mark: Mark, words: String) -> Result<()> {
+        self.describe(at, words);
+        self.mark(at, mark)
+    }
+
+    fn mark(&self, (x, y): Point, Mark(shape, colour): Mark) -> Result<()> {
         let polygon = |corners: &[Point]| {
             let corners: Vec<Point> = corners.iter().map(|(right, down)| (x + right, y + down)).collect();
             self.area.draw(&Polygon::new(corners, colour))
@@ -169,33 +193,21 @@ pub fn line(
     Ok(())
 }
 
-/// Draws a line with a mark at each of its `points`.
-pub fn marked_line(canvas: &Canvas, plot: &mut Plot, points: &[(f64, f64)], mark: Mark) -> Result<()> {
+/// Draws a line with a mark at each of its `points`, for which there are these `words`.
+pub fn marked_line(
+    canvas: &Canvas,
+    plot: &mut Plot,
+    points: &[(f64, f64)],
+    mark: Mark,
+    words: impl Fn((f64, f64)) -> String,
+) -> Result<()> {
     line(plot, points.iter().copied(), mark.1.stroke_width(2))?;
-    points.iter().try_for_each(|point| canvas.mark(plot.backend_coord(point), mark))
+    points.iter().try_for_each(|point| canvas.datum(plot.backend_coord(point), mark, words(*point)))
 }
 
 /// Plotters divides the size by 1.24, which makes this the 12 pixels of `chart.css`.
 fn font(colour: RGBColor) -> TextStyle<'static> {
     ("sans-serif", 12.0 * 1.24).into_font().color(&colour)
-}
-
-fn text_width(text: &str) -> i32 {
-    // Characters from the CJK blocks on are about twice as wide.
-    let columns: usize = text.chars().map(|char| if char >= '\u{2e80}' { 2 } else { 1 }).sum();
-    (columns as f64 * CHARACTER) as i32
-}
-
-/// Drops the middle of a long name, since names tend to differ at their ends.
-fn clipped(name: &str, longest: usize) -> String {
-    let mut chars: Vec<char> = name.chars().collect();
-    let mut text = name.to_owned();
-    while f64::from(text_width(&text)) > longest as f64 * CHARACTER {
-        let kept = (chars.len() - 1).min(longest);
-        chars.drain(kept / 2..chars.len() - kept.div_ceil(2));
-        text = chars[..kept / 2].iter().chain(&['…']).chain(&chars[kept / 2..]).collect();
-    }
-    text
 }
 
 /// Places items of the given widths like words in a paragraph.

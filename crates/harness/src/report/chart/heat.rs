@@ -5,15 +5,16 @@ use plotters::prelude::Color;
 
 use super::Chart;
 use super::canvas::{self, Canvas, HPos, MARGIN, WIDTH};
+use super::labels::distinct_labels;
 use super::paint::{BLUE, INK, MUTED, Mark, RED, Symbol};
-use crate::record::{Analysis, Axis, AxisUse, Plan, Ranking, Row};
-use crate::report::number::{figure, times};
+use crate::record::{Analysis, Axis, AxisUse, Ranking, Ratio, Row, Verdict};
+use crate::report::number::{figure, finding, interval, times};
 
 const LEFT: i32 = 106;
 const HEADING: i32 = 30;
 const CELL: i32 = 36;
-/// The colour is never full before this speed-up, so that noise stays pale.
-const LEAST_RANGE: f64 = 1.5;
+/// The colour is full at this speed-up, or its inverse.
+const FULL_COLOUR: f64 = 1.5;
 
 /// The results that differ only along the map's three axes.
 struct Maps<'a> {
@@ -23,7 +24,8 @@ struct Maps<'a> {
     panels: Span<'a>,
     /// The first of the rows in the plan, which the others are held against.
     corner: &'a Row<'a>,
-    is_paired: bool,
+    /// Each row's speed-up over the corner.
+    speedups: Vec<Option<Ratio>>,
 }
 
 /// An axis, with those of its values that the map has.
@@ -33,16 +35,20 @@ struct Span<'a> {
 }
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
-    let Some(maps) = Maps::new(&analysis.run.plan, ranking) else { return Ok(None) };
+    let Some(maps) = Maps::new(analysis, ranking) else { return Ok(None) };
     let height = HEADING + CELL * maps.down.values.len() as i32 + MARGIN;
-    let legend = [("faster", Mark(Symbol::Square, BLUE)), ("slower", Mark(Symbol::Square, RED))];
+    let legend = [
+        ("faster", Mark(Symbol::Square, BLUE)),
+        ("slower", Mark(Symbol::Square, RED)),
+        ("no measurable difference", Mark(Symbol::Band, MUTED)),
+    ];
     let svg = canvas::render(&legend, height * maps.panels.values.len() as i32, |canvas| {
         let mut panels = (0..).zip(&maps.panels.values);
         panels.try_for_each(|(index, panel)| maps.draw(canvas, canvas.top + index * height, panel))
     })?;
     let (down, across) = (maps.down.axis, &maps.across.axis.name);
     let caption =
-        format!("MB/s, and the speed-up over {}. The table has the intervals.", maps.corner.variant.name);
+        format!("MB/s, and where it is measurable, the speed-up over {}.", maps.corner.variant.name);
     Ok(Some(Chart::new(
         &format!("{}-{across}", down.name),
         &format!("{} × {across}", down.topic),
@@ -52,8 +58,9 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
 }
 
 impl<'a> Maps<'a> {
-    /// Gives `None` unless the run varies both the rows and the columns.
-    fn new(plan: &'a Plan, ranking: &'a Ranking<'a>) -> Option<Self> {
+    /// Gives `None` unless the run varies both the rows and the columns, and finds a difference among them.
+    fn new(analysis: &'a Analysis, ranking: &'a Ranking<'a>) -> Option<Self> {
+        let plan = &analysis.run.plan;
         let [across, down, panels] =
             [AxisUse::MapColumns, AxisUse::MapRows, AxisUse::MapPanels].map(|usage| plan.axis_for(usage));
         let axes = [across?, down?, panels?];
@@ -69,14 +76,22 @@ impl<'a> Maps<'a> {
             let occurs = |value: &&str| rows.iter().any(|row| row.variant.value(axis) == Some(value));
             Span { axis, values: plan.values(axis).into_iter().filter(occurs).collect() }
         });
-        let is_paired = ranking.row(plan.baseline()).is_some();
-        (across.values.len() > 1 && down.values.len() > 1).then_some(Self {
+        let over_corner = |row: &&Row| match corner.variant == plan.baseline() {
+            // The map must not contradict the table.
+            true => row.speedup,
+            false => analysis
+                .speedup(ranking, [row.variant, corner.variant], rows.len() - 1)
+                .filter(|_| row.variant != corner.variant),
+        };
+        let speedups: Vec<_> = rows.iter().map(over_corner).collect();
+        let tells = speedups.iter().flatten().any(|speedup| speedup.verdict() != Verdict::NoDifference);
+        (tells && across.values.len() > 1 && down.values.len() > 1).then_some(Self {
             rows,
             across,
             down,
             panels,
             corner,
-            is_paired,
+            speedups,
         })
     }
 
@@ -87,40 +102,48 @@ impl<'a> Maps<'a> {
         for (column, across) in (0..).zip(&self.across.values) {
             canvas.text((LEFT + column * width + width / 2, heading), HPos::Center, INK, across)?;
         }
-        for (line, down) in (0..).zip(&self.down.values) {
+        for ((line, down), label) in (0..).zip(&self.down.values).zip(distinct_labels(&self.down.values, 14))
+        {
             let y = top + HEADING + line * CELL;
-            canvas.text((LEFT - MARGIN, y + CELL / 2), HPos::Right, INK, down)?;
+            canvas.text((LEFT - MARGIN, y + CELL / 2), HPos::Right, INK, &label)?;
             for (column, across) in (0..).zip(&self.across.values) {
                 let wanted = [(self.panels.axis, panel), (self.down.axis, down), (self.across.axis, across)];
                 let fits =
-                    |row: &&&Row| wanted.iter().all(|&(axis, value)| row.variant.value(axis) == Some(value));
-                if let Some(row) = self.rows.iter().find(fits) {
-                    self.draw_cell(canvas, (LEFT + column * width, y), width, row)?;
+                    |row: &&Row| wanted.iter().all(|&(axis, value)| row.variant.value(axis) == Some(value));
+                if let Some(index) = self.rows.iter().position(fits) {
+                    self.draw_cell(canvas, (LEFT + column * width, y), width, index)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn draw_cell(&self, canvas: &Canvas, (x, y): canvas::Point, width: i32, row: &Row) -> Result<()> {
-        // The paired ratios are the table's, but they need a baseline that has not failed.
-        let speed = |row: &Row| if self.is_paired { row.relative_speed() } else { row.seconds.recip() };
-        let speedup = |row: &Row| speed(row) / speed(self.corner);
-        let range = self.rows.iter().map(|row| speedup(row).ln().abs()).fold(LEAST_RANGE.ln(), f64::max);
-        let strength = (speedup(row).ln().abs() / range * 60.0).round() / 100.0;
+    fn draw_cell(&self, canvas: &Canvas, (x, y): canvas::Point, width: i32, index: usize) -> Result<()> {
+        let (row, speedup, middle) = (self.rows[index], self.speedups[index], x + width / 2);
         let corners = ((x + 1, y + 1), (x + width - 1, y + CELL - 1));
         canvas.block(corners.0, corners.1, MUTED.mix(0.08).filled())?;
-        canvas.block(
-            corners.0,
-            corners.1,
-            if speedup(row) > 1.0 { BLUE } else { RED }.mix(strength).filled(),
-        )?;
+        let sure = speedup.filter(|speedup| speedup.verdict() != Verdict::NoDifference);
+        if let Some(sure) = sure {
+            // The colour goes by the end of the interval that is nearest to no difference.
+            let least = sure.low.ln().abs().min(sure.high.ln().abs());
+            let strength = (12.0 + 48.0 * (least / FULL_COLOUR.ln()).min(1.0)).round() / 100.0;
+            canvas.block(
+                corners.0,
+                corners.1,
+                if sure.value > 1.0 { BLUE } else { RED }.mix(strength).filled(),
+            )?;
+        }
+        let rate = row.rates.mb_per_s.map(|it| figure(it.into())).unwrap_or_default();
+        let against = speedup.map_or("the reference".into(), |it| {
+            format!("{} ({}), {}", times(it.value), interval(it), finding(it))
+        });
+        canvas.describe((middle, y + CELL / 2), format!("{}: {rate} MB/s, {against}", row.variant.name));
+        canvas.text((middle, y + 11), HPos::Center, INK, &rate)?;
         canvas.text(
-            (x + width / 2, y + 11),
+            (middle, y + 25),
             HPos::Center,
             INK,
-            &row.rates.mb_per_s.map(|it| figure(it.into())).unwrap_or_default(),
-        )?;
-        canvas.text((x + width / 2, y + 25), HPos::Center, INK, &times(speedup(row)))
+            &sure.map_or(if speedup.is_some() { "≈" } else { "1×" }.into(), |it| times(it.value)),
+        )
     }
 }

@@ -7,12 +7,17 @@ use super::canvas;
 use super::paint::{MUTED, Mark, Symbol};
 use super::scale::Scale;
 use crate::record::{Analysis, AxisUse, Ranking, Row, distinct};
+use crate::report::number::figure;
+
+/// Unless one variant takes this many times another's memory, the chart says nothing that the table does not.
+const LEAST_SPREAD: f64 = 1.25;
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
     let point = |row: &Row| Some((row.seconds * 1e3, row.most(|usage| usage.peak_bytes)? / 1e6));
     let points: Vec<_> = ranking.rows.iter().filter_map(|row| Some((row.variant, point(row)?))).collect();
-    if points.len() < 2 {
+    let peaks = || points.iter().map(|(_, point)| point.1);
+    if peaks().fold(0.0, f64::max) < LEAST_SPREAD * peaks().fold(f64::INFINITY, f64::min) {
         return Ok(None);
     }
 
@@ -39,9 +44,11 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     );
     let svg = canvas::plane(&legend, x, y, |canvas, plot| {
         points.iter().try_for_each(|(variant, point)| {
-            canvas.mark(
+            let words = format!("{}: {} ms, {} MB", variant.name, figure(point.0), figure(point.1));
+            canvas.datum(
                 plot.backend_coord(point),
                 mark(plan.program(variant), axis.and_then(|axis| variant.value(axis))),
+                words,
             )
         })
     })?;

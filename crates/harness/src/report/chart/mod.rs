@@ -1,16 +1,18 @@
 //! The charts, one a file, drawn by plotters as SVG.
 //!
 //! A chart is narrow enough to read on a phone, so a wide screen shows two side by side. One that has
-//! nothing to tell, because the run did not vary its axis, is `None`.
+//! nothing to tell, because the run did not vary its axis or found no difference along it, is `None`.
 
 mod canvas;
 mod heat;
+mod labels;
 mod memory;
 mod paint;
 mod phases;
 mod rounds;
 mod scale;
 mod speedups;
+mod sweep;
 mod threads;
 mod throughput;
 mod trend;
@@ -49,7 +51,12 @@ impl Chart {
 /// The charts about the run as a whole.
 pub fn of_run(analysis: &Analysis) -> Result<Vec<Chart>> {
     let choices = analysis.run.plan.axes.iter().map(|axis| speedups::of_choices(analysis, axis));
-    [throughput::draw(analysis)].into_iter().chain(choices).filter_map(Result::transpose).collect()
+    [sweep::draw(analysis)]
+        .into_iter()
+        .chain(choices)
+        .chain([throughput::draw(analysis)])
+        .filter_map(Result::transpose)
+        .collect()
 }
 
 /// The charts about one dataset, or about all together.

@@ -32,16 +32,24 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         return Ok(None);
     }
     let scale = Scale::linear("share of the time", 0.0..1.0).with_ticks(vec![0.0, 0.5, 1.0]);
-    let svg = canvas::rows(&PHASES, &labels, scale.labelled(|tick| short(tick * 100.0) + "%"), |_, plot| {
-        for (index, shares) in shares.iter().enumerate() {
-            let (y, mut x) = (index as f64, 0.0);
-            plot.draw_series(shares.iter().zip(PHASES).map(|(share, (_, Mark(_, colour)))| {
-                x += share;
-                Rectangle::new([(x - share, y - 0.32), (x, y + 0.32)], colour.filled())
-            }))?;
-        }
-        Ok(())
-    })?;
+    let svg =
+        canvas::rows(&PHASES, &labels, scale.labelled(|tick| short(tick * 100.0) + "%"), |canvas, plot| {
+            for (index, shares) in shares.iter().enumerate() {
+                let (y, mut x) = (index as f64, 0.0);
+                plot.draw_series(shares.iter().zip(PHASES).map(|(share, (_, Mark(_, colour)))| {
+                    x += share;
+                    Rectangle::new([(x - share, y - 0.32), (x, y + 0.32)], colour.filled())
+                }))?;
+                for (share, (phase, _)) in shares.iter().zip(PHASES).rev() {
+                    canvas.describe(
+                        plot.backend_coord(&(x - share / 2.0, y)),
+                        format!("{}: {:.0}% {phase}", labels[index].name, share * 100.0),
+                    );
+                    x -= share;
+                }
+            }
+            Ok(())
+        })?;
     let caption = "Shares come from a separate, instrumented pass, and the figure from the timed samples. Pages of a \
                    mapped file are fetched when first touched, which can be during parsing.";
     Ok(Some(Chart::new(

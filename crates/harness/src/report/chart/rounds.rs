@@ -12,7 +12,7 @@ use crate::report::number::change;
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
-    if ranking.rows.is_empty() || analysis.run.rounds < 2 {
+    if ranking.rows.is_empty() || analysis.run.rounds < 3 {
         return Ok(None);
     }
     let points = |row: &Row| -> Vec<(f64, f64)> {
@@ -35,8 +35,12 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let svg =
         canvas::plane(&legend, Scale::counting("round", analysis.run.rounds.into()), y, |canvas, plot| {
             others().try_for_each(|row| canvas::line(plot, points(row), MUTED.mix(faintness)))?;
-            let mut timed = twins.iter().filter_map(|&(_, mark, row)| Some((mark, row?)));
-            timed.try_for_each(|(mark, row)| canvas::marked_line(canvas, plot, &points(row), mark))
+            let mut timed = twins.iter().filter_map(|&(name, mark, row)| Some((name, mark, row?)));
+            timed.try_for_each(|(name, mark, row)| {
+                canvas::marked_line(canvas, plot, &points(row), mark, |(round, time)| {
+                    format!("{name} in round {round}: {}", change(time))
+                })
+            })
         })?;
     let points = if ranking.datasets.len() == 1 {
         ""

@@ -8,8 +8,8 @@ use super::canvas::{self, Label};
 use super::paint::{MUTED, Mark, ORANGE, Symbol};
 use super::scale::Scale;
 use crate::record::{Analysis, Axis, AxisUse, Ranking, Ratio, Verdict};
-use crate::report::findings::setting;
-use crate::report::number::{interval, short, times};
+use crate::report::choices::setting;
+use crate::report::number::{finding, interval, short, times};
 use crate::report::shortlist;
 
 /// An interval may stretch the axis by this factor. What is wider runs off the edge.
@@ -17,7 +17,7 @@ const STRETCH: f64 = 2.0;
 
 pub fn of_variants(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
-    if ranking.rows.iter().all(|row| row.speedup.is_none()) {
+    if !ranking.rows.iter().any(|row| is_measurable(row.speedup)) {
         return Ok(None);
     }
     let shown = shortlist::telling(plan, ranking);
@@ -51,12 +51,19 @@ pub fn of_choices(analysis: &Analysis, axis: &Axis) -> Result<Option<Chart>> {
         }));
     }
     // A lone effect is better told in its sentence, and threads have a chart of their own.
-    if lines.len() <= 2 || axis.usage == Some(AxisUse::Scaling) {
+    if lines.len() <= 2
+        || !lines.iter().any(|line| is_measurable(line.1))
+        || axis.usage == Some(AxisUse::Scaling)
+    {
         return Ok(None);
     }
     let title = format!("{}: what the choice is worth", axis.topic);
     let caption = "Over all pairs of variants that differ in this alone, with 95% intervals.";
     Ok(Some(Chart::new(&format!("choice-{}", axis.name), &title, caption, forest(lines, None)?)))
+}
+
+fn is_measurable(speedup: Option<Ratio>) -> bool {
+    speedup.is_some_and(|speedup| speedup.verdict() != Verdict::NoDifference)
 }
 
 fn forest(lines: Vec<(Label, Option<Ratio>)>, noise: Option<Ratio>) -> Result<String> {
@@ -80,7 +87,14 @@ fn forest(lines: Vec<(Label, Option<Ratio>)>, noise: Option<Ratio>) -> Result<St
             let Some(ratio) = ratio else { continue };
             let (y, mark) = (index as f64, Mark::of_verdict(ratio.verdict()));
             canvas::line(plot, [(ratio.low, y), (ratio.high, y)], mark.1.stroke_width(2))?;
-            canvas.mark(plot.backend_coord(&(ratio.value, y)), mark)?;
+            let words = format!(
+                "{}: {} ({}), {}",
+                labels[index].name,
+                times(ratio.value),
+                interval(*ratio),
+                finding(*ratio)
+            );
+            canvas.datum(plot.backend_coord(&(ratio.value, y)), mark, words)?;
         }
         Ok(())
     })

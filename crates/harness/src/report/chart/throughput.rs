@@ -20,7 +20,8 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         .iter()
         .filter(|it| it.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
         .collect();
-    if rankings.is_empty() {
+    // A sweep's own chart says the same, and more.
+    if rankings.is_empty() || rankings.iter().all(|ranking| ranking.datasets[0].side.is_some()) {
         return Ok(None);
     }
     let rate = |row: &Row| row.rates.mb_per_s.map_or(0.0, f64::from);
@@ -42,6 +43,9 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let svg = canvas::rows(&legend, &labels, scale, |canvas, plot| {
         for (index, ranking) in rankings.iter().enumerate() {
             let y = index as f64;
+            let words = |row: &Row| {
+                format!("{} on {}: {} MB/s", row.variant.name, ranking.datasets[0].name, figure(rate(row)))
+            };
             canvas::line(plot, [(0.0, y), (f64::INFINITY, y)], RULE)?;
             for leader in leaders(plan, ranking) {
                 let program = plan.program(leader.variant);
@@ -49,10 +53,10 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
                 let slowest =
                     ranking.rows.iter().rfind(|row| plan.program(row.variant) == program).unwrap_or(leader);
                 canvas::line(plot, [(rate(slowest), y), (rate(leader), y)], mark.1.mix(0.4).stroke_width(8))?;
-                canvas.mark(plot.backend_coord(&(rate(leader), y)), mark)?;
+                canvas.datum(plot.backend_coord(&(rate(leader), y)), mark, words(leader))?;
             }
             if let Some(limit) = &ranking.read_limit {
-                canvas.mark(plot.backend_coord(&(rate(limit), y)), LIMIT)?;
+                canvas.datum(plot.backend_coord(&(rate(limit), y)), LIMIT, words(limit))?;
             }
         }
         Ok(())

@@ -6,21 +6,31 @@ use super::Chart;
 use super::canvas;
 use super::paint::Mark;
 use super::scale::Scale;
-use crate::record::{Analysis, Variant, distinct};
+use crate::record::{Analysis, Variant};
+use crate::report::number::{count, figure};
 use crate::report::shortlist::leaders;
 
-/// Follows the latest run's baseline and leaders back through `runs`, which are in order of time. Each run
-/// comes with whether it can be held against the one before.
+const MOST_LINES: usize = 8;
+
+/// Follows each run's baseline and leaders through `runs`, which are in order of time. Each run comes with whether it can be
+/// held against the one before.
 pub fn draw(runs: &[(&Analysis, bool)]) -> Result<Option<Chart>> {
-    let Some((latest, _)) =
-        runs.iter().rfind(|(run, _)| run.overall.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
-    else {
+    let mut followed: Vec<&Variant> = Vec::new();
+    for (run, _) in runs.iter().rev() {
+        for row in
+            run.overall.row(run.run.plan.baseline()).into_iter().chain(leaders(&run.run.plan, &run.overall))
+        {
+            if row.rates.mb_per_s.is_some()
+                && !followed.iter().any(|known| known.is_counterpart_of(row.variant))
+            {
+                followed.push(row.variant);
+            }
+        }
+    }
+    if followed.is_empty() {
         return Ok(None);
-    };
-    let baseline = latest.overall.row(latest.run.plan.baseline());
-    let followed = distinct(
-        baseline.into_iter().chain(leaders(&latest.run.plan, &latest.overall)).map(|row| row.variant),
-    );
+    }
+    let left_out = followed.split_off(MOST_LINES.min(followed.len())).len();
     let lines: Vec<_> = followed.iter().map(|variant| stretches(runs, variant)).collect();
 
     let legend: Vec<_> =
@@ -28,14 +38,22 @@ pub fn draw(runs: &[(&Analysis, bool)]) -> Result<Option<Chart>> {
     let x = Scale::counting("run", runs.len() as f64);
     let rates = lines.iter().flatten().flatten().flat_map(|&(_, rate)| [rate / 1.1, rate * 1.1]);
     let svg = canvas::plane(&legend, x, Scale::log("MB/s (log scale)", rates), |canvas, plot| {
-        for (stretches, &(_, mark)) in lines.iter().zip(&legend) {
-            stretches.iter().try_for_each(|points| canvas::marked_line(canvas, plot, points, mark))?;
+        for (stretches, &(name, mark)) in lines.iter().zip(&legend) {
+            let words = |(run, rate)| format!("{name} in run {run}: {} MB/s", figure(rate));
+            stretches.iter().try_for_each(|points| canvas::marked_line(canvas, plot, points, mark, words))?;
         }
         Ok(())
     })?;
-    let caption = "The latest run’s baseline and fastest variants, as geometric means over the datasets. A line \
-                   breaks where the machine or the datasets changed.";
-    Ok(Some(Chart::new("trend", "Trend", caption, svg)))
+    let omission = if left_out > 0 {
+        format!("There is no room for {} of older runs.", count(left_out, "variant"))
+    } else {
+        String::new()
+    };
+    let caption = format!(
+        "Each run’s baseline and fastest variants, as geometric means over the datasets. A line breaks where the machine or \
+         the datasets changed, and a run without a throughput has no mark. {omission}"
+    );
+    Ok(Some(Chart::new("trend", "Trend", &caption, svg)))
 }
 
 /// The variant's throughput in each run, split wherever a line would mislead.

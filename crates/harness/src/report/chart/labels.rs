@@ -1,0 +1,78 @@
+//! Fits names into a chart, and keeps them apart.
+
+/// No font is at hand to measure with, so text is taken to be this wide per character.
+const CHARACTER: f64 = 6.7;
+
+pub fn text_width(text: &str) -> i32 {
+    // Characters from the CJK blocks on are about twice as wide.
+    let columns: usize = text.chars().map(|char| if char >= '\u{2e80}' { 2 } else { 1 }).sum();
+    (columns as f64 * CHARACTER) as i32
+}
+
+/// Drops the middle of a long name, since names tend to differ at their ends.
+pub fn clipped(name: &str, longest: usize) -> String {
+    let mut chars: Vec<char> = name.chars().collect();
+    let mut text = name.to_owned();
+    while f64::from(text_width(&text)) > longest as f64 * CHARACTER {
+        let kept = (chars.len() - 1).min(longest);
+        chars.drain(kept / 2..chars.len() - kept.div_ceil(2));
+        text = chars[..kept / 2].iter().chain(&['…']).chain(&chars[kept / 2..]).collect();
+    }
+    text
+}
+
+/// Clips each name. Those that would look alike show where they differ instead.
+pub fn distinct_labels(names: &[&str], longest: usize) -> Vec<String> {
+    let plain: Vec<String> = names.iter().map(|name| clipped(name, longest)).collect();
+    let mut labels: Vec<String> = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let alike =
+            names.iter().zip(&plain).filter(|(other, label)| *other != name && **label == plain[index]);
+        let shared =
+            alike.map(|(other, _)| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()).min();
+        let mut label = shared.map_or_else(
+            || plain[index].clone(),
+            |shared| {
+                clipped(
+                    &format!(
+                        "…{}…",
+                        name.chars().skip(shared.saturating_sub(6)).take(longest - 2).collect::<String>()
+                    ),
+                    longest,
+                )
+            },
+        );
+        if labels.iter().zip(names).any(|(earlier, other)| *earlier == label && other != name) {
+            label = format!("{} ({})", clipped(name, longest - 5), index + 1);
+        }
+        labels.push(label);
+    }
+    labels
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_differ_only_in_the_middle_stay_apart() {
+        let long = |middle: &str| format!("{0}{middle}{0}", "x".repeat(40));
+        let names = [
+            long("-O2"),
+            long("-O3"),
+            long(&(long("") + "a")),
+            long(&(long("") + "b")),
+            "short".into(),
+            "short".into(),
+        ];
+        let labels = distinct_labels(&names.each_ref().map(String::as_str), 28);
+        assert!(
+            labels[0].contains("-O2")
+                && labels[1].contains("-O3")
+                && labels[2] != labels[3]
+                && labels[4..] == ["short"; 2],
+            "{labels:?}"
+        );
+        assert!(labels.iter().all(|label| label.chars().count() <= 28));
+    }
+}

@@ -1,0 +1,86 @@
+//! Time per cell against the boards' side, with the caches and the crossings.
+
+use anyhow::Result;
+
+use super::Chart;
+use super::canvas::{self, HPos};
+use super::paint::{INK, MUTED, Mark};
+use super::scale::Scale;
+use crate::record::{Analysis, Ranking, Variant};
+use crate::report::number::{figure, grouped};
+use crate::report::{shortlist, sweep};
+
+pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
+    let (plan, steps) = (&analysis.run.plan, sweep::steps(analysis));
+    // The paired ratios are surer than each variant's own times, so all lines hang on the baseline's.
+    let nanoseconds = |ranking: &Ranking, variant: &Variant| {
+        let row = ranking.row(variant)?;
+        let seconds = ranking
+            .row(plan.baseline())
+            .map_or(row.seconds, |baseline| baseline.seconds / row.relative_speed());
+        Some(seconds * 1e9 / ranking.datasets[0].cells? as f64)
+    };
+    let shown = shortlist::telling(plan, &analysis.overall);
+    let variants: Vec<&Variant> =
+        plan.variants.iter().filter(|it| shown.iter().any(|(_, row)| row.variant == *it)).collect();
+    let line = |variant| {
+        steps
+            .iter()
+            .filter_map(|&(side, ranking)| Some((f64::from(side), nanoseconds(ranking, variant)?)))
+            .collect()
+    };
+    let lines: Vec<Vec<(f64, f64)>> = variants.iter().map(|variant| line(variant)).collect();
+    if lines.iter().all(Vec::is_empty) {
+        return Ok(None);
+    }
+    let sides: Vec<f64> = steps.iter().map(|&(side, _)| side.into()).collect();
+    let caches = plan.machine.data_caches().into_iter().map(|(name, bytes)| (name, bytes, bytes.sqrt()));
+    let caches: Vec<_> =
+        caches.filter(|(.., side)| (sides[0]..=sides[sides.len() - 1]).contains(side)).collect();
+    let x = Scale::log("board side (log scale)", sides.iter().copied()).with_ticks(sides).labelled(grouped);
+    let y = Scale::log(
+        "ns per cell (log scale)",
+        lines.iter().flatten().flat_map(|point| [point.1, point.1 * 1.15]),
+    );
+    let legend: Vec<_> =
+        (0..).zip(&variants).map(|(index, it)| (it.name.as_str(), Mark::of_series(index))).collect();
+    let svg = canvas::plane(&legend, x, y, |canvas, plot| {
+        for &(name, bytes, side) in &caches {
+            canvas::line(plot, [(side, 0.0), (side, f64::INFINITY)], MUTED)?;
+            let (x, top) = plot.backend_coord(&(side, f64::INFINITY));
+            canvas.text((x - 3, top + 7), HPos::Right, MUTED, name)?;
+            canvas.describe((x - 9, top + 7), format!("{name} cache: {} KiB", grouped(bytes / 1024.0)));
+        }
+        for (points, &(name, mark)) in lines.iter().zip(&legend) {
+            canvas::marked_line(canvas, plot, points, mark, |(side, time)| {
+                format!("{name} at side {side}: {} ns per cell", figure(time))
+            })?;
+        }
+        // The numbers stand along the foot, one above another where they would collide.
+        let mut taken: Vec<i32> = Vec::new();
+        for (number, crossing) in (1..).zip(sweep::crossings(analysis)) {
+            let ([(small, _), (large, _)], [early, late]) = (crossing.sides, crossing.variants);
+            let (x, foot) = plot.backend_coord(&((f64::from(small) * f64::from(large)).sqrt(), 0.0));
+            let at =
+                (x, foot - 9 - 16 * taken.iter().filter(|&&other| (other - x).abs() < 22).count() as i32);
+            taken.push(x);
+            canvas.text(at, HPos::Center, INK, &format!("×{number}"))?;
+            canvas.describe(
+                at,
+                format!(
+                    "Crossing {number}: {} overtakes {} between side {small} and {large}",
+                    late.name, early.name
+                ),
+            );
+        }
+        Ok(())
+    })?;
+    let caches = match caches.is_empty() {
+        true => "No cache of known size falls within these sides.",
+        false => "At a vertical line, a board of one byte a cell fills that cache; a search needs several.",
+    };
+    let caption = format!(
+        "Lower is better. {caches} Only the crossings that are numbered (×1) are beyond the noise, and the findings name them."
+    );
+    Ok(Some(Chart::new("sweep", "Time per cell against size", &caption, svg)))
+}

@@ -1,0 +1,77 @@
+//! Fits text and tables into a terminal's width, without breaking a word.
+
+use comfy_table::{CellAlignment, presets};
+
+use super::columns::Table;
+
+/// With less room than this beside a label, the text goes under it.
+const NARROWEST_TEXT: usize = 44;
+
+/// `text` in lines of at most `width` columns that hang from `label`. Only a word that is wider has a wider line.
+pub fn wrapped(label: &str, text: &str, width: usize) -> String {
+    let mut indent = label.chars().count();
+    let mut out = label.to_owned();
+    if indent > 2 && width < indent + NARROWEST_TEXT {
+        (out, indent) = (format!("{}\n  ", label.trim_end()), 2);
+    }
+    let mut column = indent;
+    for (index, word) in text.split_whitespace().enumerate() {
+        let length = word.chars().count();
+        if index > 0 && column + 1 + length > width {
+            column = if indent + length <= width { indent } else { 0 };
+            out += &format!("\n{:column$}", "");
+        } else if index > 0 {
+            (out, column) = (out + " ", column + 1);
+        }
+        (out, column) = (out + word, column + length);
+    }
+    out + "\n"
+}
+
+/// The table in columns, without as many of the `spare` ones as it takes to fit, the last of them first. If it still does not
+/// fit, each row becomes a paragraph.
+pub fn fitted(table: &Table, spare: &[&str], width: usize) -> String {
+    let fits = |text: &String| text.lines().all(|line| line.chars().count() <= width);
+    let mut narrower = (0..=spare.len()).rev().map(|kept| aligned(table, &spare[kept..]));
+    narrower
+        .find(fits)
+        .unwrap_or_else(|| table.rows.iter().map(|row| paragraph(table, row, spare, width)).collect())
+}
+
+fn aligned(table: &Table, without: &[&str]) -> String {
+    let kept = |cells: &[String]| -> Vec<String> {
+        cells
+            .iter()
+            .zip(&table.headings)
+            .filter(|(_, heading)| !without.contains(heading))
+            .map(|(cell, _)| cell.clone())
+            .collect()
+    };
+    let headings = kept(&table.headings.iter().map(|&heading| heading.into()).collect::<Vec<_>>());
+    let mut text = comfy_table::Table::new();
+    text.load_style(presets::NOTHING).set_header(&headings).add_rows(table.rows.iter().map(|row| kept(row)));
+    for (column, heading) in text.column_iter_mut().zip(&headings) {
+        column.set_padding((0, 2));
+        column.set_cell_alignment(if Table::is_wordy(heading) {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    text.trim_fmt() + "\n"
+}
+
+fn paragraph(table: &Table, row: &[String], without: &[&str], width: usize) -> String {
+    let cells = table
+        .headings
+        .iter()
+        .zip(row)
+        .filter(|(heading, cell)| !cell.is_empty() && !without.contains(heading));
+    let (name, rest): (Vec<_>, Vec<_>) = cells.partition(|(heading, _)| matches!(**heading, "#" | "Variant"));
+    let labelled = |(heading, cell): (&&str, &String)| {
+        if Table::is_wordy(heading) { cell.clone() } else { format!("{} {cell}", heading.to_lowercase()) }
+    };
+    let name = name.into_iter().map(|(_, cell)| cell.as_str()).collect::<Vec<_>>().join(" ");
+    wrapped("", &name, width)
+        + &wrapped("  ", &rest.into_iter().map(labelled).collect::<Vec<_>>().join(", "), width)
+}

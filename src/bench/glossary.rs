@@ -1,0 +1,64 @@
+//! Plain words for what `bench` measures, for a reader who has never heard of it.
+
+use gridrush_engines::family::families;
+use gridrush_engines::{AUTO, Layout, PROBLEMS, TEXTBOOK};
+use gridrush_harness::record::{DatasetInfo, Glossary, Variant};
+
+use crate::memory::ALLOCATORS;
+
+const ABOUT: &str = "gridrush finds shortest paths on grids: a chess queen’s among walls, and a walker’s through a maze with keys \
+                     and doors. Every variant solves the same boards, and its answers are checked.";
+
+const AXES: [(&str, &str); 7] = [
+    ("engine", "The method of search."),
+    ("layout", "How the textbook engine stores which cells it has visited."),
+    ("allocator", "The library that hands out memory."),
+    ("buffers", "Whether a search keeps its memory for the next board, or asks for it afresh."),
+    ("io", "Whether a file is mapped into memory, or read into buffers."),
+    ("simd", "The vector instructions that the engines may use."),
+    ("huge-pages", "Whether large blocks of memory are in pages of 2 MiB."),
+];
+
+pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo]) -> Glossary {
+    let mut glossary = Glossary { about: ABOUT.into(), ..Glossary::default() };
+    for (axis, value) in variants.iter().filter_map(Variant::settings).flatten() {
+        glossary.axes.extend(
+            AXES.iter().filter(|(name, _)| name == axis).map(|(_, about)| (axis.clone(), (*about).into())),
+        );
+        glossary
+            .values
+            .entry(axis.clone())
+            .or_default()
+            .extend(meaning(axis, value).map(|it| (value.clone(), it.into())));
+    }
+    // The steps of a sweep are all of one kind, which is told once.
+    let tell = |(index, dataset): (usize, &DatasetInfo)| {
+        Some((dataset.name.clone(), describe(dataset, index == 0 || dataset.side.is_none())?))
+    };
+    glossary.datasets = datasets.iter().enumerate().filter_map(tell).collect();
+    glossary
+}
+
+fn meaning(axis: &str, value: &str) -> Option<&'static str> {
+    match (axis, value) {
+        ("engine", AUTO) => Some("gridrush’s default, which searches many cells at once"),
+        ("engine", TEXTBOOK) => Some("a tuned contest solution, which searches a cell at a time"),
+        ("engine", _) => PROBLEMS.into_iter().find_map(|problem| Some(problem.engine(value)?.summary)),
+        ("layout", _) => {
+            Layout::ALL.iter().find(|layout| layout.name() == value).map(|layout| layout.summary())
+        }
+        ("allocator", _) => ALLOCATORS.iter().find(|it| it.name == value).map(|it| it.summary),
+        _ => None,
+    }
+}
+
+/// A dataset that is named after a family is taken to be of it.
+fn describe(dataset: &DatasetInfo, tells_kind: bool) -> Option<String> {
+    let (cases, cells) = dataset.cases.zip(dataset.cells).filter(|&(cases, _)| cases > 0)?;
+    let stem = dataset.name.split(['.', '@']).next().unwrap_or_default();
+    let family = families().find(|(_, family)| family.name == stem);
+    let (boards, side) =
+        (family.map_or("boards", |(problem, _)| problem.plural), (cells as f64 / cases as f64).sqrt());
+    let about = family.filter(|_| tells_kind).map(|(_, family)| format!("; {}", family.about));
+    Some(format!("{cases} {boards} of about {side:.0}×{side:.0}{}", about.unwrap_or_default()))
+}

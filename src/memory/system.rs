@@ -1,0 +1,126 @@
+//! What the system does for this process's memory: transparent huge pages, and whose `malloc` it calls. Only Linux tells.
+
+#![allow(unsafe_code)]
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+
+/// `on` asks for huge pages for every block that can hold one, and `off` forbids them.
+pub const HUGE_PAGES: &str = "GRIDRUSH_HUGE_PAGES";
+/// Names the library whose `malloc` this process must be calling.
+pub const PRELOADED: &str = "GRIDRUSH_PRELOADED";
+
+const HUGE_PAGE: usize = 2 << 20;
+
+static WANTS_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
+
+/// Heeds [`HUGE_PAGES`]. This runs before the first allocation, so it must make none.
+#[cfg(target_os = "linux")]
+pub(super) fn set_up() {
+    // SAFETY: the name is a C string, and `getenv` gives null or another, which stays valid because this program never
+    // changes its environment.
+    let wanted = unsafe {
+        libc::getenv(c"GRIDRUSH_HUGE_PAGES".as_ptr()).as_ref().map(|value| std::ffi::CStr::from_ptr(value))
+    };
+    if let Some(wanted) = wanted {
+        WANTS_HUGE_PAGES.store(wanted == c"on", Relaxed);
+        // SAFETY: the call sets a flag of the process, and takes no pointer.
+        unsafe {
+            libc::prctl(
+                libc::PR_SET_THP_DISABLE,
+                libc::c_ulong::from(wanted == c"off"),
+                0_usize,
+                0_usize,
+                0_usize,
+            )
+        };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn set_up() {}
+
+/// Asks for huge pages in a new block, if they are wanted and it can hold one.
+#[inline]
+pub(super) fn advise(block: *mut u8, bytes: usize) -> *mut u8 {
+    if bytes >= HUGE_PAGE && WANTS_HUGE_PAGES.load(Relaxed) && !block.is_null() {
+        #[cfg(target_os = "linux")]
+        {
+            let skipped = block.addr().next_multiple_of(HUGE_PAGE) - block.addr();
+            // SAFETY: the range lies within the block, and this advice changes none of its contents.
+            unsafe {
+                libc::madvise(
+                    block.add(skipped).cast(),
+                    (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+    block
+}
+
+/// Fails unless the system has taken the wish for huge pages, or against them.
+pub fn check_huge_pages(are_wanted: bool) -> Result<()> {
+    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
+    let status = read("/proc/self/status");
+    let is_enabled =
+        status.lines().find_map(|line| line.strip_prefix("THP_enabled:")).map(|flag| flag.trim() == "1");
+    let modes = read("/sys/kernel/mm/transparent_hugepage/enabled");
+    anyhow::ensure!(
+        is_enabled.is_some() && !modes.is_empty(),
+        "this system has no transparent huge pages to turn on or off"
+    );
+    anyhow::ensure!(
+        !(are_wanted && modes.contains("[never]")),
+        "this system's transparent huge pages are set to `never`"
+    );
+    anyhow::ensure!(is_enabled == Some(are_wanted), "the system has not let huge pages be turned on or off");
+    Ok(())
+}
+
+/// Fails unless a large new block gets huge pages just if they are wanted. This takes milliseconds, so no timed process does it.
+pub fn prove_huge_pages(are_wanted: bool) -> Result<()> {
+    let block = std::hint::black_box(vec![1u8; 8 * HUGE_PAGE]);
+    let totals = std::fs::read_to_string("/proc/self/smaps_rollup")?;
+    let has_some = totals
+        .lines()
+        .filter_map(|line| line.strip_prefix("AnonHugePages:"))
+        .any(|size| size.trim() != "0 kB");
+    drop(block);
+    anyhow::ensure!(
+        has_some == are_wanted,
+        "a large block has got {} huge pages",
+        if has_some { "some" } else { "no" }
+    );
+    Ok(())
+}
+
+/// Fails unless `malloc` is that of this library.
+#[cfg(target_os = "linux")]
+pub fn check_malloc(library: &std::path::Path) -> Result<()> {
+    use std::os::unix::ffi::OsStrExt;
+    // SAFETY: `Dl_info` may be all zeros. The calls only look a name and an address up, and the file name that they give is a C
+    // string which lives as long as its library, and that is never unloaded.
+    let file = unsafe {
+        let mut found: libc::Dl_info = std::mem::zeroed();
+        libc::dladdr(libc::dlsym(libc::RTLD_DEFAULT, c"malloc".as_ptr()), &mut found);
+        found.dli_fname.as_ref().map(|name| std::ffi::CStr::from_ptr(name))
+    };
+    let file = std::path::Path::new(std::ffi::OsStr::from_bytes(file.unwrap_or_default().to_bytes()));
+    let is_its = same_file::is_same_file(file, library).unwrap_or(false);
+    anyhow::ensure!(
+        is_its,
+        "{} has not been loaded, or has no malloc: that comes from {}",
+        library.display(),
+        file.display()
+    );
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn check_malloc(_: &std::path::Path) -> Result<()> {
+    anyhow::bail!("an allocator can be preloaded only on Linux")
+}
