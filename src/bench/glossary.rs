@@ -9,8 +9,7 @@ use crate::memory::ALLOCATORS;
 const ABOUT: &str = "gridrush finds shortest paths on grids: a chess queen’s among walls, and a walker’s through a maze with keys \
                      and doors. Every variant solves the same boards, and its answers are checked.";
 
-const AXES: [(&str, &str); 7] = [
-    ("engine", "The method of search."),
+const AXES: [(&str, &str); 6] = [
     ("layout", "How the textbook engine stores which cells it has visited."),
     ("allocator", "The library that hands out memory."),
     ("buffers", "Whether a search keeps its memory for the next board, or asks for it afresh."),

@@ -59,7 +59,9 @@ fn every_variant_is_sampled_profiled_and_reported() {
         (&bench.lines()[0]["datasets"][0]["cases"], &bench.lines()[0]["datasets"][0]["cells"]),
         (&2.into(), &6.into())
     );
-    assert!(bench.read("run/index.html").contains("Allocator × layout"));
+    assert!(
+        bench.read("run/index.html").contains("This run compares 2 choices of engine, 2 of layout and 2 of")
+    );
 }
 
 #[test]

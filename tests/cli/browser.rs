@@ -1,37 +1,17 @@
 //! The report's page in headless Chromium. Without one on PATH the tests are skipped, unless
 //! `GRIDRUSH_REQUIRE_BROWSER=1`.
 
+use std::env;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{env, fs};
 
 use assert_cmd::Command;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::workbench::Workbench;
 
-/// Uses the page as a reader would, and leaves what it saw in the title.
-const READER: &str = r#"<script>addEventListener("load", () => {
-  const shown = () => [...document.querySelectorAll(".panel")].filter((panel) => panel.offsetHeight > 0);
-  const names = () => shown().map((panel) => panel.querySelector(".scope").textContent);
-  const first = names();
-  const picker = document.querySelector("select");
-  picker.value = "mazes.txt";
-  picker.dispatchEvent(new Event("change"));
-
-  const table = shown()[0].querySelector("table");
-  const sortBy = (name) => {
-    const heading = [...table.tHead.rows[0].cells].find((cell) => cell.textContent.trim() === name);
-    heading.querySelector("button").click();
-    return [...table.tBodies[0].rows].map((row) => row.cells[heading.cellIndex].textContent.trim());
-  };
-  document.title = JSON.stringify({
-    first, picked: names(), rising: sortBy("MB/s"), falling: sortBy("MB/s"), ranks: sortBy('#'), names: sortBy("Variant"),
-    requests: performance.getEntriesByType("resource").length,
-    overflows: document.documentElement.scrollWidth > innerWidth,
-  });
-})</script>"#;
+const READER: &str = concat!("<script>", include_str!("../programs/reader.js"), "</script>");
 
 fn chromium() -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
@@ -47,16 +27,23 @@ fn chromium() -> Option<PathBuf> {
     found
 }
 
-/// Opens the fixture's page with `addition` at its end. Returns the page's title and the console's lines.
-fn visit(addition: &str) -> Option<(String, Vec<String>)> {
+/// Opens the fixture's page at an address's `fragment`, with `addition` at its end. It is in a frame, since no window is as narrow
+/// as a phone. Returns what the page has posted, and the console's lines.
+fn visit(width: u32, fragment: &str, addition: &str) -> Option<(String, Vec<String>)> {
     let mut browser = Command::new(chromium()?);
     let bench = Workbench::with("samples.jsonl", include_str!("../fixtures/samples-v1.jsonl"));
     bench.output("report .");
-    let page = bench.path("index.html");
-    fs::write(&page, fs::read_to_string(&page).unwrap().replace("</body>", addition)).unwrap();
+    bench.write("index.html", bench.read("index.html").replace("</body>", addition));
+    let listener = "<title></title><script>onmessage = (event) => document.title = event.data</script>";
+    bench.write(
+        "frame.html",
+        format!("{listener}<iframe src='index.html{fragment}' width={width} height=700></iframe>"),
+    );
+    let page = bench.path("frame.html");
 
     browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    browser.args(["--disable-background-networking", "--disable-component-update", "--window-size=500,900"]);
+    browser.args(["--disable-background-networking", "--disable-component-update", "--window-size=1400,900"]);
+    browser.args(["--virtual-time-budget=20000", "--hide-scrollbars"]);
     browser.arg(format!("--user-data-dir={}", bench.path("profile").display()));
     // Chromium's sandbox does not start as root.
     #[cfg(unix)]
@@ -75,26 +62,55 @@ fn visit(addition: &str) -> Option<(String, Vec<String>)> {
     ))
 }
 
-#[test]
-fn the_page_works_without_an_error_or_a_request() {
-    let Some((title, console)) = visit(READER) else { return };
+fn read_at(width: u32, fragment: &str) -> Option<Value> {
+    let (posted, console) = visit(width, fragment, READER)?;
     assert_eq!(console, [""; 0]);
-    let seen: Value = serde_json::from_str(&title).unwrap();
+    let seen: Value = serde_json::from_str(&posted.replace("&amp;", "&")).unwrap();
+    let expected = json!({
+        "width": width, "requests": 0, "overflows": false, "links": ["summary.csv", "samples.jsonl"],
+        "picked": ["#dataset=mazes.txt", "mazes.txt"],
+        "back": ["#dataset=mazes.txt&sort=MB%2Fs&reverse=1", "mazes.txt"],
+        "saysItScrolls": true, "keepsNames": true, "hiddenFocus": [],
+        "muteMarks": [], "keyboard": true, "collisions": [], "printsWhole": true,
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&seen[key], value, "{key}");
+    }
+
     let texts = |key: &str| -> Vec<String> { serde_json::from_value(seen[key].clone()).unwrap() };
     let numbers =
         |key| texts(key).iter().map_while(|text| text.replace(',', "").parse().ok()).collect::<Vec<f64>>();
-
-    assert_eq!((&seen["requests"], &seen["overflows"]), (&0.into(), &false.into()));
-    assert_eq!([texts("first"), texts("picked")], [["All 2 datasets"], ["mazes.txt"]]);
-    assert!(numbers("rising").len() == 15 && numbers("rising").is_sorted());
-    assert!(numbers("falling").into_iter().rev().eq(numbers("rising")));
-    assert!(numbers("ranks").into_iter().eq((1..=13).map(f64::from)), "unranked rows go last");
+    assert!(seen["charts"].as_u64() > Some(4) && texts("findings").contains(&"Layout".into()));
     assert!(texts("names").is_sorted());
+    assert!(numbers("ranks").into_iter().eq((1..=13).map(f64::from)), "unranked rows go last");
+    for rising in ["times", "reversed", "kept"] {
+        assert!(numbers(rising).len() == 15 && numbers(rising).is_sorted(), "{rising}");
+    }
+    assert!(numbers("rates").into_iter().rev().eq(numbers("reversed")), "the best comes first");
+    assert!(
+        !texts("filtered").is_empty()
+            && texts("filtered").iter().all(|name| name.contains("nested/mimalloc"))
+    );
+    Some(seen)
+}
+
+#[test]
+fn the_page_works_on_a_desktop() {
+    let Some(seen) = read_at(1280, "") else { return };
+    assert_eq!(seen["opened"], json!(["", "All 2 datasets"]));
+}
+
+#[test]
+fn the_page_works_on_a_phone_and_opens_at_a_datasets_address() {
+    let Some(seen) = read_at(360, "#dataset=mazes.txt") else { return };
+    assert_eq!(seen["opened"][1], "mazes.txt");
 }
 
 #[test]
 fn an_error_or_a_request_would_be_noticed() {
-    let Some((_, console)) = visit("<img src=missing.png><script>noSuchFunction()</script>") else { return };
+    let Some((_, console)) = visit(1280, "", "<img src=missing.png><script>noSuchFunction()</script>") else {
+        return;
+    };
     for fault in ["missing.png", "noSuchFunction"] {
         assert!(console.iter().any(|line| line.contains(fault)), "{console:?}");
     }

@@ -1,5 +1,6 @@
 //! The command line and the public API, as their users meet them.
 
+mod axes;
 mod bench;
 mod browser;
 mod compare;

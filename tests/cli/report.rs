@@ -12,6 +12,12 @@ use crate::workbench::Workbench;
 
 const SAMPLES: &str = include_str!("../fixtures/samples-v1.jsonl");
 
+/// The run that the first release published.
+fn published() -> String {
+    String::from_utf8(zstd::decode_all(&include_bytes!("../fixtures/published-v1.jsonl.zst")[..]).unwrap())
+        .unwrap()
+}
+
 fn place(home: &Workbench, name: &str, samples: &str) -> PathBuf {
     home.write(&format!("{name}/samples.jsonl"), samples);
     home.path(name)
@@ -58,7 +64,7 @@ fn format_2_keeps_its_turns_its_fall_backs_its_remarks_and_its_later_goal() {
 
 #[test]
 fn the_readme_shows_every_chart_and_each_is_sound_svg() {
-    let files = files_for(SAMPLES);
+    let files = files_for(&published());
     for chart in ["throughput", "speedups", "allocator-layout", "memory", "threads", "phases", "rounds"] {
         assert!(files["README.md"].contains(&format!("(charts/{chart}.svg)")), "{chart}");
         roxmltree::Document::parse(&files[&format!("{chart}.svg")]).unwrap();
@@ -143,4 +149,32 @@ fn bad_samples_are_an_error_that_says_where() {
     report(&[&home.path("")]).code(2).stderr(contains("cannot read a run from"));
     let folder = place(&home, "run", &SAMPLES.replacen("\n{", "\n{{", 1));
     report(&[&folder]).code(2).stderr(contains("samples.jsonl, line 2: broken JSON"));
+}
+
+#[test]
+fn the_trend_keeps_earlier_runs_with_their_faults_and_gives_each_change() {
+    let home = Workbench::new();
+    let started = |century: &str| SAMPLES.replace("\"started\":\"20", &format!("\"started\":\"{century}"));
+    let torn: String = started("19").split_inclusive('\n').take(100).collect();
+    let runs = [("gone", started("18")), ("torn", torn), ("new", started("20")), ("newer", started("21"))];
+    let [gone, torn, new, newer] = runs.map(|(name, samples)| place(&home, name, &samples));
+    report(&[&gone, &torn]).success();
+    fs::remove_dir_all(gone).unwrap();
+    report(&[&new, &newer]).success();
+
+    let index = home.read("index.html");
+    for words in ["over 3 runs", "The run gone was listed here", "unfinished", "wrong", "<dd>0% ("] {
+        assert!(index.contains(words), "{words}: {index}");
+    }
+    assert!(home.read("newer/index.html").contains("<a href=\"../index.html\">The trend"));
+}
+
+#[test]
+fn the_run_that_the_first_release_published_still_reports_and_compares() {
+    let home = Workbench::new();
+    place(&home, "run", &published());
+    home.output("report run");
+    assert_eq!(csv_rows(&home.read("run/summary.csv")).len(), (96 + 2) * (8 + 1));
+    assert!(home.read("run/index.html").contains("a tuned contest solution"));
+    assert!(home.output("compare run run").contains("0 regressions"));
 }

@@ -50,6 +50,10 @@ function fitTables() {
   }
 }
 
+// A long name breaks between its parts.
+for (const cell of all(".ranking td:nth-child(2), .explanation td:first-child")) {
+  cell.replaceChildren(...cell.textContent.split(/(?<=\/)/).flatMap((part) => [part, document.createElement("wbr")]));
+}
 picker?.addEventListener("change", () => change({ dataset: picker.selectedIndex > 0 && picker.value }, true));
 for (const control of all("select, input")) control.hidden = false;
 for (const box of all("input")) box.addEventListener("input", () => change({ filter: box.value }));

@@ -5,9 +5,10 @@ use crate::record::{Analysis, Axis, Question, Ratio, Verdict};
 
 /// The value of a question that is surely the best, or surely as good as any that was tried.
 enum Pick<'a> {
-    Value(&'a str),
-    /// These are the same within a few percent, and no other is faster.
+    /// No other value is faster than these, and the noise hides which of them is the best.
     AnyOf(Vec<&'a str>),
+    /// All are the same within a few percent.
+    Any,
     Unclear,
 }
 
@@ -18,31 +19,32 @@ impl<'a> Pick<'a> {
         if let Some(best) = with(Verdict::Faster).next() {
             // A value whose interval reaches the best one's estimate may well be the best.
             let rivals = with(Verdict::Faster).filter(|effect| effect.speedup.high >= best.speedup.value);
-            return match rivals.map(|effect| effect.value).collect::<Vec<_>>() {
-                one if one.len() == 1 => Self::Value(best.value),
-                several => Self::AnyOf(several),
-            };
+            return Self::AnyOf(rivals.map(|effect| effect.value).collect());
         }
         let equals: Vec<_> = with(Verdict::NoDifference).collect();
-        match &equals[..] {
-            [] => Self::Value(question.reference),
-            _ if equals.iter().all(|effect| effect.speedup.is_close()) => Self::AnyOf(
+        if !equals.iter().all(|effect| effect.speedup.is_close()) {
+            Self::Unclear
+        } else if equals.len() == question.effects.len() {
+            Self::Any
+        } else {
+            Self::AnyOf(
                 [question.reference].into_iter().chain(equals.iter().map(|effect| effect.value)).collect(),
-            ),
-            _ => Self::Unclear,
+            )
         }
     }
 }
 
-/// What to pick, as a short sentence: `Pick bytes.`
+/// What to pick, as a short sentence: `With textbook, pick bytes.`
 pub fn advice(question: &Question) -> String {
-    match Pick::of(question) {
-        Pick::Value(value) => format!("Pick {}.", question.axis.phrase(value)),
-        Pick::AnyOf(values) if values.len() > question.effects.len() => {
-            if values.len() == 2 { "Either will do." } else { "Any will do." }.into()
-        }
-        Pick::AnyOf(values) => format!("Pick {}.", any_of(question.axis, &values)),
-        Pick::Unclear => "Undecided.".into(),
+    let advice = match Pick::of(question) {
+        Pick::AnyOf(values) => format!("pick {}", any_of(question.axis, &values)),
+        Pick::Any if question.effects.len() == 1 => "either will do".into(),
+        Pick::Any => "any will do".into(),
+        Pick::Unclear => "it is undecided".into(),
+    };
+    match setting(question) {
+        Some(setting) => format!("With {setting}, {advice}."),
+        None => format!("{}{}.", advice[..1].to_uppercase(), &advice[1..]),
     }
 }
 
@@ -54,30 +56,24 @@ fn any_of(axis: &Axis, values: &[&str]) -> String {
 /// settings, it goes by that of the overall winner.
 pub fn headline(analysis: &Analysis) -> Option<String> {
     let winner = analysis.overall.rows.first()?.variant;
+    let suits_winner = |question: &&Question| {
+        question.context.iter().all(|&(axis, value)| winner.value(axis) == Some(value))
+    };
     let (mut picks, mut equal, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
     for axis in analysis.run.plan.axes.iter().filter(|axis| axis.leads()) {
         let mut questions = analysis.questions.iter().filter(|question| question.axis == axis);
-        let suits_winner = |question: &&Question| {
-            question.context.iter().all(|&(axis, value)| winner.value(axis) == Some(value))
-        };
         let Some(question) = questions.clone().find(suits_winner).or_else(|| questions.next()) else {
             continue;
         };
         let topic = axis.topic.to_lowercase();
-        let named = |values: &[&str]| {
-            let role =
-                if axis.phrase(values[0]) == values[0] { format!(" as the {topic}") } else { String::new() };
-            any_of(axis, values) + &role
-        };
         match Pick::of(question) {
-            Pick::Value(value) => picks.push(named(&[value])),
-            Pick::AnyOf(values)
-                if values.len() <= question.effects.len()
-                    || question.effects[0].speedup.verdict() == Verdict::Faster =>
-            {
-                picks.push(named(&values));
+            Pick::AnyOf(values) => {
+                let (names, is_bare) = (any_of(axis, &values), axis.phrase(values[0]) == values[0]);
+                let names = if is_bare { format!("the {names} {topic}") } else { names };
+                let proviso = setting(question).filter(|_| !suits_winner(&question));
+                picks.push(names + &proviso.map(|setting| format!(" (with {setting})")).unwrap_or_default());
             }
-            Pick::AnyOf(_) => equal.push(topic),
+            Pick::Any => equal.push(topic),
             Pick::Unclear => unclear.push(topic),
         }
     }
@@ -115,8 +111,7 @@ pub fn answer(question: &Question) -> String {
             effects.map(|effect| (question.axis.phrase(effect.value), effect.speedup)).collect();
         clauses.extend(clause(&group, plural, clauses.is_empty().then_some(&reference)));
     }
-    let opening = setting(question).map(|setting| format!("With {setting}: ")).unwrap_or_default();
-    format!("{opening}{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
+    format!("{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
 }
 
 /// Tells of named speed-ups that share a verdict. A lone name may itself be `plural`.

@@ -1,9 +1,10 @@
 //! What a run found, in plain sentences.
 
 use super::choices::{self, clause};
-use super::number::{count, figure, interval, list, times};
-use super::{caveats, gate, race, sweep, timing};
-use crate::record::{Analysis, Axis, AxisUse, Plan, Question, Ranking, Ratio, Role, Row, Verdict, distinct};
+use super::glossary::Term;
+use super::number::{figure, interval, list, times};
+use super::{caveats, gate, glossary, race, sweep, timing};
+use crate::record::{Analysis, Axis, AxisUse, Question, Ranking, Ratio, Row, Verdict};
 
 /// The words with which every format opens.
 pub struct Findings {
@@ -27,7 +28,7 @@ pub struct Answer {
     pub lines: Vec<Line>,
     /// What the topic is, and what each name in it stands for.
     pub about: String,
-    pub terms: Vec<(String, String)>,
+    pub terms: Vec<Term>,
 }
 
 pub struct Line {
@@ -52,29 +53,22 @@ impl Findings {
     pub fn new(analysis: &Analysis) -> Self {
         let plan = &analysis.run.plan;
         let mut answers = answers(analysis, &analysis.overall, &analysis.questions);
-        answers.iter_mut().for_each(|answer| explain_terms(plan, answer));
         let sizes =
             Some(Answer::of_sentences("Size", sweep::sentences(analysis))).filter(|it| !it.lines.is_empty());
         answers.splice(..0, sizes);
-        let terms = plan
-            .datasets
-            .iter()
-            .filter_map(|it| Some((it.name.clone(), plan.glossary.datasets.get(&it.name)?.clone())));
+        glossary::explain(plan, &mut answers);
         let mut background = vec![
-            Answer { terms: terms.collect(), ..Answer::of_sentences("Datasets", None) },
+            Answer { terms: glossary::datasets(plan), ..Answer::of_sentences("Datasets", None) },
             Answer::of_sentences("Noise", control(&analysis.overall)),
             Answer::of_sentences("Timing", timing::sentences(analysis)),
         ];
         background.retain(|answer| !(answer.lines.is_empty() && answer.terms.is_empty()));
 
-        let (picks, leader) = (
-            choices::headline(analysis).filter(|_| !plan.variants.iter().any(|it| it.is_contender())),
-            leader(analysis),
-        );
+        let picks = choices::headline(analysis).filter(|_| !plan.variants.iter().any(|it| it.is_contender()));
         Self {
-            summary: if picks.is_some() { format!("{leader}. ") } else { String::new() } + &summary(analysis),
-            headline: picks.unwrap_or(leader),
-            introduction: introduction(plan),
+            headline: picks.unwrap_or_else(|| leader(analysis)),
+            introduction: glossary::introduction(plan),
+            summary: summary(analysis),
             gate: analysis.gate.as_ref().map(gate::ruling),
             caveats: caveats::all(analysis),
             answers,
@@ -128,61 +122,6 @@ fn answers(analysis: &Analysis, ranking: &Ranking, questions: &[Question]) -> Ve
         .chain(leading.into_iter().chain(following).map(about))
         .filter(|answer| !answer.lines.is_empty())
         .collect()
-}
-
-fn explain_terms(plan: &Plan, answer: &mut Answer) {
-    let Some(axis) = plan.axes.iter().find(|axis| axis.topic == answer.topic) else {
-        let commands = plan.variants.iter().filter_map(|variant| match &variant.role {
-            Role::Contender { command, .. } if *command != variant.name => {
-                Some((variant.name.clone(), format!("the command {command}")))
-            }
-            _ => None,
-        });
-        return answer.terms.extend(commands);
-    };
-    answer.about = plan.glossary.axes.get(&axis.name).cloned().unwrap_or_default();
-    answer.terms = terms(plan, axis);
-}
-
-fn terms(plan: &Plan, axis: &Axis) -> Vec<(String, String)> {
-    let meaning =
-        |value: &str| Some((axis.phrase(value), plan.glossary.values.get(&axis.name)?.get(value)?.clone()));
-    plan.values(axis).into_iter().filter_map(meaning).collect()
-}
-
-fn introduction(plan: &Plan) -> String {
-    let varied = plan.axes.iter().filter(|axis| plan.values(axis).len() > 1);
-    let mut compared: Vec<String> = varied
-        .map(|axis| format!("{} choices of {}", plan.values(axis).len(), axis.topic.to_lowercase()))
-        .collect();
-    for later in compared.iter_mut().skip(1) {
-        *later = later.replacen(" choices", "", 1);
-    }
-    let others = plan.variants.iter().filter(|variant| variant.is_contender()).count();
-    compared.extend(
-        (others > 0).then(|| count(others, if plan.is_race() { "command" } else { "other program" })),
-    );
-    let datasets =
-        match distinct(plan.datasets.iter().filter(|dataset| dataset.bytes > 0).map(|it| &it.name)).len() {
-            0 => String::new(),
-            datasets => format!(", on {}", count(datasets, "dataset")),
-        };
-    let subject = if compared.is_empty() {
-        "measures one variant".into()
-    } else {
-        format!("compares {}", list(compared))
-    };
-    // A program that the run does not vary has no line of its own to be explained in.
-    let programs = plan
-        .axis_for(AxisUse::Program)
-        .filter(|axis| plan.values(axis).len() == 1)
-        .map(|axis| (axis.topic.to_lowercase(), terms(plan, axis)));
-    let program = programs.iter().flat_map(|(topic, terms)| {
-        terms.iter().map(move |(name, meaning)| format!(" The {topic} is {name}: {meaning}."))
-    });
-    format!("{} This run {subject}{datasets}.{}", plan.glossary.about, program.collect::<String>())
-        .trim_start()
-        .to_owned()
 }
 
 /// Who leads. It agrees with the verdict of every row, on every dataset.

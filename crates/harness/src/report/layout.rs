@@ -28,14 +28,21 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     out + "\n"
 }
 
-/// The table in columns, without as many of the `spare` ones as it takes to fit, the last of them first. If it still does not
-/// fit, each row becomes a paragraph.
+/// The table in columns, with each of the `spare` ones that there is still room for. If it does not fit even without them, each
+/// row becomes a paragraph.
 pub fn fitted(table: &Table, spare: &[&str], width: usize) -> String {
-    let fits = |text: &String| text.lines().all(|line| line.chars().count() <= width);
-    let mut narrower = (0..=spare.len()).rev().map(|kept| aligned(table, &spare[kept..]));
-    narrower
-        .find(fits)
-        .unwrap_or_else(|| table.rows.iter().map(|row| paragraph(table, row, spare, width)).collect())
+    let fits = |without: &[&str]| aligned(table, without).lines().all(|line| line.chars().count() <= width);
+    if !fits(spare) {
+        return table.rows.iter().map(|row| paragraph(table, row, spare, width)).collect();
+    }
+    let mut without = spare.to_vec();
+    for heading in spare {
+        let fewer: Vec<&str> = without.iter().copied().filter(|other| other != heading).collect();
+        if fits(&fewer) {
+            without = fewer;
+        }
+    }
+    aligned(table, &without)
 }
 
 fn aligned(table: &Table, without: &[&str]) -> String {

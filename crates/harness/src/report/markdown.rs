@@ -11,7 +11,7 @@ use super::columns::Table;
 use super::explain::Explanation;
 use super::facts;
 use super::findings::Findings;
-use crate::record::Analysis;
+use crate::record::{Analysis, distinct};
 
 #[derive(Template)]
 #[template(path = "README.md")]
@@ -59,7 +59,9 @@ pub fn comment(analysis: &Analysis) -> Result<String> {
         findings.answers.iter().map(|it| (it.topic.clone(), it.sentences().collect::<Vec<_>>().join(" "))),
     );
     shorten(&mut bullets, COMMENT_BULLETS - 1);
-    let terms = findings.answers.iter().chain(&findings.background).flat_map(|answer| &answer.terms);
+    let terms =
+        distinct(findings.answers.iter().chain(&findings.background).flat_map(|answer| &answer.terms))
+            .into_iter();
     let said: String =
         bullets.iter().map(|(_, text)| text.as_str()).chain([findings.summary.as_str()]).collect();
     let terms: Vec<String> = terms
@@ -101,7 +103,7 @@ impl askama::filters::Escaper for Escape {
             if is_markup {
                 out.write_char('\\')?;
             }
-            out.write_char(char)?;
+            out.write_char(if char.is_control() { ' ' } else { char })?;
         }
         Ok(())
     }

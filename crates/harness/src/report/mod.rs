@@ -12,6 +12,7 @@ mod export;
 mod facts;
 mod findings;
 mod gate;
+mod glossary;
 mod layout;
 mod markdown;
 mod number;

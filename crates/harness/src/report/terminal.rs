@@ -8,7 +8,7 @@ use super::number::{change, count, figure, finding, interval, short, time_interv
 use super::{caveats, gate, race, timing};
 use crate::record::{Analysis, Change, Check, Comparison, Gate, Ruling};
 
-/// The columns that a narrow terminal does without, the first to go last.
+/// The columns that a narrow terminal can do without, the most useful first.
 const SPARE_COLUMNS: [&str; 5] = ["Verdict", "Time ms", "MB/s", "CPU ms", "Peak MB"];
 
 /// What to pick, a sentence for each question, and the ranked table, in lines of at most `width` columns.
@@ -74,8 +74,9 @@ fn defeats(gate: &Gate) -> Vec<String> {
 }
 
 /// Each change in time with its interval, and the gate's ruling. Those that fail it are called regressions.
-/// Without a `width`, each change has one line.
+/// Without a `width`, each change and each note has one line.
 pub fn changes(comparison: &Comparison, gate: &Gate, width: Option<usize>) -> String {
+    let width = width.unwrap_or(usize::MAX);
     let is_regression = |entry: &Change| Ruling::of(entry.speedup, gate.allowance) == Ruling::Fail;
     let cells = |entry: &Change| {
         vec![
@@ -90,8 +91,7 @@ pub fn changes(comparison: &Comparison, gate: &Gate, width: Option<usize>) -> St
     };
     let headings = vec!["Variant", "Dataset", "Old ms", "New ms", "Time", "95% interval", "Verdict"];
     let table = Table { headings, rows: comparison.changes.iter().map(cells).collect(), values: Vec::new() };
-    let (table, width) =
-        (fitted(&table, &["Old ms", "New ms"], width.unwrap_or(usize::MAX)), width.unwrap_or(80));
+    let table = fitted(&table, &["Old ms", "New ms"], width);
     let notes: String = comparison.notes.iter().map(|note| wrapped("Beware  ", note, width)).collect();
     let regressions = count(comparison.changes.iter().filter(|it| is_regression(it)).count(), "regression");
     let (allowance, ruling) = (short(gate.allowance * 100.0), wrapped("", &gate::ruling(gate), width));

@@ -3,7 +3,7 @@
 use super::findings::{Answer, Findings};
 use super::*;
 use crate::record::synthetic::{self, Noise};
-use crate::record::{Axis, Journal, Plan, Role, Run, Variant};
+use crate::record::{Axis, Entry, Journal, Plan, Role, Run, Simulated, Simulation, Variant};
 
 const MATRIX: [&str; 6] = [
     "textbook/packed/system/reuse//1",
@@ -50,7 +50,10 @@ fn charts_of(run: &Run) -> Vec<String> {
 fn the_findings_tell_the_dull_along_with_the_striking() {
     let run = made_up(&["a", "b"], &MATRIX, 16);
     let findings = Findings::new(&Analysis::new(&run));
-    assert_eq!(findings.headline, "auto with system and 2 threads leads, at 40.0× the baseline’s speed");
+    assert_eq!(
+        findings.headline,
+        "Pick the packed layout (with textbook); the choice of allocator makes no measurable difference"
+    );
     assert!(findings.summary.ends_with("Every other variant is measurably slower."));
     assert_eq!(findings.caveats, [""; 0]);
     let sentences: Vec<_> =
@@ -58,10 +61,10 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
     assert_eq!(
         sentences,
         [
-            "auto is faster than textbook (20.0×, 20.0–20.0).",
-            "With textbook: nested is slower than packed (0.50×, 0.50–0.50).",
-            "With textbook: mimalloc is the same as system within 0.1%.",
-            "With auto: 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
+            "With textbook, pick packed. nested is slower than packed (0.50×, 0.50–0.50).",
+            "With textbook, either will do. mimalloc is the same as system within 0.1%.",
+            "Pick auto. auto is faster than textbook (20.0×, 20.0–20.0).",
+            "With auto, pick 2 threads. 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
             "The baseline against itself comes to 1.00× (1.000–1.001).",
         ]
     );
@@ -112,7 +115,7 @@ fn the_snmalloc_of_format_1_is_no_finding() {
 #[test]
 fn a_chart_whose_axis_was_not_varied_is_left_out() {
     assert_eq!(charts_of(&made_up(&["a"], &MATRIX[..1], 4)), ["rounds", "throughput"]);
-    let all = charts_of(&made_up(&["a"], &MATRIX, 4));
+    let all = charts_of(&made_up(&["a"], &[&MATRIX[..], &["auto//system/reuse//4"]].concat(), 4));
     let only_allocators = charts_of(&made_up(&["a"], &MATRIX[..2], 4));
     for name in ["allocator-layout", "threads"].map(String::from) {
         assert!(all.contains(&name) && !only_allocators.contains(&name), "{name}");
@@ -121,9 +124,7 @@ fn a_chart_whose_axis_was_not_varied_is_left_out() {
 
 #[test]
 fn too_few_rounds_give_no_verdict() {
-    for rounds in [1, 2] {
-        assert!(charts_of(&made_up(&["a", "b"], &MATRIX, rounds)).contains(&"speedups".to_owned()));
-    }
+    assert!(!charts_of(&made_up(&["a", "b"], &MATRIX, 1)).contains(&"speedups".to_owned()));
     let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)), 200);
     assert!(
         summary.contains("auto is too noisy to tell from textbook") && !summary.contains("is faster"),
@@ -143,7 +144,7 @@ fn the_rest_are_ranked_by_time_when_the_baseline_fails() {
     let mut run = made_up(&["a"], &MATRIX, 5);
     run.add(synthetic::failure("a", MATRIX[0])).unwrap();
     assert!(!charts_of(&run).contains(&"speedups".to_owned()));
-    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "auto with system and 2 threads leads");
+    assert!(Findings::new(&Analysis::new(&run)).summary.starts_with("On a, auto//system/reuse//2 solves"));
 }
 
 #[test]
@@ -170,7 +171,7 @@ fn axes_are_data_and_any_program_may_be_the_baseline() {
     let analysis = Analysis::new(&run);
     let summary = terminal::summary(&analysis, 200);
     assert!(
-        summary.contains("level 1 leads") && summary.contains("Effort      9 is slower than 1"),
+        summary.contains("level 1 leads") && summary.contains("Effort      Pick 1. 9 is slower than 1"),
         "{summary}"
     );
     let page = fs::read_to_string(write(&analysis, folder.path()).unwrap()).unwrap();
@@ -182,4 +183,86 @@ fn axes_are_data_and_any_program_may_be_the_baseline() {
 fn an_axis_cannot_name_a_file_outside_the_folder() {
     let plan = Plan { axes: vec![Axis::new("a/../../b", "")], ..synthetic::plan(&["a"], &["@one"], 1) };
     assert!(Run::new(plan).unwrap_err().to_string().contains("plain letters"));
+}
+
+#[test]
+fn the_heat_map_is_drawn_only_where_a_cell_differs_measurably() {
+    let mut noise = Noise::new(1);
+    let equal = synthetic::run(synthetic::plan(&["a"], &MATRIX[..4], 8), |_, _, _| noise.jitter(0.05));
+    assert!(!charts_of(&equal).contains(&"allocator-layout".to_owned()));
+}
+
+#[test]
+fn a_sweep_names_a_crossing_only_if_both_leads_are_sure() {
+    let sweep = |gain: f64| {
+        let mut plan = synthetic::plan(&["32", "256", "2048"], &["textbook/packed", "textbook/bytes"], 10);
+        plan.machine.caches = Some("L1d 32K, L1i 32K, L2 1024K, L3 65536K".into());
+        let mut noise = Noise::new(1);
+        synthetic::run(plan, |dataset, variant, _| {
+            let factor = if dataset.side == Some(2048) { 1.5 } else { gain };
+            noise.jitter(0.01) * if variant.name.ends_with("bytes") { factor } else { 1.0 }
+        })
+    };
+    let [crossed, level] = [sweep(0.8), sweep(1.0)];
+    let told = |run| sweep::sentences(&Analysis::new(run)).concat();
+    let crossing =
+        "Crossing 1: textbook/packed overtakes textbook/bytes between side 256, where that leads (1.2";
+    assert!(told(&crossed).starts_with(crossing), "{}", told(&crossed));
+    assert_eq!(told(&level), "From side 32 to 2048, no variant measurably overtakes another.");
+
+    let chart = chart::of_run(&Analysis::new(&crossed)).unwrap().remove(0).svg;
+    assert_eq!(
+        ["L1 cache", "L2 cache", "L3 cache", "Crossing 1"].map(|it| chart.contains(it)),
+        [true, true, false, true]
+    );
+}
+
+#[test]
+fn the_explanation_names_the_largest_difference_and_says_why_a_column_is_blank() {
+    let explained = |results: [Simulated; 2]| {
+        let mut run = made_up(&["a"], &[MATRIX[0], MATRIX[2]], 8);
+        run.plan.explains = true;
+        for (variant, result) in [MATRIX[0], MATRIX[2]].into_iter().zip(results) {
+            run.add(Entry::Simulation(Simulation { dataset: "a".into(), variant: variant.into(), result }))
+                .unwrap();
+        }
+        terminal::summary(&Analysis::new(&run), 200)
+    };
+    // The branch misses differ most of all, but the other way than the time.
+    let counts = [(100, 10, 900), (110, 50, 1)];
+    let text = explained(counts.map(|(instructions, cache_misses, branch_misses)| Simulated::Counts {
+        instructions,
+        cache_misses,
+        branch_misses,
+    }));
+    assert!(
+        text.contains("that way is cache misses (5.00×, simulated)") && text.contains("Instructions*"),
+        "{text}"
+    );
+    let text = explained([(); 2].map(|()| Simulated::Obstacle("valgrind is missing".into())));
+    assert!(text.contains("are blank, because valgrind is missing") && !text.contains('*'), "{text}");
+}
+
+#[test]
+fn a_comment_has_at_most_25_lines_and_no_image() {
+    let mut plan = synthetic::plan(&["a"], &["auto", "@rival"], 4);
+    plan.axes = (0..30).map(|axis| Axis::new(&"x".repeat(axis + 1), &format!("Topic {axis}"))).collect();
+    let variant = |changed: usize| {
+        let settings = plan
+            .axes
+            .iter()
+            .enumerate()
+            .map(|(index, axis)| (axis.name.clone(), (index == changed).to_string()));
+        Variant {
+            name: format!("![v{changed}](x)"),
+            role: Role::Configured(settings.collect()),
+            skips: Vec::new(),
+        }
+    };
+    let variants: Vec<_> = (0..=30).rev().map(variant).collect();
+    plan.variants.splice(..1, variants);
+    (plan.warnings, plan.goal.fail_above) = (vec!["two\nlines".into(); 30], Some(0.02));
+    let comment = markdown::comment(&Analysis::new(&synthetic::run(plan, |_, _, _| 1.0))).unwrap();
+    assert!(comment.lines().count() <= 25 && !comment.contains("!["), "{comment}");
+    assert!(comment.contains("Gate: pass") && comment.contains("The full report has"), "{comment}");
 }
