@@ -59,5 +59,6 @@ fn describe(dataset: &DatasetInfo, tells_kind: bool) -> Option<String> {
     let (boards, side) =
         (family.map_or("boards", |(problem, _)| problem.plural), (cells as f64 / cases as f64).sqrt());
     let about = family.filter(|_| tells_kind).map(|(_, family)| format!("; {}", family.about));
+    let boards = if cases == 1 { boards.trim_end_matches('s') } else { boards };
     Some(format!("{cases} {boards} of about {side:.0}×{side:.0}{}", about.unwrap_or_default()))
 }

@@ -29,18 +29,12 @@ impl Explanation {
         let (run, baseline) = (analysis.run, analysis.run.plan.baseline());
         ranking.row(baseline).filter(|_| run.plan.explains)?;
         let (mut rows, mut values) = (Vec::new(), Vec::new());
-        for (_, row) in
-            shortlist::telling(&run.plan, ranking).into_iter().filter(|(_, row)| row.variant != baseline)
-        {
-            let ratios = [Some(row.relative_speed().recip())].into_iter().chain(ratios(
-                run,
-                &ranking.datasets,
-                &[[row.variant, baseline]],
-            ));
-            let mut cells: Vec<String> = [row.variant.name.clone()]
-                .into_iter()
-                .chain(ratios.clone().map(|it| it.map(size).unwrap_or_default()))
-                .collect();
+        let shown = shortlist::telling(&run.plan, ranking);
+        for row in shown.iter().map(|&(_, row)| row).filter(|row| row.variant != baseline) {
+            let counts = ratios(run, &ranking.datasets, &[[row.variant, baseline]]);
+            let ratios = [Some(row.relative_speed().recip())].into_iter().chain(counts);
+            let mut cells = vec![shortlist::label(&run.plan, row.variant)];
+            cells.extend(ratios.clone().map(|ratio| ratio.map(size).unwrap_or_default()));
             if row.speedup.is_some_and(|speedup| speedup.verdict() == Verdict::NoDifference) {
                 cells[1] = "≈".into();
             }

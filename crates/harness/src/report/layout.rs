@@ -12,7 +12,8 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     let mut indent = label.chars().count();
     let mut out = label.to_owned();
     if indent > 2 && width < indent + NARROWEST_TEXT {
-        (out, indent) = (format!("{}\n  ", label.trim_end()), 2);
+        (out, indent) =
+            (label.trim_end().lines().map(|line| format!("{line}\n")).collect::<String>() + "  ", 2);
     }
     let mut column = indent;
     for (index, word) in text.split_whitespace().enumerate() {
@@ -28,24 +29,28 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     out + "\n"
 }
 
-/// The table in columns, with each of the `spare` ones that there is still room for. If it does not fit even without them, each
-/// row becomes a paragraph.
+/// The table in columns, with each of the `spare` ones that there is still room for. If it does not fit even without them and
+/// with a line for each word of a heading, each row becomes a paragraph.
 pub fn fitted(table: &Table, spare: &[&str], width: usize) -> String {
-    let fits = |without: &[&str]| aligned(table, without).lines().all(|line| line.chars().count() <= width);
-    if !fits(spare) {
-        return table.rows.iter().map(|row| paragraph(table, row, spare, width)).collect();
+    let fits = |text: &str| text.lines().all(|line| line.chars().count() <= width);
+    if !fits(&aligned(table, spare, " ")) {
+        let stacked = Some(aligned(table, spare, "\n")).filter(|text| fits(text));
+        return stacked.unwrap_or_else(|| {
+            table.rows.iter().filter_map(|row| paragraph(table, row, spare, width)).collect()
+        });
     }
     let mut without = spare.to_vec();
     for heading in spare {
         let fewer: Vec<&str> = without.iter().copied().filter(|other| other != heading).collect();
-        if fits(&fewer) {
+        if fits(&aligned(table, &fewer, " ")) {
             without = fewer;
         }
     }
-    aligned(table, &without)
+    aligned(table, &without, " ")
 }
 
-fn aligned(table: &Table, without: &[&str]) -> String {
+/// The words of a heading have `gap` between them.
+fn aligned(table: &Table, without: &[&str], gap: &str) -> String {
     let kept = |cells: &[String]| -> Vec<String> {
         cells
             .iter()
@@ -56,7 +61,9 @@ fn aligned(table: &Table, without: &[&str]) -> String {
     };
     let headings = kept(&table.headings.iter().map(|&heading| heading.into()).collect::<Vec<_>>());
     let mut text = comfy_table::Table::new();
-    text.load_style(presets::NOTHING).set_header(&headings).add_rows(table.rows.iter().map(|row| kept(row)));
+    text.load_style(presets::NOTHING)
+        .set_header(headings.iter().map(|heading| heading.replace(' ', gap)))
+        .add_rows(table.rows.iter().map(|row| kept(row)));
     for (column, heading) in text.column_iter_mut().zip(&headings) {
         column.set_padding((0, 2));
         column.set_cell_alignment(if Table::is_wordy(heading) {
@@ -68,7 +75,7 @@ fn aligned(table: &Table, without: &[&str]) -> String {
     text.trim_fmt() + "\n"
 }
 
-fn paragraph(table: &Table, row: &[String], without: &[&str], width: usize) -> String {
+fn paragraph(table: &Table, row: &[String], without: &[&str], width: usize) -> Option<String> {
     let cells = table
         .headings
         .iter()
@@ -79,6 +86,6 @@ fn paragraph(table: &Table, row: &[String], without: &[&str], width: usize) -> S
         if Table::is_wordy(heading) { cell.clone() } else { format!("{} {cell}", heading.to_lowercase()) }
     };
     let name = name.into_iter().map(|(_, cell)| cell.as_str()).collect::<Vec<_>>().join(" ");
-    wrapped("", &name, width)
-        + &wrapped("  ", &rest.into_iter().map(labelled).collect::<Vec<_>>().join(", "), width)
+    let rest: Vec<String> = rest.into_iter().map(labelled).collect();
+    (!rest.is_empty()).then(|| wrapped("", &name, width) + &wrapped("  ", &rest.join(", "), width))
 }

@@ -16,7 +16,7 @@ pub fn summary(analysis: &Analysis, width: usize) -> String {
     let findings = Findings::new(analysis);
     let paragraph = |text: &String| wrapped("", text, width);
     let topic = |topic: &str, sentences: &mut dyn Iterator<Item = String>| -> String {
-        let label = |index| if index == 0 || width < 60 { format!("{topic:11} ") } else { " ".repeat(12) };
+        let label = |index| if index == 0 { format!("{topic:11} ") } else { " ".repeat(12) };
         sentences.enumerate().map(|(index, sentence)| wrapped(&label(index), &sentence, width)).collect()
     };
     let mut blocks = vec![paragraph(&format!("{}.", findings.headline))];

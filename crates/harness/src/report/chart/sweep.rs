@@ -44,6 +44,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     );
     let legend: Vec<_> =
         (0..).zip(&variants).map(|(index, it)| (it.name.as_str(), Mark::of_series(index))).collect();
+    let crossings = sweep::crossings(analysis);
     let svg = canvas::plane(&legend, x, y, |canvas, plot| {
         for &(name, bytes, side) in &caches {
             canvas::line(plot, [(side, 0.0), (side, f64::INFINITY)], MUTED)?;
@@ -58,7 +59,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         }
         // The numbers stand along the foot, one above another where they would collide.
         let mut taken: Vec<i32> = Vec::new();
-        for (number, crossing) in (1..).zip(sweep::crossings(analysis)) {
+        for (number, crossing) in (1..).zip(&crossings) {
             let ([(small, _), (large, _)], [early, late]) = (crossing.sides, crossing.variants);
             let (x, foot) = plot.backend_coord(&((f64::from(small) * f64::from(large)).sqrt(), 0.0));
             let at =
@@ -79,8 +80,14 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         true => "No cache of known size falls within these sides.",
         false => "At a vertical line, a board of one byte a cell fills that cache; a search needs several.",
     };
-    let caption = format!(
-        "Lower is better. {caches} Only the crossings that are numbered (×1) are beyond the noise, and the findings name them."
-    );
+    let lone = steps.iter().find(|(_, ranking)| ranking.datasets[0].cases == Some(1));
+    let luck = lone.map(|(side, _)| {
+        format!(" From side {side} on, a point is one board, whose luck moves all lines alike.")
+    });
+    let crossings = match crossings.is_empty() {
+        true => "No crossing is beyond the noise.",
+        false => "Only the numbered crossings (×1) are beyond the noise, and the findings name them.",
+    };
+    let caption = format!("Lower is better. {caches} {crossings}{}", luck.unwrap_or_default());
     Ok(Some(Chart::new("sweep", "Time per cell against size", &caption, svg)))
 }
