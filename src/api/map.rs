@@ -16,15 +16,15 @@ use crate::input::diagnose_rows;
 /// ```
 /// use gridrush::{Cell, Map, Problem};
 ///
-/// let cells = b"...#\
-///               ##.#\
-///               ...#";
-/// let (top, bottom, wall) = (Cell::new(0, 0), Cell::new(2, 0), Cell::new(1, 0));
+/// let cells = b".#..\
+///               .#..\
+///               ....";
+/// let (left, right, wall) = (Cell::new(0, 0), Cell::new(0, 2), Cell::new(0, 1));
 /// let mut walker = Map::from_cells(Problem::Maze, cells, 4)?;
-/// assert_eq!(walker.moves(top, bottom)?, Some(6));
-/// assert_eq!(walker.moves(top, top)?, Some(0));
-/// assert_eq!(walker.moves(top, wall)?, None);
-/// assert_eq!(Map::from_cells(Problem::Queen, cells, 4)?.moves(top, bottom)?, Some(3));
+/// assert_eq!(walker.moves(left, right)?, Some(6));
+/// assert_eq!(walker.moves(left, left)?, Some(0));
+/// assert_eq!(walker.moves(left, wall)?, None);
+/// assert_eq!(Map::from_cells(Problem::Queen, cells, 4)?.moves(left, right)?, Some(3));
 /// # Ok::<(), gridrush::Error>(())
 /// ```
 pub struct Map {

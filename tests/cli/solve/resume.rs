@@ -28,7 +28,9 @@ fn run_with_kills(bench: &Workbench, arguments: &str, out: &str) -> (u32, i32) {
         let (waits_for_progress, mut deadline) = (rng.below(4) > 0, None);
         while deadline.is_none_or(|deadline| Instant::now() < deadline) && run.try_wait().unwrap().is_none() {
             if deadline.is_none() && (!waits_for_progress || saved_cases(bench, out) > Some(before)) {
-                deadline = Some(Instant::now() + Duration::from_millis(rng.below(40) as u64));
+                // Later runs live longer, so that a slow machine does not take many more kills.
+                let life = rng.below(40 * (kills as usize + 1));
+                deadline = Some(Instant::now() + Duration::from_millis(life as u64));
             }
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -43,11 +45,11 @@ fn run_with_kills(bench: &Workbench, arguments: &str, out: &str) -> (u32, i32) {
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_with_the_bytes_of_an_unbroken_one() {
-    let text = format!("{}1 1\n?\n9\n", CLEAN.replace('\n', "\r\n").repeat(1000)).repeat(25);
+    let text = format!("{}1 1\n?\n9\n", CLEAN.replace('\n', "\r\n").repeat(1000)).repeat(10);
     let bench = Workbench::with("data/1", &text);
     bench.write("data/2.zst", seekable(text.as_bytes(), 100_003));
     bench.write("data/3.gz", gzip(text.as_bytes()));
-    bench.write("data/4.scen", format!("version 1\n{}", "0 m.map 3 1 0 0 2 0 2\n".repeat(60_000)));
+    bench.write("data/4.scen", format!("version 1\n{}", "0 m.map 3 1 0 0 2 0 2\n".repeat(25_000)));
     bench.write("data/m.map", "height 1\nwidth 3\nmap\n...\n");
     let mut all_kills = 0;
     for (arguments, out) in

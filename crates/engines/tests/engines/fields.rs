@@ -33,14 +33,15 @@ fn a_field_deeper_than_32767_moves_goes_to_the_plain_search() {
     let limits = Limits { allowance_percent: 1_000_000, ..Limits::DEFAULT };
     let mut scratch = Scratch::new(Variant { limits, ..Variant::default() });
     for (deepest, is_plain) in [(32_767, false), (32_768, true)] {
-        // The queen goes down a zigzag one cell at a time, and the maze is one corridor.
-        let (mut zigzag, mut corridor) =
+        // The queen goes down a zigzag one cell at a time, and the maze is a hall two cells wide, which is no labyrinth.
+        let (mut zigzag, mut hall) =
             (Board::filled(deepest + 1, 16, b'X'), Board::filled(deepest + 1, 16, b'#'));
         for row in 0..=deepest {
-            (zigzag[Cell::new(row, row % 2)], corridor[Cell::new(row, 0)]) = (b'.', b'.');
+            zigzag[Cell::new(row, row % 2)] = b'.';
+            (hall[Cell::new(row, 0)], hall[Cell::new(row.saturating_sub(1), 1)]) = (b'.', b'.');
         }
-        (zigzag[Cell::new(0, 0)], zigzag[Cell::new(1, 1)], corridor[Cell::new(0, 0)]) = (b'S', b'F', b'0');
-        for (problem, board) in [(Problem::Queen, zigzag), (Problem::Maze, corridor)] {
+        (zigzag[Cell::new(0, 0)], zigzag[Cell::new(1, 1)], hall[Cell::new(0, 0)]) = (b'S', b'F', b'0');
+        for (problem, board) in [(Problem::Queen, zigzag), (Problem::Maze, hall)] {
             let mut distances = vec![0; board.grid().area()];
             let budget = scratch.distances(problem, board.grid(), None, &mut distances).unwrap();
             assert_eq!(budget.has_used(Method::Textbook), is_plain, "{problem} at {deepest}");
