@@ -15,6 +15,9 @@ use crate::errors::{self, Place};
 use crate::workers::{Work, thread_count};
 use crate::{arrays, moves_or_minus_one, problem_named};
 
+/// The class, and the arguments that make the same map again.
+type Pickled<'py> = (Bound<'py, PyType>, (Bound<'py, PyAny>, String));
+
 /// A bool array (rows, cols) that is true for a wall, prepared once for any number of searches.
 ///
 /// As "queen" it is crossed in queen moves, and as "maze" one cell at a time. An end on a wall gives -1, and one outside the map
@@ -134,9 +137,7 @@ impl Map {
     }
 
     /// A data loader that spawns its workers pickles what they need.
-    fn __reduce__<'py>(
-        this: &Bound<'py, Self>,
-    ) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyAny>, String))> {
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py>> {
         Ok((this.get_type(), (this.get().walls(this.py())?, this.get().problem())))
     }
 
