@@ -189,6 +189,7 @@ def with_scipy(boards: Boards, wants_fields: bool) -> Callable[[], Numbers]:
         for graph, start, goal in jobs:
             depths = scipy.sparse.csgraph.dijkstra(graph, indices=start, unweighted=True)
             found.append(depths.reshape(boards.shape[1:]) if wants_fields else depths[goal])
-        return np.nan_to_num(np.array(found), posinf=-1).astype(np.int32)
+        moves: Numbers = np.nan_to_num(np.array(found), posinf=-1).astype(np.int32)
+        return moves
 
     return run
