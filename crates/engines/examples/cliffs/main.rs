@@ -5,7 +5,7 @@
 //! ```
 //!
 //! It climbs from one random board after another for so many seconds, from the seed that follows or from 0.
-//! A climb goes by counted work, so its seed gives the same board again. Each record goes to standard
+//! A climb goes by counted work, so its seed with 0 seconds gives the same board again. Each record goes to standard
 //! error with its ratio by the clock, and the worst board to standard output as a dataset. The exit status is
 //! 1 if a counted ratio is past the bound.
 
@@ -31,7 +31,9 @@ fn main() -> ExitCode {
 
     let (mut pair, began) = (Pair::new(descriptor.problem), Instant::now());
     let (mut worst, mut worst_by_clock, mut climbs) = (None::<(f64, Board)>, 0.0, 0);
-    for seed in (number(2).unwrap_or(0)..).take_while(|_| began.elapsed() < Duration::from_secs(seconds)) {
+    let first = number(2).unwrap_or(0);
+    for seed in (first..).take_while(|&seed| seed == first || began.elapsed() < Duration::from_secs(seconds))
+    {
         let (ratio, board) = pair.climb(seed, MUTATIONS);
         let by_clock = time_ratio(&mut pair, &board);
         let is_worst = worst.as_ref().is_none_or(|(worst, _)| ratio > *worst);
