@@ -49,10 +49,10 @@ fn check_archive(data: &[u8], frame: usize, damage: usize) {
     let (unpacked, plain) = (answers(Dataset::from_path(&path)), answers(Dataset::from_bytes(text.to_vec())));
     // An archive within an archive is unpacked twice, and no more.
     let is_nested = text.first().is_some_and(|byte| !b"0123456789 \n".contains(byte));
+    // Damage hides an unfinished last line, which in the text may be a row too many for the case before it.
+    let answered = &unpacked.0[..unpacked.0.len().saturating_sub(usize::from(!plain.1))];
     assert!(
-        unpacked == plain
-            || is_nested
-            || (!noise.is_empty() && !unpacked.1 && plain.0.starts_with(&unpacked.0))
+        unpacked == plain || is_nested || (!noise.is_empty() && !unpacked.1 && plain.0.starts_with(answered))
     );
 }
 

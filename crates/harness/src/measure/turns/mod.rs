@@ -43,6 +43,7 @@ pub struct Watched {
 
 /// How two programs are to take turns.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux takes turns"))]
 pub struct Rules {
     pub cores: crate::record::Cores,
     /// About how long each will take. The slower one gets longer turns, so that they end together.
