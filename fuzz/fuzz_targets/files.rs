@@ -42,8 +42,10 @@ fn check_archive(data: &[u8], frame: usize, damage: usize) {
         table.log_frame(packed.len() as u32, chunk.len() as u32).unwrap();
         archive.extend(packed);
     }
+    // The frames have no checksum, so damage to them could not be noticed.
+    let frames = archive.len();
     std::io::copy(&mut table.into_serializer(), &mut archive).unwrap();
-    archive.iter_mut().rev().skip(damage / 4).zip(noise).for_each(|(byte, noise)| *byte ^= noise);
+    archive[frames..].iter_mut().rev().skip(damage / 4).zip(noise).for_each(|(byte, noise)| *byte ^= noise);
     let path = FOLDER.path().join("a.zst");
     std::fs::write(&path, archive).unwrap();
     let (unpacked, plain) = (answers(Dataset::from_path(&path)), answers(Dataset::from_bytes(text.to_vec())));

@@ -12,11 +12,15 @@ use crate::contenders::{Contenders, PROBLEMS};
 #[track_caller]
 fn assert_ran(contenders: &Contenders, by_default: bool, methods: &[Method]) {
     for &method in methods {
-        let searches =
-            contenders.searches.iter().filter(|(limits, _)| (*limits == Limits::DEFAULT) == by_default);
+        // A search for a path is priced alike on every CPU, so with those no CPU leaves a method out.
+        let searches = contenders
+            .searches
+            .iter()
+            .chain(&contenders.traces)
+            .filter(|(limits, _)| (*limits == Limits::DEFAULT) == by_default);
         let count = searches.filter(|(_, budget)| budget.has_used(method)).count();
         assert!(count >= 3, "{method:?} ran {count} times");
-        let is_retraced = contenders.traces.iter().any(|budget| budget.has_used(method));
+        let is_retraced = contenders.traces.iter().any(|(_, budget)| budget.has_used(method));
         // The lines keep no trail, and the flood ends only searches that have no path.
         assert!(
             is_retraced || [Method::Lines, Method::Reachability].contains(&method),

@@ -22,7 +22,7 @@ pub struct Contenders {
     /// The record of each search of `auto`, with its limits.
     pub searches: Vec<(Limits, Budget)>,
     /// The record of each search of `auto` that has retraced a path.
-    pub traces: Vec<Budget>,
+    pub traces: Vec<(Limits, Budget)>,
     /// The record of each distance field that was found with the default limits.
     pub fields: Vec<Budget>,
 }
@@ -96,7 +96,7 @@ impl Contenders {
                 check(&path, variant);
             }
             if !path.is_empty() && variant.engine == AUTO {
-                self.traces.push(budget);
+                self.traces.push((variant.limits, budget));
             }
             match earlier.iter().find(|(it, _)| (it.engine, it.limits) == (variant.engine, variant.limits)) {
                 Some((_, same)) => assert!(path == *same, "{variant:?} has a path of its own on\n{board}"),

@@ -34,10 +34,12 @@ fn threshold(
     least
 }
 
+/// The first board that `gridrush generate` makes of this family and size.
 fn generated(name: &str, rows: usize, cols: usize) -> Board {
     let (_, family) = families().find(|(_, family)| family.name == name).unwrap();
-    let walls = family.walls.clone().map_or(0, |walls| *walls.start());
-    (family.build)(BoardSpec { rows, cols, walls }, &mut CaseRng::new(1, 0))
+    let rng = &mut CaseRng::new(1, 0);
+    let walls = rng.within(family.walls.clone().unwrap_or(0..=0));
+    (family.build)(BoardSpec { rows, cols, walls }, rng)
 }
 
 /// A wide board's rows are spaced apart only where the limit leaves room for that.
