@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::parts::blocks::{Blocks, Tiling};
+use super::parts::blocks::{Blocks, Tiling, lane_of};
 use super::parts::cost;
 use super::parts::plan::{Plan, Strategy};
 use super::parts::turns::START;
@@ -61,7 +61,7 @@ impl Field {
                 let order = if cfg!(target_endian = "little") { [0, 1] } else { [1, 0] };
                 self.depths.write::<S, false>(
                     simd,
-                    order.map(|half| Half { tile, word: row % 8 * 2 + half }),
+                    order.map(|half| Half { tile, word: lane_of(row) * 2 + half }),
                     strip,
                 );
             }

@@ -1,8 +1,8 @@
 //! The search's levels, 512 cells at a time.
 //!
 //! **The idea.** A level is every cell that a ray from the frontier reaches through unvisited cells. In a
-//! block, all rays of one direction advance together: by one row, then two, then four (a Kogge-Stone fill).
-//! Along a row, one addition does it, since a carry runs through set bits just as a ray does.
+//! block, all rays of one direction [advance together](mod@fill), by steps that double. Along a row, one addition does it,
+//! since a carry runs through set bits just as a ray does.
 //!
 //! **Between blocks.** One pass takes the blocks in reading order, with the rays that go down or east. A
 //! second takes them in reverse, with those that go up or west. Either way a ray can only leave for a block
@@ -22,10 +22,11 @@
 //! **Why it is exact.** A ray stops at a visited cell, whose own ray covers the rest of the line. It does
 //! not stop at a cell found in this level, since a block's `unvisited` changes only after its last visit.
 //!
-//! **Cost.** About 170 vector operations for each block that a level touches.
+//! **Cost.** With AVX2, about 300 vector operations for each block that a level touches.
 
 mod active;
 mod fill;
+mod follow;
 mod storage;
 mod trail;
 
@@ -37,9 +38,10 @@ use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::{Cell, Grid, Refusal};
 use active::{ActiveBlocks, beyond, nearest};
-use fill::{Shear, any, fill, fill_rows};
-pub use storage::Tiling;
+use fill::any;
+use follow::{Halfway, Sideways};
 use storage::{Block, BlockState, Entering};
+pub use storage::{Tiling, lane_of};
 use trail::{Depths, Meeting};
 
 const DOWN: bool = true;
@@ -49,6 +51,8 @@ const UP: bool = false;
 pub struct Blocks {
     tiling: Tiling,
     states: Vec<BlockState>,
+    /// An empty entry, and one for each block that the downward pass has visited.
+    halfway: Vec<Halfway>,
     /// For each side, the blocks that hold frontier cells. During a level, also those that rays enter.
     active: [ActiveBlocks; 2],
     /// For each side, how many blocks hold frontier cells.
@@ -81,16 +85,20 @@ impl Blocks {
     fn make_room(&mut self, tiling: Tiling) {
         self.tiling = tiling;
         buffer::grow(&mut self.states, tiling.blocks, BlockState::default());
+        buffer::resize(&mut self.halfway, 1, Halfway::default());
+        self.halfway.reserve_exact(tiling.blocks);
         self.active.iter_mut().for_each(|active| active.reset(tiling.blocks));
     }
 
     pub fn footprint(tiling: Tiling) -> usize {
         // The sets of active blocks take two bits for each, and a few words more.
-        tiling.blocks * (size_of::<BlockState>() + 1) + 64
+        let active = tiling.blocks + 64;
+        tiling.blocks * size_of::<BlockState>() + (tiling.blocks + 1) * size_of::<Halfway>() + active
     }
 
     pub fn bytes(&self) -> usize {
         buffer::bytes(&self.states)
+            + buffer::bytes(&self.halfway)
             + buffer::bytes(&self.depths)
             + self.active[0].bytes()
             + self.active[1].bytes()
@@ -100,7 +108,7 @@ impl Blocks {
     #[inline(always)]
     pub fn strip(&self, row: usize, strip: usize) -> [u64; 2] {
         let [start, finish] = &self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
-        [start.0[row % 8], finish.0[row % 8]]
+        [start.0[lane_of(row)], finish.0[lane_of(row)]]
     }
 
     /// Whether a cell is no wall, as long as the sides have not met. It may lie just outside the board.
@@ -109,25 +117,25 @@ impl Blocks {
         // One band and one block further on, no coordinate is negative.
         let cell = Cell::new((row + 8) as usize, (col + 64) as usize);
         let [start, finish] = &self.states[self.tiling.block_of(cell) - self.tiling.stride - 1].unvisited;
-        (start.0[cell.row % 8] | finish.0[cell.row % 8]) >> (cell.col % 64) & 1 == 1
+        (start.0[lane_of(cell.row)] | finish.0[lane_of(cell.row)]) >> (cell.col % 64) & 1 == 1
     }
 
     #[inline(always)]
     pub fn set_strip(&mut self, row: usize, strip: usize, unvisited: [u64; 2]) {
         let [start, finish] = &mut self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
-        [start.0[row % 8], finish.0[row % 8]] = unvisited;
+        [start.0[lane_of(row)], finish.0[lane_of(row)]] = unvisited;
     }
 
     /// Marks a cell as visited, and adds it to a side's frontier.
     pub fn put(&mut self, side: usize, cell: Cell) {
         let (block, bit) = (self.tiling.block_of(cell), 1 << (cell.col % 64));
         debug_assert!(
-            self.states[block].unvisited[1 - side].0[cell.row % 8] & bit != 0,
+            self.states[block].unvisited[1 - side].0[lane_of(cell.row)] & bit != 0,
             "a wall, or the sides have met"
         );
         self.widths[side] += usize::from(self.states[block].queued[side] == 0);
-        self.states[block].unvisited[side].0[cell.row % 8] &= !bit;
-        self.states[block].frontier[side].0[cell.row % 8] |= bit;
+        self.states[block].unvisited[side].0[lane_of(cell.row)] &= !bit;
+        self.states[block].frontier[side].0[lane_of(cell.row)] |= bit;
         for block in block..=block + usize::from(bit & BORROWED != 0) {
             self.states[block].queued[side] = u64::MAX;
             self.active[side].insert(block, 1);
@@ -149,7 +157,7 @@ impl Blocks {
     pub fn drain(&mut self, side: usize, mut take: impl FnMut(Cell)) {
         let tiling = self.tiling;
         self.take_frontier(side, |block, frontier| {
-            for (row, cols) in frontier.0.into_iter().enumerate().filter(|&(_, cols)| cols != 0) {
+            for (row, cols) in frontier.rows().into_iter().enumerate().filter(|&(_, cols)| cols != 0) {
                 let corner = tiling.corner_of(block);
                 ones(cols).for_each(|col| take(Cell::new(corner.row + row, corner.col + col)));
             }
@@ -161,11 +169,10 @@ impl Blocks {
         let (active, mut last) = (&mut self.active[side], None);
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
-                self.states[block - 1].found = Block::default();
                 self.states[block + 1].queued[side] = 0;
                 let state = &mut self.states[block];
                 take(block, std::mem::take(&mut state.frontier[side]));
-                (state.found, state.entering, state.queued[side]) = Default::default();
+                (state.halfway, state.entering, state.queued[side]) = Default::default();
             }
             active.replace_word(word, 0, 0);
             last = Some(word);
@@ -177,6 +184,7 @@ impl Blocks {
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> Level {
         let width = self.widths[side];
+        self.halfway.truncate(1);
         let level = match side {
             0 => self.pass::<S, 0, DOWN>(simd).and_then(|_| self.pass::<S, 0, UP>(simd)),
             _ => self.pass::<S, 1, DOWN>(simd).and_then(|_| self.pass::<S, 1, UP>(simd)),
@@ -194,7 +202,8 @@ impl Blocks {
     #[inline(never)]
     fn pass<S: Simd, const SIDE: usize, const DOWNWARD: bool>(&mut self, simd: S) -> Option<Level> {
         let (states, active, stride) = (&mut self.states[..], &mut self.active[SIDE], self.tiling.stride);
-        let (mut along_rows, mut cells) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+        let (halfway, mut cells) = (&mut self.halfway, u64x8::splat(simd, 0));
+        let mut sideways = Sideways { rays: cells, cells };
         let (mut visited, mut width, mut last) = (0, 0, None);
         while let Some(word) = active.next_word::<DOWNWARD>(last) {
             let (mut pending, mut alive, mut borrowed) = (active.word(word), 0, 0);
@@ -203,24 +212,30 @@ impl Blocks {
                 let block = word * 64 + bit;
                 pending ^= 1 << bit;
 
-                // Follow the rays through this block. Its diagonals also find cells in the block before it.
+                // Follow the rays through this block.
                 let [before, here, after] = around(states, block);
-                let (found, found_before, leaving) =
-                    follow::<S, SIDE, DOWNWARD>(before, here, &mut along_rows);
-                before.found = Block::of(found_before);
+                let (found, leaving) = if DOWNWARD {
+                    let mut kept = Halfway::default();
+                    let followed = follow::downward::<S, SIDE>([before, here], &mut sideways, &mut kept);
+                    here.halfway = halfway.len();
+                    halfway.push(kept);
+                    followed
+                } else {
+                    let kept = &halfway[std::mem::take(&mut here.halfway)];
+                    follow::upward::<S, SIDE>([before, here], &mut sideways, kept)
+                };
+                here.entering = Entering::default();
                 // A found cell is no wall, so if it is closed to the other side, that side has visited it.
                 let met = found & !here.unvisited[1 - SIDE].load(simd);
                 if any(met) {
                     self.meeting = Meeting { block, cells: Block::of(met), is_upward: !DOWNWARD };
                     return None;
                 }
-                // Keep what was found for the upward pass, or in that pass make it the frontier. Either way,
-                // note whether rays along the rows go on into a neighbour that is not active yet.
+                // The upward pass makes what was found the frontier. Both note whether they hand anything sideways
+                // to a neighbour that is not active yet.
                 let (beside, unqueued_beside) = if DOWNWARD {
-                    here.found = Block::of(found);
-                    (block + 1, occupied(along_rows) & !after.queued[SIDE])
+                    (block + 1, all_if(any(sideways.rays)) & !after.queued[SIDE])
                 } else {
-                    here.found = Block::default();
                     debug_assert!(!any(found & !here.unvisited[SIDE].load(simd)), "a cell was found twice");
                     here.frontier[SIDE] = Block::of(found);
                     here.unvisited[SIDE] = Block::of(here.unvisited[SIDE].load(simd) ^ found);
@@ -229,7 +244,7 @@ impl Blocks {
                     after.queued[SIDE] |= is_borrowed;
                     (alive, borrowed) = (alive | is_alive & 1 << bit, borrowed | is_borrowed & 1 << bit);
                     cells += found.count_ones();
-                    (block - 1, occupied(along_rows | found_before) & !before.queued[SIDE])
+                    (block - 1, all_if(any(sideways.rays | sideways.cells)) & !before.queued[SIDE])
                 };
 
                 // Pass the other rays on to the three blocks in the next band.
@@ -263,32 +278,6 @@ impl Blocks {
     }
 }
 
-/// All that this level has found in a block and in the one before it, and the rays in its last row.
-#[inline(always)]
-fn follow<S: Simd, const SIDE: usize, const DOWNWARD: bool>(
-    before: &BlockState,
-    here: &mut BlockState,
-    along_rows: &mut u64x8<S>,
-) -> (u64x8<S>, u64x8<S>, Entering) {
-    let (simd, entering) = (along_rows.simd, std::mem::take(&mut here.entering));
-    let [rightward, leftward] = Shear::both::<DOWNWARD>(simd);
-    let open = [before.unvisited[SIDE].load(simd), here.unvisited[SIDE].load(simd)];
-    let from = [before.frontier[SIDE].load(simd), here.frontier[SIDE].load(simd)];
-
-    let [straight, straight_on] = fill::<S, DOWNWARD>(from[1], entering.straight, open[1]);
-    let [right, right_on] =
-        fill::<S, DOWNWARD>(rightward.apply(from), entering.rightward, rightward.apply(open));
-    let [left, left_on] = fill::<S, DOWNWARD>(leftward.apply(from), entering.leftward, leftward.apply(open));
-    let sideways = fill_rows::<S, DOWNWARD>(from[1], along_rows, open[1]);
-
-    let (right, left, last) = (rightward.undo(right), leftward.undo(left), if DOWNWARD { 7 } else { 0 });
-    (
-        here.found.load(simd) | straight | sideways | right[1] | left[1],
-        before.found.load(simd) | right[0] | left[0],
-        Entering { straight: straight_on[last], rightward: right_on[last], leftward: left_on[last] },
-    )
-}
-
 /// Passes rays on to the three blocks ahead, where the next cell is unvisited. Gives for each block the
 /// rays that enter it, unless it is active already.
 #[inline(always)]
@@ -296,7 +285,7 @@ fn enter<const SIDE: usize, const DOWNWARD: bool>(
     [before, here, after]: &mut [BlockState; 3],
     rays: Entering,
 ) -> [u64; 3] {
-    let first = if DOWNWARD { 0 } else { 7 };
+    let first = lane_of(if DOWNWARD { 0 } else { 7 });
     let (open_before, open) = (before.unvisited[SIDE].0[first], here.unvisited[SIDE].0[first]);
     // Each band's shear starts afresh, so a diagonal moves by 8 bits between them.
     let (straight, right) = (rays.straight & open, rays.rightward & open);
@@ -325,10 +314,4 @@ fn around(states: &mut [BlockState], block: usize) -> &mut [BlockState; 3] {
 #[inline(always)]
 fn all_if(condition: bool) -> u64 {
     u64::from(condition).wrapping_neg()
-}
-
-/// A bit for each row that holds a cell.
-#[inline(always)]
-fn occupied<S: Simd>(cells: u64x8<S>) -> u64 {
-    cells.simd_ne(0).to_bitmask()
 }

@@ -18,11 +18,29 @@ use crate::grid::bits::{first_64, low_bits};
 use crate::grid::prefetch;
 use crate::{Cell, Grid, Refusal};
 
+/// Which word of a block holds a row. The even rows come first, which suits the [fills](super::fill).
+#[inline(always)]
+pub const fn lane_of(row: usize) -> usize {
+    row % 2 * 4 + row % 8 / 2
+}
+
+/// Puts eight rows into the order of a block's words.
+#[inline(always)]
+pub const fn by_lane(rows: [u64; 8]) -> [u64; 8] {
+    [rows[0], rows[2], rows[4], rows[6], rows[1], rows[3], rows[5], rows[7]]
+}
+
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Block(pub [u64; 8]);
 
 impl Block {
+    /// The rows from top to bottom.
+    #[inline(always)]
+    pub fn rows(&self) -> [u64; 8] {
+        std::array::from_fn(|row| self.0[lane_of(row)])
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
         u64x8::load_array_ref(simd, &self.0)
@@ -40,19 +58,19 @@ impl Block {
 pub struct BlockState {
     pub unvisited: [Block; 2],
     pub frontier: [Block; 2],
-    /// The cells that the level under way has found.
-    pub found: Block,
     pub entering: Entering,
     /// This is all ones while the block is active for that side, so one test tells if rays must activate it.
     pub queued: [u64; 2],
+    /// Where the downward pass has left what it found here, or 0.
+    pub halfway: usize,
 }
 
 impl BlockState {
     /// Whether no search is under way here.
     pub fn is_at_rest(&self) -> bool {
-        let Self { frontier: [start, finish], found, entering, queued, .. } = self;
-        let rays = [entering.straight, entering.rightward, entering.leftward];
-        [&start.0[..], &finish.0, &found.0, &rays, queued].into_iter().flatten().all(|&word| word == 0)
+        let Self { frontier: [start, finish], entering, queued, halfway, .. } = self;
+        let words = [entering.straight, entering.rightward, entering.leftward, *halfway as u64];
+        [&start.0[..], &finish.0, &words, queued].into_iter().flatten().all(|&word| word == 0)
     }
 }
 
@@ -120,7 +138,7 @@ pub fn parse<S: Simd>(
         tail_states[tail_states.len() - 1].unvisited = Default::default();
         for row in top..grid.rows().min(top + 8) {
             let put = |state: &mut BlockState, open| {
-                state.unvisited.iter_mut().for_each(|side| side.0[row % 8] = open)
+                state.unvisited.iter_mut().for_each(|side| side.0[lane_of(row)] = open)
             };
             let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
             for (strip, (state, bytes)) in states.iter_mut().zip(text.as_chunks().0).enumerate() {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::super::retrace::{Mark, Trail};
-use super::storage::{Block, Tiling};
+use super::storage::{Block, Tiling, lane_of};
 use super::{Blocks, DOWN, all_if};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
@@ -69,21 +69,21 @@ impl Blocks {
         if is_upward {
             self.note_depth(simd, side, depth, block + 1);
         }
-        let (row, corner) =
-            (cells.0.iter().take_while(|&&cols| cols == 0).count(), self.tiling.corner_of(block));
-        Cell::new(corner.row + row, corner.col + cells.0[row].trailing_zeros() as usize)
+        let (rows, corner) = (cells.rows(), self.tiling.corner_of(block));
+        let row = rows.iter().take_while(|&&cols| cols == 0).count();
+        Cell::new(corner.row + row, corner.col + rows[row].trailing_zeros() as usize)
     }
 
     #[inline(always)]
     pub fn depths(&self, row: usize, strip: usize) -> [u64; 2] {
         let [one, two] = &self.depths[self.tiling.block_of(Cell::new(row, 64 * strip))];
-        [one.0[row % 8], two.0[row % 8]]
+        [one.0[lane_of(row)], two.0[lane_of(row)]]
     }
 
     #[inline(always)]
     pub fn set_depths(&mut self, row: usize, strip: usize, cells: [u64; 2]) {
         let [one, two] = &mut self.depths[self.tiling.block_of(Cell::new(row, 64 * strip))];
-        [one.0[row % 8], two.0[row % 8]] = cells;
+        [one.0[lane_of(row)], two.0[lane_of(row)]] = cells;
     }
 }
 
