@@ -65,7 +65,8 @@ impl Corridors {
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
         self.codes.copy(grid, grid.cols() + 2, b'#');
         let codes = &mut self.codes.cells;
-        buffer::resize(codes, codes.len().next_multiple_of(64), b'#');
+        // The last vector of cells looks down into one more.
+        buffer::resize(codes, codes.len().next_multiple_of(64) + 64, b'#');
         let (mut strays, mut starts) = (0, 0);
         for (index, bytes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
             let (some, stray) = code::classify(u8x64::load_array_ref(simd, bytes));
@@ -92,17 +93,17 @@ impl Corridors {
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
         buffer::resize(&mut self.cells, whole_vectors, WALL);
         buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
-        let from = |first: usize| &codes[first..][..end - stride];
-        let (up, left, here, right, down) =
-            (from(0), from(stride - 1), from(stride), from(stride + 1), from(2 * stride));
-        let (cells, sums) = (&mut self.cells[stride..], &mut self.sums[stride..]);
-        for (i, cell) in cells[..end - stride].iter_mut().enumerate() {
-            let open = |code: u8, bit: u8| if code == WALL { 0 } else { bit };
-            *cell = here[i] | open(up[i], 16) | open(left[i], 32) | open(right[i], 64) | open(down[i], 128);
-        }
+        let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
+        let (here, beside) = (from(stride), [from(0), from(stride - 1), from(stride + 1), from(2 * stride)]);
+        let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
         let table = Table::new(stride);
-        for (cells, sums) in cells.as_chunks_mut::<64>().0.iter_mut().zip(sums.as_chunks_mut::<64>().0) {
-            table.link(simd, cells, sums);
+        for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
+            let mut sides = u8x64::splat(simd, 0);
+            for (side, codes) in beside.into_iter().enumerate() {
+                let is_wall = u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL);
+                sides |= is_wall.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1 << side));
+            }
+            table.link(u8x64::load_array_ref(simd, &here[vector]), sides, cells, sums);
         }
     }
 
@@ -134,7 +135,7 @@ impl Corridors {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        ((rows + 2) * (cols + 2) + 128) * (2 + size_of::<i16>()) + Shortcuts::FOOTPRINT
+        ((rows + 2) * (cols + 2) + 192) * (2 + size_of::<i16>()) + Shortcuts::FOOTPRINT
     }
 
     pub fn bytes(&self) -> usize {
@@ -189,6 +190,12 @@ impl View<'_> {
             _ => (from.wrapping_add_signed(first_step), first_step, 1),
         };
         let mut length = known;
+        // A state that has stopped in a straight corridor is likely in a long one, where a branch beats waiting for each sum.
+        if self.sums[from] == 0 {
+            while self.sums[cell] == 0 && length < most {
+                (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+            }
+        }
         while let sum = self.sums[cell]
             && sum != JUNCTION
             && length < most
@@ -258,11 +265,15 @@ impl Table {
     }
 
     #[inline(always)]
-    fn link<S: Simd>(&self, simd: S, cells: &mut [u8; 64], sums: &mut [i16; 64]) {
-        let bytes = u8x64::load_array_ref(simd, cells);
+    fn link<S: Simd>(&self, codes: u8x64<S>, sides: u8x64<S>, cells: &mut [u8; 64], sums: &mut [i16; 64]) {
+        let bytes = codes | sides << 4;
         // Anything but floor is looked up as a cell with no open side.
-        let sides = (bytes & 15).simd_eq(FREE).select(bytes >> 4, u8x64::splat(simd, 0));
-        (bytes - look_up(self.is_corridor, sides)).store_array(cells);
+        let sides = codes.simd_eq(FREE).select(sides, u8x64::splat(codes.simd, 0));
+        let corridors = look_up(self.is_corridor, sides);
+        (bytes - corridors).store_array(cells);
+        if corridors.simd_eq(0).all_true() {
+            return sums.fill(JUNCTION);
+        }
         let (first, second) = look_up(self.bytes[0], sides).interleave(look_up(self.bytes[1], sides));
         first.bitcast::<i16x32<S>>().store_slice(&mut sums[..32]);
         second.bitcast::<i16x32<S>>().store_slice(&mut sums[32..]);

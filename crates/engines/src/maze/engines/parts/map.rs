@@ -237,6 +237,8 @@ fn gather<S: Simd, const N: usize>(
 ) -> Result<(), Refusal> {
     let width = (grid.cols() - left).min(WIDTH);
     let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
+    // In a large maze most rows of a patch hold only walls and floor, whose codes differ in the lowest bit alone.
+    let is_large = grid.area() > Map::<N>::PATCH_CELLS;
     let [black, white] = into;
     let mut strays = 0;
     for row in 0..(grid.rows() - top).min(16 * N) {
@@ -244,10 +246,18 @@ fn gather<S: Simd, const N: usize>(
         prefetch::page_after(text);
         let (first, second) = first_64(simd, text).split();
         let (even, odd) = first.deinterleave(second);
-        let (codes, stray) = code::classify(even.combine(odd));
-        strays |= stray.to_bitmask();
+        let bytes = even.combine(odd);
         let (of_even, of_odd) =
             if row % 2 == 0 { (&mut *black, &mut *white) } else { (&mut *white, &mut *black) };
+        if is_large {
+            let floor = bytes.simd_eq(b'.').to_bitmask() & on_board;
+            if floor | (bytes.simd_eq(b'#').to_bitmask() & on_board) == on_board {
+                (*of_even[0].row_mut(row), *of_odd[0].row_mut(row)) = (floor as u32, (floor >> 32) as u32);
+                continue;
+            }
+        }
+        let (codes, stray) = code::classify(bytes);
+        strays |= stray.to_bitmask();
         for (bit, (of_even, of_odd)) in of_even.iter_mut().zip(of_odd).enumerate() {
             let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
             (*of_even.row_mut(row), *of_odd.row_mut(row)) = (cells as u32, (cells >> 32) as u32);
