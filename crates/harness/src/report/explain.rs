@@ -105,8 +105,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
             .into_iter()
             .enumerate()
             .filter_map(|(event, ratio)| Some((event, ratio?)));
-        // A count that went the other way cannot be the cause.
-        let along = known.filter(|(_, ratio)| (*ratio > 1.0) == (speedup.value < 1.0));
+        // A count that went the other way, or not half as far as the time, is no lead.
+        let along = known.filter(|(_, ratio)| ratio.ln() / -speedup.value.ln() >= 0.5);
         let time = format!("{subject} against {reference}: time {}", size(speedup.value.recip()));
         match along.max_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
             Some((event, ratio)) => {
@@ -190,7 +190,10 @@ fn notes(run: &Run, ranking: &Ranking, is_simulated: bool) -> Vec<String> {
     for why in distinct(obstacles.iter().map(|&(why, _)| why)) {
         let names = distinct(obstacles.iter().filter(|it| it.0 == why).map(|it| it.1.name.clone()));
         let whose = if is_simulated { format!(" for {}", list(names)) } else { String::new() };
-        notes.push(format!("Instructions and misses are blank{whose}, because {why}."));
+        notes.push(format!(
+            "Instructions and misses are blank{whose}, because {}.",
+            why.trim_end_matches('.')
+        ));
     }
     if !run.has_counters() && simulations(run, ranking).next().is_none() {
         notes.push("Instructions and misses are blank, because this machine has no hardware counters and nothing was simulated.".into());

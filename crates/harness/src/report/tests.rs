@@ -239,8 +239,11 @@ fn the_explanation_names_the_largest_difference_and_says_why_a_column_is_blank()
         text.contains("that way is cache misses (5.00×, simulated)") && text.contains("Instructions*"),
         "{text}"
     );
-    let text = explained([(); 2].map(|()| Simulated::Obstacle("valgrind is missing".into())));
-    assert!(text.contains("are blank, because valgrind is missing") && !text.contains('*'), "{text}");
+    let text = explained([(); 2].map(|()| Simulated::Obstacle("valgrind is missing.".into())));
+    assert!(text.contains("are blank, because valgrind is missing.\n") && !text.contains('*'), "{text}");
+    let nearly_equal = |instructions| Simulated::Counts { instructions, cache_misses: 7, branch_misses: 7 };
+    let text = explained([1000, 1001].map(nearly_equal));
+    assert!(text.contains("which none of these counts explains"), "{text}");
 }
 
 #[test]
