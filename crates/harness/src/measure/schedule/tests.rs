@@ -59,6 +59,20 @@ fn a_fast_engine_gets_more_copies_unless_there_is_a_contender() {
 }
 
 #[test]
+fn a_run_that_has_more_time_takes_longer_samples() {
+    let copies = |seconds| {
+        let (run, _) = FakeMachine::quiet().measure(race(&["textbook", "auto"], seconds));
+        let copies = |variant| run.results(&run.plan.datasets[0], variant).unwrap().samples[&1].copies;
+        run.plan.variants.iter().map(copies).collect::<Vec<_>>()
+    };
+    // A copy takes `textbook` 50 ms and `auto` 1 ms, and starting takes 2 ms.
+    assert_eq!(
+        [60.0, 120.0, 300.0, 900.0, 9000.0].map(copies),
+        [[1, 18], [1, 18], [1, 48], [3, 100], [3, 100]]
+    );
+}
+
+#[test]
 fn a_run_killed_at_any_point_resumes_to_the_same_journal() {
     let plan = Plan { timing: Timing::Auto, ..synthetic::plan(&["a", "b"], &["auto", "textbook"], 3) };
     let mut unbroken = FakeMachine::quiet();

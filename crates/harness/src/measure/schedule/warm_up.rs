@@ -7,10 +7,14 @@ use anyhow::Result;
 use super::super::instrument::Task;
 use super::super::turns::{Survey, choose_method};
 use super::Schedule;
-use crate::record::{DatasetInfo, Entry, Plan, Role, Timing, Variant};
+use crate::record::{DatasetInfo, Entry, Length, Plan, Role, Timing, Variant};
 
 /// A shorter sample would be mostly the start of a process.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
+/// A run that has time takes longer samples, up to this, since the start of a process is noisy too.
+const AMPLE_SAMPLE: Duration = Duration::from_millis(150);
+/// A sample lasts at least this part of such a run.
+const SAMPLES_IN_A_RUN: f64 = 6000.0;
 /// Keeps the command line within what Windows allows.
 const MOST_COPIES: u32 = 100;
 
@@ -56,7 +60,7 @@ impl<'a> Schedule<'a> {
             let attempt = self.instrument.time(Task { dataset, variant, copies })?;
             let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
             let wanted =
-                f64::from(copies) * SHORTEST_SAMPLE.div_duration_f64(Duration::from_nanos(usage.wall_ns));
+                f64::from(copies) * self.sample_seconds() / Duration::from_nanos(usage.wall_ns).as_secs_f64();
             let wanted = (wanted.round() as u32).min(MOST_COPIES);
             if fixed.is_some() || wanted <= copies + copies / 8 {
                 break;
@@ -65,6 +69,14 @@ impl<'a> Schedule<'a> {
         }
         self.copies.insert(key, copies);
         Ok(())
+    }
+
+    fn sample_seconds(&self) -> f64 {
+        let share = match self.plan.goal.length {
+            Length::Until { seconds, .. } => seconds / SAMPLES_IN_A_RUN,
+            Length::Fixed { .. } => 0.0,
+        };
+        share.clamp(SHORTEST_SAMPLE.as_secs_f64(), AMPLE_SAMPLE.as_secs_f64())
     }
 
     fn profile(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
