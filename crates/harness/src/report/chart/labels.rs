@@ -4,16 +4,21 @@
 const CHARACTER: f64 = 6.7;
 
 pub fn text_width(text: &str) -> i32 {
-    // Characters from the CJK blocks on are about twice as wide.
-    let columns: usize = text.chars().map(|char| if char >= '\u{2e80}' { 2 } else { 1 }).sum();
-    (columns as f64 * CHARACTER) as i32
+    let broad = text.matches(['m', 'w', 'M', 'W']).count() as f64 * 0.7;
+    let capitals = text.matches(char::is_uppercase).count() as f64 * 0.2;
+    ((columns(text) as f64 + broad + capitals) * CHARACTER) as i32
+}
+
+/// Characters from the CJK blocks on are about twice as wide as the others.
+fn columns(text: &str) -> usize {
+    text.chars().map(|char| if char >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
 /// Drops the middle of a long name, since names tend to differ at their ends.
 pub fn clipped(name: &str, longest: usize) -> String {
     let mut chars: Vec<char> = name.chars().collect();
     let mut text = name.to_owned();
-    while f64::from(text_width(&text)) > longest as f64 * CHARACTER {
+    while columns(&text) > longest {
         let kept = (chars.len() - 1).min(longest);
         chars.drain(kept / 2..chars.len() - kept.div_ceil(2));
         text = chars[..kept / 2].iter().chain(&['…']).chain(&chars[kept / 2..]).collect();
@@ -53,6 +58,13 @@ pub fn distinct_labels(names: &[&str], longest: usize) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_with_broad_letters_gets_the_room_that_a_broad_font_takes() {
+        // This is its width in DejaVu Sans, at 12 pixels.
+        assert!(text_width("maze-random") >= 82);
+        assert_eq!(clipped("maze-random", 11), "maze-random");
+    }
 
     #[test]
     fn names_that_differ_only_in_the_middle_stay_apart() {
