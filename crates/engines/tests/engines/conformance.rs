@@ -207,6 +207,30 @@ fn engines_agree_on_mazes_without_letters_wherever_the_ends_lie() {
     assert!(ran(false) > 1000 && ran(true) > 10, "{} and {}", ran(false), ran(true));
 }
 
+/// The widths lie on both sides of whole words, and the stubs on both sides of the depth that is filled in at once.
+#[test]
+fn engines_agree_on_combs_whose_dead_ends_hold_what_matters() {
+    let mut mazes = Contenders::of(Problem::Maze);
+    mazes.all.retain(|(variant, _)| ["auto", "textbook", "walk"].contains(&variant.engine));
+    let rng = &mut CaseRng::new(14, 0);
+    for cols in [9, 61, 62, 63, 125, 126, 127].repeat(6) {
+        let (mut board, mut tips) = (Board::filled(41, cols, b'#'), Vec::new());
+        (0..cols).for_each(|col| board[Cell::new(20, col)] = b'.');
+        for col in (0..cols).step_by(2) {
+            let (top, bottom) = (rng.below(20), 21 + rng.below(20));
+            (top..=bottom).for_each(|row| board[Cell::new(row, col)] = b'.');
+            tips.extend([Cell::new(top, col), Cell::new(bottom, col)]);
+        }
+        // The exit is in the last tooth, behind a door.
+        let exit = tips.split_off(tips.len() - 2)[0];
+        (board[exit], board[Cell::new(20, exit.col - 1)]) = (b'1', b'A');
+        for mark in *b"0ab" {
+            board[tips.swap_remove(rng.below(tips.len()))] = mark;
+        }
+        assert!(mazes.agree_on(&board).is_some());
+    }
+}
+
 #[test]
 fn a_maze_with_more_arrivals_than_there_is_room_for_still_gets_its_path() {
     let mut board = Board::filled(60, 60, b'.');

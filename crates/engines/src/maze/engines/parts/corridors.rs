@@ -10,10 +10,11 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, u8x16, u8x64};
+use fearless_simd::{i16x32, mask8x64, u8x16, u8x64};
 use fearless_simd_macros::simd;
 
 use super::code::{self, EXIT, FREE, START, WALL};
+use super::dead_ends::DeadEnds;
 use super::shortcuts::{Shortcuts, Stretch};
 use crate::grid::bits::ones;
 use crate::grid::{PaddedGrid, buffer};
@@ -48,6 +49,9 @@ pub struct Corridors {
     cells: Vec<u8>,
     sums: Vec<i16>,
     shortcuts: Shortcuts,
+    dead_ends: DeadEnds,
+    /// The words that it took to fill the dead ends in.
+    pub filling_words: usize,
     pub start: usize,
 }
 
@@ -83,7 +87,7 @@ impl Corridors {
         Ok(())
     }
 
-    /// Works out all open sides and sums, which also undoes [`close`](View::close).
+    /// Fills the shallow dead ends in, and works out all open sides and sums. That also undoes [`close`](View::close).
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
@@ -93,15 +97,15 @@ impl Corridors {
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
         buffer::resize(&mut self.cells, whole_vectors, WALL);
         buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
-        let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
-        let (here, beside) = (from(stride), [from(0), from(stride - 1), from(stride + 1), from(2 * stride)]);
+        self.filling_words = self.dead_ends.fill(simd, codes.as_chunks().0, stride);
+        let here = codes[stride..whole_vectors].as_chunks::<64>().0;
         let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
         let table = Table::new(stride);
         for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
             let mut sides = u8x64::splat(simd, 0);
-            for (side, codes) in beside.into_iter().enumerate() {
-                let is_wall = u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL);
-                sides |= is_wall.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1 << side));
+            for (side, first) in [0, stride - 1, stride + 1, 2 * stride].into_iter().enumerate() {
+                let is_open = mask8x64::from_bitmask(simd, self.dead_ends.open_from(first + 64 * vector));
+                sides |= is_open.select(u8x64::splat(simd, 1 << side), u8x64::splat(simd, 0));
             }
             table.link(u8x64::load_array_ref(simd, &here[vector]), sides, cells, sums);
         }
@@ -135,7 +139,8 @@ impl Corridors {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        ((rows + 2) * (cols + 2) + 192) * (2 + size_of::<i16>()) + Shortcuts::FOOTPRINT
+        let cells = (rows + 2) * (cols + 2) + 192;
+        cells * (2 + size_of::<i16>()) + DeadEnds::footprint(cells) + Shortcuts::FOOTPRINT
     }
 
     pub fn bytes(&self) -> usize {
@@ -143,6 +148,7 @@ impl Corridors {
             + buffer::bytes(&self.cells)
             + buffer::bytes(&self.sums)
             + self.shortcuts.bytes()
+            + self.dead_ends.bytes()
     }
 }
 

@@ -36,6 +36,8 @@ pub const MEET_LANDMARK: u64 = 40;
 
 /// A patch is parsed.
 pub const PARSE: u64 = 600;
+/// A round of filling dead ends works out 64 cells.
+pub const DEAD_END_WORD: u64 = 3;
 /// Both waves of the bounds take a step.
 pub const BOUNDS_LEVEL: u64 = 28;
 /// A wave takes a step in a maze of one patch, and in one patch of many.

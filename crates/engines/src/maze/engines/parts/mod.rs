@@ -6,6 +6,7 @@ pub mod cells;
 pub mod code;
 pub mod corridors;
 pub mod cost;
+pub mod dead_ends;
 pub mod detours;
 pub mod entries;
 pub mod graph;

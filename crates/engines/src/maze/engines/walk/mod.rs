@@ -2,8 +2,8 @@
 //!
 //! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
 //! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
-//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And a
-//! corridor that proves to be a dead end is walled up, so the later key sets do not enter it.
+//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And
+//! [shallow dead ends](super::parts::dead_ends) are filled in beforehand, and a deeper one as soon as it is found.
 //!
 //! ```text
 //!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
@@ -179,6 +179,7 @@ impl Walk {
         let wheel = &mut self.wheel;
         ones(std::mem::take(&mut wheel.occupied)).for_each(|slot| wheel.slots[slot].clear());
         (wheel.count, self.moves, self.first_move, self.width, self.letters) = (0, 0, 0, 0, letters as u8);
+        budget.spend(budget.vector_work(self.maze.filling_words as u64 * cost::DEAD_END_WORD));
         let head_start = (budget.left().max(0) as u64 / (4 * cost::CORRIDOR_CELL)).min(1 << 30) as usize;
         self.tally = Tally { head_start, ..Tally::default() };
         budget.note(Method::Walk);
