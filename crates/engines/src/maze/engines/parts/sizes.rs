@@ -42,13 +42,20 @@ impl<Tiny: ForSize, Square: ForSize, Large: ForSize> BySize<Tiny, Square, Large>
     }
 }
 
+/// An engine passes through 100 KiB of stack on its way into the box. Inlined, every load would touch those pages.
+#[cold]
+#[inline(never)]
+fn build<E: ForSize>(variant: &Variant) -> Box<E> {
+    Box::new(E::new(variant))
+}
+
 #[inline]
 fn load<'a, E: ForSize>(
     engine: &'a mut Option<Box<E>>,
     variant: &Variant,
     grid: Grid<'_>,
 ) -> Result<&'a mut dyn Search, Refusal> {
-    let engine = engine.get_or_insert_with(|| Box::new(E::new(variant)));
+    let engine = engine.get_or_insert_with(|| build(variant));
     engine.load(grid)?;
     Ok(engine.as_mut())
 }
