@@ -13,7 +13,7 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{u8x64, u16x32, u32x16};
 
 use crate::grid::bits::ones;
 
@@ -122,11 +122,23 @@ impl<S: Simd, const N: usize> Cells<S, N> {
 
     #[inline(always)]
     pub fn count(self) -> usize {
-        let mut counts = self.0[0].count_ones();
+        sum_bytes(self.count_by_byte())
+    }
+
+    /// The cells of both sets, at less than the price of two counts.
+    #[inline(always)]
+    pub fn count_with(self, other: Self) -> usize {
+        sum_bytes(self.count_by_byte() + other.count_by_byte())
+    }
+
+    /// Without AVX-512, bits are counted a byte at a time, so the bytes are best added up before they are widened.
+    #[inline(always)]
+    fn count_by_byte(self) -> u8x64<S> {
+        let mut counts = self.0[0].bitcast::<u8x64<S>>().count_ones();
         for vector in &self.0[1..] {
-            counts += vector.count_ones();
+            counts += vector.bitcast::<u8x64<S>>().count_ones();
         }
-        counts.reduce_sum() as usize
+        counts
     }
 
     #[inline(always)]
@@ -200,3 +212,9 @@ macro_rules! operators {
 }
 
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+#[inline(always)]
+fn sum_bytes<S: Simd>(bytes: u8x64<S>) -> usize {
+    let pairs = bytes.bitcast::<u16x32<S>>();
+    usize::from(((pairs & 0xff) + (pairs >> 8)).reduce_sum())
+}

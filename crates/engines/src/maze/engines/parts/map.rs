@@ -93,7 +93,7 @@ impl<const N: usize> Map<N> {
                 patch.parse(simd, grid, y * Self::HEIGHT, x * WIDTH)?;
                 let [black, white] = [patch.kind(simd, START, 0), patch.kind(simd, START, 1)];
                 if (black | white).any() {
-                    starts += black.count() + white.count();
+                    starts += black.count_with(white);
                     self.start = (index, usize::from(white.any()));
                 }
             }
@@ -267,41 +267,53 @@ fn gather<S: Simd, const N: usize>(
 }
 
 /// The same for a maze of up to 16×16 cells: four rows at a time, and no branch on its size.
-#[simd]
-#[inline(never)]
+#[inline(always)]
 fn gather_narrow<S: Simd, const N: usize>(
     simd: S,
     grid: &Grid<'_>,
     into: &mut CodeBits<N>,
 ) -> Result<(), Refusal> {
-    let columns =
-        u8x64::block_splat(u8x16::load_array(simd, [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]));
-    let rows = u8x64::load_array(simd, std::array::from_fn(|byte| byte as u8 / 16));
-    let text = |row: usize| grid.row_onwards(row.min(grid.rows() - 1));
-    let mut words = [[0; 4]; 4];
-    let mut strays = 0;
-    for four in 0..4 {
-        prefetch::page_after(text(4 * four));
-        let upper = first_16(simd, text(4 * four)).combine(first_16(simd, text(4 * four + 1)));
-        let lower = first_16(simd, text(4 * four + 2)).combine(first_16(simd, text(4 * four + 3)));
-        let on_board =
-            columns.simd_lt(grid.cols() as u8) & (rows + 4 * four as u8).simd_lt(grid.rows() as u8);
-        let bytes = on_board
-            .select(upper.combine(lower).swizzle_dyn_within_blocks(columns), u8x64::splat(simd, b'#'));
-        let (codes, stray) = code::classify(bytes);
-        strays |= stray.to_bitmask();
-        for (bit, words) in words.iter_mut().enumerate() {
-            words[four] = (codes & (1 << bit)).simd_ne(0).to_bitmask();
-        }
-    }
+    // Written out, since a loop would store the words one by one, and loading them as a vector would stall.
+    let fours = [
+        four_rows(simd, grid, 0),
+        four_rows(simd, grid, 4),
+        four_rows(simd, grid, 8),
+        four_rows(simd, grid, 12),
+    ];
     let odd_rows = u32x16::load_array(simd, std::array::from_fn(|row| row as u32 % 2 * 8));
-    for (bit, words) in words.into_iter().enumerate() {
+    for bit in 0..4 {
+        let words = fours.map(|(words, _)| words[bit]);
         let (upper, lower) = u64x4::load_array(simd, words).bitcast::<u16x16<S>>().widen();
         let rows = upper.combine(lower);
         into[0][bit] = Bits::from_rows((rows >> odd_rows) & 0xff);
         into[1][bit] = Bits::from_rows((rows >> (odd_rows ^ 8)) & 0xff);
     }
-    if strays == 0 { Ok(()) } else { Err(Refusal::BreaksRules) }
+    if fours.iter().fold(0, |all, (_, strays)| all | strays) == 0 {
+        Ok(())
+    } else {
+        Err(Refusal::BreaksRules)
+    }
+}
+
+/// Of the first 16 columns of four rows, the cells whose codes have each bit, and the bytes that are no cell.
+#[inline(always)]
+fn four_rows<S: Simd>(simd: S, grid: &Grid<'_>, top: usize) -> ([u64; 4], u64) {
+    let columns =
+        u8x64::block_splat(u8x16::load_array(simd, [0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]));
+    let rows = u8x64::load_array(simd, std::array::from_fn(|byte| byte as u8 / 16)) + top as u8;
+    let text = |row: usize| grid.row_onwards((top + row).min(grid.rows() - 1));
+    prefetch::page_after(text(0));
+    let upper = first_16(simd, text(0)).combine(first_16(simd, text(1)));
+    let lower = first_16(simd, text(2)).combine(first_16(simd, text(3)));
+    let on_board = columns.simd_lt(grid.cols() as u8) & rows.simd_lt(grid.rows() as u8);
+    let bytes =
+        on_board.select(upper.combine(lower).swizzle_dyn_within_blocks(columns), u8x64::splat(simd, b'#'));
+    let (codes, strays) = code::classify(bytes);
+    let mut words = [0; 4];
+    for (bit, word) in words.iter_mut().enumerate() {
+        *word = (codes & (1 << bit)).simd_ne(0).to_bitmask();
+    }
+    (words, strays.to_bitmask())
 }
 
 /// Splits `all` by the value of two bits.

@@ -206,5 +206,5 @@ fn afresh<T>(set: T) -> T {
 
 #[inline(always)]
 fn count_without<S: Simd, const N: usize>(cells: [Cells<S, N>; 2], others: [Cells<S, N>; 2]) -> usize {
-    cells[0].without(others[0]).count() + cells[1].without(others[1]).count()
+    cells[0].without(others[0]).count_with(cells[1].without(others[1]))
 }
