@@ -49,6 +49,8 @@ pub struct Corridors {
     cells: Vec<u8>,
     sums: Vec<i16>,
     shortcuts: Shortcuts,
+    /// Only a labyrinth has enough dead ends to pay for filling them in.
+    is_labyrinth: bool,
     dead_ends: DeadEnds,
     /// The words that it took to fill the dead ends in.
     pub filling_words: usize,
@@ -83,11 +85,13 @@ impl Corridors {
         if strays != 0 || starts != 1 {
             return Err(Refusal::BreaksRules);
         }
+        self.is_labyrinth = seems_labyrinth(grid);
         self.link(simd);
         Ok(())
     }
 
-    /// Fills the shallow dead ends in, and works out all open sides and sums. That also undoes [`close`](View::close).
+    /// Fills a labyrinth's shallow dead ends in, and works out all open sides and sums. That also undoes
+    /// [`close`](View::close).
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
@@ -97,15 +101,22 @@ impl Corridors {
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
         buffer::resize(&mut self.cells, whole_vectors, WALL);
         buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
-        self.filling_words = self.dead_ends.fill(simd, codes.as_chunks().0, stride);
-        let here = codes[stride..whole_vectors].as_chunks::<64>().0;
+        let is_filled = self.is_labyrinth;
+        self.filling_words =
+            if is_filled { self.dead_ends.fill(simd, codes.as_chunks().0, stride) } else { 0 };
+        let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
+        let (here, beside) =
+            (from(stride), [0, stride - 1, stride + 1, 2 * stride].map(|first| (first, from(first))));
         let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
         let table = Table::new(stride);
         for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
             let mut sides = u8x64::splat(simd, 0);
-            for (side, first) in [0, stride - 1, stride + 1, 2 * stride].into_iter().enumerate() {
-                let is_open = mask8x64::from_bitmask(simd, self.dead_ends.open_from(first + 64 * vector));
-                sides |= is_open.select(u8x64::splat(simd, 1 << side), u8x64::splat(simd, 0));
+            for (side, (first, codes)) in beside.into_iter().enumerate() {
+                let is_closed = match is_filled {
+                    true => mask8x64::from_bitmask(simd, !self.dead_ends.open_from(first + 64 * vector)),
+                    false => u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL),
+                };
+                sides |= is_closed.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1 << side));
             }
             table.link(u8x64::load_array_ref(simd, &here[vector]), sides, cells, sums);
         }

@@ -2,8 +2,8 @@
 //!
 //! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
 //! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
-//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And
-//! [shallow dead ends](super::parts::dead_ends) are filled in beforehand, and a deeper one as soon as it is found.
+//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And a
+//! dead end is walled up: a labyrinth's [shallow ones](super::parts::dead_ends) beforehand, any other once it is found.
 //!
 //! ```text
 //!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
