@@ -29,6 +29,8 @@ mod memory_limit;
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
+mod cleanup;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]

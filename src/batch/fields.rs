@@ -95,6 +95,8 @@ impl Extras {
         if self.is_json {
             return serde_json::Value::from(text).to_string();
         }
-        format!("\"{}\"", gridrush_harness::report::inert(text).replace('"', "\"\""))
+        // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+        let apostrophe = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        format!("\"{apostrophe}{}\"", text.replace('"', "\"\""))
     }
 }

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use gridrush_harness::command::Script;
-use gridrush_harness::interrupt;
 use gridrush_harness::measure::{
     self, Contender, Environment, Expected, Observer, RunFolder, Workload, hash_file, machine, quoted,
 };
@@ -12,6 +11,7 @@ use gridrush_harness::record::{DatasetInfo, Run, plain_text};
 
 use super::workload::{ensure_file, file_name, numbered};
 use super::{Sampling, Subject};
+use crate::cleanup::temporary;
 
 /// The name of the dataset in a race without input.
 const NO_INPUT: &str = "(none)";
@@ -30,7 +30,7 @@ impl Race {
     pub fn run(&self, folder: Option<&Path>, observer: &mut dyn Observer) -> Result<Run> {
         ensure!(self.names.len() <= self.commands.len(), "there are more names than commands");
         ensure!(self.names.iter().all(|name| !name.trim().is_empty()), "a name is empty");
-        let (scratch, _guard) = interrupt::temporary_folder().context("cannot make a temporary folder")?;
+        let (scratch, _guard) = temporary::folder()?;
         let folder = RunFolder::claim(folder.unwrap_or(&scratch.path().join("run")), self.sampling.resume)?;
 
         let texts = self.commands.iter().skip(self.names.len()).map(Script::text);

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use gridrush_harness::interrupt;
+use anyhow::{Result, ensure};
 use gridrush_harness::measure::{
     self, Contender, Environment, Observer, RunFolder, hash_file, machine, quoted,
 };
@@ -11,6 +10,7 @@ use gridrush_harness::record::Run;
 
 use super::generated::CASES_PER_THREAD;
 use super::{Choices, Sampling, Subject, Sweep, build, glossary, matrix, programs, workload};
+use crate::cleanup::temporary;
 
 pub struct Request {
     /// Without any files, the datasets are the standard suite or those of the sweep.
@@ -43,7 +43,7 @@ impl Request {
         let all = matrix::of(self);
         programs::check(&all, self)?;
         let folder = RunFolder::claim(folder, self.sampling.resume)?;
-        let (scratch, _guard) = interrupt::temporary_folder().context("cannot make a temporary folder")?;
+        let (scratch, _guard) = temporary::folder()?;
 
         let (environment, mut warnings) = (Environment::Controlled, build::warnings());
         let threads = matrix::most_threads(&all);

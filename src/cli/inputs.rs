@@ -2,27 +2,30 @@
 
 use std::path::PathBuf;
 
-use gridrush_harness::interrupt;
-
 use super::tell;
+use crate::cleanup::truncation;
 use crate::input::{self, Input, SMALL_FILE};
 
 pub struct Inputs {
     /// The datasets, and after them the maps of their scenarios.
     pub all: Vec<Input>,
     datasets: usize,
-    _watching: interrupt::Guard,
 }
 
 impl Inputs {
-    /// Takes datasets and folders of them. Until it is dropped, a bus error names the file that has shrunk.
+    /// Takes datasets and folders of them. From now on, a bus error names the file that has shrunk.
     pub fn list(arguments: &[PathBuf]) -> anyhow::Result<Self> {
         let mut all = input::list(arguments, |note| tell(format_args!("note: {note}")))?;
-        let (datasets, maps) = (all.len(), all.iter().flat_map(Input::maps).collect::<Vec<_>>());
-        let is_mapped = |input: &&Input| datasets == 1 || input.length > Some(SMALL_FILE);
-        let mapped: Vec<PathBuf> = all.iter().filter(is_mapped).map(|input| input.path.clone()).collect();
+        let datasets = all.len();
+        for input in all.iter().filter(|input| !input.is_stdin()) {
+            // Among several files, a small one is read and not mapped.
+            if let Some(length) = input.length.filter(|&length| datasets == 1 || length > SMALL_FILE) {
+                truncation::watch(input.path.clone(), length);
+            }
+        }
+        let maps: Vec<Input> = all.iter().flat_map(Input::maps).collect();
         all.extend(maps);
-        Ok(Self { all, datasets, _watching: interrupt::watch_mapped(&mapped)? })
+        Ok(Self { all, datasets })
     }
 
     pub fn datasets(&self) -> &[Input] {

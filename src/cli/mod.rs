@@ -75,7 +75,12 @@ enum Outcome {
 
 /// Runs the verb that the process's arguments name.
 pub fn main() -> ExitCode {
-    let result = match Verb::parse() {
+    let verb = Verb::parse();
+    // A probe has nothing to clean up, and the thread that waits for signals would be measured with it.
+    if !matches!(verb, Verb::Probe(_)) {
+        crate::cleanup::signals::watch();
+    }
+    let result = match verb {
         Verb::Solve(args) => solve::run(args),
         Verb::Merge(args) => merge::run(args),
         Verb::Generate(args) => generate::run(args),

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use gridrush_engines::{Descriptor, Ends, Grid, PROBLEMS, Problem};
-use gridrush_harness::interrupt;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use crate::cleanup::temporary;
 use crate::input::{self, Read, Source, Unobserved};
 
 /// A plain file of such text: the user's own if it is that already, or else a copy.
@@ -99,12 +99,12 @@ pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -
 /// A file for a program to read, which is removed even if we are interrupted.
 pub struct TemporaryFile {
     file: NamedTempFile,
-    _on_interrupt: interrupt::Guard,
+    _on_interrupt: temporary::Guard,
 }
 
 impl TemporaryFile {
     pub fn new(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
-        let made = interrupt::temporary_file(|| NamedTempFile::with_prefix("gridrush-"));
+        let made = temporary::file(|| NamedTempFile::with_prefix("gridrush-"));
         let filled =
             made.and_then(|(mut file, _on_interrupt)| fill(&mut file).map(|()| Self { file, _on_interrupt }));
         filled.context("cannot write the program's input to a temporary file")

@@ -24,6 +24,7 @@ static CHOICE: AtomicUsize = AtomicUsize::new(usize::MAX);
 static COUNTING: AtomicBool = AtomicBool::new(false);
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 static BYTES: AtomicU64 = AtomicU64::new(0);
+static HAS_RUN_OUT: AtomicBool = AtomicBool::new(false);
 
 /// The allocator that serves this process.
 #[inline]
@@ -68,6 +69,21 @@ fn backend_for(bytes: usize) -> &'static dyn GlobalAlloc {
     in_use().backend
 }
 
+/// Whether the allocator has ever refused a request. A signal handler may call this.
+#[cfg(unix)]
+pub fn has_run_out() -> bool {
+    HAS_RUN_OUT.load(Relaxed)
+}
+
+/// Passes on the backend's reply to a request for so many bytes.
+#[inline]
+fn received(block: *mut u8, bytes: usize) -> *mut u8 {
+    if block.is_null() {
+        HAS_RUN_OUT.store(true, Relaxed);
+    }
+    system::advise(block, bytes)
+}
+
 /// The binary's global allocator.
 pub struct Switch;
 
@@ -75,17 +91,17 @@ pub struct Switch;
 unsafe impl GlobalAlloc for Switch {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        system::advise(unsafe { backend_for(layout.size()).alloc(layout) }, layout.size())
+        received(unsafe { backend_for(layout.size()).alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        system::advise(unsafe { backend_for(layout.size()).alloc_zeroed(layout) }, layout.size())
+        received(unsafe { backend_for(layout.size()).alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         // SAFETY: the block came from this same backend.
-        system::advise(unsafe { backend_for(new_size).realloc(block, layout, new_size) }, new_size)
+        received(unsafe { backend_for(new_size).realloc(block, layout, new_size) }, new_size)
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {

@@ -7,10 +7,11 @@
 //!             command: one process, watched to its end
 //! ```
 //!
+//! It handles no signal that ends the process. Whoever does must call [`command::kill_running`].
+//!
 //! This crate is a part of `gridrush`, and its API is not stable.
 
 pub mod command;
-pub mod interrupt;
 pub mod measure;
 pub mod record;
 pub mod report;

@@ -8,16 +8,16 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use gridrush_harness::interrupt;
 use tempfile::NamedTempFile;
 
+use crate::cleanup::temporary;
 use crate::durable;
 
 pub struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
     may_rename: bool,
-    _on_interrupt: interrupt::Guard,
+    _on_interrupt: temporary::Guard,
 }
 
 impl Replacement {
@@ -35,9 +35,8 @@ impl Replacement {
                 .and_then(|()| File::options().read(true).write(true).open(path)),
             None => File::create_new(path),
         };
-        let (temporary, _on_interrupt) = interrupt::temporary_file(|| {
-            tempfile::Builder::new().prefix(".gridrush-").make_in(folder, create)
-        })?;
+        let (temporary, _on_interrupt) =
+            temporary::file(|| tempfile::Builder::new().prefix(".gridrush-").make_in(folder, create))?;
         let mut may_rename = true;
         if let Some(old) = old {
             may_rename = can_stand_in(temporary.as_file(), &old, &target)?;
@@ -62,7 +61,7 @@ impl Replacement {
                 Err(failed) => temporary = failed.file,
             }
         }
-        if let Err(error) = interrupt::postponed(|| copy_over(temporary.as_file(), &target)) {
+        if let Err(error) = temporary::uninterrupted(|| copy_over(temporary.as_file(), &target)) {
             let (_, kept) = temporary.keep().with_context(cannot)?;
             bail!("{}: {error}; the whole output is in {}", cannot(), kept.display());
         }

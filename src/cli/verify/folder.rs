@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use gridrush_harness::interrupt;
+use anyhow::Result;
 use gridrush_harness::measure::launch::Meter;
 
 use super::super::Outcome;
 use super::say;
 use crate::bench;
+use crate::cleanup::temporary;
 use crate::dataset::Packing;
 use crate::input::{ANSWER_EXTENSIONS, Input, Unobserved, printable_name};
 use crate::verify::{self, Bill, Cost, Finding, Plan, Program, Verdict};
@@ -19,7 +19,7 @@ const WIDEST_NAME: usize = 40;
 
 /// Holds each test to `plan`. Gives the first finding that has a case to shrink.
 pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Finding>)> {
-    let (scratch, _guard) = interrupt::temporary_folder().context("cannot make a temporary folder")?;
+    let (scratch, _guard) = temporary::folder()?;
     let meter = Meter {
         binary: bench::binary()?,
         launcher: bench::launcher(),

@@ -1,18 +1,42 @@
 //! A child and all that it starts, which live and die as one.
 #![allow(unsafe_code)]
 
+use std::collections::BTreeSet;
 use std::io;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use crate::interrupt::{self, Guard};
+/// The leaders of all groups that exist.
+static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
-/// A process group, killed when dropped. Ctrl-C does not reach it from the terminal, so an interrupt kills it too.
+/// Kills every program that the harness has started. Ctrl-C does not reach them from the terminal, so whoever handles the
+/// process's signals must call this. While the result is held, no new program starts.
+pub fn kill_running() -> impl Sized {
+    let running = running();
+    running.iter().copied().for_each(kill_all);
+    running
+}
+
+/// Whether the process was started with this signal ignored, as `nohup` does. It must then get no handler.
+#[cfg(unix)]
+pub fn is_signal_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: `sigaction` may be all zeros, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+fn running() -> MutexGuard<'static, BTreeSet<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A process group, killed when dropped.
 pub struct Group {
     leader: Child,
-    _on_interrupt: Guard,
     /// A sandbox may not allow it, and then only `kill -9` leaves the group behind.
     #[cfg(target_os = "linux")]
     _tether: Option<super::tether::Tether>,
@@ -22,16 +46,15 @@ impl Group {
     pub fn spawn(mut process: Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut process, 0);
-        let undo = |leader: &Child| {
-            let id = leader.id();
-            move || kill_all(id)
-        };
-        let (leader, _on_interrupt) = interrupt::guard(|| process.spawn(), undo)?;
+        // The lock comes first, so that `kill_running` cannot miss a program that has just started.
+        let mut running = running();
+        let leader = process.spawn()?;
+        running.insert(leader.id());
+        drop(running);
         Ok(Self {
             #[cfg(target_os = "linux")]
             _tether: super::tether::Tether::new(leader.id()).ok(),
             leader,
-            _on_interrupt,
         })
     }
 
@@ -52,6 +75,7 @@ impl Drop for Group {
             kill_all(self.leader.id());
         }
         let _ = self.leader.kill();
+        running().remove(&self.leader.id());
         let _ = self.leader.wait();
     }
 }

@@ -18,6 +18,9 @@ use std::time::{Duration, Instant};
 pub use answers::{Word, Words, first_mistake};
 pub use ending::Ending;
 use group::Group;
+#[cfg(unix)]
+pub use group::is_signal_ignored;
+pub use group::kill_running;
 pub use script::Script;
 
 /// How often a running program is held against its [`Limits`].

@@ -25,7 +25,9 @@ impl RunFolder {
         } else if path.exists() {
             let mut entries =
                 fs::read_dir(path).with_context(|| format!("cannot use {shown} as a folder"))?;
-            ensure!(entries.next().is_none(), "{shown} is not empty; choose a new folder for --out");
+            let is_empty =
+                entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == Journal::LOCK_FILE));
+            ensure!(is_empty, "{shown} is not empty; choose a new folder for --out");
         }
         Ok(Self { path: path.to_owned(), earlier })
     }

@@ -12,14 +12,19 @@ use serde_json::Value;
 
 use super::{Entry, FORMAT, Plan, Run};
 
-/// A run that is being recorded. It holds the file's lock, so that two processes cannot mix their samples.
+/// A run that is being recorded. It holds the folder's lock, so that two processes cannot mix their samples.
 pub struct Journal {
     pub run: Run,
     file: File,
     path: PathBuf,
+    _lock: File,
 }
 
 impl Journal {
+    /// The empty file that the writer of a run keeps locked. On Windows, a lock on the samples themselves would keep `report`
+    /// from reading an unfinished run. The file is never removed, so all processes lock the same one.
+    pub const LOCK_FILE: &str = ".lock";
+
     /// The file that holds the run in `folder`.
     pub fn path(folder: &Path) -> PathBuf {
         folder.join("samples.jsonl")
@@ -34,12 +39,12 @@ impl Journal {
 
     /// Starts a run, and never over another.
     pub fn create(folder: &Path, plan: Plan) -> Result<Self> {
-        let (run, path) = (Run::new(plan)?, Self::path(folder));
-        // Windows cannot lock a file that is open for appending only.
+        let run = Run::new(plan)?;
+        let path = Self::path(folder);
+        let _lock = lock(folder)?;
         let file = File::options().write(true).create_new(true).open(&path);
         let file = file.with_context(|| format!("cannot create {}", path.display()))?;
-        lock(&file, &path)?;
-        let journal = Self { run, file, path };
+        let journal = Self { run, file, path, _lock };
         journal.write_line(&journal.run.plan)?;
         Ok(journal)
     }
@@ -47,12 +52,11 @@ impl Journal {
     /// Removes a journal whose plan was never written whole, as a full disk leaves it. It holds nothing.
     pub fn discard_unstarted(folder: &Path) -> Result<()> {
         let path = Self::path(folder);
-        let Ok(file) = File::options().read(true).write(true).open(&path) else { return Ok(()) };
-        lock(&file, &path)?;
-        let mut first_line = Vec::new();
-        BufReader::new(&file).read_until(b'\n', &mut first_line)?;
-        let is_ours = first_line.iter().zip(br#"{"format":"#).all(|(found, expected)| found == expected);
-        if is_ours && !first_line.ends_with(b"\n") {
+        // The first look spares other folders a lock file. The second sees what a writer that held the lock has left.
+        if is_unstarted(&path)
+            && let _lock = lock(folder)?
+            && is_unstarted(&path)
+        {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
         Ok(())
@@ -63,14 +67,14 @@ impl Journal {
         let path = Self::path(folder);
         let cannot = || format!("cannot go on with {}", path.display());
         let mut file = File::options().read(true).write(true).open(&path).with_context(cannot)?;
-        lock(&file, &path)?;
+        let _lock = lock(folder)?;
         let mut text = Vec::new();
         file.read_to_end(&mut text).with_context(cannot)?;
         let whole = whole_lines(&text);
         let run = parse(whole, &path)?;
         file.set_len(whole.len() as u64).with_context(cannot)?;
         file.seek(SeekFrom::End(0)).with_context(cannot)?;
-        Ok(Self { run, file, path })
+        Ok(Self { run, file, path, _lock })
     }
 
     pub fn append(&mut self, entry: Entry) -> Result<()> {
@@ -86,17 +90,28 @@ impl Journal {
     }
 }
 
-fn lock(file: &File, path: &Path) -> Result<()> {
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(Journal::LOCK_FILE);
+    let cannot = || format!("cannot lock {}", path.display());
+    let file = File::options().write(true).create(true).truncate(false).open(&path).with_context(cannot)?;
     match file.try_lock() {
-        Err(TryLockError::WouldBlock) => bail!("another process is writing {}", path.display()),
+        Err(TryLockError::WouldBlock) => {
+            bail!("another process is writing {}", Journal::path(folder).display())
+        }
         // Some network file systems have no locks, which is no reason not to measure.
         Err(TryLockError::Error(error))
-            if error.kind() == ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOLCK) =>
-        {
-            Ok(())
-        }
-        locked => locked.with_context(|| format!("cannot lock {}", path.display())),
+            if error.kind() == ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOLCK) => {}
+        locked => locked.with_context(cannot)?,
     }
+    Ok(file)
+}
+
+/// Whether the file holds the beginning of a plan, and no more.
+fn is_unstarted(path: &Path) -> bool {
+    let mut first_line = Vec::new();
+    File::open(path).and_then(|file| BufReader::new(file).read_until(b'\n', &mut first_line)).is_ok()
+        && first_line.iter().zip(br#"{"format":"#).all(|(found, expected)| found == expected)
+        && !first_line.ends_with(b"\n")
 }
 
 fn whole_lines(text: &[u8]) -> &[u8] {
@@ -195,10 +210,11 @@ mod tests {
     }
 
     #[test]
-    fn a_new_run_is_locked() {
+    fn a_new_run_is_locked_but_its_samples_are_not() {
         let folder = tempfile::tempdir().unwrap();
         let _writing = Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).unwrap();
         assert!(Journal::reopen(folder.path()).err().unwrap().to_string().contains("another process"));
+        File::open(Journal::path(folder.path())).unwrap().try_lock().unwrap();
     }
 
     #[test]

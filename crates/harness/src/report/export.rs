@@ -111,7 +111,7 @@ fn words(plan: &Plan, dataset: &str, variant: &Variant, verdict: &str) -> Vec<St
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-pub fn inert(text: &str) -> String {
+fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
 

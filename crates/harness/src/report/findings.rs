@@ -1,7 +1,7 @@
 //! What a run found, in plain sentences.
 
+use super::answer::{Answer, Line};
 use super::choices::{self, clause};
-use super::glossary::Term;
 use super::number::{figure, interval, list, times};
 use super::{caveats, gate, glossary, race, sweep, timing};
 use crate::record::{Analysis, Axis, AxisUse, Question, Ranking, Ratio, Row, Verdict};
@@ -21,32 +21,6 @@ pub struct Findings {
     pub answers: Vec<Answer>,
     /// The datasets, the noise and the timing.
     pub background: Vec<Answer>,
-}
-
-pub struct Answer {
-    pub topic: String,
-    pub lines: Vec<Line>,
-    /// What the topic is, and what each name in it stands for.
-    pub about: String,
-    pub terms: Vec<Term>,
-}
-
-pub struct Line {
-    /// What to pick, or nothing.
-    pub advice: String,
-    pub text: String,
-}
-
-impl Answer {
-    fn of_sentences(topic: &str, sentences: impl IntoIterator<Item = String>) -> Self {
-        let lines = sentences.into_iter().map(|text| Line { advice: String::new(), text }).collect();
-        Self { topic: topic.into(), lines, about: String::new(), terms: Vec::new() }
-    }
-
-    /// Its lines as plain text.
-    pub fn sentences(&self) -> impl Iterator<Item = String> {
-        self.lines.iter().map(|line| format!("{} {}", line.advice, line.text).trim_start().to_owned())
-    }
 }
 
 impl Findings {

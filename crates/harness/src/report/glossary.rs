@@ -1,11 +1,8 @@
 //! Tells a stranger what was measured, and what each name stands for where it first comes up.
 
-use super::findings::Answer;
+use super::answer::{Answer, Term};
 use super::number::{count, list};
 use crate::record::{Axis, AxisUse, Plan, Role};
-
-/// A name and what it stands for.
-pub type Term = (String, String);
 
 /// What the programs do and what was compared. Nearly every finding names a program, so those are explained here.
 pub fn introduction(plan: &Plan) -> String {

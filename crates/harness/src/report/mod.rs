@@ -3,6 +3,7 @@
 //! Every byte follows from the samples, so a report can be made again anywhere. All the formats tell the
 //! same `findings`, draw the same `chart`s and tabulate the same `columns`.
 
+mod answer;
 mod caveats;
 mod chart;
 mod choices;
@@ -32,7 +33,6 @@ use anyhow::{Context, Result, bail};
 
 use crate::record::Analysis;
 pub use export::github_benchmark;
-pub use export::inert;
 pub use layout::wrapped;
 pub use trend::write_trend;
 

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use askama::Template;
 
+use super::answer::Answer;
 use super::chart::{self, Chart};
 use super::columns::{self, Detail, Table};
 use super::explain::Explanation;
 use super::facts;
-use super::findings::{self, Answer, Findings};
+use super::findings::{self, Findings};
 use crate::record::{Analysis, Ranking};
 
 #[derive(Template)]

@@ -1,6 +1,7 @@
 //! Reports on made-up runs, the odd ones above all.
 
-use super::findings::{Answer, Findings};
+use super::answer::Answer;
+use super::findings::Findings;
 use super::*;
 use crate::record::synthetic::{self, Noise};
 use crate::record::{Axis, Entry, Journal, Plan, Role, Run, Simulated, Simulation, Variant};

@@ -19,7 +19,7 @@ pub fn resumptions() -> usize {
     LISTENING.call_once(|| {
         // SAFETY: the action only adds to an atomic number.
         let _ = unsafe { low_level::register(SIGCONT, || _ = RESUMPTIONS.fetch_add(1, SeqCst)) };
-        if !crate::interrupt::is_ignored(SIGTSTP) {
+        if !crate::command::is_signal_ignored(SIGTSTP) {
             let _ = flag::register(SIGTSTP, IS_ASKED.clone());
             let _ = flag::register_conditional_default(SIGTSTP, IS_FREE.clone());
         }

@@ -1,0 +1,56 @@
+//! Temporary files and folders that are removed even if a signal ends the process.
+
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::Context;
+use tempfile::{NamedTempFile, TempDir};
+
+use super::lock;
+
+/// The temporary files and folders that exist. Each path is also kept as a C string, which a signal handler can use.
+pub(super) static PATHS: Mutex<BTreeMap<PathBuf, CString>> = Mutex::new(BTreeMap::new());
+
+/// Until this is dropped, a signal removes its file or folder.
+pub struct Guard(PathBuf);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        lock(&PATHS).remove(&self.0);
+    }
+}
+
+pub fn file(make: impl FnOnce() -> io::Result<NamedTempFile>) -> io::Result<(NamedTempFile, Guard)> {
+    register(make)
+}
+
+pub fn folder() -> anyhow::Result<(TempDir, Guard)> {
+    register(tempfile::tempdir).context("cannot make a temporary folder")
+}
+
+/// Runs `action`, which must neither make nor drop a [`Guard`]. A signal takes effect only after it.
+pub fn uninterrupted<T>(action: impl FnOnce() -> T) -> T {
+    let _held = lock(&PATHS);
+    action()
+}
+
+/// `make` runs under the lock, so that no signal comes between making the file and registering it.
+fn register<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Guard)> {
+    let mut paths = lock(&PATHS);
+    let made = make()?;
+    let path = made.as_ref().to_owned();
+    paths.insert(path.clone(), CString::new(path.as_os_str().as_encoded_bytes())?);
+    Ok((made, Guard(path)))
+}
+
+/// Removes them all. While the returned lock is held, no new one can be made.
+pub(super) fn remove_all() -> MutexGuard<'static, impl Sized> {
+    let paths = lock(&PATHS);
+    for path in paths.keys() {
+        _ = if path.is_dir() { std::fs::remove_dir_all(path) } else { std::fs::remove_file(path) };
+    }
+    paths
+}

@@ -1,0 +1,23 @@
+//! Names the mapped file that has shrunk. The bus error that a truncation raises does not tell which one it was.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::lock;
+
+/// The files that may be mapped, with their lengths at the start of the run.
+static WATCHED: Mutex<Vec<(PathBuf, u64)>> = Mutex::new(Vec::new());
+
+pub fn watch(path: PathBuf, length: u64) {
+    lock(&WATCHED).push((path, length));
+}
+
+/// Prints an error for each watched file that is shorter than it was.
+pub(super) fn report() {
+    for (path, before) in lock(&WATCHED).iter() {
+        if let Some(now) = path.metadata().ok().map(|metadata| metadata.len()).filter(|now| now < before) {
+            _ = writeln!(io::stderr(), "error: {path:?} has shrunk from {before} to {now} bytes");
+        }
+    }
+}
