@@ -10,6 +10,7 @@ mod output;
 mod resume;
 mod scenarios;
 mod shards;
+mod slurm;
 mod spellings;
 mod streams;
 mod variants;
