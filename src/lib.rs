@@ -21,11 +21,21 @@
 #![warn(missing_docs)]
 
 mod api;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "the public API leaves some options out")
+)]
 mod batch;
 mod error;
+mod headroom;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "the public API reads only whole files")
+)]
 mod input;
 mod memory_limit;
 
+// The rest is the binary's. Nothing above depends on it.
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
@@ -40,7 +50,11 @@ mod draw;
 #[cfg(feature = "cli")]
 mod durable;
 #[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
 mod memory;
+#[cfg(feature = "cli")]
+mod solve;
 #[cfg(feature = "cli")]
 mod threads;
 #[cfg(feature = "cli")]

@@ -86,7 +86,8 @@ impl Dataset {
     ///
     /// # Errors
     /// The first fault in the dataset, once all answers before it have been taken. An error from `take`
-    /// ends the run and comes back as [`Error::Output`].
+    /// ends the run and comes back as [`Error::Output`]. A case for which the system refuses the memory is a fault of the kind
+    /// [`Memory`](crate::InputErrorKind::Memory).
     pub fn for_each(self, mut take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
         Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
     }

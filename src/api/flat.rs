@@ -1,12 +1,10 @@
 //! What boards and maps in a flat slice have in common.
 
-use gridrush_engines::{Grid, Problem, Refusal};
+use gridrush_engines::{Grid, Problem};
 
 use crate::Error;
+use crate::headroom::{NoMemory, room_for};
 use crate::input::{Cause, Fault, InputError};
-
-/// Up to this many cells, a board's memory is not worth asking for beforehand.
-const SMALL_BOARD: usize = 1 << 14;
 
 /// The cells as rows of this length, unless there are none or the last row is short.
 #[inline]
@@ -35,45 +33,16 @@ pub fn too_large(problem: Problem) -> Fault {
 }
 
 pub fn error(fault: Fault) -> Error {
-    Error::Input(InputError { file: "<board>".into(), case: None, fault }.into())
+    Error::Input(InputError::in_file("<board>".into(), fault).into())
 }
 
-/// Asks the system for memory that a search may need, and gives it back. Rust would abort if the search found none.
-#[derive(Default)]
-pub struct Headroom {
-    granted: usize,
-}
-
-impl Headroom {
-    /// A board that has no footprint is refused before anything is allocated.
-    #[inline]
-    pub fn check(
-        &mut self,
-        grid: Grid<'_>,
-        footprint: impl FnOnce() -> Result<usize, Refusal>,
-    ) -> Result<(), Error> {
-        let bytes = if grid.area() <= SMALL_BOARD { 0 } else { footprint().unwrap_or(0) };
-        if bytes > self.granted {
-            // The compiler would drop an allocation that nothing looks at.
-            std::hint::black_box(room_for::<u8>(bytes)?);
-            self.granted = bytes;
-        }
-        Ok(())
-    }
-}
-
-/// An empty vector with room for so many items.
-pub fn room_for<T>(items: usize) -> Result<Vec<T>, Error> {
-    let mut vector = Vec::new();
-    vector
-        .try_reserve_exact(items)
-        .map(|()| vector)
-        .map_err(|_| Error::Memory { bytes: items.saturating_mul(size_of::<T>()) })
+pub fn no_memory(NoMemory { bytes }: NoMemory) -> Error {
+    Error::Memory { bytes }
 }
 
 /// A distance field of so many cells, to be filled in.
 pub fn field(cells: usize) -> Result<Vec<i32>, Error> {
-    let mut distances = room_for(cells)?;
+    let mut distances = room_for(cells).map_err(no_memory)?;
     distances.resize(cells, 0);
     Ok(distances)
 }

@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gridrush_engines::{Board, Cell, Descriptor, Problem, Queries, Scratch, Terrain, Variant};
 use self_cell::{MutBorrow, self_cell};
 
-use super::flat::{self, Headroom};
+use super::flat;
 use crate::Error;
+use crate::headroom::{self, Headroom};
 use crate::input::diagnose_rows;
 
 /// A board without ends, which is prepared once and then searched between any number of pairs.
@@ -91,7 +92,7 @@ impl Map {
         let too_large = || (cells > Descriptor::of(problem).max_cells).then(|| flat::too_large(problem));
         match flat::shape_fault(cells, cols).or_else(too_large) {
             Some(fault) => Err(flat::error(fault)),
-            None => flat::room_for::<u8>(cells).map(std::hint::black_box).map(|_| cells / cols),
+            None => headroom::ask_allocator(cells).map(|()| cells / cols).map_err(flat::no_memory),
         }
     }
 
@@ -171,7 +172,7 @@ impl Map {
         let fields = &mut self.searches.get_mut().unwrap_or_else(PoisonError::into_inner).fields;
         let (scratch, headroom) =
             fields.get_or_insert_with(|| (Scratch::new(Variant::default()), Headroom::default()));
-        headroom.check(grid, || scratch.field_footprint(terrain.problem(), grid))?;
+        headroom.check(grid, || scratch.field_footprint(terrain.problem(), grid)).map_err(flat::no_memory)?;
         // The source may be the only floor cell, and then the terrain has no start of its own yet.
         let lone = (!terrain.has_ends()).then(|| terrain.picture(source, source));
         if scratch
@@ -189,7 +190,9 @@ impl Map {
 impl Pairs {
     fn of(terrain: Arc<Terrain>) -> Result<Self, Error> {
         let (mut scratch, problem) = (Scratch::new(Variant::default()), terrain.problem());
-        Headroom::default().check(terrain.grid(), || scratch.footprint(problem, terrain.grid(), false))?;
+        Headroom::default()
+            .check(terrain.grid(), || scratch.footprint(problem, terrain.grid(), false))
+            .map_err(flat::no_memory)?;
         Ok(Self::new((terrain, MutBorrow::new(scratch)), |(terrain, scratch)| {
             scratch.borrow_mut().prepare(problem, terrain.grid()).expect(ALWAYS_TAKEN).for_queries()
         }))

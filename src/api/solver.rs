@@ -4,8 +4,9 @@ use gridrush_engines::{
     Cell, Grid, PROBLEMS, Problem, Recogniser, Refusal, Scratch, Variant, likeliest_problem,
 };
 
-use super::flat::{self, Headroom};
+use super::flat;
 use crate::Error;
+use crate::headroom::Headroom;
 use crate::input::diagnose_rows;
 
 /// Solves boards that are held in memory, one at a time.
@@ -210,9 +211,11 @@ impl Engines {
         let Self { scratch, problem, headroom, .. } = self;
         let candidates =
             PROBLEMS.into_iter().map(|it| it.problem).filter(|&it| problem.is_none_or(|forced| forced == it));
-        headroom.check(grid, || {
-            Ok(candidates.filter_map(|problem| footprint(scratch, problem).ok()).max().unwrap_or(0))
-        })
+        headroom
+            .check(grid, || {
+                Ok(candidates.filter_map(|problem| footprint(scratch, problem).ok()).max().unwrap_or(0))
+            })
+            .map_err(flat::no_memory)
     }
 
     #[inline]

@@ -2,10 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::result::SegmentResult;
-use super::{Answers, Options, Position, Sink, Summary};
+use super::answer::Answers;
+use super::options::{Options, Position};
+use super::result::UnitResult;
+use super::sink::Sink;
+use super::summary::Summary;
 use crate::Error;
-use crate::input::{Notice, Numbering, SegmentEnd};
+use crate::input::{Notice, Numbering, UnitEnd};
 
 /// Answers from a mapped file are flushed about this often.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -41,13 +44,15 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         Summary { cases: self.numbering.count.cases - self.options.start.count.cases, ..self.summary }
     }
 
-    /// Passes a result on, and leaves it empty. It may be only the first part of its segment's.
-    pub fn write(&mut self, result: &mut SegmentResult) -> Result<(), Error> {
-        if let Some(error) = result.unopened.take() {
-            return Err(self.numbering.unopened(result.source, error));
+    /// Passes a result on, and leaves it empty. It may be only the first part of its unit's.
+    pub fn write(&mut self, result: &mut UnitResult) -> Result<(), Error> {
+        if let Some(error) = result.failure.take() {
+            return Err(error);
         }
         let mut answers = Answers::new(&result.records, &result.paths, &result.details);
-        let (mut answered, mut written, mut cuts) = (0, 0, result.cuts.iter());
+        let mut answered = 0;
+        let mut written = 0;
+        let mut cuts = result.cuts.iter();
         let events = result.events.drain(..).map(|(position, event)| (position, Some(event)));
         for (position, event) in events.chain([(result.records.len(), None)]) {
             let first = self.numbering.add_cases(result.source, (position - answered) as u64);
@@ -61,32 +66,36 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
                     .map_err(Error::Output)?;
             }
             answered = position;
-            let notice = event.and_then(|event| self.numbering.add_event(result.source, event));
-            self.report(notice)?;
+            if let Some(event) = event {
+                self.numbering.add_event(result.source, event);
+            }
+            self.report_notices()?;
         }
         self.summary.cells += result.cells;
         let end = result.end.take();
         result.clear();
-        end.map_or(Ok(()), |end| self.end_segment(result.source, end))
+        end.map_or(Ok(()), |end| self.end_unit(result.source, end))
     }
 
-    fn end_segment(&mut self, source: usize, end: SegmentEnd) -> Result<(), Error> {
-        let SegmentEnd { bytes, raw_bytes, is_awaited, is_resumable, .. } = end;
-        let ends_source = end.ends_source();
-        (self.summary.bytes, self.offset) =
-            (self.summary.bytes + bytes, if ends_source { 0 } else { self.offset + bytes });
+    fn end_unit(&mut self, source: usize, end: UnitEnd) -> Result<(), Error> {
+        let UnitEnd { bytes, raw_bytes, is_awaited, is_resumable, .. } = end;
+        let ends_source = end.source_end.is_some();
+        self.summary.bytes += bytes;
+        self.offset = if ends_source { 0 } else { self.offset + bytes };
         self.sink.advance(raw_bytes);
-        let notice = self.numbering.end_segment(source, end)?;
-        self.report(notice)?;
+        self.numbering.end_unit(source, end);
+        self.report_notices()?;
         if ends_source {
             self.sink.end_source(source, &self.numbering.ended).map_err(Error::Output)?;
         }
         if ends_source || is_resumable {
-            let (source, offset, count) =
-                (source + usize::from(ends_source), self.offset, self.numbering.count);
-            self.sink
-                .reach(&Position { source, offset, count, faults: self.summary.faults })
-                .map_err(Error::Output)?;
+            let position = Position {
+                source: source + usize::from(ends_source),
+                offset: self.offset,
+                count: self.numbering.count,
+                faults: self.summary.faults,
+            };
+            self.sink.reach(&position).map_err(Error::Output)?;
         }
         if is_awaited || (ends_source && self.has_pipe) || self.flushed_at.elapsed() >= FLUSH_EVERY {
             self.flushed_at = Instant::now();
@@ -95,18 +104,17 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         Ok(())
     }
 
-    fn report(&mut self, notice: Option<Notice>) -> Result<(), Error> {
-        match notice {
-            None => {}
-            Some(Notice::Note(note)) => self.sink.note(&note),
-            Some(Notice::Fault { error, .. })
-                if !(self.options.keep_going && error.fault.cause.is_local()) =>
-            {
-                return Err(Error::Input(error.into()));
-            }
-            Some(Notice::Fault { error, replaces }) => {
-                self.summary.faults += 1;
-                self.sink.fault(&error, replaces).map_err(Error::Output)?;
+    fn report_notices(&mut self) -> Result<(), Error> {
+        while let Some(notice) = self.numbering.next_notice() {
+            match notice {
+                Notice::Remark(remark) => self.sink.remark(&remark),
+                Notice::Fault { error, is_fatal, .. } if is_fatal || !self.options.keep_going => {
+                    return Err(Error::Input(error.into()));
+                }
+                Notice::Fault { error, replaces, .. } => {
+                    self.summary.faults += 1;
+                    self.sink.fault(&error, replaces).map_err(Error::Output)?;
+                }
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The workers' loop, and the queue that puts their results back in order.
 //!
-//! Work in flight is bounded by its weight in bytes, not by a number of segments. One slow case therefore
+//! Work in flight is bounded by its weight in bytes, not by a number of units. One slow case therefore
 //! holds the others up only once they are many megabytes of answers ahead.
 
 use std::ops::ControlFlow;
@@ -9,13 +9,16 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::in_order::InOrder;
+use super::lock::lock;
+use super::options::{Options, Position};
 use super::ordered::OrderedOutput;
-use super::result::SegmentResult;
+use super::result::UnitResult;
 use super::shared_scratch::SharedScratch;
+use super::sink::{Formatter, Sink};
+use super::summary::{Summary, Workers};
 use super::worker::{KEPT_TEXT, Worker};
-use super::{Formatter, Options, Position, Sink, Summary, Workers};
 use crate::Error;
-use crate::input::{Feed, Next, Parcel, Place, Unpacker};
+use crate::input::{Feed, Next, Parcel, Place, TextBuffers};
 
 /// The weight that may be in flight, or so much for each of many threads.
 const IN_FLIGHT: usize = 64 << 20;
@@ -23,14 +26,15 @@ const IN_FLIGHT_PER_THREAD: usize = 8 << 20;
 
 pub fn run<S: Sink>(
     feed: Feed,
-    (formatter, output): (Option<&dyn Formatter>, OrderedOutput<'_, S>),
+    formatter: Option<&dyn Formatter>,
+    output: OrderedOutput<'_, S>,
     options: &Options,
     threads: usize,
 ) -> Result<Summary, Error> {
     let Position { source, count, .. } = options.start;
     let next = Place { source, case: count.cases + 1, case_in_file: count.cases_in_file + 1 };
     let pool = Pool {
-        feed: Mutex::new((feed, 0)),
+        supply: Mutex::new(Supply { feed, next_number: 0 }),
         queue: Mutex::new(Queue { next, ..Queue::default() }),
         changed: Condvar::new(),
         formatter,
@@ -57,15 +61,15 @@ pub fn run<S: Sink>(
         None => work(),
     }
     let mut queue = lock(&pool.queue);
-    let (threads, memory_wait) = (if helpers.is_some() { threads } else { 1 }, shared.waited());
+    let threads = if helpers.is_some() { threads } else { 1 };
+    let memory_wait = shared.waited();
     let workers =
         Workers { threads, busy: queue.busy.saturating_sub(memory_wait), serial: queue.serial, memory_wait };
     queue.error.take().map_or(Ok(Summary { workers, ..lock(&pool.output).summary() }), Err)
 }
 
 struct Pool<'a, S> {
-    /// The feed, and the number of its next segment.
-    feed: Mutex<(Feed, u64)>,
+    supply: Mutex<Supply>,
     queue: Mutex<Queue>,
     changed: Condvar,
     formatter: Option<&'a dyn Formatter>,
@@ -74,14 +78,20 @@ struct Pool<'a, S> {
     stop: Option<&'a AtomicBool>,
 }
 
+struct Supply {
+    feed: Feed,
+    /// The number of its next unit.
+    next_number: u64,
+}
+
 #[derive(Default)]
 struct Queue {
     /// The results that wait for their cases' numbers, and the place that is given out next.
-    solved: InOrder<SegmentResult>,
+    solved: InOrder<UnitResult>,
     next: Place,
     /// The results that wait to be written.
-    formatted: InOrder<SegmentResult>,
-    spare: Vec<SegmentResult>,
+    formatted: InOrder<UnitResult>,
+    spare: Vec<UnitResult>,
     in_flight: usize,
     /// A worker is passing results to the output.
     writing: bool,
@@ -96,37 +106,37 @@ struct Queue {
 impl<S: Sink> Pool<'_, S> {
     fn work(&self, mut worker: Worker<'_>) {
         let _on_panic = StopOnPanic(self);
-        let (mut buffer, mut unpacker) = (Vec::new(), Unpacker::default());
+        let mut buffers = TextBuffers::default();
         let mut passed = None;
         loop {
-            let mut feed = lock(&self.feed);
+            let mut supply = lock(&self.supply);
             let Some(mut result) = self.wait_for_room() else { return };
             let began = Instant::now();
             if let Some((source, offset)) = passed.take() {
-                feed.0.passed(source, offset);
+                supply.feed.passed(source, offset);
             }
-            buffer.clear();
-            let parcel = match feed.0.next(&mut buffer) {
+            let parcel = match supply.feed.next(&mut buffers) {
                 Next::Done => return,
                 Next::Silence => continue,
                 Next::Parcel(parcel) => Some(parcel),
-                Next::Unopened(source, error) => {
-                    (result.source, result.unopened) = (source, Some(error));
+                Next::Failed(error) => {
+                    result.failure = Some(error);
                     None
                 }
             };
-            let (number, text_weight) = (feed.1, buffer.len() + parcel.as_ref().map_or(0, |it| it.weight()));
-            feed.1 += 1;
+            let number = supply.next_number;
+            supply.next_number += 1;
+            let text_weight = buffers.text.len() + parcel.as_ref().map_or(0, Parcel::weight);
             let mut queue = lock(&self.queue);
             queue.in_flight += text_weight;
             queue.serial += began.elapsed();
-            drop((queue, feed));
+            drop(queue);
+            drop(supply);
 
-            passed = parcel.and_then(|parcel| {
-                self.solve((number, parcel), &mut worker, (&mut unpacker, &mut buffer), &mut result)
-            });
-            if buffer.capacity() > KEPT_TEXT {
-                (buffer, unpacker) = Default::default();
+            passed =
+                parcel.and_then(|parcel| self.solve(number, parcel, &mut worker, &mut buffers, &mut result));
+            if buffers.text.capacity() > KEPT_TEXT {
+                buffers = TextBuffers::default();
             }
             self.deliver(number, result, text_weight, began);
         }
@@ -135,27 +145,29 @@ impl<S: Sink> Pool<'_, S> {
     /// Fills `result`, and gives the source and the offset where reading stopped.
     fn solve(
         &self,
-        (number, parcel): (u64, Parcel),
+        number: u64,
+        parcel: Parcel,
         worker: &mut Worker<'_>,
-        (unpacker, buffer): (&mut Unpacker, &mut Vec<u8>),
-        result: &mut SegmentResult,
+        buffers: &mut TextBuffers,
+        result: &mut UnitResult,
     ) -> Option<(usize, usize)> {
-        let pass_on = |part: &mut SegmentResult| self.write_early(number, part);
-        let mut feed = match parcel.open(unpacker, buffer) {
-            Ok(segment) => {
-                return Some((segment.source, worker.solve_segment(&segment, buffer, result, pass_on)));
+        let pass_on = |part: &mut UnitResult| self.write_early(number, part);
+        let mut feed = match parcel.open(buffers) {
+            Ok(unit) => {
+                worker.solve(unit, &buffers.text, result, pass_on);
+                return result.end.as_ref().map(|end| (result.source, end.reached));
             }
             Err(feed) => feed,
         };
-        // The later numbers have been given out, so all segments of this feed go under one.
+        // The later numbers have been given out, so all units of this feed go under one.
         loop {
-            match feed.next_segment(unpacker, buffer) {
-                Ok(segment) => worker.solve_segment(&segment?, buffer, result, pass_on),
-                Err((source, error)) => {
-                    (result.source, result.unopened) = (source, Some(error));
+            match feed.next_unit(buffers) {
+                Ok(unit) => worker.solve(unit?, &buffers.text, result, pass_on),
+                Err(error) => {
+                    result.failure = Some(error);
                     return None;
                 }
-            };
+            }
             pass_on(result).continue_value()?;
         }
     }
@@ -171,14 +183,14 @@ impl<S: Sink> Pool<'_, S> {
     }
 
     /// An empty result once there is room for more work, or `None` if the run has stopped.
-    fn wait_for_room(&self) -> Option<SegmentResult> {
+    fn wait_for_room(&self) -> Option<UnitResult> {
         let mut queue = self.wait_until(|queue| queue.in_flight <= self.most_in_flight);
         let is_wanted = self.stop.is_none_or(|stop| !stop.load(Ordering::Relaxed));
         (is_wanted && !queue.stopped).then(|| queue.spare.pop().unwrap_or_default())
     }
 
-    /// Writes the first part of a segment's result, once all segments before it are out.
-    fn write_early(&self, number: u64, part: &mut SegmentResult) -> ControlFlow<()> {
+    /// Writes the first part of a unit's result, once all units before it are out.
+    fn write_early(&self, number: u64, part: &mut UnitResult) -> ControlFlow<()> {
         let mut queue = self.wait_until(|queue| queue.formatted.next == number && !queue.writing);
         if !queue.stopped {
             queue = self.format(queue, part);
@@ -187,7 +199,7 @@ impl<S: Sink> Pool<'_, S> {
         if queue.stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn deliver(&self, number: u64, result: SegmentResult, text_weight: usize, began: Instant) {
+    fn deliver(&self, number: u64, result: UnitResult, text_weight: usize, began: Instant) {
         let mut queue = lock(&self.queue);
         queue.in_flight = queue.in_flight + result.weight() - text_weight;
         queue.solved.put(number, result);
@@ -218,7 +230,7 @@ impl<S: Sink> Pool<'_, S> {
     fn format<'q>(
         &'q self,
         mut queue: MutexGuard<'q, Queue>,
-        result: &mut SegmentResult,
+        result: &mut UnitResult,
     ) -> MutexGuard<'q, Queue> {
         let Some(formatter) = self.formatter else { return queue };
         let is_new_file = result.source != queue.next.source;
@@ -237,7 +249,7 @@ impl<S: Sink> Pool<'_, S> {
     fn write<'q>(
         &'q self,
         mut queue: MutexGuard<'q, Queue>,
-        result: &mut SegmentResult,
+        result: &mut UnitResult,
     ) -> MutexGuard<'q, Queue> {
         queue.writing = true;
         drop(queue);
@@ -247,7 +259,8 @@ impl<S: Sink> Pool<'_, S> {
         queue.serial += began.elapsed();
         queue.writing = false;
         if let Err(error) = written {
-            (queue.stopped, queue.error) = (true, Some(error));
+            queue.stopped = true;
+            queue.error = Some(error);
         }
         queue
     }
@@ -263,9 +276,4 @@ impl<S> Drop for StopOnPanic<'_, '_, S> {
             self.0.changed.notify_all();
         }
     }
-}
-
-/// A panic stops the run and is passed on by rayon, so a poisoned lock needs no second one.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

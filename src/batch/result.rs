@@ -1,18 +1,17 @@
-//! What a worker makes of one segment. Results are emptied and used again, so a warm run allocates nothing.
-
-use std::io;
-use std::ops::Range;
+//! What a worker makes of one unit. Results are emptied and used again, so a warm run allocates nothing.
 
 use gridrush_engines::{Cell, Grid, Problem};
 
-use super::{Answer, Details, Formatter};
-use crate::input::{Event, Place, SegmentEnd};
+use super::answer::{Answers, Details, Record};
+use super::sink::Formatter;
+use crate::Error;
+use crate::input::{Event, Place, UnitEnd};
 
 /// About the bytes of an event, with a fault's message and excerpt.
 const EVENT_BYTES: usize = 256;
 
 #[derive(Default)]
-pub struct SegmentResult {
+pub struct UnitResult {
     pub source: usize,
     pub records: Vec<Record>,
     /// Everything that is no answer, each with the number of records before it.
@@ -27,23 +26,13 @@ pub struct SegmentResult {
     /// The records as the formatter has spelt them. It is cut at each event, and at its end.
     pub text: Vec<u8>,
     pub cuts: Vec<usize>,
-    /// This is set once the whole segment has been read.
-    pub end: Option<SegmentEnd>,
-    /// This is set, and nothing else, if the source could not be opened.
-    pub unopened: Option<io::Error>,
+    /// This is set once the whole unit has been read.
+    pub end: Option<UnitEnd>,
+    /// This is set, and nothing else, if a source or a map could not be opened.
+    pub failure: Option<Error>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Record {
-    pub problem: Problem,
-    pub moves: Option<u32>,
-    pub rows: u32,
-    pub cols: u32,
-}
-
-const _: () = assert!(gridrush_engines::MAX_CELLS <= u32::MAX as usize, "a side fits into 32 bits");
-
-impl SegmentResult {
+impl UnitResult {
     pub fn clear(&mut self) {
         self.records.clear();
         self.events.clear();
@@ -51,7 +40,10 @@ impl SegmentResult {
         self.details.clear();
         self.text.clear();
         self.cuts.clear();
-        (self.cells, self.faults, self.end, self.unopened) = (0, 0, None, None);
+        self.cells = 0;
+        self.faults = 0;
+        self.end = None;
+        self.failure = None;
     }
 
     #[inline(always)]
@@ -73,13 +65,15 @@ impl SegmentResult {
     /// Spells the records out, given the place of the first case.
     pub fn format(&mut self, formatter: &dyn Formatter, first: Place) {
         let mut answers = Answers::new(&self.records, &self.paths, &self.details);
-        let (mut place, mut done) = (first, 0);
+        let mut place = first;
+        let mut done = 0;
         let events =
             self.events.iter().map(|(position, event)| (*position, matches!(event, Event::Fault(_))));
         for (position, is_case) in events.chain([(self.records.len(), false)]) {
             formatter.format(answers.up_to(place, done..position), &mut self.text);
             self.cuts.push(self.text.len());
-            (place, done) = (place.after((position - done) as u64 + u64::from(is_case)), position);
+            place = place.after((position - done) as u64 + u64::from(is_case));
+            done = position;
         }
         self.paths.clear();
     }
@@ -93,41 +87,5 @@ impl SegmentResult {
             + size_of_val(&self.details[..])
             + self.text.len()
             + events
-    }
-}
-
-/// The records between two events, as answers.
-pub struct Answers<'a> {
-    records: &'a [Record],
-    /// The paths of the records that are still to come. It is empty if none were asked for.
-    paths: &'a [Cell],
-    details: &'a [Details],
-    left: Range<usize>,
-    place: Place,
-}
-
-impl<'a> Answers<'a> {
-    pub(super) fn new(records: &'a [Record], paths: &'a [Cell], details: &'a [Details]) -> Self {
-        Self { records, paths, details, left: 0..0, place: Place::default() }
-    }
-
-    /// Goes on with these records, which follow the last ones. The first has this place.
-    pub(super) fn up_to(&mut self, place: Place, records: Range<usize>) -> &mut Self {
-        (self.place, self.left) = (place, records);
-        self
-    }
-}
-
-impl<'a> Iterator for Answers<'a> {
-    type Item = Answer<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Answer<'a>> {
-        let (index, place) = (self.left.next()?, self.place);
-        let Record { problem, moves, rows, cols } = self.records[index];
-        let path = moves.and_then(|moves| self.paths.split_off(..=moves as usize));
-        let (rows, cols, details) = (rows as usize, cols as usize, self.details.get(index));
-        self.place = place.after(1);
-        Some(Answer { case: place.case, problem, rows, cols, moves, path, place, details })
     }
 }

@@ -3,13 +3,17 @@
 //! A case is charged the most that it can need while it is being solved. Afterwards its scratch is charged what
 //! it really holds, and is kept for the next case until the room is wanted. A worker waits its turn if the
 //! budget is taken. It holds nothing while it waits, so no two can wait for each other.
+//!
+//! The system may give less than the budget, so it is asked whenever the charges reach a new height. A case that it refuses waits
+//! for the others to end, and fails only if it is refused alone.
 
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridrush_engines::{Problem, Scratch, Variant};
 
-use super::pool::lock;
+use super::lock::lock;
+use crate::headroom::{self, NoMemory};
 use crate::memory_limit;
 
 /// A case's problem, rows and columns. Scratch that has served only one kind needs no more for another such case.
@@ -27,6 +31,10 @@ pub struct SharedScratch {
 struct State {
     /// The bytes that all scratch is charged, lent or idle.
     charged: usize,
+    /// The part of `charged` that is known to be allocated.
+    allocated: usize,
+    /// The highest value of `charged` for which the system has had the memory.
+    granted: usize,
     /// The scratch that was given back last comes last.
     idle: Vec<Held>,
     /// Workers are served in the order of their tickets, so that a large case is not passed over for ever.
@@ -39,6 +47,8 @@ struct State {
 struct Held {
     scratch: Scratch,
     charge: usize,
+    /// What the scratch held when it was last given back.
+    allocated: usize,
     only_kind: Option<Kind>,
 }
 
@@ -56,27 +66,33 @@ impl SharedScratch {
 
     /// Runs `solve` with scratch for a case that needs at most `footprint` bytes. A case that is larger than the
     /// whole budget gets its scratch once no other has any.
-    pub fn lend<T>(&self, kind: Kind, footprint: usize, solve: impl FnOnce(&mut Scratch) -> T) -> T {
+    pub fn lend<T>(
+        &self,
+        kind: Kind,
+        footprint: usize,
+        solve: impl FnOnce(&mut Scratch) -> T,
+    ) -> Result<T, NoMemory> {
         let budget = *self.budget.get_or_init(memory_limit::default_budget);
         let mut state = lock(&self.state);
         let ticket = state.next_ticket;
         state.next_ticket += 1;
         let held = loop {
             if state.serving == ticket
-                && let Some(held) = state.take(kind, footprint, budget, self.variant)
+                && let Some(held) = state.take_if_granted(kind, footprint, budget, self.variant).transpose()
             {
                 break held;
             }
             let began = Instant::now();
             state.waiting += 1;
             state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-            (state.waiting, state.waited) = (state.waiting - 1, state.waited + began.elapsed());
+            state.waiting -= 1;
+            state.waited += began.elapsed();
         };
         state.serving += 1;
         self.wake(&state);
         drop(state);
-        let mut loan = Loan { lender: self, held: Some(held) };
-        solve(&mut loan.held.as_mut().expect("it has just been lent").scratch)
+        let mut loan = Loan { lender: self, held: Some(held?) };
+        Ok(solve(&mut loan.held.as_mut().expect("it has just been lent").scratch))
     }
 
     fn wake(&self, state: &State) {
@@ -87,6 +103,37 @@ impl SharedScratch {
 }
 
 impl State {
+    /// Does as [`take`](Self::take), and makes sure that the system has the memory.
+    fn take_if_granted(
+        &mut self,
+        kind: Kind,
+        footprint: usize,
+        budget: usize,
+        variant: Variant,
+    ) -> Result<Option<Held>, NoMemory> {
+        while let Some(held) = self.take(kind, footprint, budget, variant) {
+            if self.charged <= self.granted || headroom::ask_system(self.charged - self.allocated).is_ok() {
+                self.granted = self.granted.max(self.charged);
+                return Ok(Some(held));
+            }
+            let had_spare = held.allocated > 0 || !self.idle.is_empty();
+            for held in std::mem::take(&mut self.idle).into_iter().chain([held]) {
+                self.free(held);
+            }
+            match (had_spare, self.charged) {
+                (true, _) => {}
+                (false, 0) => return Err(NoMemory { bytes: footprint }),
+                (false, _) => break,
+            }
+        }
+        Ok(None)
+    }
+
+    fn free(&mut self, held: Held) {
+        self.charged -= held.charge;
+        self.allocated -= held.allocated;
+    }
+
     /// Scratch for the case with its charge raised, if there is room for it now.
     fn take(&mut self, kind: Kind, footprint: usize, budget: usize, variant: Variant) -> Option<Held> {
         let of_kind = self.idle.iter().rposition(|held| held.only_kind == Some(kind));
@@ -104,11 +151,12 @@ impl State {
             }
         }
         while self.charged.saturating_add(footprint) > budget && !self.idle.is_empty() {
-            self.charged -= self.idle.remove(0).charge;
+            let oldest = self.idle.remove(0);
+            self.free(oldest);
         }
         (self.charged.saturating_add(footprint) <= budget || self.charged == 0).then(|| {
             self.charged += footprint;
-            Held { scratch: Scratch::new(variant), charge: footprint, only_kind: Some(kind) }
+            Held { scratch: Scratch::new(variant), charge: footprint, allocated: 0, only_kind: Some(kind) }
         })
     }
 }
@@ -122,9 +170,11 @@ struct Loan<'a> {
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
         let Some(held) = self.held.take() else { return };
-        let (bytes, mut state) = (held.scratch.bytes(), lock(&self.lender.state));
+        let bytes = held.scratch.bytes();
+        let mut state = lock(&self.lender.state);
+        state.allocated = state.allocated - held.allocated + bytes;
         state.charged = state.charged - held.charge + bytes;
-        state.idle.push(Held { charge: bytes, ..held });
+        state.idle.push(Held { charge: bytes, allocated: bytes, ..held });
         self.lender.wake(&state);
     }
 }
@@ -154,14 +204,18 @@ mod tests {
         for footprint in [301, 5000] {
             let shared = SharedScratch::new(Variant::default(), Some(400));
             thread::scope(|scope| {
-                shared.lend(KIND, 100, |_| {
-                    scope.spawn(|| {
-                        shared.lend(KIND, footprint, |_| assert_eq!(lock(&shared.state).charged, footprint))
-                    });
-                    while lock(&shared.state).waiting == 0 {
-                        thread::yield_now();
-                    }
-                });
+                shared
+                    .lend(KIND, 100, |_| {
+                        scope.spawn(|| {
+                            shared
+                                .lend(KIND, footprint, |_| assert_eq!(lock(&shared.state).charged, footprint))
+                                .unwrap()
+                        });
+                        while lock(&shared.state).waiting == 0 {
+                            thread::yield_now();
+                        }
+                    })
+                    .unwrap();
             });
             assert!(shared.waited() > Duration::ZERO);
         }
@@ -172,14 +226,33 @@ mod tests {
         let (shared, mut board) =
             (SharedScratch::new(Variant::default(), Some(1 << 20)), Board::filled(99, 99, b'.'));
         board.cells_mut()[..2].copy_from_slice(b"SF");
-        let held = shared.lend(KIND, 1 << 20, |scratch| {
-            scratch.prepare(Problem::Queen, board.grid()).unwrap().solve();
-            scratch.bytes()
-        });
+        let held = shared
+            .lend(KIND, 1 << 20, |scratch| {
+                scratch.prepare(Problem::Queen, board.grid()).unwrap().solve();
+                scratch.bytes()
+            })
+            .unwrap();
         assert!(held > 0 && lock(&shared.state).charged == held);
         let other = (Problem::Maze, 1, 1);
-        assert_eq!(shared.lend(KIND, 1 << 20, |scratch| scratch.bytes()), held);
-        assert_eq!(shared.lend(other, (1 << 20) - held, |scratch| scratch.bytes()), held);
-        assert_eq!(shared.lend(other, (1 << 20) - held + 1, |scratch| scratch.bytes()), 0);
+        assert_eq!(shared.lend(KIND, 1 << 20, |scratch| scratch.bytes()), Ok(held));
+        assert_eq!(shared.lend(other, (1 << 20) - held, |scratch| scratch.bytes()), Ok(held));
+        assert_eq!(shared.lend(other, (1 << 20) - held + 1, |scratch| scratch.bytes()), Ok(0));
+    }
+
+    #[test]
+    fn a_case_that_the_system_refuses_waits_for_the_others_and_then_fails() {
+        let too_much = usize::MAX / 4;
+        let shared = SharedScratch::new(Variant::default(), Some(usize::MAX));
+        thread::scope(|scope| {
+            let refused = shared.lend(KIND, 100, |_| {
+                let refused = scope.spawn(|| shared.lend(KIND, too_much, |_| ()));
+                while lock(&shared.state).waiting == 0 {
+                    thread::yield_now();
+                }
+                refused
+            });
+            assert_eq!(refused.unwrap().join().unwrap(), Err(NoMemory { bytes: too_much }));
+        });
+        assert_eq!(shared.lend(KIND, 100, |_| lock(&shared.state).charged), Ok(100));
     }
 }

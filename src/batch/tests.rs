@@ -6,14 +6,17 @@ mod datasets;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use datasets::{damaged_dataset, dataset, seeded};
-use gridrush_engines::{AUTO, Grid, Refusal, TEXTBOOK};
+use gridrush_engines::{AUTO, Grid, Refusal, TEXTBOOK, Variant};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::input::{Cases, ChunkSource, Next, Parcel, ReadEvent, ReadOptions};
+use crate::input::{
+    Cases, ChunkSource, Declined, InputError, Place, ReadEvent, ReadOptions, TextBuffers, Unit, Work,
+};
 
 /// A line or a message for each answer and fault.
 #[derive(Default)]
@@ -70,7 +73,7 @@ struct Chunks<I>(I);
 
 impl<I: Iterator<Item = Vec<u8>> + Send> ChunkSource for Chunks<I> {
     fn more(&mut self, text: &mut Vec<u8>) -> ReadEvent {
-        let Some(chunk) = self.0.next() else { return ReadEvent::End };
+        let Some(chunk) = self.0.next() else { return ReadEvent::End { warning: None } };
         text.extend_from_slice(&chunk);
         if chunk.is_empty() { ReadEvent::Silence } else { ReadEvent::Bytes }
     }
@@ -141,14 +144,11 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
     );
 
     let (options, file) = (Options::default(), file_of(text.as_bytes()));
-    let Next::Parcel(Parcel::Ready(segment)) =
-        Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 1 << 30).next(&mut Vec::new())
-    else {
-        panic!("the file has a segment")
-    };
+    let mut feed = Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 1 << 30);
+    let unit = feed.next_unit(&mut TextBuffers::default()).unwrap().unwrap();
     let (shared, mut result) =
         (shared_scratch::SharedScratch::new(options.variant, None), Default::default());
-    worker::Worker::new(&options, &shared).solve_segment(&segment, &[], &mut result, |part| {
+    worker::Worker::new(&options, &shared).solve(unit, &[], &mut result, |part| {
         assert_eq!(part.events.len(), worker::MOST_EVENTS);
         part.clear();
         std::ops::ControlFlow::Continue(())
@@ -163,12 +163,14 @@ fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
         let file = file_of(unit.repeat(400_000 / unit.len()).as_bytes());
         let (mut feed, mut tidied, mut checked) =
             (Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 4096), Vec::new(), 0);
-        while let Next::Parcel(Parcel::Ready(segment)) = feed.next(&mut Vec::new()) {
+        while let Some(Unit { work: Work::Text(segment), .. }) =
+            feed.next_unit(&mut TextBuffers::default()).unwrap()
+        {
             let mut cases =
                 Cases::new(&segment, &[], &mut tidied, ReadOptions { problem: None, engine: AUTO });
-            let mut refuse = |grid: Grid<'_>| -> Result<(), Refusal> {
+            let mut refuse = |grid: Grid<'_>| -> Result<(), Declined> {
                 checked += grid.area();
-                Err(Refusal::BreaksRules)
+                Err(Refusal::BreaksRules.into())
             };
             while cases.next(&mut refuse).is_some() {}
         }

@@ -5,14 +5,14 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::input::Map;
+use crate::input::SharedText;
 
 /// Counts the lines of the files. Each thread takes its share of each file.
 pub fn read(files: &[PathBuf], threads: NonZeroUsize) -> io::Result<usize> {
     let count = |share: usize| -> io::Result<usize> {
         let in_file = |file| {
-            let map = Map::new(File::open(file)?)?;
-            let mut shares = map.bytes.chunks(map.bytes.len().div_ceil(threads.get()).max(1));
+            let text = SharedText::map(File::open(file)?)?;
+            let mut shares = text.chunks(text.len().div_ceil(threads.get()).max(1));
             Ok(shares.nth(share).map_or(0, |bytes| memchr::memchr_iter(b'\n', bytes).count()))
         };
         files.iter().map(in_file).sum()

@@ -11,10 +11,11 @@ use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
 use super::{Request, generated};
-use crate::batch::format::{Printer, Settings};
 use crate::batch::{self, Options, Sink};
 use crate::dataset::{JudgesText, write_for_judge};
-use crate::input::{self, Read, Source, Unobserved};
+use crate::files::{self, Read, Unobserved};
+use crate::input::Source;
+use crate::solve::format::{Printer, Settings};
 
 /// An excerpt takes the reference about this long, and fifty times that in simulation.
 const EXCERPT_TIME: Duration = Duration::from_millis(30);
@@ -59,7 +60,7 @@ fn write_excerpt(dataset: &Path, workload: &Workload, excerpt: PathBuf) -> Resul
     // A power of two stays the same from one sitting to the next, unless the machine's speed changes much.
     let wanted = ((workload.dataset.cases.unwrap_or(1) as f64 * share) as u64).next_power_of_two();
     let mut text = Vec::new();
-    input::read_cases(Source::file(dataset), None, &Unobserved, |case| {
+    files::read_cases(Source::file(dataset), None, &Unobserved, |case| {
         if case.ends == Ends::Apart {
             write_for_judge(case.problem, case.grid, &mut text).expect("a vector takes all that is written");
         }
@@ -121,14 +122,14 @@ fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
 /// Whether the engine takes every case. A specialist only says so when it is shown one.
 pub fn suits(path: &Path, engine: &'static str) -> bool {
     let mut scratch = Scratch::new(Variant { engine, ..Variant::default() });
-    let load = |case: input::Case<'_>| match scratch.prepare(case.problem, case.grid) {
+    let load = |case: files::Case<'_>| match scratch.prepare(case.problem, case.grid) {
         Ok(_) => ControlFlow::Continue(()),
         Err(_) => ControlFlow::Break(()),
     };
     [AUTO, TEXTBOOK].contains(&engine)
-        || !matches!(input::read_cases(Source::file(path), None, &Unobserved, load), Ok(Read::Stopped(())))
+        || !matches!(files::read_cases(Source::file(path), None, &Unobserved, load), Ok(Read::Stopped(())))
 }
 
 pub fn can_be_mapped(path: &Path) -> bool {
-    Source::file(path).map().is_ok()
+    files::map_plain(path).is_some()
 }

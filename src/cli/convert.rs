@@ -5,6 +5,7 @@ use gridrush_engines::Problem;
 
 use super::{Outcome, generate, inputs, tell, values};
 use crate::dataset::Converted;
+use crate::input::printable_name;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +35,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut scenarios = Converted::read(&args.scenarios, args.map.as_deref(), args.problem)?;
+    if let Some(warning) = scenarios.warning {
+        tell(format_args!("warning: {}: {warning}", printable_name(&args.scenarios)));
+    }
     let usable = scenarios.count();
     let skipped =
         format!("skipped {} with a blocked end and {} with equal ends", scenarios.blocked, scenarios.equal);

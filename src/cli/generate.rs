@@ -8,9 +8,9 @@ use super::output::Output;
 use super::values::{family, size};
 use super::{Outcome, progress};
 use crate::Generator;
-use crate::batch::shard::Shard;
 use crate::dataset::{self, Cases, Packing};
-use crate::input::Input;
+use crate::files::Input;
+use crate::solve::shard::Shard;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::tell;
 use crate::cleanup::truncation;
-use crate::input::{self, Input, SMALL_FILE};
+use crate::files::{self, Input, Observer};
+use crate::input::{Remark, SMALL_FILE};
 
 pub struct Inputs {
     /// The datasets, and after them the maps of their scenarios.
@@ -15,7 +16,7 @@ pub struct Inputs {
 impl Inputs {
     /// Takes datasets and folders of them. From now on, a bus error names the file that has shrunk.
     pub fn list(arguments: &[PathBuf]) -> anyhow::Result<Self> {
-        let mut all = input::list(arguments, |note| tell(format_args!("note: {note}")))?;
+        let mut all = files::list(arguments, |note| tell(format_args!("note: {note}")))?;
         let datasets = all.len();
         for input in all.iter().filter(|input| !input.is_stdin()) {
             // Among several files, a small one is read and not mapped.
@@ -45,4 +46,15 @@ impl Inputs {
 /// Those of these files that exist, so that an output is not one of them.
 pub fn existing(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Vec<Input> {
     paths.into_iter().filter_map(|path| Input::at(path.into()).ok()).collect()
+}
+
+/// Shows the warnings about a dataset, for a verb that has no use for its notes.
+pub struct Warnings;
+
+impl Observer for Warnings {
+    fn remark(&self, remark: &Remark) {
+        if matches!(remark, Remark::Warning(_)) {
+            tell(remark);
+        }
+    }
 }

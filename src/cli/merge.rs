@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
+use super::format_name::note_if_misnamed;
 use super::output::Output;
-use super::{Outcome, inputs, tell};
-use crate::batch::shard;
+use super::{Outcome, inputs, outcome_after, tell};
+use crate::solve::shard::Merge;
 
 /// Join the parts of a sharded run into the output of a whole one
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut output = Output::open_packed(args.output.as_deref(), &inputs::existing(&args.parts))?;
-    let faults = shard::merge(&args.parts, &mut output, |message| tell(message))?;
-    output.commit()?;
-    Ok(if faults == 0 { Outcome::Done } else { Outcome::Failed })
+    let merge = Merge::check(&args.parts, |message| tell(message))?;
+    note_if_misnamed(args.output.as_deref(), merge.format(), "each `solve --shard`");
+    outcome_after(merge.faults, merge.write(&mut output).and_then(|()| output.commit()))
 }

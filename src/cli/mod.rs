@@ -15,6 +15,7 @@ mod show;
 mod solve;
 mod verify;
 
+mod format_name;
 mod inputs;
 mod measuring;
 mod output;
@@ -112,6 +113,15 @@ fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
     // Standard error has no buffer, and would take a system call for each piece of the message.
     let _ = std::io::stderr().write_all(screen::fit_message(message.to_string()).as_bytes());
+}
+
+/// The outcome of a verb that has reported so many `faults` and gone on. They count even if the output's reader has gone away.
+fn outcome_after(faults: u64, result: anyhow::Result<()>) -> anyhow::Result<Outcome> {
+    match result {
+        Err(error) if !is_closed_pipe(&error) => Err(error),
+        _ if faults > 0 => Ok(Outcome::Failed),
+        _ => Ok(Outcome::Done),
+    }
 }
 
 /// Whoever read the output has had enough, as `head` does.

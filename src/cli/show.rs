@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Warnings};
 use super::output::Output;
 use super::{Outcome, values};
 use crate::draw::{self, Scene};
-use crate::input::{self, Read, Source, Unobserved};
+use crate::files::{self, Read};
 use gridrush_engines::{Board, Cell, Descriptor, Ends, Problem, Scratch, Tile, Variant};
 
 const EXAMPLES: &str = "\
@@ -37,9 +37,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let inputs = Inputs::list(std::slice::from_ref(&args.file))?;
     let mut output = Output::open(args.svg.as_deref(), &inputs.all)?;
-    let (number, source) = (args.case.get(), Source::argument(&args.file));
+    let number = args.case.get();
+    let source = files::source_of(&args.file);
     let name = source.name.clone();
-    let read = input::read_cases(source, args.problem, &Unobserved, |case| match case.number == number {
+    let read = files::read_cases(source, args.problem, &Warnings, |case| match case.number == number {
         true => ControlFlow::Break((case.problem, Board::from(case.grid), case.ends)),
         false => ControlFlow::Continue(()),
     })?;

@@ -1,49 +1,63 @@
 //! Turns Moving AI scenarios into boards: one for each, on its map.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use gridrush_engines::{Board, Ends, Problem};
 
 use super::Cases;
 use crate::Error;
-use crate::input::{InputError, Scenarios, Trip, open_error, printable_name};
+use crate::input::{End, InputError, MapCache, MapFile, MapQueries, Query, ScenarioFile, printable_name};
 
 /// The scenarios of one file that make a board.
+#[derive(Default)]
 pub struct Converted {
-    scenarios: Scenarios,
-    trips: Vec<Trip>,
+    maps: MapCache,
+    queries: Vec<(Arc<MapFile>, Query)>,
     /// Scenarios left out for an end on a blocked cell.
     pub blocked: usize,
     /// Scenarios left out for starting at their goal.
     pub equal: usize,
+    /// Why the file may be incomplete.
+    pub warning: Option<&'static str>,
 }
 
 impl Converted {
     /// Reads a `.scen` file, with the maps that it names or with `chosen_map` for them all.
     pub fn read(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
-        let file = printable_name(path);
-        let mut scenarios =
-            Scenarios::read(path, chosen_map, problem).map_err(|error| open_error(&file, error))?;
-        let (mut trips, mut blocked, mut equal) = (Vec::new(), 0, 0);
-        for (_, trip) in std::mem::take(&mut scenarios.trips) {
-            let trip = trip.map_err(|fault| {
-                Error::Input(InputError { file: file.clone(), case: None, fault: *fault }.into())
-            })?;
-            match scenarios.maps[trip.map].1.judge(trip.start, trip.goal) {
-                Ends::Blocked => blocked += 1,
-                Ends::Equal => equal += 1,
-                Ends::Apart => trips.push(trip),
+        let error_of = |fault| Error::Input(InputError::in_file(printable_name(path), fault).into());
+        let mut file = ScenarioFile::open(path, chosen_map, problem)?;
+        let mut converted = Self::default();
+        loop {
+            let unit = file.next_unit(&mut converted.maps)?;
+            for MapQueries { map, queries } in unit.maps {
+                queries.into_iter().for_each(|query| converted.add(&map, query));
+            }
+            if let Some(fault) = unit.faults.into_iter().next() {
+                return Err(error_of(fault));
+            }
+            match unit.end.source_end {
+                None => {}
+                Some(End::Reached { warning }) => return Ok(Self { warning, ..converted }),
+                Some(End::Failed(fault)) => return Err(error_of(fault)),
             }
         }
-        Ok(Self { scenarios, trips, blocked, equal })
+    }
+
+    fn add(&mut self, map: &Arc<MapFile>, query: Query) {
+        match map.terrain.judge(query.start, query.goal) {
+            Ends::Blocked => self.blocked += 1,
+            Ends::Equal => self.equal += 1,
+            Ends::Apart => self.queries.push((map.clone(), query)),
+        }
     }
 
     pub fn count(&self) -> u64 {
-        self.trips.len() as u64
+        self.queries.len() as u64
     }
 
     pub fn map_paths(&self) -> impl Iterator<Item = &Path> {
-        self.scenarios.maps.iter().map(|(path, _)| path.as_path())
+        self.maps.paths()
     }
 
     /// Keeps the middle one of each of `count` equal stretches, since the files run from short to long.
@@ -51,18 +65,18 @@ impl Converted {
         let all = self.count();
         if count < all {
             let middles = (0..count).map(|stretch| (2 * stretch + 1) * all / (2 * count));
-            self.trips = middles.map(|index| self.trips[index as usize]).collect();
+            self.queries = middles.map(|index| self.queries[index as usize].clone()).collect();
         }
     }
 }
 
 impl Cases for Converted {
     fn sides(&self, case: u64) -> (usize, usize) {
-        self.scenarios.maps[self.trips[case as usize].map].1.size()
+        self.queries[case as usize].0.terrain.size()
     }
 
     fn board(&self, case: u64) -> Board {
-        let Trip { map, start, goal, .. } = self.trips[case as usize];
-        self.scenarios.maps[map].1.picture(start, goal)
+        let (map, query) = &self.queries[case as usize];
+        map.terrain.picture(query.start, query.goal)
     }
 }

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::cleanup::temporary;
-use crate::input::{self, Read, Source, Unobserved};
+use crate::files::{self, Read, Unobserved};
 
 /// A plain file of such text: the user's own if it is that already, or else a copy.
 pub struct JudgesText {
@@ -25,12 +25,13 @@ pub struct JudgesText {
 
 impl JudgesText {
     pub fn of(dataset: &Path, problem: Option<Problem>) -> Result<Self> {
-        let is_file = dataset != Path::new("-") && dataset.is_file();
-        if let Some(map) = is_file.then(|| Source::file(dataset).map().ok()).flatten() {
+        if dataset != Path::new("-")
+            && let Some(mapped) = files::map_plain(dataset)
+        {
             let mut hash = BufWriter::new(Xxh3::new());
             let text = Self::transcribe(dataset, problem, &mut hash)?;
             hash.flush()?;
-            if map.bytes.strip_prefix(text.count_line().as_bytes()).map(xxh3_128)
+            if mapped.strip_prefix(text.count_line().as_bytes()).map(xxh3_128)
                 == Some(hash.get_ref().digest128())
             {
                 // A name such as /dev/stdin would mean something else to the program.
@@ -59,7 +60,7 @@ impl JudgesText {
     /// Writes the cases without their count, and gives the text as if the dataset were it.
     fn transcribe(dataset: &Path, problem: Option<Problem>, out: &mut impl Write) -> Result<Self> {
         let (mut cases, mut first) = (0, None);
-        let read = input::read_cases(Source::argument(dataset), problem, &Unobserved, |case| {
+        let read = files::read_cases(files::source_of(dataset), problem, &Unobserved, |case| {
             first.get_or_insert(case.problem);
             if case.ends != Ends::Apart {
                 return ControlFlow::Continue(());

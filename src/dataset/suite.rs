@@ -26,10 +26,10 @@ mod tests {
     use xxhash_rust::xxh3::xxh3_64;
 
     use super::*;
-    use crate::batch::format::{Printer, Settings};
     use crate::batch::{self, Options, Sink};
     use crate::dataset::{Packing, write};
     use crate::input::Source;
+    use crate::solve::format::{Printer, Settings};
 
     fn manifest_row(standard: &Standard) -> anyhow::Result<String> {
         let (mut data, mut answers) = (Vec::new(), Vec::new());

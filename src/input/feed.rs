@@ -1,26 +1,53 @@
-//! Turns a list of sources into one sequence of segments, each of which a worker can read on its own.
+//! Turns a list of sources into one sequence of units of work, each of which a thread can read on its own.
 
-use std::io;
-use std::sync::Arc;
+use super::bytes::{ChunkSource, Unpacker};
+use super::cases::{Event, Ranges, Relay, RelayedJob, Segment, Stream};
+use super::end::End;
+use super::scenarios::{MapCache, ScenarioFile, Scenarios};
+use super::sources::{OpenOptions, Opened, SmallFile, Source};
+use crate::Error;
 
-use super::frames::{Frames, Job, Unpacker};
-use super::mapped::Ranges;
-use super::reader_thread::ChunkSource;
-use super::scenarios::Scenarios;
-use super::segment::{Segment, Text};
-use super::small_file::SmallFile;
-use super::source::{OpenOptions, Opened, Source};
-use super::stream::{End, Piece, Stream};
+/// What one worker takes at a time.
+pub struct Unit {
+    /// Which source it comes from.
+    pub source: usize,
+    pub work: Work,
+}
 
-/// A worker takes about so many cells' worth of scenarios at once, within these bounds. It loads the map anew each time.
-const SCENARIO_CELLS: usize = 16 << 20;
-const FEWEST_SCENARIOS: usize = 8;
-const MOST_SCENARIOS: usize = 256;
+pub enum Work {
+    Text(Segment),
+    Queries(Scenarios),
+}
 
-/// A segment as the feed hands it out, which may be packed or unread. It must be opened, or the later ones wait for ever.
+impl Unit {
+    /// Why its source may be incomplete, if this is the source's last unit. It should be told before the unit's faults, which it may
+    /// explain.
+    pub fn warning(&self) -> Option<Event> {
+        match self.source_end()? {
+            End::Reached { warning } => warning.map(Event::Warning),
+            End::Failed(_) => None,
+        }
+    }
+
+    fn source_end(&self) -> Option<&End> {
+        match &self.work {
+            Work::Text(segment) => segment.end.as_ref(),
+            Work::Queries(queries) => queries.end.source_end.as_ref(),
+        }
+    }
+}
+
+/// Where a worker holds the text of a unit that is not mapped.
+#[derive(Default)]
+pub struct TextBuffers {
+    pub text: Vec<u8>,
+    unpacker: Unpacker,
+}
+
+/// A unit as the feed hands it out, which may be packed or unread. It must be opened, or the later ones wait for ever.
 pub enum Parcel {
-    Ready(Segment),
-    Packed { source: usize, job: Job },
+    Ready(Unit),
+    Packed { source: usize, job: RelayedJob },
     Unread { source: usize, file: SmallFile },
 }
 
@@ -29,22 +56,22 @@ impl Parcel {
     pub fn weight(&self) -> usize {
         match self {
             Self::Ready(_) | Self::Unread { .. } => 0,
-            Self::Packed { job, .. } => job.weight(),
+            Self::Packed { job, .. } => job.job.weight(),
         }
     }
 
-    /// `buffer` is the one that was given to [`Feed::next`]. A file that proves to be no single segment gives a feed of
+    /// `buffers` are those that were given to [`Feed::next`]. A file that proves to be no single unit gives a feed of
     /// its own instead, whose parcels never do.
-    pub fn open(self, unpacker: &mut Unpacker, buffer: &mut Vec<u8>) -> Result<Segment, Box<Feed>> {
+    pub fn open(self, buffers: &mut TextBuffers) -> Result<Unit, Box<Feed>> {
         match self {
-            Self::Ready(segment) => Ok(segment),
+            Self::Ready(unit) => Ok(unit),
             Self::Packed { source, job } => {
-                Ok(Segment::of_piece(source, job.bytes.len() as u64, job.unpack(unpacker, buffer)))
+                let raw_bytes = job.job.bytes.len() as u64;
+                let piece = job.unpack(&mut buffers.unpacker, &mut buffers.text);
+                Ok(Unit { source, work: Work::Text(Segment::of_piece(piece, raw_bytes)) })
             }
-            Self::Unread { source, file } => match file.read(buffer) {
-                Some(raw_bytes) => {
-                    Ok(Segment { is_awaited: false, ..Segment::of_piece(source, raw_bytes, Piece::WHOLE) })
-                }
+            Self::Unread { source, file } => match file.read(&mut buffers.text) {
+                Some(raw_bytes) => Ok(Unit { source, work: Work::Text(Segment::of_file(raw_bytes)) }),
                 None => Err(Box::new(
                     Feed::new(vec![file.source], file.options, usize::MAX / 2).numbered_from(source),
                 )),
@@ -58,30 +85,34 @@ pub enum Next {
     Parcel(Parcel),
     /// A pipe has gone quiet; ask again.
     Silence,
-    /// This source cannot be opened, and nothing follows.
-    Unopened(usize, io::Error),
+    /// A source or one of its maps cannot be opened, and nothing follows.
+    Failed(Error),
     Done,
 }
 
-enum Cutter {
-    Mapped(Ranges),
-    Framed(Frames),
-    Streamed {
-        stream: Stream,
-        chunks: Box<dyn ChunkSource>,
-        consumed: u64,
-    },
-    /// The scenarios whose lines start in this range are left.
-    Scenarios(Arc<Scenarios>, std::ops::Range<u64>),
-}
-
 pub struct Feed {
-    waiting: std::iter::Zip<std::ops::RangeFrom<usize>, std::vec::IntoIter<Source>>,
-    current: Option<(usize, Cutter)>,
+    waiting: std::vec::IntoIter<Source>,
+    /// The number of the first source that is waiting.
+    next_number: usize,
+    current: Option<OpenSource>,
+    maps: MapCache,
     options: OpenOptions,
     range_size: usize,
     /// Among several sources, the workers read the small ones themselves.
     has_several: bool,
+}
+
+struct OpenSource {
+    number: usize,
+    name: String,
+    cutter: Cutter,
+}
+
+enum Cutter {
+    Mapped(Ranges),
+    Framed(Box<Relay>),
+    Streamed { stream: Stream, chunks: Box<dyn ChunkSource>, consumed: u64 },
+    Scenarios(Box<ScenarioFile>),
 }
 
 impl Feed {
@@ -89,8 +120,10 @@ impl Feed {
     pub fn new(sources: Vec<Source>, options: OpenOptions, range_size: usize) -> Self {
         Self {
             has_several: sources.len() > 1,
-            waiting: (0..).zip(sources),
+            waiting: sources.into_iter(),
+            next_number: 0,
             current: None,
+            maps: MapCache::default(),
             options,
             range_size,
         }
@@ -98,120 +131,105 @@ impl Feed {
 
     /// Gives the first source this number.
     pub fn numbered_from(self, first: usize) -> Self {
-        let sources: Vec<Source> = self.waiting.map(|(_, source)| source).collect();
-        Self { waiting: (first..).zip(sources), ..self }
+        Self { next_number: first, ..self }
     }
 
     /// Takes word that a reader of `source` stopped at `offset`.
     pub fn passed(&mut self, source: usize, offset: usize) {
-        if let Some((_, Cutter::Mapped(ranges))) =
-            self.current.as_mut().filter(|(current, _)| *current == source)
+        if let Some(OpenSource { number, cutter: Cutter::Mapped(ranges), .. }) = &mut self.current
+            && *number == source
         {
             ranges.skip_to(offset);
         }
     }
 
-    pub fn next(&mut self, buffer: &mut Vec<u8>) -> Next {
-        let (source, cutter) = match self.current.take() {
-            Some((source, cutter)) => (source, Ok(cutter)),
+    pub fn next(&mut self, buffers: &mut TextBuffers) -> Next {
+        buffers.text.clear();
+        let current = match self.current.take() {
+            Some(current) => Ok(current),
             None => {
-                let Some((index, source)) = self.waiting.next() else { return Next::Done };
+                let Some(source) = self.waiting.next() else { return Next::Done };
+                let number = self.next_number;
+                self.next_number += 1;
                 if self.has_several && SmallFile::suits(&source, self.options) {
-                    return Next::Parcel(Parcel::Unread {
-                        source: index,
-                        file: SmallFile { source, options: self.options },
-                    });
+                    let file = SmallFile { source, options: self.options };
+                    return Next::Parcel(Parcel::Unread { source: number, file });
                 }
-                (index, source.open(self.options).map(|opened| Cutter::new(opened, self.range_size)))
+                self.open(source, number)
             }
         };
-        match cutter.and_then(|cutter| cutter.cut(source, self.options, buffer)) {
-            Ok((cutter, parcel)) => {
-                let has_ended = matches!(&parcel, Some(Parcel::Ready(segment)) if segment.end.is_some());
-                self.current = (!has_ended).then_some((source, cutter));
-                parcel.map_or(Next::Silence, Next::Parcel)
-            }
+        match current.and_then(|current| self.cut(current, &mut buffers.text)) {
+            Ok(parcel) => parcel.map_or(Next::Silence, Next::Parcel),
             Err(error) => {
-                self.waiting.by_ref().for_each(drop);
-                Next::Unopened(source, error)
+                self.waiting = Vec::new().into_iter();
+                Next::Failed(error)
             }
         }
     }
 
-    /// The next segment, for a reader that has the feed to itself. Fails with a source that cannot be opened.
-    pub fn next_segment(
-        &mut self,
-        unpacker: &mut Unpacker,
-        buffer: &mut Vec<u8>,
-    ) -> Result<Option<Segment>, (usize, io::Error)> {
+    /// The next unit, for a reader that has the feed to itself.
+    pub fn next_unit(&mut self, buffers: &mut TextBuffers) -> Result<Option<Unit>, Error> {
         self.has_several = false;
         loop {
-            match self.next(buffer) {
-                Next::Parcel(parcel) => return Ok(parcel.open(unpacker, buffer).ok()),
+            match self.next(buffers) {
+                Next::Parcel(parcel) => return Ok(parcel.open(buffers).ok()),
                 Next::Silence => {}
-                Next::Unopened(source, error) => return Err((source, error)),
+                Next::Failed(error) => return Err(error),
                 Next::Done => return Ok(None),
             }
         }
     }
-}
 
-impl Cutter {
-    fn new(opened: Opened, range_size: usize) -> Self {
-        match opened {
-            Opened::Mapped(map, range) => Self::Mapped(Ranges::new(map, range, range_size)),
-            Opened::Framed(frames) => Self::Framed(frames),
-            Opened::Streamed(chunks) => Self::Streamed { stream: Stream::default(), chunks, consumed: 0 },
-            Opened::Scenarios(scenarios, range) => Self::Scenarios(scenarios, range),
-        }
+    fn open(&mut self, source: Source, number: usize) -> Result<OpenSource, Error> {
+        let name = source.name.clone();
+        let cutter = match source.open(self.options)? {
+            Opened::Mapped(text, range) => Cutter::Mapped(Ranges::new(text, range, self.range_size)),
+            Opened::Framed(frames) => Cutter::Framed(Box::new(Relay::new(*frames))),
+            Opened::Streamed(chunks) => Cutter::Streamed { stream: Stream::default(), chunks, consumed: 0 },
+            Opened::Scenarios(file) => {
+                self.maps.start_file();
+                Cutter::Scenarios(file)
+            }
+        };
+        Ok(OpenSource { number, name, cutter })
     }
 
-    /// Gives the cutter for what follows, and the next parcel unless a pipe has gone quiet.
-    fn cut(
-        mut self,
-        source: usize,
-        options: OpenOptions,
-        buffer: &mut Vec<u8>,
-    ) -> io::Result<(Self, Option<Parcel>)> {
-        let ready = |raw_bytes, is_last: bool, text| Segment {
-            source,
-            raw_bytes,
-            end: is_last.then_some(End::Clean),
-            is_awaited: false,
-            text,
-        };
-        let segment = match self {
-            Self::Mapped(ref mut ranges) => {
+    /// Gives the source's next parcel unless a pipe has gone quiet, and keeps the source unless that parcel is its last.
+    fn cut(&mut self, mut current: OpenSource, buffer: &mut Vec<u8>) -> Result<Option<Parcel>, Error> {
+        let source = current.number;
+        let ready = |work| Parcel::Ready(Unit { source, work });
+        let parcel = match current.cutter {
+            Cutter::Mapped(ref mut ranges) => {
                 let (range, advanced) = ranges.cut();
-                Some(ready(advanced as u64, ranges.is_done(), Text::Mapped(ranges.map.clone(), range)))
+                Some(ready(Work::Text(Segment::of_range(
+                    ranges.text.clone(),
+                    range,
+                    advanced as u64,
+                    ranges.is_done(),
+                ))))
             }
-            Self::Framed(mut frames) => {
-                if let Some(job) = frames.next_job() {
-                    return Ok((Self::Framed(frames), Some(Parcel::Packed { source, job })));
-                }
-                let (stream, chunks) = frames.into_stream(options.memory)?;
-                return Self::Streamed { stream, chunks, consumed: 0 }.cut(source, options, buffer);
+            Cutter::Framed(mut relay) => {
+                let Some(job) = relay.next_job() else {
+                    let rest = relay.into_stream(self.options.memory);
+                    let (stream, chunks) =
+                        rest.map_err(|source| Error::Open { file: current.name.clone(), source })?;
+                    current.cutter = Cutter::Streamed { stream, chunks, consumed: 0 };
+                    return self.cut(current, buffer);
+                };
+                current.cutter = Cutter::Framed(relay);
+                Some(Parcel::Packed { source, job })
             }
-            Self::Streamed { ref mut stream, ref mut chunks, ref mut consumed } => {
+            Cutter::Streamed { ref mut stream, ref mut chunks, ref mut consumed } => {
                 stream.cut(chunks.as_mut(), buffer).map(|piece| {
                     let before = std::mem::replace(consumed, chunks.consumed());
-                    Segment::of_piece(source, *consumed - before, piece)
+                    ready(Work::Text(Segment::of_piece(piece, *consumed - before)))
                 })
             }
-            Self::Scenarios(ref all, ref mut left) => {
-                let [first, end] = [left.start, left.end]
-                    .map(|offset| all.trips.partition_point(|(line, _)| *line < offset));
-                let largest = all.maps.iter().map(|(_, terrain)| terrain.grid().area()).max().unwrap_or(1);
-                let trips = first
-                    ..end.min(first + (SCENARIO_CELLS / largest).clamp(FEWEST_SCENARIOS, MOST_SCENARIOS));
-                let cut = if trips.end == end { left.end } else { all.trips[trips.end].0 };
-                Some(ready(
-                    cut - std::mem::replace(&mut left.start, cut),
-                    trips.end == end,
-                    Text::Scenarios(all.clone(), trips),
-                ))
-            }
+            Cutter::Scenarios(ref mut file) => Some(ready(Work::Queries(file.next_unit(&mut self.maps)?))),
         };
-        Ok((self, segment.map(Parcel::Ready)))
+        if !matches!(&parcel, Some(Parcel::Ready(unit)) if unit.source_end().is_some()) {
+            self.current = Some(current);
+        }
+        Ok(parcel)
     }
 }

@@ -1,53 +1,34 @@
-//! From bytes to checked cases, with errors that say where and why. Nothing here solves a case.
+//! From files to checked cases, with errors that say where and why. Nothing here solves a case.
 //!
-//! ```text
-//! Source ─┬─ mapped ───────── byte ranges ──┬─ Feed ── Parcel ── Segment ── Cases ── Numbering
-//!         ├─ archive ──────── frames ───────┤ (serial)           (parallel)          (serial)
-//!         ├─ reader thread ─ stream pieces ─┤
-//!         ├─ small file ───── unread ───────┤
-//!         └─ scenarios ────── runs of them ─┘
-//! ```
+//! | Stage | Job |
+//! |---|---|
+//! | [`sources`] | Opens a file or a stream, and chooses how to read it |
+//! | [`bytes`] | Gets its text: mapped, read in chunks, or unpacked from an archive |
+//! | [`cases`], [`scenarios`] | Finds the cases in the text, or the queries and their maps in a scenario file |
+//! | [`errors`] | Says what is wrong, and where |
+//!
+//! The [`Feed`] drives the stages, and hands out units of [`Work`] that threads can read on their own. [`Numbering`] then
+//! takes what they have found in input order.
 
+mod bytes;
 mod cases;
-mod diagnose;
-mod fault;
+mod end;
+mod errors;
 mod feed;
-mod foreign;
-mod frames;
 mod line;
-#[cfg(feature = "cli")]
-mod listing;
-mod mapped;
 mod numbering;
-mod reader;
-mod reader_thread;
 mod scenarios;
-mod segment;
-#[cfg(feature = "cli")]
-mod sequential;
-mod small_file;
-mod source;
-mod stream;
-mod wrapping;
+mod sources;
 
-pub use cases::{Cases, Entry, Event, ReadOptions};
-pub use diagnose::diagnose_rows;
-pub use fault::{Cause, Fault, InputError, InputErrorKind};
-pub use feed::{Feed, Next, Parcel};
-pub use frames::Unpacker;
-pub use numbering::{Count, Notice, Numbering, Place};
 #[cfg(test)]
-pub use reader_thread::{ChunkSource, ReadEvent};
-pub use scenarios::{Scenarios, Trip};
-pub use segment::{Segment, SegmentEnd};
-pub use source::{Io, OpenOptions, Source};
-#[cfg(feature = "cli")]
-pub use {
-    fault::printable_name,
-    listing::{ANSWER_EXTENSIONS, Input, list},
-    mapped::Map,
-    numbering::{DeclaredCount, open_error},
-    sequential::{Case, Observer, Read, Unobserved, count_lines_and_cases, read_cases},
-    small_file::SMALL_FILE,
-    source::Span,
+pub use bytes::{ChunkSource, ReadEvent};
+pub use bytes::{Seekable, SharedText, Wrapping};
+pub use cases::{Cases, Declined, Event, Found, ReadOptions, Segment, recognise};
+pub use end::{End, UnitEnd};
+pub use errors::{Cause, Fault, InputError, InputErrorKind, diagnose_rows, printable_name};
+pub use feed::{Feed, Next, Parcel, TextBuffers, Unit, Work};
+pub use numbering::{Count, DeclaredCount, Notice, Numbering, Place, Remark, ShardBoundary};
+pub use scenarios::{
+    MapCache, MapFile, MapQueries, Query, ScenarioFile, Scenarios, is_scenario_file, named_maps,
 };
+pub use sources::{Io, OpenOptions, SMALL_FILE, Source, Span, length_of, unmappable};

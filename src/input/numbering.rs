@@ -1,16 +1,14 @@
 //! The one place that sees a dataset in order. It numbers cases and lines, and holds count lines to their word.
 
-use std::io;
+use std::collections::VecDeque;
+use std::fmt;
 
 use super::cases::Event;
-use super::fault::{Cause, Fault, InputError};
-use super::segment::SegmentEnd;
-use super::stream::End;
-use crate::Error;
+use super::end::{End, UnitEnd};
+use super::errors::{Cause, Fault, InputError, Resemblance};
 
 /// A count line, and how many cases have followed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct DeclaredCount {
     /// How many lines stand above it.
     pub line: u64,
@@ -32,7 +30,6 @@ impl DeclaredCount {
 
 /// What it takes to check a file's count lines across the ranges that it was solved in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct ShardBoundary {
     pub lines: u64,
     /// The cases before the first count line, or all if there is none.
@@ -59,7 +56,6 @@ impl Place {
 
 /// How far a dataset has been numbered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
 pub struct Count {
     /// The cases so far, broken ones included.
     pub cases: u64,
@@ -71,14 +67,39 @@ pub struct Count {
 
 /// Something to tell the user, with its place in the whole dataset.
 pub enum Notice {
-    Note(String),
-    /// A fault that reading can go on after. If it `replaces` a case, this is that case.
+    Remark(Remark),
+    /// If the fault `replaces` a case, this is that case. Reading cannot go on after one that `is_fatal`.
     Fault {
         error: InputError,
         replaces: Option<Place>,
+        is_fatal: bool,
     },
 }
 
+/// A message that changes no answer and no exit status.
+pub enum Remark {
+    Note(String),
+    Warning(String),
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Note(text) => write!(f, "note: {text}"),
+            Self::Warning(text) => write!(f, "warning: {text}"),
+        }
+    }
+}
+
+/// The text above a source's first header. Only what follows it tells whether it is a title, or a file of another format.
+#[derive(Clone, Copy)]
+struct Title {
+    line: u64,
+    /// The first format that one of its lines resembles, and that line.
+    resembles: Option<(Resemblance, u64)>,
+}
+
+#[derive(Default)]
 pub struct Numbering {
     names: Vec<String>,
     /// Whether the sources may be ranges of files, whose count lines reach beyond them.
@@ -86,90 +107,137 @@ pub struct Numbering {
     pub count: Count,
     /// How the last source ended.
     pub ended: Count,
-    has_title: bool,
+    /// A title that has not been noted yet.
+    title: Option<Title>,
     has_remarked: bool,
+    notices: VecDeque<Notice>,
 }
 
 impl Numbering {
     /// It goes on from `count`.
     pub fn new(names: Vec<String>, is_partial: bool, count: Count) -> Self {
-        let (ended, has_title, has_remarked) = Default::default();
-        Self { names, is_partial, count, ended, has_title, has_remarked }
+        Self { names, is_partial, count, ..Self::default() }
+    }
+
+    /// The oldest notice that the other methods have left.
+    pub fn next_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
     }
 
     /// Counts so many cases, and gives the place of the first.
     pub fn add_cases(&mut self, source: usize, cases: u64) -> Place {
+        if cases > 0 {
+            self.note_title(source);
+        }
         let count = &mut self.count;
         let first = Place { source, case: count.cases + 1, case_in_file: count.cases_in_file + 1 };
         match &mut count.file.last_count {
             Some(declared) => declared.found += cases,
             None => count.file.leading_cases += cases,
         }
-        (count.cases, count.cases_in_file) = (count.cases + cases, count.cases_in_file + cases);
+        count.cases += cases;
+        count.cases_in_file += cases;
         first
     }
 
-    pub fn add_event(&mut self, source: usize, event: Event) -> Option<Notice> {
+    pub fn add_event(&mut self, source: usize, event: Event) {
+        let lines = self.count.file.lines;
         match event {
-            Event::Title { line } => (!std::mem::replace(&mut self.has_title, true)).then(|| {
-                let (file, line) = (&self.names[source], self.count.file.lines + line + 1);
-                Notice::Note(format!("{file}:{line}: skipped the title above the first header"))
-            }),
-            Event::Remark(remark) => (!std::mem::replace(&mut self.has_remarked, true))
-                .then(|| Notice::Note(format!("{}: {remark}", self.names[source]))),
-            Event::Count { cases, line } => {
-                let broken = self.settle_count(source);
-                self.count.file.last_count =
-                    Some(DeclaredCount { line: self.count.file.lines + line, counted: cases, found: 0 });
-                broken
+            Event::Title { line, resembles } => {
+                let title = self.title.get_or_insert(Title { line: lines + line, resembles: None });
+                title.resembles = title.resembles.or(resembles.map(|format| (format, lines + line)));
             }
-            Event::Fault(fault) => {
+            Event::Remark(remark) => {
+                if !std::mem::replace(&mut self.has_remarked, true) {
+                    self.remark(Remark::Note(format!("{}: {remark}", self.names[source])));
+                }
+            }
+            Event::Warning(warning) => {
+                self.remark(Remark::Warning(format!("{}: {warning}", self.names[source])))
+            }
+            Event::Count { cases, line } => {
+                self.settle_count(source);
+                self.count.file.last_count =
+                    Some(DeclaredCount { line: lines + line, counted: cases, found: 0 });
+            }
+            Event::Fault(mut fault) => {
+                fault.line += lines;
+                let fault = self.explained(*fault);
                 let place = self.add_cases(source, 1);
-                Some(Notice::Fault { error: self.locate(source, place.case, *fault), replaces: Some(place) })
+                let is_fatal = !fault.cause.is_local();
+                let case = (!matches!(fault.cause, Cause::Resembles(_))).then_some(place.case);
+                let error = InputError { file: self.names[source].clone(), case, fault };
+                self.notices.push_back(Notice::Fault { error, replaces: Some(place), is_fatal });
             }
         }
     }
 
-    /// Fails if the source has broken off, so that nothing can go on.
-    pub fn end_segment(&mut self, source: usize, end: SegmentEnd) -> Result<Option<Notice>, Error> {
+    pub fn end_unit(&mut self, source: usize, end: UnitEnd) {
         self.count.file.lines += end.lines;
-        let notice = match end.source_end {
-            None => return Ok(None),
-            Some(End::Failed(fault)) => {
-                return Err(Error::Input(self.locate(source, self.count.cases + 1, fault).into()));
+        match end.source_end {
+            None => {}
+            Some(End::Reached { .. }) => self.end_source(source),
+            Some(End::Failed(mut fault)) => {
+                self.note_title(source);
+                fault.line += self.count.file.lines;
+                let error =
+                    InputError { file: self.names[source].clone(), case: Some(self.count.cases + 1), fault };
+                self.notices.push_back(Notice::Fault { error, replaces: None, is_fatal: true });
             }
-            Some(End::Clean) if self.is_partial => None,
-            Some(End::Clean) if self.count.cases_in_file == 0 && self.count.file.last_count.is_none() => {
-                let fault = Fault::of_line(0, "", if self.has_title { Cause::NoCase } else { Cause::Empty });
-                let error = InputError { file: self.names[source].clone(), case: None, fault };
-                Some(Notice::Fault { error, replaces: None })
-            }
-            Some(End::Clean) => self.settle_count(source),
-        };
+        }
+    }
+
+    fn end_source(&mut self, source: usize) {
+        let has_nothing =
+            !self.is_partial && self.count.cases_in_file == 0 && self.count.file.last_count.is_none();
+        let cause = if self.title.is_some() { Cause::NoCase } else { Cause::Empty };
+        let fault = has_nothing.then(|| self.explained(Fault::of_line(0, "", cause)));
+        self.note_title(source);
+        match fault {
+            Some(fault) => self.fault_of_file(InputError::in_file(self.names[source].clone(), fault)),
+            None if self.is_partial => {}
+            None => self.settle_count(source),
+        }
         let next = Count { cases: self.count.cases, ..Count::default() };
-        (self.ended, self.has_title) = (std::mem::replace(&mut self.count, next), false);
-        Ok(notice)
+        self.ended = std::mem::replace(&mut self.count, next);
     }
 
-    pub fn unopened(&self, source: usize, error: io::Error) -> Error {
-        open_error(&self.names[source], error)
+    /// Replaces a source's first fault with the format that the source resembles, if that explains the fault.
+    fn explained(&mut self, fault: Fault) -> Fault {
+        match self
+            .title
+            .and_then(|title| title.resembles)
+            .filter(|&(format, _)| fault.is_explained_by(format))
+        {
+            Some((format, line)) => {
+                self.title = None;
+                Fault::of_line(line, "", Cause::Resembles(format))
+            }
+            None => fault,
+        }
     }
 
-    fn settle_count(&self, source: usize) -> Option<Notice> {
-        let error = self.count.file.last_count?.broken(&self.names[source], self.count.cases)?;
-        Some(Notice::Fault { error, replaces: None })
+    fn note_title(&mut self, source: usize) {
+        if let Some(title) = self.title.take() {
+            let place = format!("{}:{}", self.names[source], title.line + 1);
+            self.remark(Remark::Note(format!("{place}: skipped the title above the first header")));
+        }
     }
 
-    fn locate(&self, source: usize, case: u64, mut fault: Fault) -> InputError {
-        fault.line += self.count.file.lines;
-        InputError { file: self.names[source].clone(), case: Some(case), fault }
+    fn settle_count(&mut self, source: usize) {
+        if let Some(error) =
+            self.count.file.last_count.and_then(|count| count.broken(&self.names[source], self.count.cases))
+        {
+            self.fault_of_file(error);
+        }
     }
-}
 
-/// Scenarios are read as their file is opened, so the error of that may be one of the input.
-pub fn open_error(file: &str, error: io::Error) -> Error {
-    match error.downcast::<InputError>() {
-        Ok(malformed) => Error::Input(malformed.into()),
-        Err(source) => Error::Open { file: file.into(), source },
+    fn remark(&mut self, remark: Remark) {
+        self.notices.push_back(Notice::Remark(remark));
+    }
+
+    /// Leaves a fault that takes the place of no case.
+    fn fault_of_file(&mut self, error: InputError) {
+        self.notices.push_back(Notice::Fault { error, replaces: None, is_fatal: false });
     }
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use gridrush_engines::{Board, Ends, Problem};
 
 use super::{Finding, cross_check};
-use crate::input::{self, Observer, Read, Source};
+use crate::files::{self, Observer, Read};
+use crate::input::Source;
 use crate::threads;
 
 /// A bundle has about this many cells for each thread that will examine it.
@@ -47,7 +48,7 @@ pub fn examine(
     };
     let (mut bundle, mut cells) = (Vec::new(), 0);
     let read =
-        input::read_cases(source, problem, observer, |input::Case { number, problem, grid, ends }| {
+        files::read_cases(source, problem, observer, |files::Case { number, problem, grid, ends }| {
             bundle.push(Case { number, problem, board: grid.into(), ends, moves: None });
             cells += grid.area() + size_of::<Case>();
             if cells < CELLS_PER_THREAD * pool.current_num_threads() {

@@ -25,7 +25,8 @@ pub use program::{Bill, CannotRun, Cost, Program};
 use whole_run::WholeRun;
 
 use crate::dataset::JudgesText;
-use crate::input::{Observer, Source};
+use crate::files::{self, Observer};
+use crate::input::Source;
 
 /// What is to be verified, and against what.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ pub fn run(plan: &Plan<'_>, observer: &dyn Observer) -> Result<Verdict> {
     // A pipe has been used up by now.
     let is_pipe = plan.dataset == Path::new("-") || !plan.dataset.is_file();
     let dataset = text.as_ref().filter(|_| is_pipe).map_or(plan.dataset, |text| &text.path);
-    examine((Source::argument(dataset), plan.problem), checkers, observer)
+    examine((files::source_of(dataset), plan.problem), checkers, observer)
 }
 
 fn examine(

@@ -102,3 +102,10 @@ fn a_map_needs_no_type_and_a_warehouses_stations_are_floor() {
     bench.write("yard.map", "Width 4\nHeight 2\nmap\n.E.@\n\nOTW.\x1a");
     assert_eq!(bench.output("convert yard.scen --problem maze"), "1\n2 4\n0.1#\n###.\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn compressed_scenarios_may_come_through_a_pipe() {
+    let ran = yard(&["1 0 3 1"]).shell(r#"gzip -c yard.scen | "$0" convert /dev/stdin --map yard.map"#);
+    assert_eq!(ran.good(), "1\n2 4\n.S.X\nXXXF\n");
+}

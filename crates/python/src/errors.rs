@@ -59,6 +59,9 @@ pub fn of_board(error: Error, case: Option<usize>) -> PyErr {
 /// Any other error. That of a dataset keeps the command line's words, which name the file and its line.
 pub fn of_run(error: Error) -> PyErr {
     match error {
+        Error::Input(error) if error.kind() == InputErrorKind::Memory => {
+            PyMemoryError::new_err(error.to_string())
+        }
         Error::Input(error) => Place { case: error.case().map(|case| case as usize - 1), ..Place::default() }
             .with_message(error.to_string()),
         Error::Open { file, source, .. } => match source.raw_os_error() {

@@ -103,3 +103,19 @@ for function in gridrush.solve, gridrush.paths, gridrush.distances, lambda _: gr
         print("raised")
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "raised\n" * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on the address space")
+def test_a_case_of_a_file_without_memory_raises(tmp_path):
+    (tmp_path / "data").write_text("2000 2000\n0" + ("." * 1999 + "\n.") * 1999 + "." * 1999)
+    script = """
+import resource, gridrush
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (120 << 20), -1))
+try:
+    gridrush.solve_file("data", 1)
+except MemoryError as error:
+    print(error)
+"""
+    message = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
+    assert message.startswith("data:1:1: case 1: this case may need")

@@ -1,17 +1,19 @@
 //! Where a verb's data go: standard output, or a file that is replaced whole or not at all.
 
 mod replacement;
+mod resumed;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use replacement::Replacement;
+use replacement::{PREFIX, Replacement};
+pub use resumed::ResumedOutput;
 use same_file::Handle;
 
 use crate::dataset::{Packer, Packing};
-use crate::input::Input;
+use crate::files::Input;
 
 /// A writer that is unbuffered unless it compresses. Dropped without [`Output::commit`], it leaves the old file and nothing
 /// else.
@@ -26,7 +28,7 @@ impl Output {
         let path = path.filter(|path| *path != Path::new("-"));
         refuse_input(path, inputs)?;
         let Some(path) = path else { return Ok(Self::of(io::stdout(), None)) };
-        Self::create(path, None).with_context(|| format!("cannot write {}", path.display()))
+        Self::create(path, PREFIX, None).with_context(|| format!("cannot write {}", path.display()))
     }
 
     /// The same, for text that is compressed as the name of `path` asks.
@@ -36,38 +38,24 @@ impl Output {
         Ok(output)
     }
 
-    /// Gives `path` the text of a file beside it, compressed as its name asks. That file stays.
-    pub fn install(text: &Path, path: &Path) -> anyhow::Result<()> {
-        // A second link spares copying what may be gigabytes.
-        if Packing::of(path) == Packing::Plain
-            && let Ok(linked @ Self { pending: Some(_), .. }) = Self::create(path, Some(text))
-        {
-            return linked.commit();
-        }
-        let mut output = Self::open_packed(Some(path), &[])?;
-        let copied = File::open(text)
-            .and_then(|text| io::copy(&mut io::BufReader::with_capacity(1 << 20, text), &mut output));
-        copied.with_context(|| format!("cannot write {}", path.display()))?;
-        output.commit()
-    }
-
-    /// Whether it takes the place of a file, and is no pipe or device.
-    pub fn is_file(&self) -> bool {
-        self.pending.is_some()
-    }
-
     fn of(writer: impl Write + Send + 'static, pending: Option<Replacement>) -> Self {
         Self { writer: Packer::new(Box::new(writer), Packing::Plain), pending }
     }
 
-    fn create(path: &Path, contents: Option<&Path>) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
+    /// A temporary file's name starts with `prefix`. It is empty, or else a hard link to `contents`.
+    fn create(path: &Path, prefix: &str, contents: Option<&Path>) -> io::Result<Self> {
+        // Any other error, such as a name that is too long, would come back only with the rename, after all the work.
+        // On Windows, a device such as NUL has no metadata.
+        let old = match fs::metadata(path) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound && cfg!(unix) => return Err(error),
+            found => found.ok(),
+        };
         let target = follow_links(path)?;
         let Some(target) = target.filter(|_| old.as_ref().is_none_or(|old| old.is_file())) else {
             // Devices, pipes and open descriptors cannot be replaced.
             return Ok(Self::of(File::options().append(true).open(path)?, None));
         };
-        let replacement = Replacement::begin(target, old, contents)?;
+        let replacement = Replacement::begin(target, old, prefix, contents)?;
         Ok(Self::of(replacement.writer()?, Some(replacement)))
     }
 
@@ -92,8 +80,15 @@ impl Write for Output {
 /// an open descriptor, as `/dev/stdout` does.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     const MOST_LINKS: usize = 40;
-    let mut path = std::path::absolute(path)?;
+    let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
+        if names_folder(&path) {
+            return Err(io::Error::new(
+                io::ErrorKind::IsADirectory,
+                "this names a folder; give a file's name",
+            ));
+        }
+        path = std::path::absolute(path)?;
         if path.starts_with("/dev/fd") || path.starts_with("/proc") {
             return Ok(None);
         }
@@ -103,6 +98,12 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
         }
     }
     Err(io::Error::other("too many symbolic links"))
+}
+
+/// Whether a path ends in a separator, `.` or `..`. [`Path::file_name`] overlooks the first two.
+fn names_folder(path: &Path) -> bool {
+    let mut names = path.as_os_str().as_encoded_bytes().rsplit(|&byte| std::path::is_separator(byte.into()));
+    matches!(names.next(), Some(b"" | b"." | b".."))
 }
 
 fn refuse_input(output: Option<&Path>, inputs: &[Input]) -> anyhow::Result<()> {

@@ -13,6 +13,9 @@ use tempfile::NamedTempFile;
 use crate::cleanup::temporary;
 use crate::durable;
 
+/// The name of every temporary file starts with this.
+pub const PREFIX: &str = ".gridrush-";
+
 pub struct Replacement {
     temporary: NamedTempFile,
     target: PathBuf,
@@ -22,8 +25,13 @@ pub struct Replacement {
 
 impl Replacement {
     /// Fails now, before any work is spent, if the target could not be replaced later. `old` describes it if it exists.
-    /// The new file is empty, or else a hard link to `contents`.
-    pub fn begin(target: PathBuf, old: Option<Metadata>, contents: Option<&Path>) -> io::Result<Self> {
+    /// The new file's name starts with `prefix`. It is empty, or else a hard link to `contents`.
+    pub fn begin(
+        target: PathBuf,
+        old: Option<Metadata>,
+        prefix: &str,
+        contents: Option<&Path>,
+    ) -> io::Result<Self> {
         if old.is_some() {
             // Renaming would replace even a file that the user may not write.
             File::options().write(true).open(&target)?;
@@ -36,7 +44,7 @@ impl Replacement {
             None => File::create_new(path),
         };
         let (temporary, _on_interrupt) =
-            temporary::file(|| tempfile::Builder::new().prefix(".gridrush-").make_in(folder, create))?;
+            temporary::file(|| tempfile::Builder::new().prefix(prefix).make_in(folder, create))?;
         let mut may_rename = true;
         if let Some(old) = old {
             may_rename = can_stand_in(temporary.as_file(), &old, &target)?;

@@ -7,11 +7,13 @@ use anyhow::Result;
 use gridrush_harness::measure::launch::Meter;
 
 use super::super::Outcome;
+use super::super::inputs::Warnings;
 use super::say;
 use crate::bench;
 use crate::cleanup::temporary;
 use crate::dataset::Packing;
-use crate::input::{ANSWER_EXTENSIONS, Input, Unobserved, printable_name};
+use crate::files::{ANSWER_EXTENSIONS, Input};
+use crate::input::printable_name;
 use crate::verify::{self, Bill, Cost, Finding, Plan, Program, Verdict};
 
 /// Longer names push their own line to the right, and not all the others.
@@ -40,7 +42,7 @@ pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Findin
         let answers = answer_file(&test.path);
         let plan =
             Plan { dataset: &test.path, answers: answers.as_deref(), against: program.as_ref(), ..plan };
-        let (verdict, remark) = match verify::run(&plan, &Unobserved) {
+        let (verdict, remark) = match verify::run(&plan, &Warnings) {
             Ok(Verdict::Agreed { .. }) => {
                 ("ok", if answers.is_none() { "no answer file" } else { "" }.to_owned())
             }

@@ -13,7 +13,8 @@ use indicatif::ProgressBar;
 use super::inputs::{self, Inputs};
 use super::output::Output;
 use super::{Outcome, progress, tell, values};
-use crate::input::Observer;
+use crate::files::Observer;
+use crate::input::Remark;
 use crate::verify::{self, Plan, Program, Verdict};
 use follow_up::follow_up;
 
@@ -113,7 +114,7 @@ impl Observer for ProgressBar {
         self.inc(bytes);
     }
 
-    fn note(&self, note: &str) {
-        self.suspend(|| tell(format_args!("note: {note}")));
+    fn remark(&self, remark: &Remark) {
+        self.suspend(|| tell(remark));
     }
 }

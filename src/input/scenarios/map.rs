@@ -1,100 +1,161 @@
 //! A `.map` file: the lines `type octile`, `height H`, `width W` and `map`, then the rows. Published maps may lack the
 //! first of these, and have the two sides in either order.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use gridrush_engines::{Descriptor, Problem, Terrain};
+
+use super::lines::Lines;
+use crate::headroom::{self, NoMemory};
+use crate::input::errors::{Cause, Fault, InputError, printable_name};
 
 /// Ground, swamp, and the stations and pick-up points of warehouse maps.
 const FLOOR: &[u8] = b".GSE";
 /// Out of bounds, trees and water.
 const BLOCKED: &[u8] = b"@OTW";
 
-/// Fails with the number of lines above the fault, and its cause.
-pub fn parse(text: &str, problem: Problem) -> Result<Terrain, (u64, String)> {
-    let mut reader = Reader { lines: super::filled_lines(text).peekable(), line: 0, lines_passed: 0 };
-    reader.terrain(problem).map_err(|why| (reader.line, why))
+pub struct MapFile {
+    pub path: PathBuf,
+    pub terrain: Terrain,
 }
 
-struct Reader<I: Iterator> {
-    lines: std::iter::Peekable<I>,
-    /// The last line that was asked for, which is where any error lies.
-    line: u64,
-    lines_passed: u64,
+/// The maps that have been parsed, all for one problem. Sets of benchmarks have many scenario files for each map, so the maps of
+/// one file are kept until the next has had the chance to name them.
+#[derive(Default)]
+pub struct MapCache {
+    of_this_file: HashMap<PathBuf, Arc<MapFile>>,
+    of_last_file: HashMap<PathBuf, Arc<MapFile>>,
 }
 
-impl<'a, I: Iterator<Item = (u64, u64, &'a str)>> Reader<I> {
-    fn terrain(&mut self, problem: Problem) -> Result<Terrain, String> {
-        if self.is_at("type") {
-            self.next();
+impl MapCache {
+    pub fn start_file(&mut self) {
+        self.of_last_file = std::mem::take(&mut self.of_this_file);
+    }
+
+    /// The maps that the current scenario file has named so far.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.of_this_file.keys().map(PathBuf::as_path)
+    }
+
+    pub(super) fn get(&mut self, path: &Path, problem: Problem) -> Result<Arc<MapFile>, Box<InputError>> {
+        if let Some(map) = self.of_this_file.get(path) {
+            return Ok(map.clone());
         }
-        let (height, width) = match self.is_at("width") {
-            true => {
-                let width = self.side("width")?;
-                (self.side("height")?, width)
-            }
-            false => (self.side("height")?, self.side("width")?),
+        let map = match self.of_last_file.remove(path) {
+            Some(map) => map,
+            None => Arc::new(MapFile { path: path.into(), terrain: read(path, problem)? }),
         };
+        self.of_this_file.insert(path.into(), map.clone());
+        Ok(map)
+    }
+}
+
+fn read(path: &Path, problem: Problem) -> Result<Terrain, Box<InputError>> {
+    let located =
+        |line, cause| Box::new(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)));
+    let lines = Lines::open(path)
+        .map_err(|error| located(0, Cause::Scenario(format!("cannot read the map: {error}"))))?;
+    let mut reader = MapReader { lines };
+    reader.terrain(problem).map_err(|cause| located(reader.lines.number, cause))
+}
+
+/// Any error lies in the current line.
+struct MapReader {
+    lines: Lines,
+}
+
+impl MapReader {
+    fn terrain(&mut self, problem: Problem) -> Result<Terrain, Cause> {
+        let (height, width) = self.size()?;
         let most = Descriptor::of(problem).max_cells;
-        let too_large = || format!("a board may have at most {most} cells");
+        let too_large = || Cause::Scenario(format!("a board may have at most {most} cells"));
         if height.saturating_mul(width) > most {
             return Err(too_large());
         }
-        self.header("map")?;
-        let rows: Vec<&str> =
-            (0..height).map(|done| self.row(done, height, width)).collect::<Result<_, _>>()?;
-        if self.next().is_some() {
-            return Err(format!("the map has more rows than its height of {height}"));
+        self.lines.advance()?;
+        self.value_of("map")?;
+        // The cells are held twice until the terrain is made.
+        let no_memory = Cause::NoMemory(NoMemory { bytes: 2 * height * width });
+        let mut walls = Vec::new();
+        for done in 0..height {
+            let row = self.row(done, height, width)?;
+            walls.try_reserve(width).map_err(|_| no_memory.clone())?;
+            walls.extend(row.bytes().map(|cell| is_among(cell, BLOCKED)));
         }
-        let walls = rows.iter().flat_map(|row| row.bytes()).map(|cell| is_among(cell, BLOCKED));
+        headroom::ask_allocator(walls.len()).map_err(|_| no_memory)?;
+        if self.lines.advance()? {
+            return Err(Cause::Scenario(format!("the map has more rows than its height of {height}")));
+        }
         Terrain::from_walls(problem, (height, width), walls).map_err(|_| too_large())
     }
 
-    fn row(&mut self, done: usize, height: usize, width: usize) -> Result<&'a str, String> {
-        let row = self.next().ok_or_else(|| format!("the map ends after {done} of its {height} rows"))?;
+    /// The height and the width.
+    fn size(&mut self) -> Result<(usize, usize), Cause> {
+        self.lines.advance()?;
+        if self.value_of("type").is_ok() {
+            self.lines.advance()?;
+        }
+        let starts_with_width = self.value_of("width").is_ok();
+        let first = self.side(if starts_with_width { "width" } else { "height" })?;
+        self.lines.advance()?;
+        let second = self.side(if starts_with_width { "height" } else { "width" })?;
+        Ok(if starts_with_width { (second, first) } else { (first, second) })
+    }
+
+    fn row(&mut self, done: usize, height: usize, width: usize) -> Result<&str, Cause> {
+        if !self.lines.advance()? {
+            return Err(Cause::Scenario(format!("the map ends after {done} of its {height} rows")));
+        }
+        let row = &self.lines.current;
         let length = row.chars().count();
         if length != width {
-            return Err(format!("the row has {length} cells, but the width is {width}"));
+            return Err(Cause::Scenario(format!("the row has {length} cells, but the width is {width}")));
         }
         let is_known = |cell: u8| is_among(cell, FLOOR) | is_among(cell, BLOCKED);
-        match row.bytes().position(|cell| !is_known(cell)) {
-            Some(at) => Err(format!(
-                "unknown terrain {:?} in column {}",
-                row[at..].chars().next().unwrap_or_default(),
-                at + 1
-            )),
-            None => Ok(row),
+        if let Some(at) = row.bytes().position(|cell| !is_known(cell)) {
+            let cell = row[at..].chars().next().unwrap_or_default();
+            return Err(Cause::Scenario(format!("unknown terrain {cell:?} in column {}", at + 1)));
+        }
+        Ok(row)
+    }
+
+    fn side(&self, name: &str) -> Result<usize, Cause> {
+        let value = self.value_of(name)?;
+        let side = value.parse().ok().filter(|&side| side > 0);
+        side.ok_or_else(|| Cause::Scenario(format!("the {name} must be a positive number, not {value:?}")))
+    }
+
+    /// What follows `name` on the current line.
+    fn value_of(&self, name: &str) -> Result<&str, Cause> {
+        match self.lines.current.split_at_checked(name.len()) {
+            Some((word, value)) if word.eq_ignore_ascii_case(name) => Ok(value.trim()),
+            _ => Err(Cause::Scenario(format!("expected the `{name}` line of a Moving AI map"))),
         }
     }
-
-    fn side(&mut self, name: &str) -> Result<usize, String> {
-        let value = self.header(name)?;
-        let side = value.parse().ok().filter(|&side| side > 0);
-        side.ok_or_else(|| format!("the {name} must be a positive number, not {value:?}"))
-    }
-
-    /// What follows `name` on the next line.
-    fn header(&mut self, name: &str) -> Result<&'a str, String> {
-        let value = self.next().and_then(|line| after(name, line));
-        value.ok_or_else(|| format!("expected the `{name}` line of a Moving AI map"))
-    }
-
-    fn is_at(&mut self, name: &str) -> bool {
-        self.lines.peek().is_some_and(|(.., line)| after(name, line).is_some())
-    }
-
-    fn next(&mut self) -> Option<&'a str> {
-        let next = self.lines.next();
-        self.line = next.map_or(self.lines_passed, |(line, ..)| line);
-        self.lines_passed = self.line + 1;
-        next.map(|(.., text)| text)
-    }
-}
-
-fn after<'a>(name: &str, line: &'a str) -> Option<&'a str> {
-    let (word, value) = line.split_at_checked(name.len())?;
-    word.eq_ignore_ascii_case(name).then(|| value.trim())
 }
 
 /// This has no branches, since a map's cells follow no pattern.
 fn is_among(cell: u8, kinds: &[u8]) -> bool {
     kinds.iter().fold(false, |found, &kind| found | (kind == cell))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_is_parsed_once_and_kept_while_the_files_go_on_naming_it() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "height 1\nwidth 2\nmap\n..\n").unwrap();
+        let mut maps = MapCache::default();
+        let first = maps.get(file.path(), Problem::Queen).unwrap();
+        for _ in 0..3 {
+            assert!(Arc::ptr_eq(&first, &maps.get(file.path(), Problem::Queen).unwrap()));
+            maps.start_file();
+        }
+        maps.start_file();
+        assert_eq!(Arc::strong_count(&first), 1);
+    }
 }

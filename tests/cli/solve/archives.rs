@@ -15,7 +15,7 @@ fn frame(text: &[u8]) -> Vec<u8> {
     encoder.compress(text).unwrap()
 }
 
-fn skippable(magic: u32, payload: &[u8]) -> Vec<u8> {
+pub fn skippable(magic: u32, payload: &[u8]) -> Vec<u8> {
     [&magic.to_le_bytes(), &(payload.len() as u32).to_le_bytes(), payload].concat()
 }
 
@@ -116,8 +116,9 @@ fn frames_on_both_sides_of_the_largest_size_are_read() {
         assert_eq!(case.len(), length);
         let lying = [frame(CLEAN.as_bytes()), frame(case.as_bytes()), seek_table(&[[1, 1]])].concat();
         let ran = Workbench::with("data", lying).run("solve data");
-        // Only a table whose frames the workers have unpacked is checked.
-        assert_eq!((ran.status, ran.out), (if length == 40 << 20 { 2 } else { 0 }, format!("{ANSWERS}1\n")));
+        // Only a worker knows where in the file a table lies.
+        assert_eq!(ran.err.contains("(at byte"), length == 40 << 20);
+        assert_eq!(ran.refused("its seek table gives frame 1 1 bytes packed"), format!("{ANSWERS}1\n"));
     }
 }
 
@@ -166,4 +167,64 @@ fn a_generated_archive_can_be_read_from_any_frame() {
     assert_eq!(decoder.seek_table().num_frames(), 5);
     decoder.set_offset(plain.len() as u64 - 1000).unwrap();
     assert!(std::io::read_to_string(decoder).unwrap() == plain[plain.len() - 1000..]);
+}
+
+#[test]
+fn bgzf_without_its_last_block_gets_a_warning_on_every_route() {
+    const WARNING: &str = "BGZF's end-of-file block is missing, so the file may be cut off";
+    let two_blocks = include_bytes!("../../fixtures/no-eof.bgzf.gz");
+    let one_block = &two_blocks[..two_blocks.len() / 2];
+    let end = bgzf(&[]);
+    let archives: [(&[&[u8]], usize); 5] = [
+        (&[two_blocks], 2),
+        (&[one_block], 1),
+        (&[two_blocks, b"\n"], 2),
+        (&[one_block, &end, one_block], 2),
+        (&[&gzip(b"1 2\nSF\n"), one_block], 2),
+    ];
+    for (members, cases) in archives {
+        for (ending, is_whole) in [(&[][..], false), (&end, true)] {
+            let archive = [&members.concat(), ending].concat();
+            let bench = Workbench::with("data/1.gz", &archive);
+            bench.write("data/2", "0\n");
+            let solved =
+                ["solve data/1.gz", "solve data", "solve data/1.gz --io read"].map(|it| bench.run(it));
+            for ran in solved.into_iter().chain([bench.pipe("solve", &archive)]) {
+                assert_eq!(ran.err.matches(WARNING).count(), usize::from(!is_whole), "{}", ran.err);
+                assert_eq!(ran.err.starts_with("warning: "), !is_whole);
+                assert_eq!(ran.good(), "1\n".repeat(cases));
+            }
+        }
+    }
+    let cut_in_a_case = bgzf(&[b"1 2\nSF\n", b"2 2\nS.\n"]);
+    let ran = Workbench::with("data", &cut_in_a_case[..cut_in_a_case.len() - end.len()]).run("solve data");
+    assert!(ran.err.contains(WARNING), "{}", ran.err);
+    ran.refused("too few rows");
+
+    let bench = Workbench::with("data/1.gz", two_blocks);
+    let scenarios = bgzf(&[b"version 1\n0 m.map 2 1 0 0 1 0 1\n"]);
+    bench.write("a.scen.gz", &scenarios[..scenarios.len() - end.len()]);
+    bench.write("m.map", "height 1\nwidth 2\nmap\n..\n");
+    for arguments in
+        ["verify data", "verify data/1.gz", "show data/1.gz --case 3", "solve a.scen.gz", "convert a.scen.gz"]
+    {
+        assert!(bench.run(arguments).err.contains(WARNING), "{arguments}");
+    }
+}
+
+#[test]
+fn a_frame_that_needs_a_dictionary_is_not_called_damaged() {
+    // The header names dictionary 7, and one raw block follows.
+    let needy = b"\x28\xb5\x2f\xfd\x01\x58\x07\x39\0\x001 2\nSF\n";
+    let sound = frame(CLEAN.as_bytes());
+    let listed = [&needy[..], &seek_table(&[[needy.len(), 7]])].concat();
+    for archive in [needy.to_vec(), [&sound[..], needy].concat(), listed] {
+        let bench = Workbench::with("data", &archive);
+        for ran in [bench.run("solve data"), bench.pipe("solve", &archive)] {
+            assert!(!ran.err.contains("damaged"), "{}", ran.err);
+            ran.refused(
+                "needs the dictionary that it was made with; use a pipe: zstd -dc -D DICTIONARY FILE",
+            );
+        }
+    }
 }

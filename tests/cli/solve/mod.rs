@@ -1,11 +1,14 @@
 //! `solve` and `merge`, through the command line.
 
 mod archives;
+mod checksums;
 mod endings;
 mod faults;
 mod fields;
 mod folders;
 mod limits;
+mod memory;
+mod other_formats;
 mod output;
 mod resume;
 mod scenarios;

@@ -44,6 +44,35 @@ fn only_a_whole_run_replaces_the_output() {
 }
 
 #[test]
+fn a_name_that_no_file_can_have_is_refused_before_any_work() {
+    // The broken case would be reported first if the work came first.
+    let bench = Workbench::with("data", "1 1\n?\n");
+    for out in ["missing/", "missing/.", "missing/..", "data/", "data/out", ".", &"n".repeat(300)] {
+        for verb in ["generate maze-small", "solve data", "solve data --resume", "merge data"] {
+            bench.refuses(&format!("{verb} -o {out}"), &format!("cannot write {out}: "));
+            assert_eq!(bench.files(), ["data"]);
+        }
+    }
+}
+
+#[test]
+fn a_name_that_suggests_another_format_gets_a_note() {
+    let bench = Workbench::with("data", CLEAN);
+    bench.output("solve data --shard 0/1 -o part");
+    for verb in ["solve data", "solve data --resume", "merge part"] {
+        for (out, format) in [("answers.csv", "csv"), ("answers.JSON", "jsonl"), ("answers.ndjson", "jsonl")]
+        {
+            let note = bench.run(&format!("{verb} -o {out}")).err;
+            assert!(note.starts_with("note: ") && note.contains(&format!("`--format {format}`")), "{note}");
+            assert_eq!(bench.read(out), ANSWERS);
+        }
+        assert!(bench.run(&format!("{verb} -o answers.csv.gz")).err.contains("`--format csv`"));
+        assert_eq!(bench.run(&format!("{verb} -o answers.txt")).err, "");
+    }
+    assert_eq!(bench.run("solve data -o answers.csv --format plain").err, "");
+}
+
+#[test]
 fn an_output_that_is_also_an_input_is_refused() {
     let bench = Workbench::with("data", CLEAN);
     std::fs::hard_link(bench.path("data"), bench.path("twin")).unwrap();

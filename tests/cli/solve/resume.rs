@@ -1,11 +1,13 @@
 //! `solve --resume`: a run that is killed at any moment ends with the bytes of an unbroken one.
 
+use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 
 use gridrush_engines::family::CaseRng;
 use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::{CLEAN, Workbench, gzip, seekable};
+use super::{CLEAN, Ran, Workbench, gzip, seekable};
 
 /// The cases that the progress file counts as done.
 fn saved_cases(bench: &Workbench, out: &str) -> Option<u64> {
@@ -63,7 +65,10 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_bytes_of_an_unbroken_one()
             status == whole.status && bytes(out) == bytes(&format!("whole-{out}")),
             "{arguments}, after {kills} kills"
         );
-        assert!(!bench.files().iter().any(|name| name.ends_with(".partial") || name.ends_with(".progress")));
+        let is_litter = |name: &String| {
+            name.ends_with(".partial") || name.ends_with(".progress") || name.starts_with('.')
+        };
+        assert!(!bench.files().iter().any(is_litter), "{:?}", bench.files());
         all_kills += kills;
     }
     assert!(all_kills > 0);
@@ -117,10 +122,59 @@ fn progress_that_cannot_be_trusted_is_refused() {
     assert_eq!(bench.read("mine.partial"), "precious");
     bench.pipe("solve --resume -o new", CLEAN.as_bytes()).refused("save it as a file");
     bench.refuses("solve data --resume", "--output");
+}
 
-    let held = std::fs::File::open(bench.path("out.partial")).unwrap();
-    held.lock().unwrap();
-    bench.refuses("solve data --resume -o out", "another run is writing out");
+#[test]
+fn a_second_run_is_locked_out_by_a_file_that_holds_no_answers() {
+    // A run that has many errors to print waits until they are read.
+    let bench = Workbench::with("data", "1 1\n?\n".repeat(5000));
+    let arguments = "solve data --keep-going --resume -o out";
+    let mut first = bench.spawn(arguments);
+    first.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    for _ in 0..2 {
+        bench.refuses(arguments, "another run is writing out");
+    }
+    std::fs::File::open(bench.path("out.partial")).unwrap().try_lock().unwrap();
+    Ran::from(first.wait_with_output().unwrap()).refused("case 5000");
+    assert_eq!((bench.read("out"), bench.files().len()), ("error\n".repeat(5000), 2));
+}
+
+#[test]
+fn a_run_removes_the_temporary_files_of_its_own_killed_attempts_and_no_others() {
+    let bench = Workbench::with("data", CLEAN);
+    let [own, other] =
+        ["out.gz", "other.gz"].map(|out| format!(".gridrush-{:016x}-a1B2c3", xxh3_64(out.as_bytes())));
+    for name in [&own, &other, ".gridrush-a1B2c3", "out.gz.lock.progress", "out.gz.next.progress"] {
+        bench.write(name, "left behind");
+    }
+    bench.output("solve data --resume -o out.gz");
+    let mut kept = [&other, ".gridrush-a1B2c3", "data", "out.gz"];
+    kept.sort();
+    assert_eq!(bench.files(), kept);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_killed_while_it_compresses_leaves_nothing_in_the_end() {
+    let bench = Workbench::with("data", format!("1 50000\n0{}1\n", ".".repeat(49_998)).repeat(8));
+    let arguments = "solve data --paths --resume -o out.gz";
+    let is_compressing = || {
+        let has_bytes = |name: &String| bench.path(name).metadata().is_ok_and(|file| file.len() > 0);
+        bench.files().iter().any(|name| name.starts_with(".gridrush-") && has_bytes(name))
+    };
+    // A run may end before the kill arrives.
+    let was_caught = (0..20).any(|_| {
+        let mut run = bench.spawn(arguments);
+        while !is_compressing() && run.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        _ = run.kill();
+        run.wait().unwrap();
+        is_compressing()
+    });
+    assert!(was_caught);
+    bench.output(arguments);
+    assert_eq!(bench.files(), ["data", "out.gz"]);
 }
 
 #[test]

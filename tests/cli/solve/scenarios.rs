@@ -115,3 +115,65 @@ fn verify_and_show_count_the_scenarios_as_solve_does() {
         roxmltree::Document::parse(&bench.read("case.svg")).unwrap();
     }
 }
+
+#[test]
+fn a_line_that_starts_like_a_header_does_not_make_it_a_file_of_cases() {
+    const LINE: &str = "0\t2x2.map\t2\t2\t0\t0\t1\t1\t1.41421356\n";
+    let bench = Workbench::with("2x2.map", "height 2\nwidth 2\nmap\n..\n..\n");
+    // The first 64 KiB end at each of these places in a line.
+    for cut in 2..6 {
+        let padding = ((64 << 10) - cut - "version 1\n".len()) % LINE.len();
+        bench.write("a.scen", format!("version 1{}\n{}", " ".repeat(padding), LINE.repeat(2100)));
+        assert_eq!(bench.output("solve a.scen"), "1\n".repeat(2100));
+    }
+    bench.write("a.scen", format!("version 1\n0\t2\n{LINE}0\t2"));
+    assert_eq!(
+        bench.run("solve a.scen --keep-going").refused("a.scen:4: case 3: expected nine"),
+        "error\n1\nerror\n"
+    );
+}
+
+/// Each line reaches its map by another path, and so counts as another map. Comparing each path with all earlier ones would take 800
+/// million comparisons.
+#[test]
+fn every_line_may_name_another_map() {
+    const FOLDERS: usize = 200;
+    let bench = Workbench::new();
+    let mut lines = String::from("version 1\n");
+    for last in 0..FOLDERS {
+        bench
+            .write(&format!("{last}/m.map"), format!("height 1\nwidth 3\nmap\n{}", ["...", ".@."][last % 2]));
+    }
+    for map in 0..FOLDERS * FOLDERS {
+        writeln!(lines, "0 {}/../{}/m.map 3 1 0 0 2 0 2", map / FOLDERS, map % FOLDERS).unwrap();
+    }
+    bench.write("a.scen", lines);
+    assert!(bench.output("solve a.scen") == "1\n-1\n".repeat(FOLDERS * FOLDERS / 2));
+}
+
+#[test]
+fn the_answers_before_a_broken_map_are_written() {
+    let bench = yard();
+    bench.write("broken.map", YARD.replace("TT", "T"));
+    bench.write(
+        "b.scen",
+        "version 1\n0 yard.map 4 3 0 0 1 0 0\n?\n0 broken.map 4 3 0 0 1 0 0\n0 yard.map 4 3 0 0 1 0 0\n",
+    );
+    assert_eq!(
+        bench.run("solve b.scen --keep-going").refused("broken.map:6: the row has 3 cells"),
+        "1\nerror\n"
+    );
+}
+
+#[test]
+fn broken_lines_keep_their_numbers_across_units_and_shards() {
+    let bench = yard();
+    let lines = format!("{}0 yard.map 4 3 0 0 1 0 0\r\n", "?\r\n".repeat(300)).repeat(3);
+    bench.write("b.scen", format!("version 1\r\n{lines}"));
+    let whole = bench.run("solve b.scen --keep-going --threads 3");
+    let shards =
+        (0..4).map(|shard| bench.run(&format!("solve b.scen --keep-going --shard {shard}/4 -o {shard}")).err);
+    assert!(shards.collect::<String>() == whole.err);
+    assert_eq!(bench.run("merge 0 1 2 3").out, whole.out);
+    assert_eq!(whole.refused("b.scen:903: case 902: "), format!("{}1\n", "error\n".repeat(300)).repeat(3));
+}

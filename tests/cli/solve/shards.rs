@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{CLEAN, Ran, Workbench, gzip, seeded, seekable, utf16};
+use super::{CLEAN, Ran, Workbench, gzip, seeded, seekable, utf16, zstd};
 use crate::datasets::{damaged_dataset, dataset};
 
 /// Solves every shard of `data`, and gives the parts' names, last first.
@@ -94,7 +94,7 @@ fn a_shard_holds_an_archive_to_its_seek_table() {
     archive[unpacked_size] += 1;
     Workbench::with("data", archive)
         .run("solve data --shard 0/1")
-        .refused("its seek table gives a frame 51 bytes unpacked");
+        .refused("its seek table gives frame 7 51 bytes unpacked");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn merge_names_what_is_wrong_and_the_shards_to_run_again() {
     bench.write("cut", &whole[..whole.len() - 3]);
     bench.write("stub", &whole[..30]);
     bench.write("edited", whole.replace("queen 3 3 3", "queen 3 3 4"));
-    bench.write("future", whole.replace(r#""version":1"#, r#""version":3"#));
+    bench.write("future", whole.replace(r#""version":1"#, r#""version":4"#));
     bench.write("other", CLEAN.repeat(5).replace("SXF", "S.F"));
     bench.run("solve other --shard 1/5 -o foreign").good();
     bench.run("solve data --shard 1/6 -o sixth").good();
@@ -164,6 +164,11 @@ fn what_cannot_be_split_is_refused_with_the_remedy() {
             .run("solve data --shard 0/2")
             .refused("save the dataset as a plain UTF-8 file");
     }
+    for (bytes, format) in [(zstd(CLEAN.as_bytes()), "zstd"), (gzip(CLEAN.as_bytes()), "gzip")] {
+        let ran = Workbench::with("data", bytes).run("solve data --shard 0/2");
+        assert!(ran.err.contains("but a seekable zstd file with frames of up to 40 MiB can"), "{}", ran.err);
+        ran.refused(&format!("make it seekable: {format} -dc FILE | zeekstd -o"));
+    }
     let bench = Workbench::with("data", CLEAN);
     bench.pipe("solve --shard 0/2", CLEAN.as_bytes()).refused("a pipe or device cannot be mapped or split");
     bench.run("solve data --shard 2/2").refused("from 0 to N-1");
@@ -186,4 +191,44 @@ fn parts_of_version_2_still_merge() {
         bench.run("merge 1 0").refused("went on after 1 fault"),
         include_str!("../../fixtures/part-v2.csv")
     );
+}
+
+#[test]
+fn parts_of_version_3_still_merge() {
+    let bench = Workbench::with("0", include_str!("../../fixtures/part-v3-0.part"));
+    bench.write("1", include_str!("../../fixtures/part-v3-1.part"));
+    let expected = "case,problem,rows,cols,moves,path\n1,queen,1,3,1,\"[[0,0],[0,2]]\"\n2,maze,1,2,1,\"[[0,0],[0,1]]\"\n";
+    assert_eq!(bench.output("merge 1 0"), expected);
+}
+
+#[test]
+fn parts_of_two_engines_are_joined_only_if_the_engine_cannot_show() {
+    let bench = Workbench::with("data", CLEAN.repeat(5));
+    for (options, shows) in [("--paths", true), ("--with ends", true), ("--with file", false), ("", false)] {
+        let parts = solve_shards(&bench, 3, options);
+        bench.output(&format!("solve data --shard 1/3 -o 1.part --engine textbook {options}"));
+        if shows {
+            bench.refuses(
+                &format!("merge {parts}"),
+                "1.part: a foreign part: it has another engine than the others",
+            );
+        } else {
+            assert_eq!(
+                bench.output(&format!("merge {parts}")),
+                bench.output(&format!("solve data {options}"))
+            );
+        }
+    }
+}
+
+#[test]
+fn an_older_part_that_names_no_engine_is_joined_with_a_warning() {
+    let bench = Workbench::with("data", "1 3\nS.F\n1 2\n01\n");
+    bench.write("old", include_str!("../../fixtures/part-v1-0-of-3.part"));
+    solve_shards(&bench, 3, "--paths");
+    let ran = bench.run("merge old 1.part 2.part");
+    assert!(ran.err.contains("name no engine"), "{}", ran.err);
+    assert_eq!(ran.good(), bench.output("solve data --paths"));
+    bench.output("solve data --shard 2/3 -o 2.part --paths --engine textbook");
+    bench.refuses("merge old 1.part 2.part", "2.part: a foreign part: it has another engine");
 }

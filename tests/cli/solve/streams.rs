@@ -72,3 +72,15 @@ fn a_file_truncated_during_the_run_is_reported() {
         ran.refused("truncated while it was being read");
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_fault_that_was_reported() {
+    let bench = Workbench::with("data", format!("1 1\n?\n{}", "1 2\nSF\n".repeat(100_000)));
+    bench.run("solve data --keep-going --shard 0/1 -o part").refused("stray");
+    for arguments in ["solve data --keep-going", "solve data --keep-going --shard 0/1", "merge part"] {
+        let mut child = bench.spawn(arguments);
+        child.stdout.take().unwrap().read_exact(&mut [0; 2]).unwrap();
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert!(ran.status == 2 && ran.err.matches("error: ").count() == 1, "{arguments}: {}", ran.err);
+    }
+}

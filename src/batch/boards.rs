@@ -1,0 +1,137 @@
+//! Solves one case of a text: finds its problem, runs the engine, and records the answer.
+
+use std::time::Instant;
+
+use gridrush_engines::{Descriptor, Grid, PROBLEMS, Problem, Recogniser, Refusal, Scratch, Tile};
+
+use super::answer::{Details, Timing};
+use super::options::Options;
+use super::result::UnitResult;
+use super::room::Room;
+use crate::input::{Declined, Event, recognise};
+
+/// So much of a segment's boards, and of any one, is searched for a character that hints at other rules.
+const GLANCE: usize = 16 << 10;
+const GLANCE_AT_BOARD: usize = 4 << 10;
+
+pub struct BoardSolver<'a> {
+    options: &'a Options,
+    recogniser: Recogniser,
+    end_spellings: [EndSpellings; PROBLEMS.len()],
+    /// How much of this segment may still be searched for a character that hints at other rules.
+    glance: usize,
+}
+
+/// The characters that mark a problem's start and its goal.
+#[derive(Clone, Copy)]
+struct EndSpellings {
+    start: [u8; 2],
+    goal: [u8; 2],
+}
+
+impl<'a> BoardSolver<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        let end_spellings = PROBLEMS.map(|problem| EndSpellings {
+            start: problem.spellings_of(Tile::Start),
+            goal: problem.spellings_of(Tile::Goal),
+        });
+        Self { options, recogniser: Recogniser::new(options.problem), end_spellings, glance: 0 }
+    }
+
+    pub fn start_segment(&mut self) {
+        self.glance = if self.options.problem.is_none() { GLANCE } else { 0 };
+    }
+
+    #[inline]
+    pub fn solve(
+        &mut self,
+        grid: Grid<'_>,
+        room: &mut Room<'_>,
+        result: &mut UnitResult,
+    ) -> Result<(), Declined> {
+        let Self { options, recogniser, end_spellings, .. } = self;
+        let problem = recognise(
+            recogniser,
+            grid,
+            #[inline(always)]
+            |problem| {
+                let moves = room.with_scratch(
+                    problem,
+                    grid,
+                    #[inline(always)]
+                    |scratch| match options.paths || options.timings || options.ends {
+                        false => Ok(scratch.prepare(problem, grid)?.solve()),
+                        true => solve_in_detail(
+                            problem,
+                            grid,
+                            end_spellings[problem as usize],
+                            scratch,
+                            options,
+                            result,
+                        ),
+                    },
+                )??;
+                result.push_answer(problem, grid, moves);
+                Ok(problem)
+            },
+        )?;
+        if self.glance > 0 {
+            self.glance_at(problem, grid, result);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn glance_at(&mut self, problem: Problem, grid: Grid<'_>, result: &mut UnitResult) {
+        let cells = &grid.span()[..grid.span().len().min(GLANCE_AT_BOARD)];
+        self.glance = self.glance.saturating_sub(cells.len());
+        if let Some((byte, remark)) = Descriptor::of(problem).mistakable
+            && memchr::memchr(byte, cells).is_some()
+        {
+            result.push_event(Event::Remark(remark));
+            self.glance = 0;
+        }
+    }
+}
+
+/// Solves a board, and adds the path and the details that the options ask for to `result`.
+#[inline(never)]
+fn solve_in_detail(
+    problem: Problem,
+    grid: Grid<'_>,
+    spellings: EndSpellings,
+    scratch: &mut Scratch,
+    options: &Options,
+    result: &mut UnitResult,
+) -> Result<Option<u32>, Refusal> {
+    let mut ends = [None; 2];
+    let mut has_many_goals = false;
+    if options.ends {
+        let mut goals = grid.find(spellings.goal);
+        ends = [grid.find(spellings.start).next(), goals.next()];
+        has_many_goals = goals.next().is_some();
+    }
+    let now = || options.timings.then(Instant::now);
+    let first = result.paths.len();
+    let began = now();
+    let mut loaded = began;
+    let moves = if options.paths || has_many_goals {
+        scratch.solve_with_path(problem, grid, &mut result.paths)?
+    } else {
+        let board = scratch.prepare(problem, grid)?;
+        loaded = now();
+        board.solve()
+    };
+    let timing =
+        began.zip(loaded).map(|(began, loaded)| Timing { parse: loaded - began, search: loaded.elapsed() });
+    if has_many_goals {
+        ends[1] = result.paths[first..].last().copied();
+    }
+    if !options.paths {
+        result.paths.clear();
+    }
+    if options.timings || options.ends {
+        result.details.push(Details { ends, timing: timing.unwrap_or_default() });
+    }
+    Ok(moves)
+}

@@ -1,0 +1,29 @@
+//! What `--stats` prints.
+
+use std::time::Duration;
+
+use gridrush_harness::measure::Resident;
+
+use crate::batch::{Summary, Workers};
+use crate::memory;
+
+pub fn stats(summary: &Summary, elapsed: Duration) -> String {
+    let Summary { cases, bytes, workers: Workers { threads, busy, serial, memory_wait }, .. } = *summary;
+    let seconds = elapsed.as_secs_f64();
+    let peak = Resident::own().map_or("not measured on this system".into(), |usage| {
+        format!("{:.1} MiB", usage.peak as f64 / f64::from(1 << 20))
+    });
+    let lines = [
+        ("cases", cases.to_string()),
+        ("bytes", bytes.to_string()),
+        ("time", format!("{seconds:.3} s")),
+        ("cases/s", format!("{:.0}", cases as f64 / seconds)),
+        ("MB/s", format!("{:.1}", bytes as f64 / 1e6 / seconds)),
+        ("peak memory", peak),
+        ("threads", threads.to_string()),
+        ("serial share", format!("{:.2}%", 100.0 * serial.div_duration_f64(busy))),
+        ("allocator", memory::in_use().name.into()),
+        ("memory wait", format!("{:.3} s", memory_wait.as_secs_f64())),
+    ];
+    lines.map(|(name, value)| format!("{name:<13}{value}")).join("\n")
+}

@@ -1,0 +1,73 @@
+//! Shows a run's progress, remarks and faults, and saves the progress of one that can be resumed.
+
+use std::io;
+
+use indicatif::ProgressBar;
+
+use super::super::tell;
+use crate::batch::{Answer, Formatter, Position, Sink};
+use crate::input::{InputError, Place, Remark};
+use crate::solve::resume::ProgressFile;
+
+/// What the user sees of a run.
+pub struct Console {
+    pub bar: ProgressBar,
+    /// How many faults have been shown.
+    pub faults: u64,
+}
+
+/// A sink whose progress, remarks and faults are shown to the user.
+pub struct Watched<'a, S> {
+    pub sink: S,
+    pub console: &'a mut Console,
+    pub saving: Option<Saving<'a>>,
+}
+
+/// Where a run that can be resumed keeps its progress.
+pub struct Saving<'a> {
+    pub file: &'a mut ProgressFile,
+    /// The number of sources. The end of the last one is always saved.
+    pub sources: usize,
+}
+
+impl<S: Sink> Sink for Watched<'_, S> {
+    #[inline]
+    fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
+        self.sink.answer(answer)
+    }
+
+    fn formatter(&self) -> Option<Box<dyn Formatter>> {
+        self.sink.formatter()
+    }
+
+    fn text(&mut self, text: &[u8]) -> io::Result<()> {
+        self.sink.text(text)
+    }
+
+    fn fault(&mut self, error: &InputError, replaces: Option<Place>) -> io::Result<()> {
+        self.console.faults += 1;
+        self.console.bar.suspend(|| tell(format_args!("error: {error}")));
+        self.sink.fault(error, replaces)
+    }
+
+    fn reach(&mut self, position: &Position) -> io::Result<()> {
+        match &mut self.saving {
+            Some(Saving { file, sources }) if file.is_due() || position.source == *sources => {
+                self.sink.flush().and_then(|()| file.note(*position, self.console.bar.position()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn remark(&mut self, remark: &Remark) {
+        self.console.bar.suspend(|| tell(remark));
+    }
+
+    fn advance(&mut self, bytes: u64) {
+        self.console.bar.inc(bytes);
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}

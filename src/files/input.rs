@@ -1,0 +1,100 @@
+//! One file that a verb reads.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::Error;
+use crate::input::{
+    Seekable, SharedText, Source, Span, Wrapping, is_scenario_file, length_of, named_maps, unmappable,
+};
+
+/// A file that exists, or standard input.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub path: PathBuf,
+    /// This is `None` for a pipe or a device.
+    pub length: Option<u64>,
+    pub modified: Option<SystemTime>,
+}
+
+impl Input {
+    pub fn at(path: PathBuf) -> Result<Self, Error> {
+        let look = || match path == Path::new("-") {
+            true => Ok((source_of(&path).length()?, None)),
+            false => {
+                path.metadata().and_then(|metadata| Ok((length_of(&metadata)?, metadata.modified().ok())))
+            }
+        };
+        match look() {
+            Ok((length, modified)) => Ok(Self { path, length, modified }),
+            Err(source) => Err(Error::Open { file: source_of(&path).name, source }),
+        }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    /// Its name as it stands in the output.
+    pub fn name(&self) -> String {
+        if self.is_stdin() { "<stdin>".into() } else { self.path.to_string_lossy().into() }
+    }
+
+    pub fn source(&self, span: Span) -> Source {
+        let mut source = if self.is_stdin() {
+            source_of(&self.path)
+        } else {
+            Source::file_of_length(&self.path, self.length)
+        };
+        source.span = span;
+        source
+    }
+
+    /// Runs `read` on the file, and leaves standard input where it was.
+    pub fn peek<T>(&self, read: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, Error> {
+        let peek = || {
+            self.length.ok_or_else(|| unmappable("a pipe or device"))?;
+            let mut file = if self.is_stdin() { stdin_file()? } else { File::open(&self.path)? };
+            let position = file.stream_position()?;
+            let result = read(&mut file);
+            file.seek(io::SeekFrom::Start(position)).and(result)
+        };
+        peek().map_err(|source| Error::Open { file: source_of(&self.path).name, source })
+    }
+
+    /// Whether it can be read by ranges of bytes.
+    pub fn is_splittable(&self) -> Result<bool, Error> {
+        self.peek(|file| {
+            let mut head = Vec::new();
+            file.take(4).read_to_end(&mut head)?;
+            Ok(Wrapping::of(&head).is_none() || Seekable::open(file.try_clone()?).is_some())
+        })
+    }
+
+    /// The maps that its scenarios lie on, as far as they can be found.
+    pub fn maps(&self) -> Vec<Self> {
+        let maps = if is_scenario_file(&self.path) { named_maps(&self.path) } else { Vec::new() };
+        maps.into_iter().filter_map(|path| Self::at(path).ok()).collect()
+    }
+}
+
+/// A file, or standard input for `-`.
+pub fn source_of(argument: &Path) -> Source {
+    if argument == Path::new("-") { Source::handle("<stdin>", stdin_file) } else { Source::file(argument) }
+}
+
+/// Maps a regular file, if it holds cases as plain text.
+pub fn map_plain(path: &Path) -> Option<SharedText> {
+    let file = (path.is_file() && !is_scenario_file(path)).then(|| File::open(path))?;
+    file.and_then(SharedText::map).ok().filter(|text| Wrapping::of(text).is_none())
+}
+
+fn stdin_file() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    handle.map(File::from)
+}

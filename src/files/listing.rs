@@ -1,0 +1,132 @@
+//! The files that a command line names: its arguments, with each folder replaced by the datasets under it.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::input::Input;
+use crate::Error;
+use crate::input::printable_name;
+
+/// The extensions of a judge's answer files, in the order in which they are looked for.
+pub const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "answers"];
+/// Those of the maps that scenarios name, and of what `solve --resume` keeps.
+const OTHER_EXTENSIONS: [&str; 3] = ["map", "partial", "progress"];
+
+/// So many files are worth looking up on all cores.
+const MANY_FILES: usize = 1000;
+
+/// Fails on anything that is missing, before work is spent. `note` hears of what is left out against expectation.
+pub fn list(arguments: &[PathBuf], mut note: impl FnMut(String)) -> Result<Vec<Input>, Error> {
+    let mut inputs = Vec::new();
+    for argument in arguments {
+        match Input::at(argument.clone()) {
+            Err(Error::Open { source, .. }) if source.kind() == io::ErrorKind::IsADirectory => {
+                let paths = datasets_under(argument, &mut note)?;
+                let found: Vec<_> = match (paths.len() >= MANY_FILES).then(crate::threads::pool) {
+                    Some(Ok(pool)) => pool.install(|| paths.into_par_iter().map(Input::at).collect()),
+                    _ => paths.into_iter().map(Input::at).collect(),
+                };
+                found.into_iter().try_for_each(|input| input.map(|input| inputs.push(input)))?;
+            }
+            input => inputs.push(input?),
+        }
+    }
+    Ok(inputs)
+}
+
+fn datasets_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<PathBuf>, Error> {
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|it| !is_hidden(it.file_name()))
+    {
+        let entry = match entry {
+            // An editor's lock is a hidden link that leads nowhere.
+            Err(error)
+                if error.path().and_then(Path::file_name).is_some_and(is_hidden) && error.depth() > 0 =>
+            {
+                continue;
+            }
+            entry => entry.map_err(|error| Error::Open {
+                file: printable_name(error.path().unwrap_or(folder)),
+                source: error
+                    .into_io_error()
+                    .unwrap_or_else(|| io::Error::other("it is a link to a folder that holds it")),
+            })?,
+        };
+        let path = entry.path();
+        let is = |part: Option<&OsStr>, name: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(name));
+        let unpacked = if ["gz", "zst"].iter().any(|it| is(path.extension(), it)) {
+            Path::new(path.file_stem().unwrap_or_default())
+        } else {
+            path
+        };
+        if entry.file_type().is_dir()
+            || ANSWER_EXTENSIONS.iter().chain(&OTHER_EXTENSIONS).any(|it| is(unpacked.extension(), it))
+        {
+            continue;
+        } else if !entry.file_type().is_file() {
+            note(format!("left out {}, which is no regular file", printable_name(path)));
+        } else if is(path.file_stem(), "readme") {
+            note(format!("left out {}; name it to have it read", printable_name(path)));
+        } else {
+            paths.push(entry.into_path());
+        }
+    }
+    if paths.is_empty() {
+        let source = io::Error::new(io::ErrorKind::NotFound, "this folder holds no dataset");
+        return Err(Error::Open { file: printable_name(folder), source });
+    }
+    paths.sort_by_cached_key(|path| natural_key(path.as_os_str().as_encoded_bytes()));
+    Ok(paths)
+}
+
+/// Bytes whose order is that of the paths folder by folder, with runs of digits compared as numbers.
+fn natural_key(path: &[u8]) -> Vec<u8> {
+    let mut key = Vec::with_capacity(2 * path.len() + 8);
+    for run in path.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            // No name is longer than 255 bytes.
+            key.extend([b'0', digits.len() as u8].iter().chain(digits));
+        } else {
+            key.extend(run.iter().map(|&byte| if std::path::is_separator(byte.into()) { 1 } else { byte }));
+        }
+    }
+    // The path itself settles the order of `01` and `1`.
+    key.extend([0].iter().chain(path));
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_compared_by_value_and_a_folder_stays_together() {
+        let sorted = [
+            "01.in",
+            "1.in",
+            "2.in",
+            "10.in",
+            "99999999999999999999999.in",
+            "a/2",
+            "a/10",
+            "a.in",
+            "a2b3",
+            "a2b10",
+            "a10",
+        ];
+        let mut paths = sorted;
+        paths.reverse();
+        paths.sort_by_key(|path| natural_key(path.as_bytes()));
+        assert_eq!(paths, sorted);
+    }
+}

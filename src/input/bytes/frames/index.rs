@@ -1,0 +1,72 @@
+//! Reads the seek tables at the end of a zstd file, so that each frame can be checked before any of its cases is answered.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use super::split::LARGEST_FRAME;
+use crate::input::bytes::seek_table::{
+    FOOTER_BYTES, Footer, FrameSummary, HEADER_BYTES, Listed, TABLE_MAGIC,
+};
+use crate::input::bytes::wrapping::is_filler;
+
+/// The frames that follow each other from an offset of a file. The tables are frames too.
+#[derive(Default)]
+pub struct Index {
+    pub start: u64,
+    pub frames: Vec<Listed>,
+}
+
+impl Index {
+    /// Goes back from table to table, since joined archives have one each. It stops before an archive that has no table, or a
+    /// frame that is too large for a worker. Those are checked when reading gets to their end.
+    pub fn read(file: &mut File) -> io::Result<Self> {
+        let mut index = Self { start: end_without_filler(file)?, frames: Vec::new() };
+        while let Some(archive) = Self::of_archive(file, index.start) {
+            index.start = archive.start;
+            index.frames.extend(archive.frames.into_iter().rev());
+        }
+        index.frames.reverse();
+        Ok(index)
+    }
+
+    /// The frames of the archive that has its `end` at this offset.
+    fn of_archive(file: &mut File, end: u64) -> Option<Self> {
+        let footer =
+            Footer::ending(&read_at(file, end.checked_sub(FOOTER_BYTES as u64)?, FOOTER_BYTES).ok()?)?;
+        let payload_bytes =
+            footer.payload_bytes().filter(|&bytes| bytes as usize <= LARGEST_FRAME - HEADER_BYTES)?;
+        let packed = payload_bytes + HEADER_BYTES as u32;
+        let table = read_at(file, end.checked_sub(packed.into())?, packed as usize).ok()?;
+        let payload = table.strip_prefix(&TABLE_MAGIC)?.strip_prefix(&payload_bytes.to_le_bytes())?;
+        let mut frames: Vec<Listed> = footer.entries(payload).collect();
+        frames.push(Listed {
+            number: footer.frames + 1,
+            frame: FrameSummary { packed, text: 0, checksum: None },
+        });
+        let mut start = end;
+        for Listed { frame, .. } in &frames {
+            let suits = frame.packed > 0 && frame.packed.max(frame.text) as usize <= LARGEST_FRAME;
+            start = start.checked_sub(frame.packed.into()).filter(|_| suits)?;
+        }
+        Some(Self { start, frames })
+    }
+}
+
+fn end_without_filler(file: &mut File) -> io::Result<u64> {
+    const BLOCK: u64 = 4096;
+    let mut end = file.metadata()?.len();
+    while end > 0 {
+        let start = end.saturating_sub(BLOCK);
+        match read_at(file, start, (end - start) as usize)?.iter().rposition(|&byte| !is_filler(byte)) {
+            Some(last) => return Ok(start + last as u64 + 1),
+            None => end = start,
+        }
+    }
+    Ok(0)
+}
+
+pub fn read_at(file: &mut File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
+}

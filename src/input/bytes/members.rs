@@ -1,0 +1,160 @@
+//! Unpacks an archive from the front, on one thread.
+
+use std::io::{self, BufRead, ErrorKind, Read};
+
+use flate2::bufread::GzDecoder;
+use zstd::stream::raw::{DParameter, Decoder, Operation};
+
+use super::history::History;
+use super::seek_table::FrameMeter;
+use super::wrapping::{is_filler, needs_dictionary};
+use crate::input::errors::Cause;
+use crate::memory_limit;
+
+/// Under any budget, a window may be as large as `zstd -19` makes it.
+const USUAL_WINDOW: usize = 8 << 20;
+/// Without a stated budget, it may be as large as `zstd` itself takes without a flag.
+const DEFAULT_WINDOW: usize = 128 << 20;
+const LARGEST_WINDOW_LOG: u32 = if usize::BITS == 32 { 30 } else { 31 };
+
+/// The text of gzip members and zstd frames that follow each other, in any mix and with any [filler](is_filler) between them.
+pub struct Members<R> {
+    /// This is `None` only after an error.
+    state: Option<State<R>>,
+    /// The decoder of all zstd frames, which is made for the first.
+    zstd: Option<ZstdDecoder>,
+    history: History,
+    memory: Option<usize>,
+}
+
+enum State<R> {
+    Between(R),
+    Gzip { member: Box<GzDecoder<R>>, has_text: bool },
+    Zstd(R, FrameMeter),
+}
+
+impl<R: BufRead> Members<R> {
+    /// A zstd window must fit the `memory` budget.
+    pub fn new(bytes: R, history: History, memory: Option<usize>) -> Self {
+        Self { state: Some(State::Between(bytes)), zstd: None, history, memory }
+    }
+
+    /// Gives the next state, and how much of `text` it has filled.
+    fn read_gzip(
+        &self,
+        mut member: Box<GzDecoder<R>>,
+        has_text: bool,
+        text: &mut [u8],
+    ) -> io::Result<(State<R>, usize)> {
+        let length = member.read(text)?;
+        if length > 0 {
+            return Ok((State::Gzip { member, has_text: true }, length));
+        }
+        if member
+            .header()
+            .and_then(|header| header.extra())
+            .is_some_and(|extra| extra.starts_with(b"BC\x02\0"))
+        {
+            self.history.bgzf_end.add_block(has_text);
+        }
+        Ok((State::Between(member.into_inner()), 0))
+    }
+
+    /// Gives the next state, and how much of `text` it has filled.
+    fn read_zstd(
+        &mut self,
+        mut bytes: R,
+        mut meter: FrameMeter,
+        text: &mut [u8],
+    ) -> io::Result<(State<R>, usize)> {
+        let zstd = match &mut self.zstd {
+            Some(made) => made,
+            none => none.insert(ZstdDecoder::new(self.memory)?),
+        };
+        // What the decoder holds comes first, since a pipe may have nothing more for a long time.
+        let mut status = zstd.decoder.run_on_buffers(&[], text)?;
+        if status.bytes_written == 0 && status.remaining > 0 {
+            let packed = Some(bytes.fill_buf()?)
+                .filter(|packed| !packed.is_empty())
+                .ok_or(ErrorKind::UnexpectedEof)?;
+            status = zstd.decoder.run_on_buffers(packed, text).map_err(|error| zstd.explain(error))?;
+            meter.add_packed(&packed[..status.bytes_read]);
+            bytes.consume(status.bytes_read);
+        }
+        meter.add_text(&text[..status.bytes_written]);
+        if status.remaining > 0 {
+            return Ok((State::Zstd(bytes, meter), status.bytes_written));
+        }
+        self.history.add_frame(meter.finish());
+        Ok((State::Between(bytes), status.bytes_written))
+    }
+}
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, text: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (state, length) = match self.state.take().ok_or(ErrorKind::InvalidData)? {
+                State::Between(mut bytes) => match first_byte(&mut bytes)? {
+                    None => {
+                        self.state = Some(State::Between(bytes));
+                        return Ok(0);
+                    }
+                    Some(0x1f) => {
+                        (State::Gzip { member: Box::new(GzDecoder::new(bytes)), has_text: false }, 0)
+                    }
+                    Some(0x28) => (State::Zstd(bytes, FrameMeter::default()), 0),
+                    Some(0x50..=0x5f) => {
+                        self.history.read_skippable(&mut bytes)?;
+                        (State::Between(bytes), 0)
+                    }
+                    Some(_) => return Err(io::Error::other("other bytes follow its end")),
+                },
+                State::Gzip { member, has_text } => self.read_gzip(member, has_text, text)?,
+                State::Zstd(bytes, meter) => self.read_zstd(bytes, meter, text)?,
+            };
+            self.state = Some(state);
+            if length > 0 {
+                return Ok(length);
+            }
+        }
+    }
+}
+
+struct ZstdDecoder {
+    decoder: Decoder<'static>,
+    largest_window: usize,
+}
+
+impl ZstdDecoder {
+    fn new(memory: Option<usize>) -> io::Result<Self> {
+        let largest_window =
+            memory.unwrap_or_else(|| memory_limit::default_budget().max(DEFAULT_WINDOW)).max(USUAL_WINDOW);
+        let mut decoder = Decoder::new()?;
+        decoder.set_parameter(DParameter::WindowLogMax(largest_window.ilog2().min(LARGEST_WINDOW_LOG)))?;
+        Ok(Self { decoder, largest_window })
+    }
+
+    /// Gives a [`Cause`] to the errors that do not mean damage.
+    fn explain(&self, error: io::Error) -> io::Error {
+        if needs_dictionary(&error) {
+            io::Error::other(Cause::NeedsDictionary)
+        } else if error.to_string().contains("too much memory") {
+            io::Error::other(Cause::WindowTooLarge { mebibytes: self.largest_window >> 20 })
+        } else {
+            error
+        }
+    }
+}
+
+/// Passes any filler, and looks at the byte after it.
+fn first_byte(bytes: &mut impl BufRead) -> io::Result<Option<u8>> {
+    loop {
+        let buffered = bytes.fill_buf()?;
+        let filler = buffered.iter().take_while(|&&byte| is_filler(byte)).count();
+        let first = buffered.get(filler).copied();
+        bytes.consume(filler);
+        if first.is_some() || filler == 0 {
+            return Ok(first);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Takes compression and UTF-16 off a stream of bytes.
+
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+
+use super::history::{BgzfEnd, History};
+use super::members::Members;
+use super::wrapping::{Bytes, Wrapping};
+use crate::input::errors::Cause;
+
+const BUFFER: usize = 256 << 10;
+
+/// The text of a stream.
+pub struct Unwrapped {
+    text: Bytes,
+    /// The outermost compression, if there is any.
+    archive: Option<Wrapping>,
+    bgzf_end: BgzfEnd,
+}
+
+impl Unwrapped {
+    /// Takes off the wrappings that the first bytes show. A zstd window must fit the `memory` budget.
+    pub fn open(bytes: Bytes, memory: Option<usize>) -> Result<Self, Cause> {
+        let mut stream = Self { text: bytes, archive: None, bgzf_end: BgzfEnd::default() };
+        // Twice, since an archive may hold UTF-16.
+        for _ in 0..2 {
+            let mut head = Vec::new();
+            stream.by_ref().take(4).read_to_end(&mut head).map_err(|error| stream.cause_of(error))?;
+            let wrapping = Wrapping::of(&head);
+            // A terminal goes on after an end of file, so it must not be asked again.
+            let bytes: Bytes = match head.len() {
+                4 => Box::new(Cursor::new(head).chain(stream.text)),
+                _ => Box::new(Cursor::new(head)),
+            };
+            stream.text = match wrapping {
+                None => return Ok(Self { text: bytes, ..stream }),
+                Some(Wrapping::Utf16) => from_utf16(bytes)?,
+                Some(archive) => {
+                    stream.archive.get_or_insert(archive);
+                    let history = History::with_bgzf_end(stream.bgzf_end.clone());
+                    Box::new(Members::new(BufReader::with_capacity(BUFFER, bytes), history, memory))
+                }
+            };
+        }
+        Ok(stream)
+    }
+
+    /// The text of the rest of an `archive`, whose earlier members have this `history`.
+    pub fn rest_of(archive: Wrapping, bytes: Bytes, history: History, memory: Option<usize>) -> Self {
+        let bgzf_end = history.bgzf_end.clone();
+        let members = Members::new(BufReader::with_capacity(BUFFER, bytes), history, memory);
+        Self { text: Box::new(members), archive: Some(archive), bgzf_end }
+    }
+
+    /// What an error of [`Read::read`] means.
+    pub fn cause_of(&self, error: io::Error) -> Cause {
+        error.downcast().unwrap_or_else(|error| {
+            match self.archive.map(Wrapping::name).filter(|_| error.raw_os_error().is_none()) {
+                Some(format) if error.kind() == ErrorKind::UnexpectedEof => Cause::ArchiveCutOff(format),
+                Some(format) => Cause::ArchiveDamaged { format, detail: error.to_string() },
+                None => Cause::Unreadable(error.to_string()),
+            }
+        })
+    }
+
+    pub fn is_archive(&self) -> bool {
+        self.archive.is_some()
+    }
+
+    /// Why the text may be incomplete, once it has been read to its end.
+    pub fn warning(&self) -> Option<&'static str> {
+        self.bgzf_end.warning()
+    }
+}
+
+impl Read for Unwrapped {
+    fn read(&mut self, text: &mut [u8]) -> io::Result<usize> {
+        self.text.read(text)
+    }
+}
+
+fn from_utf16(bytes: Bytes) -> Result<Bytes, Cause> {
+    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().build_with_buffer(bytes, vec![0; BUFFER]);
+    Ok(Box::new(decoder.map_err(|error| Cause::Unreadable(error.to_string()))?))
+}

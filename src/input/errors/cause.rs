@@ -1,0 +1,159 @@
+//! What can be wrong with a dataset, and the words for it.
+
+use gridrush_engines::{Descriptor, Problem};
+
+use super::foreign::Foreign;
+use super::resemblance::Resemblance;
+use crate::headroom::NoMemory;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("row {row} is too {}: it has {found} cells, and the header says {expected}",
+        if found < expected { "short" } else { "long" })]
+    RowLength { row: u64, found: u64, expected: u64 },
+    #[error(
+        "rows and columns are swapped: the header says {rows} rows of {cols} cells, and {cols} rows of {rows} follow"
+    )]
+    Swapped { rows: u64, cols: u64 },
+    #[error("too few rows: the header says {expected}, and the case ends after {found}")]
+    TooFewRows { found: u64, expected: u64 },
+    #[error("too many rows: the header says {expected}, and this is one more")]
+    TooManyRows { expected: u64 },
+    #[error(
+        "fewer cases than counted: this line promises {counted}, and {found} follow; is the file cut off?"
+    )]
+    FewerCases { counted: u64, found: u64 },
+    #[error("stray character {character}: {}", Descriptor::of(*problem).alphabet)]
+    StrayCharacter { character: String, problem: Problem },
+    /// A stray character that its problem has words of its own for.
+    #[error("{0}")]
+    Explained(String),
+    #[error("no {0}: a case needs exactly one")]
+    Missing(&'static str),
+    #[error("a second {0}: a case needs exactly one")]
+    Second(&'static str),
+    #[error("a size is zero: a case needs at least one row and one column")]
+    ZeroSize,
+    #[error("the size is too large: the limit for a {problem} case is {} cells", Descriptor::of(*problem).max_cells)]
+    TooLarge { problem: Problem },
+    #[error("a row with no header above it: a case starts with its rows and columns, such as `3 4`")]
+    RowWithoutHeader,
+    #[error("expected a header (rows and columns, such as `3 4`) or a count of cases")]
+    NotAHeader,
+    #[error("too many numbers: a header has two numbers, the rows and the columns, such as `3 4`")]
+    ManyNumbers,
+    #[error("{} archives are not read; unpack it, or use a pipe: {} FILE | gridrush solve", .0.name, .0.unpacker)]
+    Foreign(&'static Foreign),
+    #[error(transparent)]
+    Resembles(Resemblance),
+    /// What is wrong with a line of a Moving AI map or scenario file.
+    #[error("{0}")]
+    Scenario(String),
+    #[error(
+        "this looks like a binary file: datasets are text (UTF-16 needs its BOM), plain or in gzip or zstd"
+    )]
+    Binary,
+    #[error("the file is empty")]
+    Empty,
+    #[error("no case found: a case starts with its rows and columns, such as `3 4`")]
+    NoCase,
+    #[error("a line or case without end: it runs on for more than {mebibytes} MiB")]
+    Endless { mebibytes: usize },
+    #[error("the {0} archive is cut off")]
+    ArchiveCutOff(&'static str),
+    #[error("the {format} archive is damaged: {detail}")]
+    ArchiveDamaged { format: &'static str, detail: String },
+    #[error(
+        "the zstd archive's window does not fit the memory budget of {mebibytes} MiB; raise --memory, or use a pipe: \
+             zstd -dc --long=31 FILE | gridrush solve"
+    )]
+    WindowTooLarge { mebibytes: usize },
+    #[error(
+        "the zstd archive needs the dictionary that it was made with; use a pipe: \
+         zstd -dc -D DICTIONARY FILE | gridrush solve"
+    )]
+    NeedsDictionary,
+    #[error(
+        "this case may need {} MiB of memory, which the system refuses; raise the process's memory limit",
+        .0.bytes.div_ceil(1 << 20)
+    )]
+    NoMemory(NoMemory),
+    #[error("the file was truncated while it was being read")]
+    Truncated,
+    #[error("the file was changed while it was being read")]
+    Changed,
+    #[error("cannot read: {0}")]
+    Unreadable(String),
+    #[error("the `{engine}` engine takes only {takes}; `auto` takes every case")]
+    Unsuited { engine: &'static str, takes: &'static str },
+}
+
+/// What kind of fault an [`InputError`](crate::InputError) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InputErrorKind {
+    /// A row is too short or too long.
+    RowLength,
+    /// A case has too few rows or too many, or its rows and columns are swapped.
+    RowCount,
+    /// Fewer cases follow a count line than it promises.
+    CaseCount,
+    /// A character is no cell of the case's problem.
+    StrayCharacter,
+    /// A board has no start, or a queen board no finish.
+    MissingEnd,
+    /// A board has a second start, or a queen board a second finish.
+    RepeatedEnd,
+    /// A size is zero, or beyond the problem's limit.
+    Size,
+    /// A line between cases is neither a header nor a count.
+    Header,
+    /// The file holds no case.
+    NoCase,
+    /// The file is binary, is of another format such as an image, or is packed in a way that is not read.
+    Format,
+    /// An archive is cut off or damaged, or takes too much memory to unpack.
+    Archive,
+    /// A Moving AI scenario or its map is malformed or missing.
+    Scenario,
+    /// Reading failed, or the file changed meanwhile.
+    Read,
+    /// The system refuses the memory that a case may need.
+    Memory,
+}
+
+impl Cause {
+    pub(super) fn kind(&self) -> InputErrorKind {
+        match self {
+            Self::RowLength { .. } => InputErrorKind::RowLength,
+            Self::Swapped { .. } | Self::TooFewRows { .. } | Self::TooManyRows { .. } => {
+                InputErrorKind::RowCount
+            }
+            Self::FewerCases { .. } => InputErrorKind::CaseCount,
+            Self::StrayCharacter { .. } | Self::Explained(_) => InputErrorKind::StrayCharacter,
+            Self::Missing(_) => InputErrorKind::MissingEnd,
+            Self::Second(_) => InputErrorKind::RepeatedEnd,
+            Self::ZeroSize | Self::TooLarge { .. } | Self::Unsuited { .. } => InputErrorKind::Size,
+            Self::RowWithoutHeader
+            | Self::NotAHeader
+            | Self::ManyNumbers
+            | Self::Resembles(Resemblance::BareGrid) => InputErrorKind::Header,
+            Self::Empty | Self::NoCase => InputErrorKind::NoCase,
+            Self::Binary | Self::Foreign(_) | Self::Resembles(_) | Self::Endless { .. } => {
+                InputErrorKind::Format
+            }
+            Self::ArchiveCutOff(_)
+            | Self::ArchiveDamaged { .. }
+            | Self::WindowTooLarge { .. }
+            | Self::NeedsDictionary => InputErrorKind::Archive,
+            Self::NoMemory(_) => InputErrorKind::Memory,
+            Self::Scenario(_) => InputErrorKind::Scenario,
+            Self::Truncated | Self::Changed | Self::Unreadable(_) => InputErrorKind::Read,
+        }
+    }
+
+    /// Whether the rest of the file is worth reading after it.
+    pub fn is_local(&self) -> bool {
+        !matches!(self, Self::Foreign(_) | Self::Resembles(Resemblance::NumpyArchive))
+    }
+}

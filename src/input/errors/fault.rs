@@ -1,0 +1,153 @@
+//! A cause with its place, and how the two are shown.
+
+use std::fmt::{self, Write};
+
+use super::cause::{Cause, InputErrorKind};
+use super::printable::printable;
+use super::resemblance::Resemblance;
+use crate::input::line::line_start;
+
+/// A cause and its place, as far as one reader knows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// How many lines the reader had passed.
+    pub line: u64,
+    /// The column in characters, from 1.
+    pub column: usize,
+    pub cause: Cause,
+    excerpt: Excerpt,
+}
+
+impl Fault {
+    /// A fault at byte `at` of `text`. Whatever else is wrong with a line, a NUL says more.
+    pub fn new(text: &[u8], line: u64, at: usize, cause: Cause) -> Self {
+        let before = &text[line_start(text, at)..at];
+        let onwards = &text[at..text.len().min(at + 4 * Excerpt::REACH + 4)];
+        let onwards = onwards.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+        let characters =
+            before.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len());
+        let cause = if before.contains(&0) || onwards.contains(&0) { Cause::Binary } else { cause };
+        Self { line, column: characters.sum::<usize>() + 1, cause, excerpt: Excerpt::new(before, onwards) }
+    }
+
+    /// A fault of a whole line, of which only `content` is still known.
+    pub fn of_line(line: u64, content: &str, cause: Cause) -> Self {
+        Self::new(content.as_bytes(), line, 0, cause)
+    }
+
+    /// Whether this is the first fault that a file of another format would have. If it is not, the file is a dataset whose title
+    /// merely resembles that format.
+    pub fn is_explained_by(&self, resemblance: Resemblance) -> bool {
+        let is_above_first_header = self.cause.kind() == InputErrorKind::Header
+            || matches!(self.cause, Cause::Resembles(_) | Cause::NoCase);
+        match resemblance {
+            Resemblance::Image | Resemblance::NumpyArray | Resemblance::NumpyArchive => true,
+            // A Netpbm image's width and height read as a header, and its pixels as broken rows.
+            Resemblance::NetpbmImage => {
+                let line = self.excerpt.before.clone() + &self.excerpt.onwards;
+                let is_numbers = line.chars().all(|character| matches!(character, '0'..='9' | ' ' | '…'));
+                let has_escapes = line.contains('\\');
+                is_above_first_header
+                    || has_escapes
+                    || (is_numbers && !matches!(self.cause, Cause::Missing(_)))
+            }
+            _ => is_above_first_header,
+        }
+    }
+}
+
+/// The part of a line around a fault, safe to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    before: String,
+    onwards: String,
+}
+
+impl Excerpt {
+    /// How many characters are shown on each side.
+    const REACH: usize = 36;
+
+    fn new(before: &[u8], onwards: &[u8]) -> Self {
+        let before: Vec<String> =
+            printable(&before[before.len().saturating_sub(4 * Self::REACH + 4)..]).collect();
+        let onwards: Vec<String> = printable(onwards).collect();
+        let cut = |all: &[String]| if all.len() > Self::REACH { "…" } else { "" };
+        Self {
+            before: cut(&before).to_owned() + &before[before.len().saturating_sub(Self::REACH)..].concat(),
+            onwards: onwards[..onwards.len().min(Self::REACH)].concat() + cut(&onwards),
+        }
+    }
+}
+
+/// A malformed dataset. It displays as `file:line:column`, the case, the cause and the offending line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputError {
+    pub(crate) file: String,
+    pub(crate) case: Option<u64>,
+    /// The fault's line counts from the top of the file.
+    pub(crate) fault: Fault,
+}
+
+impl InputError {
+    /// A fault of the file as a whole.
+    pub(crate) fn in_file(file: String, fault: Fault) -> Self {
+        Self { file, case: None, fault }
+    }
+
+    /// What kind of fault it is.
+    ///
+    /// ```
+    /// use gridrush::{Error, InputErrorKind, Solver};
+    ///
+    /// let board = ["S..",
+    ///              ".?F"];
+    /// let Err(Error::Input(error)) = Solver::new().solve(&board) else { panic!() };
+    /// assert_eq!((error.kind(), error.line(), error.column()), (InputErrorKind::StrayCharacter, 2, 2));
+    /// ```
+    pub fn kind(&self) -> InputErrorKind {
+        self.fault.cause.kind()
+    }
+
+    /// The cause in words, without the place. They may change from one release to the next.
+    pub fn reason(&self) -> String {
+        self.fault.cause.to_string()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.fault.line + 1
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.fault.column
+    }
+
+    /// The case's number, from 1, unless the fault belongs to the file as a whole.
+    pub fn case(&self) -> Option<u64> {
+        self.case
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.fault.cause {
+            Cause::Scenario(_) => write!(f, "{}:{}: ", self.file, self.line())?,
+            _ => write!(f, "{}:{}:{}: ", self.file, self.line(), self.column())?,
+        }
+        if let Some(case) = self.case {
+            write!(f, "case {case}: ")?;
+        }
+        write!(f, "{}", self.fault.cause)?;
+        let Excerpt { before, onwards } = &self.fault.excerpt;
+        if !(before.is_empty() && onwards.is_empty()) {
+            write!(f, "\n    {before}{onwards}\n    ")?;
+            before.chars().try_for_each(|_| f.write_char(' '))?;
+            f.write_char('^')?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,15 @@
+//! Explaining errors: what can be wrong with a dataset, where, and how that is said.
+
+mod cause;
+mod fault;
+mod foreign;
+mod printable;
+mod resemblance;
+mod rules;
+
+pub use cause::{Cause, InputErrorKind};
+pub use fault::{Fault, InputError};
+pub use foreign::Foreign;
+pub use printable::printable_name;
+pub use resemblance::Resemblance;
+pub use rules::{RuleCheck, diagnose_rows};

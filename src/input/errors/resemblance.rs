@@ -1,0 +1,102 @@
+//! Files that people take for datasets, and what to do with each.
+//!
+//! A resemblance only chooses the words for an error. It never makes one, since any text may be a dataset's title.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Resemblance {
+    #[error("this looks like an image; load it as an array, and {TO_PYTHON}")]
+    Image,
+    #[error("this looks like an image (PBM, PGM or PPM); load it as an array, and {TO_PYTHON}")]
+    NetpbmImage,
+    #[error("this is a NumPy .npy file; read it with numpy.load, and {TO_PYTHON}")]
+    NumpyArray,
+    #[error("this is a NumPy .npz file; read it with numpy.load, and {TO_PYTHON}")]
+    NumpyArchive,
+    #[error("this looks like a table of numbers; load it as an array, and {TO_PYTHON}")]
+    NumberTable,
+    #[error("this is a Moving AI map, which has no starts or goals; pass its .scen file instead")]
+    MovingAiMap,
+    #[error("this looks like a Moving AI scenario file; pass it as a file whose name ends in .scen")]
+    MovingAiScenarios,
+    #[error(
+        "this looks like a grid without a header; put its rows and columns above it, such as `3 4`, or name its \
+         characters: gridrush convert FILE --walls CHARS --start CHAR --goal CHARS | gridrush solve"
+    )]
+    BareGrid,
+}
+
+const TO_PYTHON: &str = "pass the walls to gridrush.Map in the Python package";
+
+impl Resemblance {
+    /// The binary format of a file that begins with these bytes.
+    pub fn of_magic(head: &[u8]) -> Option<Self> {
+        let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
+        let images: [&[u8]; 6] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"];
+        let is_bmp = has(0, b"BM") && has(6, &[0; 4]);
+        let is_webp = has(0, b"RIFF") && has(8, b"WEBP");
+        if images.iter().any(|magic| has(0, magic)) || is_bmp || is_webp {
+            Some(Self::Image)
+        } else if has(0, b"\x93NUMPY") {
+            Some(Self::NumpyArray)
+        } else {
+            first_name_in_zip(head).filter(|name| name.ends_with(b".npy")).map(|_| Self::NumpyArchive)
+        }
+    }
+
+    /// The text format of a file that has this `line` above its first header. `next` is the line below, or is empty if that is a
+    /// header.
+    pub fn of_lines(line: &[u8], next: &[u8]) -> Option<Self> {
+        let is_side = |line| starts_with_word(line, "height") || starts_with_word(line, "width");
+        if is_netpbm_magic(line) {
+            Some(Self::NetpbmImage)
+        } else if (starts_with_word(line, "type") || is_side(line)) && is_side(next) {
+            Some(Self::MovingAiMap)
+        } else if starts_with_word(line, "version") && words(next).count() >= 9 {
+            Some(Self::MovingAiScenarios)
+        } else if count_numbers(line).is_some_and(|count| count >= 3 && count_numbers(next) == Some(count)) {
+            Some(Self::NumberTable)
+        } else {
+            are_rows_of_grid(&String::from_utf8_lossy(line), &String::from_utf8_lossy(next))
+                .then_some(Self::BareGrid)
+        }
+    }
+}
+
+/// A zip file starts with a header of 30 bytes. That holds the length of the first name, which follows it.
+fn first_name_in_zip(head: &[u8]) -> Option<&[u8]> {
+    let (header, rest) = head.split_first_chunk::<30>().filter(|_| head.starts_with(b"PK\x03\x04"))?;
+    rest.get(..u16::from_le_bytes([header[26], header[27]]).into())
+}
+
+fn is_netpbm_magic(line: &[u8]) -> bool {
+    match line {
+        [b'P', b'1'..=b'7'] => true,
+        [b'P', b'1'..=b'7', b' ' | b'\t', following, ..] => following.is_ascii_digit() || *following == b'#',
+        _ => false,
+    }
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| b" \t,;".contains(byte)).filter(|word| !word.is_empty())
+}
+
+fn starts_with_word(line: &[u8], word: &str) -> bool {
+    words(line).next().is_some_and(|first| first.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// How many numbers the line holds, if it holds nothing else.
+fn count_numbers(line: &[u8]) -> Option<usize> {
+    words(line)
+        .try_fold(0, |count, word| std::str::from_utf8(word).ok()?.parse::<f64>().ok().map(|_| count + 1))
+}
+
+/// Two rows are equally long, unless an editor has trimmed a row's spaces. They then start with the same wall.
+fn are_rows_of_grid(line: &str, next: &str) -> bool {
+    let is_wall = |character: char| !character.is_alphanumeric();
+    let is_aligned = line.chars().count() == next.chars().count()
+        || line.chars().next().is_some_and(|first| line.chars().all(is_wall) && next.starts_with(first));
+    // Prose is mostly small letters, and a grid has few of them.
+    let is_prose =
+        2 * line.chars().filter(|character| character.is_lowercase()).count() > line.chars().count();
+    is_aligned && !is_prose && line.chars().count() >= 2 && !line.contains(['\0', '\u{fffd}'])
+}

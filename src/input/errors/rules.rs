@@ -1,0 +1,85 @@
+//! Holds a board's rows to its problem's rules, and names the first rule that they break.
+
+use gridrush_engines::{Descriptor, Problem, Unique};
+
+use super::cause::Cause;
+use super::fault::Fault;
+use super::printable::printable;
+use crate::input::line::Header;
+
+/// The first fault of a board in memory that an engine has refused. Its line is the row. Unless it `has_ends`, it may have any
+/// number of starts and goals.
+pub fn diagnose_rows<'a>(
+    rows: impl Iterator<Item = &'a [u8]>,
+    size: (usize, usize),
+    problem: Problem,
+    has_ends: bool,
+) -> Fault {
+    let cause = RuleCheck::new(problem, Header { rows: size.0 as u64, cols: size.1 as u64, body: 0 }).map(
+        |mut check| {
+            check.unique.retain(|_| has_ends);
+            for (index, row) in (0..).zip(rows) {
+                check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
+            }
+            Ok(check.missing().unwrap_or(Cause::Changed))
+        },
+    );
+    match cause {
+        Ok(Err(fault)) => fault,
+        Ok(Ok(cause)) | Err(cause) => Fault::of_line(0, "", cause),
+    }
+}
+
+/// Holds rows to a problem's rules, one by one.
+pub struct RuleCheck {
+    pub rules: &'static Descriptor,
+    pub cols: usize,
+    /// The cells that a case has exactly one of, and whether each has been seen.
+    unique: Vec<(&'static Unique, bool)>,
+}
+
+impl RuleCheck {
+    pub fn new(problem: Problem, header: Header) -> Result<Self, Cause> {
+        let rules = Descriptor::of(problem);
+        let zero = header.rows == 0 || header.cols == 0;
+        let size = header.size_within(rules.max_cells);
+        let (_, cols) = size.ok_or(if zero { Cause::ZeroSize } else { Cause::TooLarge { problem } })?;
+        Ok(Self { rules, cols, unique: rules.unique.iter().map(|unique| (unique, false)).collect() })
+    }
+
+    /// Fails with a column and a cause.
+    pub fn row(&mut self, row: u64, cells: &[u8]) -> Result<(), (usize, Cause)> {
+        for (col, cell) in cells.iter().enumerate().take(self.cols + 1) {
+            if !self.rules.has_cell(*cell) {
+                return Err((col, stray(&cells[col..], self.rules)));
+            }
+            for (Unique { name, spellings }, seen) in &mut self.unique {
+                if col < self.cols && spellings.contains(cell) && std::mem::replace(seen, true) {
+                    return Err((col, Cause::Second(name)));
+                }
+            }
+        }
+        let (found, expected) = (cells.len() as u64, self.cols as u64);
+        if found == expected {
+            Ok(())
+        } else {
+            Err((cells.len().min(self.cols), Cause::RowLength { row, found, expected }))
+        }
+    }
+
+    pub fn missing(&self) -> Option<Cause> {
+        self.unique.iter().find(|(.., seen)| !seen).map(|(unique, _)| Cause::Missing(unique.name))
+    }
+}
+
+fn stray(onwards: &[u8], rules: &Descriptor) -> Cause {
+    let problem = rules.problem;
+    match (rules.explain_stray)(onwards[0]) {
+        Some(explanation) => Cause::Explained(explanation),
+        None if onwards[0] == b' ' => Cause::StrayCharacter { character: "(a space)".into(), problem },
+        None => {
+            let character = printable(&onwards[..onwards.len().min(4)]).next().unwrap_or_default();
+            Cause::StrayCharacter { character: format!("`{character}`"), problem }
+        }
+    }
+}

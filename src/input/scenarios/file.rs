@@ -1,0 +1,199 @@
+//! Reads a scenario file as it goes, and groups its lines into units of work.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gridrush_engines::{Cell, Problem};
+
+use super::finder::{NameCache, find_map};
+use super::lines::Lines;
+use super::map::{MapCache, MapFile};
+use super::syntax::{self, Scenario};
+use crate::Error;
+use crate::input::end::{End, UnitEnd};
+use crate::input::errors::{Cause, Fault, InputError, Resemblance, printable_name};
+
+/// A unit has about so many cells' worth of queries, within these bounds. Its worker loads the map into an engine anew.
+const CELLS_PER_UNIT: usize = 16 << 20;
+const FEWEST_QUERIES: usize = 8;
+const MOST_QUERIES: usize = 256;
+const MOST_FAULTS: usize = 256;
+
+/// Both ends lie on the map, though perhaps on a blocked cell.
+#[derive(Clone, Copy)]
+pub struct Query {
+    /// The number of lines above it.
+    pub line: u64,
+    pub start: Cell,
+    pub goal: Cell,
+}
+
+/// A map, with queries on it that follow each other in the file.
+pub struct MapQueries {
+    pub map: Arc<MapFile>,
+    pub queries: Vec<Query>,
+}
+
+/// A unit of work from a scenario file: first queries, and then broken lines. There may be none of either. It has several maps only
+/// where the file changes from one to the next.
+#[derive(Default)]
+pub struct Scenarios {
+    pub maps: Vec<MapQueries>,
+    pub faults: Vec<Fault>,
+    pub end: UnitEnd,
+    /// The queries, with each counted as the cells of its map.
+    cells: usize,
+}
+
+impl Scenarios {
+    fn add(&mut self, map: Arc<MapFile>, query: Query) {
+        let cells = map.terrain.grid().area();
+        self.cells += cells.clamp(CELLS_PER_UNIT / MOST_QUERIES, CELLS_PER_UNIT / FEWEST_QUERIES);
+        match self.maps.last_mut() {
+            Some(last) if Arc::ptr_eq(&last.map, &map) => last.queries.push(query),
+            _ => self.maps.push(MapQueries { map, queries: vec![query] }),
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.cells >= CELLS_PER_UNIT || self.faults.len() == MOST_FAULTS
+    }
+}
+
+pub struct ScenarioFile {
+    /// Its current line is the next scenario.
+    lines: Lines,
+    path: PathBuf,
+    /// The map of all scenarios, whatever they name.
+    chosen_map: Option<PathBuf>,
+    names: NameCache<Result<Arc<MapFile>, Unusable>>,
+    problem: Problem,
+    /// The scenarios whose lines start in this range of the text are left.
+    left: Range<u64>,
+}
+
+/// Why a line gives no query.
+#[derive(Clone)]
+enum Unusable {
+    Line(String),
+    Map(Box<InputError>),
+}
+
+impl ScenarioFile {
+    /// Opens a file whose scenarios lie on the maps that they name, or all on a `chosen_map`.
+    pub fn open(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
+        let mut lines = open_lines(path)?;
+        if lines.stream().is_archive() && path.is_file() {
+            // An archive's checksum comes last, so it is read through once before any scenario is answered.
+            Self::text_length(path)?;
+        }
+        advance(&mut lines, path)?;
+        let version = std::mem::take(&mut lines.current);
+        let version_line = lines.number;
+        advance(&mut lines, path)?;
+        if let Err(why) = syntax::check_version(&version) {
+            let cause = match Resemblance::of_lines(version.as_bytes(), lines.current.as_bytes()) {
+                Some(map @ Resemblance::MovingAiMap) => Cause::Resembles(map),
+                _ => Cause::Scenario(why),
+            };
+            return Err(located(path, version_line, cause));
+        }
+        Ok(Self {
+            lines,
+            path: path.into(),
+            chosen_map: chosen_map.map(PathBuf::from),
+            names: NameCache::new(),
+            problem,
+            left: 0..u64::MAX,
+        })
+    }
+
+    /// The bytes of a file's text, after any unpacking.
+    pub fn text_length(path: &Path) -> Result<u64, Error> {
+        let mut lines = open_lines(path)?;
+        while advance(&mut lines, path)? {}
+        Ok(lines.offset)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.current.is_empty()
+    }
+
+    /// Keeps only the scenarios whose lines start in this range of the text.
+    pub fn within(self, range: Range<u64>) -> Self {
+        Self { left: range, ..self }
+    }
+
+    /// The next unit, which ends the source if no line is left. Fails at a map that is malformed, once all lines before have been
+    /// handed out.
+    pub fn next_unit(&mut self, maps: &mut MapCache) -> Result<Scenarios, Error> {
+        let mut unit = Scenarios::default();
+        unit.end.source_end = loop {
+            if self.is_empty() || self.lines.offset >= self.left.end {
+                break Some(End::Reached {
+                    warning: self.lines.stream().warning().filter(|_| self.is_empty()),
+                });
+            }
+            if unit.is_full() {
+                break None;
+            }
+            if self.lines.offset >= self.left.start {
+                match self.query(maps) {
+                    Ok((map, query)) if unit.faults.is_empty() => unit.add(map, query),
+                    Err(Unusable::Line(why)) => {
+                        unit.faults.push(Fault::of_line(self.lines.number, "", Cause::Scenario(why)));
+                    }
+                    Err(Unusable::Map(error)) if unit.maps.is_empty() && unit.faults.is_empty() => {
+                        return Err(Error::Input(error));
+                    }
+                    // The line is read again for the next unit.
+                    _ => break None,
+                }
+            }
+            if let Err(cause) = self.lines.advance() {
+                break Some(End::Failed(Fault::of_line(self.lines.number, "", cause)));
+            }
+        };
+        let reached = self.lines.offset.clamp(self.left.start, self.left.end);
+        unit.end.bytes = reached - self.left.start;
+        unit.end.raw_bytes = unit.end.bytes;
+        unit.end.is_resumable = true;
+        self.left.start = reached;
+        Ok(unit)
+    }
+
+    /// The current line's query, and its map.
+    fn query(&mut self, maps: &mut MapCache) -> Result<(Arc<MapFile>, Query), Unusable> {
+        let Scenario { map_name, width, height, start, goal } =
+            syntax::parse(&self.lines.current).map_err(Unusable::Line)?;
+        let map = self.names.get_or_make(map_name, || {
+            let found = self.chosen_map.clone().map_or_else(|| find_map(&self.path, map_name), Ok);
+            maps.get(&found.map_err(Unusable::Line)?, self.problem).map_err(Unusable::Map)
+        })?;
+        let (rows, cols) = map.terrain.size();
+        if width != cols || height != rows {
+            return Err(Unusable::Line(format!(
+                "the scenario is for a map {width} wide and {height} high, but {:?} is {cols} wide and {rows} high; \
+                 the format then asks for the map to be scaled, which is not supported",
+                map.path
+            )));
+        }
+        Ok((map, Query { line: self.lines.number, start, goal }))
+    }
+}
+
+fn open_lines(path: &Path) -> Result<Lines, Error> {
+    Lines::open(path).map_err(|error| match error.downcast::<Cause>() {
+        Ok(cause) => located(path, 0, cause),
+        Err(source) => Error::Open { file: printable_name(path), source },
+    })
+}
+
+fn advance(lines: &mut Lines, path: &Path) -> Result<bool, Error> {
+    lines.advance().map_err(|cause| located(path, lines.number, cause))
+}
+
+fn located(path: &Path, line: u64, cause: Cause) -> Error {
+    Error::Input(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)).into())
+}

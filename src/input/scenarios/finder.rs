@@ -1,0 +1,37 @@
+//! Finds the map that a scenario names.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// So many names are remembered. A broken file may have another on every line.
+const REMEMBERED_NAMES: usize = 1024;
+
+/// What has come of each map's name, which spares most lines a look at the disk.
+pub struct NameCache<T>(HashMap<String, T>);
+
+impl<T: Clone> NameCache<T> {
+    pub fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    pub fn get_or_make(&mut self, name: &str, make: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.0.get(name) {
+            return known.clone();
+        }
+        if self.0.len() == REMEMBERED_NAMES {
+            self.0.clear();
+        }
+        self.0.entry(name.into()).or_insert(make()).clone()
+    }
+}
+
+/// The folders in a map's name may be those of the machine that made the file, so its bare name is tried too.
+pub fn find_map(scenario_file: &Path, name: &str) -> Result<PathBuf, String> {
+    let written = name.replace('\\', "/");
+    let bare = scenario_file.with_file_name(written.rsplit('/').next().unwrap_or_default());
+    let relative = scenario_file.with_file_name("").join(&written);
+    let found = [&relative, &bare, Path::new(&written)].into_iter().find(|path| path.is_file());
+    found.map(PathBuf::from).ok_or_else(|| {
+        format!("there is no map at {bare:?}; put it there, or give it to `convert` with --map")
+    })
+}

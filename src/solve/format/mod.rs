@@ -1,0 +1,11 @@
+//! Answers as text.
+
+mod extras;
+mod lines;
+mod printer;
+mod settings;
+mod text;
+
+pub use printer::Printer;
+pub use settings::{Field, Format, Settings};
+pub use text::Text;
