@@ -67,7 +67,7 @@ impl Read for Chunks {
 }
 
 /// Makes a valid board, since random bytes would hardly ever reach an engine with a large one.
-fn check_board(mode: u8, allowance: u8, data: &[u8]) {
+fn check_board(mode: u8, steps: u8, data: &[u8]) {
     let [rows, cols, start, goal, pattern @ ..] = data else { return };
     let (problem, alphabet, ends): (_, &[u8], _) = match mode % 2 {
         0 => (Problem::Queen, b".X", b"SF"),
@@ -81,11 +81,7 @@ fn check_board(mode: u8, allowance: u8, data: &[u8]) {
     let second = (first + 1 + usize::from(*goal) * (cells.len() - 1) / 256) % cells.len();
     (cells[first], cells[second]) = (ends[0], ends[1]);
 
-    let limits = Limits {
-        allowance_percent: allowance.into(),
-        earnings_percent: u32::from(mode / 2) * 4,
-        ..Limits::DEFAULT
-    };
+    let limits = Limits { steps_percent: u32::from(steps) * u32::from(mode / 2) / 16, ..Limits::DEFAULT };
     let solve = |engine| {
         Scratch::new(Variant { engine, limits, ..Variant::default() })
             .prepare(problem, board.grid())

@@ -1,6 +1,6 @@
 //! What a search engine is, for any problem.
 
-use crate::{Budget, Cell, Grid, Variant};
+use crate::{Cell, Grid, SearchLog, Variant};
 
 /// One method of solving a problem, together with the buffers that it keeps between cases.
 pub trait Engine: Send {
@@ -11,7 +11,7 @@ pub trait Engine: Send {
     /// one state for each cell, which only a contrived maze exceeds.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
 
-    /// The most bytes that it allocates besides to [trace](Search::trace) a path.
+    /// The most bytes that it allocates besides to find a path.
     fn trail_footprint(&self, _rows: usize, _cols: usize) -> usize {
         0
     }
@@ -22,14 +22,11 @@ pub trait Engine: Send {
 
 /// A board that an engine has loaded.
 pub trait Search: Send {
-    /// Finds the fewest moves. This may use the board up, unless [`set_ends`](Self::set_ends) came first.
-    fn run(&mut self, grid: Grid<'_>, budget: &mut Budget) -> Option<u32>;
-
-    /// Does as [`run`](Self::run), and appends a shortest path, start first. A search that ends in a method which
-    /// keeps no trail appends nothing.
-    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, _path: &mut Vec<Cell>) -> Option<u32> {
-        self.run(grid, budget)
-    }
+    /// Finds the fewest moves. This may overwrite the loaded board, unless [`set_ends`](Self::set_ends) came first.
+    ///
+    /// If a `path` is wanted, a shortest one is appended to it, start first. A search that ends in a method which keeps no
+    /// trail appends nothing.
+    fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32>;
 
     /// Makes the board ready for a search between two different floor cells, in place of its own ends.
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;
@@ -54,18 +51,19 @@ pub struct EngineKind {
     pub(crate) build: fn(&Variant) -> Box<dyn Engine>,
 }
 
-/// How far a method has come that may stop before it has the answer.
+/// The result of a method that may stop before it has the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress<T = Option<u32>> {
-    Done(T),
+pub enum Attempt {
+    /// The fewest moves, or `None` if there is no path.
+    Done(Option<u32>),
     Unfinished,
 }
 
-impl<T> Progress<T> {
-    /// The result of a method that was given no limit.
-    pub fn unlimited(self) -> T {
+impl Attempt {
+    /// The answer of a method that was given no step limit.
+    pub fn unlimited(self) -> Option<u32> {
         match self {
-            Self::Done(result) => result,
+            Self::Done(moves) => moves,
             Self::Unfinished => unreachable!("a method without a limit runs to its end"),
         }
     }

@@ -19,7 +19,6 @@
 
 #![doc(test(attr(allow(explicit_builtin_cfgs_in_flags))))]
 
-mod budget;
 mod engine;
 #[cfg(feature = "families")]
 pub mod family;
@@ -31,10 +30,11 @@ mod problem;
 mod queen;
 mod recognise;
 mod scratch;
+mod search_log;
+mod step_limit;
 mod terrain;
 mod variant;
 
-pub use budget::{Budget, Method};
 pub use engine::{EngineKind, Refusal};
 pub use fearless_simd::Level as InstructionSet;
 pub use field::FieldFinder;
@@ -44,5 +44,6 @@ pub use prepared::{Prepared, Queries};
 pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
 pub use recognise::{Recogniser, likeliest_problem};
 pub use scratch::Scratch;
+pub use search_log::{Method, SearchLog};
 pub use terrain::{Ends, Terrain};
 pub use variant::{AUTO, Buffers, Limits, TEXTBOOK, Variant, engine_names, instruction_sets};

@@ -1,51 +1,38 @@
 //! A board that has been checked and loaded, and the searches that can be run on it.
 
 use crate::engine::Search;
-use crate::{Budget, Cell, Descriptor, Grid, InstructionSet, Refusal, Tile, Variant};
+use crate::{Cell, Descriptor, Grid, Refusal, SearchLog, Tile};
 
 /// A valid board, in the form that its engine searches.
 pub struct Prepared<'a> {
     pub(crate) search: &'a mut dyn Search,
     pub(crate) grid: Grid<'a>,
     pub(crate) descriptor: &'static Descriptor,
-    pub(crate) variant: &'a Variant,
 }
 
 impl<'a> Prepared<'a> {
     /// The fewest moves from the board's own start to its own goal, or `None` if there is no path.
     #[inline]
     pub fn solve(self) -> Option<u32> {
-        self.solve_counting().0
+        self.solve_logged(&mut SearchLog::default())
     }
 
-    /// Solves the board, and also tells the work that this took and the methods that ran.
+    /// Does as [`solve`](Self::solve), and records the search in `log`.
     #[inline]
-    pub fn solve_counting(mut self) -> (Option<u32>, Budget) {
-        self.run()
+    pub fn solve_logged(self, log: &mut SearchLog) -> Option<u32> {
+        self.search.run(self.grid, log, None)
     }
 
-    /// Does as [`solve_counting`](Self::solve_counting), and appends a shortest path unless the search has ended in
-    /// a method that keeps no trail. The path does not depend on the instruction set.
+    /// Does as [`solve_logged`](Self::solve_logged), and appends a shortest path unless the search has ended in a method
+    /// that keeps no trail. The path does not depend on the instruction set.
     #[inline]
-    pub fn trace(self, path: &mut Vec<Cell>) -> (Option<u32>, Budget) {
-        let mut budget = self.budget(None);
-        (self.search.trace(self.grid, &mut budget, path), budget)
+    pub fn trace(self, log: &mut SearchLog, path: &mut Vec<Cell>) -> Option<u32> {
+        self.search.run(self.grid, log, Some(path))
     }
 
     /// Keeps the board for many pairs of ends.
     pub fn for_queries(self) -> Queries<'a> {
         Queries(self)
-    }
-
-    #[inline]
-    fn run(&mut self) -> (Option<u32>, Budget) {
-        let mut budget = self.budget(Some(self.variant.instruction_set));
-        (self.search.run(self.grid, &mut budget), budget)
-    }
-
-    #[inline]
-    fn budget(&self, priced_for: Option<InstructionSet>) -> Budget {
-        Budget::new((self.descriptor.reading_work)(self.grid), &self.variant.limits, priced_for)
     }
 }
 
@@ -75,7 +62,7 @@ impl Queries<'_> {
             return Ok(Some(0));
         }
         self.0.search.set_ends(start, goal)?;
-        Ok(self.0.run().0)
+        Ok(self.0.search.run(self.0.grid, &mut SearchLog::default(), None))
     }
 
     fn is_floor(&self, cell: Cell) -> bool {

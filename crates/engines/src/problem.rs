@@ -66,8 +66,6 @@ pub struct Descriptor {
     pub slides: bool,
     /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
     pub engines: &'static [EngineKind],
-    /// About the work that `textbook` takes to read a board and clear its flags, before it searches.
-    pub reading_work: fn(Grid<'_>) -> u64,
     pub path_finder: fn() -> Box<dyn PathFinder>,
     /// About the most bytes that the path finder needs for each cell, with a wall around the board.
     pub path_bytes_per_cell: usize,

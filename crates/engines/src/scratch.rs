@@ -2,8 +2,8 @@
 
 use crate::engine::Engine;
 use crate::{
-    Budget, Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
-    Variant,
+    Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
+    SearchLog, Variant,
 };
 
 /// The memory that one thread solves boards in. Each part is built when it is first needed.
@@ -27,7 +27,7 @@ impl Scratch {
         }
         let descriptor = within_limit(problem, grid)?;
         let search = engine(&mut self.engines, &self.variant, problem)?.load(grid)?;
-        Ok(Prepared { search, grid, descriptor, variant: &self.variant })
+        Ok(Prepared { search, grid, descriptor })
     }
 
     /// Frees all that it holds.
@@ -43,8 +43,19 @@ impl Scratch {
         grid: Grid<'_>,
         path: &mut Vec<Cell>,
     ) -> Result<Option<u32>, Refusal> {
+        self.solve_with_path_logged(problem, grid, &mut SearchLog::default(), path)
+    }
+
+    /// Does as [`solve_with_path`](Self::solve_with_path), and records the search in `log`.
+    pub fn solve_with_path_logged(
+        &mut self,
+        problem: Problem,
+        grid: Grid<'_>,
+        log: &mut SearchLog,
+        path: &mut Vec<Cell>,
+    ) -> Result<Option<u32>, Refusal> {
         let first = path.len();
-        let (moves, _) = self.prepare(problem, grid)?.trace(path);
+        let moves = self.prepare(problem, grid)?.trace(log, path);
         if moves.is_some() && path.len() == first {
             self.find_path(problem, grid, path);
         }
@@ -67,11 +78,12 @@ impl Scratch {
         grid: Grid<'_>,
         source: Option<Cell>,
         distances: &mut [i32],
-    ) -> Result<Budget, Refusal> {
-        let reading = (within_limit(problem, grid)?.reading_work)(grid);
+    ) -> Result<SearchLog, Refusal> {
+        within_limit(problem, grid)?;
         assert_eq!(distances.len(), grid.area(), "there is one distance for each cell");
-        let mut budget = Budget::new(reading, &self.variant.limits, Some(self.variant.instruction_set));
-        self.field_finder(problem).find(grid, source, distances, &mut budget).map(|()| budget)
+        let mut log = SearchLog::default();
+        self.field_finder(problem).find(grid, source, distances, &mut log)?;
+        Ok(log)
     }
 
     /// About the most bytes that new scratch allocates for this board's [`distances`](Self::distances).
@@ -88,8 +100,8 @@ impl Scratch {
     /// The most bytes that new scratch allocates to solve this board as `problem`.
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
         let descriptor = within_limit(problem, grid)?;
-        let (engine, rows, cols) =
-            (engine(&mut self.engines, &self.variant, problem)?, grid.rows(), grid.cols());
+        let engine = engine(&mut self.engines, &self.variant, problem)?;
+        let (rows, cols) = (grid.rows(), grid.cols());
         let finder = ((rows + 2) * (cols + 2)).saturating_mul(descriptor.path_bytes_per_cell);
         let path = if with_path { finder.saturating_add(engine.trail_footprint(rows, cols)) } else { 0 };
         Ok(engine.footprint(rows, cols).saturating_add(path))

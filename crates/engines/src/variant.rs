@@ -8,7 +8,7 @@ pub const TEXTBOOK: &str = "textbook";
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
     pub engine: &'static str,
-    /// Only [`TEXTBOOK`] has a layout. Without one it takes the first.
+    /// One of the [engine's layouts](Layout::of_engine), or `None` for its default.
     pub layout: Option<Layout>,
     pub buffers: Buffers,
     pub instruction_set: InstructionSet,
@@ -31,9 +31,11 @@ impl Variant {
     /// Says why the choices do not go together, or do not suit the problem if that is known.
     pub fn check(&self, problem: Option<Problem>) -> Result<(), String> {
         let engine = self.engine;
-        if let Some(layout) = self.layout.filter(|_| engine != TEXTBOOK) {
+        if let Some(layout) = self.layout.filter(|layout| !layout.engines().contains(&engine)) {
+            let owners = layout.engines().join("` and `");
+            let noun = if layout.engines().len() == 1 { "engine" } else { "engines" };
             return Err(format!(
-                "layout `{}` belongs to the `{TEXTBOOK}` engine, not to `{engine}`",
+                "layout `{}` belongs to the `{owners}` {noun}, not to `{engine}`",
                 layout.name()
             ));
         }
@@ -51,14 +53,12 @@ impl Variant {
 pub struct Limits {
     /// The most bytes, one for each cell and its padding, that the queen's rays may lay a board out in.
     pub ray_cells: usize,
-    /// The most blocks that a queen board may be laid out in.
+    /// The most blocks of 8x64 cells that a queen board may be laid out in.
     pub blocks: usize,
     /// The most patches that `auto` lays a maze out in.
     pub patches: usize,
-    /// Scales the [budget](crate::Budget) that `auto` starts with.
-    pub allowance_percent: u32,
-    /// Scales what `auto` earns as it goes.
-    pub earnings_percent: u32,
+    /// Scales the steps that `auto` allows each method, in percent.
+    pub steps_percent: u32,
 }
 
 impl Limits {
@@ -68,8 +68,7 @@ impl Limits {
         blocks: 1 << 20,
         // The largest square maze has half as many.
         patches: 1 << 13,
-        allowance_percent: 100,
-        earnings_percent: 100,
+        steps_percent: 100,
     };
 }
 

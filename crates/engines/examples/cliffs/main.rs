@@ -1,72 +1,121 @@
-//! Looks for the boards on which `auto` does worst against `textbook`.
+//! Looks for the boards of at least 10,000 cells on which `auto` takes the most CPU time, relative to `textbook`.
 //!
 //! ```sh
 //! cargo run --release -p gridrush-engines --features families --example cliffs -- queen 600 > worst.txt
 //! ```
 //!
-//! It climbs from one random board after another for so many seconds, from the seed that follows or from 0.
-//! A climb goes by counted work, so its seed with 0 seconds gives the same board again. Each record goes to standard
-//! error with its ratio by the clock, and the worst board to standard output as a dataset. The exit status is
-//! 1 if a counted ratio is past the bound.
+//! It hill-climbs from one random board after another, for so many seconds. A first seed and an instruction set may
+//! follow. Each new record goes to standard error, and the worst board to standard output as a dataset. The exit status is
+//! 1 if that board's ratio is above 2.
+//!
+//! A board is solved over and over while it is timed. That favours `textbook`, whose branches the processor then learns.
 
-mod climb;
+mod mutate;
 
+use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use climb::{BOUND, Pair};
-use gridrush_engines::{Board, Descriptor, Problem, Scratch};
+use cpu_time::ThreadTime;
+use gridrush_engines::{AUTO, Board, Descriptor, Problem, Scratch, TEXTBOOK, Variant, instruction_sets};
+use mutate::Mutator;
 
+const MOST_RATIO: f64 = 2.0;
+
+/// A climb ends after this many mutations, or after this time.
 const MUTATIONS: usize = 1500;
+const CLIMB_TIME: Duration = Duration::from_secs(3);
+
+/// A sample repeats a board until it has taken this long, since reading the clock is a system call.
+const SAMPLE_TIME: Duration = Duration::from_micros(40);
+
+/// The pairs of samples for a mutant, for one that seems better than its parent, and for the end of a climb.
+const FIRST_PAIRS: usize = 1;
+const CONFIRMING_PAIRS: usize = 5;
+const FINAL_PAIRS: usize = 101;
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let number = |index: usize| arguments.get(index).and_then(|text| text.parse::<u64>().ok());
-    let Some((descriptor, seconds)) =
-        arguments.first().and_then(|name| Descriptor::named(name)).zip(number(1))
-    else {
-        eprintln!("usage: cliffs PROBLEM SECONDS [SEED]");
+    let descriptor = arguments.first().and_then(|name| Descriptor::named(name));
+    let set =
+        instruction_sets().into_iter().find(|(name, _)| arguments.get(3).is_none_or(|wanted| wanted == name));
+    let (Some(descriptor), Some(seconds), Some((_, instruction_set))) = (descriptor, number(1), set) else {
+        eprintln!("usage: cliffs PROBLEM SECONDS [SEED [INSTRUCTION_SET]]");
         return ExitCode::from(2);
     };
 
-    let (mut pair, began) = (Pair::new(descriptor.problem), Instant::now());
-    let (mut worst, mut worst_by_clock, mut climbs) = (None::<(f64, Board)>, 0.0, 0);
-    let first = number(2).unwrap_or(0);
-    for seed in (first..).take_while(|&seed| seed == first || began.elapsed() < Duration::from_secs(seconds))
-    {
-        let (ratio, board) = pair.climb(seed, MUTATIONS);
-        let by_clock = time_ratio(&mut pair, &board);
-        let is_worst = worst.as_ref().is_none_or(|(worst, _)| ratio > *worst);
-        if is_worst || by_clock > worst_by_clock {
-            let size = format!("{}x{}", board.rows(), board.cols());
-            eprintln!("seed {seed}: {size}, {ratio:.2} by counted work, {by_clock:.2} by the clock");
+    let engines = [AUTO, TEXTBOOK]
+        .map(|engine| Scratch::new(Variant { engine, instruction_set, ..Variant::default() }));
+    let mut timer = Timer { problem: descriptor.problem, engines };
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    let mut worst: Option<(f64, Board)> = None;
+    let mut climbs = 0;
+    while climbs == 0 || Instant::now() < deadline {
+        let seed = number(2).unwrap_or(0) + climbs;
+        let board = climb(&mut timer, Mutator::new(descriptor, seed));
+        let ratio = timer.ratio(&board, FINAL_PAIRS).expect("a climb ends on a valid board");
+        if worst.as_ref().is_none_or(|(record, _)| ratio > *record) {
+            eprintln!("seed {seed}: {ratio:.2} on {}x{}", board.rows(), board.cols());
+            worst = Some((ratio, board));
         }
-        worst_by_clock = by_clock.max(worst_by_clock);
-        worst = if is_worst { Some((ratio, board)) } else { worst };
         climbs += 1;
     }
-    let Some((ratio, board)) = worst else { return ExitCode::SUCCESS };
-    eprintln!("{climbs} climbs: at worst {ratio:.2} by counted work, and {worst_by_clock:.2} by the clock");
+    let (ratio, board) = worst.expect("there has been a climb");
+    eprintln!("{climbs} climbs: `auto` took at most {ratio:.2} times the time of `textbook`");
     print!("{board}");
-    ExitCode::from(u8::from(ratio > BOUND))
+    ExitCode::from(u8::from(ratio > MOST_RATIO))
 }
 
-/// The time of `auto` over that of `textbook`, loading included. Each gets the best of several tries.
-fn time_ratio(pair: &mut Pair, board: &Board) -> f64 {
-    const TRIES: usize = 25;
-    let mut best = [Duration::MAX; 2];
-    for _ in 0..TRIES {
-        best[0] = best[0].min(time(&mut pair.auto, pair.problem, board));
-        best[1] = best[1].min(time(&mut pair.textbook, pair.problem, board));
+/// Mutates a random board, and keeps each mutant whose ratio is no lower.
+fn climb(timer: &mut Timer, mut mutator: Mutator) -> Board {
+    let deadline = Instant::now() + CLIMB_TIME;
+    let mut board = mutator.random_board();
+    let mut ratio = timer.ratio(&board, CONFIRMING_PAIRS).expect("the families make valid boards");
+    for _ in (0..MUTATIONS).take_while(|_| Instant::now() < deadline) {
+        let mutant = mutator.mutate(&board);
+        if timer.ratio(&mutant, FIRST_PAIRS).is_none_or(|first| first < 0.9 * ratio) {
+            continue;
+        }
+        // The parent is timed again, or one lucky sample would end the climb.
+        ratio = timer.ratio(&board, CONFIRMING_PAIRS).expect("the parent is valid");
+        if let Some(higher) = timer.ratio(&mutant, CONFIRMING_PAIRS).filter(|&it| it >= ratio) {
+            ratio = higher;
+            board = mutant;
+        }
     }
-    best[0].div_duration_f64(best[1])
+    board
 }
 
-fn time(scratch: &mut Scratch, problem: Problem, board: &Board) -> Duration {
-    const COPIES: usize = 8;
-    let began = Instant::now();
-    for _ in 0..COPIES {
-        std::hint::black_box(scratch.prepare(problem, board.grid()).map(|board| board.solve()).ok());
+struct Timer {
+    problem: Problem,
+    /// `auto` and `textbook`.
+    engines: [Scratch; 2],
+}
+
+impl Timer {
+    /// The median of so many ratios of `auto`'s time to `textbook`'s, loading included, or `None` for an invalid board.
+    /// Panics if their answers differ.
+    fn ratio(&mut self, board: &Board, pairs: usize) -> Option<f64> {
+        let problem = self.problem;
+        let solve =
+            |engine: &mut Scratch| engine.prepare(problem, black_box(board.grid())).map(|it| it.solve());
+        let began = Instant::now();
+        let [answer, expected] = self.engines.each_mut().map(solve);
+        let copies = 1 + SAMPLE_TIME.div_duration_f64(began.elapsed() / 2) as usize;
+        assert_eq!(answer, expected, "auto is wrong on\n{board}");
+        expected.ok()?;
+
+        let time = |engine: &mut Scratch| {
+            let began = ThreadTime::now();
+            (0..copies).for_each(|_| _ = black_box(solve(engine)));
+            began.elapsed()
+        };
+        let mut ratios: Vec<f64> = (0..pairs)
+            .map(|_| self.engines.each_mut().map(time))
+            .map(|[auto, textbook]| auto.div_duration_f64(textbook))
+            .collect();
+        ratios.sort_by(f64::total_cmp);
+        Some(ratios[pairs / 2])
     }
-    began.elapsed()
 }

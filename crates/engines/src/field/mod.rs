@@ -1,13 +1,13 @@
 //! Distance fields: the fewest moves from one cell to every other.
 //!
-//! Each problem runs its bit-parallel search until it dies out, and notes each level in [`Depths`]. If that runs out of
-//! [budget](crate::Budget), as it does in a labyrinth, a plain search starts over.
+//! Each problem runs its bit-parallel search until it dies out, and notes each level in [`Depths`]. If that finds too
+//! few cells per step, as it does in a labyrinth, a plain BFS starts over.
 
 mod depths;
 
 pub(crate) use depths::{Depths, Half, MOST_DEPTH};
 
-use crate::{Budget, Cell, Descriptor, Grid, Refusal};
+use crate::{Cell, Descriptor, Grid, Refusal, SearchLog};
 
 /// The distance of a wall, and of a cell that no path leads to.
 pub(crate) const UNREACHED: i32 = -1;
@@ -21,7 +21,7 @@ pub trait FieldFinder: Send {
         grid: Grid<'_>,
         source: Option<Cell>,
         distances: &mut [i32],
-        budget: &mut Budget,
+        log: &mut SearchLog,
     ) -> Result<(), Refusal>;
 
     /// About the most bytes that it allocates for a board of this size.

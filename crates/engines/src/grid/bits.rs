@@ -18,6 +18,12 @@ macro_rules! first_bytes {
 
 first_bytes!(first_16 u8x16, first_32 u8x32, first_64 u8x64);
 
+/// Looks up 64 indices below 16 in a table.
+#[inline(always)]
+pub fn look_up<S: Simd>(table: [u8; 16], indices: u8x64<S>) -> u8x64<S> {
+    u8x64::block_splat(u8x16::load_array(indices.simd, table)).swizzle_dyn_within_blocks(indices)
+}
+
 /// A word with its lowest `count` bits set, or all 64.
 #[inline(always)]
 pub fn low_bits(count: usize) -> u64 {

@@ -7,6 +7,7 @@ mod cell;
 pub mod layout;
 mod padded;
 pub mod prefetch;
+pub mod vectors;
 mod view;
 
 pub use board::Board;

@@ -25,7 +25,6 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     clues: [b"01abcdeABCDE", b"#"],
     slides: false,
     engines: engines::ENGINES,
-    reading_work: engines::reading_work,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 40,
     field_finder: |variant| Box::new(engines::Field::new(variant)),

@@ -32,7 +32,6 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     clues: [b"SsXx", b""],
     slides: true,
     engines: engines::ENGINES,
-    reading_work: engines::reading_work,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 5,
     field_finder: |variant| Box::new(engines::Field::new(variant)),

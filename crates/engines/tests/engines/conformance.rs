@@ -2,30 +2,36 @@
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
-    Board, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, Variant,
+    Board, Cell, Descriptor, Limits, Method, Problem, Recogniser, Refusal, Scratch, SearchLog, Variant,
 };
 
 use crate::boards::{every_board, halls_and_corridors, random};
 use crate::contenders::{Contenders, PROBLEMS};
 
-/// Expects several searches of `auto` to have used each method, with the default limits or with others.
+/// Expects these methods to have finished searches of `auto` with the default limits, and to have given paths.
 #[track_caller]
-fn assert_ran(contenders: &Contenders, by_default: bool, methods: &[Method]) {
+fn assert_finished(contenders: &Contenders, methods: &[Method]) {
     for &method in methods {
-        // A search for a path is priced alike on every CPU, so with those no CPU leaves a method out.
-        let searches = contenders
-            .searches
-            .iter()
-            .chain(&contenders.traces)
-            .filter(|(limits, _)| (*limits == Limits::DEFAULT) == by_default);
-        let count = searches.filter(|(_, budget)| budget.has_used(method)).count();
-        assert!(count >= 3, "{method:?} ran {count} times");
-        let is_retraced = contenders.traces.iter().any(|(_, budget)| budget.has_used(method));
-        // The lines keep no trail, and the flood ends only searches that have no path.
-        assert!(
-            is_retraced || [Method::Lines, Method::Reachability].contains(&method),
-            "{method:?} gave no path"
-        );
+        let count = |logs: &[(Limits, SearchLog)]| {
+            logs.iter()
+                .filter(|(limits, log)| *limits == Limits::DEFAULT && log.finished_by() == method)
+                .count()
+        };
+        assert!(count(&contenders.searches) > 0, "{method:?} finished no search");
+        let keeps_trail = ![Method::Textbook, Method::Contour, Method::Detours].contains(&method);
+        assert!(count(&contenders.traces) > 0 || !keeps_trail, "{method:?} gave no path");
+    }
+}
+
+/// Expects each switch between methods to have run with the default limits, also in a search that gave a path.
+#[track_caller]
+fn assert_switched(contenders: &Contenders, switches: &[(Method, Method)]) {
+    for &(from, to) in switches {
+        for logs in [&contenders.searches, &contenders.traces] {
+            let has_run =
+                logs.iter().any(|(limits, log)| *limits == Limits::DEFAULT && log.has_switched(from, to));
+            assert!(has_run, "{from:?} never switched to {to:?}");
+        }
     }
 }
 
@@ -101,21 +107,24 @@ fn engines_agree_on_every_family() {
         }
     }
     for Contenders { fields, .. } in &contenders {
-        let plain = fields.iter().filter(|budget| budget.has_used(Method::Textbook)).count();
+        let plain = fields.iter().filter(|log| log.has_used(Method::Textbook)).count();
         assert!((1..fields.len() * 3 / 4).contains(&plain), "{plain} of {} fields were plain", fields.len());
     }
     let [queens, mazes] = contenders;
-    assert_ran(&queens, true, &[Method::Pocket, Method::Blocks, Method::Rays, Method::FinishHeldBack]);
-    assert_ran(
+    assert_finished(&queens, &[Method::Pocket, Method::Blocks, Method::Rays]);
+    assert_switched(&queens, &[(Method::Blocks, Method::Rays)]);
+    assert_finished(
         &mazes,
-        true,
+        &[Method::Pocket, Method::Detours, Method::Bounds, Method::Planes, Method::Landmarks, Method::Walk],
+    );
+    assert_switched(
+        &mazes,
         &[
-            Method::Bounds,
-            Method::Planes,
-            Method::Landmarks,
-            Method::Reachability,
-            Method::Walk,
-            Method::WalkToPlanes,
+            (Method::Bounds, Method::Planes),
+            (Method::Bounds, Method::Landmarks),
+            (Method::Walk, Method::Planes),
+            (Method::Planes, Method::Landmarks),
+            (Method::Landmarks, Method::Planes),
         ],
     );
 }
@@ -127,7 +136,7 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
         (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
         contenders
     });
-    // A long corridor earns the rays enough to change to the blocks in the hall beyond it.
+    // The rays follow a long corridor, and give the search back to the blocks in the hall beyond it.
     for case in 0..3 {
         let rng = &mut CaseRng::new(12, case);
         let mut board = Board::filled(400, 32, b'#');
@@ -140,9 +149,8 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
         (board[Cell::new(0, 0)], board[Cell::new(399, 9)]) = (b'S', b'F');
         queens.agree_on(&board);
     }
-    assert_ran(&queens, true, &[Method::RaysToBlocks]);
-    assert_ran(&queens, false, &[Method::Lines]);
-    assert_ran(&mazes, true, &[Method::PlanesToWalk]);
+    assert_switched(&queens, &[(Method::Rays, Method::Blocks)]);
+    assert_switched(&mazes, &[(Method::Planes, Method::Walk)]);
 }
 
 /// Near two in five open cells, walls come to separate the ends in every way.
@@ -168,7 +176,8 @@ fn engines_agree_where_walls_barely_separate_the_ends() {
         [board[ends[0]], board[ends[1]]] = rng.pick(&[*b"SF", *b"FS"]);
         queens.agree_on(&board);
     }
-    assert_ran(&queens, true, &[Method::Contour]);
+    assert_finished(&queens, &[Method::Contour]);
+    assert_switched(&queens, &[(Method::Blocks, Method::Contour), (Method::Contour, Method::Blocks)]);
 }
 
 #[test]
@@ -197,14 +206,8 @@ fn engines_agree_on_mazes_without_letters_wherever_the_ends_lie() {
             "{rows}x{cols}"
         );
     }
-    let ran = |then_planes| {
-        mazes
-            .searches
-            .iter()
-            .filter(|(_, it)| it.has_used(Method::Detours) && it.has_used(Method::Planes) == then_planes)
-            .count()
-    };
-    assert!(ran(false) > 1000 && ran(true) > 10, "{} and {}", ran(false), ran(true));
+    let by_detours = mazes.searches.iter().filter(|(_, log)| log.finished_by() == Method::Detours).count();
+    assert!(by_detours > 1000, "{by_detours}");
 }
 
 /// The widths lie on both sides of whole words, and the stubs on both sides of the depth that is filled in at once.
@@ -243,7 +246,10 @@ fn a_maze_with_more_arrivals_than_there_is_room_for_still_gets_its_path() {
     let (mut scratch, mut path) =
         (Scratch::new(Variant { engine: "planes", ..Variant::default() }), Vec::new());
     assert_eq!(
-        (scratch.prepare(Problem::Maze, board.grid()).unwrap().trace(&mut path).0, path.len()),
+        (
+            scratch.prepare(Problem::Maze, board.grid()).unwrap().trace(&mut SearchLog::default(), &mut path),
+            path.len()
+        ),
         (Some(117), 0)
     );
     assert_eq!(scratch.solve_with_path(Problem::Maze, board.grid(), &mut path), Ok(Some(117)));

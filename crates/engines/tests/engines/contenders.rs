@@ -5,26 +5,26 @@
 use std::fmt::Debug;
 
 use gridrush_engines::{
-    AUTO, Board, Budget, Buffers, Cell, Descriptor, InstructionSet, Layout, Limits, Method, Problem, Refusal,
-    Scratch, TEXTBOOK, Variant, instruction_sets,
+    AUTO, Board, Buffers, Cell, Descriptor, InstructionSet, Layout, Limits, Method, Problem, Refusal,
+    Scratch, SearchLog, TEXTBOOK, Variant, instruction_sets,
 };
 
 use crate::oracle;
 
 pub const PROBLEMS: [Problem; 2] = [Problem::Queen, Problem::Maze];
 
-/// Allowances and earnings, in percent, that make `auto` change its method at other moments.
-const BUDGETS: [(u32, u32); 7] = [(0, 0), (30, 0), (400, 0), (3000, 0), (50, 40), (0, 100), (10_000, 1000)];
+/// Step limits, in percent, that make `auto` change its method at other moments.
+const STEP_PERCENTS: [u32; 5] = [0, 5, 25, 400, 100_000];
 
 pub struct Contenders {
     problem: Problem,
     pub all: Vec<(Variant, Scratch)>,
     /// The record of each search of `auto`, with its limits.
-    pub searches: Vec<(Limits, Budget)>,
+    pub searches: Vec<(Limits, SearchLog)>,
     /// The record of each search of `auto` that has retraced a path.
-    pub traces: Vec<(Limits, Budget)>,
+    pub traces: Vec<(Limits, SearchLog)>,
     /// The record of each distance field that was found with the default limits.
-    pub fields: Vec<Budget>,
+    pub fields: Vec<SearchLog>,
 }
 
 impl Contenders {
@@ -33,14 +33,16 @@ impl Contenders {
         let mut variants = vec![Variant { buffers: Buffers::Fresh, ..Variant::default() }];
         for engine in Descriptor::of(problem).engines.iter().map(|engine| engine.name) {
             let plain = Variant { engine, ..Variant::default() };
-            if engine == TEXTBOOK {
-                variants.extend(Layout::ALL.iter().map(|&layout| Variant { layout: Some(layout), ..plain }));
-            } else {
-                variants.extend(sets().map(|instruction_set| Variant { instruction_set, ..plain }));
+            let layouts =
+                Layout::of_engine(engine).filter(|_| engine == TEXTBOOK || problem == Problem::Queen);
+            let layouts: Vec<Option<Layout>> = layouts.map(Some).collect();
+            for &layout in if layouts.is_empty() { &[None] } else { &layouts[..] } {
+                let sets = sets().take(if engine == TEXTBOOK { 1 } else { usize::MAX });
+                variants.extend(sets.map(|instruction_set| Variant { instruction_set, layout, ..plain }));
             }
         }
-        variants.extend(BUDGETS.map(|(allowance_percent, earnings_percent)| Variant {
-            limits: Limits { allowance_percent, earnings_percent, ..Limits::DEFAULT },
+        variants.extend(STEP_PERCENTS.map(|steps_percent| Variant {
+            limits: Limits { steps_percent, ..Limits::DEFAULT },
             ..Variant::default()
         }));
         let all = variants.into_iter().map(|variant| (variant, Scratch::new(variant))).collect();
@@ -57,7 +59,9 @@ impl Contenders {
     }
 
     pub fn expect_distances(&mut self, board: &Board, expected: Result<&[i32], Refusal>) {
-        for (variant, scratch) in self.all.iter_mut().filter(|(it, _)| it.engine == AUTO) {
+        for (variant, scratch) in
+            self.all.iter_mut().filter(|(it, _)| it.engine == AUTO && is_default_layout(it))
+        {
             let mut distances = vec![i32::MIN; board.grid().area()];
             let found = scratch.distances(self.problem, board.grid(), None, &mut distances);
             assert!(found.map(|_| &distances[..]) == expected, "{variant:?} gives {distances:?} on\n{board}");
@@ -85,20 +89,22 @@ impl Contenders {
             self.all.iter_mut().filter(|(it, _)| it.engine != TEXTBOOK && !must_decline(it.engine, board));
         for (variant, scratch) in tracers {
             let mut path = Vec::new();
-            let (moves, budget) = scratch.prepare(self.problem, board.grid()).unwrap().trace(&mut path);
+            let mut log = SearchLog::default();
+            let moves = scratch.prepare(self.problem, board.grid()).unwrap().trace(&mut log, &mut path);
             assert_eq!(moves, expected, "{variant:?} on\n{board}");
-            let keeps_trail = ![Method::Lines, Method::FinishDropped, Method::Textbook]
-                .iter()
-                .any(|&it| budget.has_used(it));
-            // Only the planes can come to more keys than there is room to note.
-            let may_lose_trail = !keeps_trail || (budget.has_used(Method::Planes) && key_cells(board) > 100);
+            // The rays may have been left without the finish's frontier, and the planes may come to more keys than there
+            // is room to note.
+            let may_lose_trail = log.finished_by() == Method::Textbook
+                || (log.has_switched(Method::Blocks, Method::Rays) && log.finished_by() == Method::Rays)
+                || (log.has_used(Method::Planes) && key_cells(board) > 100);
             if !path.is_empty() || !may_lose_trail {
                 check(&path, variant);
             }
             if !path.is_empty() && variant.engine == AUTO {
-                self.traces.push((variant.limits, budget));
+                self.traces.push((variant.limits, log));
             }
-            match earlier.iter().find(|(it, _)| (it.engine, it.limits) == (variant.engine, variant.limits)) {
+            let choices = |it: &Variant| (it.engine, it.layout.filter(|_| !is_default_layout(it)), it.limits);
+            match earlier.iter().find(|(it, _)| choices(it) == choices(variant)) {
                 Some((_, same)) => assert!(path == *same, "{variant:?} has a path of its own on\n{board}"),
                 None => earlier.push((variant, path)),
             }
@@ -106,29 +112,26 @@ impl Contenders {
     }
 
     pub fn expect(&mut self, board: &Board, expected: Result<Option<u32>, Refusal>) {
-        let (first_search, mut textbook_work) = (self.searches.len(), 0);
         for (variant, scratch) in &mut self.all {
-            let solved = scratch.prepare(self.problem, board.grid()).map(|board| board.solve_counting());
+            let mut log = SearchLog::default();
+            let solved =
+                scratch.prepare(self.problem, board.grid()).map(|board| board.solve_logged(&mut log));
             let is_declined = matches!(solved, Err(Refusal::TakesOnly(_)));
             if must_decline(variant.engine, board) {
                 // A broken board may be refused for either reason.
                 assert!(is_declined || (expected.is_err() && solved.is_err()), "{variant:?} took\n{board}");
                 continue;
             }
-            assert_eq!(solved.map(|(moves, _)| moves), expected, "{variant:?} on\n{board}");
-            match solved {
-                Ok((_, budget)) if variant.engine == AUTO => self.searches.push((variant.limits, budget)),
-                Ok((_, budget)) if variant.engine == TEXTBOOK => textbook_work = budget.spent(),
-                _ => {}
+            assert_eq!(solved, expected, "{variant:?} on\n{board}");
+            if solved.is_ok() && variant.engine == AUTO {
+                self.searches.push((variant.limits, log));
             }
         }
-        for (limits, budget) in &self.searches[first_search..] {
-            assert!(
-                budget.proved() <= textbook_work,
-                "{budget:?} with {limits:?} proves too much on\n{board}"
-            );
-        }
     }
+}
+
+fn is_default_layout(variant: &Variant) -> bool {
+    variant.layout.is_none() || variant.layout == Layout::of_engine(variant.engine).next()
 }
 
 /// The documented limits of the specialists. Every other board they must take.

@@ -30,7 +30,7 @@ fn a_terrain_gives_the_field_of_any_floor_cell() {
 
 #[test]
 fn a_field_deeper_than_32767_moves_goes_to_the_plain_search() {
-    let limits = Limits { allowance_percent: 1_000_000, ..Limits::DEFAULT };
+    let limits = Limits { steps_percent: 1_000_000, ..Limits::DEFAULT };
     let mut scratch = Scratch::new(Variant { limits, ..Variant::default() });
     for (deepest, is_plain) in [(32_767, false), (32_768, true)] {
         // The queen goes down a zigzag one cell at a time, and the maze is a hall two cells wide, which is no labyrinth.
@@ -43,8 +43,8 @@ fn a_field_deeper_than_32767_moves_goes_to_the_plain_search() {
         (zigzag[Cell::new(0, 0)], zigzag[Cell::new(1, 1)], hall[Cell::new(0, 0)]) = (b'S', b'F', b'0');
         for (problem, board) in [(Problem::Queen, zigzag), (Problem::Maze, hall)] {
             let mut distances = vec![0; board.grid().area()];
-            let budget = scratch.distances(problem, board.grid(), None, &mut distances).unwrap();
-            assert_eq!(budget.has_used(Method::Textbook), is_plain, "{problem} at {deepest}");
+            let log = scratch.distances(problem, board.grid(), None, &mut distances).unwrap();
+            assert_eq!(log.has_used(Method::Textbook), is_plain, "{problem} at {deepest}");
             assert!(distances == oracle::distances(problem, &board) && distances.contains(&(deepest as i32)));
         }
     }

@@ -2,7 +2,8 @@
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
-    AUTO, Board, Cell, Descriptor, Grid, Layout, Limits, Method, Problem, Refusal, Scratch, TEXTBOOK, Variant,
+    AUTO, Board, Cell, Descriptor, Grid, Layout, Limits, Method, Problem, Refusal, Scratch, SearchLog,
+    TEXTBOOK, Variant,
 };
 
 use crate::boards::halls_and_corridors;
@@ -11,17 +12,20 @@ use crate::oracle;
 
 /// The least value of a limit at which `holds` does. The answer is checked at that value and just below it.
 fn threshold(
-    (problem, engine, board): (Problem, &'static str, &Board),
+    problem: Problem,
+    engine: &'static str,
+    board: &Board,
     limits: impl Fn(usize) -> Limits,
-    holds: impl Fn(Option<gridrush_engines::Budget>) -> bool,
+    holds: impl Fn(Option<SearchLog>) -> bool,
 ) -> usize {
     let expected = oracle::fewest_moves(problem, board);
     let holds_at = |limit: usize| {
         let mut scratch = Scratch::new(Variant { engine, limits: limits(limit), ..Variant::default() });
-        match scratch.prepare(problem, board.grid()).map(|board| board.solve_counting()) {
-            Ok((moves, budget)) => {
+        let mut log = SearchLog::default();
+        match scratch.prepare(problem, board.grid()).map(|board| board.solve_logged(&mut log)) {
+            Ok(moves) => {
                 assert_eq!(moves, expected, "{engine} with a limit of {limit} on\n{board}");
-                holds(Some(budget))
+                holds(Some(log))
             }
             Err(refusal) => {
                 assert!(engine != AUTO && matches!(refusal, Refusal::TakesOnly(_)), "{engine}: {refusal:?}");
@@ -48,21 +52,20 @@ fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
     for cols in [1, 4, 61, 63, 64, 255, 256, 319, 320] {
         let (board, limits) =
             (generated("queen-labyrinth", 41, cols), |ray_cells| Limits { ray_cells, ..Limits::DEFAULT });
-        let least = threshold((Problem::Queen, "rays", &board), limits, |search| search.is_some());
+        let least = threshold(Problem::Queen, "rays", &board, limits, |search| search.is_some());
         assert_eq!(least, 43 * (cols + 1) + 65);
-        let avoids_textbook =
-            |search: Option<gridrush_engines::Budget>| !search.unwrap().has_used(Method::Textbook);
-        assert_eq!(threshold((Problem::Queen, AUTO, &board), limits, avoids_textbook), least);
+        let avoids_textbook = |search: Option<SearchLog>| !search.unwrap().has_used(Method::Textbook);
+        assert_eq!(threshold(Problem::Queen, AUTO, &board, limits, avoids_textbook), least);
     }
 }
 
 #[test]
-fn a_board_beyond_the_limit_on_blocks_goes_to_the_rays() {
+fn a_board_beyond_the_limit_on_blocks_goes_to_textbook() {
     let (board, limits) = (generated("queen-30", 100, 121), |blocks| Limits { blocks, ..Limits::DEFAULT });
     // Thirteen bands and two of wall, each of three blocks, and three spare blocks.
-    assert_eq!(threshold((Problem::Queen, "blocks", &board), limits, |search| search.is_some()), 48);
+    assert_eq!(threshold(Problem::Queen, "blocks", &board, limits, |search| search.is_some()), 48);
     assert_eq!(
-        threshold((Problem::Queen, AUTO, &board), limits, |search| search.unwrap().has_used(Method::Blocks)),
+        threshold(Problem::Queen, AUTO, &board, limits, |search| search.unwrap().has_used(Method::Blocks)),
         48
     );
 }
@@ -71,28 +74,43 @@ fn a_board_beyond_the_limit_on_blocks_goes_to_the_rays() {
 fn a_maze_beyond_the_limit_on_patches_is_walked() {
     let (board, limits) = (generated("maze-vault", 70, 130), |patches| Limits { patches, ..Limits::DEFAULT });
     assert_eq!(
-        threshold((Problem::Maze, AUTO, &board), limits, |search| search.unwrap().has_used(Method::Planes)),
+        threshold(Problem::Maze, AUTO, &board, limits, |search| search.unwrap().has_used(Method::Planes)),
         6
     );
 }
 
-/// With no earnings, the allowance decides at which move the search is handed over.
+#[test]
+fn a_queen_board_goes_to_textbook_if_it_is_under_12_cells_wide_and_has_over_8192_cells() {
+    for (rows, cols, is_textbook) in [(11, 745, true), (745, 11, true), (12, 745, false), (8, 1024, false)] {
+        let (board, mut log) = (generated("queen-thin", rows, cols), SearchLog::default());
+        Scratch::new(Variant::default())
+            .prepare(Problem::Queen, board.grid())
+            .unwrap()
+            .solve_logged(&mut log);
+        assert_eq!(log.has_used(Method::Textbook), is_textbook, "{rows}x{cols}");
+    }
+}
+
+/// The step limit decides at which move the frontier is handed over.
 #[test]
 fn a_search_can_be_handed_over_at_any_moment() {
-    for (problem, last_resort) in [(Problem::Queen, Method::Lines), (Problem::Maze, Method::PlanesToWalk)] {
+    for (problem, from, to) in
+        [(Problem::Queen, Method::Blocks, Method::Rays), (Problem::Maze, Method::Planes, Method::Walk)]
+    {
         let mut handed_over = 0;
-        for case in 16..48 {
+        for case in 8..48 {
             let board = halls_and_corridors(problem, case);
             let expected = oracle::fewest_moves(problem, &board);
-            for allowance_percent in (0..40).map(|step| step * step * 2) {
-                let limits = Limits { allowance_percent, earnings_percent: 0, ..Limits::DEFAULT };
+            for steps_percent in (0..40).map(|step| step * step / 4) {
+                let limits = Limits { steps_percent, ..Limits::DEFAULT };
                 let mut scratch = Scratch::new(Variant { limits, ..Variant::default() });
-                let (moves, budget) = scratch.prepare(problem, board.grid()).unwrap().solve_counting();
+                let mut log = SearchLog::default();
+                let moves = scratch.prepare(problem, board.grid()).unwrap().solve_logged(&mut log);
                 assert_eq!(moves, expected, "{limits:?} on\n{board}");
-                handed_over += usize::from(budget.has_used(last_resort));
+                handed_over += usize::from(log.has_switched(from, to));
             }
         }
-        assert!(handed_over > 100, "{last_resort:?} ran {handed_over} times");
+        assert!(handed_over > 100, "{from:?} switched to {to:?} {handed_over} times");
     }
 }
 

@@ -1,14 +1,15 @@
-//! The engines against an oracle, at their limits, and within their budget.
+//! The engines against an oracle, at their limits, and within their step limits.
 
 mod boards;
-mod budget;
 mod conformance;
 mod contenders;
 mod fields;
 mod limits;
+mod memory;
 mod oracle;
 mod path_checks;
 mod queries;
+mod steps;
 
 /// The conformance tests are meant to run with the engines' invariants checked.
 #[test]

@@ -1,14 +1,14 @@
-//! Five layouts for the textbook engines' visited set: a few flags for every cell.
+//! The layouts: five for the visited set of `textbook`, and three heights for the queen's blocks.
 //!
-//! The searches are written once over [`Visited`], so a comparison of layouts changes nothing else.
+//! The `textbook` searches are written once over [`Visited`], so a comparison of their layouts changes nothing else.
 
 mod bits;
 mod bytes;
 
 pub use bits::Packed;
 
-use crate::Variant;
 use crate::engine::Engine;
+use crate::{AUTO, TEXTBOOK, Variant};
 
 /// `FLAGS` flags for each cell of a board. A cell is its index, `row * stride + col`.
 pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
@@ -38,38 +38,61 @@ pub trait OverLayout<const FLAGS: usize> {
     fn build<V: Visited<FLAGS>>(variant: &Variant) -> Box<dyn Engine>;
 }
 
-/// Makes the one table of layouts, which has to be a macro since each row names a type.
+/// Makes the one table of layouts, which has to be a macro since each row of `textbook` names a type.
 macro_rules! layouts {
-    ($($variant:ident $name:literal $storage:ty, $summary:literal;)*) => {
+    (
+        textbook { $($visited:ident $visited_name:literal $storage:ty, $visited_summary:literal;)* }
+        blocks { $($blocks:ident $blocks_name:literal, $blocks_summary:literal;)* }
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Layout { $($variant),* }
+        pub enum Layout { $($visited,)* $($blocks,)* }
 
         impl Layout {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            pub const ALL: &[Self] = &[$(Self::$visited,)* $(Self::$blocks,)*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),* }
+                match self { $(Self::$visited => $visited_name,)* $(Self::$blocks => $blocks_name,)* }
             }
 
             pub fn summary(self) -> &'static str {
-                match self { $(Self::$variant => $summary),* }
+                match self { $(Self::$visited => $visited_summary,)* $(Self::$blocks => $blocks_summary,)* }
             }
 
+            /// The engines that have this layout. The first is the one that a benchmark of the layout alone runs.
+            pub fn engines(self) -> &'static [&'static str] {
+                match self { $(Self::$visited)|* => &[TEXTBOOK], $(Self::$blocks)|* => &[AUTO, "blocks"] }
+            }
         }
 
-        /// Builds a search over the variant's layout.
+        /// Builds a `textbook` search over the variant's layout.
         pub fn build<const FLAGS: usize, Search: OverLayout<FLAGS>>(variant: &Variant) -> Box<dyn Engine> {
-            match variant.layout.unwrap_or(Layout::ALL[0]) {
-                $(Layout::$variant => Search::build::<$storage>(variant)),*
+            match variant.layout {
+                $(Some(Layout::$visited) => Search::build::<$storage>(variant),)*
+                _ => Search::build::<Packed>(variant),
             }
         }
     };
 }
 
+// Each engine's default comes first.
 layouts! {
-    Packed "packed" bits::Packed, "a cell's 4 or 64 bits side by side (the default)";
-    Planes "planes" bits::Planes, "a bit plane for each line or key set";
-    Tiled "tiled" bits::Tiled, "a word for each 8x8 block of cells and flag, a block's words side by side";
-    Bytes "bytes" bytes::Flat, "a byte for each flag, in one array";
-    Nested "nested" bytes::Nested<FLAGS>, "a byte for each flag, in a vector of row vectors";
+    textbook {
+        Packed "packed" bits::Packed, "a cell's 4 or 64 bits side by side (the default)";
+        Planes "planes" bits::Planes, "a bit plane for each line or key set";
+        Tiled "tiled" bits::Tiled, "a word for each 8x8 block of cells and flag, a block's words side by side";
+        Bytes "bytes" bytes::Flat, "a byte for each flag, in one array";
+        Nested "nested" bytes::Nested<FLAGS>, "a byte for each flag, in a vector of row vectors";
+    }
+    blocks {
+        Blocks16 "16x64", "queen boards in blocks of 16 rows by 64 columns (the default)";
+        Blocks8 "8x64", "lower blocks, which waste less on a thin frontier";
+        Blocks32 "32x64", "taller blocks, which need less bookkeeping for a wide frontier";
+    }
+}
+
+impl Layout {
+    /// The layouts of an engine, its default first.
+    pub fn of_engine(engine: &str) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |layout| layout.engines().contains(&engine))
+    }
 }

@@ -5,77 +5,65 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::parts::arrivals::Arrivals;
-use super::parts::cells::{Cells, WIDTH};
-use super::parts::code::{self, FIRST_DOOR, FIRST_KEY, Keys};
-use super::parts::corridors::seems_labyrinth;
-use super::parts::map::Map;
-use super::parts::wave::{SingleWave, TiledWave, Wave};
+use super::bit_parallel::useful_letters;
+use super::code::{Keys, SUBSETS};
 use super::planes::{Planes, Recorder};
-use super::walk::SUBSETS;
-use crate::engine::Progress;
+use super::walk::seems_labyrinth;
+use super::waves::arrivals::Arrivals;
+use super::waves::cells::{Cells, SIDE, VECTORS};
+use super::waves::patches::Patches;
+use super::waves::{SingleWave, TiledWave, Wave};
+use crate::engine::Attempt;
 use crate::field::{self, Depths, FieldFinder, Half, MOST_DEPTH, UNREACHED};
 use crate::grid::{PaddedGrid, buffer};
 use crate::maze::DESCRIPTOR;
-use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
-
-/// A patch is this many vectors high.
-const N: usize = 4;
+use crate::step_limit::StepLimit;
+use crate::{Cell, Grid, Method, Refusal, SearchLog, Variant};
 
 /// A maze is read into patches if they take up at most this many times its cells.
 const PADDING: usize = 32;
 
-/// The planes look at their budget after at least this many steps, and this many moves.
-const TURN_STEPS: usize = 64;
-const TURN_MOVES: usize = 16;
+/// With fewer states for each step of the planes, the plain BFS is faster.
+const STATES_PER_STEP: f64 = 2.5;
+/// Every frontier starts thin, so the planes get this many steps free for each patch.
+const FREE_STEPS_PER_PATCH: usize = 64;
 
 pub struct Field {
     variant: Variant,
-    map: Map<N>,
-    single: Option<Planes<SingleWave<N>, N>>,
-    tiled: Option<Planes<TiledWave<N>, N>>,
+    maze: Patches,
+    single: Planes<SingleWave>,
+    tiled: Planes<TiledWave>,
     /// This has a tile for each patch and colour.
-    depths: Depths<N>,
+    depths: Depths<VECTORS>,
     plain: Plain,
 }
 
 impl Field {
     pub fn new(variant: &Variant) -> Self {
-        let (map, single, tiled, depths, plain) = Default::default();
-        Self { variant: *variant, map, single, tiled, depths, plain }
+        Self {
+            variant: *variant,
+            maze: Patches::default(),
+            single: Planes::default(),
+            tiled: Planes::default(),
+            depths: Depths::default(),
+            plain: Plain::default(),
+        }
     }
 
     fn patches(&self, rows: usize, cols: usize) -> Option<usize> {
         let suit = |&patches: &usize| {
-            patches <= self.variant.limits.patches && patches * Map::<N>::PATCH_CELLS / PADDING <= rows * cols
+            patches <= self.variant.limits.patches && patches * Patches::PATCH_CELLS / PADDING <= rows * cols
         };
-        Some(Map::<N>::patches_for(rows, cols)).filter(suit)
-    }
-
-    /// The letters that have both a key and a door. No other key changes where one can go.
-    #[simd]
-    #[inline(never)]
-    fn useful_letters<S: Simd>(&self, simd: S) -> Keys {
-        let (mut keys, mut doors) = (0, 0);
-        for patch in self.map.patches() {
-            let all = patch.kinds(simd, code::keys(code::ALL_KEYS) | code::doors(code::ALL_KEYS));
-            for (colour, cells) in all.into_iter().enumerate() {
-                if cells.any() {
-                    keys |= patch.letters(simd, FIRST_KEY, colour, cells);
-                    doors |= patch.letters(simd, FIRST_DOOR, colour, cells);
-                }
-            }
-        }
-        keys & doors
+        Some(Patches::count_for(rows, cols)).filter(suit)
     }
 
     #[simd]
     #[inline(never)]
     fn write<S: Simd>(&self, simd: S, cols: usize, distances: &mut [i32]) {
-        for (band, distances) in distances.chunks_mut(16 * N * cols).enumerate() {
-            for col in (0..cols).step_by(WIDTH) {
-                for (row, distances) in (16 * N * band..).zip(distances.chunks_exact_mut(cols)) {
-                    let even = self.map.position_of(Cell::new(row, col));
+        for (band, distances) in distances.chunks_mut(SIDE * cols).enumerate() {
+            for col in (0..cols).step_by(SIDE) {
+                for (row, distances) in (SIDE * band..).zip(distances.chunks_exact_mut(cols)) {
+                    let even = self.maze.position_of(Cell::new(row, col));
                     let halves = [even.colour, 1 - even.colour]
                         .map(|colour| Half { tile: 2 * even.patch + colour, word: even.member / 32 });
                     self.depths.write::<S, true>(simd, halves, &mut distances[col..]);
@@ -85,31 +73,35 @@ impl Field {
     }
 }
 
-/// Says whether the search came to its end within the budget.
+/// Says whether the search came to its end within its step limit.
 #[inline(always)]
-fn search<S: Simd, W: Wave<N>>(
+fn search<S: Simd, W: Wave>(
     simd: S,
-    planes: &mut Planes<W, N>,
-    (map, letters): (&Map<N>, Keys),
-    depths: &mut Depths<N>,
-    budget: &mut Budget,
+    planes: &mut Planes<W>,
+    maze: &Patches,
+    letters: Keys,
+    limit: StepLimit,
+    depths: &mut Depths<VECTORS>,
 ) -> bool {
-    planes.begin(simd, map, letters, budget);
+    planes.begin(simd, maze, letters);
     // The last move finds nothing, so it may lie beyond the most depth.
     let is_shallow = |moves| moves <= MOST_DEPTH + 1;
-    while is_shallow(planes.moves) && budget.affords(0) {
-        let steps = (TURN_STEPS.max(TURN_MOVES * planes.last_steps), usize::MAX);
-        if planes.run(simd, map, steps, budget, &mut Arrivals::default(), depths) != Progress::Unfinished {
+    while is_shallow(planes.moves) {
+        let allowed = limit.at(planes.count_states(simd, maze));
+        if planes.steps > allowed {
+            break;
+        }
+        let most_steps = allowed.min(planes.next_count_due());
+        if planes.run(simd, maze, most_steps, &mut Arrivals::default(), depths) != Attempt::Unfinished {
             return is_shallow(planes.moves);
         }
-        planes.prove(simd, map, budget);
     }
     false
 }
 
-impl Recorder<N> for Depths<N> {
+impl Recorder for Depths<VECTORS> {
     #[inline(always)]
-    fn record<S: Simd>(&mut self, simd: S, moves: u32, (patch, colour): (usize, usize), cells: Cells<S, N>) {
+    fn record<S: Simd>(&mut self, simd: S, moves: u32, patch: usize, colour: usize, cells: Cells<S>) {
         self.note(simd, 2 * patch + colour, cells.vectors(), moves);
     }
 }
@@ -120,20 +112,22 @@ impl FieldFinder for Field {
         grid: Grid<'_>,
         source: Option<Cell>,
         distances: &mut [i32],
-        budget: &mut Budget,
+        log: &mut SearchLog,
     ) -> Result<(), Refusal> {
         let instruction_set = self.variant.instruction_set;
         if let Some(patches) = self.patches(grid.rows(), grid.cols()) {
-            self.map.load(instruction_set, grid)?;
-            source.inspect(|&source| self.map.set_ends(source, source));
-            self.map.remove_exits();
+            self.maze.load(instruction_set, grid)?;
+            source.inspect(|&source| self.maze.set_ends(source, source));
+            self.maze.remove_exits();
             self.depths.reset(2 * patches);
-            let letters = dispatch!(instruction_set, simd => self.useful_letters(simd));
-            let Self { map, single, tiled, depths, .. } = self;
+            let letters = dispatch!(instruction_set, simd => useful_letters(simd, &self.maze));
+            let limit = StepLimit::new(FREE_STEPS_PER_PATCH * patches, STATES_PER_STEP, &self.variant.limits);
+            log.start(Method::Planes);
+            let Self { maze, single, tiled, depths, .. } = self;
             let has_ended = !seems_labyrinth(grid)
                 && dispatch!(instruction_set, simd => match patches {
-                    1 => search(simd, single.get_or_insert_default(), (map, letters), depths, budget),
-                    _ => search(simd, tiled.get_or_insert_default(), (map, letters), depths, budget),
+                    1 => search(simd, single, maze, letters, limit, depths),
+                    _ => search(simd, tiled, maze, letters, limit, depths),
                 });
             if has_ended {
                 self.depths.end();
@@ -143,15 +137,15 @@ impl FieldFinder for Field {
         } else {
             field::checked_start(&DESCRIPTOR, grid)?;
         }
-        budget.note(Method::Textbook);
+        log.start(Method::Textbook);
         self.plain.find(grid, source, distances)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let in_patches = |patches| {
-            Map::<N>::footprint(patches)
-                + Planes::<TiledWave<N>, N>::footprint(patches)
-                + Depths::<N>::footprint(2 * patches)
+            Patches::footprint(patches)
+                + Planes::<TiledWave>::footprint(patches)
+                + Depths::<VECTORS>::footprint(2 * patches)
         };
         self.patches(rows, cols).map_or(0, in_patches) + (rows + 2) * (cols + 2) * Plain::BYTES_PER_CELL
     }

@@ -1,34 +1,41 @@
-//! The maze's engines. Each module in this table is one, and [`parts`] holds what they are made of.
+//! The maze's engines, and the methods that they are made of.
 //!
-//! | Engine | File | Made of |
+//! | Engine | File | Methods |
 //! |---|---|---|
-//! | `textbook` | [`textbook`] | nothing else |
-//! | `walk` | [`walk`] | `corridors` with their `shortcuts`, and `entries` for a path |
-//! | `planes` | [`planes`] | a `wave` of `cells` for each key set, over the `map`, in three `sizes`; `arrivals` and `retrace` for a path |
-//! | `landmarks` | [`landmarks`] | the same, with one wave that measures a `graph` |
-//! | `auto` | [`auto`] | all of these, `detours`, `bounds` and `reachability` |
+//! | `textbook` | [`textbook`] | its own |
+//! | `walk` | [`walk`] | its own |
+//! | `planes`, `landmarks` | [`specialist`] | [`planes`] or [`landmarks`] |
+//! | `auto` | [`auto`] | all but `textbook`, and [`pocket`], [`detours`] and [`bounds`] |
 //!
-//! [`field`] is no engine: it runs `planes` to every cell, for a distance field.
+//! The methods share [`code`] to classify cells, [`waves`] for a bit-parallel BFS, and [`key_sets`] to search a graph.
+//! [`bit_parallel`] holds the state of the methods that use waves. [`field`] is no engine: it runs `planes` to every cell,
+//! for a distance field.
 
 mod auto;
+mod bit_parallel;
+mod bounds;
+mod code;
+mod detours;
 mod field;
+mod key_sets;
 mod landmarks;
-mod parts;
 mod planes;
+mod pocket;
+mod specialist;
 mod textbook;
 mod walk;
+mod waves;
 
 pub use field::Field;
-pub use parts::cost::reading_work;
-use parts::sizes::by_size;
+use specialist::Specialist;
 
 use crate::grid::layout;
-use crate::{AUTO, EngineKind, TEXTBOOK};
+use crate::{AUTO, EngineKind, Method, TEXTBOOK};
 
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: AUTO,
-        summary: "detours without keys; else bounds, then planes, landmarks or walk, whichever proves cheaper (the default)",
+        summary: "chooses among all methods by the maze's size and shape, and by how the search goes (the default)",
         build: |variant| Box::new(auto::Auto::new(variant)),
     },
     EngineKind {
@@ -39,12 +46,12 @@ pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: "planes",
         summary: "a bit-parallel wave for each key set; for mazes with many doors",
-        build: |variant| Box::new(<by_size!(planes::PlanesEngine)>::new(variant)),
+        build: |variant| Box::new(Specialist::new(variant, Method::Planes)),
     },
     EngineKind {
         name: "landmarks",
         summary: "searches a graph of the keys, doors and exits; up to 63 of those only",
-        build: |variant| Box::new(<by_size!(landmarks::LandmarksEngine)>::new(variant)),
+        build: |variant| Box::new(Specialist::new(variant, Method::Landmarks)),
     },
     EngineKind {
         name: "walk",

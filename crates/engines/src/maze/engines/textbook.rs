@@ -11,12 +11,11 @@
 
 use fearless_simd::dispatch;
 
-use super::parts::cost;
 use crate::engine::{Engine, Search};
 use crate::grid::layout::{OverLayout, Visited};
 use crate::grid::{PaddedGrid, buffer};
 use crate::maze::rules::LETTERS;
-use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 
 const KEY_SETS: usize = 1 << LETTERS;
 
@@ -43,8 +42,13 @@ pub struct Textbook<V> {
 
 impl<V: Visited<KEY_SETS>> Textbook<V> {
     pub fn new(variant: &Variant) -> Self {
-        let (maze, start, reached, states) = Default::default();
-        Self { instruction_set: variant.instruction_set, maze, start, reached, states }
+        Self {
+            instruction_set: variant.instruction_set,
+            maze: PaddedGrid::default(),
+            start: 0,
+            reached: V::default(),
+            states: Default::default(),
+        }
     }
 }
 
@@ -76,20 +80,21 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
 }
 
 impl<V: Visited<KEY_SETS>> Search for Textbook<V> {
-    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+    fn run(&mut self, _: Grid<'_>, log: &mut SearchLog, _: Option<&mut Vec<Cell>>) -> Option<u32> {
         let Self { maze, start, reached, states, .. } = self;
         reached.reset(maze.rows, maze.stride);
         let (moves, queued) =
             dispatch!(self.instruction_set, _ => run(&maze.cells, maze.stride, *start, reached, states));
-        budget.note(Method::Textbook);
-        budget.spend(queued as u64 * cost::STATE);
+        log.start(Method::Textbook);
+        log.steps += queued as u64;
         moves
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
         self.maze.cells.iter_mut().for_each(|cell| *cell = if *cell == b'1' { b'.' } else { *cell });
         let goal = self.maze.index_of(goal);
-        (self.start, self.maze.cells[goal]) = (self.maze.index_of(start), b'1');
+        self.maze.cells[goal] = b'1';
+        self.start = self.maze.index_of(start);
         Ok(())
     }
 }

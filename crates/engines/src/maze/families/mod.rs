@@ -5,7 +5,8 @@ mod scattered;
 
 use scattered::{strewn, vault};
 
-use crate::family::{Family, Sides};
+use crate::Board;
+use crate::family::{BoardSpec, CaseRng, Family, Region, Sides, labyrinth};
 
 const WALL: u8 = b'#';
 const START: u8 = b'0';
@@ -105,4 +106,28 @@ pub const FAMILIES: &[Family] = &[
         walls: Some(150..=150),
         build: vault::<1>,
     },
+    Family {
+        name: "maze-plain",
+        about: "25% walls and no keys, ends anywhere",
+        sides: Sides::Fixed(500, 500),
+        smallest: (1, 1),
+        walls: Some(250..=250),
+        build: strewn::<0, 0, 1>,
+    },
+    Family {
+        name: "maze-perfect",
+        about: "a labyrinth without loops or keys, ends anywhere",
+        sides: Sides::Fixed(41, 41),
+        smallest: (1, 1),
+        walls: None,
+        build: perfect,
+    },
 ];
+
+fn perfect(spec: BoardSpec, rng: &mut CaseRng) -> Board {
+    let mut board = labyrinth(spec, WALL, rng);
+    for end in [START, EXIT] {
+        Region::whole(&board).put(&mut board, end, WALL, rng);
+    }
+    board
+}

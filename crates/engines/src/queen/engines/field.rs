@@ -3,49 +3,61 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::parts::blocks::{Blocks, Tiling, lane_of};
-use super::parts::cost;
-use super::parts::plan::{Plan, Strategy};
-use super::parts::turns::START;
+use super::blocks::{Blocks, Tiling, lane_of};
+use super::turns::START;
 use crate::field::{self, Depths, FieldFinder, Half, MOST_DEPTH, UNREACHED};
 use crate::grid::{PaddedGrid, buffer};
 use crate::queen::DESCRIPTOR;
-use crate::{Budget, Cell, Grid, Method, Refusal, Variant};
+use crate::step_limit::StepLimit;
+use crate::{Cell, Grid, Method, Refusal, SearchLog, Variant};
+
+/// A board is read into blocks if they take up at most this many times its cells, or if they are few.
+const MOST_PADDING: usize = 16;
+const FEW_BLOCKS: usize = 256;
+
+/// With fewer cells for each block that a level visits, the plain BFS is faster.
+const CELLS_PER_STEP: f64 = 4.0;
 
 pub struct Field {
     variant: Variant,
-    blocks: Blocks,
+    blocks: Blocks<1>,
     depths: Depths<1>,
     plain: Plain,
 }
 
 impl Field {
     pub fn new(variant: &Variant) -> Self {
-        let (blocks, depths, plain) = Default::default();
-        Self { variant: *variant, blocks, depths, plain }
+        Self {
+            variant: *variant,
+            blocks: Blocks::default(),
+            depths: Depths::default(),
+            plain: Plain::default(),
+        }
     }
 
-    fn tiling(&self, rows: usize, cols: usize) -> Option<Tiling> {
-        Plan::new(Strategy::Adaptive, &self.variant.limits, rows, cols)?.blocks
+    fn tiling(&self, rows: usize, cols: usize) -> Option<Tiling<1>> {
+        let tiling = Tiling::of(rows, cols);
+        let is_compact =
+            tiling.blocks * (8 * 64 / MOST_PADDING) <= rows * cols || tiling.blocks <= FEW_BLOCKS;
+        (is_compact && tiling.blocks <= self.variant.limits.blocks).then_some(tiling)
     }
 
-    /// Says whether the search came to its end within the budget.
+    /// Says whether the search came to its end within its step limit.
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, source: Cell, budget: &mut Budget) -> bool {
-        budget.note(Method::Blocks);
+    fn search<S: Simd>(&mut self, simd: S, source: Cell, limit: StepLimit, log: &mut SearchLog) -> bool {
+        log.start(Method::Blocks);
         self.blocks.put(START, source);
         let mut cells = 1;
+        let mut steps = 0;
         for depth in 0..=MOST_DEPTH {
             self.blocks.note_distance(simd, depth, &mut self.depths);
-            let level = self.blocks.advance(simd, START);
+            let level = self.blocks.advance(simd, START).expect("there is no other side to meet");
             if level.cells == 0 {
                 return true;
             }
             cells += level.cells;
-            budget.spend(level.blocks as u64 * budget.vector_work(cost::BLOCK));
-            // The plain search has to expand all of these cells too.
-            budget.prove(cost::textbook(cells, cells));
-            if !budget.affords(0) {
+            steps += level.steps;
+            if steps > limit.at(cells) {
                 break;
             }
         }
@@ -54,7 +66,7 @@ impl Field {
 
     #[simd]
     #[inline(never)]
-    fn write<S: Simd>(&self, simd: S, tiling: Tiling, cols: usize, distances: &mut [i32]) {
+    fn write<S: Simd>(&self, simd: S, tiling: Tiling<1>, cols: usize, distances: &mut [i32]) {
         for (row, distances) in distances.chunks_exact_mut(cols).enumerate() {
             for (tile, strip) in (tiling.block_of(Cell::new(row, 0))..).zip(distances.chunks_mut(64)) {
                 // A row of a block is one word of 64 bits, which the depths see as two.
@@ -75,24 +87,25 @@ impl FieldFinder for Field {
         grid: Grid<'_>,
         source: Option<Cell>,
         distances: &mut [i32],
-        budget: &mut Budget,
+        log: &mut SearchLog,
     ) -> Result<(), Refusal> {
         let Some(tiling) = self.tiling(grid.rows(), grid.cols()) else {
             let start = field::checked_start(&DESCRIPTOR, grid)?;
-            self.plain.find(grid, source.unwrap_or(start), distances, budget);
+            self.plain.find(grid, source.unwrap_or(start), distances, log);
             return Ok(());
         };
         let instruction_set = self.variant.instruction_set;
         let [start, _] = dispatch!(instruction_set, simd => self.blocks.load(simd, grid))?;
         let source = source.unwrap_or(start);
         self.depths.reset(tiling.blocks);
-        let has_ended = dispatch!(instruction_set, simd => self.search(simd, source, budget));
+        let limit = StepLimit::new(2 * tiling.blocks, CELLS_PER_STEP, &self.variant.limits);
+        let has_ended = dispatch!(instruction_set, simd => self.search(simd, source, limit, log));
         self.blocks.clear_frontiers();
         if has_ended {
             self.depths.end();
             dispatch!(instruction_set, simd => self.write(simd, tiling, grid.cols(), distances));
         } else {
-            self.plain.find(grid, source, distances, budget);
+            self.plain.find(grid, source, distances, log);
         }
         Ok(())
     }
@@ -116,8 +129,8 @@ impl Plain {
     const BYTES_PER_CELL: usize = 1 + size_of::<i32>() + size_of::<u32>();
     const WALL: u8 = u8::MAX;
 
-    fn find(&mut self, grid: Grid<'_>, source: Cell, distances: &mut [i32], budget: &mut Budget) {
-        budget.note(Method::Textbook);
+    fn find(&mut self, grid: Grid<'_>, source: Cell, distances: &mut [i32], log: &mut SearchLog) {
+        log.start(Method::Textbook);
         self.marks.copy(grid, grid.cols() + 2, b'X');
         let (source, stride, marks) =
             (self.marks.index_of(source), self.marks.stride, &mut self.marks.cells[..]);

@@ -1,35 +1,53 @@
-//! The queen's engines. Each file in this table is one, and [`parts`] holds what they are made of.
+//! The queen's engines, and the methods that they are made of.
 //!
-//! | Engine | File | Made of |
+//! | Engine | File | Methods |
 //! |---|---|---|
-//! | `textbook` | [`textbook`] | nothing else |
-//! | `pocket` | [`pocket`] | `scan`, `rows`, and `retrace` for a path |
-//! | `blocks`, `rays` | [`bidirectional`] | `scan`, `plan`, `turns`, `blocks` or `rays`, and `retrace` |
-//! | `auto` | [`auto`] | all of these, `convert` between them, `contour`, and `lines` as the last resort |
+//! | `textbook` | [`textbook`] | its own |
+//! | `pocket` | [`pocket`] | its own |
+//! | `blocks`, `rays` | [`specialist`] | [`blocks`] or [`rays`], in a [`bidirectional`] search |
+//! | `auto` | [`auto`] | all of these, and [`contour`] |
 //!
+//! The methods share [`scan`] to parse a board, [`turns`] to choose the side that grows, and [`retrace`] to find a path.
 //! [`field`] is no engine: it runs `blocks` to every cell, for a distance field.
 
 mod auto;
 mod bidirectional;
+mod blocks;
+mod contour;
 mod field;
-mod parts;
 mod pocket;
+mod rays;
+mod retrace;
+mod scan;
+mod specialist;
 mod textbook;
+mod turns;
 
-use bidirectional::Bidirectional;
+use auto::Auto;
+use bidirectional::Form;
 pub use field::Field;
-pub use parts::cost::reading_work;
-use parts::plan::Strategy;
-pub use parts::rays::MAX_CELLS as MAX_RAY_CELLS;
+pub use rays::MAX_CELLS as MAX_RAY_CELLS;
+use specialist::Specialist;
 
 use crate::grid::layout;
-use crate::{AUTO, EngineKind, TEXTBOOK};
+use crate::{AUTO, EngineKind, Layout, TEXTBOOK};
+
+/// Builds an engine that is generic over the height of its blocks, for the variant's layout.
+macro_rules! with_block_height {
+    ($engine:ident::new($variant:ident $(, $argument:expr)?)) => {
+        match $variant.layout {
+            Some(Layout::Blocks8) => Box::new($engine::<1>::new($variant $(, $argument)?)),
+            Some(Layout::Blocks32) => Box::new($engine::<4>::new($variant $(, $argument)?)),
+            _ => Box::new($engine::<2>::new($variant $(, $argument)?)),
+        }
+    };
+}
 
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: AUTO,
         summary: "pocket for a tiny board, else blocks or rays, level by level (the default)",
-        build: |variant| Box::new(auto::Auto::new(variant)),
+        build: |variant| with_block_height!(Auto::new(variant)),
     },
     EngineKind {
         name: TEXTBOOK,
@@ -38,13 +56,13 @@ pub const ENGINES: &[EngineKind] = &[
     },
     EngineKind {
         name: "blocks",
-        summary: "searches from both ends, filling 8x64 cells at a time; for wide frontiers",
-        build: |variant| Box::new(Bidirectional::new(variant, Strategy::Blocks)),
+        summary: "searches from both ends, filling a block of cells at a time; for wide frontiers",
+        build: |variant| with_block_height!(Specialist::new(variant, Form::Blocks)),
     },
     EngineKind {
         name: "rays",
         summary: "searches from both ends, stepping rays without branches; for labyrinths",
-        build: |variant| Box::new(Bidirectional::new(variant, Strategy::Rays)),
+        build: |variant| Box::new(Specialist::<1>::new(variant, Form::Rays)),
     },
     EngineKind {
         name: "pocket",

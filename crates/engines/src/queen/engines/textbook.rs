@@ -12,11 +12,10 @@
 
 use fearless_simd::dispatch;
 
-use super::parts::cost;
 use crate::engine::{Engine, Search};
 use crate::grid::layout::{OverLayout, Visited};
 use crate::grid::{PaddedGrid, buffer};
-use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
+use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 
 const LINES: usize = 4;
 
@@ -45,8 +44,14 @@ pub struct Textbook<V> {
 
 impl<V: Visited<LINES>> Textbook<V> {
     pub fn new(variant: &Variant) -> Self {
-        let (board, ends, walked, queue, queued) = Default::default();
-        Self { instruction_set: variant.instruction_set, board, ends, walked, queue, queued }
+        Self {
+            instruction_set: variant.instruction_set,
+            board: PaddedGrid::default(),
+            ends: [0; 2],
+            walked: V::default(),
+            queue: Vec::new(),
+            queued: 0,
+        }
     }
 }
 
@@ -56,8 +61,10 @@ impl<V: Visited<LINES>> Engine for Textbook<V> {
         board.copy(grid, V::stride(grid.cols() + 2), WALL);
         let (start, finish) =
             board.only(b'S', b's').zip(board.only(b'F', b'f')).ok_or(Refusal::BreaksRules)?;
-        (board.cells[start], board.cells[finish]) = (UNQUEUED, UNQUEUED);
-        (self.ends, self.queued) = ([start, finish], 0);
+        board.cells[start] = UNQUEUED;
+        board.cells[finish] = UNQUEUED;
+        self.ends = [start, finish];
+        self.queued = 0;
 
         let mut valid = true;
         for cell in &mut board.cells {
@@ -79,16 +86,15 @@ impl<V: Visited<LINES>> Engine for Textbook<V> {
 }
 
 impl<V: Visited<LINES>> Search for Textbook<V> {
-    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
+    fn run(&mut self, _: Grid<'_>, log: &mut SearchLog, _: Option<&mut Vec<Cell>>) -> Option<u32> {
         let Self { board, walked, ends, .. } = self;
         walked.reset(board.rows, board.stride);
         let queue = buffer::at_least(&mut self.queue, board.cells.len());
         let (cells, stride) = (&mut board.cells[..], board.stride);
-        let (moves, expanded, queued) =
-            dispatch!(self.instruction_set, _ => run(cells, stride, *ends, walked, queue));
+        let (moves, queued) = dispatch!(self.instruction_set, _ => run(cells, stride, *ends, walked, queue));
         self.queued = queued;
-        budget.note(Method::Textbook);
-        budget.spend(cost::textbook(queued, expanded));
+        log.start(Method::Textbook);
+        log.steps += queued as u64;
         moves
     }
 
@@ -101,7 +107,7 @@ impl<V: Visited<LINES>> Search for Textbook<V> {
     }
 }
 
-/// Gives the answer, and how many cells were expanded and queued.
+/// Gives the answer, and how many cells were queued.
 #[inline(always)]
 fn run(
     cells: &mut [u8],
@@ -109,7 +115,7 @@ fn run(
     [start, finish]: [usize; 2],
     walked: &mut impl Visited<LINES>,
     queue: &mut [u32],
-) -> (Option<u32>, usize, usize) {
+) -> (Option<u32>, usize) {
     (cells[start], queue[0]) = (QUEUED, start as u32);
     let (mut head, mut tail, mut moves) = (0, 1, 0);
     while head < tail {
@@ -122,11 +128,11 @@ fn run(
             tail = walk::<2>(cells, walked, queue, tail, from, stride + 1);
             tail = walk::<3>(cells, walked, queue, tail, from, stride - 1);
             if cells[finish] == QUEUED {
-                return (Some(moves), index + 1, tail);
+                return (Some(moves), tail);
             }
         }
     }
-    (None, tail, tail)
+    (None, tail)
 }
 
 /// Flags a line through `from` unless that has been done, queues its new cells, and gives the new tail.

@@ -1,9 +1,9 @@
-//! Breadth-first search a state at a time, for mazes where a wave would carry one cell in 2,048 bits.
+//! BFS a state at a time, for mazes where a wave would carry one cell in 2,048 bits.
 //!
 //! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
 //! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
-//! [corridor](super::parts::corridors), and waits on a timing wheel until the move when it arrives. And a
-//! dead end is walled up: a labyrinth's [shallow ones](super::parts::dead_ends) beforehand, any other once it is found.
+//! [corridor](links), and waits on a timing wheel until the move when it arrives. And a
+//! dead end is walled up: a labyrinth's [shallow ones](dead_ends) beforehand, any other once it is found.
 //!
 //! ```text
 //!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
@@ -17,27 +17,34 @@
 //! **Cost.** At most the textbook's states, and a pass over the maze to prepare it. A jump may run ahead of
 //! the answer, so the cells that jumps may pass are tied to those that states have really passed.
 
+mod dead_ends;
+mod entries;
+mod links;
+mod shortcuts;
 mod step;
 
 use fearless_simd::dispatch;
 
-use super::parts::code::{ALL_KEYS, Keys};
-use super::parts::corridors::{CORRIDOR, Corridors, neighbour, opposite};
-use super::parts::cost;
-use super::parts::entries::Entries;
-use crate::engine::{Engine, Progress, Search};
+use super::code::{ALL_KEYS, Keys, SUBSETS};
+use crate::engine::{Attempt, Engine, Search};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
-use crate::{Budget, Cell, Grid, InstructionSet, Method, Refusal, Variant};
-pub use step::SUBSETS;
+use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
+use entries::Entries;
+pub use links::seems_labyrinth;
+use links::{CORRIDOR, Links, neighbour, opposite};
 use step::{Exit, SLOTS, State, Tally, Visitor, Wheel};
+
+/// Jumps may pass one cell in this many of the maze before any state has been visited. That takes a fraction of the time
+/// of loading the maze.
+const CELLS_PER_FREE_JUMP_CELL: usize = 16;
 
 /// Tells whether the search that the walk goes on from has visited a state.
 pub type Earlier<'a> = &'a dyn Fn(Cell, Keys) -> bool;
 
 pub struct Walk {
     instruction_set: InstructionSet,
-    maze: Corridors,
+    maze: Links,
     /// For each cell, the key sets that have been there.
     seen: Vec<u64>,
     /// The last search's start and stride. Outside its reach from there, `seen` is zero.
@@ -50,8 +57,8 @@ pub struct Walk {
     moves: u32,
     wheel: Wheel,
     tally: Tally,
-    /// Whether the next search is to note its `entries`.
-    pub is_tracing: bool,
+    /// Whether the search notes its `entries`.
+    is_tracing: bool,
     entries: Entries,
     /// The move at which the search began.
     first_move: u32,
@@ -59,39 +66,24 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(variant: &Variant) -> Self {
-        let (maze, seen, last_origin, letters, levels, width, moves, tally) = Default::default();
-        let wheel = Wheel { slots: [const { Vec::new() }; SLOTS], occupied: 0, count: 0 };
-        let instruction_set = variant.instruction_set;
-        let (is_tracing, entries, first_move) = Default::default();
         Self {
-            instruction_set,
-            maze,
-            seen,
-            last_origin,
-            letters,
-            levels,
-            width,
-            moves,
-            wheel,
-            tally,
-            is_tracing,
-            entries,
-            first_move,
+            instruction_set: variant.instruction_set,
+            maze: Links::default(),
+            seen: Vec::new(),
+            last_origin: (0, 0),
+            letters: 0,
+            levels: Default::default(),
+            width: 0,
+            moves: 0,
+            wheel: Wheel { slots: [const { Vec::new() }; SLOTS], occupied: 0, count: 0 },
+            tally: Tally::default(),
+            is_tracing: false,
+            entries: Entries::default(),
+            first_move: 0,
         }
     }
 
-    pub fn footprint_of(rows: usize, cols: usize) -> usize {
-        let cells = (rows + 2) * (cols + 2) + 64;
-        // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
-        let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
-        Corridors::footprint(rows, cols) + cells * size_of::<u64>() + states * size_of::<State>()
-    }
-
-    pub fn trail_footprint_of(rows: usize, cols: usize) -> usize {
-        Entries::footprint((rows + 2) * (cols + 2) + 64)
-    }
-
-    /// Appends the path after a search that has [traced](Self::is_tracing) it to an exit. The cells before the move at
+    /// Appends the path after a search that has traced it to an exit. The cells before the move at
     /// which it took over are left to be filled in, so it gives that move, with the keys that were held then.
     pub fn append_path(&mut self, path: &mut Vec<Cell>) -> (u32, Option<Keys>) {
         let first = path.len();
@@ -99,9 +91,23 @@ impl Walk {
         (self.first_move, self.entries.retrace(&mut self.maze, &mut path[first + self.first_move as usize..]))
     }
 
+    /// Ends a search that began at the start and has found its answer.
+    pub fn end(&mut self, moves: Option<u32>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
+        if let Some(path) = path.filter(|_| moves.is_some()) {
+            self.append_path(path);
+        }
+        moves
+    }
+
     /// The moves that the search has made.
     pub fn moves(&self) -> u32 {
         self.moves
+    }
+
+    /// At least how many states `textbook` has visited after as many moves. Two states may pass a corridor cell in opposite
+    /// directions, and `textbook` visits it once.
+    pub fn states(&self) -> usize {
+        self.tally.visited + self.tally.passed / 2
     }
 
     /// Whether the search has spent most of its moves in corridors.
@@ -110,34 +116,40 @@ impl Walk {
     }
 
     /// Starts a search from the maze's start.
-    pub fn begin(&mut self, budget: &mut Budget) {
-        self.clear(ALL_KEYS, budget);
+    pub fn begin(&mut self, is_tracing: bool) {
+        self.clear(ALL_KEYS, is_tracing);
         let start = self.maze.start;
         self.seen[start] = SUBSETS[0];
         if self.is_tracing {
             self.entries.note(start, 0, 0, false);
         }
         let state = State { cell: start as u32, keys: 0, sides: self.maze.view().at(start).1 };
-        (buffer::at_least(&mut self.levels[0], 1)[0], self.width, self.tally.visited) = (state, 1, 1);
+        buffer::at_least(&mut self.levels[0], 1)[0] = state;
+        self.width = 1;
+        self.tally.visited = 1;
     }
 
     /// Goes on from the states that another search was about to visit at this move, and visits none that it
     /// has. It picks up only the keys of these `letters`.
     pub fn take_over(
         &mut self,
-        (moves, letters): (u32, Keys),
+        moves: u32,
+        letters: Keys,
         frontier: &[(Cell, Keys)],
         earlier: impl Fn(Cell, Keys) -> bool,
-        budget: &mut Budget,
+        is_tracing: bool,
+        log: &mut SearchLog,
     ) -> Option<u32> {
-        self.clear(letters, budget);
-        (self.moves, self.first_move) = (moves, moves);
-        budget.spend(frontier.len() as u64 * (cost::HAND_OVER + cost::WALK_STATE));
+        log.start(Method::Walk);
+        log.steps += frontier.len() as u64;
+        self.clear(letters, is_tracing);
+        self.moves = moves;
+        self.first_move = moves;
         let entered = match self.is_tracing {
             true => self.enter_all::<true>(frontier, &earlier),
             false => self.enter_all::<false>(frontier, &earlier),
         };
-        entered.map_or(Some(moves), |()| self.finish(Some(&earlier), budget))
+        entered.map_or(Some(moves), |()| self.advance(usize::MAX, Some(&earlier), log).unlimited())
     }
 
     fn enter_all<const IS_TRACING: bool>(
@@ -161,12 +173,14 @@ impl Walk {
             for side in ones(state.sides.into()) {
                 state.sides ^= u8::from(earlier(neighbour(cell, side), state.keys.into())) << side;
             }
-            (level[*width], *width) = (state, *width + 1);
+            level[*width] = state;
+            *width += 1;
         }
         Ok(())
     }
 
-    fn clear(&mut self, letters: Keys, budget: &mut Budget) {
+    fn clear(&mut self, letters: Keys, is_tracing: bool) {
+        self.is_tracing = is_tracing;
         let (start, stride) = std::mem::replace(&mut self.last_origin, (self.maze.start, self.maze.stride()));
         let reach = (self.moves as usize + 1).saturating_mul(stride);
         let end = start.saturating_add(reach).min(self.seen.len());
@@ -178,34 +192,27 @@ impl Walk {
         }
         let wheel = &mut self.wheel;
         ones(std::mem::take(&mut wheel.occupied)).for_each(|slot| wheel.slots[slot].clear());
-        (wheel.count, self.moves, self.first_move, self.width, self.letters) = (0, 0, 0, 0, letters as u8);
-        budget.spend(budget.vector_work(self.maze.filling_words as u64 * cost::DEAD_END_WORD));
-        let head_start = (budget.left().max(0) as u64 / (4 * cost::CORRIDOR_CELL)).min(1 << 30) as usize;
-        self.tally = Tally { head_start, ..Tally::default() };
-        budget.note(Method::Walk);
+        wheel.count = 0;
+        self.moves = 0;
+        self.first_move = 0;
+        self.width = 0;
+        self.letters = letters as u8;
+        self.tally = Tally { head_start: self.maze.len() / CELLS_PER_FREE_JUMP_CELL, ..Tally::default() };
     }
 
-    /// Searches to the end.
-    pub fn finish(&mut self, earlier: Option<Earlier<'_>>, budget: &mut Budget) -> Option<u32> {
-        self.advance(usize::MAX, earlier, budget).unlimited()
-    }
-
-    /// Searches until it has the answer, or has visited so many `states` in all.
-    pub fn advance(&mut self, states: usize, earlier: Option<Earlier<'_>>, budget: &mut Budget) -> Progress {
-        let before = self.tally.work();
+    /// Searches until it has the answer, or has [visited](Self::states) so many `states` in all.
+    pub fn advance(&mut self, states: usize, earlier: Option<Earlier<'_>>, log: &mut SearchLog) -> Attempt {
+        log.start(Method::Walk);
+        let before = self.tally.visited + self.tally.followed;
         let result = match self.is_tracing {
             true => dispatch!(self.instruction_set, _ => self.search::<true>(states, earlier)),
             false => dispatch!(self.instruction_set, _ => self.search::<false>(states, earlier)),
         };
-        budget.spend(self.tally.work() - before);
+        log.steps += (self.tally.visited + self.tally.followed - before) as u64;
         match result {
-            Err(Exit) => Progress::Done(Some(self.moves)),
-            Ok(()) if self.width + self.wheel.count == 0 => Progress::Done(None),
-            Ok(()) => {
-                // Two states may pass a corridor cell in opposite directions, and the textbook visits it once.
-                budget.prove((self.tally.visited + self.tally.passed / 2) as u64 * cost::STATE);
-                Progress::Unfinished
-            }
+            Err(Exit) => Attempt::Done(Some(self.moves)),
+            Ok(()) if self.width + self.wheel.count == 0 => Attempt::Done(None),
+            Ok(()) => Attempt::Unfinished,
         }
     }
 
@@ -224,7 +231,7 @@ impl Walk {
             entries,
         };
         let steps = visitor.maze.steps();
-        while *width + wheel.count > 0 && tally.visited < states {
+        while *width + wheel.count > 0 && tally.visited + tally.passed / 2 < states {
             let [level, next_level] = &mut *levels;
             if next_level.len() < 4 * *width + wheel.count {
                 buffer::resize(next_level, (4 * *width + wheel.count) * 5 / 4, State::default());
@@ -237,7 +244,7 @@ impl Walk {
                     ($side:expr) => {
                         let cell = (from as usize).wrapping_add_signed(steps[$side % 4]);
                         let is_corridor = visitor.maze.at(cell).0 == CORRIDOR;
-                        if !(is_corridor && visitor.jump((from as usize, $side, keys), *moves, wheel, tally))
+                        if !(is_corridor && visitor.jump(from as usize, $side, keys, *moves, wheel, tally))
                             && let Some(state) = visitor.enter(cell, keys, opposite($side))?
                         {
                             (next[found], found) = (state, found + 1);
@@ -257,7 +264,7 @@ impl Walk {
             }
 
             if wheel.count > 0 {
-                // With no state on its own feet, time skips to the next arrival.
+                // If every state is in the middle of a jump, the search skips to the next arrival.
                 let skipped = if found == 0 {
                     wheel.occupied.rotate_right(*moves % SLOTS as u32).trailing_zeros()
                 } else {
@@ -290,11 +297,14 @@ impl Engine for Walk {
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
-        Self::footprint_of(rows, cols)
+        let cells = (rows + 2) * (cols + 2) + 64;
+        // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
+        let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
+        Links::footprint(rows, cols) + cells * size_of::<u64>() + states * size_of::<State>()
     }
 
     fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
-        Self::trail_footprint_of(rows, cols)
+        Entries::footprint((rows + 2) * (cols + 2) + 64)
     }
 
     fn bytes(&self) -> usize {
@@ -307,16 +317,10 @@ impl Engine for Walk {
 }
 
 impl Search for Walk {
-    fn run(&mut self, _: Grid<'_>, budget: &mut Budget) -> Option<u32> {
-        self.begin(budget);
-        self.finish(None, budget)
-    }
-
-    fn trace(&mut self, grid: Grid<'_>, budget: &mut Budget, path: &mut Vec<Cell>) -> Option<u32> {
-        self.is_tracing = true;
-        let moves = self.run(grid, budget);
-        self.is_tracing = false;
-        moves.inspect(|_| _ = self.append_path(path))
+    fn run(&mut self, _: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32> {
+        self.begin(path.is_some());
+        let moves = self.advance(usize::MAX, None, log).unlimited();
+        self.end(moves, path)
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

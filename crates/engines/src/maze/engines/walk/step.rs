@@ -1,25 +1,12 @@
 //! One step of the walk: onto a cell, or along a corridor and onto the timing wheel.
 
-use super::super::parts::code::{ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY};
-use super::super::parts::corridors::{Sides, View, opposite};
-use super::super::parts::cost;
-use super::super::parts::entries::Entries;
+use super::super::code::{EXIT, FIRST_DOOR, FIRST_KEY, SUBSETS};
 use super::Earlier;
+use super::entries::Entries;
+use super::links::{Sides, View, opposite};
 
 /// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
 pub const SLOTS: usize = 64;
-
-/// For each key set, the set of its subsets.
-pub const SUBSETS: [u64; ALL_KEYS + 1] = {
-    let mut subsets = [1; ALL_KEYS + 1];
-    let mut keys = 1;
-    while keys <= ALL_KEYS {
-        let lowest = keys & keys.wrapping_neg();
-        subsets[keys] = subsets[keys - lowest] | subsets[keys - lowest] << lowest;
-        keys += 1;
-    }
-    subsets
-};
 
 #[derive(Clone, Copy, Default)]
 pub struct State {
@@ -37,7 +24,6 @@ pub struct Tally {
     /// How many cells jumps may pass besides twice that many, and how many they have.
     pub head_start: usize,
     pub followed: usize,
-    pub jumps: usize,
 }
 
 /// The states that are in the middle of a jump, by the move at which they arrive.
@@ -59,14 +45,6 @@ pub struct Visitor<'a, const IS_TRACING: bool> {
 /// A step has reached an exit.
 pub struct Exit;
 
-impl Tally {
-    pub fn work(&self) -> u64 {
-        self.visited as u64 * cost::WALK_STATE
-            + self.jumps as u64 * cost::JUMP
-            + self.followed as u64 * cost::CORRIDOR_CELL
-    }
-}
-
 impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
     #[inline(always)]
     fn has_seen(&self, cell: usize, keys: u8) -> bool {
@@ -83,7 +61,9 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
     #[inline(always)]
     pub fn jump(
         &mut self,
-        (from, side, keys): (usize, usize, u8),
+        from: usize,
+        side: usize,
+        keys: u8,
         moves: u32,
         wheel: &mut Wheel,
         tally: &mut Tally,
@@ -92,7 +72,7 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
         let Some(jump) = self.maze.follow(from, side, allowed.min(SLOTS - 1)) else {
             return false;
         };
-        (tally.jumps, tally.followed) = (tally.jumps + 1, tally.followed + jump.length);
+        tally.followed += jump.length;
         if self.maze.is_dead_end(jump.cell, jump.side) {
             self.maze.close(from, side);
         } else if !self.has_seen(jump.cell, keys) {

@@ -1,0 +1,72 @@
+//! A few vectors that are treated as one set of bits.
+
+use std::ops::{BitAnd, BitOr, BitXor, Index, IndexMut, Not};
+
+#[derive(Clone, Copy)]
+pub struct Vectors<T, const N: usize>(pub [T; N]);
+
+/// Makes [`Vectors`] of the shape of `$like`, by evaluating `$vector` for each `$index`. A closure would not be sure to be
+/// compiled for the caller's instruction set.
+macro_rules! each {
+    ($like:expr, |$index:ident| $vector:expr) => {{
+        let mut result = $like;
+        #[allow(clippy::needless_range_loop)]
+        for $index in 0..result.0.len() {
+            result.0[$index] = $vector;
+        }
+        result
+    }};
+}
+pub(crate) use each;
+
+impl<T: Copy + BitOr<Output = T>, const N: usize> Vectors<T, N> {
+    /// The bitwise OR of all its vectors.
+    #[inline(always)]
+    pub fn merged(self) -> T {
+        let mut all = self.0[0];
+        for &vector in &self.0[1..] {
+            all = all | vector;
+        }
+        all
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<T: Copy + $operator<Output = T>, const N: usize> $operator for Vectors<T, N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                each!(self, |i| self.0[i].$method(other.0[i]))
+            }
+        }
+    )*};
+}
+
+operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<T: Copy + Not<Output = T>, const N: usize> Not for Vectors<T, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        each!(self, |i| !self.0[i])
+    }
+}
+
+impl<T, const N: usize> Index<usize> for Vectors<T, N> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        &self.0[index]
+    }
+}
+
+impl<T, const N: usize> IndexMut<usize> for Vectors<T, N> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.0[index]
+    }
+}

@@ -1,0 +1,146 @@
+//! Bounds the answer from both sides, in a maze of one patch.
+//!
+//! **The idea.** A *keyless* BFS passes no door, so its first arrival at an exit is an upper bound. Wherever it touches a
+//! key, it starts a *keyed* BFS that passes all doors. No path beats both, so the first arrival of either is a lower bound.
+//! Where the bounds are equal, that is the answer. Where they differ, any better path lies among the cells that these
+//! searches reach early enough to go on to an exit. A letter that has no key there, or no door, cannot help.
+//!
+//! ```text
+//!   b . . . . . .      The keyed search takes 4 moves, and the keyless one 6. Only the cells from
+//!   B 0 a A . 1 .      0 to 1 in this row can be on a shorter path, so b does not matter.
+//! ```
+//!
+//! **Cost.** Each search keeps every cell that it can stand on after so many moves. So it needs no visited set, and stays
+//! in registers. The families `maze-random` and `maze-locked` show the gain.
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::code::{self, ALL_KEYS, EXIT, FIRST_DOOR, FIRST_KEY, Keys, START};
+use super::waves::arrivals::{Arrivals, OUT};
+use super::waves::cells::{Bits, Cells};
+use super::waves::patches::{GROUND, Patch, Patches};
+use crate::SearchLog;
+use crate::grid::buffer;
+
+/// How much longer than the lower bound a keyless path may be, and still be worth finding.
+const MOST_SLACK: usize = 12;
+
+/// Beyond this many moves, the levels no longer fit into the fastest cache.
+const MOST_MOVES: usize = 160;
+
+/// The cells around the exits are flooded for this many pairs of moves.
+const AROUND_EXITS: usize = 2;
+
+pub enum Bound {
+    Answer(Option<u32>),
+    /// No shortest path needs a key of any other letter.
+    OnlyThese(Keys),
+}
+
+#[derive(Default)]
+pub struct Bounds {
+    /// For each number of moves, the cells that either search can stand on.
+    levels: Vec<Bits>,
+}
+
+impl Bounds {
+    pub const FOOTPRINT: usize = (MOST_MOVES + 2) * size_of::<Bits>();
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.levels)
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn bound<S: Simd>(
+        &mut self,
+        simd: S,
+        maze: &Patches,
+        arrivals: &mut Arrivals,
+        log: &mut SearchLog,
+    ) -> Bound {
+        let patch = &maze.all()[0];
+        let first = maze.start.1;
+        let ground = patch.kinds(simd, GROUND);
+        let all_open = patch.kinds(simd, GROUND | code::doors(ALL_KEYS));
+        if are_exits_shut_in(simd, patch, ground) {
+            // There is no upper bound, and no path at all unless doors lead out.
+            return if are_exits_shut_in(simd, patch, all_open) {
+                Bound::Answer(None)
+            } else {
+                Bound::OnlyThese(ALL_KEYS)
+            };
+        }
+        let keys = patch.kinds(simd, code::keys(ALL_KEYS));
+        let mut keyless = patch.kind(simd, START, first);
+        let mut keyed = Cells::none(simd);
+        let mut lower = usize::MAX;
+        self.levels.clear();
+        self.levels.reserve_exact(MOST_MOVES + 2);
+        let bound = 'search: loop {
+            let (keyless_before, keyed_before) = (keyless, keyed);
+            for colour in [1 - first, first] {
+                self.levels.push((keyless | keyed).store());
+                keyless = keyless.spread(1 - colour) & ground[colour % 2];
+                keyed = (keyed.spread(1 - colour) & all_open[colour % 2]) | (keyless & keys[colour % 2]);
+                let exits = patch.kind(simd, EXIT, colour);
+                let moves = self.levels.len();
+                if ((keyless | keyed) & exits).any() {
+                    lower = lower.min(moves);
+                    if (keyless & exits).any() {
+                        arrivals.note_all(moves as u32, 0, colour, keyless & exits, [0, OUT]);
+                        break 'search match if moves == lower { 0 } else { self.useful_letters(simd, maze) } {
+                            0 => Bound::Answer(Some(moves as u32)),
+                            letters => Bound::OnlyThese(letters),
+                        };
+                    }
+                }
+            }
+            let moves = self.levels.len();
+            let has_keyless_died = !keyless.without(keyless_before).any();
+            if lower == usize::MAX && has_keyless_died && !keyed.without(keyed_before).any() {
+                break Bound::Answer(None);
+            }
+            let has_no_upper_bound = lower < usize::MAX && (has_keyless_died || moves > lower + MOST_SLACK);
+            if has_no_upper_bound || moves > MOST_MOVES {
+                break Bound::OnlyThese(ALL_KEYS);
+            }
+        };
+        log.steps += self.levels.len() as u64;
+        bound
+    }
+
+    /// Goes back from the exits through the levels, which are one fewer than the keyless path's moves.
+    #[simd]
+    #[inline(never)]
+    fn useful_letters<S: Simd>(&self, simd: S, maze: &Patches) -> Keys {
+        let patch = &maze.all()[0];
+        let mut back = Cells::none(simd);
+        let mut on_shorter_paths = [back; 2];
+        for (moves, level) in self.levels.iter().enumerate().rev() {
+            let colour = (maze.start.1 + moves) % 2;
+            back = (back.spread(1 - colour) | patch.kind(simd, EXIT, colour)) & level.load(simd);
+            on_shorter_paths[colour] = on_shorter_paths[colour] | back;
+        }
+        let [black, white] = on_shorter_paths;
+        let keys = patch.letters(simd, FIRST_KEY, 0, black) | patch.letters(simd, FIRST_KEY, 1, white);
+        keys & (patch.letters(simd, FIRST_DOOR, 0, black) | patch.letters(simd, FIRST_DOOR, 1, white))
+    }
+}
+
+/// Whether a short flood from the exits over the `open` cells dies out without reaching the start. A search from the start
+/// would have to cover the whole maze to see that.
+#[inline(always)]
+fn are_exits_shut_in<S: Simd>(simd: S, patch: &Patch, open: [Cells<S>; 2]) -> bool {
+    let mut black = patch.kind(simd, EXIT, 0);
+    let mut white = patch.kind(simd, EXIT, 1);
+    let mut before = black;
+    for _ in 0..AROUND_EXITS {
+        white = white | (black.spread(0) & open[1]);
+        before = black;
+        black = black | (white.spread(1) & open[0]);
+    }
+    let start = (black & patch.kind(simd, START, 0)) | (white & patch.kind(simd, START, 1));
+    !(black.without(before) | start).any()
+}

@@ -1,0 +1,63 @@
+//! A maze has exactly 16 kinds of cell, so each gets a 4-bit code, and a set of kinds is 16 bits.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+
+use crate::grid::bits::look_up;
+use crate::maze::rules::LETTERS;
+
+/// The character of each code.
+const CHARACTERS: [u8; 16] = *b"#.01ABCDEFabcdef";
+
+pub const WALL: u8 = 0;
+pub const FREE: u8 = 1;
+pub const START: u8 = 2;
+pub const EXIT: u8 = 3;
+pub const FIRST_DOOR: u8 = 4;
+pub const FIRST_KEY: u8 = 10;
+
+/// A set of letters: keys that are held, or doors that are open.
+pub type Keys = usize;
+pub const ALL_KEYS: Keys = (1 << LETTERS) - 1;
+
+/// For each key set, the set of its subsets.
+pub const SUBSETS: [u64; ALL_KEYS + 1] = {
+    let mut subsets = [1; ALL_KEYS + 1];
+    let mut keys = 1;
+    while keys <= ALL_KEYS {
+        let lowest = keys & keys.wrapping_neg();
+        subsets[keys] = subsets[keys - lowest] | subsets[keys - lowest] << lowest;
+        keys += 1;
+    }
+    subsets
+};
+
+/// A set of codes.
+pub type Kinds = u16;
+pub const EXITS: Kinds = 1 << EXIT;
+
+pub const fn doors(letters: Keys) -> Kinds {
+    (letters as Kinds) << FIRST_DOOR
+}
+
+pub const fn keys(letters: Keys) -> Kinds {
+    (letters as Kinds) << FIRST_KEY
+}
+
+/// The codes of 64 bytes, and which of the bytes are no cell at all.
+///
+/// A byte's upper half tells what to subtract. Looking the code up again must give the byte back.
+#[inline(always)]
+pub fn classify<S: Simd>(bytes: u8x64<S>) -> (u8x64<S>, mask8x64<S>) {
+    const OFFSETS: [u8; 16] = {
+        let mut offsets = [0; 16];
+        // `#` lies further below `.`, and saturates to 0.
+        offsets[b'.' as usize >> 4] = b'.' - 1;
+        offsets[b'0' as usize >> 4] = b'0' - START;
+        offsets[b'A' as usize >> 4] = b'A' - FIRST_DOOR;
+        offsets[b'a' as usize >> 4] = b'a' - FIRST_KEY;
+        offsets
+    };
+    let codes = bytes.saturating_sub(look_up(OFFSETS, bytes >> 4)) & 15;
+    (codes, look_up(CHARACTERS, codes).simd_ne(bytes))
+}

@@ -1,0 +1,255 @@
+//! A search by detours, for mazes with one exit and no key (Hadlock's algorithm, 64 cells at a time).
+//!
+//! **The idea.** Every step leads towards the exit or away from it, so a path is as long as the Manhattan distance plus two
+//! for each step away. Level *k* holds the cells that can be reached with *k* steps away from the exit. Steps towards the
+//! exit stay within a level: along a row by one addition, whose carry runs through open cells, and then into the next row.
+//!
+//! ```text
+//!   1 1 1 1 1        The start S is 4 steps from the exit in a straight line. Level 0
+//!   S 0 # 1 E        ends at the wall. One step away from the exit's row begins level
+//!   1 1 # 1 #        1, which runs on to the exit: 4 + 2 × 1 moves.
+//! ```
+//!
+//! **Why it is exact.** Free steps never lead in a circle. Rows and words are taken in their direction, the exit's last, so
+//! each level is complete before the next begins.
+//!
+//! **Cost.** A step for each word and level in which cells are found. Those cells are all nearer to the start than the
+//! exit is, so `textbook` visits them too. The family `maze-plain` shows the gain.
+
+use std::cmp::Ordering;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::grid::bits::{first_64, low_bits, ones};
+use crate::grid::{buffer, prefetch};
+use crate::{Cell, Grid, Method, SearchLog};
+
+/// With a wall all round, the words of a row are the bits of one word, and the rows are those of 64 words.
+const MOST_COLS: usize = 62 * 64;
+const MOST_ROWS: usize = 64 * 64 - 2;
+
+/// A narrower maze would leave most of each word empty.
+const FEWEST_COLS: usize = 17;
+
+#[derive(Default)]
+pub struct Detours {
+    /// The cells that are no wall, with a row and a word of wall all round.
+    floor: Vec<u64>,
+    stride: usize,
+    words: Vec<Word>,
+    /// For the even levels and the odd ones, the words that have seeds.
+    queues: [Queue; 2],
+    pub ends: [Cell; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Word {
+    unvisited: u64,
+    /// The cells that a step leads to, in the even levels and in the odd ones.
+    seeds: [u64; 2],
+}
+
+/// A set of words, as a set of rows with a set of words for each.
+struct Queue {
+    words: Vec<u64>,
+    rows: [u64; 64],
+    /// A bit for each word of `rows`.
+    groups: u64,
+}
+
+impl Detours {
+    pub fn takes(rows: usize, cols: usize) -> bool {
+        rows <= MOST_ROWS && (FEWEST_COLS..=MOST_COLS).contains(&cols)
+    }
+
+    pub fn footprint(rows: usize, cols: usize) -> usize {
+        (rows + 2) * ((cols.div_ceil(64) + 2) * (size_of::<u64>() + size_of::<Word>()) + 2 * size_of::<u64>())
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.floor)
+            + buffer::bytes(&self.words)
+            + self.queues.iter().map(|it| buffer::bytes(&it.words)).sum::<usize>()
+    }
+
+    /// Takes the maze in if it is valid and has one exit and no letter. It gives up at the first cell that says otherwise.
+    #[simd]
+    #[inline(never)]
+    pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
+        let (stride, mut ends) = (grid.cols().div_ceil(64) + 2, [None; 2]);
+        buffer::grow(&mut self.floor, (grid.rows() + 2) * stride, 0);
+        for (row, words) in self.floor[stride..].chunks_exact_mut(stride).take(grid.rows()).enumerate() {
+            for (col, word) in (0..grid.cols()).step_by(64).zip(&mut words[1..]) {
+                let text = &grid.row_onwards(row)[col..];
+                prefetch::page_after(text);
+                let bytes = first_64(simd, text);
+                *word = low_bits(grid.cols() - col) & !bytes.simd_eq(b'#').to_bitmask();
+                for bit in ones(*word & !bytes.simd_eq(b'.').to_bitmask()) {
+                    let end = ends.get_mut(usize::from(text[bit].wrapping_sub(b'0')))?;
+                    *end = Some(end.is_none().then_some(Cell::new(row, col + bit))?);
+                }
+            }
+            (words[0], words[stride - 1]) = (0, 0);
+        }
+        self.floor.truncate((grid.rows() + 2) * stride);
+        self.floor[..stride].fill(0);
+        self.floor[(grid.rows() + 1) * stride..].fill(0);
+        self.stride = stride;
+        self.ends = [ends[0]?, ends[1]?];
+        Some(())
+    }
+
+    /// The fewest moves between the `ends`.
+    #[inline(always)]
+    pub fn search(&mut self, log: &mut SearchLog) -> Option<u32> {
+        log.start(Method::Detours);
+        self.begin();
+        let [start, exit] = self.ends;
+        let distance = start.row.abs_diff(exit.row) + start.col.abs_diff(exit.col);
+        let mut detours = 0;
+        while self.queues[detours % 2].groups != 0 {
+            if self.fill_level(detours % 2, &mut log.steps) {
+                return Some((distance + 2 * detours) as u32);
+            }
+            detours += 1;
+        }
+        None
+    }
+
+    fn begin(&mut self) {
+        self.words.clear();
+        self.words.reserve_exact(self.floor.len());
+        self.words.extend(self.floor.iter().map(|&unvisited| Word { unvisited, seeds: [0; 2] }));
+        for queue in &mut self.queues {
+            ones(std::mem::take(&mut queue.groups)).for_each(|group| queue.rows[group] = 0);
+            queue.words.clear();
+            buffer::resize(&mut queue.words, self.floor.len() / self.stride, 0);
+        }
+        let (row, word) = (self.ends[0].row + 1, self.ends[0].col / 64 + 1);
+        self.words[row * self.stride + word].seeds[0] = 1 << (self.ends[0].col % 64);
+        self.queues[0].add(row, 1 << word);
+    }
+
+    /// Finds the cells of a level, which is even or odd, and says whether the exit is among them.
+    #[inline(always)]
+    fn fill_level(&mut self, parity: usize, steps: &mut u64) -> bool {
+        let Self { words, stride, queues, ends: [_, exit], .. } = self;
+        let Ok([queue, next_queue]) = queues.get_disjoint_mut([parity, 1 - parity]) else { return false };
+        let (exit_row, exit_word, exit_bit) = (exit.row + 1, exit.col / 64 + 1, 1 << (exit.col % 64));
+        while let Some(mut row) = queue.next_row(exit_row) {
+            let mut pending = queue.take(row);
+            // A free step leads into the next row, which needs no queue.
+            while pending != 0 {
+                let (ahead, behind) = if row < exit_row { (row + 1, row - 1) } else { (row - 1, row + 1) };
+                let (mut for_ahead, mut for_here, mut for_behind) = (0, 0, 0);
+                // From the exit's own row, a step up leads away too.
+                let ahead_parity = if row == exit_row { 1 - parity } else { parity };
+                while pending != 0 {
+                    let word = first_towards(pending, exit_word);
+                    pending ^= 1 << word;
+                    let here = &mut words[row * *stride + word];
+                    let (open, seeds) =
+                        (here.unvisited, std::mem::take(&mut here.seeds[parity % 2]) & here.unvisited);
+                    // The cells from which a step to the right is free, and those from which one to the left is.
+                    let (rightward, leftward) = match word.cmp(&exit_word) {
+                        Ordering::Less => (fill_up(seeds, open), 0),
+                        Ordering::Greater => (0, fill_down(seeds, open)),
+                        Ordering::Equal => {
+                            let (left, right) = (exit_bit | (exit_bit - 1), !(exit_bit - 1));
+                            let (rightward, leftward) =
+                                (fill_up(seeds & left, open & left), fill_down(seeds & right, open & right));
+                            (rightward | leftward & exit_bit, leftward | rightward & exit_bit)
+                        }
+                    };
+                    let found = rightward | leftward;
+                    here.unvisited ^= found;
+                    let mut seed = |row: usize, word: usize, parity: usize, cells: u64| {
+                        let target = &mut words[row * *stride + word];
+                        target.seeds[parity % 2] |= cells;
+                        u64::from(cells & target.unvisited != 0) << word
+                    };
+                    for_ahead |= seed(ahead, word, ahead_parity, found);
+                    for_behind |= seed(behind, word, 1 - parity, found);
+                    for_here |= seed(row, word, 1 - parity, rightward >> 1 | leftward << 1);
+                    if found & (1 | 1 << 63) != 0 {
+                        let [left_is_free, right_is_free] = [word > exit_word, word < exit_word];
+                        for (is_free, word, cells) in
+                            [(left_is_free, word - 1, found << 63), (right_is_free, word + 1, found >> 63)]
+                        {
+                            *(if is_free { &mut pending } else { &mut for_here }) |=
+                                seed(row, word, parity ^ usize::from(!is_free), cells);
+                        }
+                    }
+                    *steps += 1;
+                }
+                next_queue.add(row, for_here);
+                next_queue.add(behind, for_behind);
+                if row == exit_row {
+                    next_queue.add(ahead, for_ahead);
+                    return words[row * *stride + exit_word].unvisited & exit_bit == 0;
+                } else if ahead == exit_row {
+                    queue.add(ahead, for_ahead);
+                } else {
+                    (row, pending) = (ahead, for_ahead | queue.take(ahead));
+                }
+            }
+        }
+        false
+    }
+}
+
+/// The member to take first, so that all come in the direction of `last`: those below it going up, and then the others going
+/// down.
+#[inline(always)]
+fn first_towards(set: u64, last: usize) -> usize {
+    let lowest = set.trailing_zeros() as usize;
+    if lowest < last { lowest } else { set.ilog2() as usize }
+}
+
+/// The open cells that the seeds, which are open, lead to towards the higher bits.
+#[inline(always)]
+fn fill_up(seeds: u64, open: u64) -> u64 {
+    (seeds.wrapping_add(open) ^ open) & open | seeds
+}
+
+/// The same towards the lower bits, by one cell, then two, then four and so on.
+#[inline(always)]
+fn fill_down(mut cells: u64, mut open: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        cells |= cells >> shift & open;
+        open &= open >> shift;
+    }
+    cells
+}
+
+impl Queue {
+    #[inline(always)]
+    fn add(&mut self, row: usize, words: u64) {
+        self.words[row] |= words;
+        self.rows[row / 64 % 64] |= u64::from(words != 0) << (row % 64);
+        self.groups |= u64::from(words != 0) << (row / 64 % 64);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, row: usize) -> u64 {
+        let group = row / 64 % 64;
+        self.rows[group] &= !(1 << (row % 64));
+        self.groups &= !(u64::from(self.rows[group] == 0) << group);
+        std::mem::take(&mut self.words[row])
+    }
+
+    /// The top row if it is above `last`, and else the bottom one.
+    #[inline(always)]
+    fn next_row(&self, last: usize) -> Option<usize> {
+        let (top, bottom) = (ones(self.groups).next()?, self.groups.ilog2() as usize);
+        let first = 64 * top + self.rows[top].trailing_zeros() as usize;
+        Some(if first < last { first } else { 64 * bottom + self.rows[bottom].ilog2() as usize })
+    }
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { words: Vec::new(), rows: [0; 64], groups: 0 }
+    }
+}

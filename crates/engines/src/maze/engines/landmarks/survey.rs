@@ -1,0 +1,92 @@
+//! Measures the distances between the landmarks of a large maze, with one wave after another.
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::super::code::{self, ALL_KEYS, FIRST_DOOR, FIRST_KEY, Kinds};
+use super::super::waves::cells::Cells;
+use super::super::waves::patches::{GROUND, Patches, Position};
+use super::super::waves::{Listener, Rules, TiledWave, Wave};
+use super::graph::{Graph, Landmark};
+use crate::grid::bits::low_bits;
+
+/// How far the measuring has come.
+#[derive(Clone, Copy, Default)]
+pub struct Survey {
+    /// How many landmarks have sent out their wave. The last of them is the origin of the current wave.
+    sent: usize,
+    /// The landmarks that the current wave has still to find.
+    sought: u64,
+    /// The colour of the cells that its next step visits, and their distance from its origin.
+    colour: usize,
+    distance: u32,
+}
+
+impl Survey {
+    pub fn is_complete(&self, graph: &Graph) -> bool {
+        self.sought == 0 && self.sent == graph.landmarks.len()
+    }
+
+    /// Goes on until the graph is complete or about `most_steps` have been taken, and gives the steps.
+    #[simd]
+    #[inline(never)]
+    pub fn measure<S: Simd>(
+        &mut self,
+        simd: S,
+        maze: &Patches,
+        wave: &mut TiledWave,
+        graph: &mut Graph,
+        most_steps: usize,
+    ) -> usize {
+        let mut steps = 0;
+        while steps < most_steps && !self.is_complete(graph) {
+            if self.sought == 0 {
+                self.send_wave(simd, maze, wave, graph);
+            }
+            let patches = wave.step(simd, maze, self.colour, &mut Measuring { graph, survey: self });
+            if patches == 0 {
+                self.sought = 0;
+            }
+            self.colour ^= 1;
+            self.distance += 1;
+            steps += patches;
+        }
+        steps
+    }
+
+    #[inline(always)]
+    fn send_wave<S: Simd>(&mut self, simd: S, maze: &Patches, wave: &mut TiledWave, graph: &Graph) {
+        let Landmark { code, position: Position { patch, colour, member } } = graph.landmarks[self.sent];
+        // Distances are symmetric, so a wave only looks for the landmarks after its own.
+        let targets = Kinds::MAX << code;
+        wave.reset(simd, maze, Rules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
+        wave.add(simd, maze, patch, colour, Cells::only(simd, member));
+        let sent = self.sent + 1;
+        *self = Self { sent, sought: low_bits(graph.landmarks.len()) & !low_bits(sent), colour, distance: 0 };
+    }
+}
+
+/// Adds an edge for each landmark that the current wave reaches, and stops the wave at doors.
+struct Measuring<'a> {
+    graph: &'a mut Graph,
+    survey: &'a mut Survey,
+}
+
+impl<S: Simd> Listener<S> for Measuring<'_> {
+    #[inline(always)]
+    fn reached(&mut self, simd: S, patch: usize, cells: Cells<S>) -> Cells<S> {
+        let Survey { sent, colour, distance, .. } = *self.survey;
+        let mut stopped = Cells::none(simd);
+        for member in cells.members().filter(|_| distance > 0) {
+            let position = Position { patch, colour, member };
+            let found = self.graph.landmarks.iter().position(|landmark| landmark.position == position);
+            let found = found.expect("every target is a landmark");
+            self.graph.connect(sent - 1, found, distance);
+            self.survey.sought &= !(1 << found);
+            if (FIRST_DOOR..FIRST_KEY).contains(&self.graph.landmarks[found].code) {
+                stopped = stopped | Cells::only(simd, member);
+            }
+        }
+        stopped
+    }
+}

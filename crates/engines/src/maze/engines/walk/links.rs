@@ -1,0 +1,311 @@
+//! A maze as [`walk`](super) sees it: each cell with its open sides, and each corridor as a chain.
+//!
+//! A corridor cell is floor with just two open sides. It holds the sum of the offsets to both, so the step out
+//! of it is that sum plus the step into it. Following a corridor thus takes one load a cell, and no branch.
+//!
+//! ```text
+//!   # # # #      The cell * has neighbours at -1 and at +stride, so it holds stride - 1.
+//!   . . * #      Whoever came by a step of +1 leaves by a step of stride.
+//!   # # . #
+//! ```
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, mask8x64, u8x64};
+use fearless_simd_macros::simd;
+
+use super::super::code::{self, EXIT, FREE, START, WALL};
+use super::dead_ends::DeadEnds;
+use super::shortcuts::{Shortcuts, Stretch};
+use crate::grid::bits::{look_up, ones};
+use crate::grid::{PaddedGrid, buffer};
+use crate::{Cell, Grid, Refusal};
+
+/// In place of a sum, this marks a cell that is no corridor.
+const JUNCTION: i16 = i16::MIN;
+
+/// No wall is ever entered, so a corridor cell takes the walls' code in place of the floor's.
+pub const CORRIDOR: u8 = WALL;
+
+/// The sides of a cell are numbered up, left, right, down. A set of them is four bits.
+pub type Sides = u8;
+
+/// The side opposite to this one, as a set.
+#[inline(always)]
+pub fn opposite(side: usize) -> Sides {
+    8 >> side
+}
+
+/// The cell beyond an open side.
+#[inline(always)]
+pub fn neighbour(cell: Cell, side: usize) -> Cell {
+    let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][side % 4];
+    Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right))
+}
+
+#[derive(Default)]
+pub struct Links {
+    codes: PaddedGrid,
+    /// Each cell's code, and above it its open sides.
+    cells: Vec<u8>,
+    sums: Vec<i16>,
+    shortcuts: Shortcuts,
+    /// Only a labyrinth has enough dead ends to pay for filling them in.
+    is_labyrinth: bool,
+    dead_ends: DeadEnds,
+    pub start: usize,
+}
+
+/// Where following a corridor has led.
+pub struct Jump {
+    pub cell: usize,
+    /// The side that the last step went through.
+    pub side: usize,
+    pub length: usize,
+}
+
+impl Links {
+    #[simd]
+    #[inline(never)]
+    pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.codes.copy(grid, grid.cols() + 2, b'#');
+        let codes = &mut self.codes.cells;
+        // The last vector of cells looks down into one more.
+        buffer::resize(codes, codes.len().next_multiple_of(64) + 64, b'#');
+        let (mut strays, mut starts) = (0, 0);
+        for (index, bytes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
+            let (some, stray) = code::classify(u8x64::load_array_ref(simd, bytes));
+            some.store_array(bytes);
+            strays |= stray.to_bitmask();
+            for start in ones(some.simd_eq(START).to_bitmask()) {
+                (self.start, starts) = (index * 64 + start, starts + 1);
+            }
+        }
+        if strays != 0 || starts != 1 {
+            return Err(Refusal::BreaksRules);
+        }
+        self.is_labyrinth = seems_labyrinth(grid);
+        self.link(simd);
+        Ok(())
+    }
+
+    /// Fills a labyrinth's shallow dead ends in, and works out all open sides and sums. That also undoes
+    /// [`close`](View::close).
+    #[simd]
+    #[inline(never)]
+    pub fn link<S: Simd>(&mut self, simd: S) {
+        self.shortcuts.forget();
+        let (codes, stride) = (&self.codes.cells, self.codes.stride);
+        let end = (self.codes.rows - 1) * stride;
+        let whole_vectors = stride + (end - stride).next_multiple_of(64);
+        buffer::resize(&mut self.cells, whole_vectors, WALL);
+        buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
+        let is_filled = self.is_labyrinth;
+        if is_filled {
+            self.dead_ends.fill(simd, codes.as_chunks().0, stride);
+        }
+        let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
+        let (here, beside) =
+            (from(stride), [0, stride - 1, stride + 1, 2 * stride].map(|first| (first, from(first))));
+        let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
+        let table = Table::new(stride);
+        for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
+            let mut sides = u8x64::splat(simd, 0);
+            for (side, (first, codes)) in beside.into_iter().enumerate() {
+                let is_closed = match is_filled {
+                    true => mask8x64::from_bitmask(simd, !self.dead_ends.open_from(first + 64 * vector)),
+                    false => u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL),
+                };
+                sides |= is_closed.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1 << side));
+            }
+            table.link(u8x64::load_array_ref(simd, &here[vector]), sides, cells, sums);
+        }
+    }
+
+    /// Makes floor of the start and the exits, and puts new ones in. The maze must then be linked again.
+    pub fn move_ends(&mut self, start: Cell, goal: Cell) {
+        for code in &mut self.codes.cells {
+            *code = if matches!(*code, START | EXIT) { FREE } else { *code };
+        }
+        let goal = self.codes.index_of(goal);
+        self.start = self.codes.index_of(start);
+        (self.codes.cells[self.start], self.codes.cells[goal]) = (START, EXIT);
+    }
+
+    /// The number of cells, of which no index is larger.
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The maze as a search uses it.
+    #[inline(always)]
+    pub fn view(&mut self) -> View<'_> {
+        let length = self.cells.len();
+        let Self { cells, sums, shortcuts, codes, .. } = self;
+        View { cells: &mut cells[..length], sums: &mut sums[..length], shortcuts, stride: codes.stride }
+    }
+
+    pub fn stride(&self) -> usize {
+        self.codes.stride
+    }
+
+    pub fn footprint(rows: usize, cols: usize) -> usize {
+        let cells = (rows + 2) * (cols + 2) + 192;
+        cells * (2 + size_of::<i16>()) + DeadEnds::footprint(cells) + Shortcuts::FOOTPRINT
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.codes.cells)
+            + buffer::bytes(&self.cells)
+            + buffer::bytes(&self.sums)
+            + self.shortcuts.bytes()
+            + self.dead_ends.bytes()
+    }
+}
+
+/// Borrowed slices, which stay in registers where the vectors' own fields would be read again after every store.
+pub struct View<'a> {
+    cells: &'a mut [u8],
+    sums: &'a mut [i16],
+    shortcuts: &'a mut Shortcuts,
+    stride: usize,
+}
+
+impl View<'_> {
+    /// What to add to an index for a step through each side.
+    #[inline(always)]
+    pub fn steps(&self) -> [isize; 4] {
+        let stride = self.stride as isize;
+        [-stride, -1, 1, stride]
+    }
+
+    pub fn index_of(&self, cell: Cell) -> usize {
+        (cell.row + 1) * self.stride + cell.col + 1
+    }
+
+    /// The cell of an index that is on the board.
+    pub fn cell_of(&self, index: usize) -> Cell {
+        let (index, stride) = (index as u32, self.stride as u32);
+        Cell::new((index / stride - 1) as usize, (index % stride - 1) as usize)
+    }
+
+    /// A cell's code and its open sides.
+    #[inline(always)]
+    pub fn at(&self, cell: usize) -> (u8, Sides) {
+        (self.cells[cell] & 15, self.cells[cell] >> 4)
+    }
+
+    /// Follows the corridor beyond this side, to the first junction or for `most` steps in all.
+    /// Gives `None` unless there are three corridor cells, since a shorter jump would not pay.
+    #[inline(always)]
+    pub fn follow(&mut self, from: usize, side: usize, most: usize) -> Option<Jump> {
+        let first_step = self.steps()[side % 4];
+        let (mut cell, mut step, known) = match self.shortcuts.get(from, side) {
+            Some(known) if usize::from(known.length) <= most => {
+                (known.cell as usize, known.step as isize, known.length.into())
+            }
+            _ => (from.wrapping_add_signed(first_step), first_step, 1),
+        };
+        let mut length = known;
+        // A state that has stopped in a straight corridor is likely in a long one, where a branch beats waiting for each sum.
+        if self.sums[from] == 0 {
+            while self.sums[cell] == 0 && length < most {
+                (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+            }
+        }
+        while let sum = self.sums[cell]
+            && sum != JUNCTION
+            && length < most
+        {
+            step += isize::from(sum);
+            (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+        }
+        if length > known {
+            self.shortcuts.put(
+                from,
+                side,
+                Stretch { cell: cell as u32, step: step as i32, length: length as u16 },
+            );
+        }
+        (length > 3).then_some(Jump { cell, side: self.side_of(step), length })
+    }
+
+    /// The step out of a corridor cell that this step has led into, or `None` at a junction.
+    #[inline(always)]
+    pub fn step_on(&self, cell: usize, step: isize) -> Option<isize> {
+        (self.sums[cell] != JUNCTION).then(|| step + isize::from(self.sums[cell]))
+    }
+
+    /// The side that a step goes through.
+    #[inline(always)]
+    pub fn side_of(&self, step: isize) -> usize {
+        usize::from(step >= -1) + usize::from(step > 0) + usize::from(step > 1)
+    }
+
+    /// Whether this is floor that has no open side but the one that a step through `side` came in by.
+    #[inline(always)]
+    pub fn is_dead_end(&self, cell: usize, side: usize) -> bool {
+        self.cells[cell] == FREE | opposite(side) << 4
+    }
+
+    /// Walls up a side that leads only to a dead end. The cell may become a corridor or a dead end itself.
+    #[inline(always)]
+    pub fn close(&mut self, cell: usize, side: usize) {
+        let (code, sides) = (self.cells[cell] & 15, self.cells[cell] >> 4 & !(1 << side));
+        let sum = if code <= FREE { sum_of(sides, self.stride) } else { JUNCTION };
+        let code = if sum == JUNCTION { code.max(FREE) } else { CORRIDOR };
+        (self.cells[cell], self.sums[cell]) = (code | sides << 4, sum);
+    }
+}
+
+/// The sum of floor with these open sides. A bend's holds the stride, and where that does not fit, only
+/// straight cells are corridors.
+#[inline(always)]
+fn sum_of(sides: Sides, stride: usize) -> i16 {
+    let [up, left, right, down] = [0, 1, 2, 3].map(|side| i16::from(sides) >> side & 1);
+    let is_corridor = (up + left + right + down == 2) & ((stride < i16::MAX as usize) | (up == down));
+    if is_corridor { (down - up).wrapping_mul(stride as i16).wrapping_add(right - left) } else { JUNCTION }
+}
+
+/// The sum for each set of sides, as its first bytes and its second, to be looked up for 64 cells at once.
+struct Table {
+    bytes: [[u8; 16]; 2],
+    is_corridor: [u8; 16],
+}
+
+impl Table {
+    #[inline(always)]
+    fn new(stride: usize) -> Self {
+        let sums: [i16; 16] = std::array::from_fn(|sides| sum_of(sides as u8, stride));
+        let bytes = [0, 1].map(|half| sums.map(|sum| sum.to_ne_bytes()[half]));
+        Self { bytes, is_corridor: sums.map(|sum| u8::from(sum != JUNCTION)) }
+    }
+
+    #[inline(always)]
+    fn link<S: Simd>(&self, codes: u8x64<S>, sides: u8x64<S>, cells: &mut [u8; 64], sums: &mut [i16; 64]) {
+        let bytes = codes | sides << 4;
+        // Anything but floor is looked up as a cell with no open side.
+        let sides = codes.simd_eq(FREE).select(sides, u8x64::splat(codes.simd, 0));
+        let corridors = look_up(self.is_corridor, sides);
+        (bytes - corridors).store_array(cells);
+        if corridors.simd_eq(0).all_true() {
+            return sums.fill(JUNCTION);
+        }
+        let (first, second) = look_up(self.bytes[0], sides).interleave(look_up(self.bytes[1], sides));
+        first.bitcast::<i16x32<S>>().store_slice(&mut sums[..32]);
+        second.bitcast::<i16x32<S>>().store_slice(&mut sums[32..]);
+    }
+}
+
+/// Whether the maze looks like a labyrinth, because two strips across it have no square of four open cells.
+pub fn seems_labyrinth(grid: Grid<'_>) -> bool {
+    const STRIP: usize = 64;
+    let width = grid.cols().min(STRIP);
+    [grid.rows() / 3, 2 * grid.rows() / 3].into_iter().filter(|row| row + 1 < grid.rows()).all(|row| {
+        let [upper, lower] = [row, row + 1].map(|row| &grid.row(row)[(grid.cols() - width) / 2..][..width]);
+        // Without branches, so that the compiler checks many cells at once.
+        let squares = upper.iter().zip(lower).zip(upper[1..].iter().zip(&lower[1..]));
+        squares.fold(true, |all, ((a, b), (c, d))| {
+            all & ((*a == b'#') | (*b == b'#') | (*c == b'#') | (*d == b'#'))
+        })
+    })
+}

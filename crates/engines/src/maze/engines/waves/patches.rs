@@ -1,0 +1,281 @@
+//! A parsed maze: patches of [`Cells`], with a set for each kind of cell and each colour.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::super::code::{self, EXIT, FIRST_DOOR, FIRST_KEY, Keys, Kinds, START, WALL};
+use super::cells::{Bits, Cells, SIDE, VECTORS};
+use crate::grid::bits::{first_64, low_bits, ones};
+use crate::grid::{buffer, prefetch};
+use crate::maze::rules::{LETTERS, MAX_CELLS};
+use crate::{Cell, Grid, InstructionSet, Refusal};
+
+const _: () = assert!(MAX_CELLS <= u32::MAX as usize, "the number of a patch fits into 32 bits");
+
+/// In a set of kinds, this stands for every cell but walls and doors. It takes the walls' place.
+pub const GROUND: Kinds = 1 << WALL;
+
+#[derive(Clone, Copy)]
+pub struct Patch {
+    /// The cells of each code and colour.
+    kinds: [[Bits; 2]; 16],
+    /// The patches above, to the left, to the right and below.
+    pub neighbours: [Option<u32>; 4],
+}
+
+/// Where a cell lies in the patches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub patch: usize,
+    pub colour: usize,
+    pub member: usize,
+}
+
+#[derive(Default)]
+pub struct Patches {
+    /// Only the first `count` belong to this maze.
+    patches: Vec<Patch>,
+    count: usize,
+    /// The number of patches in a band.
+    across: usize,
+    /// The start's patch and colour.
+    pub start: (usize, usize),
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Patches {
+    pub const PATCH_CELLS: usize = SIDE * SIDE;
+
+    pub fn count_for(rows: usize, cols: usize) -> usize {
+        rows.div_ceil(SIDE) * cols.div_ceil(SIDE)
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Patch] {
+        &self.patches[..self.count]
+    }
+
+    /// Checks every cell and takes the maze in.
+    pub fn load(&mut self, instruction_set: InstructionSet, grid: Grid<'_>) -> Result<(), Refusal> {
+        dispatch!(instruction_set, simd => self.parse(simd, &grid))
+    }
+
+    /// The grid is borrowed, since copying it so soon after it was written would stall the processor.
+    #[inline(always)]
+    fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
+        let down = grid.rows().div_ceil(SIDE);
+        let across = grid.cols().div_ceil(SIDE);
+        self.count = down * across;
+        self.rows = grid.rows();
+        self.cols = grid.cols();
+        self.across = across;
+        if self.patches.len() < self.count {
+            buffer::resize(
+                &mut self.patches,
+                self.count,
+                Patch { kinds: [[Bits::EMPTY; 2]; 16], neighbours: [None; 4] },
+            );
+        }
+        let mut starts = 0;
+        for (y, band) in self.patches[..self.count].chunks_mut(across).enumerate() {
+            for (x, patch) in band.iter_mut().enumerate() {
+                let index = y * across + x;
+                let at = |exists: bool, index: usize| exists.then_some(index as u32);
+                patch.neighbours = [
+                    at(y > 0, index.wrapping_sub(across)),
+                    at(x > 0, index.wrapping_sub(1)),
+                    at(x + 1 < across, index + 1),
+                    at(y + 1 < down, index + across),
+                ];
+                patch.parse(simd, grid, y * SIDE, x * SIDE)?;
+                let [black, white] = [patch.kind(simd, START, 0), patch.kind(simd, START, 1)];
+                if (black | white).any() {
+                    starts += black.count_with(white);
+                    self.start = (index, usize::from(white.any()));
+                }
+            }
+        }
+        if starts == 1 { Ok(()) } else { Err(Refusal::BreaksRules) }
+    }
+
+    /// Makes floor of the start and the exits, and puts new ones in.
+    pub fn set_ends(&mut self, start: Cell, goal: Cell) {
+        for (code, cell) in [(START, start), (EXIT, goal)] {
+            let Position { patch, colour, member } = self.position_of(cell);
+            self.patches[..self.count]
+                .iter_mut()
+                .for_each(|it| it.kinds[usize::from(code)] = [Bits::EMPTY; 2]);
+            self.patches[patch].kinds[usize::from(code)][colour].insert(member);
+        }
+        let Position { patch, colour, .. } = self.position_of(start);
+        self.start = (patch, colour);
+    }
+
+    /// Makes floor of the exits.
+    pub fn remove_exits(&mut self) {
+        self.patches[..self.count].iter_mut().for_each(|it| it.kinds[usize::from(EXIT)] = [Bits::EMPTY; 2]);
+    }
+
+    #[inline]
+    pub fn position_of(&self, Cell { row, col, .. }: Cell) -> Position {
+        let (patch, within) = (row / SIDE * self.across + col / SIDE, row % SIDE);
+        Position {
+            patch,
+            colour: (row + col) % 2,
+            member: (within % VECTORS * 16 + within / VECTORS) * 32 + col % SIDE / 2,
+        }
+    }
+
+    /// The cell that lies `(down, right)` from `cell`, if it is in the maze.
+    #[inline]
+    pub fn step(&self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
+        let next = Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right));
+        (next.row < self.rows && next.col < self.cols).then_some(next)
+    }
+
+    /// The top left cell of a patch.
+    #[inline]
+    pub fn corner_of(&self, patch: usize) -> Cell {
+        // A division of 32 bits takes a third of the time on older processors.
+        let (patch, across) = (patch as u32, self.across as u32);
+        Cell::new((patch / across) as usize * SIDE, (patch % across) as usize * SIDE)
+    }
+
+    #[inline]
+    pub fn cell_of(&self, Position { patch, colour, member }: Position) -> Cell {
+        Self::cell_at(self.corner_of(patch), colour, member)
+    }
+
+    #[inline]
+    pub fn cell_at(corner: Cell, colour: usize, member: usize) -> Cell {
+        let row = corner.row + member / 32 % 16 * VECTORS + member / 512;
+        Cell::new(row, corner.col + member % 32 * 2 + (row + colour) % 2)
+    }
+
+    pub fn footprint(patches: usize) -> usize {
+        patches * size_of::<Patch>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.patches)
+    }
+}
+
+impl Patch {
+    /// The cells of one code and colour. The code of the walls gives the [`GROUND`].
+    #[inline(always)]
+    pub fn bits(&self, code: u8, colour: usize) -> &Bits {
+        &self.kinds[usize::from(code) % 16][colour % 2]
+    }
+
+    #[inline(always)]
+    pub fn kind<S: Simd>(&self, simd: S, code: u8, colour: usize) -> Cells<S> {
+        self.bits(code, colour).load(simd)
+    }
+
+    /// The cells of all these kinds, by colour.
+    #[inline(always)]
+    pub fn kinds<S: Simd>(&self, simd: S, kinds: Kinds) -> [Cells<S>; 2] {
+        let mut all = [Cells::none(simd); 2];
+        for code in ones(kinds.into()) {
+            all = [all[0] | self.kind(simd, code as u8, 0), all[1] | self.kind(simd, code as u8, 1)];
+        }
+        all
+    }
+
+    /// The letters of the keys, or of the doors, that are among these cells.
+    #[inline(always)]
+    pub fn letters<S: Simd>(&self, simd: S, first_code: u8, colour: usize, cells: Cells<S>) -> Keys {
+        let mut letters = 0;
+        for letter in 0..LETTERS as u8 {
+            letters |= Keys::from((cells & self.kind(simd, first_code + letter, colour)).any()) << letter;
+        }
+        letters
+    }
+
+    /// Whether there is an exit among these cells, and which keys.
+    #[inline(always)]
+    pub fn finds<S: Simd>(&self, simd: S, colour: usize, cells: Cells<S>) -> (bool, Keys) {
+        ((cells & self.kind(simd, EXIT, colour)).any(), self.letters(simd, FIRST_KEY, colour, cells))
+    }
+
+    /// Gathers the codes' four bits as four sets, and then combines those into the sixteen kinds.
+    #[inline(always)]
+    fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
+        let mut code_bits = [[Bits::EMPTY; 4]; 2];
+        gather(simd, grid, top, left, &mut code_bits)?;
+        for (colour, [a, b, c, d]) in code_bits.iter().enumerate() {
+            let bits = [a.load(simd), b.load(simd), c.load(simd), d.load(simd)];
+            let all = bits[0] | bits[1] | bits[2] | bits[3];
+            let (low, mut ground) = (quarters(all, bits[0], bits[1]), all);
+            // Written out, since the compiler would keep a loop and look the quarters up in memory.
+            macro_rules! split {
+                ($($high:literal: $($low:literal)*;)*) => {$(
+                    let high = quarters(all, bits[2], bits[3])[$high];
+                    $(
+                        let (code, cells) = (4 * $high + $low, high & low[$low]);
+                        self.kinds[usize::from(code)][colour] = cells.store();
+                        if (FIRST_DOOR..FIRST_KEY).contains(&code) {
+                            ground = ground ^ cells;
+                        }
+                    )*
+                )*};
+            }
+            split!(0: 2 3; 1: 0 1 2 3; 2: 0 1 2 3; 3: 0 1 2 3;);
+            self.kinds[usize::from(WALL)][colour] = ground.store();
+        }
+        Ok(())
+    }
+}
+
+/// For each colour, the cells whose codes have each bit.
+type CodeBits = [[Bits; 4]; 2];
+
+/// Takes a row at a time, with its even columns moved before its odd ones.
+#[simd]
+#[inline(never)]
+fn gather<S: Simd>(
+    simd: S,
+    grid: &Grid<'_>,
+    top: usize,
+    left: usize,
+    into: &mut CodeBits,
+) -> Result<(), Refusal> {
+    let width = (grid.cols() - left).min(SIDE);
+    let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
+    // In a large maze most rows of a patch hold only walls and floor, whose codes differ in the lowest bit alone.
+    let is_large = grid.area() > Patches::PATCH_CELLS;
+    let [black, white] = into;
+    let mut strays = 0;
+    for row in 0..(grid.rows() - top).min(SIDE) {
+        let text = &grid.row_onwards(top + row)[left..];
+        prefetch::page_after(text);
+        let (first, second) = first_64(simd, text).split();
+        let (even, odd) = first.deinterleave(second);
+        let bytes = even.combine(odd);
+        let (of_even, of_odd) =
+            if row % 2 == 0 { (&mut *black, &mut *white) } else { (&mut *white, &mut *black) };
+        if is_large {
+            let floor = bytes.simd_eq(b'.').to_bitmask() & on_board;
+            if floor | (bytes.simd_eq(b'#').to_bitmask() & on_board) == on_board {
+                (*of_even[0].row_mut(row), *of_odd[0].row_mut(row)) = (floor as u32, (floor >> 32) as u32);
+                continue;
+            }
+        }
+        let (codes, stray) = code::classify(bytes);
+        strays |= stray.to_bitmask();
+        for (bit, (of_even, of_odd)) in of_even.iter_mut().zip(of_odd).enumerate() {
+            let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
+            (*of_even.row_mut(row), *of_odd.row_mut(row)) = (cells as u32, (cells >> 32) as u32);
+        }
+    }
+    if strays & on_board == 0 { Ok(()) } else { Err(Refusal::BreaksRules) }
+}
+
+/// Splits `all` by the value of two bits.
+#[inline(always)]
+fn quarters<S: Simd>(all: Cells<S>, ones: Cells<S>, twos: Cells<S>) -> [Cells<S>; 4] {
+    [all.without(ones | twos), ones.without(twos), twos.without(ones), ones & twos]
+}

@@ -1,0 +1,140 @@
+//! Carries a search over from one form to another: blocks, rays, or a plain copy of the floor.
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::super::blocks::Blocks;
+use super::super::rays::Rays;
+use super::super::scan::strips;
+use super::plan::Plan;
+use crate::grid::buffer;
+
+/// A form that tells which cells each side has still to visit, for one strip of 64 columns at a time. A cell
+/// that neither side has to visit is a wall, since the sides have not met.
+pub trait Source {
+    fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
+}
+
+/// A form that can be told the same, in reading order.
+pub trait Target {
+    fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
+}
+
+#[simd]
+#[inline(never)]
+pub fn copy<S: Simd>(simd: S, plan: &Plan, from: &impl Source, to: &mut impl Target) {
+    for row in 0..plan.rows {
+        for strip in 0..strips(plan.cols) {
+            to.set_unvisited(simd, row, strip, from.unvisited(simd, row, strip));
+        }
+    }
+}
+
+/// A form that has kept the depths of its cells, as those that are 1 modulo 3 and those that are 2.
+pub trait DepthSource {
+    fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
+}
+
+/// A form that can be told the same, once it knows which cells have been visited.
+pub trait DepthTarget {
+    fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
+}
+
+/// Carries the trail over, for a search whose path is wanted.
+#[simd]
+#[inline(never)]
+pub fn copy_depths<S: Simd>(simd: S, plan: &Plan, from: &impl DepthSource, to: &mut impl DepthTarget) {
+    for row in 0..plan.rows {
+        for strip in 0..strips(plan.cols) {
+            to.set_depths(simd, row, strip, from.depths(simd, row, strip));
+        }
+    }
+}
+
+/// The cells that are no wall, kept for a board that is searched many times.
+#[derive(Default)]
+pub struct Floor {
+    words: Vec<u64>,
+    strips: usize,
+}
+
+impl Floor {
+    pub fn reset(&mut self, rows: usize, cols: usize) {
+        self.strips = strips(cols);
+        buffer::resize(&mut self.words, rows * self.strips, 0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.words)
+    }
+}
+
+impl Source for Floor {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        [self.words[row * self.strips + strip]; 2]
+    }
+}
+
+impl Target for Floor {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.words[row * self.strips + strip] = cells[0] | cells[1];
+    }
+}
+
+impl<const V: usize> Source for Blocks<V> {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        self.strip(row, strip)
+    }
+}
+
+impl<const V: usize> Target for Blocks<V> {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.set_strip(row, strip, cells);
+    }
+}
+
+impl Source for Rays {
+    #[inline(always)]
+    fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
+        self.stamps.strip(simd, row, strip)
+    }
+}
+
+impl Target for Rays {
+    #[inline(always)]
+    fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.stamps.set_strip(simd, row, strip, cells);
+    }
+}
+
+impl<const V: usize> DepthSource for Blocks<V> {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
+        self.depths(row, strip)
+    }
+}
+
+impl<const V: usize> DepthTarget for Blocks<V> {
+    #[inline(always)]
+    fn set_depths<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.set_depths(row, strip, cells);
+    }
+}
+
+impl DepthSource for Rays {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
+        self.stamps.depths(simd, row, strip)
+    }
+}
+
+impl DepthTarget for Rays {
+    #[inline(always)]
+    fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
+        self.stamps.set_depths(simd, row, strip, cells);
+    }
+}

@@ -1,0 +1,175 @@
+//! The rays within one block: fills along columns and rows, and the shear for diagonals.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
+use super::storage::{Cells, by_lane, lane_of};
+use crate::grid::vectors::{Vectors, each};
+
+#[inline(always)]
+pub fn any<S: Simd, const V: usize>(cells: Cells<S, V>) -> bool {
+    cells.merged().simd_ne(0).any_true()
+}
+
+/// The cells of `from`, and the open cells that their rays reach along the columns. `entry` holds the rays that arrive
+/// in the first row.
+///
+/// Within a lane, a ray moves to the next row with one AND and one OR, since that row is the same lane of the next vector.
+/// Only the rays that leave a lane need shuffles, and that cost is shared by all `V` vectors.
+#[inline(always)]
+pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
+    from: Cells<S, V>,
+    entry: u64,
+    open: Cells<S, V>,
+) -> Cells<S, V> {
+    let nth = |row: usize| if DOWNWARD { row } else { V - 1 - row };
+    // The rays that start in each lane and reach its last row, and the columns that are open in all its rows.
+    let mut leaving = from[nth(0)];
+    let mut clear = open[nth(0)];
+    for i in (1..V).map(nth) {
+        leaving = from[i] | (leaving & open[i]);
+        clear &= open[i];
+    }
+    let [leaving, clear] = let_in::<S, DOWNWARD>(leaving, entry, clear);
+    let leaving = match S::u64s::LEN {
+        8 => fill_whole::<S, DOWNWARD>(leaving, clear),
+        _ => fill_in_pairs::<S, DOWNWARD>(leaving, clear),
+    };
+
+    let first_lane = first_lane::<S, DOWNWARD>(leaving.simd);
+    let mut rays = (next_lane::<S, DOWNWARD>(leaving) & !first_lane) | (first_lane & entry);
+    let mut filled = Vectors([leaving; V]);
+    for i in (0..V - 1).map(nth) {
+        rays = from[i] | (rays & open[i]);
+        filled[i] = rays;
+    }
+    filled
+}
+
+/// All ones in the lane that rays of this direction pass first.
+#[inline(always)]
+fn first_lane<S: Simd, const DOWNWARD: bool>(simd: S) -> u64x8<S> {
+    let mut lanes = [0; 8];
+    lanes[lane_of(if DOWNWARD { 0 } else { 7 })] = u64::MAX;
+    u64x8::load_array(simd, lanes)
+}
+
+/// Moves each lane to the one that rays of this direction pass next, and the last lane to the first.
+#[inline(always)]
+fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
+    if S::u64s::LEN == 8 {
+        return rays.swizzle_dyn(const { rotation(1, DOWNWARD) });
+    }
+    let (even, odd) = rays.split();
+    if DOWNWARD {
+        odd.rotate_elements_right::<1>().combine(even)
+    } else {
+        odd.combine(even.rotate_elements_left::<1>())
+    }
+}
+
+/// Adds the entering rays to the frontier, and closes the first lane. The fills may then rotate the lanes, which is
+/// cheaper than shifting them.
+#[inline(always)]
+fn let_in<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, entry: u64, open: u64x8<S>) -> [u64x8<S>; 2] {
+    let first_lane = first_lane::<S, DOWNWARD>(from.simd);
+    [from | (open & first_lane & entry), open & !first_lane]
+}
+
+/// Where a vector is one register, all rays advance by one lane, then two, then four (a Kogge-Stone fill).
+#[inline(always)]
+fn fill_whole<S: Simd, const DOWNWARD: bool>(mut rays: u64x8<S>, mut open: u64x8<S>) -> u64x8<S> {
+    for onward in const { [rotation(1, DOWNWARD), rotation(2, DOWNWARD), rotation(4, DOWNWARD)] } {
+        rays |= rays.swizzle_dyn(onward) & open;
+        open &= open.swizzle_dyn(onward);
+    }
+    rays
+}
+
+/// The shuffle of bytes that rotates a vector by so many groups of rows.
+const fn rotation(rows: usize, is_downward: bool) -> [u8; 64] {
+    let (mut sources, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        let (row, within) = (byte / 8, byte % 8);
+        let source = if is_downward { row + 8 - rows } else { row + rows };
+        (sources[8 * lane_of(row) + within], byte) = ((8 * lane_of(source) + within) as u8, byte + 1);
+    }
+    sources
+}
+
+/// Narrower registers are slow to move data between lanes. So two consecutive groups of rows have the same place in the two
+/// halves of a vector, and only the rays that leave such a pair are moved.
+#[inline(always)]
+fn fill_in_pairs<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> u64x8<S> {
+    macro_rules! onward {
+        ($cells:expr, $pairs:literal) => {
+            if DOWNWARD {
+                $cells.rotate_elements_right::<$pairs>()
+            } else {
+                $cells.rotate_elements_left::<$pairs>()
+            }
+        };
+    }
+    let in_order = |(even, odd)| if DOWNWARD { (even, odd) } else { (odd, even) };
+    let ((from_first, from_second), (open_first, open_second)) =
+        (in_order(from.split()), in_order(open.split()));
+
+    let clear = open_first & open_second;
+    let mut second = from_second | (from_first & open_second);
+    second |= onward!(second, 1) & clear;
+    second |= onward!(second, 2) & clear & onward!(clear, 1);
+    let (even, odd) = in_order((from_first | (onward!(second, 1) & open_first), second));
+    even.combine(odd)
+}
+
+/// The open cells that rays reach along the rows. `carry` has a 1 in each row where a ray arrives from the
+/// last block, and is left so for the next. Going west is going east in a mirror.
+#[inline(always)]
+pub fn fill_rows<S: Simd, const V: usize, const EASTWARD: bool>(
+    from: Cells<S, V>,
+    carry: &mut Cells<S, V>,
+    open: Cells<S, V>,
+) -> Cells<S, V> {
+    each!(from, |i| {
+        let from = if EASTWARD { from[i] } else { from[i].reverse_bits() };
+        let open = if EASTWARD { open[i] } else { open[i].reverse_bits() };
+        let rays = open & !(open + ((from + from) | carry[i]));
+        carry[i] = (rays | from) >> 63;
+        if EASTWARD { rays } else { rays.reverse_bits() }
+    })
+}
+
+/// Shifts each row of a block left by 1 to `8 * V` columns, taking in the bits of the block to its left.
+#[derive(Clone, Copy)]
+pub struct Shear<S: Simd, const V: usize> {
+    by: Cells<S, V>,
+    rest: Cells<S, V>,
+}
+
+impl<S: Simd, const V: usize> Shear<S, V> {
+    /// The shears that turn the falling diagonals (`\`) into columns, and the rising ones (`/`).
+    #[inline(always)]
+    pub fn both(simd: S) -> [Self; 2] {
+        let groups = u64x8::load_array(simd, by_lane([0, 1, 2, 3, 4, 5, 6, 7].map(|group| group * V as u64)));
+        let rows = each!(Vectors([groups; V]), |i| groups + i as u64);
+        let falling = each!(rows, |i| u64x8::splat(simd, 8 * V as u64) - rows[i]);
+        let rising = each!(rows, |i| rows[i] + 1);
+        [Self::by(falling), Self::by(rising)]
+    }
+
+    #[inline(always)]
+    fn by(by: Cells<S, V>) -> Self {
+        Self { by, rest: each!(by, |i| u64x8::splat(by[i].simd, 64) - by[i]) }
+    }
+
+    #[inline(always)]
+    pub fn apply(self, [left, this]: [Cells<S, V>; 2]) -> Cells<S, V> {
+        each!(this, |i| (this[i] << self.by[i]) | (left[i] >> self.rest[i]))
+    }
+
+    /// The cells of the block to the left, and those of this block.
+    #[inline(always)]
+    pub fn undo(self, sheared: Cells<S, V>) -> [Cells<S, V>; 2] {
+        [each!(sheared, |i| sheared[i] << self.rest[i]), each!(sheared, |i| sheared[i] >> self.by[i])]
+    }
+}

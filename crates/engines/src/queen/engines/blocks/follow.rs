@@ -1,0 +1,89 @@
+//! What each of a level's two passes does with the rays in one block.
+
+use fearless_simd::Simd;
+
+use super::fill::{Shear, fill, fill_rows};
+use super::storage::{Block, BlockState, Cells, Entering, lane_of};
+use super::{DOWN, UP};
+
+/// What the downward pass has found in a block, and leaves for the upward one.
+#[derive(Clone, Copy, Default)]
+pub struct Halfway<const V: usize> {
+    /// The cells found along the rows and the columns.
+    found: Block<V>,
+    /// The frontier and its rays along the falling diagonals and the rising ones. They stay sheared, since the upward
+    /// pass needs them so.
+    diagonals: [Block<V>; 2],
+}
+
+/// What a block hands to its neighbour in the band, which a pass visits next unless both are empty.
+pub struct Sideways<S: Simd, const V: usize> {
+    /// A 1 in each row where a ray goes on.
+    pub rays: Cells<S, V>,
+    /// The neighbour's cells that this block's parallelograms have found, in the upward pass.
+    pub cells: Cells<S, V>,
+}
+
+/// Follows the rays that go down or east. Gives the cells found so far, apart from those on diagonals, and the rays in
+/// the last row.
+#[inline(always)]
+pub fn downward<S: Simd, const V: usize>(
+    side: usize,
+    [before, here]: [&BlockState<V>; 2],
+    sideways: &mut Sideways<S, V>,
+    halfway: &mut Halfway<V>,
+) -> (Cells<S, V>, Entering) {
+    let simd = sideways.rays[0].simd;
+    let entering = here.entering;
+    let [falling, rising] = Shear::both(simd);
+    let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
+    let from = [before.frontier[side].load(simd), here.frontier[side].load(simd)];
+
+    let straight = fill::<S, V, DOWN>(from[1], entering.straight, open[1]);
+    let found = (straight & open[1]) | fill_rows::<S, V, DOWN>(from[1], &mut sideways.rays, open[1]);
+    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward, falling.apply(open));
+    let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward, rising.apply(open));
+
+    *halfway = Halfway { found: Block::of(found), diagonals: [Block::of(right), Block::of(left)] };
+    (found, Entering { straight: last_row(straight), rightward: last_row(right), leftward: last_row(left) })
+}
+
+/// Follows the rays that go up or west. Gives all that the level has found in the block, and the rays in the first row.
+#[inline(always)]
+pub fn upward<S: Simd, const V: usize>(
+    side: usize,
+    [before, here]: [&BlockState<V>; 2],
+    sideways: &mut Sideways<S, V>,
+    halfway: &Halfway<V>,
+) -> (Cells<S, V>, Entering) {
+    let simd = sideways.rays[0].simd;
+    let entering = here.entering;
+    let [falling, rising] = Shear::both(simd);
+    let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
+    let from = here.frontier[side].load(simd);
+
+    let straight = fill::<S, V, UP>(from, entering.straight, open[1]);
+    let found = halfway.found.load(simd)
+        | sideways.cells
+        | straight
+        | fill_rows::<S, V, UP>(from, &mut sideways.rays, open[1]);
+    // The downward rays may turn back along their diagonals, since they find only what they have passed.
+    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward, rising.apply(open));
+    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward, falling.apply(open));
+    let leaving =
+        Entering { straight: first_row(straight), rightward: first_row(right), leftward: first_row(left) };
+
+    let (right, left) = (rising.undo(right), falling.undo(left));
+    sideways.cells = (right[0] | left[0]) & open[0];
+    ((found | right[1] | left[1]) & open[1], leaving)
+}
+
+#[inline(always)]
+fn first_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> u64 {
+    cells[0][lane_of(0)]
+}
+
+#[inline(always)]
+fn last_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> u64 {
+    cells[V - 1][lane_of(7)]
+}

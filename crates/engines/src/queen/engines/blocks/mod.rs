@@ -1,0 +1,334 @@
+//! The levels of a bit-parallel BFS, on blocks of 8, 16 or 32 rows by 64 columns.
+//!
+//! **The idea.** A level is every cell that a ray from the frontier reaches through unvisited cells. In a
+//! block, all rays of one direction [advance together](mod@fill), by steps that double (a Kogge-Stone fill). Along a row, one addition does it,
+//! since a carry runs through set bits just as a ray does.
+//!
+//! **Between blocks.** One pass takes the blocks in reading order, with the rays that go down or east. A
+//! second takes them in reverse, with those that go up or west. Either way a ray can only leave for a block
+//! that is still to come, so each block is visited once a pass, however many rays cross it. Only blocks
+//! that hold frontier cells or that a ray enters are visited at all.
+//!
+//! **Diagonals.** Shifting each row by one more than the last turns a diagonal into a column. The block
+//! then covers a parallelogram, and borrows a corner from its left neighbour:
+//!
+//! ```text
+//!    left  │ this block             shifted
+//!      a b │ c d e f . .          a b c d e f
+//!      . a │ b c d e f .    ─►    a b c d e f
+//!      . . │ a b c d e f          a b c d e f
+//! ```
+//!
+//! **Why it is exact.** A ray stops at a visited cell, whose own ray covers the rest of the line. It does
+//! not stop at a cell found in this level, since a block's `unvisited` changes only after its last visit.
+//!
+//! **Cost.** A step is 8 rows of a block that a level touches. With AVX2 that is at most 300 vector operations.
+
+mod active;
+mod fill;
+mod follow;
+mod storage;
+mod trail;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
+
+use crate::grid::bits::ones;
+use crate::grid::buffer;
+use crate::grid::vectors::{Vectors, each};
+use crate::{Cell, Grid, Refusal};
+use active::{ActiveBlocks, beyond, nearest};
+use fill::any;
+use follow::{Halfway, Sideways};
+use storage::{Block, BlockState, Entering};
+pub use storage::{Tiling, lane_of};
+use trail::{Depths, Meeting};
+
+const DOWN: bool = true;
+const UP: bool = false;
+
+/// A block is `V` vectors of 8 rows each.
+#[derive(Default)]
+pub struct Blocks<const V: usize> {
+    tiling: Tiling<V>,
+    states: Vec<BlockState<V>>,
+    /// An empty entry, and one for each block that the downward pass has visited.
+    halfway: Vec<Halfway<V>>,
+    /// For each side, the blocks that hold frontier cells. During a level, also those that rays enter.
+    active: [ActiveBlocks; 2],
+    /// For each side, how many blocks hold frontier cells.
+    pub widths: [usize; 2],
+    meeting: Meeting<V>,
+    depths: Vec<Depths<V>>,
+}
+
+/// A level that did not meet the other side.
+pub struct Level {
+    pub steps: usize,
+    /// The cells that it has found.
+    pub cells: usize,
+}
+
+impl<const V: usize> Blocks<V> {
+    /// A block's last columns, which the next block's parallelograms borrow.
+    const BORROWED: u64 = !(u64::MAX >> (8 * V));
+
+    /// Gives the start and the finish.
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
+        self.make_room(Tiling::of(grid.rows(), grid.cols()));
+        storage::parse(simd, grid, self.tiling, &mut self.states)
+    }
+
+    /// Starts a board that is all wall, whose strips can then be set.
+    pub fn reset_to_walls(&mut self, tiling: Tiling<V>) {
+        self.make_room(tiling);
+        self.states[..tiling.blocks].iter_mut().for_each(|state| state.unvisited = Default::default());
+    }
+
+    fn make_room(&mut self, tiling: Tiling<V>) {
+        self.tiling = tiling;
+        buffer::grow(&mut self.states, tiling.blocks, BlockState::default());
+        buffer::resize(&mut self.halfway, 1, Halfway::default());
+        self.halfway.reserve_exact(tiling.blocks);
+        self.active.iter_mut().for_each(|active| active.reset(tiling.blocks));
+    }
+
+    pub fn footprint(tiling: Tiling<V>) -> usize {
+        // The sets of active blocks take two bits for each, and a few words more.
+        let active = tiling.blocks + 64;
+        tiling.blocks * size_of::<BlockState<V>>() + (tiling.blocks + 1) * size_of::<Halfway<V>>() + active
+    }
+
+    pub fn bytes(&self) -> usize {
+        buffer::bytes(&self.states)
+            + buffer::bytes(&self.halfway)
+            + buffer::bytes(&self.depths)
+            + self.active[0].bytes()
+            + self.active[1].bytes()
+    }
+
+    /// For each side, the cells of a strip that it has not visited.
+    #[inline(always)]
+    pub fn strip(&self, row: usize, strip: usize) -> [u64; 2] {
+        let [start, finish] = &self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
+        [start.row(row), finish.row(row)]
+    }
+
+    /// Whether a cell is no wall, as long as the sides have not met. It may lie just outside the board.
+    #[inline(always)]
+    pub fn is_free(&self, (row, col): (isize, isize)) -> bool {
+        // One band and one block further on, no coordinate is negative.
+        let cell = Cell::new((row + 8 * V as isize) as usize, (col + 64) as usize);
+        let [start, finish] = &self.states[self.tiling.block_of(cell) - self.tiling.stride - 1].unvisited;
+        (start.row(cell.row) | finish.row(cell.row)) >> (cell.col % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn set_strip(&mut self, row: usize, strip: usize, unvisited: [u64; 2]) {
+        let [start, finish] = &mut self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
+        [*start.row_mut(row), *finish.row_mut(row)] = unvisited;
+    }
+
+    /// Marks a cell as visited, and adds it to a side's frontier.
+    pub fn put(&mut self, side: usize, cell: Cell) {
+        let (block, bit) = (self.tiling.block_of(cell), 1 << (cell.col % 64));
+        debug_assert!(
+            self.states[block].unvisited[1 - side].row(cell.row) & bit != 0,
+            "a wall, or the sides have met"
+        );
+        self.widths[side] += usize::from(self.states[block].queued[side] == 0);
+        *self.states[block].unvisited[side].row_mut(cell.row) &= !bit;
+        *self.states[block].frontier[side].row_mut(cell.row) |= bit;
+        for block in block..=block + usize::from(bit & Self::BORROWED != 0) {
+            self.states[block].queued[side] = u64::MAX;
+            self.active[side].insert(block, 1);
+        }
+    }
+
+    /// Ends a search. A level that met the other side stopped halfway, and a stale mark would hide a block
+    /// from the next search.
+    pub fn clear_frontiers(&mut self) {
+        (0..2).for_each(|side| self.clear_frontier(side));
+        debug_assert!(self.states[..self.tiling.blocks].iter().all(BlockState::is_at_rest));
+    }
+
+    pub fn clear_frontier(&mut self, side: usize) {
+        self.take_frontier(side, |_, _| {});
+    }
+
+    /// Takes a side's frontier out, cell by cell.
+    pub fn drain(&mut self, side: usize, mut take: impl FnMut(Cell)) {
+        let tiling = self.tiling;
+        self.take_frontier(side, |block, frontier| {
+            for (row, cols) in frontier.occupied_rows() {
+                let corner = tiling.corner_of(block);
+                ones(cols).for_each(|col| take(Cell::new(corner.row + row, corner.col + col)));
+            }
+        });
+    }
+
+    /// Takes a side's frontier out, block by block, and whatever a level that ended early has left behind.
+    fn take_frontier(&mut self, side: usize, mut take: impl FnMut(usize, Block<V>)) {
+        let (active, mut last) = (&mut self.active[side], None);
+        while let Some(word) = active.next_word::<DOWN>(last) {
+            for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
+                self.states[block + 1].queued[side] = 0;
+                let state = &mut self.states[block];
+                take(block, std::mem::take(&mut state.frontier[side]));
+                state.halfway = 0;
+                state.entering = Entering::default();
+                state.queued[side] = 0;
+            }
+            active.replace_word(word, 0, 0);
+            last = Some(word);
+        }
+        self.widths[side] = 0;
+    }
+
+    /// Grows a side by one level, or gives `None` if that meets the other side.
+    #[inline(always)]
+    pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> Option<Level> {
+        self.halfway.truncate(1);
+        self.pass::<S, DOWN>(simd, side)?;
+        self.pass::<S, UP>(simd, side)
+    }
+
+    /// Follows four of the eight directions, or stops early with `None` if they meet the other side. The
+    /// upward pass is the last to touch a block, so it also makes what was found there the new frontier.
+    ///
+    /// Which block comes next depends on the rays only through a branch that is seldom taken. So the
+    /// processor can work on several blocks at once.
+    #[simd]
+    #[inline(never)]
+    fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, side: usize) -> Option<Level> {
+        let side = side % 2;
+        let (states, active, stride) = (&mut self.states[..], &mut self.active[side], self.tiling.stride);
+        let halfway = &mut self.halfway;
+        let mut cells = u64x8::splat(simd, 0);
+        let mut sideways = Sideways { rays: Vectors([cells; V]), cells: Vectors([cells; V]) };
+        let (mut visited, mut width, mut last) = (0, 0, None);
+        while let Some(word) = active.next_word::<DOWNWARD>(last) {
+            let (mut pending, mut alive, mut borrowed) = (active.word(word), 0, 0);
+            while pending != 0 {
+                let bit = nearest::<DOWNWARD>(pending);
+                let block = word * 64 + bit;
+                pending ^= 1 << bit;
+
+                // Follow the rays through this block.
+                let [before, here, after] = around(states, block);
+                let (found, leaving) = if DOWNWARD {
+                    let mut kept = Halfway::default();
+                    let followed = follow::downward(side, [before, here], &mut sideways, &mut kept);
+                    here.halfway = halfway.len();
+                    halfway.push(kept);
+                    followed
+                } else {
+                    let kept = &halfway[std::mem::take(&mut here.halfway)];
+                    follow::upward(side, [before, here], &mut sideways, kept)
+                };
+                here.entering = Entering::default();
+                // A found cell is no wall, so if it is closed to the other side, that side has visited it.
+                let met = found & !here.unvisited[1 - side].load(simd);
+                if any(met) {
+                    self.meeting = Meeting { block, cells: Block::of(met), is_upward: !DOWNWARD };
+                    return None;
+                }
+                // The upward pass makes what was found the frontier. Both note whether they hand anything sideways
+                // to a neighbour that is not active yet.
+                let (beside, unqueued_beside) = if DOWNWARD {
+                    (block + 1, all_if(any(sideways.rays)) & !after.queued[side])
+                } else {
+                    debug_assert!(!any(found & !here.unvisited[side].load(simd)), "a cell was found twice");
+                    here.frontier[side] = Block::of(found);
+                    here.unvisited[side] = Block::of(here.unvisited[side].load(simd) ^ found);
+                    let is_alive = all_if(any(found));
+                    let is_borrowed = all_if(any(Vectors([found.merged() & Self::BORROWED])));
+                    here.queued[side] = is_alive;
+                    after.queued[side] |= is_borrowed;
+                    alive |= is_alive & 1 << bit;
+                    borrowed |= is_borrowed & 1 << bit;
+                    cells += count_by_lane(found);
+                    (block - 1, all_if(any(sideways.rays | sideways.cells)) & !before.queued[side])
+                };
+
+                // Pass the other rays on to the three blocks in the next band.
+                let ahead = if DOWNWARD { block + stride } else { block - stride };
+                let next_band = around(states, ahead);
+                let unqueued = enter::<V, DOWNWARD>(side, next_band, leaving);
+                // Activate the blocks that rays have newly entered. Some may lie in the word under way.
+                if unqueued[0] | unqueued[1] | unqueued[2] | unqueued_beside != 0 {
+                    let mut three = 0;
+                    for (offset, (state, rays)) in next_band.iter_mut().zip(unqueued).enumerate() {
+                        state.queued[side] |= all_if(rays != 0);
+                        three |= u8::from(rays != 0) << offset;
+                    }
+                    active.insert(ahead - 1, three);
+                    if unqueued_beside != 0 {
+                        states[beside].queued[side] = u64::MAX;
+                        active.insert(beside, 1);
+                    }
+                    pending = active.word(word) & beyond::<DOWNWARD>(bit);
+                }
+            }
+            // Only blocks with frontier cells stay active, and those that borrow such cells from them.
+            if !DOWNWARD {
+                visited += active.word(word).count_ones();
+                width += alive.count_ones();
+                active.replace_word(word, alive, borrowed);
+            }
+            last = Some(word);
+        }
+        self.widths[side] = width as usize;
+        Some(Level { steps: visited as usize * V, cells: cells.reduce_sum() as usize })
+    }
+}
+
+/// Passes rays on to the three blocks ahead, where the next cell is unvisited. Gives for each block the
+/// rays that enter it, unless it is active already.
+#[inline(always)]
+fn enter<const V: usize, const DOWNWARD: bool>(
+    side: usize,
+    [before, here, after]: &mut [BlockState<V>; 3],
+    rays: Entering,
+) -> [u64; 3] {
+    let height = 8 * V;
+    let first = if DOWNWARD { 0 } else { height - 1 };
+    let (open_before, open) = (before.unvisited[side].row(first), here.unvisited[side].row(first));
+    // Each band's shear starts afresh, so a diagonal moves by `height` bits between them.
+    let (straight, right) = (rays.straight & open, rays.rightward & open);
+    let left_before = (rays.leftward << (64 - height)) & (open_before << 1);
+    let left_here = (rays.leftward >> height) & (open << 1 | open_before >> 63);
+    before.entering.leftward |= left_before;
+    here.entering.leftward |= left_here;
+    here.entering.straight = straight;
+    here.entering.rightward |= right << height;
+    after.entering.rightward |= right >> (64 - height);
+    [
+        left_before & !before.queued[side],
+        (left_here | straight | right << height) & !here.queued[side],
+        (right >> (64 - height)) & !after.queued[side],
+    ]
+}
+
+/// The number of cells in each lane.
+#[inline(always)]
+fn count_by_lane<S: Simd, const V: usize>(cells: Vectors<u64x8<S>, V>) -> u64x8<S> {
+    let counts = each!(cells, |i| cells[i].count_ones());
+    let mut sum = counts[0];
+    for i in 1..V {
+        sum += counts[i];
+    }
+    sum
+}
+
+#[inline(always)]
+fn around<const V: usize>(states: &mut [BlockState<V>], block: usize) -> &mut [BlockState<V>; 3] {
+    (&mut states[block - 1..block + 2]).try_into().expect("three blocks")
+}
+
+#[inline(always)]
+fn all_if(condition: bool) -> u64 {
+    u64::from(condition).wrapping_neg()
+}

@@ -1,0 +1,185 @@
+//! The board as bits, in blocks of `8 * V` rows by 64 columns. A block is `V` vectors, each of them one cache line.
+//!
+//! ```text
+//!   ┌───────┬───────┐      Blocks are numbered in reading order. A band of walls lies above and
+//!   │ 0     │ 1   ##│      below the board. A band ends in at least `8 * V` columns of wall.
+//!   ├───────┼───────┤      So each block has neighbours at fixed distances (1 and `stride`), and
+//!   │ 2 ....│ 3 ..##│      no ray ever has to ask whether it is leaving the board.
+//!   ├───────┼───────┤
+//!   │ 4     │ 5   ##│
+//!   └───────┴───────┘
+//! ```
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
+use fearless_simd_macros::simd;
+
+use super::super::scan::{Ends, Scan};
+use crate::grid::bits::{first_64, low_bits};
+use crate::grid::prefetch;
+use crate::grid::vectors::{Vectors, each};
+use crate::{Cell, Grid, Refusal};
+
+/// The cells of a block, in registers.
+pub type Cells<S, const V: usize> = Vectors<u64x8<S>, V>;
+
+/// Which lane holds the `group`th run of `V` rows. The even groups come first, which suits the [fills](super::fill).
+#[inline(always)]
+pub const fn lane_of(group: usize) -> usize {
+    group % 2 * 4 + group % 8 / 2
+}
+
+/// Puts a value for each of the eight groups of rows into the order of the lanes.
+#[inline(always)]
+pub const fn by_lane(groups: [u64; 8]) -> [u64; 8] {
+    [groups[0], groups[2], groups[4], groups[6], groups[1], groups[3], groups[5], groups[7]]
+}
+
+/// The cells of a block, in memory. Row `r` is in vector `r % V`, so each lane holds `V` consecutive rows.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block<const V: usize>([[u64; 8]; V]);
+
+impl<const V: usize> Default for Block<V> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([[0; 8]; V])
+    }
+}
+
+impl<const V: usize> Block<V> {
+    /// A row of the board, which is taken modulo the block's height.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> u64 {
+        self.0[row % V][lane_of(row / V)]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: usize) -> &mut u64 {
+        &mut self.0[row % V][lane_of(row / V)]
+    }
+
+    /// The rows that hold any cell, each with its number, from top to bottom.
+    pub fn occupied_rows(&self) -> impl Iterator<Item = (usize, u64)> {
+        (0..8 * V).map(|row| (row, self.row(row))).filter(|&(_, cols)| cols != 0)
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Cells<S, V> {
+        each!(Vectors([u64x8::splat(simd, 0); V]), |i| u64x8::load_array_ref(simd, &self.0[i]))
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(cells: Cells<S, V>) -> Self {
+        each!(Self::default(), |i| cells[i].to_array())
+    }
+}
+
+/// All that the search knows of one block, for the sides from the start and from the finish. Everything
+/// but `unvisited` is zero between cases.
+#[derive(Clone, Copy, Default)]
+pub struct BlockState<const V: usize> {
+    pub unvisited: [Block<V>; 2],
+    pub frontier: [Block<V>; 2],
+    pub entering: Entering,
+    /// This is all ones while the block is active for that side, so one test tells if rays must activate it.
+    pub queued: [u64; 2],
+    /// Where the downward pass has left what it found here, or 0.
+    pub halfway: usize,
+}
+
+impl<const V: usize> BlockState<V> {
+    /// Whether no search is under way here.
+    pub fn is_at_rest(&self) -> bool {
+        let Self { frontier: [start, finish], entering, queued, halfway, .. } = self;
+        let words = [entering.straight, entering.rightward, entering.leftward, *halfway as u64];
+        [start.0.as_flattened(), finish.0.as_flattened(), &words, queued]
+            .into_iter()
+            .flatten()
+            .all(|&word| word == 0)
+    }
+}
+
+/// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Entering {
+    // In this order the compiler does not join the diagonals into one load, which two stores could not feed.
+    pub rightward: u64,
+    pub straight: u64,
+    pub leftward: u64,
+}
+
+/// How a board is divided into blocks.
+#[derive(Clone, Copy, Default)]
+pub struct Tiling<const V: usize> {
+    /// The number of blocks in a band.
+    pub stride: usize,
+    pub blocks: usize,
+}
+
+impl<const V: usize> Tiling<V> {
+    pub const HEIGHT: usize = 8 * V;
+
+    pub fn of(rows: usize, cols: usize) -> Self {
+        let stride = (cols + Self::HEIGHT).div_ceil(64);
+        // Two more blocks before and one after, for the neighbours of a neighbour that a ray has queued.
+        Self { stride, blocks: (rows.div_ceil(Self::HEIGHT) + 2) * stride + 3 }
+    }
+
+    #[inline(always)]
+    pub fn block_of(self, cell: Cell) -> usize {
+        (cell.row / Self::HEIGHT + 1) * self.stride + 2 + cell.col / 64
+    }
+
+    /// The top left cell of a block on the board.
+    pub fn corner_of(self, block: usize) -> Cell {
+        // A division of 32 bits takes a third of the time on older processors.
+        let (block, stride) = (block as u32 - 2, self.stride as u32);
+        Cell::new((block / stride - 1) as usize * Self::HEIGHT, (block % stride) as usize * 64)
+    }
+}
+
+/// Marks the cells that are no wall as unvisited, and gives the start and the finish.
+#[simd]
+#[inline(never)]
+pub fn parse<S: Simd, const V: usize>(
+    simd: S,
+    grid: Grid<'_>,
+    tiling: Tiling<V>,
+    states: &mut [BlockState<V>],
+) -> Result<[Cell; 2], Refusal> {
+    let first_block = |row| tiling.block_of(Cell::new(row, 0));
+    for block in (0..first_block(0)).chain(first_block(grid.rows() - 1)..tiling.blocks) {
+        states[block].unvisited = Default::default();
+    }
+    let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
+    let mut ends = Ends::default();
+    for (top, band) in
+        (0..grid.rows()).step_by(8 * V).zip(states[first_block(0)..].chunks_exact_mut(tiling.stride))
+    {
+        let (states, tail_states) = band.split_at_mut(whole);
+        tail_states[tail_states.len() - 1].unvisited = Default::default();
+        for row in top..grid.rows().min(top + 8 * V) {
+            let put = |state: &mut BlockState<V>, open| {
+                state.unvisited.iter_mut().for_each(|side| *side.row_mut(row) = open)
+            };
+            let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
+            for (strip, (state, bytes)) in states.iter_mut().zip(text.as_chunks().0).enumerate() {
+                prefetch::page_after(bytes);
+                let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
+                put(state, scan.open);
+                if scan.odd != 0 {
+                    ends.note(scan.odd, row, strip)?;
+                }
+            }
+            prefetch::page_after(tail);
+            let scan = Scan::of(first_64(simd, tail), tail_cells);
+            put(&mut tail_states[0], scan.open);
+            if scan.odd != 0 {
+                ends.note(scan.odd, row, whole)?;
+            }
+        }
+    }
+    ends.finish(grid)
+}

@@ -1,0 +1,108 @@
+//! The depths of the cells that the blocks have found, kept only when a path or a distance field is wanted.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
+
+use super::super::retrace::{Mark, Trail};
+use super::storage::{Block, Tiling};
+use super::{Blocks, DOWN, all_if};
+use crate::grid::bits::ones;
+use crate::grid::buffer;
+use crate::grid::vectors::Vectors;
+use crate::{Cell, field};
+
+/// The cells of a block whose depth is 1 modulo 3, and those where it is 2. Unvisited cells hold anything.
+pub type Depths<const V: usize> = [Block<V>; 2];
+
+/// Where a level has run into the other side.
+#[derive(Clone, Copy, Default)]
+pub struct Meeting<const V: usize> {
+    pub block: usize,
+    pub cells: Block<V>,
+    /// Whether the blocks after this one have taken the level as their frontier already.
+    pub is_upward: bool,
+}
+
+impl<const V: usize> Blocks<V> {
+    pub fn trail_footprint(tiling: Tiling<V>) -> usize {
+        tiling.blocks * size_of::<Depths<V>>()
+    }
+
+    /// Makes room for the depths of the board that is loaded.
+    pub fn begin_trail(&mut self) {
+        buffer::grow(&mut self.depths, self.tiling.blocks, Depths::default());
+    }
+
+    /// Notes the depth of a side's frontier, in the blocks from `first` on.
+    #[simd]
+    #[inline(never)]
+    pub fn note_depth<S: Simd>(&mut self, simd: S, side: usize, depth: u32, first: usize) {
+        let (active, mut last) = (&self.active[side], None);
+        let wanted = [1, 2].map(|rest| Vectors([u64x8::splat(simd, all_if(depth % 3 == rest)); V]));
+        while let Some(word) = active.next_word::<DOWN>(last) {
+            for block in ones(active.word(word)).map(|bit| word * 64 + bit).filter(|&block| block >= first) {
+                let frontier = self.states[block].frontier[side].load(simd);
+                for (cells, wanted) in self.depths[block].iter_mut().zip(wanted) {
+                    *cells = Block::of((cells.load(simd) & !frontier) | (frontier & wanted));
+                }
+            }
+            last = Some(word);
+        }
+    }
+
+    /// Completes the trail after a side has met the other at this depth, and gives a cell where it has.
+    #[inline(always)]
+    pub fn end_trail<S: Simd>(&mut self, simd: S, side: usize, depth: u32) -> Cell {
+        let Meeting { block, cells, is_upward } = self.meeting;
+        if is_upward {
+            self.note_depth(simd, side, depth, block + 1);
+        }
+        let (row, cols) = cells.occupied_rows().next().expect("the sides have met in this block");
+        let corner = self.tiling.corner_of(block);
+        Cell::new(corner.row + row, corner.col + cols.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn depths(&self, row: usize, strip: usize) -> [u64; 2] {
+        let [one, two] = &self.depths[self.tiling.block_of(Cell::new(row, 64 * strip))];
+        [one.row(row), two.row(row)]
+    }
+
+    #[inline(always)]
+    pub fn set_depths(&mut self, row: usize, strip: usize, cells: [u64; 2]) {
+        let [one, two] = &mut self.depths[self.tiling.block_of(Cell::new(row, 64 * strip))];
+        [*one.row_mut(row), *two.row_mut(row)] = cells;
+    }
+}
+
+impl Blocks<1> {
+    /// Gives this depth to the start's frontier, in a distance field that has a tile for each block.
+    #[simd]
+    #[inline(never)]
+    pub fn note_distance<S: Simd>(&self, simd: S, depth: u32, field: &mut field::Depths<1>) {
+        let (active, mut last) = (&self.active[0], None);
+        while let Some(word) = active.next_word::<DOWN>(last) {
+            for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
+                field.note(simd, block, [self.states[block].frontier[0].load(simd)[0].bitcast()], depth);
+            }
+            last = Some(word);
+        }
+    }
+}
+
+impl<const V: usize> Trail for Blocks<V> {
+    #[inline]
+    fn mark(&self, side: usize, cell: Cell) -> Mark {
+        let has = |cols: u64| cols >> (cell.col % 64) & 1 == 1;
+        let unvisited = self.strip(cell.row, cell.col / 64).map(has);
+        if unvisited[side] {
+            Mark::Unvisited
+        } else if unvisited[1 - side] {
+            let [one, two] = self.depths(cell.row, cell.col / 64).map(has);
+            Mark::At(u32::from(one) + 2 * u32::from(two))
+        } else {
+            Mark::Closed
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Chooses the side of a bidirectional search that grows next, and counts what each side has done.
+
+use crate::step_limit::StepLimit;
+
+pub const START: usize = 0;
+pub const FINISH: usize = 1;
+
+/// A side that has taken this many times the other side's steps lets the other side grow. Otherwise a wide frontier
+/// that is about to die out could wait for ever behind a narrow one.
+const LARGEST_LEAD: usize = 8;
+
+/// How a search has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Met,
+    DiedOut,
+}
+
+pub struct Turns {
+    /// The levels that each side has grown by.
+    pub depths: [u32; 2],
+    /// The side that has grown last.
+    pub last: usize,
+    /// The steps that each side has taken with the current method.
+    pub steps: [usize; 2],
+    /// The cells that the start's side has found with the current method. `textbook` visits all of them too.
+    pub states: usize,
+    /// `textbook` never searches from the finish, so only that side has a limit here.
+    finish_limit: StepLimit,
+}
+
+impl Turns {
+    pub fn new() -> Self {
+        Self { depths: [0; 2], last: FINISH, steps: [0; 2], states: 0, finish_limit: StepLimit::UNLIMITED }
+    }
+
+    /// Starts the counts anew, for another method.
+    pub fn begin_method(&mut self, finish_limit: StepLimit) {
+        self.steps = [0; 2];
+        self.states = 0;
+        self.finish_limit = finish_limit;
+    }
+
+    /// Gives the finish's side no more turns with the current method.
+    pub fn retire_finish(&mut self) {
+        self.finish_limit = StepLimit::ZERO;
+    }
+
+    pub fn moves(&self) -> u32 {
+        self.depths[START] + self.depths[FINISH]
+    }
+
+    /// The steps that a side may still take.
+    #[inline(always)]
+    pub fn steps_left(&self, side: usize) -> usize {
+        match side {
+            START => usize::MAX,
+            _ => self.finish_limit.at(self.states).saturating_sub(self.steps[FINISH]),
+        }
+    }
+
+    /// The side to grow next, given the least steps that a level takes on each side. That is usually the cheaper one.
+    #[inline(always)]
+    pub fn next(&mut self, widths: [usize; 2]) -> usize {
+        // Equal sides take turns, which lets the processor overlap their levels.
+        let mut side = self.last ^ usize::from(widths[1 - self.last] <= widths[self.last]);
+        if self.steps[side] > LARGEST_LEAD * (self.steps[1 - side] + widths[1 - side]) {
+            side = 1 - side;
+        }
+        // A level usually takes a few times its least steps, and one that is cut short is wasted.
+        if side == FINISH && self.steps_left(FINISH) <= 4 * widths[FINISH] {
+            side = START;
+        }
+        self.last = side;
+        side
+    }
+
+    /// Records that a side has grown by so many levels, which found so many cells.
+    #[inline(always)]
+    pub fn record_levels(&mut self, side: usize, levels: u32, cells: usize, steps: usize) {
+        self.depths[side] += levels;
+        self.steps[side] += steps;
+        self.states += if side == START { cells } else { 0 };
+    }
+}

@@ -1,0 +1,99 @@
+//! What a search records about itself: the methods that ran, and the steps that they took.
+
+/// An algorithm that an engine can run. `auto` may run several on one board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    #[default]
+    Textbook,
+    Pocket,
+    Lanes,
+    Blocks,
+    Rays,
+    Contour,
+    Corridors,
+    Detours,
+    Bounds,
+    Planes,
+    Landmarks,
+    Walk,
+}
+
+impl Method {
+    /// Every method, in the order of its discriminant.
+    pub const ALL: [Self; 12] = [
+        Self::Textbook,
+        Self::Pocket,
+        Self::Lanes,
+        Self::Blocks,
+        Self::Rays,
+        Self::Contour,
+        Self::Corridors,
+        Self::Detours,
+        Self::Bounds,
+        Self::Planes,
+        Self::Landmarks,
+        Self::Walk,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Textbook => "textbook",
+            Self::Pocket => "pocket",
+            Self::Lanes => "lanes",
+            Self::Blocks => "blocks",
+            Self::Rays => "rays",
+            Self::Contour => "contour",
+            Self::Corridors => "corridors",
+            Self::Detours => "detours",
+            Self::Bounds => "bounds",
+            Self::Planes => "planes",
+            Self::Landmarks => "landmarks",
+            Self::Walk => "walk",
+        }
+    }
+
+    #[inline]
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+/// The record of one search. No engine reads it, so it cannot change an answer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SearchLog {
+    /// The steps of all methods together. A step is one pass of a method's inner loop, such as a state of
+    /// `textbook`, a block of `blocks`, or a patch of `planes`.
+    pub steps: u64,
+    last: Method,
+    /// A bit for each method that has run.
+    used: u16,
+    /// For each method, a bit for each method that has run right after it.
+    successors: [u16; Method::ALL.len()],
+}
+
+impl SearchLog {
+    /// Records that this method runs from now on.
+    #[inline]
+    pub(crate) fn start(&mut self, method: Method) {
+        if self.used != 0 && self.last != method {
+            self.successors[self.last as usize] |= method.bit();
+        }
+        self.used |= method.bit();
+        self.last = method;
+    }
+
+    /// The method that gave the answer.
+    #[inline]
+    pub fn finished_by(&self) -> Method {
+        self.last
+    }
+
+    pub fn has_used(&self, method: Method) -> bool {
+        self.used & method.bit() != 0
+    }
+
+    /// Whether the method `to` has run right after the method `from`.
+    pub fn has_switched(&self, from: Method, to: Method) -> bool {
+        self.successors[from as usize] & to.bit() != 0
+    }
+}
