@@ -7,6 +7,11 @@ pub trait Engine: Send {
     /// Checks every cell and takes the board in. Only this gives a [`Search`].
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal>;
 
+    /// Its method for many small boards at once, if it has one.
+    fn batch(&mut self) -> Option<&mut dyn Batch> {
+        None
+    }
+
     /// The most bytes that a new engine allocates for a board of this size. A maze's queue is reckoned at
     /// one state for each cell, which only a contrived maze exceeds.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
@@ -30,6 +35,15 @@ pub trait Search: Send {
 
     /// Makes the board ready for a search between two different floor cells, in place of its own ends.
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;
+}
+
+/// A method that solves many small boards together, and so gives their answers later.
+pub trait Batch: Send {
+    /// Checks a board and adds it to the batch. It returns `false`, having done nothing, for a board that is not of its kind.
+    fn push(&mut self, grid: &Grid<'_>) -> Result<bool, Refusal>;
+
+    /// Ends the batch, and gives the fewest moves of its boards in the order in which they were added.
+    fn finish(&mut self) -> std::vec::Drain<'_, Option<u32>>;
 }
 
 /// Why an engine did not load a board.

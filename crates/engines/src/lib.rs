@@ -19,6 +19,7 @@
 
 #![doc(test(attr(allow(explicit_builtin_cfgs_in_flags))))]
 
+mod corridors;
 mod engine;
 #[cfg(feature = "families")]
 pub mod family;

@@ -30,6 +30,23 @@ impl Scratch {
         Ok(Prepared { search, grid, descriptor })
     }
 
+    /// Checks a board and adds it to the problem's batch, whose boards are solved together, which is faster than
+    /// [`prepare`](Self::prepare) for each. It returns `false`, having done nothing, if no batch takes such a board.
+    #[inline(always)]
+    pub fn push_to_batch(&mut self, problem: Problem, grid: &Grid<'_>) -> Result<bool, Refusal> {
+        // A batch is a buffer that outlives a case.
+        if self.variant.buffers == Buffers::Fresh {
+            return Ok(false);
+        }
+        engine(&mut self.engines, &self.variant, problem)?.batch().map_or(Ok(false), |batch| batch.push(grid))
+    }
+
+    /// Ends the problem's batch, and gives the fewest moves of its boards in the order in which they were added.
+    pub fn finish_batch(&mut self, problem: Problem) -> impl Iterator<Item = Option<u32>> {
+        let batch = self.engines[problem as usize].as_mut().and_then(|engine| engine.batch());
+        batch.into_iter().flat_map(|batch| batch.finish())
+    }
+
     /// Frees all that it holds.
     #[cold]
     pub fn clear(&mut self) {

@@ -17,7 +17,9 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use gridrush_engines::{AUTO, Board, Descriptor, Problem, Scratch, TEXTBOOK, Variant, instruction_sets};
+use gridrush_engines::{
+    AUTO, Board, Descriptor, Method, Problem, Scratch, SearchLog, TEXTBOOK, Variant, instruction_sets,
+};
 use mutate::Mutator;
 
 const MOST_RATIO: f64 = 2.0;
@@ -56,7 +58,7 @@ fn main() -> ExitCode {
         let board = climb(&mut timer, Mutator::new(descriptor, seed));
         let ratio = timer.ratio(&board, FINAL_PAIRS).expect("a climb ends on a valid board");
         if worst.as_ref().is_none_or(|(record, _)| ratio > *record) {
-            eprintln!("seed {seed}: {ratio:.2} on {}x{}", board.rows(), board.cols());
+            eprintln!("seed {seed}: {ratio:.2} on {}", timer.describe(&board));
             worst = Some((ratio, board));
         }
         climbs += 1;
@@ -94,6 +96,19 @@ struct Timer {
 }
 
 impl Timer {
+    /// The board's size, the methods and the steps of `auto`, and the states of `textbook`.
+    fn describe(&mut self, board: &Board) -> String {
+        let [auto, textbook] = self.engines.each_mut().map(|engine| {
+            let mut log = SearchLog::default();
+            engine.prepare(self.problem, board.grid()).expect("a valid board").solve_logged(&mut log);
+            log
+        });
+        let methods: Vec<_> =
+            Method::ALL.into_iter().filter(|&it| auto.has_used(it)).map(Method::name).collect();
+        let size = format!("{}x{}", board.rows(), board.cols());
+        format!("{size}: {} steps of {} for {} states", auto.steps, methods.join(", "), textbook.steps)
+    }
+
     /// The median of so many ratios of `auto`'s time to `textbook`'s, loading included, or `None` for an invalid board.
     /// Panics if their answers differ.
     fn ratio(&mut self, board: &Board, pairs: usize) -> Option<f64> {

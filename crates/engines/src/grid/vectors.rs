@@ -1,7 +1,36 @@
-//! A few vectors that are treated as one set of bits.
+//! Two shapes of data that several vector methods use: a few vectors as one set of bits, and one native vector in memory.
 
 use std::ops::{BitAnd, BitOr, BitXor, Index, IndexMut, Not};
 
+use fearless_simd::prelude::*;
+
+/// A number for each lane of the widest vector. A narrower instruction set uses only the first lanes.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Lanes(pub [u32; 16]);
+
+impl Lanes {
+    pub const ZERO: Self = Self([0; 16]);
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> S::u32s {
+        S::u32s::from_slice(simd, &self.0[..S::u32s::LEN])
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, vector: S::u32s) {
+        vector.store_slice(&mut self.0[..S::u32s::LEN]);
+    }
+}
+
+/// Makes the calling function align its stack frame to a cache line. The compiler otherwise spills vectors to unaligned slots,
+/// and one that straddles two cache lines is slow to read back.
+#[inline(always)]
+pub fn align_stack_frame() {
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Lanes>::uninit());
+}
+
+/// Several vectors on which the bitwise operators work as on one.
 #[derive(Clone, Copy)]
 pub struct Vectors<T, const N: usize>(pub [T; N]);
 

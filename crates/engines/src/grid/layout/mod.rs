@@ -33,6 +33,16 @@ pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
     fn insert(&mut self, cell: usize, flag: usize);
 }
 
+/// Moves a visited set into a local variable while `search` runs. The compiler then knows that no store changes the set's own
+/// pointer and length, and keeps those in registers.
+#[inline(always)]
+pub fn with_local<V: Default, T>(visited: &mut V, search: impl FnOnce(&mut V) -> T) -> T {
+    let mut local = std::mem::take(visited);
+    let result = search(&mut local);
+    *visited = local;
+    result
+}
+
 /// A search that can be built over any layout.
 pub trait OverLayout<const FLAGS: usize> {
     fn build<V: Visited<FLAGS>>(variant: &Variant) -> Box<dyn Engine>;

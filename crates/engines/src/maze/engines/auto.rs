@@ -1,12 +1,14 @@
 //! The policy of `auto` for the maze: which method searches a maze, and when another takes over.
 //!
 //! 1. A maze of up to 16x16 cells goes to [`pocket`](super::pocket).
-//! 2. A maze with one exit and no letter goes to [`detours`](super::detours), unless it looks like a labyrinth.
-//! 3. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
+//! 2. A maze that looks like a labyrinth goes to [`corridors`](super::corridors): a small one at once, and a large one when
+//!    [`walk`](super::walk) has run for a while. If they decline it, `walk` goes on without its dead ends, as in step 5.
+//! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours).
+//! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
 //!    to [`landmarks`] if it has fewer of those than key sets, and else to [`planes`](super::planes).
-//! 4. A larger maze starts with [`walk`](super::walk). If that neither ends soon nor runs in corridors, `planes` start over.
-//!    Once they move many waves, `landmarks` get the steps that `planes` have saved.
-//! 5. If the planes find too few states per step, their frontier goes to `walk`.
+//! 5. A larger maze starts with `walk`. If that neither ends soon nor runs in corridors, `planes` start over. Once they move many
+//!    waves, `landmarks` get the steps that `planes` have saved.
+//! 6. If the planes find too few states per step, their frontier goes to `walk`.
 //!
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
@@ -16,6 +18,7 @@ use fearless_simd::dispatch;
 use super::bit_parallel::BitParallel;
 use super::bounds::Bound;
 use super::code::Keys;
+use super::corridors::Labyrinth;
 use super::detours::Detours;
 use super::landmarks;
 use super::pocket::Pocket;
@@ -25,38 +28,59 @@ use crate::engine::{Attempt, Engine, Search};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Refusal, SearchLog, Variant};
 
+/// The corridors take time for the whole maze, however near the exit is. Up to this many cells, that is a few microseconds.
+const SMALL_AREA: usize = 8192;
+
+/// Each further method must first load the maze, which takes longer than `textbook` takes for a short search. So in a maze that is
+/// not small, `walk` visits this many states before any other method runs, and more in proportion to what that method costs:
+const FIRST_STATES: usize = 768;
+/// One state for so many cells before the dead ends are filled in, and for so many before the corridors run.
+const CELLS_PER_STATE_BEFORE_FILLING: usize = 256;
+const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 48;
+/// So many states for each patch before the planes run.
+const STATES_PER_PATCH_BEFORE_PLANES: usize = 48;
+
 /// A maze is read into patches only if they take up at most this many times its cells.
 const MOST_PADDING: usize = 16;
 
-/// Before a large maze is read into patches, `walk` visits this many states for each patch. That takes as long as the
-/// reading, so a search that is short, or stays in a corridor, does not pay for two readings.
-const WALK_STATES_PER_PATCH: usize = 64;
-
 /// A step of the planes takes as long as `walk` takes for about this many states: in a maze of one patch, and in a larger one.
 const STATES_PER_SINGLE_STEP: f64 = 1.5;
-const STATES_PER_TILED_STEP: f64 = 5.0;
+const STATES_PER_TILED_STEP: f64 = 6.0;
 /// Every frontier starts thin, so the planes get this many steps free. In one patch, that is enough to finish nearly all of
 /// `maze-crowded` without counting any states.
 const FREE_SINGLE_STEPS: usize = 768;
-const FREE_STEPS_PER_PATCH: usize = 8;
+/// In a larger maze they get one free step for so many states that `walk` has visited.
+const WALK_STATES_PER_FREE_STEP: usize = 24;
 
 /// With this many waves on the move, the planes of a large maze are covering the same ground over and over.
 const MANY_WAVES: usize = 4;
 /// The planes and the landmarks together get one step for this many states. In the open that is about five steps of the
 /// landmarks for each one of the planes, and one and a half times the time of `textbook` if the landmarks never finish.
-const STATES_PER_SHARED_STEP: f64 = 4.0;
+const STATES_PER_SHARED_STEP: f64 = 2.25;
 
 /// The method that has loaded the maze.
 #[derive(Clone, Copy)]
 enum First {
+    Corridors,
+    WalkThenCorridors,
     Detours,
     Bounds,
     Walk,
 }
 
+/// Whether the landmarks run beside the planes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LandmarksTurn {
+    NotYet,
+    Running,
+    /// The maze has too many of them.
+    Never,
+}
+
 pub struct Auto {
     variant: Variant,
     pocket: Pocket,
+    labyrinth: Labyrinth,
     detours: Detours,
     walk: Walk,
     waves: BitParallel,
@@ -70,6 +94,7 @@ impl Auto {
         Self {
             variant: *variant,
             pocket: Pocket::new(variant),
+            labyrinth: Labyrinth::default(),
             detours: Detours::default(),
             walk: Walk::new(variant),
             waves: BitParallel::new(variant.instruction_set),
@@ -86,21 +111,28 @@ impl Auto {
     }
 
     /// Checks the maze, and loads it into the method that runs first.
-    fn load_first(&mut self, grid: Grid<'_>, may_use_detours: bool) -> Result<(), Refusal> {
-        let is_labyrinth = seems_labyrinth(grid);
-        if may_use_detours
-            && !is_labyrinth
-            && Detours::takes(grid.rows(), grid.cols())
-            && dispatch!(self.variant.instruction_set, simd => self.detours.parse(simd, grid)).is_some()
+    fn load_first(&mut self, grid: Grid<'_>, may_use_detours: bool) -> Result<First, Refusal> {
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let instruction_set = self.variant.instruction_set;
+        if seems_labyrinth(grid) {
+            if !Labyrinth::takes(rows, cols) {
+                self.load_walk(grid).map(|()| First::Walk)
+            } else if grid.area() > SMALL_AREA {
+                self.load_walk(grid).map(|()| First::WalkThenCorridors)
+            } else if self.labyrinth.load(instruction_set, grid, self.ends) {
+                Ok(First::Corridors)
+            } else {
+                self.load_walk(grid).map(|()| First::Walk)
+            }
+        } else if may_use_detours
+            && Detours::takes(rows, cols)
+            && dispatch!(instruction_set, simd => self.detours.parse(simd, grid)).is_some()
         {
-            self.first = First::Detours;
-            Ok(())
-        } else if !is_labyrinth && self.patches(grid.rows(), grid.cols()) == Some(1) {
-            self.first = First::Bounds;
-            self.load_waves(grid)
+            Ok(First::Detours)
+        } else if self.patches(rows, cols) == Some(1) {
+            self.load_waves(grid).map(|()| First::Bounds)
         } else {
-            self.first = First::Walk;
-            self.load_walk(grid)
+            self.load_walk(grid).map(|()| First::Walk)
         }
     }
 
@@ -114,6 +146,55 @@ impl Auto {
     fn load_walk(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         let walk = self.walk.load(grid)?;
         self.ends.map_or(Ok(()), |(start, goal)| walk.set_ends(start, goal))
+    }
+
+    fn search_small_labyrinth(
+        &mut self,
+        grid: Grid<'_>,
+        log: &mut SearchLog,
+        mut path: Option<&mut Vec<Cell>>,
+    ) -> Option<u32> {
+        let instruction_set = self.variant.instruction_set;
+        // Other ends keep other dead ends open.
+        if self.ends.is_some() && !self.labyrinth.load(instruction_set, grid, self.ends) {
+            return None;
+        }
+        if let Attempt::Done(moves) = self.labyrinth.search(instruction_set, log, path.as_deref_mut()) {
+            return moves;
+        }
+        self.load_walk(grid).ok()?;
+        self.walk.close_dead_ends(&self.labyrinth.dead_ends);
+        self.walk.begin(path.is_some());
+        self.go_on_walking(grid, log, path)
+    }
+
+    fn search_large_labyrinth(
+        &mut self,
+        grid: Grid<'_>,
+        log: &mut SearchLog,
+        mut path: Option<&mut Vec<Cell>>,
+    ) -> Option<u32> {
+        let instruction_set = self.variant.instruction_set;
+        self.walk.begin(path.is_some());
+        if let Attempt::Done(moves) =
+            self.walk.advance(FIRST_STATES + grid.area() / CELLS_PER_STATE_BEFORE_FILLING, None, log)
+        {
+            return self.walk.end(moves, path);
+        }
+        if self.labyrinth.load(instruction_set, grid, self.ends) {
+            self.walk.close_dead_ends(&self.labyrinth.dead_ends);
+            if let Attempt::Done(moves) = self.walk.advance(
+                3 * FIRST_STATES + grid.area() / CELLS_PER_STATE_BEFORE_CORRIDORS,
+                None,
+                log,
+            ) {
+                return self.walk.end(moves, path);
+            }
+            if let Attempt::Done(moves) = self.labyrinth.search(instruction_set, log, path.as_deref_mut()) {
+                return moves;
+            }
+        }
+        self.go_on_walking(grid, log, path)
     }
 
     fn search_one_patch(
@@ -152,68 +233,73 @@ impl Auto {
         }
     }
 
-    fn search_from_walk(
+    /// Goes on with a walk that has begun. Whenever its states have doubled and it is not in corridors, the waves get a turn.
+    fn go_on_walking(
         &mut self,
         grid: Grid<'_>,
         log: &mut SearchLog,
         path: Option<&mut Vec<Cell>>,
     ) -> Option<u32> {
+        let first_states = if grid.area() <= SMALL_AREA { 0 } else { FIRST_STATES };
         let patches = self.patches(grid.rows(), grid.cols());
-        let mut states = patches.map_or(usize::MAX, |patches| WALK_STATES_PER_PATCH * patches);
-        self.walk.begin(path.is_some());
+        let mut states =
+            patches.map_or(usize::MAX, |patches| first_states + STATES_PER_PATCH_BEFORE_PLANES * patches);
+        let mut landmarks = None;
         loop {
-            match self.walk.advance(states, None, log) {
-                Attempt::Done(moves) => return self.walk.end(moves, path),
-                Attempt::Unfinished if self.walk.is_in_corridors() => states *= 2,
-                Attempt::Unfinished => break,
+            if let Attempt::Done(moves) = self.walk.advance(states, None, log) {
+                return self.walk.end(moves, path);
             }
-        }
-
-        self.load_waves(grid).ok()?;
-        self.waves.begin(path.is_some());
-        match self.run_waves(log) {
-            Attempt::Done(moves) => self.waves.end(moves, path),
-            Attempt::Unfinished if self.waves.planes_moves() > self.walk.moves() => {
-                self.load_walk(grid).ok()?;
-                self.waves.hand_over(&mut self.walk, log, path)
+            states = 2 * self.walk.states();
+            if self.walk.is_in_corridors() {
+                continue;
             }
-            Attempt::Unfinished => {
-                let moves = self.walk.advance(usize::MAX, None, log).unlimited();
-                self.walk.end(moves, path)
+            let landmarks = match &mut landmarks {
+                Some(landmarks) => landmarks,
+                None => {
+                    self.load_waves(grid).ok()?;
+                    self.waves.begin(path.is_some());
+                    self.waves.begin_planes(self.waves.useful_letters());
+                    landmarks.insert(LandmarksTurn::NotYet)
+                }
+            };
+            if let Attempt::Done(moves) = self.run_waves(landmarks, log) {
+                return self.waves.end(moves, path);
+            } else if self.waves.planes_moves() > self.walk.moves() {
+                return self.waves.hand_over(&mut self.walk, log, path);
             }
         }
     }
 
-    /// Runs the planes of a large maze, with the landmarks beside them. It is unfinished if the planes find too few states.
-    fn run_waves(&mut self, log: &mut SearchLog) -> Attempt {
+    /// Runs the planes, with the landmarks beside them. It is unfinished if the planes find too few states.
+    fn run_waves(&mut self, landmarks: &mut LandmarksTurn, log: &mut SearchLog) -> Attempt {
         let Self { waves, walk, variant: Variant { limits, .. }, .. } = self;
-        let free_steps = FREE_STEPS_PER_PATCH * waves.maze.all().len();
-        let planes_limit = StepLimit::new(free_steps, STATES_PER_TILED_STEP, limits);
+        let planes_limit =
+            StepLimit::new(walk.states() / WALK_STATES_PER_FREE_STEP, STATES_PER_TILED_STEP, limits);
         let shared_limit = StepLimit::new(0, STATES_PER_SHARED_STEP, limits);
-        let mut has_landmarks = None;
-        waves.begin_planes(waves.useful_letters());
         loop {
             let planes = waves.report_planes();
-            let states = planes.states.max(walk.states());
-            if planes.steps >= planes_limit.at(states) {
+            let allowed = planes_limit.at(planes.states);
+            if planes.steps >= allowed {
                 return Attempt::Unfinished;
             }
-            if has_landmarks.is_none() && planes.waves >= MANY_WAVES {
-                let fit = waves.count_landmarks() <= landmarks::MOST;
-                if *has_landmarks.insert(fit) {
+            if *landmarks == LandmarksTurn::NotYet
+                && planes.waves >= MANY_WAVES
+                && planes.states >= walk.states()
+            {
+                *landmarks = LandmarksTurn::Never;
+                if waves.count_landmarks() <= landmarks::MOST {
                     waves.begin_landmarks();
+                    *landmarks = LandmarksTurn::Running;
                 }
             }
-            if has_landmarks == Some(true)
-                && let done @ Attempt::Done(_) =
-                    waves.run_landmarks(shared_limit.at(states).saturating_sub(planes.steps), log)
+            let saved_steps = shared_limit.at(planes.states).saturating_sub(planes.steps);
+            if *landmarks == LandmarksTurn::Running
+                && let Attempt::Done(moves) = waves.run_landmarks(saved_steps, log)
             {
-                return done;
+                return Attempt::Done(moves);
             }
-            if let done @ Attempt::Done(_) =
-                waves.run_planes(planes.next_due.min(planes_limit.at(states)), log)
-            {
-                return done;
+            if let Attempt::Done(moves) = waves.run_planes(planes.next_due.min(allowed), log) {
+                return Attempt::Done(moves);
             }
         }
     }
@@ -225,14 +311,15 @@ impl Engine for Auto {
             return self.pocket.load(grid);
         }
         self.ends = None;
-        self.load_first(grid, true)?;
+        self.first = self.load_first(grid, true)?;
         Ok(self)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let detours = if Detours::takes(rows, cols) { Detours::footprint(rows, cols) } else { 0 };
         let waves = self.patches(rows, cols).map_or(0, |_| BitParallel::footprint(rows, cols, true));
-        detours + waves + self.walk.footprint(rows, cols)
+        let labyrinth = if Labyrinth::takes(rows, cols) { Labyrinth::footprint(rows, cols) } else { 0 };
+        labyrinth + detours + waves + self.walk.footprint(rows, cols)
     }
 
     fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
@@ -244,7 +331,11 @@ impl Engine for Auto {
     }
 
     fn bytes(&self) -> usize {
-        self.pocket.bytes() + self.detours.bytes() + self.walk.bytes() + self.waves.bytes()
+        self.pocket.bytes()
+            + self.labyrinth.bytes()
+            + self.detours.bytes()
+            + self.walk.bytes()
+            + self.waves.bytes()
     }
 }
 
@@ -256,11 +347,16 @@ impl Search for Auto {
             }
             // The detours keep no trail.
             First::Detours => {
-                self.load_first(grid, false).ok()?;
+                self.first = self.load_first(grid, false).ok()?;
                 self.run(grid, log, path)
             }
             First::Bounds => self.search_one_patch(grid, log, path),
-            First::Walk => self.search_from_walk(grid, log, path),
+            First::Corridors => self.search_small_labyrinth(grid, log, path),
+            First::WalkThenCorridors => self.search_large_labyrinth(grid, log, path),
+            First::Walk => {
+                self.walk.begin(path.is_some());
+                self.go_on_walking(grid, log, path)
+            }
         }
     }
 
@@ -269,7 +365,8 @@ impl Search for Auto {
         match self.first {
             First::Detours => self.detours.ends = [start, goal],
             First::Bounds => self.waves.maze.set_ends(start, goal),
-            First::Walk => self.walk.set_ends(start, goal)?,
+            First::Walk | First::WalkThenCorridors => self.walk.set_ends(start, goal)?,
+            First::Corridors => {}
         }
         Ok(())
     }

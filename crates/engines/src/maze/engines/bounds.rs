@@ -22,6 +22,7 @@ use super::waves::cells::{Bits, Cells};
 use super::waves::patches::{GROUND, Patch, Patches};
 use crate::SearchLog;
 use crate::grid::buffer;
+use crate::grid::vectors::align_stack_frame;
 
 /// How much longer than the lower bound a keyless path may be, and still be worth finding.
 const MOST_SLACK: usize = 12;
@@ -60,6 +61,7 @@ impl Bounds {
         arrivals: &mut Arrivals,
         log: &mut SearchLog,
     ) -> Bound {
+        align_stack_frame();
         let patch = &maze.all()[0];
         let first = maze.start.1;
         let ground = patch.kinds(simd, GROUND);
@@ -79,7 +81,7 @@ impl Bounds {
         self.levels.clear();
         self.levels.reserve_exact(MOST_MOVES + 2);
         let bound = 'search: loop {
-            let (keyless_before, keyed_before) = (keyless, keyed);
+            let keyless_before = keyless;
             for colour in [1 - first, first] {
                 self.levels.push((keyless | keyed).store());
                 keyless = keyless.spread(1 - colour) & ground[colour % 2];
@@ -99,11 +101,9 @@ impl Bounds {
             }
             let moves = self.levels.len();
             let has_keyless_died = !keyless.without(keyless_before).any();
-            if lower == usize::MAX && has_keyless_died && !keyed.without(keyed_before).any() {
+            if has_keyless_died && !keyed.any() {
                 break Bound::Answer(None);
-            }
-            let has_no_upper_bound = lower < usize::MAX && (has_keyless_died || moves > lower + MOST_SLACK);
-            if has_no_upper_bound || moves > MOST_MOVES {
+            } else if has_keyless_died || moves > lower.saturating_add(MOST_SLACK).min(MOST_MOVES) {
                 break Bound::OnlyThese(ALL_KEYS);
             }
         };

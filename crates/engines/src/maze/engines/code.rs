@@ -44,6 +44,21 @@ pub const fn keys(letters: Keys) -> Kinds {
     (letters as Kinds) << FIRST_KEY
 }
 
+/// The code of a character. One that is no cell gets that of a wall.
+#[inline]
+pub fn of_character(character: u8) -> u8 {
+    const CODES: [u8; 256] = {
+        let mut codes = [WALL; 256];
+        let mut code = 0;
+        while code < CHARACTERS.len() {
+            codes[CHARACTERS[code] as usize] = code as u8;
+            code += 1;
+        }
+        codes
+    };
+    CODES[usize::from(character)]
+}
+
 /// The codes of 64 bytes, and which of the bytes are no cell at all.
 ///
 /// A byte's upper half tells what to subtract. Looking the code up again must give the byte back.

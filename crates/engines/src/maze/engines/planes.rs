@@ -26,6 +26,7 @@ use super::waves::{Listener, Rules, Wave};
 use crate::Cell;
 use crate::engine::Attempt;
 use crate::grid::bits::ones;
+use crate::grid::vectors::align_stack_frame;
 
 const KEY_SETS: usize = ALL_KEYS + 1;
 
@@ -85,6 +86,7 @@ impl<W: Wave> Planes<W> {
         arrivals: &mut Arrivals,
         recorder: &mut impl Recorder,
     ) -> Attempt {
+        align_stack_frame();
         let Self { mut live, mut moves, mut steps, letters, .. } = *self;
         let attempt = 'search: loop {
             let colour = (maze.start.1 + moves as usize) % 2;

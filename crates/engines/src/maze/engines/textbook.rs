@@ -12,7 +12,7 @@
 use fearless_simd::dispatch;
 
 use crate::engine::{Engine, Search};
-use crate::grid::layout::{OverLayout, Visited};
+use crate::grid::layout::{OverLayout, Visited, with_local};
 use crate::grid::{PaddedGrid, buffer};
 use crate::maze::rules::LETTERS;
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
@@ -83,8 +83,7 @@ impl<V: Visited<KEY_SETS>> Search for Textbook<V> {
     fn run(&mut self, _: Grid<'_>, log: &mut SearchLog, _: Option<&mut Vec<Cell>>) -> Option<u32> {
         let Self { maze, start, reached, states, .. } = self;
         reached.reset(maze.rows, maze.stride);
-        let (moves, queued) =
-            dispatch!(self.instruction_set, _ => run(&maze.cells, maze.stride, *start, reached, states));
+        let (moves, queued) = dispatch!(self.instruction_set, _ => with_local(reached, #[inline(always)] |reached| run(&maze.cells, maze.stride, *start, reached, states)));
         log.start(Method::Textbook);
         log.steps += queued as u64;
         moves

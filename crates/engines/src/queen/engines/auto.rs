@@ -1,25 +1,29 @@
 //! The policy of `auto` for the queen: which method searches a board, and when another takes over.
 //!
-//! 1. A board of up to 32x32 cells goes to [`pocket`](super::pocket), and a very thin one to `textbook`.
+//! 1. A board of up to 32x32 cells goes to [`lanes`](super::lanes) as one of a batch, and else to [`pocket`](super::pocket).
+//!    A very thin board goes to `textbook`.
 //! 2. Any other board starts with [`blocks`](super::blocks).
 //! 3. When the blocks have run for a while, [`contour`](super::contour) tests once whether walls separate the ends.
 //! 4. If the blocks find too few cells per step, the frontiers go to [`rays`](super::rays).
 //! 5. The rays give them back when the start's frontier is dense, or when one level is too long for them. After each return
 //!    they run twice as long before they look again.
+//! 6. When the rays have run for a while, [`corridors`](super::corridors) get one try, unless a path is wanted.
 //!
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
 
 use super::bidirectional::{Bidirectional, Form, Plan};
 use super::blocks::Blocks;
+use super::corridors::Labyrinth;
+use super::lanes::Lanes;
 use super::pocket::Pocket;
 use super::rays::{Pause, Rays};
 use super::textbook::Textbook;
 use super::turns::{Ending, START};
-use crate::engine::{Engine, Search};
+use crate::engine::{Attempt, Batch, Engine, Search};
 use crate::grid::layout::Packed;
 use crate::step_limit::StepLimit;
-use crate::{Cell, Grid, Limits, Refusal, SearchLog, Variant};
+use crate::{Cell, Grid, InstructionSet, Limits, Method, Refusal, SearchLog, Variant};
 
 /// A board with a shorter side than this is mostly padding in blocks. Loading it takes longer than with `textbook`, which
 /// is a loss wherever the search is short.
@@ -28,19 +32,23 @@ const SHORTEST_SIDE: usize = 12;
 const SMALL_AREA: usize = 8192;
 
 /// A step of the blocks takes as long as the rays take for about this many cells.
-const CELLS_PER_BLOCK_STEP: f64 = 4.0;
-/// Every frontier starts thin, so the blocks get this many steps free, and one more for so many cells of the board. That
-/// takes about as long as `textbook` takes to load the board.
-const FREE_BLOCK_STEPS: usize = 8;
+const CELLS_PER_BLOCK_STEP: f64 = 5.0;
+/// Every frontier starts thin, so the blocks get one step free for so many cells of the board. That takes about half as long as
+/// `textbook` takes to load the board. A small board gets at least the steps of a few levels.
 const CELLS_PER_FREE_BLOCK_STEP: usize = 1536;
+const FREE_LEVELS_ON_SMALL_BOARDS: usize = 12;
 
 /// `textbook` never searches from the finish. That side gets one step for so many cells that the start's side has found,
 /// which is enough for equal shares on `queen-50`.
 const CELLS_PER_FINISH_BLOCK_STEP: f64 = 8.0;
 /// With the rays, this gives the finish's side about a third of the start's steps in a labyrinth.
-const CELLS_PER_FINISH_RAY_STEP: f64 = 2.0;
+const CELLS_PER_FINISH_RAY_STEP: f64 = 1.25;
 /// It also gets one free step of the rays for so many cells of the board, to leave or exhaust a small room.
 const CELLS_PER_FREE_RAY_STEP: usize = 256;
+
+/// When the rays take over, they list the finish's frontier only if it has at most one cell for so many of the board, and a few
+/// for each cell that the start's side has found.
+const CELLS_PER_LISTED_FINISH_CELL: usize = 128;
 
 /// The rays first look at the frontier's density after this many steps, and one more for so many cells of the board.
 /// That takes about as long as the two changes of form that a return to the blocks may waste.
@@ -52,24 +60,43 @@ const CELLS_PER_MOST_RAY_STEP: usize = 4;
 const DENSE_CELLS_PER_BLOCK: usize = 12;
 
 /// The contour may take this many steps for each row and column, which is enough for the wall of `queen-split`.
-const CONTOUR_STEPS_PER_LINE: usize = 6;
+const CONTOUR_STEPS_PER_LINE: usize = 3;
 /// It runs once the blocks have taken a step for so many of those. It has then cost at most a third of the search.
 const CONTOUR_STEPS_PER_BLOCK_STEP: usize = 3;
 
+/// The corridors take time for the whole board, however near the ends are. So the rays first find one cell from the start for so
+/// many of the board, which takes `textbook` half as long as the corridors and those rays together.
+const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 32;
+/// Ends that lie within two thirds of the board's sides are often joined by a short search, so the corridors wait longer. That
+/// keeps real labyrinth maps, whose scenarios have all lengths, as fast as with the rays alone.
+const CELLS_PER_STATE_FOR_NEAR_ENDS: usize = 10;
+
+/// The methods that run at most once in a search, if they are still to come.
+struct Untried {
+    contour: bool,
+    corridors: bool,
+}
+
 pub struct Auto<const V: usize> {
+    instruction_set: InstructionSet,
     limits: Limits,
+    lanes: Lanes,
     pocket: Pocket,
     textbook: Textbook<Packed>,
     search: Bidirectional<V>,
+    labyrinth: Labyrinth,
 }
 
 impl<const V: usize> Auto<V> {
     pub fn new(variant: &Variant) -> Self {
         Self {
+            instruction_set: variant.instruction_set,
             limits: variant.limits,
+            lanes: Lanes::new(variant),
             pocket: Pocket::new(variant),
             textbook: Textbook::new(variant),
             search: Bidirectional::new(variant.instruction_set),
+            labyrinth: Labyrinth::default(),
         }
     }
 
@@ -80,28 +107,15 @@ impl<const V: usize> Auto<V> {
         (!is_thin && plan.fits_blocks && plan.ray_stride.is_some()).then_some(plan)
     }
 
-    fn search(&mut self, log: &mut SearchLog) -> Ending {
-        let area = self.search.plan.area();
-        let mut ray_steps = FIRST_RAY_STEPS + area / CELLS_PER_FIRST_RAY_STEP;
-        let mut has_tried_contour = false;
-        loop {
-            if let Some(ending) = self.run_blocks(&mut has_tried_contour, log) {
-                return ending;
-            }
-            // Listing a frontier takes time for each of its cells, which only the start's side is sure to earn.
-            self.search.change_to_rays(self.search.turns.states + ray_steps);
-            if let Some(ending) = self.run_rays(ray_steps, log) {
-                return ending;
-            }
-            self.search.change_to_blocks();
-            ray_steps = most_ray_steps(area).min(2 * ray_steps);
-        }
-    }
-
     /// Runs the blocks for at least one level. Gives `None` once they find too few cells per step.
-    fn run_blocks(&mut self, has_tried_contour: &mut bool, log: &mut SearchLog) -> Option<Ending> {
+    fn run_blocks(&mut self, grid: Grid<'_>, untried: &mut Untried, log: &mut SearchLog) -> Option<Ending> {
         let Self { search, limits, .. } = self;
-        let free_steps = V * FREE_BLOCK_STEPS + search.plan.area() / CELLS_PER_FREE_BLOCK_STEP;
+        let area = search.plan.area();
+        let free_steps = if area <= SMALL_AREA {
+            V * FREE_LEVELS_ON_SMALL_BOARDS
+        } else {
+            area / CELLS_PER_FREE_BLOCK_STEP
+        };
         let start_limit = StepLimit::new(free_steps, CELLS_PER_BLOCK_STEP, limits);
         let contour_steps = CONTOUR_STEPS_PER_LINE * (search.plan.rows + search.plan.cols);
         search.begin_method(StepLimit::new(free_steps, CELLS_PER_FINISH_BLOCK_STEP, limits), log);
@@ -113,28 +127,57 @@ impl<const V: usize> Auto<V> {
             if turns.steps[START] > start_limit.at(turns.states) {
                 return None;
             }
-            if !*has_tried_contour
+            if untried.contour
                 && turns.steps.iter().sum::<usize>() * CONTOUR_STEPS_PER_BLOCK_STEP > contour_steps
             {
-                *has_tried_contour = true;
-                if search.are_ends_separated(contour_steps, log) {
+                untried.contour = false;
+                if search.are_ends_separated(grid, contour_steps, log) {
                     return Some(Ending::DiedOut);
                 }
             }
         }
     }
 
-    /// Runs the rays, and looks at the frontier after every so many `steps`. Gives `None` once the blocks suit it better.
-    fn run_rays(&mut self, steps: usize, log: &mut SearchLog) -> Option<Ending> {
-        let Self { search, limits, .. } = self;
-        let free_steps = search.plan.area() / CELLS_PER_FREE_RAY_STEP;
-        search.begin_method(StepLimit::new(free_steps, CELLS_PER_FINISH_RAY_STEP, limits), log);
+    /// Runs the rays, and looks at the frontier after every so many `steps`. It is unfinished once the blocks suit that better.
+    fn run_rays(
+        &mut self,
+        grid: Grid<'_>,
+        steps: usize,
+        untried: &mut Untried,
+        log: &mut SearchLog,
+        path: Option<&mut Vec<Cell>>,
+    ) -> Attempt {
+        let Self { search, limits, labyrinth, .. } = self;
+        let area = search.plan.area();
+        let free_steps = area / CELLS_PER_FREE_RAY_STEP;
+        let finish_limit = StepLimit::new(free_steps, CELLS_PER_FINISH_RAY_STEP, limits);
+        let [start, finish] = search.ends;
+        let distance = start.row.abs_diff(finish.row) + start.col.abs_diff(finish.col);
+        let are_far = 3 * distance > 2 * (search.plan.rows + search.plan.cols);
+        let states_before_corridors =
+            area / if are_far { CELLS_PER_STATE_BEFORE_CORRIDORS } else { CELLS_PER_STATE_FOR_NEAR_ENDS };
+        // If the corridors are likely to run, the work of the finish's side would be wasted, so it waits for its share.
+        let is_waiting = are_far && untried.corridors;
+        search.begin_method(
+            if is_waiting { StepLimit::new(free_steps, f64::INFINITY, limits) } else { finish_limit },
+            log,
+        );
         loop {
             match search.grow_rays(steps, log) {
-                Pause::Ended(ending) => return Some(ending),
-                Pause::LevelTooLong => return None,
-                Pause::StepsTaken if search.is_frontier_denser_than(DENSE_CELLS_PER_BLOCK) => return None,
+                Pause::Ended(ending) => return Attempt::Done(search.end(ending, grid, path)),
+                Pause::LevelTooLong => return Attempt::Unfinished,
+                Pause::StepsTaken if search.is_frontier_denser_than(DENSE_CELLS_PER_BLOCK) => {
+                    return Attempt::Unfinished;
+                }
                 Pause::StepsTaken => {}
+            }
+            if untried.corridors && search.turns.states >= states_before_corridors {
+                untried.corridors = false;
+                if let Attempt::Done(moves) = labyrinth.search(self.instruction_set, grid, search.ends, log) {
+                    return Attempt::Done(moves);
+                }
+                log.start(Method::Rays);
+                search.limit_finish(finish_limit);
             }
         }
     }
@@ -154,10 +197,15 @@ impl<const V: usize> Engine for Auto<V> {
         Ok(self)
     }
 
+    fn batch(&mut self) -> Option<&mut dyn Batch> {
+        Some(&mut self.lanes)
+    }
+
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         match self.plan(rows, cols) {
             Some(plan @ Plan { ray_stride: Some(stride), .. }) => {
-                Blocks::<V>::footprint(plan.tiling())
+                Labyrinth::footprint(rows, cols)
+                    + Blocks::<V>::footprint(plan.tiling())
                     + Rays::footprint(rows, stride, most_ray_steps(plan.area()))
             }
             _ => self.textbook.footprint(rows, cols),
@@ -169,15 +217,29 @@ impl<const V: usize> Engine for Auto<V> {
     }
 
     fn bytes(&self) -> usize {
-        self.search.bytes() + self.textbook.bytes()
+        self.search.bytes() + self.labyrinth.bytes() + self.textbook.bytes()
     }
 }
 
 impl<const V: usize> Search for Auto<V> {
-    fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32> {
+    fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, mut path: Option<&mut Vec<Cell>>) -> Option<u32> {
+        let area = self.search.plan.area();
+        let mut ray_steps = FIRST_RAY_STEPS + area / CELLS_PER_FIRST_RAY_STEP;
+        let mut untried = Untried { contour: true, corridors: path.is_none() };
         self.search.begin(path.is_some());
-        let ending = self.search(log);
-        self.search.end(ending, grid, path)
+        loop {
+            if let Some(ending) = self.run_blocks(grid, &mut untried, log) {
+                return self.search.end(ending, grid, path);
+            }
+            self.search.change_to_rays(4 * self.search.turns.states + area / CELLS_PER_LISTED_FINISH_CELL);
+            if let Attempt::Done(moves) =
+                self.run_rays(grid, ray_steps, &mut untried, log, path.as_deref_mut())
+            {
+                return moves;
+            }
+            self.search.change_to_blocks();
+            ray_steps = most_ray_steps(area).min(2 * ray_steps);
+        }
     }
 
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {

@@ -5,7 +5,7 @@
 //! | `textbook` | [`textbook`] | its own |
 //! | `pocket` | [`pocket`] | its own |
 //! | `blocks`, `rays` | [`specialist`] | [`blocks`] or [`rays`], in a [`bidirectional`] search |
-//! | `auto` | [`auto`] | all of these, and [`contour`] |
+//! | `auto` | [`auto`] | all of these, and [`lanes`], [`contour`] and [`corridors`] |
 //!
 //! The methods share [`scan`] to parse a board, [`turns`] to choose the side that grows, and [`retrace`] to find a path.
 //! [`field`] is no engine: it runs `blocks` to every cell, for a distance field.
@@ -14,7 +14,9 @@ mod auto;
 mod bidirectional;
 mod blocks;
 mod contour;
+mod corridors;
 mod field;
+mod lanes;
 mod pocket;
 mod rays;
 mod retrace;
@@ -46,7 +48,7 @@ macro_rules! with_block_height {
 pub const ENGINES: &[EngineKind] = &[
     EngineKind {
         name: AUTO,
-        summary: "pocket for a tiny board, else blocks or rays, level by level (the default)",
+        summary: "chooses among all methods by the board's size, and by how the search goes (the default)",
         build: |variant| with_block_height!(Auto::new(variant)),
     },
     EngineKind {

@@ -18,10 +18,15 @@ impl Scan {
     /// Bytes outside `on_board` count as walls.
     #[inline(always)]
     pub fn of<S: Simd>(bytes: u8x64<S>, on_board: u64) -> Self {
-        let walls = ((bytes | 0x20).simd_eq(b'x') | bytes.simd_eq(b'#')).to_bitmask();
+        let walls = is_wall(bytes).to_bitmask();
         let open = on_board & !walls;
         Self { open, odd: open & !bytes.simd_eq(b'.').to_bitmask() }
     }
+}
+
+#[inline(always)]
+pub fn is_wall<S: Simd, Bytes: SimdInt<S, Element = u8>>(bytes: Bytes) -> Bytes::Mask {
+    (bytes | 0x20).simd_eq(b'x') | bytes.simd_eq(b'#')
 }
 
 /// How many strips of 64 columns hold a row and the wall after it.
@@ -34,7 +39,8 @@ pub fn strips(cols: usize) -> usize {
 #[inline(always)]
 pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Refusal> {
     let (first, second) = (grid.at(one) | 0x20, grid.at(other) | 0x20);
-    let ends = if first == b's' { [one, other] } else { [other, one] };
+    let start = usize::from(first != b's');
+    let ends = [start, 1 - start].map(|end| [one, other][end]);
     ((first.min(second), first.max(second)) == (b'f', b's')).then_some(ends).ok_or(Refusal::BreaksRules)
 }
 

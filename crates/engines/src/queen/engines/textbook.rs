@@ -13,7 +13,7 @@
 use fearless_simd::dispatch;
 
 use crate::engine::{Engine, Search};
-use crate::grid::layout::{OverLayout, Visited};
+use crate::grid::layout::{OverLayout, Visited, with_local};
 use crate::grid::{PaddedGrid, buffer};
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 
@@ -91,7 +91,7 @@ impl<V: Visited<LINES>> Search for Textbook<V> {
         walked.reset(board.rows, board.stride);
         let queue = buffer::at_least(&mut self.queue, board.cells.len());
         let (cells, stride) = (&mut board.cells[..], board.stride);
-        let (moves, queued) = dispatch!(self.instruction_set, _ => run(cells, stride, *ends, walked, queue));
+        let (moves, queued) = dispatch!(self.instruction_set, _ => with_local(walked, #[inline(always)] |walked| run(cells, stride, *ends, walked, queue)));
         self.queued = queued;
         log.start(Method::Textbook);
         log.steps += queued as u64;

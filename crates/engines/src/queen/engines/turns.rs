@@ -35,15 +35,14 @@ impl Turns {
     }
 
     /// Starts the counts anew, for another method.
-    pub fn begin_method(&mut self, finish_limit: StepLimit) {
+    pub fn begin_method(&mut self) {
         self.steps = [0; 2];
         self.states = 0;
-        self.finish_limit = finish_limit;
     }
 
-    /// Gives the finish's side no more turns with the current method.
-    pub fn retire_finish(&mut self) {
-        self.finish_limit = StepLimit::ZERO;
+    /// Changes the limit of the finish's side, and keeps the counts.
+    pub fn limit_finish(&mut self, limit: StepLimit) {
+        self.finish_limit = limit;
     }
 
     pub fn moves(&self) -> u32 {
@@ -59,11 +58,11 @@ impl Turns {
         }
     }
 
-    /// The side to grow next, given the least steps that a level takes on each side. That is usually the cheaper one.
+    /// The side to grow next, given the least steps that a level takes on each side. That is usually the cheaper one, but the
+    /// last side grows again if it costs less than the other side plus `margin`.
     #[inline(always)]
-    pub fn next(&mut self, widths: [usize; 2]) -> usize {
-        // Equal sides take turns, which lets the processor overlap their levels.
-        let mut side = self.last ^ usize::from(widths[1 - self.last] <= widths[self.last]);
+    pub fn next(&mut self, widths: [usize; 2], margin: usize) -> usize {
+        let mut side = self.last ^ usize::from(widths[1 - self.last] + margin <= widths[self.last]);
         if self.steps[side] > LARGEST_LEAD * (self.steps[1 - side] + widths[1 - side]) {
             side = 1 - side;
         }

@@ -13,25 +13,13 @@ use super::super::waves::patches::{Patch, Patches};
 use super::graph::{Graph, MOST};
 use crate::Cell;
 use crate::grid::bits::{low_bits, ones};
+use crate::grid::vectors::{Lanes, align_stack_frame};
 
 const NEVER: u32 = u32::MAX;
 
-/// A number for each lane of the widest vector.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Lanes([u32; 16]);
-
-impl Lanes {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> S::u32s {
-        S::u32s::from_slice(simd, &self.0[..S::u32s::LEN])
-    }
-
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, vector: S::u32s) {
-        vector.store_slice(&mut self.0[..S::u32s::LEN]);
-    }
-}
+/// The rows of a patch, two of wall, and padding. Without it the two colours would lie 4 KiB apart, and the processor would make
+/// the loads of one wait for the stores to the other.
+const ROWS: usize = 96;
 
 /// Where a landmark lies in the rows of its colour.
 #[derive(Clone, Copy, Default)]
@@ -52,15 +40,34 @@ struct Group<'a> {
     /// The landmarks of each colour.
     of_colour: [u64; 2],
     /// The cells of each colour that each search can stand on, between two rows of wall.
-    reached: [[Lanes; SIDE + 2]; 2],
+    reached: &'a mut [[Lanes; ROWS]; 2],
     /// For each landmark, the time at which each search has arrived there.
+    arrived: &'a mut [Lanes; MOST],
+}
+
+/// The memory of a [`Group`], which is cleared only as far as a maze needs it.
+pub struct Buffers {
+    reached: [[Lanes; ROWS]; 2],
     arrived: [Lanes; MOST],
+}
+
+impl Default for Buffers {
+    fn default() -> Self {
+        Self { reached: [[Lanes::ZERO; ROWS]; 2], arrived: [Lanes::ZERO; MOST] }
+    }
 }
 
 /// Adds all edges to the graph, and gives the steps: the moves of all groups of searches.
 #[simd]
 #[inline(never)]
-pub fn measure<S: Simd>(simd: S, patch: &Patch, rows: usize, graph: &mut Graph) -> usize {
+pub fn measure<S: Simd>(
+    simd: S,
+    patch: &Patch,
+    rows: usize,
+    buffers: &mut Buffers,
+    graph: &mut Graph,
+) -> usize {
+    align_stack_frame();
     let ground = [0, 1].map(|colour| std::array::from_fn(|row| patch.bits(WALL, colour).row(row)));
     let count = graph.landmarks.len();
     let mut targets = [Target::default(); MOST];
@@ -76,16 +83,19 @@ pub fn measure<S: Simd>(simd: S, patch: &Patch, rows: usize, graph: &mut Graph) 
         of_colour[landmark.position.colour % 2] |= 1 << index;
     }
 
+    let rows = rows.next_multiple_of(2).min(SIDE);
     let mut steps = 0;
     // Distances are symmetric, so a group only looks for the landmarks from its own first one on.
     for first in (0..count - 1).step_by(S::u32s::LEN) {
+        buffers.reached.iter_mut().for_each(|colour| colour[..rows + 2].fill(Lanes::ZERO));
+        buffers.arrived[first..count].fill(Lanes([NEVER; 16]));
         let mut group = Group {
             ground: &ground,
-            rows: rows.next_multiple_of(2).min(SIDE),
+            rows,
             targets: &targets,
             of_colour,
-            reached: [[Lanes([0; 16]); SIDE + 2]; 2],
-            arrived: [Lanes([NEVER; 16]); MOST],
+            reached: &mut buffers.reached,
+            arrived: &mut buffers.arrived,
         };
         steps += group.search(simd, first, count);
         for from in first..count.min(first + S::u32s::LEN) {
@@ -111,12 +121,15 @@ impl Group<'_> {
         self.step::<S, 1, false>(simd, 1, sought);
         self.set_out(1, first, lanes);
         let mut time = 2;
+        let mut exhausted = 0;
         while sought != 0 {
             self.step::<S, 0, false>(simd, time, sought);
             self.step::<S, 1, false>(simd, time + 1, sought);
             self.step::<S, 0, false>(simd, time + 2, sought);
             let moving = self.step::<S, 1, true>(simd, time + 3, sought);
             time += 4;
+            // All that can arrive at a landmark have done so one move after its own search has died out.
+            sought &= !std::mem::replace(&mut exhausted, (lanes & !moving) << first);
             for target in ones(sought) {
                 // Only the searches of the earlier landmarks need to arrive.
                 let missing =
@@ -143,7 +156,7 @@ impl Group<'_> {
         time: u32,
         sought: u64,
     ) -> u64 {
-        let [black, white] = &mut self.reached;
+        let [black, white] = &mut *self.reached;
         let (from, to) = if COLOUR == 0 { (&*white, black) } else { (&*black, white) };
         for index in ones(sought & self.of_colour[COLOUR]) {
             let Target { row, bit, beside } = self.targets[index];

@@ -47,6 +47,7 @@ pub fn count<S: Simd>(simd: S, maze: &Patches) -> usize {
 #[derive(Default)]
 pub struct Landmarks {
     graph: Graph,
+    buffers: lanes::Buffers,
     survey: Survey,
     /// The steps that have been taken on this maze. A step is one move of one BFS in one patch.
     pub steps: usize,
@@ -73,7 +74,7 @@ impl Landmarks {
         arrivals: &mut Arrivals,
     ) -> Attempt {
         if let [patch] = maze.all() {
-            self.steps = lanes::measure(simd, patch, maze.rows, &mut self.graph);
+            self.steps = lanes::measure(simd, patch, maze.rows, &mut self.buffers, &mut self.graph);
             return Attempt::Done(self.graph.route::<S, SHORT>(simd, arrivals));
         }
         self.steps +=

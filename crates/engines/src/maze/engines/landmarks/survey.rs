@@ -9,6 +9,7 @@ use super::super::waves::patches::{GROUND, Patches, Position};
 use super::super::waves::{Listener, Rules, TiledWave, Wave};
 use super::graph::{Graph, Landmark};
 use crate::grid::bits::low_bits;
+use crate::grid::vectors::align_stack_frame;
 
 /// How far the measuring has come.
 #[derive(Clone, Copy, Default)]
@@ -38,18 +39,19 @@ impl Survey {
         graph: &mut Graph,
         most_steps: usize,
     ) -> usize {
+        align_stack_frame();
         let mut steps = 0;
         while steps < most_steps && !self.is_complete(graph) {
             if self.sought == 0 {
                 self.send_wave(simd, maze, wave, graph);
             }
-            let patches = wave.step(simd, maze, self.colour, &mut Measuring { graph, survey: self });
-            if patches == 0 {
+            let taken = wave.step(simd, maze, self.colour, &mut Measuring { graph, survey: self });
+            if taken == 0 {
                 self.sought = 0;
             }
             self.colour ^= 1;
             self.distance += 1;
-            steps += patches;
+            steps += taken;
         }
         steps
     }

@@ -14,8 +14,8 @@ use fearless_simd::{i16x32, mask8x64, u8x64};
 use fearless_simd_macros::simd;
 
 use super::super::code::{self, EXIT, FREE, START, WALL};
-use super::dead_ends::DeadEnds;
 use super::shortcuts::{Shortcuts, Stretch};
+use crate::corridors::DeadEnds;
 use crate::grid::bits::{look_up, ones};
 use crate::grid::{PaddedGrid, buffer};
 use crate::{Cell, Grid, Refusal};
@@ -49,9 +49,8 @@ pub struct Links {
     cells: Vec<u8>,
     sums: Vec<i16>,
     shortcuts: Shortcuts,
-    /// Only a labyrinth has enough dead ends to pay for filling them in.
-    is_labyrinth: bool,
-    dead_ends: DeadEnds,
+    /// A bit for each cell that has not been filled in as a dead end.
+    remaining: Vec<u64>,
     pub start: usize,
 }
 
@@ -83,13 +82,11 @@ impl Links {
         if strays != 0 || starts != 1 {
             return Err(Refusal::BreaksRules);
         }
-        self.is_labyrinth = seems_labyrinth(grid);
         self.link(simd);
         Ok(())
     }
 
-    /// Fills a labyrinth's shallow dead ends in, and works out all open sides and sums. That also undoes
-    /// [`close`](View::close).
+    /// Works out all open sides and sums. That also undoes [`close`](View::close).
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
@@ -99,25 +96,53 @@ impl Links {
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
         buffer::resize(&mut self.cells, whole_vectors, WALL);
         buffer::resize(&mut self.sums, whole_vectors, JUNCTION);
-        let is_filled = self.is_labyrinth;
-        if is_filled {
-            self.dead_ends.fill(simd, codes.as_chunks().0, stride);
-        }
         let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
-        let (here, beside) =
-            (from(stride), [0, stride - 1, stride + 1, 2 * stride].map(|first| (first, from(first))));
+        let here = from(stride);
+        let beside = [0, stride - 1, stride + 1, 2 * stride].map(from);
         let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
         let table = Table::new(stride);
         for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
             let mut sides = u8x64::splat(simd, 0);
-            for (side, (first, codes)) in beside.into_iter().enumerate() {
-                let is_closed = match is_filled {
-                    true => mask8x64::from_bitmask(simd, !self.dead_ends.open_from(first + 64 * vector)),
-                    false => u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL),
-                };
+            for (side, codes) in beside.into_iter().enumerate() {
+                let is_closed = u8x64::load_array_ref(simd, &codes[vector]).simd_eq(WALL);
                 sides |= is_closed.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1 << side));
             }
             table.link(u8x64::load_array_ref(simd, &here[vector]), sides, cells, sums);
+        }
+    }
+
+    /// Closes every side that leads to a cell which has been filled in. A search may be under way.
+    #[simd]
+    #[inline(never)]
+    pub fn close_dead_ends<S: Simd>(&mut self, simd: S, dead_ends: &DeadEnds) {
+        let Self { codes: PaddedGrid { cells: codes, stride, .. }, cells, sums, remaining, .. } = self;
+        let stride = *stride;
+        remaining.clear();
+        buffer::resize(remaining, codes.len() / 64 + 1, 0);
+        dead_ends.for_each_remaining(|row, strip, word| {
+            let first = (row + 1) * stride + 64 * strip + 1;
+            let bits = u128::from(word) << (first % 64);
+            remaining[first / 64] |= bits as u64;
+            remaining[first / 64 + 1] |= (bits >> 64) as u64;
+        });
+        let remaining_from = |first: usize| {
+            let words = u128::from(remaining[first / 64 + 1]) << 64 | u128::from(remaining[first / 64]);
+            (words >> (first % 64)) as u64
+        };
+        let table = Table::new(stride);
+        let linked = cells[stride..].as_chunks_mut().0.iter_mut().zip(sums[stride..].as_chunks_mut().0);
+        for (vector, ((cells, sums), codes)) in linked.zip(codes[stride..].as_chunks().0).enumerate() {
+            let mut sides = u8x64::splat(simd, 0);
+            for (side, first) in [0, stride - 1, stride + 1, 2 * stride].into_iter().enumerate() {
+                let is_open = mask8x64::from_bitmask(simd, remaining_from(first + 64 * vector));
+                sides |= is_open.select(u8x64::splat(simd, 1 << side), u8x64::splat(simd, 0));
+            }
+            table.link(
+                u8x64::load_array_ref(simd, codes),
+                sides & (u8x64::load_array_ref(simd, cells) >> 4),
+                cells,
+                sums,
+            );
         }
     }
 
@@ -144,13 +169,9 @@ impl Links {
         View { cells: &mut cells[..length], sums: &mut sums[..length], shortcuts, stride: codes.stride }
     }
 
-    pub fn stride(&self) -> usize {
-        self.codes.stride
-    }
-
     pub fn footprint(rows: usize, cols: usize) -> usize {
         let cells = (rows + 2) * (cols + 2) + 192;
-        cells * (2 + size_of::<i16>()) + DeadEnds::footprint(cells) + Shortcuts::FOOTPRINT
+        cells * (2 + size_of::<i16>()) + cells.div_ceil(8) + 16 + Shortcuts::FOOTPRINT
     }
 
     pub fn bytes(&self) -> usize {
@@ -158,7 +179,7 @@ impl Links {
             + buffer::bytes(&self.cells)
             + buffer::bytes(&self.sums)
             + self.shortcuts.bytes()
-            + self.dead_ends.bytes()
+            + buffer::bytes(&self.remaining)
     }
 }
 

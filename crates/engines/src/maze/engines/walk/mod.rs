@@ -3,7 +3,7 @@
 //! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
 //! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
 //! [corridor](links), and waits on a timing wheel until the move when it arrives. And a
-//! dead end is walled up: a labyrinth's [shallow ones](dead_ends) beforehand, any other once it is found.
+//! dead end is walled up once it is found, or when the caller has [filled it in](Walk::close_dead_ends).
 //!
 //! ```text
 //!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
@@ -17,7 +17,6 @@
 //! **Cost.** At most the textbook's states, and a pass over the maze to prepare it. A jump may run ahead of
 //! the answer, so the cells that jumps may pass are tied to those that states have really passed.
 
-mod dead_ends;
 mod entries;
 mod links;
 mod shortcuts;
@@ -26,6 +25,7 @@ mod step;
 use fearless_simd::dispatch;
 
 use super::code::{ALL_KEYS, Keys, SUBSETS};
+use crate::corridors::DeadEnds;
 use crate::engine::{Attempt, Engine, Search};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
@@ -34,6 +34,9 @@ use entries::Entries;
 pub use links::seems_labyrinth;
 use links::{CORRIDOR, Links, neighbour, opposite};
 use step::{Exit, SLOTS, State, Tally, Visitor, Wheel};
+
+/// Once a search has visited one state for so many cells, clearing all of `seen` is faster than clearing their entries.
+const CELLS_PER_LISTED_CELL: usize = 32;
 
 /// Jumps may pass one cell in this many of the maze before any state has been visited. That takes a fraction of the time
 /// of loading the maze.
@@ -47,8 +50,10 @@ pub struct Walk {
     maze: Links,
     /// For each cell, the key sets that have been there.
     seen: Vec<u64>,
-    /// The last search's start and stride. Outside its reach from there, `seen` is zero.
-    last_origin: (usize, usize),
+    /// The cells of the states that have been visited, as long as they are few, and how much of `seen` the search has used. Only
+    /// those need to be cleared for the next search.
+    seen_cells: Vec<u32>,
+    seen_length: usize,
     /// The keys that are worth picking up.
     letters: u8,
     /// The states that are `moves` from the start, and room for the next ones.
@@ -70,7 +75,8 @@ impl Walk {
             instruction_set: variant.instruction_set,
             maze: Links::default(),
             seen: Vec::new(),
-            last_origin: (0, 0),
+            seen_cells: Vec::new(),
+            seen_length: 0,
             letters: 0,
             levels: Default::default(),
             width: 0,
@@ -99,15 +105,20 @@ impl Walk {
         moves
     }
 
+    /// Stops the search from entering the dead ends that have been filled in on the same maze, with the same ends.
+    pub fn close_dead_ends(&mut self, dead_ends: &DeadEnds) {
+        dispatch!(self.instruction_set, simd => self.maze.close_dead_ends(simd, dead_ends));
+    }
+
     /// The moves that the search has made.
     pub fn moves(&self) -> u32 {
         self.moves
     }
 
-    /// At least how many states `textbook` has visited after as many moves. Two states may pass a corridor cell in opposite
-    /// directions, and `textbook` visits it once.
+    /// About how many states `textbook` has visited after as many moves. It is more only where two states of one key set pass
+    /// each other in a corridor.
     pub fn states(&self) -> usize {
-        self.tally.visited + self.tally.passed / 2
+        self.tally.visited + self.tally.passed
     }
 
     /// Whether the search has spent most of its moves in corridors.
@@ -120,6 +131,7 @@ impl Walk {
         self.clear(ALL_KEYS, is_tracing);
         let start = self.maze.start;
         self.seen[start] = SUBSETS[0];
+        self.seen_cells.push(start as u32);
         if self.is_tracing {
             self.entries.note(start, 0, 0, false);
         }
@@ -157,11 +169,12 @@ impl Walk {
         frontier: &[(Cell, Keys)],
         earlier: &impl Fn(Cell, Keys) -> bool,
     ) -> Result<(), Exit> {
-        let Self { maze, seen, letters, levels, width, entries, .. } = self;
+        let Self { maze, seen, seen_cells, letters, levels, width, entries, .. } = self;
         let level = buffer::at_least(&mut levels[0], frontier.len());
         let mut visitor = Visitor::<IS_TRACING> {
             maze: maze.view(),
             seen,
+            seen_cells,
             letters: *letters,
             earlier: Some(earlier),
             entries,
@@ -181,11 +194,15 @@ impl Walk {
 
     fn clear(&mut self, letters: Keys, is_tracing: bool) {
         self.is_tracing = is_tracing;
-        let (start, stride) = std::mem::replace(&mut self.last_origin, (self.maze.start, self.maze.stride()));
-        let reach = (self.moves as usize + 1).saturating_mul(stride);
-        let end = start.saturating_add(reach).min(self.seen.len());
-        self.seen[start.saturating_sub(reach)..end].fill(0);
-        buffer::at_least(&mut self.seen, self.maze.len());
+        if self.seen_cells.len() < self.seen_length / CELLS_PER_LISTED_CELL {
+            self.seen_cells.iter().for_each(|&cell| self.seen[cell as usize] = 0);
+        } else {
+            self.seen[..self.seen_length].fill(0);
+        }
+        self.seen_length = self.maze.len();
+        self.seen_cells.clear();
+        self.seen_cells.reserve_exact(self.seen_length / CELLS_PER_LISTED_CELL + 1);
+        buffer::at_least(&mut self.seen, self.seen_length);
         debug_assert!(self.seen[..self.maze.len()].iter().all(|&keys| keys == 0));
         if self.is_tracing {
             self.entries.make_room(self.maze.len());
@@ -222,16 +239,17 @@ impl Walk {
         states: usize,
         earlier: Option<Earlier<'_>>,
     ) -> Result<(), Exit> {
-        let Self { maze, seen, letters, levels, width, moves, wheel, tally, entries, .. } = self;
+        let Self { maze, seen, seen_cells, letters, levels, width, moves, wheel, tally, entries, .. } = self;
         let mut visitor = Visitor::<IS_TRACING> {
             seen: &mut seen[..maze.len()],
+            seen_cells,
             maze: maze.view(),
             letters: *letters,
             earlier,
             entries,
         };
         let steps = visitor.maze.steps();
-        while *width + wheel.count > 0 && tally.visited + tally.passed / 2 < states {
+        while *width + wheel.count > 0 && tally.visited + tally.passed < states {
             let [level, next_level] = &mut *levels;
             if next_level.len() < 4 * *width + wheel.count {
                 buffer::resize(next_level, (4 * *width + wheel.count) * 5 / 4, State::default());
@@ -300,7 +318,7 @@ impl Engine for Walk {
         let cells = (rows + 2) * (cols + 2) + 64;
         // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
         let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
-        Links::footprint(rows, cols) + cells * size_of::<u64>() + states * size_of::<State>()
+        Links::footprint(rows, cols) + cells * (size_of::<u64>() + 1) + states * size_of::<State>()
     }
 
     fn trail_footprint(&self, rows: usize, cols: usize) -> usize {
@@ -312,6 +330,7 @@ impl Engine for Walk {
         self.maze.bytes()
             + self.entries.bytes()
             + buffer::bytes(&self.seen)
+            + buffer::bytes(&self.seen_cells)
             + states.map(buffer::bytes).sum::<usize>()
     }
 }

@@ -37,6 +37,8 @@ pub struct Wheel {
 pub struct Visitor<'a, const IS_TRACING: bool> {
     pub maze: View<'a>,
     pub seen: &'a mut [u64],
+    /// This takes cells until its capacity is used up.
+    pub seen_cells: &'a mut Vec<u32>,
     pub letters: u8,
     pub earlier: Option<Earlier<'a>>,
     pub entries: &'a mut Entries,
@@ -111,6 +113,9 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
             return Ok(None);
         }
         self.seen[cell] |= SUBSETS[usize::from(keys % 64)];
+        if self.seen_cells.len() < self.seen_cells.capacity() {
+            self.seen_cells.push(cell as u32);
+        }
         if IS_TRACING {
             self.entries.note(cell, keys, back, keys != held);
         }

@@ -48,8 +48,8 @@ pub trait Wave: Default + Send {
     /// Lets these cells arrive with the next step, which must be one of their colour.
     fn add<S: Simd>(&mut self, simd: S, maze: &Patches, patch: usize, colour: usize, cells: Cells<S>);
 
-    /// Visits the arriving cells, and sends their neighbours on their way. Gives the number of patches
-    /// where something new was visited: 0 once the wave has died out.
+    /// Visits the arriving cells, and sends their neighbours on their way. Gives the steps that this took,
+    /// which are 0 once the wave has died out.
     fn step<S: Simd>(
         &mut self,
         simd: S,

@@ -8,6 +8,9 @@ use super::patches::{Patches, Position};
 use super::{Ground, Listener, Rules, Wave};
 use crate::grid::buffer;
 
+/// Setting a patch up takes about as long as this many steps in it.
+const STEPS_PER_OPENED_PATCH: usize = 4;
+
 #[derive(Default)]
 pub struct TiledWave {
     rules: Rules,
@@ -16,6 +19,8 @@ pub struct TiledWave {
     states: Vec<PatchState>,
     /// The states where cells are arriving, by colour.
     active: [Vec<u32>; 2],
+    /// How many of the states have been counted as steps.
+    reported: usize,
 }
 
 #[derive(Default)]
@@ -66,7 +71,8 @@ impl TiledWave {
             }
             spill!(0 1 2 3);
         }
-        busy
+        let opened = self.states.len() - std::mem::replace(&mut self.reported, self.states.len());
+        if busy == 0 { 0 } else { busy + STEPS_PER_OPENED_PATCH * opened }
     }
 
     #[simd]
@@ -87,6 +93,7 @@ impl Wave for TiledWave {
     #[inline(always)]
     fn reset<S: Simd>(&mut self, _: S, maze: &Patches, rules: Rules) {
         self.rules = rules;
+        self.reported = 0;
         self.states.drain(..).for_each(|state| self.places[state.patch] = None);
         buffer::grow(&mut self.places, maze.all().len(), None);
         self.active.iter_mut().for_each(Vec::clear);

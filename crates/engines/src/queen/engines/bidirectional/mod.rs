@@ -36,7 +36,7 @@ pub struct Bidirectional<const V: usize> {
     pub turns: Turns,
     blocks: Blocks<V>,
     rays: Rays,
-    /// The cells of the finish's frontier, while the form is `Blocks`.
+    /// The most cells that the finish's frontier has, while the form is `Blocks`.
     finish_cells: usize,
     /// Whether the finish's side still has its frontier, which it needs to grow and to retrace a path.
     has_finish_frontier: bool,
@@ -116,17 +116,25 @@ impl<const V: usize> Bidirectional<V> {
     /// Starts to search in the current form, with a limit on the steps of the finish's side.
     pub fn begin_method(&mut self, finish_limit: StepLimit, log: &mut SearchLog) {
         log.start(if self.form == Form::Blocks { Method::Blocks } else { Method::Rays });
-        self.turns.begin_method(if self.has_finish_frontier { finish_limit } else { StepLimit::ZERO });
+        self.turns.begin_method();
+        self.limit_finish(finish_limit);
         if self.is_tracing {
             self.note_depth(START);
             self.note_depth(FINISH);
         }
     }
 
+    /// Changes the limit on the steps that the finish's side takes with the current method.
+    pub fn limit_finish(&mut self, limit: StepLimit) {
+        self.turns.limit_finish(if self.has_finish_frontier { limit } else { StepLimit::ZERO });
+    }
+
     /// Grows one side by a level. The form must be `Blocks`.
     #[inline]
     pub fn grow_blocks(&mut self, log: &mut SearchLog) -> Option<Ending> {
-        let side = self.turns.next(self.blocks.widths.map(|blocks| blocks * V));
+        // Several levels in a row on one side keep its blocks in the cache, and let the processor learn their order.
+        let widths = self.blocks.widths();
+        let side = self.turns.next(widths, widths[self.turns.last] / 4);
         let Some(level) = dispatch!(self.instruction_set, simd => self.blocks.advance(simd, side)) else {
             self.turns.record_levels(side, 1, 0, 0);
             return Some(Ending::Met);
@@ -137,7 +145,7 @@ impl<const V: usize> Bidirectional<V> {
         }
         self.turns.record_levels(side, 1, level.cells, level.steps);
         if side == FINISH {
-            self.finish_cells = level.cells;
+            self.finish_cells = V * level.cells;
         }
         if self.is_tracing {
             self.note_depth(side);
@@ -161,10 +169,10 @@ impl<const V: usize> Bidirectional<V> {
     }
 
     /// Whether following the walls for at most so many steps proves that there is no path. The form must be `Blocks`.
-    pub fn are_ends_separated(&self, most_steps: usize, log: &mut SearchLog) -> bool {
+    pub fn are_ends_separated(&self, grid: Grid<'_>, most_steps: usize, log: &mut SearchLog) -> bool {
         log.start(Method::Contour);
         let (are_separated, steps) =
-            contour::separates(|cell| self.blocks.is_free(cell), self.ends, most_steps);
+            contour::separates(|cell| self.blocks.is_free(cell), grid, self.ends, most_steps);
         log.steps += steps as u64;
         if !are_separated {
             log.start(Method::Blocks);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::storage::{Cells, by_lane, lane_of};
+use super::storage::{Cells, lane_of};
 use crate::grid::vectors::{Vectors, each};
 
 #[inline(always)]
@@ -30,13 +30,10 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
         leaving = from[i] | (leaving & open[i]);
         clear &= open[i];
     }
-    let [leaving, clear] = let_in::<S, DOWNWARD>(leaving, entry, clear);
-    let leaving = match S::u64s::LEN {
-        8 => fill_whole::<S, DOWNWARD>(leaving, clear),
-        _ => fill_in_pairs::<S, DOWNWARD>(leaving, clear),
-    };
-
+    // With the first lane closed, the lanes may be rotated, which is cheaper than shifting them.
     let first_lane = first_lane::<S, DOWNWARD>(leaving.simd);
+    let leaving = fill_lanes::<S, DOWNWARD>(leaving | (clear & first_lane & entry), clear & !first_lane);
+
     let mut rays = (next_lane::<S, DOWNWARD>(leaving) & !first_lane) | (first_lane & entry);
     let mut filled = Vectors([leaving; V]);
     for i in (0..V - 1).map(nth) {
@@ -57,9 +54,6 @@ fn first_lane<S: Simd, const DOWNWARD: bool>(simd: S) -> u64x8<S> {
 /// Moves each lane to the one that rays of this direction pass next, and the last lane to the first.
 #[inline(always)]
 fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
-    if S::u64s::LEN == 8 {
-        return rays.swizzle_dyn(const { rotation(1, DOWNWARD) });
-    }
     let (even, odd) = rays.split();
     if DOWNWARD {
         odd.rotate_elements_right::<1>().combine(even)
@@ -68,39 +62,10 @@ fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
     }
 }
 
-/// Adds the entering rays to the frontier, and closes the first lane. The fills may then rotate the lanes, which is
-/// cheaper than shifting them.
+/// Carries rays across the lanes, by steps that double. Moving data between lanes is slow, so two consecutive groups of rows have
+/// the same place in the two halves of a vector, and only the rays that leave such a pair are moved.
 #[inline(always)]
-fn let_in<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, entry: u64, open: u64x8<S>) -> [u64x8<S>; 2] {
-    let first_lane = first_lane::<S, DOWNWARD>(from.simd);
-    [from | (open & first_lane & entry), open & !first_lane]
-}
-
-/// Where a vector is one register, all rays advance by one lane, then two, then four (a Kogge-Stone fill).
-#[inline(always)]
-fn fill_whole<S: Simd, const DOWNWARD: bool>(mut rays: u64x8<S>, mut open: u64x8<S>) -> u64x8<S> {
-    for onward in const { [rotation(1, DOWNWARD), rotation(2, DOWNWARD), rotation(4, DOWNWARD)] } {
-        rays |= rays.swizzle_dyn(onward) & open;
-        open &= open.swizzle_dyn(onward);
-    }
-    rays
-}
-
-/// The shuffle of bytes that rotates a vector by so many groups of rows.
-const fn rotation(rows: usize, is_downward: bool) -> [u8; 64] {
-    let (mut sources, mut byte) = ([0; 64], 0);
-    while byte < 64 {
-        let (row, within) = (byte / 8, byte % 8);
-        let source = if is_downward { row + 8 - rows } else { row + rows };
-        (sources[8 * lane_of(row) + within], byte) = ((8 * lane_of(source) + within) as u8, byte + 1);
-    }
-    sources
-}
-
-/// Narrower registers are slow to move data between lanes. So two consecutive groups of rows have the same place in the two
-/// halves of a vector, and only the rays that leave such a pair are moved.
-#[inline(always)]
-fn fill_in_pairs<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> u64x8<S> {
+fn fill_lanes<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> u64x8<S> {
     macro_rules! onward {
         ($cells:expr, $pairs:literal) => {
             if DOWNWARD {
@@ -150,16 +115,15 @@ impl<S: Simd, const V: usize> Shear<S, V> {
     /// The shears that turn the falling diagonals (`\`) into columns, and the rising ones (`/`).
     #[inline(always)]
     pub fn both(simd: S) -> [Self; 2] {
-        let groups = u64x8::load_array(simd, by_lane([0, 1, 2, 3, 4, 5, 6, 7].map(|group| group * V as u64)));
-        let rows = each!(Vectors([groups; V]), |i| groups + i as u64);
-        let falling = each!(rows, |i| u64x8::splat(simd, 8 * V as u64) - rows[i]);
-        let rising = each!(rows, |i| rows[i] + 1);
-        [Self::by(falling), Self::by(rising)]
+        let [falling, rising] = const { &[shifts(true), shifts(false)] };
+        [Self::by(simd, falling), Self::by(simd, rising)]
     }
 
     #[inline(always)]
-    fn by(by: Cells<S, V>) -> Self {
-        Self { by, rest: each!(by, |i| u64x8::splat(by[i].simd, 64) - by[i]) }
+    fn by(simd: S, shifts: &[[u64; 8]; V]) -> Self {
+        let word = u64x8::splat(simd, 64);
+        let by = each!(Vectors([word; V]), |i| u64x8::load_array(simd, shifts[i]));
+        Self { by, rest: each!(by, |i| word - by[i]) }
     }
 
     #[inline(always)]
@@ -172,4 +136,15 @@ impl<S: Simd, const V: usize> Shear<S, V> {
     pub fn undo(self, sheared: Cells<S, V>) -> [Cells<S, V>; 2] {
         [each!(sheared, |i| sheared[i] << self.rest[i]), each!(sheared, |i| sheared[i] >> self.by[i])]
     }
+}
+
+/// The shift of each row of a block.
+const fn shifts<const V: usize>(is_falling: bool) -> [[u64; 8]; V] {
+    let mut shifts = [[0; 8]; V];
+    let mut row = 0;
+    while row < 8 * V {
+        shifts[row % V][lane_of(row / V)] = if is_falling { 8 * V - row } else { row + 1 } as u64;
+        row += 1;
+    }
+    shifts
 }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::fill::{Shear, fill, fill_rows};
-use super::storage::{Block, BlockState, Cells, Entering, lane_of};
+use super::storage::{Block, BlockState, Cells, Entering, Rays, lane_of};
 use super::{DOWN, UP};
 
 /// What the downward pass has found in a block, and leaves for the upward one.
@@ -28,50 +28,50 @@ pub struct Sideways<S: Simd, const V: usize> {
 /// the last row.
 #[inline(always)]
 pub fn downward<S: Simd, const V: usize>(
-    side: usize,
     [before, here]: [&BlockState<V>; 2],
+    [falling, rising]: [Shear<S, V>; 2],
     sideways: &mut Sideways<S, V>,
     halfway: &mut Halfway<V>,
 ) -> (Cells<S, V>, Entering) {
     let simd = sideways.rays[0].simd;
     let entering = here.entering;
-    let [falling, rising] = Shear::both(simd);
-    let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
-    let from = [before.frontier[side].load(simd), here.frontier[side].load(simd)];
+    let open = [before.unvisited.load(simd), here.unvisited.load(simd)];
+    let from = [before.frontier.load(simd), here.frontier.load(simd)];
 
-    let straight = fill::<S, V, DOWN>(from[1], entering.straight, open[1]);
+    // Each result is stored before the next is worked out, since AVX2 has too few registers for all of them.
+    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open));
+    halfway.diagonals[0] = Block::of(right);
+    let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward.0, rising.apply(open));
+    halfway.diagonals[1] = Block::of(left);
+    let straight = fill::<S, V, DOWN>(from[1], entering.straight.0, open[1]);
     let found = (straight & open[1]) | fill_rows::<S, V, DOWN>(from[1], &mut sideways.rays, open[1]);
-    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward, falling.apply(open));
-    let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward, rising.apply(open));
-
-    *halfway = Halfway { found: Block::of(found), diagonals: [Block::of(right), Block::of(left)] };
+    halfway.found = Block::of(found);
     (found, Entering { straight: last_row(straight), rightward: last_row(right), leftward: last_row(left) })
 }
 
 /// Follows the rays that go up or west. Gives all that the level has found in the block, and the rays in the first row.
 #[inline(always)]
 pub fn upward<S: Simd, const V: usize>(
-    side: usize,
     [before, here]: [&BlockState<V>; 2],
+    [falling, rising]: [Shear<S, V>; 2],
     sideways: &mut Sideways<S, V>,
     halfway: &Halfway<V>,
 ) -> (Cells<S, V>, Entering) {
     let simd = sideways.rays[0].simd;
     let entering = here.entering;
-    let [falling, rising] = Shear::both(simd);
-    let open = [before.unvisited[side].load(simd), here.unvisited[side].load(simd)];
-    let from = here.frontier[side].load(simd);
+    let open = [before.unvisited.load(simd), here.unvisited.load(simd)];
+    let from = here.frontier.load(simd);
 
-    let straight = fill::<S, V, UP>(from, entering.straight, open[1]);
+    // The downward rays may turn back along their diagonals, since they find only what they have passed.
+    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward.0, rising.apply(open));
+    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward.0, falling.apply(open));
+    let straight = fill::<S, V, UP>(from, entering.straight.0, open[1]);
+    let leaving =
+        Entering { straight: first_row(straight), rightward: first_row(right), leftward: first_row(left) };
     let found = halfway.found.load(simd)
         | sideways.cells
         | straight
         | fill_rows::<S, V, UP>(from, &mut sideways.rays, open[1]);
-    // The downward rays may turn back along their diagonals, since they find only what they have passed.
-    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward, rising.apply(open));
-    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward, falling.apply(open));
-    let leaving =
-        Entering { straight: first_row(straight), rightward: first_row(right), leftward: first_row(left) };
 
     let (right, left) = (rising.undo(right), falling.undo(left));
     sideways.cells = (right[0] | left[0]) & open[0];
@@ -79,11 +79,11 @@ pub fn upward<S: Simd, const V: usize>(
 }
 
 #[inline(always)]
-fn first_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> u64 {
-    cells[0][lane_of(0)]
+fn first_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> Rays {
+    Rays(cells[0][lane_of(0)])
 }
 
 #[inline(always)]
-fn last_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> u64 {
-    cells[V - 1][lane_of(7)]
+fn last_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> Rays {
+    Rays(cells[V - 1][lane_of(7)])
 }

@@ -36,10 +36,10 @@ use fearless_simd_macros::simd;
 
 use crate::grid::bits::ones;
 use crate::grid::buffer;
-use crate::grid::vectors::{Vectors, each};
+use crate::grid::vectors::{Vectors, align_stack_frame};
 use crate::{Cell, Grid, Refusal};
 use active::{ActiveBlocks, beyond, nearest};
-use fill::any;
+use fill::{Shear, any};
 use follow::{Halfway, Sideways};
 use storage::{Block, BlockState, Entering};
 pub use storage::{Tiling, lane_of};
@@ -52,21 +52,29 @@ const UP: bool = false;
 #[derive(Default)]
 pub struct Blocks<const V: usize> {
     tiling: Tiling<V>,
-    states: Vec<BlockState<V>>,
+    /// The searches from the start and from the finish.
+    sides: [Side<V>; 2],
     /// An empty entry, and one for each block that the downward pass has visited.
     halfway: Vec<Halfway<V>>,
-    /// For each side, the blocks that hold frontier cells. During a level, also those that rays enter.
-    active: [ActiveBlocks; 2],
-    /// For each side, how many blocks hold frontier cells.
-    pub widths: [usize; 2],
     meeting: Meeting<V>,
     depths: Vec<Depths<V>>,
+}
+
+#[derive(Default)]
+struct Side<const V: usize> {
+    states: Vec<BlockState<V>>,
+    /// The blocks that hold frontier cells. During a level, also those that rays enter.
+    active: ActiveBlocks,
+    /// A bit for each block in which this side may have visited a cell. The other side can meet it only there.
+    touched: Vec<u64>,
+    /// How many blocks hold frontier cells.
+    width: usize,
 }
 
 /// A level that did not meet the other side.
 pub struct Level {
     pub steps: usize,
-    /// The cells that it has found.
+    /// At least this many cells were found, and at most `V` times as many. Cells in the same column of a lane count once.
     pub cells: usize,
 }
 
@@ -78,42 +86,57 @@ impl<const V: usize> Blocks<V> {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
         self.make_room(Tiling::of(grid.rows(), grid.cols()));
-        storage::parse(simd, grid, self.tiling, &mut self.states)
+        storage::parse(simd, grid, self.tiling, self.sides.each_mut().map(|side| &mut side.states[..]))
     }
 
     /// Starts a board that is all wall, whose strips can then be set.
     pub fn reset_to_walls(&mut self, tiling: Tiling<V>) {
         self.make_room(tiling);
-        self.states[..tiling.blocks].iter_mut().for_each(|state| state.unvisited = Default::default());
+        for side in &mut self.sides {
+            side.states[..tiling.blocks].iter_mut().for_each(|state| state.unvisited = Block::default());
+            side.touched.fill(u64::MAX);
+        }
     }
 
     fn make_room(&mut self, tiling: Tiling<V>) {
         self.tiling = tiling;
-        buffer::grow(&mut self.states, tiling.blocks, BlockState::default());
-        buffer::resize(&mut self.halfway, 1, Halfway::default());
-        self.halfway.reserve_exact(tiling.blocks);
-        self.active.iter_mut().for_each(|active| active.reset(tiling.blocks));
+        self.halfway.reserve_exact((tiling.blocks + 1).saturating_sub(self.halfway.len()));
+        for side in &mut self.sides {
+            buffer::grow(&mut side.states, tiling.blocks, BlockState::default());
+            side.active.reset(tiling.blocks);
+            side.touched.clear();
+            buffer::resize(&mut side.touched, tiling.blocks.div_ceil(64), 0);
+        }
     }
 
     pub fn footprint(tiling: Tiling<V>) -> usize {
-        // The sets of active blocks take two bits for each, and a few words more.
-        let active = tiling.blocks + 64;
-        tiling.blocks * size_of::<BlockState<V>>() + (tiling.blocks + 1) * size_of::<Halfway<V>>() + active
+        // The sets of active and of touched blocks take four bits for each, and a few words more.
+        let active = tiling.blocks + 96;
+        2 * tiling.blocks * size_of::<BlockState<V>>()
+            + (tiling.blocks + 1) * size_of::<Halfway<V>>()
+            + active
     }
 
     pub fn bytes(&self) -> usize {
-        buffer::bytes(&self.states)
-            + buffer::bytes(&self.halfway)
-            + buffer::bytes(&self.depths)
-            + self.active[0].bytes()
-            + self.active[1].bytes()
+        let sides: usize = self
+            .sides
+            .iter()
+            .map(|side| buffer::bytes(&side.states) + buffer::bytes(&side.touched) + side.active.bytes())
+            .sum();
+        sides + buffer::bytes(&self.halfway) + buffer::bytes(&self.depths)
+    }
+
+    /// For each side, the least steps that its next level takes.
+    #[inline]
+    pub fn widths(&self) -> [usize; 2] {
+        [self.sides[0].width * V, self.sides[1].width * V]
     }
 
     /// For each side, the cells of a strip that it has not visited.
     #[inline(always)]
     pub fn strip(&self, row: usize, strip: usize) -> [u64; 2] {
-        let [start, finish] = &self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
-        [start.row(row), finish.row(row)]
+        let block = self.tiling.block_of(Cell::new(row, 64 * strip));
+        [self.sides[0].states[block].unvisited.row(row), self.sides[1].states[block].unvisited.row(row)]
     }
 
     /// Whether a cell is no wall, as long as the sides have not met. It may lie just outside the board.
@@ -121,29 +144,38 @@ impl<const V: usize> Blocks<V> {
     pub fn is_free(&self, (row, col): (isize, isize)) -> bool {
         // One band and one block further on, no coordinate is negative.
         let cell = Cell::new((row + 8 * V as isize) as usize, (col + 64) as usize);
-        let [start, finish] = &self.states[self.tiling.block_of(cell) - self.tiling.stride - 1].unvisited;
-        (start.row(cell.row) | finish.row(cell.row)) >> (cell.col % 64) & 1 == 1
+        let block = self.tiling.block_of(cell) - self.tiling.stride - 1;
+        let [start, finish] = &self.sides;
+        (start.states[block].unvisited.row(cell.row) | finish.states[block].unvisited.row(cell.row))
+            >> (cell.col % 64)
+            & 1
+            == 1
     }
 
     #[inline(always)]
     pub fn set_strip(&mut self, row: usize, strip: usize, unvisited: [u64; 2]) {
-        let [start, finish] = &mut self.states[self.tiling.block_of(Cell::new(row, 64 * strip))].unvisited;
-        [*start.row_mut(row), *finish.row_mut(row)] = unvisited;
+        let block = self.tiling.block_of(Cell::new(row, 64 * strip));
+        for (side, cells) in self.sides.iter_mut().zip(unvisited) {
+            *side.states[block].unvisited.row_mut(row) = cells;
+        }
     }
 
     /// Marks a cell as visited, and adds it to a side's frontier.
     pub fn put(&mut self, side: usize, cell: Cell) {
-        let (block, bit) = (self.tiling.block_of(cell), 1 << (cell.col % 64));
+        let block = self.tiling.block_of(cell);
+        let bit = 1 << (cell.col % 64);
         debug_assert!(
-            self.states[block].unvisited[1 - side].row(cell.row) & bit != 0,
+            self.sides[1 - side].states[block].unvisited.row(cell.row) & bit != 0,
             "a wall, or the sides have met"
         );
-        self.widths[side] += usize::from(self.states[block].queued[side] == 0);
-        *self.states[block].unvisited[side].row_mut(cell.row) &= !bit;
-        *self.states[block].frontier[side].row_mut(cell.row) |= bit;
+        let Side { states, active, touched, width } = &mut self.sides[side];
+        touched[block / 64] |= 1 << (block % 64);
+        *width += usize::from(states[block].queued == 0);
+        *states[block].unvisited.row_mut(cell.row) &= !bit;
+        *states[block].frontier.row_mut(cell.row) |= bit;
         for block in block..=block + usize::from(bit & Self::BORROWED != 0) {
-            self.states[block].queued[side] = u64::MAX;
-            self.active[side].insert(block, 1);
+            states[block].queued = u64::MAX;
+            active.insert(block, 1);
         }
     }
 
@@ -151,7 +183,9 @@ impl<const V: usize> Blocks<V> {
     /// from the next search.
     pub fn clear_frontiers(&mut self) {
         (0..2).for_each(|side| self.clear_frontier(side));
-        debug_assert!(self.states[..self.tiling.blocks].iter().all(BlockState::is_at_rest));
+        debug_assert!(
+            self.sides.iter().flat_map(|side| &side.states[..self.tiling.blocks]).all(BlockState::is_at_rest)
+        );
     }
 
     pub fn clear_frontier(&mut self, side: usize) {
@@ -171,26 +205,26 @@ impl<const V: usize> Blocks<V> {
 
     /// Takes a side's frontier out, block by block, and whatever a level that ended early has left behind.
     fn take_frontier(&mut self, side: usize, mut take: impl FnMut(usize, Block<V>)) {
-        let (active, mut last) = (&mut self.active[side], None);
+        let Side { states, active, width, .. } = &mut self.sides[side];
+        let mut last = None;
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
-                self.states[block + 1].queued[side] = 0;
-                let state = &mut self.states[block];
-                take(block, std::mem::take(&mut state.frontier[side]));
+                states[block + 1].queued = 0;
+                let state = &mut states[block];
+                take(block, std::mem::take(&mut state.frontier));
                 state.halfway = 0;
                 state.entering = Entering::default();
-                state.queued[side] = 0;
+                state.queued = 0;
             }
             active.replace_word(word, 0, 0);
             last = Some(word);
         }
-        self.widths[side] = 0;
+        *width = 0;
     }
 
     /// Grows a side by one level, or gives `None` if that meets the other side.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> Option<Level> {
-        self.halfway.truncate(1);
         self.pass::<S, DOWN>(simd, side)?;
         self.pass::<S, UP>(simd, side)
     }
@@ -203,14 +237,21 @@ impl<const V: usize> Blocks<V> {
     #[simd]
     #[inline(never)]
     fn pass<S: Simd, const DOWNWARD: bool>(&mut self, simd: S, side: usize) -> Option<Level> {
-        let side = side % 2;
-        let (states, active, stride) = (&mut self.states[..], &mut self.active[side], self.tiling.stride);
+        align_stack_frame();
+        let [start, finish] = &mut self.sides;
+        let (own, other) = if side == 0 { (start, finish) } else { (finish, start) };
+        let Tiling { stride, blocks } = self.tiling;
+        let states = &mut own.states[..blocks];
+        let active = &mut own.active;
         let halfway = &mut self.halfway;
+        let shears = Shear::both(simd);
+        let mut last_halfway = 0;
         let mut cells = u64x8::splat(simd, 0);
         let mut sideways = Sideways { rays: Vectors([cells; V]), cells: Vectors([cells; V]) };
         let (mut visited, mut width, mut last) = (0, 0, None);
         while let Some(word) = active.next_word::<DOWNWARD>(last) {
             let (mut pending, mut alive, mut borrowed) = (active.word(word), 0, 0);
+            let contested = other.touched[word];
             while pending != 0 {
                 let bit = nearest::<DOWNWARD>(pending);
                 let block = word * 64 + bit;
@@ -219,54 +260,57 @@ impl<const V: usize> Blocks<V> {
                 // Follow the rays through this block.
                 let [before, here, after] = around(states, block);
                 let (found, leaving) = if DOWNWARD {
-                    let mut kept = Halfway::default();
-                    let followed = follow::downward(side, [before, here], &mut sideways, &mut kept);
-                    here.halfway = halfway.len();
-                    halfway.push(kept);
-                    followed
+                    last_halfway += 1;
+                    if last_halfway >= halfway.len() {
+                        lengthen(halfway);
+                    }
+                    here.halfway = last_halfway;
+                    follow::downward([before, here], shears, &mut sideways, &mut halfway[last_halfway])
                 } else {
                     let kept = &halfway[std::mem::take(&mut here.halfway)];
-                    follow::upward(side, [before, here], &mut sideways, kept)
+                    follow::upward([before, here], shears, &mut sideways, kept)
                 };
                 here.entering = Entering::default();
                 // A found cell is no wall, so if it is closed to the other side, that side has visited it.
-                let met = found & !here.unvisited[1 - side].load(simd);
-                if any(met) {
+                if contested >> bit & 1 == 1
+                    && let met = found & !other.states[block].unvisited.load(simd)
+                    && any(met)
+                {
                     self.meeting = Meeting { block, cells: Block::of(met), is_upward: !DOWNWARD };
                     return None;
                 }
                 // The upward pass makes what was found the frontier. Both note whether they hand anything sideways
                 // to a neighbour that is not active yet.
                 let (beside, unqueued_beside) = if DOWNWARD {
-                    (block + 1, all_if(any(sideways.rays)) & !after.queued[side])
+                    (block + 1, all_if(any(sideways.rays)) & !after.queued)
                 } else {
-                    debug_assert!(!any(found & !here.unvisited[side].load(simd)), "a cell was found twice");
-                    here.frontier[side] = Block::of(found);
-                    here.unvisited[side] = Block::of(here.unvisited[side].load(simd) ^ found);
+                    debug_assert!(!any(found & !here.unvisited.load(simd)), "a cell was found twice");
+                    here.frontier = Block::of(found);
+                    here.unvisited = Block::of(here.unvisited.load(simd) ^ found);
                     let is_alive = all_if(any(found));
                     let is_borrowed = all_if(any(Vectors([found.merged() & Self::BORROWED])));
-                    here.queued[side] = is_alive;
-                    after.queued[side] |= is_borrowed;
+                    here.queued = is_alive;
+                    after.queued |= is_borrowed;
                     alive |= is_alive & 1 << bit;
                     borrowed |= is_borrowed & 1 << bit;
-                    cells += count_by_lane(found);
-                    (block - 1, all_if(any(sideways.rays | sideways.cells)) & !before.queued[side])
+                    cells += found.merged().count_ones();
+                    (block - 1, all_if(any(sideways.rays | sideways.cells)) & !before.queued)
                 };
 
                 // Pass the other rays on to the three blocks in the next band.
                 let ahead = if DOWNWARD { block + stride } else { block - stride };
                 let next_band = around(states, ahead);
-                let unqueued = enter::<V, DOWNWARD>(side, next_band, leaving);
+                let unqueued = enter::<V, DOWNWARD>(next_band, leaving);
                 // Activate the blocks that rays have newly entered. Some may lie in the word under way.
                 if unqueued[0] | unqueued[1] | unqueued[2] | unqueued_beside != 0 {
                     let mut three = 0;
                     for (offset, (state, rays)) in next_band.iter_mut().zip(unqueued).enumerate() {
-                        state.queued[side] |= all_if(rays != 0);
+                        state.queued |= all_if(rays != 0);
                         three |= u8::from(rays != 0) << offset;
                     }
                     active.insert(ahead - 1, three);
                     if unqueued_beside != 0 {
-                        states[beside].queued[side] = u64::MAX;
+                        states[beside].queued = u64::MAX;
                         active.insert(beside, 1);
                     }
                     pending = active.word(word) & beyond::<DOWNWARD>(bit);
@@ -275,12 +319,13 @@ impl<const V: usize> Blocks<V> {
             // Only blocks with frontier cells stay active, and those that borrow such cells from them.
             if !DOWNWARD {
                 visited += active.word(word).count_ones();
+                own.touched[word] |= alive;
                 width += alive.count_ones();
                 active.replace_word(word, alive, borrowed);
             }
             last = Some(word);
         }
-        self.widths[side] = width as usize;
+        own.width = width as usize;
         Some(Level { steps: visited as usize * V, cells: cells.reduce_sum() as usize })
     }
 }
@@ -289,38 +334,32 @@ impl<const V: usize> Blocks<V> {
 /// rays that enter it, unless it is active already.
 #[inline(always)]
 fn enter<const V: usize, const DOWNWARD: bool>(
-    side: usize,
     [before, here, after]: &mut [BlockState<V>; 3],
     rays: Entering,
 ) -> [u64; 3] {
     let height = 8 * V;
     let first = if DOWNWARD { 0 } else { height - 1 };
-    let (open_before, open) = (before.unvisited[side].row(first), here.unvisited[side].row(first));
+    let (open_before, open) = (before.unvisited.row(first), here.unvisited.row(first));
     // Each band's shear starts afresh, so a diagonal moves by `height` bits between them.
-    let (straight, right) = (rays.straight & open, rays.rightward & open);
-    let left_before = (rays.leftward << (64 - height)) & (open_before << 1);
-    let left_here = (rays.leftward >> height) & (open << 1 | open_before >> 63);
-    before.entering.leftward |= left_before;
-    here.entering.leftward |= left_here;
-    here.entering.straight = straight;
-    here.entering.rightward |= right << height;
-    after.entering.rightward |= right >> (64 - height);
+    let (straight, right) = (rays.straight.0 & open, rays.rightward.0 & open);
+    let left_before = (rays.leftward.0 << (64 - height)) & (open_before << 1);
+    let left_here = (rays.leftward.0 >> height) & (open << 1 | open_before >> 63);
+    before.entering.leftward.0 |= left_before;
+    here.entering.leftward.0 |= left_here;
+    here.entering.straight.0 = straight;
+    here.entering.rightward.0 |= right << height;
+    after.entering.rightward.0 |= right >> (64 - height);
     [
-        left_before & !before.queued[side],
-        (left_here | straight | right << height) & !here.queued[side],
-        (right >> (64 - height)) & !after.queued[side],
+        left_before & !before.queued,
+        (left_here | straight | right << height) & !here.queued,
+        (right >> (64 - height)) & !after.queued,
     ]
 }
 
-/// The number of cells in each lane.
-#[inline(always)]
-fn count_by_lane<S: Simd, const V: usize>(cells: Vectors<u64x8<S>, V>) -> u64x8<S> {
-    let counts = each!(cells, |i| cells[i].count_ones());
-    let mut sum = counts[0];
-    for i in 1..V {
-        sum += counts[i];
-    }
-    sum
+/// Adds entries within the room that has been reserved, whose pages cost nothing until they are used.
+#[cold]
+fn lengthen<const V: usize>(halfway: &mut Vec<Halfway<V>>) {
+    halfway.resize((2 * halfway.len() + 2).min(halfway.capacity()), Halfway::default());
 }
 
 #[inline(always)]

@@ -29,12 +29,6 @@ pub const fn lane_of(group: usize) -> usize {
     group % 2 * 4 + group % 8 / 2
 }
 
-/// Puts a value for each of the eight groups of rows into the order of the lanes.
-#[inline(always)]
-pub const fn by_lane(groups: [u64; 8]) -> [u64; 8] {
-    [groups[0], groups[2], groups[4], groups[6], groups[1], groups[3], groups[5], groups[7]]
-}
-
 /// The cells of a block, in memory. Row `r` is in vector `r % V`, so each lane holds `V` consecutive rows.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -75,15 +69,14 @@ impl<const V: usize> Block<V> {
     }
 }
 
-/// All that the search knows of one block, for the sides from the start and from the finish. Everything
-/// but `unvisited` is zero between cases.
+/// All that one side of the search knows of one block. Everything but `unvisited` is zero between cases.
 #[derive(Clone, Copy, Default)]
 pub struct BlockState<const V: usize> {
-    pub unvisited: [Block<V>; 2],
-    pub frontier: [Block<V>; 2],
+    pub unvisited: Block<V>,
+    pub frontier: Block<V>,
     pub entering: Entering,
-    /// This is all ones while the block is active for that side, so one test tells if rays must activate it.
-    pub queued: [u64; 2],
+    /// This is all ones while the block is active, so one test tells if rays must activate it.
+    pub queued: u64,
     /// Where the downward pass has left what it found here, or 0.
     pub halfway: usize,
 }
@@ -91,24 +84,26 @@ pub struct BlockState<const V: usize> {
 impl<const V: usize> BlockState<V> {
     /// Whether no search is under way here.
     pub fn is_at_rest(&self) -> bool {
-        let Self { frontier: [start, finish], entering, queued, halfway, .. } = self;
-        let words = [entering.straight, entering.rightward, entering.leftward, *halfway as u64];
-        [start.0.as_flattened(), finish.0.as_flattened(), &words, queued]
-            .into_iter()
-            .flatten()
-            .all(|&word| word == 0)
+        let Self { frontier, entering, queued, halfway, .. } = self;
+        let words =
+            [entering.straight.0, entering.rightward.0, entering.leftward.0, *queued, *halfway as u64];
+        frontier.0.as_flattened().iter().chain(&words).all(|&word| word == 0)
     }
 }
 
 /// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
 #[derive(Clone, Copy, Default)]
-#[repr(C)]
 pub struct Entering {
-    // In this order the compiler does not join the diagonals into one load, which two stores could not feed.
-    pub rightward: u64,
-    pub straight: u64,
-    pub leftward: u64,
+    pub rightward: Rays,
+    pub straight: Rays,
+    pub leftward: Rays,
 }
+
+/// A bit for each column. The padding keeps the compiler from joining two of these into one load, which would have to wait
+/// for both of their stores to reach the cache.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub struct Rays(pub u64);
 
 /// How a board is divided into blocks.
 #[derive(Clone, Copy, Default)]
@@ -140,46 +135,46 @@ impl<const V: usize> Tiling<V> {
     }
 }
 
-/// Marks the cells that are no wall as unvisited, and gives the start and the finish.
+/// Marks the cells that are no wall as unvisited for both sides, and gives the start and the finish.
 #[simd]
 #[inline(never)]
 pub fn parse<S: Simd, const V: usize>(
     simd: S,
     grid: Grid<'_>,
     tiling: Tiling<V>,
-    states: &mut [BlockState<V>],
+    [states, copies]: [&mut [BlockState<V>]; 2],
 ) -> Result<[Cell; 2], Refusal> {
     let first_block = |row| tiling.block_of(Cell::new(row, 0));
     for block in (0..first_block(0)).chain(first_block(grid.rows() - 1)..tiling.blocks) {
-        states[block].unvisited = Default::default();
+        states[block].unvisited = Block::default();
+        copies[block].unvisited = Block::default();
     }
     let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
     let mut ends = Ends::default();
-    for (top, band) in
-        (0..grid.rows()).step_by(8 * V).zip(states[first_block(0)..].chunks_exact_mut(tiling.stride))
-    {
+    let bands = states[first_block(0)..]
+        .chunks_exact_mut(tiling.stride)
+        .zip(copies[first_block(0)..].chunks_exact_mut(tiling.stride));
+    for (top, (band, copies)) in (0..grid.rows()).step_by(8 * V).zip(bands) {
         let (states, tail_states) = band.split_at_mut(whole);
         tail_states[tail_states.len() - 1].unvisited = Default::default();
         for row in top..grid.rows().min(top + 8 * V) {
-            let put = |state: &mut BlockState<V>, open| {
-                state.unvisited.iter_mut().for_each(|side| *side.row_mut(row) = open)
-            };
             let (text, tail) = grid.row_onwards(row).split_at(whole * 64);
             for (strip, (state, bytes)) in states.iter_mut().zip(text.as_chunks().0).enumerate() {
                 prefetch::page_after(bytes);
                 let scan = Scan::of(u8x64::load_array_ref(simd, bytes), u64::MAX);
-                put(state, scan.open);
+                *state.unvisited.row_mut(row) = scan.open;
                 if scan.odd != 0 {
                     ends.note(scan.odd, row, strip)?;
                 }
             }
             prefetch::page_after(tail);
             let scan = Scan::of(first_64(simd, tail), tail_cells);
-            put(&mut tail_states[0], scan.open);
+            *tail_states[0].unvisited.row_mut(row) = scan.open;
             if scan.odd != 0 {
                 ends.note(scan.odd, row, whole)?;
             }
         }
+        copies.iter_mut().zip(band).for_each(|(copy, state)| copy.unvisited = state.unvisited);
     }
     ends.finish(grid)
 }

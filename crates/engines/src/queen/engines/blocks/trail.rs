@@ -38,11 +38,11 @@ impl<const V: usize> Blocks<V> {
     #[simd]
     #[inline(never)]
     pub fn note_depth<S: Simd>(&mut self, simd: S, side: usize, depth: u32, first: usize) {
-        let (active, mut last) = (&self.active[side], None);
+        let (active, mut last) = (&self.sides[side].active, None);
         let wanted = [1, 2].map(|rest| Vectors([u64x8::splat(simd, all_if(depth % 3 == rest)); V]));
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit).filter(|&block| block >= first) {
-                let frontier = self.states[block].frontier[side].load(simd);
+                let frontier = self.sides[side].states[block].frontier.load(simd);
                 for (cells, wanted) in self.depths[block].iter_mut().zip(wanted) {
                     *cells = Block::of((cells.load(simd) & !frontier) | (frontier & wanted));
                 }
@@ -81,10 +81,15 @@ impl Blocks<1> {
     #[simd]
     #[inline(never)]
     pub fn note_distance<S: Simd>(&self, simd: S, depth: u32, field: &mut field::Depths<1>) {
-        let (active, mut last) = (&self.active[0], None);
+        let (active, mut last) = (&self.sides[0].active, None);
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
-                field.note(simd, block, [self.states[block].frontier[0].load(simd)[0].bitcast()], depth);
+                field.note(
+                    simd,
+                    block,
+                    [self.sides[0].states[block].frontier.load(simd)[0].bitcast()],
+                    depth,
+                );
             }
             last = Some(word);
         }

@@ -18,16 +18,17 @@
 
 mod rows;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x16};
 
 use super::retrace::{self, Mark, Trail};
-use super::scan::{Scan, as_ends};
+use super::scan::{as_ends, is_wall};
 use crate::engine::{Engine, Search};
 use crate::grid::bits::{first_32, low_bits};
 use crate::grid::prefetch;
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
-use rows::{Rows, SIDE};
+use rows::Rows;
+pub use rows::SIDE;
 
 pub struct Pocket {
     instruction_set: InstructionSet,
@@ -52,34 +53,6 @@ impl Pocket {
     #[inline]
     pub fn fits(rows: usize, cols: usize) -> bool {
         rows.max(cols) <= SIDE
-    }
-
-    #[inline(always)]
-    fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
-        let one_row = low_bits(grid.cols());
-        let mut odd = [0; SIDE];
-        self.rows = grid.rows();
-        self.open = [0; SIDE];
-        for pair in 0..grid.rows().min(SIDE).div_ceil(2) {
-            let (row, next) = (2 * pair, (2 * pair + 1).min(grid.rows() - 1));
-            prefetch::page_after(grid.row_onwards(row));
-            let bytes = first_32(simd, grid.row_onwards(row)).combine(first_32(simd, grid.row_onwards(next)));
-            let scan = Scan::of(bytes, if next > row { one_row | one_row << 32 } else { one_row });
-            (self.open[row], self.open[row + 1]) = (scan.open as u32, (scan.open >> 32) as u32);
-            (odd[row], odd[row + 1]) = (scan.odd as u32, (scan.odd >> 32) as u32);
-        }
-
-        // The first odd cell and the last must be the only ones.
-        let (upper, lower) = (u32x16::from_slice(simd, &odd[..16]), u32x16::from_slice(simd, &odd[16..]));
-        let rows = upper.simd_ne(0).to_bitmask() | lower.simd_ne(0).to_bitmask() << 16;
-        let (top, bottom) = (rows.trailing_zeros() as usize, rows.checked_ilog2()? as usize);
-        let count = odd[top].count_ones() + u32::from(top != bottom) * odd[bottom].count_ones();
-        let odd = [
-            Cell::new(top, odd[top].trailing_zeros() as usize),
-            Cell::new(bottom, odd[bottom].ilog2() as usize),
-        ];
-        self.ends = as_ends(grid, odd).ok()?;
-        (count == 2 && rows.count_ones() <= 2).then_some(())
     }
 
     #[inline(always)]
@@ -116,13 +89,54 @@ impl Pocket {
     }
 }
 
+/// Checks a board that [fits](Pocket::fits), gives each row's open cells to `put_row`, and returns the start and the finish.
+#[inline(always)]
+pub fn parse<S: Simd>(
+    simd: S,
+    grid: &Grid<'_>,
+    mut put_row: impl FnMut(usize, u32),
+) -> Result<[Cell; 2], Refusal> {
+    let on_board = low_bits(grid.cols()) as u32;
+    // The rows that hold more than walls and floor, each with those cells. The list grows without a branch.
+    let mut odd_rows = [(0, 0); 4];
+    let mut odd_count = 0;
+    for row in 0..grid.rows().min(SIDE) {
+        let text = grid.row_onwards(row);
+        prefetch::page_after(text);
+        let bytes = first_32(simd, text);
+        let open = on_board & !is_wall(bytes).to_bitmask() as u32;
+        let odd = open & !bytes.simd_eq(b'.').to_bitmask() as u32;
+        put_row(row, open);
+        odd_rows[odd_count % 4] = (row as u32, odd);
+        odd_count += usize::from(odd != 0);
+    }
+    if !(1..=2).contains(&odd_count) {
+        return Err(Refusal::BreaksRules);
+    }
+    // The first odd cell and the last must be the only ones.
+    let [(top, upper), (bottom, lower)] = [odd_rows[0], odd_rows[odd_count - 1]];
+    if upper.count_ones() + (odd_count as u32 - 1) * lower.count_ones() != 2 {
+        return Err(Refusal::BreaksRules);
+    }
+    as_ends(
+        *grid,
+        [
+            Cell::new(top as usize, upper.trailing_zeros() as usize),
+            Cell::new(bottom as usize, lower.ilog2() as usize),
+        ],
+    )
+}
+
 impl Engine for Pocket {
     #[inline]
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
         if !Self::fits(grid.rows(), grid.cols()) {
             return Err(Refusal::TakesOnly("boards of up to 32x32 cells"));
         }
-        dispatch!(self.instruction_set, simd => self.parse(simd, grid)).ok_or(Refusal::BreaksRules)?;
+        self.rows = grid.rows();
+        self.open = [0; SIDE];
+        self.ends =
+            dispatch!(self.instruction_set, simd => parse(simd, &grid, |row, open| self.open[row] = open))?;
         Ok(self)
     }
 

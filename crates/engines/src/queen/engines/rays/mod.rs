@@ -29,6 +29,7 @@ use super::retrace::stop_before;
 use super::turns::{Ending, Turns};
 use crate::grid::buffer;
 use crate::queen::rules::DIRECTIONS;
+use crate::step_limit::StepLimit;
 use crate::{Cell, Grid};
 use lists::{Neighbours, follow_rays, list_rays};
 use sprint::sprint;
@@ -157,7 +158,8 @@ impl Rays {
         sides.iter_mut().zip(turns.depths).for_each(|(side, depth)| side.level = level_at(depth + 1));
         let mut taken = 0;
         while taken < steps {
-            let turn = turns.next([sides[0].width, sides[1].width]);
+            // Equal sides take turns, which lets the processor overlap their levels.
+            let turn = turns.next([sides[0].width, sides[1].width], 0);
             let side = &mut sides[turn];
             if side.width == 1 {
                 let most_levels = turns.steps_left(turn).min(steps) / STEPS_PER_SPRINT_CELL;
@@ -182,7 +184,7 @@ impl Rays {
                     return Pause::LevelTooLong;
                 }
                 // Only the finish's side has a step limit of its own, and it would only try the same level again.
-                turns.retire_finish();
+                turns.limit_finish(StepLimit::ZERO);
                 continue;
             } else if level.found == 0 {
                 return Pause::Ended(Ending::DiedOut);

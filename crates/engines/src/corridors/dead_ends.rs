@@ -1,0 +1,344 @@
+//! Dead-end filling, on one bit for each cell.
+//!
+//! **The idea.** Most forks of a labyrinth lead to a stub of a few cells. Without the stubs, those forks are plain corridor.
+//! A sweep removes each cell that has at most one remaining neighbour, unless the cell is to be kept.
+//!
+//! ```text
+//!   0 . . . . 1        0 . . . . 1
+//!   # . # # . #   ─►   # # # # . #      The left stub is filled in.
+//!   # . # a . #        # # # a . #      The right one holds a key, and stays.
+//! ```
+//!
+//! The rows are divided into eight bands, one for each vector lane, so the rows above and below a cell are in its own lane.
+//! A sweep uses the row that it has just worked out, and so fills a whole vertical stub in its direction.
+//!
+//! **Why it is exact.** Such a cell can only be left by the way that it was entered, and nothing is gained there.
+//!
+//! **Cost.** About 12 vector operations a sweep for 512 cells. The family `maze-labyrinth` shows the gain.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use fearless_simd_macros::simd;
+
+use crate::grid::bits::{first_64, low_bits, ones};
+use crate::grid::{buffer, prefetch};
+use crate::{Cell, Grid};
+
+const BANDS: usize = 8;
+
+/// The pairs of sweeps, one down and one up. Further sweeps take longer than walking the stubs that they would remove.
+const SWEEP_PAIRS: usize = 12;
+
+/// 64 cells of one row of each band.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Words([u64; BANDS]);
+
+impl Words {
+    const EMPTY: Self = Self([0; BANDS]);
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u64x8<S> {
+        u64x8::load_array_ref(simd, &self.0)
+    }
+}
+
+/// Each set holds one strip of 64 columns after another, between two empty strips. A strip has an entry for each row of a band.
+#[derive(Default)]
+pub struct DeadEnds {
+    rows: usize,
+    cols: usize,
+    /// The rows of a band.
+    height: usize,
+    /// The cells that are no wall, and those of them that have not been filled in.
+    open: Vec<Words>,
+    remaining: Vec<Words>,
+    kept: Vec<Words>,
+}
+
+impl DeadEnds {
+    /// Whether the three sets of a board of this size take at most about a byte for each cell.
+    pub fn takes(rows: usize, cols: usize) -> bool {
+        Self::footprint(rows, cols) <= 8192 + 2 * rows * cols
+    }
+
+    pub fn footprint(rows: usize, cols: usize) -> usize {
+        3 * (cols.div_ceil(64) + 2) * rows.div_ceil(BANDS) * size_of::<Words>()
+    }
+
+    pub fn bytes(&self) -> usize {
+        [&self.open, &self.remaining, &self.kept].into_iter().map(buffer::bytes).sum()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    fn strips(&self) -> usize {
+        self.cols.div_ceil(64)
+    }
+
+    /// Reads a board whose walls are these characters. The cells that are neither wall nor `.` are kept, and listed in `others`.
+    /// It stops and returns `false` once there are more than `most_others` of them.
+    #[simd]
+    #[inline(never)]
+    pub fn read<S: Simd, const WALLS: usize>(
+        &mut self,
+        simd: S,
+        grid: Grid<'_>,
+        walls: [u8; WALLS],
+        others: &mut Vec<Cell>,
+        most_others: usize,
+    ) -> bool {
+        self.rows = grid.rows();
+        self.cols = grid.cols();
+        self.height = grid.rows().div_ceil(BANDS);
+        let (height, strips) = (self.height, self.strips());
+        for set in [&mut self.open, &mut self.kept] {
+            set.clear();
+            buffer::resize(set, (strips + 2) * height, Words::EMPTY);
+        }
+        others.clear();
+        let open = &mut self.open[..];
+        let kept = &mut self.kept[..open.len()];
+        for (band, top) in (0..grid.rows()).step_by(height).enumerate() {
+            for row in top..grid.rows().min(top + height) {
+                let text = grid.row_onwards(row);
+                for strip in 0..strips {
+                    let text = &text[64 * strip..];
+                    prefetch::page_after(text);
+                    let bytes = first_64(simd, text);
+                    let mut cells = low_bits(grid.cols() - 64 * strip);
+                    for wall in walls {
+                        cells &= !bytes.simd_eq(wall).to_bitmask();
+                    }
+                    let index = (strip + 1) * height + row - top;
+                    open[index].0[band % BANDS] = cells;
+                    kept[index].0[band % BANDS] = cells & !bytes.simd_eq(b'.').to_bitmask();
+                }
+            }
+        }
+        for (strip, kept) in self.kept[height..].chunks_exact(height).take(strips).enumerate() {
+            for (row, kept) in kept.iter().enumerate() {
+                for band in ones(kept.load(simd).simd_ne(0).to_bitmask()) {
+                    others.extend(
+                        ones(kept.0[band]).map(|col| Cell::new(band * height + row, 64 * strip + col)),
+                    );
+                    if others.len() > most_others {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Keeps one more cell from being filled in.
+    pub fn keep(&mut self, cell: Cell) {
+        self.kept[(cell.col / 64 + 1) * self.height + cell.row % self.height].0[cell.row / self.height] |=
+            1 << (cell.col % 64);
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn fill<S: Simd>(&mut self, simd: S) {
+        self.remaining.clear();
+        self.remaining.reserve_exact(self.open.len());
+        self.remaining.extend_from_slice(&self.open);
+        let (height, strips) = (self.height, self.strips());
+        for _ in 0..SWEEP_PAIRS {
+            for strip in 0..strips {
+                let (left, rest) = self.remaining[strip * height..][..3 * height].split_at_mut(height);
+                let (here, right) = rest.split_at_mut(height);
+                let kept = &self.kept[(strip + 1) * height..][..height];
+                if strips == 1 {
+                    sweep_down_and_up::<S, false>(simd, left, here, right, kept);
+                } else {
+                    sweep_down_and_up::<S, true>(simd, left, here, right, kept);
+                }
+            }
+        }
+    }
+
+    /// About so many remaining cells, from all over the board.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = Cell> {
+        (0..count).filter_map(move |index| {
+            let (band, row) = (index % BANDS, index * self.height / count);
+            // A step that is no multiple of a word spreads the columns.
+            let col = index * 151 % self.cols;
+            let cells = self.remaining[(col / 64 + 1) * self.height + row].0[band];
+            let bit = (ones(cells.rotate_right(col as u32)).next()? + col) % 64;
+            Some(Cell::new(band * self.height + row, col / 64 * 64 + bit))
+        })
+    }
+
+    /// Gives each strip of each row to `take`, as its row, its number, and its remaining cells.
+    pub fn for_each_remaining(&self, mut take: impl FnMut(usize, usize, u64)) {
+        for (band, top) in (0..self.rows).step_by(self.height).enumerate() {
+            for row in top..self.rows.min(top + self.height) {
+                for strip in 0..self.strips() {
+                    take(row, strip, self.remaining[(strip + 1) * self.height + row - top].0[band]);
+                }
+            }
+        }
+    }
+
+    /// Gives each strip of each row to `take`, in no useful order, as its row and its number. With those come, for each
+    /// [side](super::SIDES), the cells whose neighbour there remains, and if asked the cells whose neighbour there is open.
+    #[inline(always)]
+    pub fn for_each_strip<S: Simd, const WITH_OPEN: bool>(
+        &self,
+        simd: S,
+        mut take: impl FnMut(usize, usize, [u64; 4], [u64; 4]),
+    ) {
+        for first_row in 0..self.height {
+            for strip in 0..self.strips() {
+                let remaining = self.around(simd, &self.remaining, strip, first_row).to_words();
+                let open = if WITH_OPEN {
+                    self.around(simd, &self.open, strip, first_row).to_words()
+                } else {
+                    remaining
+                };
+                for band in (0..BANDS).take_while(|band| band * self.height + first_row < self.rows) {
+                    let of_band = |sides: &[Words; 4]| {
+                        [sides[0].0[band], sides[1].0[band], sides[2].0[band], sides[3].0[band]]
+                    };
+                    take(band * self.height + first_row, strip, of_band(&remaining), of_band(&open));
+                }
+            }
+        }
+    }
+
+    /// Counts the shape of the remaining cells.
+    #[simd]
+    #[inline(never)]
+    pub fn census<S: Simd>(&self, simd: S) -> Census {
+        let mut tips = u64x8::splat(simd, 0);
+        let mut forks = tips;
+        for strip in 0..self.strips() {
+            for row in 0..self.height {
+                let Around { here, west, east, north, south } =
+                    self.around(simd, &self.remaining, strip, row);
+                let has_three = (west & east & (north | south)) | (north & south & (west | east));
+                tips += (here & (west ^ east ^ north ^ south) & !has_three).count_ones();
+                forks += (here & has_three).count_ones();
+            }
+        }
+        Census { tips: tips.reduce_sum() as usize, forks: forks.reduce_sum() as usize }
+    }
+
+    /// Whether the open cells may be a forest in which no two cells touch only at a corner. If it says no, they are not. A
+    /// forest has fewer pairs of neighbours than cells.
+    #[simd]
+    #[inline(never)]
+    pub fn may_be_plain_forest<S: Simd>(&self, simd: S) -> bool {
+        let zero = u64x8::splat(simd, 0);
+        let mut cells = zero;
+        let mut pairs = zero;
+        let mut corners = zero;
+        for strip in 0..self.strips() {
+            // The eastern neighbours of the row below, which is the next band's first row at first.
+            let mut south_east = self.around(simd, &self.open, strip, 0).east.slide::<1>(zero);
+            for row in (0..self.height).rev() {
+                let Around { here, east, south, .. } = self.around(simd, &self.open, strip, row);
+                cells += here.count_ones();
+                pairs += (here & east).count_ones() + (here & south).count_ones();
+                corners |= (here ^ east) & (here ^ south) & (south ^ south_east);
+                south_east = east;
+            }
+            if corners.simd_ne(0).any_true() {
+                return false;
+            }
+        }
+        pairs.reduce_sum() < cells.reduce_sum()
+    }
+
+    #[inline(always)]
+    fn around<S: Simd>(&self, simd: S, set: &[Words], strip: usize, row: usize) -> Around<S> {
+        let zero = u64x8::splat(simd, 0);
+        let height = self.height;
+        let first = (strip + 1) * height;
+        let here = set[first + row].load(simd);
+        Around {
+            here,
+            west: here << 1 | set[first + row - height].load(simd) >> 63,
+            east: here >> 1 | set[first + row + height].load(simd) << 63,
+            north: if row == 0 {
+                zero.slide::<7>(set[first + height - 1].load(simd))
+            } else {
+                set[first + row - 1].load(simd)
+            },
+            south: if row + 1 == height {
+                set[first].load(simd).slide::<1>(zero)
+            } else {
+                set[first + row + 1].load(simd)
+            },
+        }
+    }
+}
+
+/// How many remaining cells have one remaining neighbour, and how many have three or four.
+pub struct Census {
+    pub tips: usize,
+    pub forks: usize,
+}
+
+/// The cells of a set, and for each side the cells whose neighbour there is in the set.
+struct Around<S: Simd> {
+    here: u64x8<S>,
+    west: u64x8<S>,
+    east: u64x8<S>,
+    north: u64x8<S>,
+    south: u64x8<S>,
+}
+
+impl<S: Simd> Around<S> {
+    #[inline(always)]
+    fn to_words(&self) -> [Words; 4] {
+        [
+            Words(self.west.to_array()),
+            Words(self.east.to_array()),
+            Words(self.north.to_array()),
+            Words(self.south.to_array()),
+        ]
+    }
+}
+
+/// Sweeps one strip. The strips to its `left` and `right` are read only if the board `IS_WIDE`.
+#[inline(always)]
+fn sweep_down_and_up<S: Simd, const IS_WIDE: bool>(
+    simd: S,
+    left: &[Words],
+    here: &mut [Words],
+    right: &[Words],
+    kept: &[Words],
+) {
+    let zero = u64x8::splat(simd, 0);
+    let last = here.len() - 1;
+    // Works a row out from the row that the sweep has just left and the one ahead of it, and gives the result.
+    macro_rules! fill_row {
+        ($row:expr, $behind:expr, $ahead:expr) => {{
+            let cells = here[$row].load(simd);
+            let west = if IS_WIDE { cells << 1 | left[$row].load(simd) >> 63 } else { cells << 1 };
+            let east = if IS_WIDE { cells >> 1 | right[$row].load(simd) << 63 } else { cells >> 1 };
+            let sure = kept[$row].load(simd) | (west & east) | ($ahead & (west | east));
+            let remaining = (cells & sure) | ($behind & (cells & (west | east | $ahead)));
+            here[$row] = Words(remaining.to_array());
+            remaining
+        }};
+    }
+    let mut behind = zero.slide::<7>(here[last].load(simd));
+    for row in 0..last {
+        let ahead = here[row + 1].load(simd);
+        behind = fill_row!(row, behind, ahead);
+    }
+    behind = here[0].load(simd).slide::<1>(zero);
+    for row in (1..last + 1).rev() {
+        let ahead = here[row - 1].load(simd);
+        behind = fill_row!(row, behind, ahead);
+    }
+}

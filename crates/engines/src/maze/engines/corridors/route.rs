@@ -1,0 +1,238 @@
+//! The search of a labyrinth's graph. Its first nodes have the given codes, the start first, and all others are floor.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x32};
+use fearless_simd_macros::simd;
+
+use super::super::code::{EXIT, FIRST_DOOR, FIRST_KEY, FREE, Keys};
+use super::super::key_sets::{LONG, MOST_SHORT_CELLS, SHORT, Times, needed_before, relaxed};
+use crate::corridors::{Graph, Port};
+use crate::engine::Attempt;
+use crate::grid::buffer;
+use crate::{InstructionSet, SearchLog};
+
+/// Bellman-Ford is stopped after it has relaxed one leg for so many cells, or this many if that is more. That takes about as long as
+/// building the graph. A labyrinth without loops needs at most eight rounds.
+const FEWEST_LEGS: usize = 1024;
+const CELLS_PER_LEG: usize = 8;
+
+/// It is not started on a graph that would take fewer rounds than this to pass that limit.
+const FEWEST_ROUNDS: usize = 8;
+
+const UNREACHED: u32 = u32::MAX;
+
+/// An edge in one direction, between two stops.
+#[derive(Clone, Copy)]
+struct Leg {
+    from: u32,
+    to: u32,
+    length: u32,
+    /// The code of the cell that it ends on.
+    code: u8,
+}
+
+/// Which of the [`Router`]'s lists has the result of the last search.
+#[derive(Clone, Copy, Default)]
+enum Found {
+    #[default]
+    Distances,
+    ShortTimes,
+    LongTimes,
+}
+
+#[derive(Default)]
+pub struct Router {
+    /// For each node, its distance from the start after Dijkstra's algorithm, and its number as a stop for Bellman-Ford. A stop
+    /// is a node that the start leads to.
+    of_node: Vec<u32>,
+    heap: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The legs in the order of a depth-first round trip, so that one round carries a time along any path of a tree.
+    legs: Vec<Leg>,
+    /// The nodes that the round trip has yet to come back to: each with its sides that are left, and its leg back.
+    stack: Vec<(usize, u8, Leg)>,
+    /// For each stop, when it is reached with each key set.
+    short_times: Vec<Times<SHORT>>,
+    long_times: Vec<Times<LONG>>,
+    found: Found,
+}
+
+impl Router {
+    pub fn footprint(nodes: usize) -> usize {
+        // Each list may have doubled. Only a graph within the limit on legs gets its times.
+        let lists = size_of::<u32>()
+            + 2 * (4 * size_of::<(u32, u32)>() + 4 * size_of::<Leg>() + size_of::<(usize, u8, Leg)>());
+        nodes * (lists + size_of::<Times<LONG>>())
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists = buffer::bytes(&self.of_node) + buffer::bytes(&self.legs) + buffer::bytes(&self.stack);
+        let times = buffer::bytes(&self.short_times) + buffer::bytes(&self.long_times);
+        lists + times + self.heap.capacity() * size_of::<(u32, u32)>()
+    }
+
+    /// The fewest moves to an exit, in a maze of so many cells.
+    pub fn search(
+        &mut self,
+        instruction_set: InstructionSet,
+        graph: &Graph,
+        codes: &[u8],
+        area: usize,
+        log: &mut SearchLog,
+    ) -> Attempt {
+        self.of_node.clear();
+        buffer::resize(&mut self.of_node, graph.nodes.len(), UNREACHED);
+        if !codes.iter().any(|code| (FIRST_DOOR..FIRST_KEY).contains(code)) {
+            self.found = Found::Distances;
+            return Attempt::Done(self.dijkstra(graph, codes));
+        }
+
+        let stops = self.list_legs(graph, codes);
+        let most_rounds = FEWEST_LEGS.max(area / CELLS_PER_LEG) / self.legs.len().max(1);
+        if most_rounds < FEWEST_ROUNDS {
+            return Attempt::Unfinished;
+        }
+        let Self { legs, short_times, long_times, .. } = self;
+        let rounds = if area <= MOST_SHORT_CELLS {
+            self.found = Found::ShortTimes;
+            dispatch!(instruction_set, simd => bellman_ford(simd, legs, stops, short_times, most_rounds))
+        } else {
+            self.found = Found::LongTimes;
+            dispatch!(instruction_set, simd => bellman_ford(simd, legs, stops, long_times, most_rounds))
+        };
+        log.steps += (rounds.unwrap_or(most_rounds) * legs.len()) as u64;
+        rounds
+            .map_or(Attempt::Unfinished, |_| Attempt::Done(self.nearest_exit(codes).map(|(moves, _)| moves)))
+    }
+
+    fn dijkstra(&mut self, graph: &Graph, codes: &[u8]) -> Option<u32> {
+        self.heap.clear();
+        self.heap.push(Reverse((0, 0)));
+        self.of_node[0] = 0;
+        while let Some(Reverse((distance, node))) = self.heap.pop() {
+            if codes.get(node as usize) == Some(&EXIT) {
+                return Some(distance);
+            }
+            for link in graph.ports_of(node as usize).map(|port| graph.link(port)) {
+                let known = &mut self.of_node[link.to.node()];
+                if distance + link.length < *known {
+                    *known = distance + link.length;
+                    self.heap.push(Reverse((*known, link.to.node() as u32)));
+                }
+            }
+        }
+        None
+    }
+
+    /// Numbers the stops and lists their legs, and gives the number of stops.
+    fn list_legs(&mut self, graph: &Graph, codes: &[u8]) -> usize {
+        let code_of = |node: usize| codes.get(node).copied().unwrap_or(FREE);
+        self.legs.clear();
+        self.stack.clear();
+        self.of_node[0] = 0;
+        let mut stops = 1;
+        let mut node = 0;
+        let mut sides = graph.nodes[0].sides;
+        loop {
+            if sides == 0 {
+                let Some((parent, left, back)) = self.stack.pop() else { return stops as usize };
+                self.legs.push(back);
+                node = parent;
+                sides = left;
+                continue;
+            }
+            let link = graph.link(Port::new(node, sides.trailing_zeros() as usize));
+            sides &= sides - 1;
+            let next = link.to.node();
+            let is_new = self.of_node[next] == UNREACHED;
+            if is_new {
+                self.of_node[next] = stops;
+                stops += 1;
+            }
+            let leg = Leg {
+                from: self.of_node[node],
+                to: self.of_node[next],
+                length: link.length,
+                code: code_of(next),
+            };
+            self.legs.push(leg);
+            if is_new {
+                self.stack.push((
+                    node,
+                    sides,
+                    Leg { from: leg.to, to: leg.from, code: code_of(node), ..leg },
+                ));
+                node = next;
+                sides = graph.nodes[next].sides & !(1 << link.to.side());
+            }
+        }
+    }
+
+    /// The fewest moves to a node with at least these keys.
+    fn time(&self, node: usize, keys: Keys) -> Option<u32> {
+        let entry = Some(self.of_node[node]).filter(|&entry| entry != UNREACHED)?;
+        match self.found {
+            Found::Distances => Some(entry),
+            Found::ShortTimes => self.short_times[entry as usize].with(keys),
+            Found::LongTimes => self.long_times[entry as usize].with(keys),
+        }
+    }
+
+    /// The moves to the nearest exit, and its node.
+    fn nearest_exit(&self, codes: &[u8]) -> Option<(u32, usize)> {
+        (0..codes.len())
+            .filter(|&node| codes[node] == EXIT)
+            .filter_map(|node| Some((self.time(node, 0)?, node)))
+            .min()
+    }
+
+    /// After a search that has reached an exit, gives that exit's node, and the ports by which a shortest path leads from there
+    /// back to the start.
+    pub fn retrace(&self, graph: &Graph, codes: &[u8]) -> (usize, impl Iterator<Item = Port>) {
+        let (mut time, exit) = self.nearest_exit(codes).expect("the search has reached an exit");
+        let mut node = exit;
+        let mut needed = 0;
+        let ports = std::iter::from_fn(move || {
+            needed = needed_before(codes.get(node).copied().unwrap_or(FREE), needed);
+            // Only the start, at time 0, has no such port.
+            let port = graph.ports_of(node).find(|&port| {
+                let link = graph.link(port);
+                self.time(link.to.node(), needed).is_some_and(|earlier| earlier + link.length == time)
+            })?;
+            node = graph.link(port).to.node();
+            time -= graph.link(port).length;
+            Some(port)
+        });
+        (exit, ports)
+    }
+}
+
+/// Relaxes all legs in order until no time improves. Gives the rounds, or `None` if `most_rounds` were not enough.
+#[simd]
+#[inline(never)]
+fn bellman_ford<S: Simd, const P: usize>(
+    simd: S,
+    legs: &[Leg],
+    stops: usize,
+    times: &mut Vec<Times<P>>,
+    most_rounds: usize,
+) -> Option<usize> {
+    times.clear();
+    buffer::resize(times, stops, Times::NEVER);
+    times[0] = Times::at_start();
+    for round in 1..=most_rounds {
+        let mut changes = u8x32::splat(simd, 0);
+        for leg in legs {
+            let before = times[leg.to as usize].load(simd);
+            let after = relaxed(before, times[leg.from as usize].entering(simd, leg.code), leg.length);
+            times[leg.to as usize] = Times::of(after);
+            changes |= (before ^ after).merged();
+        }
+        if !changes.simd_ne(0).any_true() {
+            return Some(round);
+        }
+    }
+    None
+}

@@ -1,0 +1,168 @@
+//! Many boards of up to 32x32 cells at once, with one board in each vector lane.
+//!
+//! **The idea.** Vector *r* holds row *r* of every board. So the six directions that change rows need no shuffle: one pass down
+//! and one up carry all their rays, with a shift, an AND and an OR for each row. Along a row, the carry of an addition does it. A
+//! lane whose board is answered gets the next board, so a deep search holds up no other. Boards of similar height share a group
+//! of lanes, which plays a round whenever it needs a free lane.
+//!
+//! **Why it is exact.** After *k* rounds a lane holds, by definition, the cells within *k* moves.
+//!
+//! **Gain.** A round costs a board a quarter of what it costs in [`pocket`](super::pocket), and the end of a search is no branch
+//! that the processor has to predict. The family `queen-small` shows that.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::pocket::{Pocket, SIDE, parse};
+use super::turns::{FINISH, START};
+use crate::engine::Batch;
+use crate::grid::bits::{low_bits, ones};
+use crate::grid::vectors::Lanes as Row;
+use crate::{Grid, InstructionSet, Refusal, Variant};
+
+/// A group takes the boards whose rows round up to the same multiple of this. Finer groups would play fewer empty rows, but more
+/// rounds with idle lanes at the end of a batch.
+const ROWS_PER_GROUP: usize = 8;
+
+const MOST_LANES: usize = 16;
+
+pub struct Lanes {
+    instruction_set: InstructionSet,
+    groups: [Group; SIDE / ROWS_PER_GROUP],
+    /// One for each board of this batch. Those of the boards that are still in a lane mean nothing.
+    answers: Vec<Option<u32>>,
+}
+
+struct Group {
+    rows: usize,
+    open: [Row; SIDE],
+    /// Both are empty in a free lane.
+    reached: [Row; SIDE],
+    finish: [Row; SIDE],
+    /// A bit for each lane that holds a board.
+    busy: u64,
+    boards: [Occupant; MOST_LANES],
+    /// The rounds that it has played, modulo 2^32.
+    rounds: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Occupant {
+    /// The board's place in the batch.
+    number: usize,
+    first_round: u32,
+}
+
+impl Lanes {
+    pub fn new(variant: &Variant) -> Self {
+        let group = |index| Group {
+            rows: (index + 1) * ROWS_PER_GROUP,
+            open: [Row::ZERO; SIDE],
+            reached: [Row::ZERO; SIDE],
+            finish: [Row::ZERO; SIDE],
+            busy: 0,
+            boards: [Occupant::default(); MOST_LANES],
+            rounds: 0,
+        };
+        Self {
+            instruction_set: variant.instruction_set,
+            groups: std::array::from_fn(group),
+            answers: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
+        let group = &mut self.groups[(grid.rows() - 1) / ROWS_PER_GROUP];
+        while group.busy == low_bits(S::u32s::LEN) {
+            group.play(simd, &mut self.answers);
+        }
+        let lane = group.busy.trailing_ones() as usize % MOST_LANES;
+        for row in &mut group.open[group.rows - ROWS_PER_GROUP..][..ROWS_PER_GROUP] {
+            row.0[lane] = 0;
+        }
+        let ends = parse(simd, grid, |row, open| group.open[row].0[lane] = open)?;
+        group.reached[ends[START].row % SIDE].0[lane] = 1 << ends[START].col;
+        group.finish[ends[FINISH].row % SIDE].0[lane] = 1 << ends[FINISH].col;
+        group.boards[lane] = Occupant { number: self.answers.len(), first_round: group.rounds };
+        group.busy |= 1 << lane;
+        self.answers.push(None);
+        Ok(())
+    }
+}
+
+impl Batch for Lanes {
+    fn push(&mut self, grid: &Grid<'_>) -> Result<bool, Refusal> {
+        if !Pocket::fits(grid.rows(), grid.cols()) {
+            return Ok(false);
+        }
+        dispatch!(self.instruction_set, simd => self.add(simd, grid)).map(|()| true)
+    }
+
+    fn finish(&mut self) -> std::vec::Drain<'_, Option<u32>> {
+        for group in &mut self.groups {
+            while group.busy != 0 {
+                dispatch!(self.instruction_set, simd => group.play(simd, &mut self.answers));
+            }
+        }
+        self.answers.drain(..)
+    }
+}
+
+impl Group {
+    /// Makes one move in every lane, and frees the lanes whose search ends with it.
+    #[simd]
+    #[inline(never)]
+    fn play<S: Simd>(&mut self, simd: S, answers: &mut [Option<u32>]) {
+        let rows = self.rows.min(SIDE);
+        let zero = S::u32s::splat(simd, 0);
+        let mut next = [zero; SIDE];
+        let mut rays = Rays::<S> { straight: zero, leftward: zero, rightward: zero };
+        for (row, next) in next[..rows].iter_mut().enumerate() {
+            let (open, from) = (self.open[row].load(simd), self.reached[row].load(simd));
+            // Going west is going east in a mirror.
+            let westward = (open.reverse_bits() + from.reverse_bits()).reverse_bits();
+            *next = rays.enter(open, from) | (open & !((open + from) & westward));
+        }
+        let mut rays = Rays::<S> { straight: zero, leftward: zero, rightward: zero };
+        let mut new = zero;
+        let mut at_finish = zero;
+        for (row, next) in next[..rows].iter_mut().enumerate().rev() {
+            let from = self.reached[row].load(simd);
+            *next |= rays.enter(self.open[row].load(simd), from);
+            new |= *next ^ from;
+            at_finish |= *next & self.finish[row].load(simd);
+        }
+        let goes_on = new.simd_ne(0) & at_finish.simd_eq(0);
+        for (row, &next) in next[..rows].iter().enumerate() {
+            self.reached[row].store::<S>(goes_on.select(next, zero));
+            self.finish[row].store::<S>(goes_on.select(self.finish[row].load(simd), zero));
+        }
+
+        self.rounds = self.rounds.wrapping_add(1);
+        for lane in ones(at_finish.simd_ne(0).to_bitmask()) {
+            let board = self.boards[lane % MOST_LANES];
+            answers[board.number] = Some(self.rounds.wrapping_sub(board.first_round));
+        }
+        self.busy = goes_on.to_bitmask();
+    }
+}
+
+/// The cells of one row that the rays of a pass have reached, for each of the pass's three directions.
+struct Rays<S: Simd> {
+    straight: S::u32s,
+    leftward: S::u32s,
+    rightward: S::u32s,
+}
+
+impl<S: Simd> Rays<S> {
+    /// Moves the rays into the next row, starts new ones `from` its reached cells, and gives all of them.
+    #[inline(always)]
+    fn enter(&mut self, open: S::u32s, from: S::u32s) -> S::u32s {
+        self.straight = from | (open & self.straight);
+        self.leftward = from | (open & (self.leftward >> 1));
+        self.rightward = from | (open & (self.rightward + self.rightward));
+        self.straight | self.leftward | self.rightward
+    }
+}
