@@ -21,6 +21,7 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
     from: Cells<S, V>,
     entry: u64,
     open: Cells<S, V>,
+    first_lane: u64x8<S>,
 ) -> Cells<S, V> {
     let nth = |row: usize| if DOWNWARD { row } else { V - 1 - row };
     // The rays that start in each lane and reach its last row, and the columns that are open in all its rows.
@@ -31,7 +32,6 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
         clear &= open[i];
     }
     // With the first lane closed, the lanes may be rotated, which is cheaper than shifting them.
-    let first_lane = first_lane::<S, DOWNWARD>(leaving.simd);
     let leaving = fill_lanes::<S, DOWNWARD>(leaving | (clear & first_lane & entry), clear & !first_lane);
 
     let mut rays = (next_lane::<S, DOWNWARD>(leaving) & !first_lane) | (first_lane & entry);
@@ -43,12 +43,28 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
     filled
 }
 
-/// All ones in the lane that rays of this direction pass first.
-#[inline(always)]
-fn first_lane<S: Simd, const DOWNWARD: bool>(simd: S) -> u64x8<S> {
-    let mut lanes = [0; 8];
-    lanes[lane_of(if DOWNWARD { 0 } else { 7 })] = u64::MAX;
-    u64x8::load_array(simd, lanes)
+/// The vectors that every block of a pass needs.
+#[derive(Clone, Copy)]
+pub struct Constants<S: Simd, const V: usize> {
+    /// All ones in the lane that the pass's rays enter first.
+    pub first_lane: u64x8<S>,
+    /// The shears that turn the falling diagonals (`\`) into columns, and the rising ones (`/`).
+    pub falling: Shear<S, V>,
+    pub rising: Shear<S, V>,
+}
+
+impl<S: Simd, const V: usize> Constants<S, V> {
+    #[inline(always)]
+    pub fn new(simd: S, is_downward: bool) -> Self {
+        let mut first_lane = [0; 8];
+        first_lane[lane_of(if is_downward { 0 } else { 7 })] = u64::MAX;
+        Self {
+            // If the compiler sees this mask, it replaces each AND by a slower sequence that moves single lanes.
+            first_lane: u64x8::load_array(simd, std::hint::black_box(first_lane)),
+            falling: Shear::new(simd, const { shifts(true) }),
+            rising: Shear::new(simd, const { shifts(false) }),
+        }
+    }
 }
 
 /// Moves each lane to the one that rays of this direction pass next, and the last lane to the first.
@@ -112,15 +128,8 @@ pub struct Shear<S: Simd, const V: usize> {
 }
 
 impl<S: Simd, const V: usize> Shear<S, V> {
-    /// The shears that turn the falling diagonals (`\`) into columns, and the rising ones (`/`).
     #[inline(always)]
-    pub fn both(simd: S) -> [Self; 2] {
-        let [falling, rising] = const { &[shifts(true), shifts(false)] };
-        [Self::by(simd, falling), Self::by(simd, rising)]
-    }
-
-    #[inline(always)]
-    fn by(simd: S, shifts: &[[u64; 8]; V]) -> Self {
+    fn new(simd: S, shifts: [[u64; 8]; V]) -> Self {
         let word = u64x8::splat(simd, 64);
         let by = each!(Vectors([word; V]), |i| u64x8::load_array(simd, shifts[i]));
         Self { by, rest: each!(by, |i| word - by[i]) }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::fill::{Shear, fill, fill_rows};
+use super::fill::{Constants, fill, fill_rows};
 use super::storage::{Block, BlockState, Cells, Entering, Rays, lane_of};
 use super::{DOWN, UP};
 
@@ -29,7 +29,7 @@ pub struct Sideways<S: Simd, const V: usize> {
 #[inline(always)]
 pub fn downward<S: Simd, const V: usize>(
     [before, here]: [&BlockState<V>; 2],
-    [falling, rising]: [Shear<S, V>; 2],
+    Constants { first_lane, falling, rising }: Constants<S, V>,
     sideways: &mut Sideways<S, V>,
     halfway: &mut Halfway<V>,
 ) -> (Cells<S, V>, Entering) {
@@ -39,11 +39,11 @@ pub fn downward<S: Simd, const V: usize>(
     let from = [before.frontier.load(simd), here.frontier.load(simd)];
 
     // Each result is stored before the next is worked out, since AVX2 has too few registers for all of them.
-    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open));
+    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open), first_lane);
     halfway.diagonals[0] = Block::of(right);
-    let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward.0, rising.apply(open));
+    let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward.0, rising.apply(open), first_lane);
     halfway.diagonals[1] = Block::of(left);
-    let straight = fill::<S, V, DOWN>(from[1], entering.straight.0, open[1]);
+    let straight = fill::<S, V, DOWN>(from[1], entering.straight.0, open[1], first_lane);
     let found = (straight & open[1]) | fill_rows::<S, V, DOWN>(from[1], &mut sideways.rays, open[1]);
     halfway.found = Block::of(found);
     (found, Entering { straight: last_row(straight), rightward: last_row(right), leftward: last_row(left) })
@@ -53,7 +53,7 @@ pub fn downward<S: Simd, const V: usize>(
 #[inline(always)]
 pub fn upward<S: Simd, const V: usize>(
     [before, here]: [&BlockState<V>; 2],
-    [falling, rising]: [Shear<S, V>; 2],
+    Constants { first_lane, falling, rising }: Constants<S, V>,
     sideways: &mut Sideways<S, V>,
     halfway: &Halfway<V>,
 ) -> (Cells<S, V>, Entering) {
@@ -63,9 +63,9 @@ pub fn upward<S: Simd, const V: usize>(
     let from = here.frontier.load(simd);
 
     // The downward rays may turn back along their diagonals, since they find only what they have passed.
-    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward.0, rising.apply(open));
-    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward.0, falling.apply(open));
-    let straight = fill::<S, V, UP>(from, entering.straight.0, open[1]);
+    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward.0, rising.apply(open), first_lane);
+    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward.0, falling.apply(open), first_lane);
+    let straight = fill::<S, V, UP>(from, entering.straight.0, open[1], first_lane);
     let leaving =
         Entering { straight: first_row(straight), rightward: first_row(right), leftward: first_row(left) };
     let found = halfway.found.load(simd)

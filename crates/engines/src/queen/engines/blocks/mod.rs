@@ -39,7 +39,7 @@ use crate::grid::buffer;
 use crate::grid::vectors::{Vectors, align_stack_frame};
 use crate::{Cell, Grid, Refusal};
 use active::{ActiveBlocks, beyond, nearest};
-use fill::{Shear, any};
+use fill::{Constants, any};
 use follow::{Halfway, Sideways};
 use storage::{Block, BlockState, Entering};
 pub use storage::{Tiling, lane_of};
@@ -244,7 +244,7 @@ impl<const V: usize> Blocks<V> {
         let states = &mut own.states[..blocks];
         let active = &mut own.active;
         let halfway = &mut self.halfway;
-        let shears = Shear::both(simd);
+        let constants = Constants::new(simd, DOWNWARD);
         let mut last_halfway = 0;
         let mut cells = u64x8::splat(simd, 0);
         let mut sideways = Sideways { rays: Vectors([cells; V]), cells: Vectors([cells; V]) };
@@ -265,10 +265,10 @@ impl<const V: usize> Blocks<V> {
                         lengthen(halfway);
                     }
                     here.halfway = last_halfway;
-                    follow::downward([before, here], shears, &mut sideways, &mut halfway[last_halfway])
+                    follow::downward([before, here], constants, &mut sideways, &mut halfway[last_halfway])
                 } else {
                     let kept = &halfway[std::mem::take(&mut here.halfway)];
-                    follow::upward([before, here], shears, &mut sideways, kept)
+                    follow::upward([before, here], constants, &mut sideways, kept)
                 };
                 here.entering = Entering::default();
                 // A found cell is no wall, so if it is closed to the other side, that side has visited it.
