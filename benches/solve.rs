@@ -11,7 +11,7 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, Throughput};
 use gridrush::Dataset;
 use gridrush_engines::family::families;
-use gridrush_engines::{Board, Layout, Scratch, TEXTBOOK, Variant};
+use gridrush_engines::{Board, Layout, Problem, Scratch, TEXTBOOK, Variant};
 use suite::standard_suite;
 
 fn main() {
@@ -32,9 +32,10 @@ fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
     let (descriptor, _) =
         families().find(|(_, it)| it.name == family).expect("the suite is made of families");
     let problem = descriptor.problem;
-    let tuned =
-        descriptor.engines.iter().filter(|engine| engine.name != TEXTBOOK).map(|engine| (engine.name, None));
-    for (engine, layout) in tuned.chain(Layout::ALL.iter().map(|&layout| (TEXTBOOK, Some(layout)))) {
+    let variants = descriptor.engines.iter().flat_map(|engine| {
+        layouts_to_time(engine.name, problem).into_iter().map(|layout| (engine.name, layout))
+    });
+    for (engine, layout) in variants {
         let mut scratch = Scratch::new(Variant { engine, layout, ..Variant::default() });
         let mut parse =
             || boards.iter().all(|board| scratch.prepare(problem, black_box(board.grid())).is_ok());
@@ -53,6 +54,16 @@ fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
         criterion.benchmark_group("engine").throughput(bytes.clone()).bench_function(id, |bencher| {
             bencher.iter(|| boards.iter().filter_map(&mut solve).count());
         });
+    }
+}
+
+/// `None` stands for the engine's default, and is timed under the engine's name alone.
+fn layouts_to_time(engine: &str, problem: Problem) -> Vec<Option<Layout>> {
+    let layouts = Layout::of_engine(engine).filter(|layout| layout.applies_to(problem)).map(Some);
+    if engine == TEXTBOOK {
+        layouts.collect()
+    } else {
+        std::iter::once(None).chain(layouts.skip(1)).collect()
     }
 }
 

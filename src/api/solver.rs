@@ -9,7 +9,7 @@ use crate::Error;
 use crate::headroom::Headroom;
 use crate::input::diagnose_rows;
 
-/// Solves boards that are held in memory, one at a time.
+/// Solves boards that are held in memory.
 ///
 /// A solver keeps its scratch memory, so reuse one for many boards. The problem is recognised from the
 /// cells, unless the solver is one [`for_problem`](Self::for_problem).
@@ -27,6 +27,8 @@ pub struct Solver {
     /// A copy of rows that do not lie end to end.
     cells: Vec<u8>,
     path: Vec<Cell>,
+    /// One for each submitted board. Those of the boards that wait in a batch are not filled in yet.
+    answers: Vec<Option<u32>>,
 }
 
 struct Engines {
@@ -61,7 +63,7 @@ impl Solver {
     fn of(problem: Option<Problem>) -> Self {
         let (scratch, recogniser) = (Scratch::new(Variant::default()), Recogniser::new(problem));
         let engines = Engines { scratch, problem, recogniser, headroom: Headroom::default() };
-        Self { engines, cells: Vec::new(), path: Vec::new() }
+        Self { engines, cells: Vec::new(), path: Vec::new(), answers: Vec::new() }
     }
 
     /// The fewest moves on the board with these rows, or `None` if there is no path.
@@ -129,6 +131,44 @@ impl Solver {
         let grid = rows_of(cells, cols)?;
         self.engines.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, false))?;
         self.engines.run(grid, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
+    }
+
+    /// Checks a board as [`solve_flat`](Self::solve_flat) takes it, and keeps its answer for [`take_answers`](Self::take_answers).
+    ///
+    /// Small queen boards are then solved many at a time, which is faster than one by one.
+    ///
+    /// ```
+    /// let mut solver = gridrush::Solver::new();
+    /// for cells in [b"S.F", b"0.1", b"SXF"] {
+    ///     solver.submit_flat(cells, 3)?;
+    /// }
+    /// assert_eq!(Vec::from_iter(solver.take_answers()), [Some(1), Some(2), None]);
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`solve_flat`](Self::solve_flat). Such a board gets no answer, and the earlier boards keep theirs.
+    pub fn submit_flat(&mut self, cells: &[u8], cols: usize) -> Result<(), Error> {
+        let grid = rows_of(cells, cols)?;
+        let number = self.answers.len();
+        self.engines.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, false))?;
+        let moves = self.engines.run(grid, |scratch, problem| {
+            match scratch.push_to_batch(problem, &grid, number)? {
+                true => Ok(None),
+                false => Ok(scratch.prepare(problem, grid)?.solve()),
+            }
+        })?;
+        self.answers.push(moves);
+        Ok(())
+    }
+
+    /// The fewest moves of the boards [submitted](Self::submit_flat) since the last call, in their order.
+    pub fn take_answers(&mut self) -> impl ExactSizeIterator<Item = Option<u32>> {
+        self.engines
+            .scratch
+            .finish_batches()
+            .for_each(|solved| self.answers[solved.number] = Some(solved.moves));
+        self.answers.drain(..)
     }
 
     /// Does as [`path`](Self::path), for a board as [`solve_flat`](Self::solve_flat) takes it.

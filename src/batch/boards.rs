@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use gridrush_engines::{Descriptor, Grid, PROBLEMS, Problem, Recogniser, Refusal, Scratch, Tile};
+use gridrush_engines::{
+    Descriptor, Grid, Method, PROBLEMS, Problem, Recogniser, Refusal, Scratch, SearchLog, Tile,
+};
 
 use super::answer::{Details, Timing};
 use super::options::Options;
@@ -42,6 +44,7 @@ impl<'a> BoardSolver<'a> {
         self.glance = if self.options.problem.is_none() { GLANCE } else { 0 };
     }
 
+    /// Adds the board's record to `result`. A small board's moves are missing there until [`fill_in_batched`] has run.
     #[inline]
     pub fn solve(
         &mut self,
@@ -50,27 +53,36 @@ impl<'a> BoardSolver<'a> {
         result: &mut UnitResult,
     ) -> Result<(), Declined> {
         let Self { options, recogniser, end_spellings, .. } = self;
+        let is_detailed = options.paths || options.timings || options.ends;
         let problem = recognise(
             recogniser,
             grid,
             #[inline(always)]
             |problem| {
+                if !is_detailed && room.push_to_batch(problem, &grid, result.records.len())? {
+                    result.finished_by.count(Method::Lanes);
+                    result.push_answer(problem, grid, None);
+                    return Ok(problem);
+                }
+                let mut log = SearchLog::default();
                 let moves = room.with_scratch(
                     problem,
                     grid,
                     #[inline(always)]
-                    |scratch| match options.paths || options.timings || options.ends {
-                        false => Ok(scratch.prepare(problem, grid)?.solve()),
+                    |scratch| match is_detailed {
+                        false => Ok(scratch.prepare(problem, grid)?.solve_logged(&mut log)),
                         true => solve_in_detail(
                             problem,
                             grid,
                             end_spellings[problem as usize],
                             scratch,
                             options,
+                            &mut log,
                             result,
                         ),
                     },
                 )??;
+                result.finished_by.count(log.finished_by());
                 result.push_answer(problem, grid, moves);
                 Ok(problem)
             },
@@ -94,6 +106,11 @@ impl<'a> BoardSolver<'a> {
     }
 }
 
+/// Finishes the boards that wait in a batch, and writes their moves into their records.
+pub fn fill_in_batched(room: &mut Room<'_>, result: &mut UnitResult) {
+    room.finish_batches().for_each(|solved| result.records[solved.number].moves = Some(solved.moves));
+}
+
 /// Solves a board, and adds the path and the details that the options ask for to `result`.
 #[inline(never)]
 fn solve_in_detail(
@@ -102,6 +119,7 @@ fn solve_in_detail(
     spellings: EndSpellings,
     scratch: &mut Scratch,
     options: &Options,
+    log: &mut SearchLog,
     result: &mut UnitResult,
 ) -> Result<Option<u32>, Refusal> {
     let mut ends = [None; 2];
@@ -116,11 +134,11 @@ fn solve_in_detail(
     let began = now();
     let mut loaded = began;
     let moves = if options.paths || has_many_goals {
-        scratch.solve_with_path(problem, grid, &mut result.paths)?
+        scratch.solve_with_path_logged(problem, grid, log, &mut result.paths)?
     } else {
         let board = scratch.prepare(problem, grid)?;
         loaded = now();
-        board.solve()
+        board.solve_logged(log)
     };
     let timing =
         began.zip(loaded).map(|(began, loaded)| Timing { parse: loaded - began, search: loaded.elapsed() });

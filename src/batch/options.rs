@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use gridrush_engines::{Problem, Variant};
+use gridrush_engines::{Layout, Problem, TEXTBOOK, Variant};
 
 use crate::input::{Count, Io};
 
@@ -43,8 +43,15 @@ pub struct Options {
 
 impl Options {
     /// The engine, if the output shows which of several shortest paths it has taken. Outputs of two such engines cannot be joined.
-    pub fn visible_engine(&self) -> Option<&'static str> {
-        (self.paths || self.ends).then_some(self.variant.engine)
+    /// The height of the blocks counts as a part of the engine, since it changes the paths too.
+    pub fn visible_engine(&self) -> Option<String> {
+        let Variant { engine, layout, .. } = self.variant;
+        let is_default = layout == Layout::of_engine(engine).next();
+        let name = match layout {
+            Some(layout) if engine != TEXTBOOK && !is_default => format!("{engine}/{}", layout.name()),
+            _ => engine.into(),
+        };
+        (self.paths || self.ends).then_some(name)
     }
 }
 

@@ -72,6 +72,7 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
             self.report_notices()?;
         }
         self.summary.cells += result.cells;
+        self.summary.finished_by += result.finished_by;
         let end = result.end.take();
         result.clear();
         end.map_or(Ok(()), |end| self.end_unit(result.source, end))

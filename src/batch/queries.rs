@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use gridrush_engines::{Cell, Ends, Refusal, Scratch, Terrain};
+use gridrush_engines::{Cell, Ends, Refusal, Scratch, SearchLog, Terrain};
 
 use super::answer::{Details, Timing};
 use super::options::Options;
@@ -35,14 +35,15 @@ fn solve_on(
     if options.paths {
         // The engines retrace only between a board's own ends.
         let mut board = terrain.clone();
-        let mut search = |start, goal, path: &mut Vec<Cell>| {
-            scratch.solve_with_path(problem, board.with_ends(start, goal), path)
+        let mut search = |start, goal, log: &mut SearchLog, path: &mut Vec<Cell>| {
+            scratch.solve_with_path_logged(problem, board.with_ends(start, goal), log, path)
         };
         queries.iter().for_each(|query| answer(terrain, query, options, result, &mut search));
     } else {
         let mut loaded = scratch.prepare(problem, terrain.grid()).map(|board| board.for_queries());
-        let mut search =
-            |start, goal, _: &mut Vec<Cell>| loaded.as_mut().map_err(|refusal| *refusal)?.moves(start, goal);
+        let mut search = |start, goal, log: &mut SearchLog, _: &mut Vec<Cell>| {
+            loaded.as_mut().map_err(|refusal| *refusal)?.moves_logged(start, goal, log)
+        };
         queries.iter().for_each(|query| answer(terrain, query, options, result, &mut search));
     }
 }
@@ -52,12 +53,13 @@ fn answer(
     query: &Query,
     options: &Options,
     result: &mut UnitResult,
-    search: impl FnOnce(Cell, Cell, &mut Vec<Cell>) -> Result<Option<u32>, Refusal>,
+    search: impl FnOnce(Cell, Cell, &mut SearchLog, &mut Vec<Cell>) -> Result<Option<u32>, Refusal>,
 ) {
     let Query { start, goal, .. } = *query;
     let began = Instant::now();
     let ends = terrain.judge(start, goal);
-    let moves = match ends.moves(|| search(start, goal, &mut result.paths)) {
+    let mut log = SearchLog::default();
+    let moves = match ends.moves(|| search(start, goal, &mut log, &mut result.paths)) {
         Ok(moves) => moves,
         Err(refusal) => {
             // A terrain is a valid board, so only a specialist refuses it.
@@ -65,6 +67,9 @@ fn answer(
             return fail(query, Cause::Unsuited { engine: options.variant.engine, takes }, result);
         }
     };
+    if ends == Ends::Apart {
+        result.finished_by.count(log.finished_by());
+    }
     result.paths.extend((options.paths && ends == Ends::Equal).then_some(start));
     if options.timings || options.ends {
         let timing = Timing { parse: Duration::ZERO, search: began.elapsed() };

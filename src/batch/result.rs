@@ -1,6 +1,6 @@
 //! What a worker makes of one unit. Results are emptied and used again, so a warm run allocates nothing.
 
-use gridrush_engines::{Cell, Grid, Problem};
+use gridrush_engines::{Cell, Grid, MethodCounts, Problem};
 
 use super::answer::{Answers, Details, Record};
 use super::sink::Formatter;
@@ -23,6 +23,7 @@ pub struct UnitResult {
     /// The cells of all records, and the number of events that stand for a broken case.
     pub cells: u64,
     pub faults: u64,
+    pub finished_by: MethodCounts,
     /// The records as the formatter has spelt them. It is cut at each event, and at its end.
     pub text: Vec<u8>,
     pub cuts: Vec<usize>,
@@ -42,6 +43,7 @@ impl UnitResult {
         self.cuts.clear();
         self.cells = 0;
         self.faults = 0;
+        self.finished_by = MethodCounts::default();
         self.end = None;
         self.failure = None;
     }

@@ -1,6 +1,6 @@
 //! The scratch that one worker can use: its own for small cases, and a loan from the memory budget for large ones.
 
-use gridrush_engines::{Grid, Problem, Scratch};
+use gridrush_engines::{Grid, Problem, Refusal, Scratch, Solved};
 
 use super::options::Options;
 use super::shared_scratch::SharedScratch;
@@ -21,6 +21,21 @@ pub struct Room<'a> {
 impl<'a> Room<'a> {
     pub fn new(options: &Options, shared: &'a SharedScratch) -> Self {
         Self { own: Scratch::new(options.variant), shared, is_tracing: options.paths || options.ends }
+    }
+
+    /// See [`Scratch::push_to_batch`]. Only small boards are batched, so the batches are in the worker's own scratch.
+    #[inline(always)]
+    pub fn push_to_batch(
+        &mut self,
+        problem: Problem,
+        grid: &Grid<'_>,
+        number: usize,
+    ) -> Result<bool, Refusal> {
+        self.own.push_to_batch(problem, grid, number)
+    }
+
+    pub fn finish_batches(&mut self) -> impl Iterator<Item = Solved> {
+        self.own.finish_batches()
     }
 
     /// Runs `solve` in scratch that is large enough for this board.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use gridrush_engines::MethodCounts;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     /// The number of cases, broken ones included.
@@ -10,6 +12,8 @@ pub struct Summary {
     pub cells: u64,
     /// The bytes of text, after any unpacking.
     pub bytes: u64,
+    /// A scenario whose ends are equal, or on a wall, needs no search and is not counted.
+    pub finished_by: MethodCounts,
     pub workers: Workers,
 }
 

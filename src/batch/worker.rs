@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::boards::BoardSolver;
+use super::boards::{BoardSolver, fill_in_batched};
 use super::options::Options;
 use super::queries;
 use super::result::UnitResult;
@@ -67,12 +67,17 @@ impl<'a> Worker<'a> {
         while let Some(found) = cases.next(|grid| self.boards.solve(grid, &mut self.room, result)) {
             let Found::Event(event) = found else { continue };
             result.push_event(event);
-            if (result.faults > 0 && !keep_going)
-                || (result.events.len() >= MOST_EVENTS && pass_on(result).is_break())
-            {
+            if result.faults > 0 && !keep_going {
                 break;
             }
+            if result.events.len() >= MOST_EVENTS {
+                fill_in_batched(&mut self.room, result);
+                if pass_on(result).is_break() {
+                    break;
+                }
+            }
         }
+        fill_in_batched(&mut self.room, result);
         let end = cases.finish();
         if end.is_truncated {
             result.clear();

@@ -10,7 +10,7 @@ const ABOUT: &str = "gridrush finds shortest paths on grids: a chess queen’s a
                      and doors. Every variant solves the same boards, and its answers are checked.";
 
 const AXES: [(&str, &str); 6] = [
-    ("layout", "How the textbook engine stores which cells it has visited."),
+    ("layout", "How an engine arranges the cells of a board in memory."),
     ("allocator", "The library that hands out memory."),
     ("buffers", "Whether a search keeps its memory for the next board, or asks for it afresh."),
     ("io", "Whether a file is mapped into memory, or read into buffers."),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use gridrush_engines::family::families;
 use gridrush_engines::{AUTO, Buffers, Layout, TEXTBOOK};
 use gridrush_harness::measure::{Workload, machine};
 use gridrush_harness::record::{Axis, Role, Settings, Variant, distinct};
@@ -59,7 +60,7 @@ impl Choices {
         }
         [
             list(ENGINE, &self.engines, None, |name| name),
-            list(LAYOUT, &self.layouts, Some(Layout::ALL[0]), Layout::name),
+            list(LAYOUT, &self.layouts, None, Layout::name),
             list(ALLOCATOR, &self.allocators, Some((&ALLOCATORS[0]).into()), |allocator| allocator.name),
             list("buffers", &self.buffers, Some(Buffers::Reuse), Buffers::name),
             list(IO, &self.io, None, Io::name),
@@ -73,10 +74,22 @@ impl Choices {
         self.lists().iter().all(|list| list.asked.is_empty())
     }
 
-    /// The engines that were asked for. Asking for layouts alone is asking for the engine that has them.
+    /// The engines that were asked for. Asking for layouts alone is asking for the engines that have them.
     fn engines(&self) -> Vec<&'static str> {
-        let default = if self.layouts.is_empty() { AUTO } else { TEXTBOOK };
-        if self.engines.is_empty() { vec![default] } else { distinct(self.engines.iter().copied()) }
+        if !self.engines.is_empty() {
+            distinct(self.engines.iter().copied())
+        } else if !self.layouts.is_empty() {
+            distinct(self.layouts.iter().map(|layout| layout.engines()[0]))
+        } else {
+            vec![AUTO]
+        }
+    }
+
+    /// The layouts that were asked for and that this engine has. The variants of `textbook` always name their layout.
+    fn layouts_of(&self, engine: &str) -> Vec<Layout> {
+        let asked =
+            distinct(self.layouts.iter().copied().filter(|layout| layout.engines().contains(&engine)));
+        if asked.is_empty() && engine == TEXTBOOK { vec![Layout::Packed] } else { asked }
     }
 
     /// Every combination, the first values first.
@@ -85,7 +98,7 @@ impl Choices {
             self.lists().into_iter().fold(vec![Settings::new()], |so_far, List { axis, asked, default }| {
                 let values = match axis {
                     ENGINE => vec![engine.to_owned()],
-                    LAYOUT if !has_layouts(engine) => Vec::new(),
+                    LAYOUT => self.layouts_of(engine).iter().map(|layout| layout.name().to_owned()).collect(),
                     _ if asked.is_empty() => Vec::from_iter(default),
                     _ => asked,
                 };
@@ -101,21 +114,16 @@ impl Choices {
     }
 }
 
-fn has_layouts(engine: &'static str) -> bool {
-    gridrush_engines::Variant { engine, layout: Some(Layout::ALL[0]), ..Default::default() }
-        .check(None)
-        .is_ok()
-}
-
-/// One choice at a time: the layouts where they exist, in `textbook`, and all else in the engine that ships. The allocators are
-/// tried with both kinds of buffer, since reused ones hide most of what they do.
+/// One choice at a time: the layouts of `textbook`, and all else in the engine that ships. The allocators are tried with both
+/// kinds of buffer, since reused ones hide most of what they do.
 fn default_matrix() -> Vec<Settings> {
     let mut allocators: Vec<AllocatorChoice> = ALLOCATORS.iter().map(Into::into).collect();
     allocators.sort_by_key(|allocator| allocator.name != "system");
     let plain = Choices { allocators: allocators[..1].to_vec(), threads: vec![1], ..Choices::default() };
     let steps = [
-        Choices { layouts: Layout::ALL.to_vec(), ..plain.clone() },
+        Choices { layouts: Layout::of_engine(TEXTBOOK).collect(), ..plain.clone() },
         Choices { allocators, buffers: Buffers::ALL.to_vec(), ..plain.clone() },
+        Choices { layouts: Layout::of_engine(AUTO).collect(), ..plain.clone() },
         Choices { threads: vec![machine::cores().min(MOST_DEFAULT_THREADS)], ..plain },
     ];
     distinct(steps.iter().flat_map(Choices::cross))
@@ -126,7 +134,12 @@ pub fn of(request: &Request) -> Vec<Settings> {
     let mut choices = request.choices.clone();
     match (&request.sweep, request.is_default()) {
         (None, true) => return default_matrix(),
-        (Some(_), true) => choices.layouts = Layout::ALL.to_vec(),
+        (Some(sweep), true) => {
+            let problem =
+                families().find(|(_, family)| family.name == sweep.family).map(|(it, _)| it.problem);
+            let applies = |layout: &Layout| problem.is_some_and(|problem| layout.applies_to(problem));
+            choices.layouts = Layout::ALL.iter().copied().filter(applies).collect();
+        }
         (_, false) => {}
     }
     choices.threads.extend((request.sweep.is_some() && choices.threads.is_empty()).then_some(1));
@@ -146,24 +159,58 @@ pub fn variants(
     note: &mut dyn FnMut(&str),
 ) -> Result<Vec<Variant>> {
     let choices = &request.choices;
-    for engine in
-        choices.engines().into_iter().filter(|&engine| !choices.layouts.is_empty() && !has_layouts(engine))
-    {
-        note(&format!("skipping the layouts for {engine}: they belong to {TEXTBOOK}"));
-    }
+    note_foreign_layouts(choices, note);
     let misfits = misfits(choices, workloads, note);
     let matrix = of(request);
-    let solver = |settings: &Settings| {
+    let mut variants = Vec::new();
+    for (index, settings) in matrix.iter().enumerate() {
         let applies = |misfit: &&Misfit| settings.get(misfit.axis).is_some_and(|value| value == misfit.value);
-        let skips = distinct(misfits.iter().filter(applies).flat_map(|misfit| misfit.datasets.clone()));
-        Variant { name: name(settings, &matrix), role: Role::Configured(settings.clone()), skips }
-    };
-    let mut variants: Vec<_> =
-        matrix.iter().map(solver).filter(|it| it.skips.len() < workloads.len()).collect();
+        let unsuited = misfits.iter().filter(applies).flat_map(|misfit| misfit.datasets.clone());
+        let repeated = repeated_on(settings, &matrix[..index], workloads);
+        let name = name(settings, &matrix);
+        if !repeated.is_empty() && !request.is_default() {
+            note(&format!(
+                "skipping {name} on {}: its layout changes nothing for those cases",
+                repeated.join(", ")
+            ));
+        }
+        let skips = distinct(unsuited.chain(repeated));
+        if skips.len() < workloads.len() {
+            variants.push(Variant { name, role: Role::Configured(settings.clone()), skips });
+        }
+    }
     let baseline = variants.iter().position(|variant| variant.skips.is_empty());
     variants[..=baseline.context("no variant runs on every dataset, so none can be the baseline")?]
         .rotate_right(1);
     Ok(variants)
+}
+
+fn note_foreign_layouts(choices: &Choices, note: &mut dyn FnMut(&str)) {
+    for engine in choices.engines() {
+        let owners = distinct(choices.layouts.iter().flat_map(|layout| layout.engines()).copied());
+        if !owners.is_empty() && !owners.contains(&engine) {
+            note(&format!("skipping the layouts for {engine}: they belong to {}", owners.join(" and ")));
+        }
+    }
+    for layout in distinct(choices.layouts.iter().copied()) {
+        if !choices.engines().iter().any(|engine| layout.engines().contains(engine)) {
+            note(&format!("skipping --{LAYOUT} {}: none of the engines has it", layout.name()));
+        }
+    }
+}
+
+/// The datasets on which a variant would repeat an `earlier` one, because they differ only in a layout that has no effect there.
+fn repeated_on(settings: &Settings, earlier: &[Settings], workloads: &[Workload]) -> Vec<String> {
+    let layout =
+        Layout::ALL.iter().find(|layout| settings.get(LAYOUT).is_some_and(|name| name == layout.name()));
+    let is_twin = |other: &Settings| {
+        settings.iter().all(|(axis, value)| axis == LAYOUT || other.get(axis) == Some(value))
+    };
+    let Some(&layout) = layout.filter(|_| earlier.iter().any(is_twin)) else { return Vec::new() };
+    let is_affected = |workload: &Workload| {
+        workload.path.as_deref().is_some_and(|path| workload::is_affected_by(path, layout))
+    };
+    workloads.iter().filter(|it| !is_affected(it)).map(|it| it.dataset.name.clone()).collect()
 }
 
 /// A choice that cannot run on some datasets.
@@ -232,6 +279,15 @@ mod tests {
             ..Choices::default()
         };
         assert_eq!(names(&choices.cross()), ["auto", "textbook/nested", "textbook/bytes"]);
+    }
+
+    #[test]
+    fn each_engine_takes_its_own_layouts() {
+        let layouts = vec![Layout::Blocks8, Layout::Bytes, Layout::Blocks32];
+        let alone = Choices { layouts, ..Choices::default() };
+        assert_eq!(names(&alone.cross()), ["auto/8x64", "auto/32x64", "textbook/bytes"]);
+        let with_engines = Choices { engines: vec!["rays", "blocks"], ..alone };
+        assert_eq!(names(&with_engines.cross()), ["rays", "blocks/8x64", "blocks/32x64"]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use gridrush_engines::{AUTO, Ends, Scratch, TEXTBOOK, Variant};
+use gridrush_engines::{AUTO, Ends, Layout, Scratch, TEXTBOOK, Variant};
 use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
@@ -128,6 +128,15 @@ pub fn suits(path: &Path, engine: &'static str) -> bool {
     };
     [AUTO, TEXTBOOK].contains(&engine)
         || !matches!(files::read_cases(Source::file(path), None, &Unobserved, load), Ok(Read::Stopped(())))
+}
+
+/// Whether the layout applies to any of the cases.
+pub fn is_affected_by(path: &Path, layout: Layout) -> bool {
+    let look = |case: files::Case<'_>| match layout.applies_to(case.problem) {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    };
+    matches!(files::read_cases(Source::file(path), None, &Unobserved, look), Ok(Read::Stopped(())))
 }
 
 pub fn can_be_mapped(path: &Path) -> bool {

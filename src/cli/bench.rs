@@ -68,7 +68,7 @@ struct VariantLists {
     /// Search engines
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(&engine_names(), |name| name))]
     engine: Vec<&'static str>,
-    /// Layouts of the textbook engine's visited set
+    /// Block sizes of auto and blocks, or visited sets of textbook
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = one_of(Layout::ALL, Layout::name))]
     layout: Vec<Layout>,
     /// Allocators: mimalloc and system; jemalloc and snmalloc where built in; NAME=LIBRARY.so to preload any other

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use super::Outcome;
 use crate::memory::ALLOCATORS;
 use gridrush_engines::family::families;
-use gridrush_engines::{Layout, PROBLEMS, TEXTBOOK};
+use gridrush_engines::{AUTO, Layout, PROBLEMS, TEXTBOOK};
 use gridrush_harness::report::wrapped;
 
 const EXAMPLES: &str = "\
@@ -22,8 +22,10 @@ pub fn run(_args: Args) -> anyhow::Result<Outcome> {
         let engines = problem.engines.iter().map(|engine| (engine.name, engine.summary));
         sections.push(section(&format!("Engines for {} cases (--engine)", problem.name), engines));
     }
-    let layouts = Layout::ALL.iter().map(|layout| (layout.name(), layout.summary()));
-    sections.push(section(&format!("Layouts of the {TEXTBOOK} engine (--layout)"), layouts));
+    for (engine, owners) in [(TEXTBOOK, "textbook engine"), (AUTO, "auto and blocks engines")] {
+        let layouts = Layout::of_engine(engine).map(|layout| (layout.name(), layout.summary()));
+        sections.push(section(&format!("Layouts of the {owners} (--layout)"), layouts));
+    }
     let allocators = ALLOCATORS.iter().map(|allocator| (allocator.name, allocator.summary));
     sections.push(section("Allocators (--allocator)", allocators));
     let families = families().map(|(_, family)| (family.name, format!("{}; {}", family.sides, family.about)));

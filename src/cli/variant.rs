@@ -23,7 +23,7 @@ pub struct VariantArgs {
     /// The search engine
     #[arg(long, value_name = "NAME", default_value = AUTO, value_parser = one_of(&engine_names(), |name| name))]
     engine: &'static str,
-    /// How the textbook engine stores its visited set [default: packed]
+    /// The queen's block size in auto and blocks [default: 16x64], or the visited set of textbook [default: packed]
     #[arg(long, value_name = "NAME", value_parser = one_of(Layout::ALL, Layout::name))]
     layout: Option<Layout>,
     /// mimalloc (the default) or system; jemalloc or snmalloc where built in

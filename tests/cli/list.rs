@@ -10,7 +10,8 @@ fn every_listed_name_is_described_and_works() {
     let uses = [
         ("Engines for queen", "solve queen --engine"),
         ("Engines for maze", "solve maze --engine"),
-        ("Layouts", "solve queen --engine textbook --layout"),
+        ("Layouts of the textbook", "solve queen --engine textbook --layout"),
+        ("Layouts of the auto", "solve queen --layout"),
         ("Allocators", "solve maze --allocator"),
         ("Families", "generate --rows 9 --cols 9"),
     ];

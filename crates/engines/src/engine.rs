@@ -7,11 +7,6 @@ pub trait Engine: Send {
     /// Checks every cell and takes the board in. Only this gives a [`Search`].
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal>;
 
-    /// Its method for many small boards at once, if it has one.
-    fn batch(&mut self) -> Option<&mut dyn Batch> {
-        None
-    }
-
     /// The most bytes that a new engine allocates for a board of this size. A maze's queue is reckoned at
     /// one state for each cell, which only a contrived maze exceeds.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
@@ -37,14 +32,25 @@ pub trait Search: Send {
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;
 }
 
-/// A method that solves many small boards together, and so gives their answers later.
+/// A method that solves many small boards together, and so gives their answers later and in any order.
 pub trait Batch: Send {
-    /// Checks a board and adds it to the batch. It returns `false`, having done nothing, for a board that is not of its kind.
-    fn push(&mut self, grid: &Grid<'_>) -> Result<bool, Refusal>;
+    /// Checks a board and adds it to the batch under the caller's `number`. It returns `false`, having done nothing, for a board
+    /// that is not of its kind.
+    fn push(&mut self, grid: &Grid<'_>, number: usize) -> Result<bool, Refusal>;
 
-    /// Ends the batch, and gives the fewest moves of its boards in the order in which they were added.
-    fn finish(&mut self) -> std::vec::Drain<'_, Option<u32>>;
+    /// Ends the batch, and gives those of its boards that have a path.
+    fn finish(&mut self) -> std::vec::Drain<'_, Solved>;
 }
+
+/// A board of a [`Batch`] that has a path.
+#[derive(Clone, Copy, Debug)]
+pub struct Solved {
+    /// The number under which it was added.
+    pub number: usize,
+    pub moves: u32,
+}
+
+pub type BuildBatch = fn(&Variant) -> Box<dyn Batch>;
 
 /// Why an engine did not load a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -36,7 +36,7 @@ mod step_limit;
 mod terrain;
 mod variant;
 
-pub use engine::{EngineKind, Refusal};
+pub use engine::{EngineKind, Refusal, Solved};
 pub use fearless_simd::Level as InstructionSet;
 pub use field::FieldFinder;
 pub use grid::layout::Layout;
@@ -45,6 +45,6 @@ pub use prepared::{Prepared, Queries};
 pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
 pub use recognise::{Recogniser, likeliest_problem};
 pub use scratch::Scratch;
-pub use search_log::{Method, SearchLog};
+pub use search_log::{Method, MethodCounts, SearchLog};
 pub use terrain::{Ends, Terrain};
 pub use variant::{AUTO, Buffers, Limits, TEXTBOOK, Variant, engine_names, instruction_sets};

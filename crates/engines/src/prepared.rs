@@ -55,6 +55,16 @@ pub struct Queries<'a>(Prepared<'a>);
 impl Queries<'_> {
     /// The fewest moves from `start` to `goal`. There is no path unless both are floor.
     pub fn moves(&mut self, start: Cell, goal: Cell) -> Result<Option<u32>, Refusal> {
+        self.moves_logged(start, goal, &mut SearchLog::default())
+    }
+
+    /// Does as [`moves`](Self::moves), and records the search in `log`.
+    pub fn moves_logged(
+        &mut self,
+        start: Cell,
+        goal: Cell,
+        log: &mut SearchLog,
+    ) -> Result<Option<u32>, Refusal> {
         if !(self.is_floor(start) && self.is_floor(goal)) {
             return Ok(None);
         }
@@ -62,7 +72,7 @@ impl Queries<'_> {
             return Ok(Some(0));
         }
         self.0.search.set_ends(start, goal)?;
-        Ok(self.0.search.run(self.0.grid, &mut SearchLog::default(), None))
+        Ok(self.0.search.run(self.0.grid, log, None))
     }
 
     fn is_floor(&self, cell: Cell) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::engine::BuildBatch;
 #[cfg(feature = "families")]
 use crate::family::Family;
 use crate::{Cell, EngineKind, FieldFinder, Grid, Tile, Variant, maze, queen};
@@ -66,6 +67,8 @@ pub struct Descriptor {
     pub slides: bool,
     /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
     pub engines: &'static [EngineKind],
+    /// The method with which `auto` solves many small boards together, if there is one.
+    pub batch: Option<BuildBatch>,
     pub path_finder: fn() -> Box<dyn PathFinder>,
     /// About the most bytes that the path finder needs for each cell, with a wall around the board.
     pub path_bytes_per_cell: usize,

@@ -1,8 +1,8 @@
 //! The engines and path finders of one thread.
 
-use crate::engine::Engine;
+use crate::engine::{Batch, Engine, Solved};
 use crate::{
-    Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
+    AUTO, Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
     SearchLog, Variant,
 };
 
@@ -10,13 +10,23 @@ use crate::{
 pub struct Scratch {
     variant: Variant,
     engines: [Option<Box<dyn Engine>>; PROBLEMS.len()],
+    batches: [Option<Box<dyn Batch>>; PROBLEMS.len()],
+    /// Only `auto` has batches, and they are buffers that outlive a case.
+    may_batch: bool,
     finders: [Option<Box<dyn PathFinder>>; PROBLEMS.len()],
     fields: [Option<Box<dyn FieldFinder>>; PROBLEMS.len()],
 }
 
 impl Scratch {
     pub fn new(variant: Variant) -> Self {
-        Self { variant, engines: Default::default(), finders: Default::default(), fields: Default::default() }
+        Self {
+            variant,
+            engines: Default::default(),
+            batches: Default::default(),
+            may_batch: variant.engine == AUTO && variant.buffers == Buffers::Reuse,
+            finders: Default::default(),
+            fields: Default::default(),
+        }
     }
 
     /// Checks the board against the problem's rules, and loads it into the variant's engine.
@@ -30,21 +40,22 @@ impl Scratch {
         Ok(Prepared { search, grid, descriptor })
     }
 
-    /// Checks a board and adds it to the problem's batch, whose boards are solved together, which is faster than
-    /// [`prepare`](Self::prepare) for each. It returns `false`, having done nothing, if no batch takes such a board.
+    /// Checks a board and adds it to the problem's batch under the caller's `number`. A batch's boards are solved together, which is
+    /// faster than [`prepare`](Self::prepare) for each. It returns `false`, having done nothing, if no batch takes such a board.
     #[inline(always)]
-    pub fn push_to_batch(&mut self, problem: Problem, grid: &Grid<'_>) -> Result<bool, Refusal> {
-        // A batch is a buffer that outlives a case.
-        if self.variant.buffers == Buffers::Fresh {
-            return Ok(false);
-        }
-        engine(&mut self.engines, &self.variant, problem)?.batch().map_or(Ok(false), |batch| batch.push(grid))
+    pub fn push_to_batch(
+        &mut self,
+        problem: Problem,
+        grid: &Grid<'_>,
+        number: usize,
+    ) -> Result<bool, Refusal> {
+        let Some(build) = Descriptor::of(problem).batch.filter(|_| self.may_batch) else { return Ok(false) };
+        self.batches[problem as usize].get_or_insert_with(|| build(&self.variant)).push(grid, number)
     }
 
-    /// Ends the problem's batch, and gives the fewest moves of its boards in the order in which they were added.
-    pub fn finish_batch(&mut self, problem: Problem) -> impl Iterator<Item = Option<u32>> {
-        let batch = self.engines[problem as usize].as_mut().and_then(|engine| engine.batch());
-        batch.into_iter().flat_map(|batch| batch.finish())
+    /// Ends the batches, and gives those of their boards that have a path, in any order.
+    pub fn finish_batches(&mut self) -> impl Iterator<Item = Solved> {
+        self.batches.iter_mut().flatten().flat_map(|batch| batch.finish())
     }
 
     /// Frees all that it holds.

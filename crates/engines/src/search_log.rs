@@ -97,3 +97,25 @@ impl SearchLog {
         self.successors[from as usize] & to.bit() != 0
     }
 }
+
+/// How many searches each method has finished.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MethodCounts([u64; Method::ALL.len()]);
+
+impl MethodCounts {
+    #[inline]
+    pub fn count(&mut self, method: Method) {
+        self.0[method as usize] += 1;
+    }
+
+    /// The methods that have finished a search, with their counts.
+    pub fn iter(&self) -> impl Iterator<Item = (Method, u64)> {
+        Method::ALL.into_iter().zip(self.0).filter(|&(_, count)| count > 0)
+    }
+}
+
+impl std::ops::AddAssign for MethodCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, count)| *sum += count);
+    }
+}

@@ -33,12 +33,26 @@ pub fn solve<'py>(
     let (py, batch) = (boards.py(), Batch::of(boards)?);
     let boards = batch.boards();
     let moves = arrays::empty(py, &[boards.len()])?;
-    for_each(
+    let problem = problem.map(problem_named).transpose()?;
+    let work = Work { items: boards.len(), cells: boards.cells(), threads: thread_count(threads)? };
+    work.run_chunks(
         py,
-        (&boards, threads, problem),
-        (moves.try_readwrite()?.as_slice_mut()?, 1),
-        |solver, cells, cols, moves| {
-            solver.solve_flat(cells, cols).map(|found| moves[0] = moves_or_minus_one(found))
+        moves.try_readwrite()?.as_slice_mut()?,
+        1,
+        || (Borrowed::for_problem(problem), Vec::new()),
+        |(borrowed, buffer), mut cases, moves| {
+            let submitted = cases.try_for_each(|case| {
+                let (cells, cols) = boards.get(case, buffer)?;
+                borrowed
+                    .solver_for(cells.len())
+                    .submit_flat(cells, cols)
+                    .map_err(|error| errors::of_board(error, Some(case)))
+            });
+            // The solver is kept for the next call, so its answers are taken after an error too.
+            for (moves, answer) in moves.iter_mut().zip(borrowed.solver_for(0).take_answers()) {
+                *moves = moves_or_minus_one(answer);
+            }
+            submitted
         },
     )?;
     Ok(moves)

@@ -4,6 +4,7 @@
 //! would wait for ever.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -48,12 +49,24 @@ impl Work {
         state: impl Fn() -> State + Sync,
         task: impl Fn(&mut State, usize, &mut [T]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
-        let run_chunk = |state: &mut State, first: usize, count: usize, results: &mut [T]| {
-            (0..count)
-                .try_for_each(|item| task(state, first + item, &mut results[item * per_item..][..per_item]))
-        };
+        self.run_chunks(py, results, per_item, state, |state, items, results| {
+            items
+                .enumerate()
+                .try_for_each(|(index, item)| task(state, item, &mut results[index * per_item..][..per_item]))
+        })
+    }
+
+    /// Does as [`run`](Self::run), with one call of `task` for each chunk of items.
+    pub fn run_chunks<State, T: Send>(
+        self,
+        py: Python<'_>,
+        results: &mut [T],
+        per_item: usize,
+        state: impl Fn() -> State + Sync,
+        task: impl Fn(&mut State, Range<usize>, &mut [T]) -> PyResult<()> + Sync,
+    ) -> PyResult<()> {
         if self.cells < CELLS_WITH_GIL {
-            return run_chunk(&mut state(), 0, self.items, results);
+            return task(&mut state(), 0..self.items, results);
         }
         let size = (CHUNK_CELLS / (self.cells / self.items).max(1)).max(1);
         let chunks = Mutex::new((0..self.items).step_by(size).zip(results.chunks_mut(size * per_item)));
@@ -66,7 +79,7 @@ impl Work {
                     return None;
                 }
                 let (first, results) = chunks.lock().unwrap_or_else(PoisonError::into_inner).next()?;
-                let failure = match run_chunk(&mut state, first, results.len() / per_item, results) {
+                let failure = match task(&mut state, first..first + results.len() / per_item, results) {
                     Ok(()) => heed_signals().err().map(|error| (None, error)),
                     Err(error) => Some((Some(first), error)),
                 };

@@ -185,7 +185,7 @@ fn resume(
     console: &mut Console,
 ) -> anyhow::Result<Summary> {
     let output = ResumedOutput::check(out, &inputs.all)?;
-    let mut progress = ProgressFile::open(out, &inputs.all, settings, options.visible_engine())?;
+    let mut progress = ProgressFile::open(out, &inputs.all, settings, options.visible_engine().as_deref())?;
     output.remove_leftovers();
     let start = progress.position();
     if start.count.cases > 0 {

@@ -25,5 +25,8 @@ pub fn stats(summary: &Summary, elapsed: Duration) -> String {
         ("allocator", memory::in_use().name.into()),
         ("memory wait", format!("{:.3} s", memory_wait.as_secs_f64())),
     ];
-    lines.map(|(name, value)| format!("{name:<13}{value}")).join("\n")
+    let lines = lines.into_iter().map(|(name, value)| format!("{name:<13}{value}"));
+    let methods =
+        summary.finished_by.iter().map(|(method, count)| format!("by {:<10}{count}", method.name()));
+    lines.chain(methods).collect::<Vec<_>>().join("\n")
 }

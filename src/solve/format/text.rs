@@ -13,6 +13,8 @@ static DIGITS: [u32; 10_000] = {
     digits
 };
 
+const MINUS_ONE: u32 = u32::from_le_bytes(*b"-1\0\0");
+
 pub struct Text<'a>(pub &'a mut Vec<u8>);
 
 impl Text<'_> {
@@ -24,23 +26,27 @@ impl Text<'_> {
 
     #[inline(always)]
     pub fn number(&mut self, number: u64) -> &mut Self {
-        match small(number, "") {
-            Some((word, length)) => {
-                let end = self.0.len() + length;
-                self.0.extend_from_slice(&word);
-                self.0.truncate(end);
-                self
-            }
+        match small(number) {
+            Some(digits) => self.put_digits(digits),
             None => self.put(itoa::Buffer::new().format(number)),
         }
     }
 
     #[inline(always)]
     pub fn moves(&mut self, moves: Option<u32>) -> &mut Self {
-        match moves {
-            Some(moves) => self.number(moves.into()),
-            None => self.put("-1"),
-        }
+        // Whether a small board has a path is unpredictable, so both answers take the same instructions.
+        let Some(digits) = small(moves.unwrap_or(0).into()) else {
+            return self.number(moves.unwrap_or(0).into());
+        };
+        self.put_digits(std::hint::select_unpredictable(moves.is_some(), digits, MINUS_ONE))
+    }
+
+    #[inline(always)]
+    fn put_digits(&mut self, digits: u32) -> &mut Self {
+        let end = self.0.len() + length_of(digits);
+        self.0.extend_from_slice(&digits.to_le_bytes());
+        self.0.truncate(end);
+        self
     }
 
     /// Each cell's row and column, with these texts of at most four bytes before them.
@@ -64,9 +70,10 @@ impl Text<'_> {
 /// Writes `before` and the number at this place, and gives their end.
 #[inline(always)]
 fn spell(buffer: &mut [u8], at: usize, before: &str, number: u64) -> usize {
-    if let Some((word, length)) = small(number, before) {
-        buffer[at..at + 8].copy_from_slice(&word);
-        return at + length;
+    if let Some(digits) = small(number) {
+        let word = before.bytes().rfold(u64::from(digits), |word, byte| word << 8 | u64::from(byte));
+        buffer[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        return at + before.len() + length_of(digits);
     }
     [before, itoa::Buffer::new().format(number)].into_iter().fold(at, |at, text| {
         buffer[at..at + text.len()].copy_from_slice(text.as_bytes());
@@ -74,12 +81,15 @@ fn spell(buffer: &mut [u8], at: usize, before: &str, number: u64) -> usize {
     })
 }
 
-/// `before` and a small number as one word, and how much of that they fill.
+/// The number's entry in [`DIGITS`], if it has one.
 #[inline(always)]
-fn small(number: u64, before: &str) -> Option<([u8; 8], usize)> {
-    let digits = *DIGITS.get(usize::try_from(number).ok()?)?;
-    let word = before.bytes().rfold(u64::from(digits), |word, byte| word << 8 | u64::from(byte));
-    Some((word.to_le_bytes(), before.len() + 1 + (digits | 1).ilog2() as usize / 8))
+fn small(number: u64) -> Option<u32> {
+    DIGITS.get(usize::try_from(number).ok()?).copied()
+}
+
+#[inline(always)]
+fn length_of(digits: u32) -> usize {
+    1 + (digits | 1).ilog2() as usize / 8
 }
 
 #[cfg(test)]
@@ -91,7 +101,10 @@ mod tests {
         let cells: Vec<Cell> = (0..12_000).map(|row| Cell::new(row, usize::MAX >> (row % 64))).collect();
         let mut text = Vec::new();
         Text(&mut text).cells(&cells, ["],[", ","]).number(9999).put(" ").number(10_000);
+        for moves in [None, Some(0), Some(9999), Some(10_000)] {
+            Text(&mut text).put(" ").moves(moves);
+        }
         let expected: String = cells.iter().map(|cell| format!("],[{},{}", cell.row, cell.col)).collect();
-        assert!(text == format!("{expected}9999 10000").as_bytes());
+        assert!(text == format!("{expected}9999 10000 -1 0 9999 10000").as_bytes());
     }
 }

@@ -179,7 +179,7 @@ fn difference(one: &Label, other: &Label) -> Option<&'static str> {
         Some("other options")
     } else {
         let engines = one.engine.as_ref().zip(other.engine.as_ref());
-        engines.is_some_and(|(one, other)| one != other).then_some("another engine")
+        engines.is_some_and(|(one, other)| one != other).then_some("another engine or layout")
     }
 }
 

@@ -60,7 +60,7 @@ pub fn solve(
     let dataset = DatasetId::of(&[inputs, maps].concat())?;
     let range = shard.range(inputs.iter().map(|input| weight(input, inputs)).sum());
     let pieces = pieces(inputs, &range)?;
-    let engine = options.visible_engine().map(String::from);
+    let engine = options.visible_engine();
     let label =
         Label { dataset, shard: shard.index, shards: shard.count, range, options: settings.clone(), engine };
     let part = PartWriter::new(out, &label, inputs.len()).map_err(Error::Output)?;

@@ -104,7 +104,7 @@ impl Graph {
     #[inline(always)]
     fn slots(&self, index: u32) -> impl Iterator<Item = usize> + use<> {
         let length = self.table.len();
-        let first = (u64::from(index.wrapping_mul(0x9e37_79b1)) * length as u64 >> 32) as usize;
+        let first = ((u64::from(index.wrapping_mul(0x9e37_79b1)) * length as u64) >> 32) as usize;
         (first..).map(move |slot| slot & (length - 1))
     }
 

@@ -45,7 +45,7 @@ const FEWEST_ROUNDS: usize = 768;
 const CELLS_PER_ROUND: usize = 10;
 
 /// A walker can only set out from a known node. So that all of them have work from the start, corridor cells are made nodes
-/// until this many are known, and one more for so many cells. That makes `maze-perfect` a third faster.
+/// until this many are known, and one more for so many cells.
 const FIRST_NODES: usize = 8;
 const CELLS_PER_FIRST_NODE: usize = 1 << 14;
 

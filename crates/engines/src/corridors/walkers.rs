@@ -123,6 +123,7 @@ impl Walkers {
         let log = if IS_LOGGED { &mut self.log[..most_rounds] } else { &mut [] };
         let sums = &self.sums;
         let mut moved = *walkers;
+        #[expect(clippy::needless_range_loop, reason = "the log is empty unless `IS_LOGGED`")]
         for now in *round..most_rounds {
             let mut turns = [0; WALKERS];
             for walker in 0..WALKERS {

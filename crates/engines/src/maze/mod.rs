@@ -25,6 +25,7 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     clues: [b"01abcdeABCDE", b"#"],
     slides: false,
     engines: engines::ENGINES,
+    batch: None,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 40,
     field_finder: |variant| Box::new(engines::Field::new(variant)),

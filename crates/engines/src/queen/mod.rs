@@ -32,6 +32,7 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     clues: [b"SsXx", b""],
     slides: true,
     engines: engines::ENGINES,
+    batch: Some(|variant| Box::new(engines::Lanes::new(variant))),
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 5,
     field_finder: |variant| Box::new(engines::Field::new(variant)),

@@ -66,6 +66,50 @@ pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
     board
 }
 
+/// A tree of corridors on no lattice. It grows from its newest cell, or in `branching` percent of its steps from any cell.
+/// Unless `may_touch`, no two of its cells touch only at a corner.
+pub fn tree(rows: usize, cols: usize, branching: usize, may_touch: bool, rng: &mut CaseRng) -> Board {
+    let mut board = Board::filled(rows, cols, b'#');
+    let moved = |cell: Cell, down, right| {
+        Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right))
+    };
+    let is_open = |board: &Board, cell| board.grid().get(cell) == Some(b'.');
+    let mut growing = vec![Cell::new(rng.below(rows), rng.below(cols))];
+    board[growing[0]] = b'.';
+    while !growing.is_empty() {
+        let index = if rng.below(100) < branching { rng.below(growing.len()) } else { growing.len() - 1 };
+        let from = growing[index];
+        let can_grow = |&(down, right): &(isize, isize)| {
+            let next = moved(from, down, right);
+            let ahead = moved(next, down, right);
+            let has_open_side = |cell| {
+                is_open(&board, moved(cell, right, down)) || is_open(&board, moved(cell, -right, -down))
+            };
+            board.grid().get(next) == Some(b'#')
+                && !is_open(&board, ahead)
+                && !has_open_side(next)
+                && (may_touch || !has_open_side(ahead))
+        };
+        let steps: Vec<_> = [(0, 1), (1, 0), (0, -1), (-1, 0)].into_iter().filter(can_grow).collect();
+        if steps.is_empty() {
+            growing.remove(index);
+        } else {
+            let (down, right) = rng.pick(&steps);
+            board[moved(from, down, right)] = b'.';
+            growing.push(moved(from, down, right));
+        }
+    }
+    board
+}
+
+/// Puts each mark on a floor cell of its own, while there are any.
+pub fn mark_floor(board: &mut Board, marks: &[u8], rng: &mut CaseRng) {
+    let mut floor: Vec<Cell> = board.grid().cells().filter(|it| it.1 == b'.').map(|it| it.0).collect();
+    for &mark in marks.iter().take(floor.len()) {
+        board[floor.swap_remove(rng.below(floor.len()))] = mark;
+    }
+}
+
 /// One corridor that turns at every cell, and winds down a board of walls. The queen needs a move for nearly
 /// each of its cells.
 pub fn zigzag(rows: usize, cols: usize) -> Board {

@@ -115,7 +115,15 @@ fn engines_agree_on_every_family() {
     assert_switched(&queens, &[(Method::Blocks, Method::Rays)]);
     assert_finished(
         &mazes,
-        &[Method::Pocket, Method::Detours, Method::Bounds, Method::Planes, Method::Landmarks, Method::Walk],
+        &[
+            Method::Pocket,
+            Method::Detours,
+            Method::Bounds,
+            Method::Planes,
+            Method::Landmarks,
+            Method::Corridors,
+            Method::Walk,
+        ],
     );
     assert_switched(
         &mazes,

@@ -1,9 +1,11 @@
 //! The engines against an oracle, at their limits, and within their step limits.
 
+mod batches;
 mod boards;
 mod conformance;
 mod contenders;
 mod fields;
+mod labyrinths;
 mod limits;
 mod memory;
 mod oracle;

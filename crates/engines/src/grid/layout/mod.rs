@@ -8,7 +8,7 @@ mod bytes;
 pub use bits::Packed;
 
 use crate::engine::Engine;
-use crate::{AUTO, TEXTBOOK, Variant};
+use crate::{AUTO, Problem, TEXTBOOK, Variant};
 
 /// `FLAGS` flags for each cell of a board. A cell is its index, `row * stride + col`.
 pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
@@ -66,6 +66,11 @@ macro_rules! layouts {
 
             pub fn summary(self) -> &'static str {
                 match self { $(Self::$visited => $visited_summary,)* $(Self::$blocks => $blocks_summary,)* }
+            }
+
+            /// Whether it changes how this problem's boards are solved.
+            pub fn applies_to(self, problem: Problem) -> bool {
+                match self { $(Self::$visited)|* => true, $(Self::$blocks)|* => problem == Problem::Queen }
             }
 
             /// The engines that have this layout. The first is the one that a benchmark of the layout alone runs.

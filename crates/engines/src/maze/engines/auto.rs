@@ -6,9 +6,9 @@
 //! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours).
 //! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
 //!    to [`landmarks`] if it has fewer of those than key sets, and else to [`planes`](super::planes).
-//! 5. A larger maze starts with `walk`. If that neither ends soon nor runs in corridors, `planes` start over. Once they move many
-//!    waves, `landmarks` get the steps that `planes` have saved.
-//! 6. If the planes find too few states per step, their frontier goes to `walk`.
+//! 5. A larger maze starts with `walk`. Whenever its states have doubled and it is not in corridors, `planes` get a turn. Once
+//!    they move many waves, `landmarks` get the steps that `planes` have saved.
+//! 6. If the planes find too few states per step, `walk` goes on: from their frontier, if that is ahead of its own.
 //!
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
@@ -54,8 +54,7 @@ const WALK_STATES_PER_FREE_STEP: usize = 24;
 
 /// With this many waves on the move, the planes of a large maze are covering the same ground over and over.
 const MANY_WAVES: usize = 4;
-/// The planes and the landmarks together get one step for this many states. In the open that is about five steps of the
-/// landmarks for each one of the planes, and one and a half times the time of `textbook` if the landmarks never finish.
+/// The planes and the landmarks together get one step for this many states. That bounds the loss if the landmarks never finish.
 const STATES_PER_SHARED_STEP: f64 = 2.25;
 
 /// The method that has loaded the maze.

@@ -15,12 +15,11 @@
 use super::bidirectional::{Bidirectional, Form, Plan};
 use super::blocks::Blocks;
 use super::corridors::Labyrinth;
-use super::lanes::Lanes;
 use super::pocket::Pocket;
 use super::rays::{Pause, Rays};
 use super::textbook::Textbook;
 use super::turns::{Ending, START};
-use crate::engine::{Attempt, Batch, Engine, Search};
+use crate::engine::{Attempt, Engine, Search};
 use crate::grid::layout::Packed;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, InstructionSet, Limits, Method, Refusal, SearchLog, Variant};
@@ -41,31 +40,32 @@ const FREE_LEVELS_ON_SMALL_BOARDS: usize = 12;
 /// `textbook` never searches from the finish. That side gets one step for so many cells that the start's side has found,
 /// which is enough for equal shares on `queen-50`.
 const CELLS_PER_FINISH_BLOCK_STEP: f64 = 8.0;
-/// With the rays, this gives the finish's side about a third of the start's steps in a labyrinth.
+/// The same for the rays, whose steps are cheaper.
 const CELLS_PER_FINISH_RAY_STEP: f64 = 1.25;
 /// It also gets one free step of the rays for so many cells of the board, to leave or exhaust a small room.
 const CELLS_PER_FREE_RAY_STEP: usize = 256;
 
-/// When the rays take over, they list the finish's frontier only if it has at most one cell for so many of the board, and a few
-/// for each cell that the start's side has found.
+/// When the rays take over, they list the finish's frontier only if it has at most one cell for so many of the board, and so
+/// many more for each cell that the start's side has found.
 const CELLS_PER_LISTED_FINISH_CELL: usize = 128;
+const LISTED_FINISH_CELLS_PER_STATE: usize = 4;
 
 /// The rays first look at the frontier's density after this many steps, and one more for so many cells of the board.
 /// That takes about as long as the two changes of form that a return to the blocks may waste.
 const FIRST_RAY_STEPS: usize = 256;
 const CELLS_PER_FIRST_RAY_STEP: usize = 48;
 /// Those steps stop doubling at one for so many cells of the board, which bounds the memory of the rays' lists.
-const CELLS_PER_MOST_RAY_STEP: usize = 4;
+const CELLS_PER_MOST_RAY_STEP: usize = 8;
 /// The blocks take a frontier with this many cells in each block at half the rays' cost.
 const DENSE_CELLS_PER_BLOCK: usize = 12;
 
 /// The contour may take this many steps for each row and column, which is enough for the wall of `queen-split`.
 const CONTOUR_STEPS_PER_LINE: usize = 3;
-/// It runs once the blocks have taken a step for so many of those. It has then cost at most a third of the search.
+/// It runs once the blocks have taken one step for so many of those, so that it adds little to a search that it does not end.
 const CONTOUR_STEPS_PER_BLOCK_STEP: usize = 3;
 
 /// The corridors take time for the whole board, however near the ends are. So the rays first find one cell from the start for so
-/// many of the board, which takes `textbook` half as long as the corridors and those rays together.
+/// many of the board. Without that, a board whose search ends early would take several times as long as with `textbook`.
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 32;
 /// Ends that lie within two thirds of the board's sides are often joined by a short search, so the corridors wait longer. That
 /// keeps real labyrinth maps, whose scenarios have all lengths, as fast as with the rays alone.
@@ -80,7 +80,6 @@ struct Untried {
 pub struct Auto<const V: usize> {
     instruction_set: InstructionSet,
     limits: Limits,
-    lanes: Lanes,
     pocket: Pocket,
     textbook: Textbook<Packed>,
     search: Bidirectional<V>,
@@ -92,7 +91,6 @@ impl<const V: usize> Auto<V> {
         Self {
             instruction_set: variant.instruction_set,
             limits: variant.limits,
-            lanes: Lanes::new(variant),
             pocket: Pocket::new(variant),
             textbook: Textbook::new(variant),
             search: Bidirectional::new(variant.instruction_set),
@@ -197,10 +195,6 @@ impl<const V: usize> Engine for Auto<V> {
         Ok(self)
     }
 
-    fn batch(&mut self) -> Option<&mut dyn Batch> {
-        Some(&mut self.lanes)
-    }
-
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         match self.plan(rows, cols) {
             Some(plan @ Plan { ray_stride: Some(stride), .. }) => {
@@ -231,7 +225,9 @@ impl<const V: usize> Search for Auto<V> {
             if let Some(ending) = self.run_blocks(grid, &mut untried, log) {
                 return self.search.end(ending, grid, path);
             }
-            self.search.change_to_rays(4 * self.search.turns.states + area / CELLS_PER_LISTED_FINISH_CELL);
+            let most_finish_cells = area / CELLS_PER_LISTED_FINISH_CELL
+                + LISTED_FINISH_CELLS_PER_STATE * self.search.turns.states;
+            self.search.change_to_rays(most_finish_cells);
             if let Attempt::Done(moves) =
                 self.run_rays(grid, ray_steps, &mut untried, log, path.as_deref_mut())
             {

@@ -16,7 +16,7 @@ use fearless_simd_macros::simd;
 
 use super::pocket::{Pocket, SIDE, parse};
 use super::turns::{FINISH, START};
-use crate::engine::Batch;
+use crate::engine::{Batch, Solved};
 use crate::grid::bits::{low_bits, ones};
 use crate::grid::vectors::Lanes as Row;
 use crate::{Grid, InstructionSet, Refusal, Variant};
@@ -30,8 +30,7 @@ const MOST_LANES: usize = 16;
 pub struct Lanes {
     instruction_set: InstructionSet,
     groups: [Group; SIDE / ROWS_PER_GROUP],
-    /// One for each board of this batch. Those of the boards that are still in a lane mean nothing.
-    answers: Vec<Option<u32>>,
+    solved: Vec<Solved>,
 }
 
 struct Group {
@@ -49,7 +48,6 @@ struct Group {
 
 #[derive(Clone, Copy, Default)]
 struct Occupant {
-    /// The board's place in the batch.
     number: usize,
     first_round: u32,
 }
@@ -68,15 +66,15 @@ impl Lanes {
         Self {
             instruction_set: variant.instruction_set,
             groups: std::array::from_fn(group),
-            answers: Vec::new(),
+            solved: Vec::new(),
         }
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
+    fn add<S: Simd>(&mut self, simd: S, grid: &Grid<'_>, number: usize) -> Result<(), Refusal> {
         let group = &mut self.groups[(grid.rows() - 1) / ROWS_PER_GROUP];
         while group.busy == low_bits(S::u32s::LEN) {
-            group.play(simd, &mut self.answers);
+            group.play(simd, &mut self.solved);
         }
         let lane = group.busy.trailing_ones() as usize % MOST_LANES;
         for row in &mut group.open[group.rows - ROWS_PER_GROUP..][..ROWS_PER_GROUP] {
@@ -85,28 +83,27 @@ impl Lanes {
         let ends = parse(simd, grid, |row, open| group.open[row].0[lane] = open)?;
         group.reached[ends[START].row % SIDE].0[lane] = 1 << ends[START].col;
         group.finish[ends[FINISH].row % SIDE].0[lane] = 1 << ends[FINISH].col;
-        group.boards[lane] = Occupant { number: self.answers.len(), first_round: group.rounds };
+        group.boards[lane] = Occupant { number, first_round: group.rounds };
         group.busy |= 1 << lane;
-        self.answers.push(None);
         Ok(())
     }
 }
 
 impl Batch for Lanes {
-    fn push(&mut self, grid: &Grid<'_>) -> Result<bool, Refusal> {
+    fn push(&mut self, grid: &Grid<'_>, number: usize) -> Result<bool, Refusal> {
         if !Pocket::fits(grid.rows(), grid.cols()) {
             return Ok(false);
         }
-        dispatch!(self.instruction_set, simd => self.add(simd, grid)).map(|()| true)
+        dispatch!(self.instruction_set, simd => self.add(simd, grid, number)).map(|()| true)
     }
 
-    fn finish(&mut self) -> std::vec::Drain<'_, Option<u32>> {
+    fn finish(&mut self) -> std::vec::Drain<'_, Solved> {
         for group in &mut self.groups {
             while group.busy != 0 {
-                dispatch!(self.instruction_set, simd => group.play(simd, &mut self.answers));
+                dispatch!(self.instruction_set, simd => group.play(simd, &mut self.solved));
             }
         }
-        self.answers.drain(..)
+        self.solved.drain(..)
     }
 }
 
@@ -114,7 +111,7 @@ impl Group {
     /// Makes one move in every lane, and frees the lanes whose search ends with it.
     #[simd]
     #[inline(never)]
-    fn play<S: Simd>(&mut self, simd: S, answers: &mut [Option<u32>]) {
+    fn play<S: Simd>(&mut self, simd: S, solved: &mut Vec<Solved>) {
         let rows = self.rows.min(SIDE);
         let zero = S::u32s::splat(simd, 0);
         let mut next = [zero; SIDE];
@@ -143,7 +140,7 @@ impl Group {
         self.rounds = self.rounds.wrapping_add(1);
         for lane in ones(at_finish.simd_ne(0).to_bitmask()) {
             let board = self.boards[lane % MOST_LANES];
-            answers[board.number] = Some(self.rounds.wrapping_sub(board.first_round));
+            solved.push(Solved { number: board.number, moves: self.rounds.wrapping_sub(board.first_round) });
         }
         self.busy = goes_on.to_bitmask();
     }

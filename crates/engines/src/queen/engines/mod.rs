@@ -28,6 +28,7 @@ mod turns;
 use auto::Auto;
 use bidirectional::Form;
 pub use field::Field;
+pub use lanes::Lanes;
 pub use rays::MAX_CELLS as MAX_RAY_CELLS;
 use specialist::Specialist;
 

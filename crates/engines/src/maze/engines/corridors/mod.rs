@@ -44,8 +44,8 @@ impl Labyrinth {
     pub fn footprint(rows: usize, cols: usize) -> usize {
         // The list may have doubled, and has taken in one more strip of cells before it is found too long.
         let marks = 2 * (most_marks(rows * cols) + 64 + 2) * (size_of::<Cell>() + 1);
-        let graph =
-            Corridors::footprint(rows, cols, false) + Router::footprint(Corridors::most_nodes(rows * cols));
+        let graph = Corridors::footprint(rows, cols, false)
+            + Router::footprint(Corridors::most_nodes(rows * cols), rows * cols);
         DeadEnds::footprint(rows, cols) + marks + graph
     }
 

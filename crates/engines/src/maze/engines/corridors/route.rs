@@ -60,11 +60,13 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn footprint(nodes: usize) -> usize {
-        // Each list may have doubled. Only a graph within the limit on legs gets its times.
+    pub fn footprint(nodes: usize, area: usize) -> usize {
+        // Each list may have doubled.
         let lists = size_of::<u32>()
             + 2 * (4 * size_of::<(u32, u32)>() + 4 * size_of::<Leg>() + size_of::<(usize, u8, Leg)>());
-        nodes * (lists + size_of::<Times<LONG>>())
+        // Only a graph within the limit on legs gets its times, and each stop but the start has two legs.
+        let stops = nodes.min(most_legs(area) / FEWEST_ROUNDS / 2 + 1);
+        nodes * lists + stops * size_of::<Times<LONG>>()
     }
 
     pub fn bytes(&self) -> usize {
@@ -90,7 +92,7 @@ impl Router {
         }
 
         let stops = self.list_legs(graph, codes);
-        let most_rounds = FEWEST_LEGS.max(area / CELLS_PER_LEG) / self.legs.len().max(1);
+        let most_rounds = most_legs(area) / self.legs.len().max(1);
         if most_rounds < FEWEST_ROUNDS {
             return Attempt::Unfinished;
         }
@@ -207,6 +209,10 @@ impl Router {
         });
         (exit, ports)
     }
+}
+
+fn most_legs(area: usize) -> usize {
+    FEWEST_LEGS.max(area / CELLS_PER_LEG)
 }
 
 /// Relaxes all legs in order until no time improves. Gives the rounds, or `None` if `most_rounds` were not enough.

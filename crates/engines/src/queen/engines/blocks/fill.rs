@@ -58,9 +58,12 @@ impl<S: Simd, const V: usize> Constants<S, V> {
     pub fn new(simd: S, is_downward: bool) -> Self {
         let mut first_lane = [0; 8];
         first_lane[lane_of(if is_downward { 0 } else { 7 })] = u64::MAX;
+        if S::u64s::LEN == 8 {
+            // If the compiler sees this mask, it replaces each AND of a 512-bit vector by a slower move of single lanes.
+            first_lane = std::hint::black_box(first_lane);
+        }
         Self {
-            // If the compiler sees this mask, it replaces each AND by a slower sequence that moves single lanes.
-            first_lane: u64x8::load_array(simd, std::hint::black_box(first_lane)),
+            first_lane: u64x8::load_array(simd, first_lane),
             falling: Shear::new(simd, const { shifts(true) }),
             rising: Shear::new(simd, const { shifts(false) }),
         }

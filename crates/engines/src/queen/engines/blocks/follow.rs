@@ -39,7 +39,8 @@ pub fn downward<S: Simd, const V: usize>(
     let from = [before.frontier.load(simd), here.frontier.load(simd)];
 
     // Each result is stored before the next is worked out, since AVX2 has too few registers for all of them.
-    let right = fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open), first_lane);
+    let right =
+        fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open), first_lane);
     halfway.diagonals[0] = Block::of(right);
     let left = fill::<S, V, DOWN>(rising.apply(from), entering.leftward.0, rising.apply(open), first_lane);
     halfway.diagonals[1] = Block::of(left);
@@ -63,8 +64,18 @@ pub fn upward<S: Simd, const V: usize>(
     let from = here.frontier.load(simd);
 
     // The downward rays may turn back along their diagonals, since they find only what they have passed.
-    let right = fill::<S, V, UP>(halfway.diagonals[1].load(simd), entering.rightward.0, rising.apply(open), first_lane);
-    let left = fill::<S, V, UP>(halfway.diagonals[0].load(simd), entering.leftward.0, falling.apply(open), first_lane);
+    let right = fill::<S, V, UP>(
+        halfway.diagonals[1].load(simd),
+        entering.rightward.0,
+        rising.apply(open),
+        first_lane,
+    );
+    let left = fill::<S, V, UP>(
+        halfway.diagonals[0].load(simd),
+        entering.leftward.0,
+        falling.apply(open),
+        first_lane,
+    );
     let straight = fill::<S, V, UP>(from, entering.straight.0, open[1], first_lane);
     let leaving =
         Entering { straight: first_row(straight), rightward: first_row(right), leftward: first_row(left) };

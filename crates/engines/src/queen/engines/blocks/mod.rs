@@ -173,9 +173,11 @@ impl<const V: usize> Blocks<V> {
         *width += usize::from(states[block].queued == 0);
         *states[block].unvisited.row_mut(cell.row) &= !bit;
         *states[block].frontier.row_mut(cell.row) |= bit;
-        for block in block..=block + usize::from(bit & Self::BORROWED != 0) {
-            states[block].queued = u64::MAX;
-            active.insert(block, 1);
+        states[block].queued = u64::MAX;
+        active.insert(block, 1);
+        if bit & Self::BORROWED != 0 {
+            states[block + 1].queued = u64::MAX;
+            active.insert(block + 1, 1);
         }
     }
 

@@ -157,3 +157,26 @@ impl Automaton {
         (index as u32 + 1) * 256
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_way_leads_to_more_states_than_the_footprint_allows() {
+        let mut automaton = Automaton::default();
+        (0..4).for_each(|side| _ = automaton.leave_start(side));
+        let mut done = 0;
+        while let Some(&state) = automaton.states.get(done) {
+            let back = state.heading ^ 1;
+            for onward in (0..4).filter(|&side| side != back) {
+                let way = 1 << back | 1 << onward;
+                for open in (0..16).filter(|open| open & way == way) {
+                    automaton.number_of(state.after(open << 4 | way).0);
+                }
+            }
+            assert!(automaton.states.len() < MOST_STATES);
+            done += 1;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Conformance on labyrinths, with boards on both sides of each condition on which the corridors decline.
+
+use gridrush_engines::family::{BoardSpec, CaseRng, labyrinth};
+use gridrush_engines::{AUTO, Board, Cell, Limits, Method, Problem, SearchLog};
+
+use crate::boards::{mark_floor, stamp, tree};
+use crate::contenders::{Contenders, PROBLEMS};
+
+/// `auto` on every instruction set, in every layout and with every step limit.
+fn autos(problem: Problem) -> Contenders {
+    let mut contenders = Contenders::of(problem);
+    contenders.all.retain(|(variant, _)| variant.engine == AUTO);
+    contenders
+}
+
+fn on_lattice(rows: usize, cols: usize, rng: &mut CaseRng) -> Board {
+    labyrinth(BoardSpec { rows, cols, walls: 0 }, b'#', rng)
+}
+
+/// Checks the board, and gives the log of the default variant.
+fn check(contenders: &mut Contenders, board: &Board) -> SearchLog {
+    let earlier = contenders.searches.len();
+    contenders.agree_on(board);
+    contenders.searches[earlier].1
+}
+
+/// Opens walls that have a cell of the lattice on either side.
+fn add_loops(board: &mut Board, loops: usize, rng: &mut CaseRng) {
+    let is_between = |cell: &Cell| (cell.row + cell.col) % 2 == 1;
+    let mut walls: Vec<Cell> =
+        board.grid().cells().filter(|it| it.1 == b'#').map(|it| it.0).filter(is_between).collect();
+    (0..loops).for_each(|_| board[walls.swap_remove(rng.below(walls.len()))] = b'.');
+}
+
+/// Expects the corridors to finish the first of these boards, and to decline the last.
+#[track_caller]
+fn assert_crosses_a_limit(problem: Problem, boards: impl Iterator<Item = Board>) {
+    let mut contenders = autos(problem);
+    let methods: Vec<Method> = boards.map(|board| check(&mut contenders, &board).finished_by()).collect();
+    assert!(
+        methods[0] == Method::Corridors && methods[methods.len() - 1] != Method::Corridors,
+        "{methods:?}"
+    );
+}
+
+#[test]
+fn engines_agree_on_trees_and_labyrinths_with_holes() {
+    for problem in PROBLEMS {
+        let mut contenders = autos(problem);
+        for case in 0..400 {
+            let rng = &mut CaseRng::new(15, case);
+            let longest = if case % 4 == 0 { 140 } else { 70 };
+            let rows = rng.within(9..=longest);
+            let cols = rng.within(33..=longest);
+            let branching = rng.pick(&[0, 0, 3, 50]);
+            let mut board = match case % 3 {
+                0 => on_lattice(rows, cols, rng),
+                _ => tree(rows, cols, branching, case % 6 == 1, rng),
+            };
+            for _ in 0..rng.pick(&[0, 0, 1, 5]) {
+                board[Cell::new(rng.below(rows), rng.below(cols))] = rng.pick(b"..#");
+            }
+            let marks: &[&[u8]] = match problem {
+                Problem::Queen => &[b"SF"],
+                _ => &[b"0", b"01", b"0111", b"01aA", b"01abcdefABCDEF", b"011aabbccddeeffAABBCDEF"],
+            };
+            mark_floor(&mut board, rng.pick(marks), rng);
+            contenders.agree_on(&board);
+        }
+        let logs = || contenders.searches.iter().filter(|it| it.0 == Limits::DEFAULT).map(|it| it.1);
+        let by_corridors = logs().filter(|log| log.finished_by() == Method::Corridors).count();
+        assert!(by_corridors > logs().count() / 10, "{by_corridors} of {}", logs().count());
+        let other = if problem == Problem::Queen { Method::Rays } else { Method::Walk };
+        assert!(logs().any(|log| log.has_switched(other, Method::Corridors)));
+        assert!(logs().any(|log| log.has_switched(Method::Corridors, other)));
+    }
+}
+
+/// The ends are in opposite corners.
+fn far_apart(rows: usize, cols: usize, [start, goal]: [u8; 2]) -> Board {
+    let mut board = on_lattice(rows, cols, &mut CaseRng::new(16, 0));
+    board[Cell::new(0, 0)] = start;
+    board[Cell::new((rows - 1) / 2 * 2, (cols - 1) / 2 * 2)] = goal;
+    board
+}
+
+#[test]
+fn the_corridors_decline_a_maze_with_many_loops() {
+    let with_loops = |loops| {
+        let mut board = far_apart(61, 61, *b"01");
+        add_loops(&mut board, loops, &mut CaseRng::new(17, 0));
+        board
+    };
+    assert_crosses_a_limit(Problem::Maze, (0..40).map(with_loops));
+}
+
+#[test]
+fn the_corridors_decline_a_maze_with_many_keys_or_doors() {
+    // Keys pass the limit on nodes and then that on marks. Doors pass the limit on the rounds of Bellman-Ford first.
+    for letters in [b"abcdef", b"aAbBcC"] {
+        let with_letters = |count| {
+            let mut board = far_apart(41, 41, *b"01");
+            mark_floor(&mut board, &letters.repeat(20)[..count], &mut CaseRng::new(18, 0));
+            board
+        };
+        assert_crosses_a_limit(Problem::Maze, (0..100).map(with_letters));
+    }
+}
+
+#[test]
+fn the_corridors_decline_a_tree_with_many_forks() {
+    for (problem, ends) in [(Problem::Queen, b"SF"), (Problem::Maze, b"01")] {
+        let with_branching = |branching| {
+            let mut board = tree(120, 120, branching, false, &mut CaseRng::new(19, 0));
+            let floor: Vec<Cell> = board.grid().cells().filter(|it| it.1 == b'.').map(|it| it.0).collect();
+            board[floor[0]] = ends[0];
+            board[floor[floor.len() - 1]] = ends[1];
+            board
+        };
+        assert_crosses_a_limit(problem, [0, 2, 5, 10, 20, 40, 70, 100].into_iter().map(with_branching));
+    }
+}
+
+#[test]
+fn the_corridors_decline_a_board_that_would_be_mostly_padding() {
+    for (problem, ends) in [(Problem::Queen, b"SF"), (Problem::Maze, b"01")] {
+        assert_crosses_a_limit(problem, (26..34).rev().map(|cols| far_apart(801, cols, *ends)));
+    }
+}
+
+#[test]
+fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
+    let with_loops = |loops| {
+        let mut board = far_apart(101, 101, *b"SF");
+        add_loops(&mut board, loops, &mut CaseRng::new(17, 0));
+        board
+    };
+    assert_crosses_a_limit(Problem::Queen, (0..6).map(with_loops));
+
+    let with_corner = |picture| {
+        let mut board = far_apart(101, 101, *b"SF");
+        stamp(&mut board, picture);
+        board
+    };
+    assert_crosses_a_limit(Problem::Queen, ["S.. ##. ...", "S#. #.. .#."].into_iter().map(with_corner));
+}
+
+/// Times take 16 bits in a small maze and 32 in a large one.
+#[test]
+fn the_corridors_count_keys_and_doors_in_mazes_of_every_size() {
+    let mut contenders = autos(Problem::Maze);
+    for side in [41, 63, 65, 89, 91, 93, 129, 301] {
+        let mut board = far_apart(side, side, *b"01");
+        mark_floor(&mut board, b"aaabbbcccABC", &mut CaseRng::new(22, side as u64));
+        check(&mut contenders, &board);
+    }
+    let traced = contenders.traces.iter().filter(|(_, log)| log.finished_by() == Method::Corridors);
+    assert!(traced.count() > contenders.traces.len() / 2);
+}
