@@ -65,6 +65,18 @@ fn every_variant_is_sampled_profiled_and_reported() {
 }
 
 #[test]
+fn block_layouts_are_measured_on_queen_boards_only() {
+    let bench = with_boards();
+    bench.write("mazes.txt", "1 2\n01\n");
+    bench
+        .measure("boards.txt mazes.txt --layout 16x64,8x64 --threads 1 --rounds 1")
+        .success()
+        .stderr(contains("skipping auto/8x64 on mazes.txt"));
+    assert_eq!(bench.entries("sample", "auto/16x64").len(), 2);
+    assert_eq!(bench.entries("sample", "auto/8x64").len(), 1);
+}
+
+#[test]
 fn fresh_buffers_allocate_for_every_case() {
     let bench = with_boards();
     bench.write("many.txt", BOARDS.repeat(500));

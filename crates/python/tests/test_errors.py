@@ -40,6 +40,16 @@ def test_a_wrong_batch_is_refused(boards, error, message):
         gridrush.solve(boards)
 
 
+def test_a_refused_batch_leaves_nothing_for_the_next():
+    boards = gridrush.generate("queen-30", 100, shape=(20, 20))
+    expected = gridrush.solve(boards, threads=1)
+    broken = boards[::-1].copy()
+    broken[7, 3, 5] = ord("?")
+    with pytest.raises(gridrush.InputError, match="case 7"):
+        gridrush.solve(broken, threads=1)
+    assert np.array_equal(gridrush.solve(boards, threads=1), expected)
+
+
 GRID = gridrush.Map([[False, True, False]])
 
 

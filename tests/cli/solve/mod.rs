@@ -1,6 +1,7 @@
 //! `solve` and `merge`, through the command line.
 
 mod archives;
+mod batched;
 mod checksums;
 mod endings;
 mod faults;

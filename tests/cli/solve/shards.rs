@@ -210,7 +210,7 @@ fn parts_of_two_engines_are_joined_only_if_the_engine_cannot_show() {
         if shows {
             bench.refuses(
                 &format!("merge {parts}"),
-                "1.part: a foreign part: it has another engine than the others",
+                "1.part: a foreign part: it has another engine or layout than the others",
             );
         } else {
             assert_eq!(
@@ -219,6 +219,16 @@ fn parts_of_two_engines_are_joined_only_if_the_engine_cannot_show() {
             );
         }
     }
+}
+
+#[test]
+fn paths_from_two_block_layouts_are_not_joined() {
+    let bench = Workbench::with("data", CLEAN.repeat(5));
+    let parts = solve_shards(&bench, 3, "--paths");
+    bench.output("solve data --shard 1/3 -o 1.part --paths --layout 16x64");
+    bench.output(&format!("merge {parts}"));
+    bench.output("solve data --shard 1/3 -o 1.part --paths --layout 8x64");
+    bench.refuses(&format!("merge {parts}"), "1.part: a foreign part: it has another engine or layout");
 }
 
 #[test]

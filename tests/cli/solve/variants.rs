@@ -26,6 +26,8 @@ fn every_variant_gives_the_same_output() {
     let layouts =
         ["planes", "tiled", "bytes", "nested"].map(|layout| format!("--engine textbook --layout {layout}"));
     let others = [
+        "--layout 8x64",
+        "--layout 32x64",
         "--threads 1",
         "--threads 2",
         "--threads 9",
@@ -58,6 +60,7 @@ fn choices_that_make_no_sense_are_refused() {
     bench.write("wide", format!("1 40\nS{}F\n", ".".repeat(38)));
     for (arguments, message) in [
         ("data --layout tiled", "belongs to the `textbook` engine"),
+        ("data --layout 8x64 --engine textbook", "belongs to the `auto`"),
         ("data --engine blocks --problem maze", "does not solve maze cases"),
         ("data --engine blocks", "case 3: the `blocks` engine takes only queen boards"),
         ("data --engine walk", "case 1: the `walk` engine takes only mazes"),
