@@ -52,6 +52,8 @@ mod durable;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
 mod memory;
 #[cfg(feature = "cli")]
 mod solve;

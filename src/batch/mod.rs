@@ -24,7 +24,7 @@ mod worker;
 use std::io;
 use std::num::NonZeroUsize;
 
-pub use answer::{Answer, Answers, Details, Timing};
+pub use answer::{Answer, Answers, Details, Record, Timing};
 pub use options::{Options, Position, check_threads};
 pub use sink::{Formatter, Sink};
 pub use summary::{Summary, Workers};

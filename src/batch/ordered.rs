@@ -56,6 +56,7 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         let events = result.events.drain(..).map(|(position, event)| (position, Some(event)));
         for (position, event) in events.chain([(result.records.len(), None)]) {
             let first = self.numbering.add_cases(result.source, (position - answered) as u64);
+            self.sink.records(first.case, &result.records[answered..position]);
             if let Some(&cut) = cuts.next() {
                 self.sink.text(&result.text[written..cut]).map_err(Error::Output)?;
                 written = cut;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::answer::{Answer, Answers};
+use super::answer::{Answer, Answers, Record};
 use super::options::Position;
 use crate::input::{Count, InputError, Place, Remark};
 
@@ -23,6 +23,9 @@ pub trait Sink: Send {
     fn text(&mut self, _text: &[u8]) -> io::Result<()> {
         Ok(())
     }
+
+    /// Every sink is shown the records of consecutive cases, whether it takes them as answers or as text.
+    fn records(&mut self, _first_case: u64, _records: &[Record]) {}
 
     /// A fault that the run goes on after. If it `replaces` an answer, this is that case.
     fn fault(&mut self, _error: &InputError, _replaces: Option<Place>) -> io::Result<()> {

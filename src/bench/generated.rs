@@ -42,7 +42,8 @@ pub fn write(request: &Request, threads: usize, folder: &Path) -> Result<Vec<(Pa
         let write = || {
             let mut file = BufWriter::new(File::create(&path)?);
             dataset::write(
-                (generator, 0..fewest.max(cases.round() as u64)),
+                generator,
+                0..fewest.max(cases.round() as u64),
                 true,
                 Packing::Plain,
                 &mut file,

@@ -2,30 +2,38 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use gridrush_engines::Descriptor;
 use indicatif::ProgressBar;
 
 use super::output::Output;
-use super::values::{family, size};
-use super::{Outcome, progress};
+use super::values::{family, one_of, size};
+use super::{Outcome, progress, tell};
 use crate::Generator;
 use crate::dataset::{self, Cases, Packing};
 use crate::files::Input;
+use crate::input::printable_name;
+use crate::judge::{self, JUDGES, Judge};
 use crate::solve::shard::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
   gridrush generate maze-small --cases 1000 -o mazes.txt
   gridrush generate queen-30 --size 10GB --seed 7 -o boards.txt.zst
+  gridrush generate --tests maze -o tests
   gridrush generate maze-random --no-count -o 1.in
   gridrush generate queen-10 --rows 12 --cols 20 --density 35% | gridrush show -";
 
-/// Write a seeded dataset, with the same bytes on any machine
+/// Write a seeded dataset or a set of contest tests, with the same bytes on any machine
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The kind of board; `gridrush list` describes them
-    #[arg(hide_possible_values = true, value_parser = family())]
-    family: &'static str,
+    #[arg(hide_possible_values = true, required_unless_present = "tests", value_parser = family())]
+    family: Option<&'static str>,
+    /// Write a set of .in and .out files for this problem's judge into the folder OUT
+    #[arg(long, value_name = "PROBLEM", requires = "output", value_parser = one_of(&JUDGES, |judge| Descriptor::of(judge.problem).name),
+        conflicts_with_all = ["family", "cases", "size", "rows", "cols", "density", "no_count", "shard"])]
+    tests: Option<&'static Judge>,
     /// How many cases to write
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     cases: u64,
@@ -56,7 +64,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut generator = Generator::new(args.family, args.seed)?;
+    if let (Some(judge), Some(folder)) = (args.tests, &args.output) {
+        let tests = judge.write_test_set(args.seed, folder)?;
+        tell(format_args!(
+            "wrote {tests} tests; {} says what each is for",
+            printable_name(&folder.join(judge::LIST))
+        ));
+        return Ok(Outcome::Done);
+    }
+    let mut generator = Generator::new(args.family.expect("clap requires a family or --tests"), args.seed)?;
     if let Some((rows, cols)) = args.rows.zip(args.cols) {
         generator = generator.with_sides(rows, cols)?;
     }
@@ -65,12 +81,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let count = args.size.map_or(Ok(args.cases), |bytes| dataset::cases_to_fill(&generator, bytes))?;
     let wanted = args.shard.map_or(0..count, |shard| shard.range(count));
-    save((&generator, wanted), !args.no_count, args.output.as_deref(), &[])
+    save(&generator, wanted, !args.no_count, args.output.as_deref(), &[])
 }
 
 /// Writes a dataset with a progress bar, packed as the name of `path` asks.
 pub fn save(
-    (cases, wanted): (&dyn Cases, Range<u64>),
+    cases: &dyn Cases,
+    wanted: Range<u64>,
     has_count_line: bool,
     path: Option<&Path>,
     inputs: &[Input],
@@ -83,7 +100,7 @@ pub fn save(
         ProgressBar::hidden()
     };
     let packing = path.map_or(Packing::Plain, Packing::of);
-    dataset::write((cases, wanted), has_count_line, packing, &mut output, &mut |bytes| bar.inc(bytes))
+    dataset::write(cases, wanted, has_count_line, packing, &mut output, &mut |bytes| bar.inc(bytes))
         .context("cannot write the dataset")?;
     output.commit()?;
     Ok(Outcome::Done)

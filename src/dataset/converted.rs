@@ -7,13 +7,15 @@ use gridrush_engines::{Board, Ends, Problem};
 
 use super::Cases;
 use crate::Error;
-use crate::input::{End, InputError, MapCache, MapFile, MapQueries, Query, ScenarioFile, printable_name};
+use crate::input::{
+    Bytes, End, InputError, MapCache, MapFile, MapQueries, Query, ScenarioFile, printable_name,
+};
 
 /// The scenarios of one file that make a board.
 #[derive(Default)]
 pub struct Converted {
     maps: MapCache,
-    queries: Vec<(Arc<MapFile>, Query)>,
+    queries: Vec<Usable>,
     /// Scenarios left out for an end on a blocked cell.
     pub blocked: usize,
     /// Scenarios left out for starting at their goal.
@@ -22,11 +24,24 @@ pub struct Converted {
     pub warning: Option<&'static str>,
 }
 
+#[derive(Clone)]
+struct Usable {
+    /// The number that `solve` gives it among its file's scenarios.
+    number: u64,
+    map: Arc<MapFile>,
+    query: Query,
+}
+
 impl Converted {
     /// Reads a `.scen` file, with the maps that it names or with `chosen_map` for them all.
-    pub fn read(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
+    pub fn read(
+        bytes: Bytes,
+        path: &Path,
+        chosen_map: Option<&Path>,
+        problem: Problem,
+    ) -> Result<Self, Error> {
         let error_of = |fault| Error::Input(InputError::in_file(printable_name(path), fault).into());
-        let mut file = ScenarioFile::open(path, chosen_map, problem)?;
+        let mut file = ScenarioFile::of_bytes(bytes, path, chosen_map, problem)?;
         let mut converted = Self::default();
         loop {
             let unit = file.next_unit(&mut converted.maps)?;
@@ -48,12 +63,24 @@ impl Converted {
         match map.terrain.judge(query.start, query.goal) {
             Ends::Blocked => self.blocked += 1,
             Ends::Equal => self.equal += 1,
-            Ends::Apart => self.queries.push((map.clone(), query)),
+            Ends::Apart => {
+                self.queries.push(Usable { number: self.scenarios() + 1, map: map.clone(), query })
+            }
         }
     }
 
     pub fn count(&self) -> u64 {
         self.queries.len() as u64
+    }
+
+    /// The number of scenarios, usable or not, before any [thinning](Self::thin_to).
+    pub fn scenarios(&self) -> u64 {
+        self.count() + (self.blocked + self.equal) as u64
+    }
+
+    /// The number of a case among all of the file's scenarios, from 1.
+    pub fn number(&self, case: u64) -> u64 {
+        self.queries[case as usize].number
     }
 
     pub fn map_paths(&self) -> impl Iterator<Item = &Path> {
@@ -72,11 +99,11 @@ impl Converted {
 
 impl Cases for Converted {
     fn sides(&self, case: u64) -> (usize, usize) {
-        self.queries[case as usize].0.terrain.size()
+        self.queries[case as usize].map.terrain.size()
     }
 
     fn board(&self, case: u64) -> Board {
-        let (map, query) = &self.queries[case as usize];
+        let Usable { map, query, .. } = &self.queries[case as usize];
         map.terrain.picture(query.start, query.goal)
     }
 }

@@ -86,15 +86,24 @@ impl JudgesText {
 
 /// Writes a valid case's header and rows in the judge's spelling.
 pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -> io::Result<()> {
+    const PIECE: usize = 64 << 10;
     static SPELLINGS: LazyLock<[[u8; 256]; PROBLEMS.len()]> =
         LazyLock::new(|| PROBLEMS.map(Descriptor::judges_spellings));
-    let (spellings, mut line) = (&SPELLINGS[problem as usize], Vec::with_capacity(grid.cols() + 1));
-    writeln!(out, "{} {}", grid.rows(), grid.cols())?;
-    (0..grid.rows()).try_for_each(|row| {
-        line.clear();
-        line.extend(grid.row(row).iter().map(|&cell| spellings[usize::from(cell)]).chain([b'\n']));
-        out.write_all(&line)
-    })
+    let spellings = &SPELLINGS[problem as usize];
+    let mut text = Vec::with_capacity(PIECE.min(grid.area() + grid.rows() + 24));
+    for (side, end) in [(grid.rows(), b' '), (grid.cols(), b'\n')] {
+        text.extend_from_slice(itoa::Buffer::new().format(side).as_bytes());
+        text.push(end);
+    }
+    for row in 0..grid.rows() {
+        text.extend(grid.row(row).iter().map(|&cell| spellings[usize::from(cell)]));
+        text.push(b'\n');
+        if text.len() >= PIECE {
+            out.write_all(&text)?;
+            text.clear();
+        }
+    }
+    out.write_all(&text)
 }
 
 /// A file for a program to read, which is removed even if we are interrupted.

@@ -1,15 +1,21 @@
-//! Makes datasets: from a family and a seed, or from a Moving AI map and its scenarios.
+//! Makes datasets: from a family and a seed, from a Moving AI map and its scenarios, from bare grids, or from other datasets.
 
+mod bare_grids;
 mod converted;
+mod extract;
 mod generated;
 mod judges_text;
 mod packing;
+mod selection;
 mod suite;
 mod writer;
 
+pub use bare_grids::{BareGrids, Legend};
 pub use converted::Converted;
+pub use extract::{Extract, Intake};
 pub use generated::cases_to_fill;
 pub use judges_text::{JudgesText, TemporaryFile, write_for_judge};
 pub use packing::{Packer, Packing};
+pub use selection::Selection;
 pub use suite::{SUITE, Standard};
 pub use writer::{Cases, estimate_bytes, write};

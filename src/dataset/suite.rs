@@ -34,7 +34,7 @@ mod tests {
     fn manifest_row(standard: &Standard) -> anyhow::Result<String> {
         let (mut data, mut answers) = (Vec::new(), Vec::new());
         let generator = crate::Generator::new(standard.family, standard.seed)?;
-        write((&generator, 0..standard.cases), true, Packing::Plain, &mut data, &mut |_| {})?;
+        write(&generator, 0..standard.cases, true, Packing::Plain, &mut data, &mut |_| {})?;
         let (bytes, data_hash) = (data.len(), xxh3_64(&data));
         let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
         batch::run(vec![Source::reader("suite", io::Cursor::new(data))], &Options::default(), &mut printer)?;

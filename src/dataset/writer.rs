@@ -27,7 +27,8 @@ pub trait Cases: Sync {
 
 /// Writes these cases, under their count if that is wanted. `progress` hears of each further amount of text made.
 pub fn write(
-    (cases, wanted): (&dyn Cases, Range<u64>),
+    cases: &dyn Cases,
+    wanted: Range<u64>,
     has_count_line: bool,
     packing: Packing,
     out: &mut dyn Write,

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use crate::Error;
 use crate::input::{
-    Seekable, SharedText, Source, Span, Wrapping, is_scenario_file, length_of, named_maps, unmappable,
+    Bytes, Seekable, SharedText, Source, Span, Wrapping, is_scenario_file, length_of, named_maps, unmappable,
 };
 
 /// A file that exists, or standard input.
@@ -83,6 +83,12 @@ impl Input {
 /// A file, or standard input for `-`.
 pub fn source_of(argument: &Path) -> Source {
     if argument == Path::new("-") { Source::handle("<stdin>", stdin_file) } else { Source::file(argument) }
+}
+
+/// The raw bytes of a file, or of standard input for `-`.
+pub fn bytes_of(argument: &Path) -> Result<Bytes, Error> {
+    let file = if argument == Path::new("-") { stdin_file() } else { File::open(argument) };
+    Ok(Box::new(file.map_err(|source| Error::Open { file: source_of(argument).name, source })?))
 }
 
 /// Maps a regular file, if it holds cases as plain text.

@@ -11,8 +11,8 @@ use super::input::Input;
 use crate::Error;
 use crate::input::printable_name;
 
-/// The extensions of a judge's answer files, in the order in which they are looked for.
-pub const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "answers"];
+/// The extensions of a judge's answer files.
+const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "answers"];
 /// Those of the maps that scenarios name, and of what `solve --resume` keeps.
 const OTHER_EXTENSIONS: [&str; 3] = ["map", "partial", "progress"];
 
@@ -39,6 +39,37 @@ pub fn list(arguments: &[PathBuf], mut note: impl FnMut(String)) -> Result<Vec<I
 }
 
 fn datasets_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = files_under(folder, note)?;
+    paths.retain(|path| {
+        if has_extension(&without_packing(path), &ANSWER_EXTENSIONS) {
+            return false;
+        } else if is_readme(path) {
+            note(format!("left out {}; name it to have it read", printable_name(path)));
+        }
+        !is_readme(path)
+    });
+    if paths.is_empty() {
+        let source = io::Error::new(io::ErrorKind::NotFound, "this folder holds no dataset");
+        return Err(Error::Open { file: printable_name(folder), source });
+    }
+    Ok(paths)
+}
+
+pub fn is_readme(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+}
+
+/// The path without its `.gz` or `.zst`.
+pub fn without_packing(path: &Path) -> PathBuf {
+    if has_extension(path, &["gz", "zst"]) { path.with_extension("") } else { path.into() }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// The regular files under a folder in natural order, without hidden files, maps, and the files of `solve --resume`.
+pub fn files_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<PathBuf>, Error> {
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     let mut paths = Vec::new();
     for entry in WalkDir::new(folder)
@@ -62,27 +93,13 @@ fn datasets_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<Pa
             })?,
         };
         let path = entry.path();
-        let is = |part: Option<&OsStr>, name: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(name));
-        let unpacked = if ["gz", "zst"].iter().any(|it| is(path.extension(), it)) {
-            Path::new(path.file_stem().unwrap_or_default())
-        } else {
-            path
-        };
-        if entry.file_type().is_dir()
-            || ANSWER_EXTENSIONS.iter().chain(&OTHER_EXTENSIONS).any(|it| is(unpacked.extension(), it))
-        {
+        if entry.file_type().is_dir() || has_extension(&without_packing(path), &OTHER_EXTENSIONS) {
             continue;
         } else if !entry.file_type().is_file() {
             note(format!("left out {}, which is no regular file", printable_name(path)));
-        } else if is(path.file_stem(), "readme") {
-            note(format!("left out {}; name it to have it read", printable_name(path)));
         } else {
             paths.push(entry.into_path());
         }
-    }
-    if paths.is_empty() {
-        let source = io::Error::new(io::ErrorKind::NotFound, "this folder holds no dataset");
-        return Err(Error::Open { file: printable_name(folder), source });
     }
     paths.sort_by_cached_key(|path| natural_key(path.as_os_str().as_encoded_bytes()));
     Ok(paths)

@@ -86,6 +86,14 @@ pub fn read_cases<T>(
     Ok(Read::Whole { cases: count.cases, begins_with_count: ended.file.leading_cases == 0 })
 }
 
+/// The problem of a source's first case.
+pub fn first_problem(source: Source, problem: Option<Problem>) -> Result<Option<Problem>, Error> {
+    Ok(match read_cases(source, problem, &Unobserved, |case| ControlFlow::Break(case.problem))? {
+        Read::Stopped(problem) => Some(problem),
+        Read::Whole { .. } => None,
+    })
+}
+
 struct Visitor<'a, V> {
     visit: V,
     observer: &'a dyn Observer,

@@ -1,53 +1,112 @@
-//! A file of answers, held against the cases.
+//! Compares a file of answers with the cases.
 
-use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use gridrush_harness::command::{Word, Words};
+use anyhow::{Result, anyhow};
 
 use super::{Case, Checker, Finding};
+use crate::files::{self, Observer};
+use crate::input::{Line, Pieces, Remark};
 
-/// A judge's output file.
+/// A message quotes no more of a word than this.
+const LONGEST_WORD: usize = 40;
+
+/// A judge's output file: numbers, separated by any white space. It may be spelt and compressed as a dataset may.
 pub struct AnswerFile {
     name: String,
-    words: Words<File>,
+    pieces: Pieces,
+    /// The line of the next piece, from 1.
+    line: u64,
+    /// The first answer, until it is taken.
+    first: Option<Word>,
+}
+
+struct Word {
+    /// Anything unprintable is escaped.
+    text: String,
+    line: u64,
+}
+
+impl Word {
+    fn is_number(&self) -> bool {
+        self.text.parse::<i128>().is_ok()
+    }
 }
 
 impl AnswerFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        let name = crate::input::Source::file(path).name;
-        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, words: Words::new(file) })
+    pub fn open(path: &Path, observer: &dyn Observer) -> Result<Self> {
+        let name = files::source_of(path).name;
+        let pieces = Pieces::new(files::bytes_of(path)?).map_err(|cause| anyhow!("{name}:1: {cause}"))?;
+        let mut file = Self { name, pieces, line: 1, first: None };
+        file.first = file.next_word()?;
+        if let Some(title) = file.first.take_if(|word| !word.is_number()) {
+            file.first = Some(file.skip_title(&title)?);
+            observer.remark(&Remark::Warning(format!("{}:{}: skipped the title", file.name, title.line)));
+        }
+        Ok(file)
     }
 
-    /// The next answer, and words that say what and where it is.
-    fn next_answer(&mut self) -> Result<Option<(Word, String)>> {
-        let name = &self.name;
-        let Some(word) = self.words.next_word().with_context(|| format!("cannot read {name}"))? else {
-            return Ok(None);
-        };
-        let Word { text, line, .. } = &word;
-        ensure!(
-            text.parse::<i128>().is_ok(),
-            "{name}:{line}: expected a number of moves or -1, found `{text}`"
-        );
-        let claim = format!("{name}:{line} says {text}");
-        Ok(Some((word, claim)))
+    /// Skips the lines that do not begin with a number, and gives the first answer.
+    fn skip_title(&mut self, title: &Word) -> Result<Word> {
+        let mut last_line = title.line;
+        while let Some(word) = self.next_word()? {
+            if word.line > last_line && word.is_number() {
+                return Ok(word);
+            }
+            last_line = word.line;
+        }
+        Err(self.no_number(title))
+    }
+
+    fn next_word(&mut self) -> Result<Option<Word>> {
+        let mut fence_line = None;
+        loop {
+            let line = self.line;
+            let piece = self.pieces.next_word().map_err(|cause| anyhow!("{}:{line}: {cause}", self.name))?;
+            let Some(last) = piece.last() else { return Ok(None) };
+            self.line += u64::from(b"\r\n".contains(last));
+            let unpadded = Line::at(piece.trim_ascii_end(), 0);
+            if unpadded.is_fence() {
+                fence_line = Some(line);
+            } else if !unpadded.content.is_empty() && fence_line != Some(line) {
+                let start = &unpadded.content[..unpadded.content.len().min(LONGEST_WORD)];
+                return Ok(Some(Word {
+                    text: String::from_utf8_lossy(start).escape_debug().to_string(),
+                    line,
+                }));
+            }
+        }
+    }
+
+    fn next_answer(&mut self) -> Result<Option<Word>> {
+        match self.first.take().map_or_else(|| self.next_word(), |word| Ok(Some(word)))? {
+            Some(word) if !word.is_number() => Err(self.no_number(&word)),
+            answer => Ok(answer),
+        }
+    }
+
+    fn no_number(&self, word: &Word) -> anyhow::Error {
+        anyhow!("{}:{}: expected a number of moves or -1, found `{}`", self.name, word.line, word.text)
+    }
+
+    fn claim(&self, word: &Word) -> String {
+        format!("{}:{} says {}", self.name, word.line, word.text)
     }
 }
 
 impl Checker for AnswerFile {
     fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
         let claim = match self.next_answer()? {
-            Some((word, _)) if case.is_answered_by(&word.text) => return Ok(None),
-            Some((_, claim)) => claim,
+            Some(word) if case.is_answered_by(&word.text) => return Ok(None),
+            Some(word) => self.claim(&word),
             None => format!("{} has ended", self.name),
         };
         Ok(Some(Finding::in_case(case, format_args!("the answer is {}, but {claim}", case.answer()))))
     }
 
     fn finish(&mut self) -> Result<Option<Finding>> {
-        Ok(self.next_answer()?.map(|(_, claim)| Finding::in_general(format!("{claim} after the last case"))))
+        Ok(self
+            .next_answer()?
+            .map(|word| Finding::in_general(format!("{} after the last case", self.claim(&word)))))
     }
 }

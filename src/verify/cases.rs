@@ -37,7 +37,8 @@ impl Case {
 
 /// Proves the cases' answers a bundle at a time, and shows each case to `check` until there is a finding.
 pub fn examine(
-    (source, problem): (Source, Option<Problem>),
+    source: Source,
+    problem: Option<Problem>,
     observer: &dyn Observer,
     mut check: impl FnMut(&Case) -> Result<Option<Finding>>,
 ) -> Result<Option<Finding>> {

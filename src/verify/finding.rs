@@ -13,11 +13,13 @@ pub struct Finding {
     pub suspect: Option<(Program, Case)>,
     /// Whether that program has answered the first of several cases, and then ended.
     pub stops_after_one: bool,
+    /// An excerpt of what the program wrote to standard error, if it has crashed.
+    pub errors: Vec<String>,
 }
 
 impl Finding {
     pub fn in_general(message: String) -> Self {
-        Self { message, suspect: None, stops_after_one: false }
+        Self { message, suspect: None, stops_after_one: false, errors: Vec::new() }
     }
 
     pub fn in_case(case: &Case, what: impl fmt::Display) -> Self {
@@ -28,6 +30,10 @@ impl Finding {
     pub fn against(program: &Program, case: &Case, mistake: &Mistake) -> Self {
         Self {
             suspect: Some((Program { bill: None, ..program.clone() }, case.clone())),
+            errors: match mistake {
+                Mistake::Failed { errors, .. } => errors.clone(),
+                _ => Vec::new(),
+            },
             ..Self::in_case(case, mistake.on(case))
         }
     }
@@ -49,6 +55,7 @@ pub enum Mistake {
     Failed {
         ending: Ending,
         complaint: String,
+        errors: Vec<String>,
     },
 }
 

@@ -4,36 +4,43 @@
 //! is used to judge anyone else. Like `cmp`, a run stops at its first finding.
 
 mod answer_file;
+mod bill;
 mod cases;
 mod counterexample;
 mod cross_check;
 mod finding;
+mod package;
 mod program;
 mod shrink;
 mod whole_run;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use answer_file::AnswerFile;
 use anyhow::Result;
+pub use bill::{Bill, Cost};
 pub use cases::Case;
 pub use counterexample::{Counterexample, counterexample};
 pub use finding::Finding;
 use gridrush_engines::{Ends, Problem};
-pub use program::{Bill, CannotRun, Cost, Program};
+pub use package::{Test, tests_under};
+pub use program::{CannotRun, Program};
 use whole_run::WholeRun;
 
-use crate::dataset::JudgesText;
+use crate::dataset::{JudgesText, TemporaryFile};
 use crate::files::{self, Observer};
 use crate::input::Source;
+use crate::judge;
 
 /// What is to be verified, and against what.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
     pub dataset: &'a Path,
     pub problem: Option<Problem>,
-    pub answers: Option<&'a Path>,
+    pub answers: &'a [PathBuf],
+    /// Whether the dataset must have exactly the format of its judge.
+    pub strict: bool,
     pub against: Option<&'a Program>,
     pub per_case: bool,
     /// The most time for the search for the one case that makes a whole run crash.
@@ -57,32 +64,48 @@ trait Checker {
 
 pub fn run(plan: &Plan<'_>, observer: &dyn Observer) -> Result<Verdict> {
     let mut checkers: Vec<Box<dyn Checker>> = Vec::new();
-    if let Some(answers) = plan.answers {
-        checkers.push(Box::new(AnswerFile::open(answers)?));
+    for answers in plan.answers {
+        checkers.push(Box::new(AnswerFile::open(answers, observer)?));
     }
-    let mut text = None;
+    // A pipe can be read only once, so whoever reads it first keeps a copy.
+    let is_pipe = plan.dataset == Path::new("-") || !plan.dataset.is_file();
+    let mut dataset = plan.dataset;
+    let mut source = files::source_of(dataset);
+    let checked_copy;
+    if plan.strict {
+        let text = judge::checked_text(dataset, plan.problem)?;
+        if is_pipe {
+            checked_copy = TemporaryFile::new(|file| file.write_all(&text))?;
+            dataset = checked_copy.path();
+        }
+        source = Source::bytes(&source.name, text);
+    }
+    let text;
     match plan.against.cloned() {
         Some(program) if plan.per_case => checkers.push(Box::new(program)),
         Some(program) => {
-            let text = text.insert(JudgesText::of(plan.dataset, plan.problem)?);
-            checkers.push(Box::new(WholeRun::of(program, text, plan.time_limit)?));
+            text = JudgesText::of(dataset, plan.problem)?;
+            checkers.push(Box::new(WholeRun::of(program, &text, plan.time_limit)?));
+            if is_pipe {
+                source = files::source_of(&text.path);
+            }
         }
         None => {}
     }
-    // A pipe has been used up by now.
-    let is_pipe = plan.dataset == Path::new("-") || !plan.dataset.is_file();
-    let dataset = text.as_ref().filter(|_| is_pipe).map_or(plan.dataset, |text| &text.path);
-    examine((files::source_of(dataset), plan.problem), checkers, observer)
+    examine(source, plan.problem, checkers, observer)
 }
 
 fn examine(
-    source: (Source, Option<Problem>),
+    source: Source,
+    problem: Option<Problem>,
     mut checkers: Vec<Box<dyn Checker>>,
     observer: &dyn Observer,
 ) -> Result<Verdict> {
-    let (mut cases, mut paths) = (0, 0);
-    let mut found = cases::examine(source, observer, |case| {
-        (cases, paths) = (cases + 1, paths + u64::from(case.moves.is_some() && case.ends == Ends::Apart));
+    let mut cases = 0;
+    let mut paths = 0;
+    let mut found = cases::examine(source, problem, observer, |case| {
+        cases += 1;
+        paths += u64::from(case.moves.is_some() && case.ends == Ends::Apart);
         checkers.iter_mut().find_map(|checker| checker.check(case).transpose()).transpose()
     })?;
     while let (None, Some(mut checker)) = (&found, checkers.pop()) {

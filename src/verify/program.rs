@@ -1,16 +1,15 @@
 //! Someone's own solution, run on one case at a time.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use gridrush_engines::{Board, Descriptor, Ends, Problem, Tile};
 use gridrush_harness::command::{self, Ending, Finished, Limits, Script, Words};
-use gridrush_harness::measure::launch::Meter;
 
 use super::finding::Mistake;
-use super::{Case, Checker, Finding};
+use super::{Bill, Case, Checker, Finding};
 use crate::dataset::{TemporaryFile, write_for_judge};
 
 #[derive(Clone, Debug)]
@@ -25,41 +24,6 @@ pub struct Program {
 #[derive(Debug, thiserror::Error)]
 #[error("cannot run the program")]
 pub struct CannotRun;
-
-/// Adds up what a program's runs cost.
-#[derive(Debug)]
-pub struct Bill {
-    meter: Meter,
-    cost: Mutex<Option<Cost>>,
-}
-
-/// The time of some runs together, and the most memory that any of them has held.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
-    pub time: Duration,
-    pub peak_bytes: Option<u64>,
-}
-
-impl Bill {
-    pub fn new(meter: Meter) -> Self {
-        Self { meter, cost: Mutex::default() }
-    }
-
-    /// The cost since this was last asked, if any run has come to its end.
-    pub fn settle(&self) -> Option<Cost> {
-        self.cost.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-
-    fn add_last_run(&self) {
-        let Some(usage) = self.meter.take_usage() else { return };
-        let mut cost = self.cost.lock().unwrap_or_else(PoisonError::into_inner);
-        let Cost { time, peak_bytes } = cost.unwrap_or_default();
-        *cost = Some(Cost {
-            time: time + Duration::from_nanos(usage.wall_ns),
-            peak_bytes: peak_bytes.max(usage.peak_bytes),
-        });
-    }
-}
 
 impl Program {
     pub fn gets_count_line(&self, problem: Problem) -> bool {
@@ -94,14 +58,16 @@ impl Program {
             && self.mistake_on(case)?.is_some())
     }
 
-    pub(super) fn run(&self, dataset: &Path, cases: u64) -> Result<Finished> {
+    /// Runs it on a file of so many `cases`. If that is one case of a dataset, this is its `number`.
+    pub(super) fn run(&self, dataset: &Path, cases: u64, number: Option<u64>) -> Result<Finished> {
         let limits = Limits::for_output(cases.saturating_mul(2), self.timeout);
-        let process = match &self.bill {
-            Some(bill) => bill.meter.process(&self.script, dataset),
+        let process = match self.bill.as_ref().and_then(|bill| bill.meter.as_ref()) {
+            Some(meter) => meter.process(&self.script, dataset),
             None => self.script.on(dataset),
         };
+        let began = Instant::now();
         let finished = process.and_then(|process| command::run(process, limits)).context(CannotRun)?;
-        self.bill.as_ref().inspect(|bill| bill.add_last_run());
+        self.bill.as_ref().inspect(|bill| bill.add_run(began.elapsed(), number));
         // With these two statuses the shell says that there was no program to blame.
         if matches!(finished.ending, Ending::Exited(126 | 127)) {
             return Err(anyhow!("{}", finished.last_words()).context(CannotRun));
@@ -112,9 +78,9 @@ impl Program {
     /// What the program does wrong when it is given this case alone.
     pub(super) fn mistake_on(&self, case: &Case) -> Result<Option<Mistake>> {
         let input = TemporaryFile::new(|file| file.write_all(&self.input(case.problem, &case.board)))?;
-        let finished = self.run(input.path(), 1)?;
+        let finished = self.run(input.path(), 1, Some(case.number))?;
         if let Some(complaint) = finished.complaint() {
-            return Ok(Some(Mistake::Failed { ending: finished.ending, complaint }));
+            return Ok(Some(Mistake::Failed { ending: finished.ending, complaint, errors: finished.errors }));
         }
         let mut words = Words::new(finished.output);
         Ok(match words.next_word()? {

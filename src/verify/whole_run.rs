@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrush_engines::Ends;
-use gridrush_harness::command::{Ending, Words};
+use gridrush_harness::command::{Ending, Finished, Words};
 
 use super::finding::Mistake;
 use super::{Case, Checker, Finding, Program};
@@ -21,6 +21,7 @@ pub struct WholeRun {
     ending: Ending,
     /// What went wrong with the run, if anything did.
     complaint: Option<String>,
+    errors: Vec<String>,
     time_limit: Duration,
     retrying_since: Option<Instant>,
 }
@@ -28,10 +29,11 @@ pub struct WholeRun {
 impl WholeRun {
     pub fn of(program: Program, dataset: &JudgesText, time_limit: Duration) -> Result<Self> {
         let program = Program { has_count_line: Some(dataset.has_count_line), ..program };
-        let finished = program.run(&dataset.path, dataset.cases)?;
-        let (ending, complaint) = (finished.ending, finished.complaint());
-        let words = Words::new(finished.output);
-        Ok(Self { program, words, answered: 0, ending, complaint, time_limit, retrying_since: None })
+        let finished = program.run(&dataset.path, dataset.cases, None)?;
+        let complaint = finished.complaint();
+        let Finished { ending, output, errors } = finished;
+        let words = Words::new(output);
+        Ok(Self { program, words, answered: 0, ending, complaint, errors, time_limit, retrying_since: None })
     }
 
     /// Tries a case that the failed run left unanswered.
@@ -46,10 +48,10 @@ impl WholeRun {
 
     fn failure(&self) -> Option<Finding> {
         let complaint = self.complaint.as_ref()?;
-        Some(Finding::in_general(format!(
-            "the program {complaint} (right answers until then: {})",
-            self.answered
-        )))
+        let message = format!("the program {complaint} (right answers until then: {})", self.answered);
+        let mut finding = Finding::in_general(message);
+        finding.errors = self.errors.clone();
+        Some(finding)
     }
 }
 

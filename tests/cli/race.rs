@@ -42,7 +42,7 @@ fn a_failing_command_gets_its_status_and_the_end_of_its_errors() {
         let ran = Workbench::new().run(&format!("race {commands} --time 1h"));
         assert_eq!(ran.status, 1);
         assert!(
-            ran.err.contains("exited with status 7: 30\n  | 21\n") && ran.err.ends_with("| 30\n"),
+            ran.err.contains("exited with status 7: 30\n  | 1\n") && ran.err.ends_with("| 30\n"),
             "{}",
             ran.err
         );

@@ -67,9 +67,7 @@ mod against {
     /// A workbench with `./solution`, built from `tests/programs`, and with `cases` made by this recipe.
     fn contest(problem: &str, recipe: &str) -> Workbench {
         let bench = Workbench::new();
-        let source = format!("{}/tests/programs/{problem}.rs", env!("CARGO_MANIFEST_DIR"));
-        let mut rustc = assert_cmd::Command::new("rustc");
-        rustc.args(["--edition=2024", &source, "-o"]).arg(bench.path("solution")).assert().success();
+        bench.build_solution(problem);
         bench.output(&format!("generate {recipe} -o cases"));
         bench
     }

@@ -99,6 +99,17 @@ impl Workbench {
         names
     }
 
+    /// Builds `./solution` from the problem's program in `tests/programs`.
+    pub fn build_solution(&self, problem: &str) {
+        let source = format!("{}/tests/programs/{problem}.rs", env!("CARGO_MANIFEST_DIR"));
+        let mut rustc = Command::new("rustc");
+        rustc
+            .args(["--edition=2024", "-Copt-level=1", &source, "-o"])
+            .arg(self.path("solution"))
+            .assert()
+            .success();
+    }
+
     /// The names of all families, from `list`.
     pub fn families(&self) -> Vec<String> {
         let list = self.output("list");

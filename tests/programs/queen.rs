@@ -12,6 +12,7 @@ fn main() {
         let board: Vec<&[u8]> = words.by_ref().skip(1).take(rows).map(str::as_bytes).collect();
         match solve(&board, &mistake) {
             Some(moves) if mistake == "answers-in-16-bits" => println!("{}", moves as u16),
+            Some(100_000..) if mistake == "infinity-is-100000" => println!("-1"),
             Some(moves) => println!("{moves}"),
             None if mistake == "crashes-without-a-way" => std::process::abort(),
             None => println!("-1"),
@@ -32,9 +33,14 @@ fn solve(board: &[&[u8]], mistake: &str) -> Option<u32> {
         }
         for (down, right) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)] {
             let (mut row, mut col) = (from_row, from_col);
-            loop {
-                (row, col) = (row.wrapping_add_signed(down), col.wrapping_add_signed(right));
-                if at(row, col) == b'X' {
+            for length in 1.. {
+                let beside = [at(row.wrapping_add_signed(down), col), at(row, col.wrapping_add_signed(right))];
+                row = row.wrapping_add_signed(down);
+                col = col.wrapping_add_signed(right);
+                if at(row, col) == b'X'
+                    || (beside == [b'X'; 2] && mistake == "no-slipping-between-walls")
+                    || (length > board.len() && mistake == "rays-as-long-as-the-rows")
+                {
                     break;
                 }
                 match distance[row][col] {

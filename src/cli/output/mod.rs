@@ -59,6 +59,13 @@ impl Output {
         Ok(Self::of(replacement.writer()?, Some(replacement)))
     }
 
+    /// A nameless temporary file. It lies beside the output if that is a file, since that disk must have room for as much.
+    pub fn scratch_file(&self) -> anyhow::Result<File> {
+        let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, Replacement::folder);
+        tempfile::tempfile_in(&folder)
+            .with_context(|| format!("cannot make a temporary file in {}", folder.display()))
+    }
+
     /// Puts the new file in the old one's place.
     pub fn commit(self) -> anyhow::Result<()> {
         self.writer.finish().context("cannot write the output")?;

@@ -53,6 +53,10 @@ impl Replacement {
         Ok(Self { temporary, target, may_rename, _on_interrupt })
     }
 
+    pub fn folder(&self) -> PathBuf {
+        self.target.with_file_name(".")
+    }
+
     pub fn writer(&self) -> io::Result<File> {
         self.temporary.as_file().try_clone()
     }

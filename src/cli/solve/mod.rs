@@ -20,6 +20,7 @@ use crate::Error;
 use crate::batch::{self, Answer, Options, Sink, Summary};
 use crate::files::Input;
 use crate::input::{Io, Span};
+use crate::solve::distribution::Distribution;
 use crate::solve::format::{Field, Format, Printer, Settings};
 use crate::solve::resume::ProgressFile;
 use crate::solve::shard::{self, Shard};
@@ -28,6 +29,7 @@ use crate::solve::shard::{self, Shard};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrush solve boards.txt -o answers.txt --stats
+  gridrush solve boards.txt --summary > /dev/null
   gridrush solve mazes.txt.zst --format jsonl --paths
   gridrush solve tests/ --keep-going --format csv --with file,error -o answers.csv.gz
   gridrush solve Berlin_0_1024.map.scen --problem maze
@@ -68,6 +70,9 @@ pub struct Args {
     /// Print cases, bytes, rates and peak memory to standard error
     #[arg(long)]
     stats: bool,
+    /// Print how the answers are distributed, and the numbers of the five longest cases, to standard error
+    #[arg(long)]
+    summary: bool,
     #[command(flatten)]
     variant: VariantArgs,
 }
@@ -95,7 +100,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             progress::bytes(inputs.length().map(|length| length / shard.map_or(1, |it| it.count.into())))
         }
     };
-    let mut console = Console { bar, faults: 0 };
+    let mut console = Console { bar, faults: 0, distribution: args.summary.then(Distribution::default) };
     let began = Instant::now();
     let result = match (args.shard, out.filter(|_| args.resume)) {
         (Some(shard), _) => solve_shard(shard, &inputs, &settings, &options, out, &mut console),
@@ -104,7 +109,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     // The summary also counts the faults of an earlier run that this one has resumed.
     let faults = result.as_ref().map_or(console.faults, |summary| summary.faults);
+    let distribution = console.distribution.take();
     drop(console);
+    if let (Ok(summary), Some(distribution)) = (&result, distribution) {
+        if args.shard.is_some() {
+            tell("note: the summary is of this shard alone, and numbers its cases from 1");
+        }
+        tell(stats::summary(summary.cases, &distribution));
+    }
     if let Some(summary) = result.as_ref().ok().filter(|_| args.stats) {
         tell(stats::stats(summary, began.elapsed()));
     }
@@ -195,6 +207,9 @@ fn resume(
             String::new()
         };
         tell(format_args!("note: going on after case {}{faults}", start.count.cases));
+        if console.distribution.is_some() {
+            tell("note: the summary will leave out the cases before that");
+        }
     }
     let printer =
         Printer::new(progress.partial.try_clone()?, settings, inputs.datasets().iter().map(Input::name));

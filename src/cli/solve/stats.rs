@@ -1,4 +1,4 @@
-//! What `--stats` prints.
+//! What `--stats` and `--summary` print.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use gridrush_harness::measure::Resident;
 
 use crate::batch::{Summary, Workers};
 use crate::memory;
+use crate::solve::distribution::Distribution;
 
 pub fn stats(summary: &Summary, elapsed: Duration) -> String {
     let Summary { cases, bytes, workers: Workers { threads, busy, serial, memory_wait }, .. } = *summary;
@@ -29,4 +30,24 @@ pub fn stats(summary: &Summary, elapsed: Duration) -> String {
     let methods =
         summary.finished_by.iter().map(|(method, count)| format!("by {:<10}{count}", method.name()));
     lines.chain(methods).collect::<Vec<_>>().join("\n")
+}
+
+/// `cases` also counts the broken ones.
+pub fn summary(cases: u64, distribution: &Distribution) -> String {
+    let mut lines = vec![("cases", cases.to_string()), ("no path", distribution.without_path().to_string())];
+    let broken = cases - distribution.with_path() - distribution.without_path();
+    if broken > 0 {
+        lines.push(("broken", broken.to_string()));
+    }
+    for (name, percent) in [("least moves", 0), ("median", 50), ("p90", 90), ("p99", 99), ("most moves", 100)]
+    {
+        lines.push((name, distribution.percentile(percent).map_or("-".into(), |moves| moves.to_string())));
+    }
+    // This is the form that `convert --select` takes.
+    let longest: Vec<String> = distribution.longest().iter().map(|case| case.number.to_string()).collect();
+    lines.push((
+        "longest",
+        if longest.is_empty() { "-".into() } else { format!("cases {}", longest.join(",")) },
+    ));
+    lines.into_iter().map(|(name, value)| format!("{name:<13}{value}")).collect::<Vec<_>>().join("\n")
 }

@@ -5,8 +5,9 @@ use std::io;
 use indicatif::ProgressBar;
 
 use super::super::tell;
-use crate::batch::{Answer, Formatter, Position, Sink};
+use crate::batch::{Answer, Formatter, Position, Record, Sink};
 use crate::input::{InputError, Place, Remark};
+use crate::solve::distribution::Distribution;
 use crate::solve::resume::ProgressFile;
 
 /// What the user sees of a run.
@@ -14,6 +15,8 @@ pub struct Console {
     pub bar: ProgressBar,
     /// How many faults have been shown.
     pub faults: u64,
+    /// The answers so far, if `--summary` has asked for them.
+    pub distribution: Option<Distribution>,
 }
 
 /// A sink whose progress, remarks and faults are shown to the user.
@@ -42,6 +45,12 @@ impl<S: Sink> Sink for Watched<'_, S> {
 
     fn text(&mut self, text: &[u8]) -> io::Result<()> {
         self.sink.text(text)
+    }
+
+    fn records(&mut self, first_case: u64, records: &[Record]) {
+        if let Some(distribution) = &mut self.console.distribution {
+            distribution.add(first_case, records.iter().map(|record| record.moves));
+        }
     }
 
     fn fault(&mut self, error: &InputError, replaces: Option<Place>) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Verifies a folder of tests as a judge would, with a line for each.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use gridrush_harness::measure::launch::Meter;
@@ -11,25 +11,23 @@ use super::super::inputs::Warnings;
 use super::say;
 use crate::bench;
 use crate::cleanup::temporary;
-use crate::dataset::Packing;
-use crate::files::{ANSWER_EXTENSIONS, Input};
 use crate::input::printable_name;
-use crate::verify::{self, Bill, Cost, Finding, Plan, Program, Verdict};
+use crate::verify::{self, Bill, Cost, Finding, Plan, Program, Test, Verdict};
 
 /// Longer names push their own line to the right, and not all the others.
 const WIDEST_NAME: usize = 40;
 
-/// Holds each test to `plan`. Gives the first finding that has a case to shrink.
-pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Finding>)> {
+/// Holds each test to `plan`. Gives the first finding that has a case to shrink, or a program's standard error to show.
+pub fn verify(tests: &[Test], plan: Plan<'_>) -> Result<(Outcome, Option<Finding>)> {
     let (scratch, _guard) = temporary::folder()?;
     let meter = Meter {
         binary: bench::binary()?,
         launcher: bench::launcher(),
         usage_file: scratch.path().join("usage.json"),
     };
-    let bill = Arc::new(Bill::new(meter));
+    let bill = Arc::new(Bill::new(Some(meter)));
     let program = plan.against.map(|program| Program { bill: Some(bill.clone()), ..program.clone() });
-    let names: Vec<String> = tests.iter().map(|test| printable_name(&test.path)).collect();
+    let names: Vec<String> = tests.iter().map(|test| printable_name(&test.input)).collect();
     let width = names
         .iter()
         .map(|name| name.chars().count())
@@ -37,18 +35,19 @@ pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Findin
         .max()
         .unwrap_or(0);
 
-    let (mut failed, mut broken, mut first) = (0, 0, None);
+    let mut failed = 0;
+    let mut broken = 0;
+    let mut first = None;
     for (test, name) in tests.iter().zip(names) {
-        let answers = answer_file(&test.path);
-        let plan =
-            Plan { dataset: &test.path, answers: answers.as_deref(), against: program.as_ref(), ..plan };
+        let plan = Plan { dataset: &test.input, answers: &test.answers, against: program.as_ref(), ..plan };
         let (verdict, remark) = match verify::run(&plan, &Warnings) {
             Ok(Verdict::Agreed { .. }) => {
-                ("ok", if answers.is_none() { "no answer file" } else { "" }.to_owned())
+                ("ok", if test.answers.is_empty() { "no answer file" } else { "" }.to_owned())
             }
             Ok(Verdict::Found(finding)) => {
                 let remark = finding.to_string();
-                (failed, first) = (failed + 1, first.or(Some(finding).filter(|it| it.suspect.is_some())));
+                failed += 1;
+                first = first.or(Some(finding).filter(|it| it.suspect.is_some() || it.errors.len() > 1));
                 ("FAILED", remark)
             }
             Err(error) if error.is::<verify::CannotRun>() => return Err(error),
@@ -57,8 +56,11 @@ pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Findin
                 ("BROKEN", format!("{error:#}").lines().next().unwrap_or_default().to_owned())
             }
         };
-        let cost = if program.is_some() { spell(bill.settle()) } else { String::new() };
-        say(format!("{name:<width$}  {verdict:<6}{cost}  {remark}").trim_end())?;
+        let cost = bill.settle();
+        let columns = if program.is_some() { spell(cost) } else { String::new() };
+        let slowest =
+            cost.and_then(|cost| cost.slowest).map_or(String::new(), |slowest| format!("  {slowest}"));
+        say(format!("{name:<width$}  {verdict:<6}{columns}{slowest}  {remark}").trim_end())?;
     }
     say(format_args!("{} of {} tests are ok", tests.len() - failed - broken, tests.len()))?;
     let outcome = match (broken, failed) {
@@ -69,22 +71,14 @@ pub fn verify(tests: &[Input], plan: Plan<'_>) -> Result<(Outcome, Option<Findin
     Ok((outcome, first))
 }
 
-/// The answers of `1.in` are in `1.out`, and those of `1` or `a.txt` may be in `1.ans` or `a.txt.answers`.
-fn answer_file(test: &Path) -> Option<PathBuf> {
-    let test = if Packing::of(test) == Packing::Plain { test.to_owned() } else { test.with_extension("") };
-    let appended = |extension| {
-        let mut name = test.clone().into_os_string();
-        name.push(format!(".{extension}"));
-        PathBuf::from(name)
-    };
-    let extensions = ANSWER_EXTENSIONS.into_iter().flat_map(|it| [it.to_owned(), it.to_uppercase()]);
-    extensions.flat_map(|it| [test.with_extension(&it), appended(it)]).find(|path| path.is_file())
-}
-
+/// The columns of the table: the time by the clock, the peak memory, and the CPU time.
 fn spell(cost: Option<Cost>) -> String {
-    let time = cost.map_or("-".into(), |cost| format!("{:.3} s", cost.time.as_secs_f64()));
+    let seconds =
+        |time: Option<Duration>| time.map_or("-".into(), |time| format!("{:.3} s", time.as_secs_f64()));
     let memory = cost
         .and_then(|cost| cost.peak_bytes)
         .map_or("-".into(), |bytes| format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)));
-    format!("{time:>10}{memory:>12}")
+    let time = seconds(cost.map(|cost| cost.time));
+    let cpu_time = seconds(cost.and_then(|cost| cost.cpu_time));
+    format!("{time:>10}{memory:>12}{cpu_time:>10} CPU")
 }

@@ -14,6 +14,11 @@ const LONGEST_PRINTED_SIDE: usize = 100;
 
 /// Shrinks the case that a program failed on, prints it, and saves it to the `chosen` output or a new file.
 pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Result<()> {
+    // A single line has been quoted already.
+    if finding.errors.len() > 1 {
+        say("Its standard error:")?;
+        finding.errors.iter().try_for_each(|line| say(format_args!("    {line}")))?;
+    }
     let Some((program, case)) = &finding.suspect else { return Ok(()) };
     if let Some(mistake) = program.mistake_on_trivial_case(case.problem)? {
         let input = match (program.gets_count_line(case.problem), args.per_case) {

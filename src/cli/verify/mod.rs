@@ -3,6 +3,7 @@ mod follow_up;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
@@ -15,7 +16,7 @@ use super::output::Output;
 use super::{Outcome, progress, tell, values};
 use crate::files::Observer;
 use crate::input::Remark;
-use crate::verify::{self, Plan, Program, Verdict};
+use crate::verify::{self, Bill, Plan, Program, Test, Verdict};
 use follow_up::follow_up;
 
 const EXAMPLES: &str = "\
@@ -24,6 +25,7 @@ Examples:
   gridrush verify boards.txt --answers judge.out
   gridrush verify boards.txt --against './queen {}'
   gridrush verify tests/ --against 'python3 maze.py'
+  gridrush verify tests/ --strict
   gridrush generate maze-small --cases 2000 | gridrush verify - --against 'python3 maze.py' --per-case";
 
 /// Check every answer with independent solvers, and against an answer file or your own program
@@ -39,6 +41,9 @@ pub struct Args {
     /// Compare with this file of answers, one for each case
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
+    /// Accept only the judge's exact format and limits: LF line ends, no stray white space, sides of up to 1000 or 50
+    #[arg(long)]
+    strict: bool,
     /// Test this shell command. `{}` stands for the dataset's path; without it, the dataset is its input. `{{}}` gives `{}`
     #[arg(long, value_name = "COMMAND")]
     against: Option<Script>,
@@ -57,39 +62,47 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let inputs = Inputs::list(std::slice::from_ref(&args.file))?;
-    let read = [&inputs.all[..], &inputs::existing(&args.answers)].concat();
+    let tests = if args.file.is_dir() {
+        ensure!(
+            args.answers.is_none(),
+            "in a folder, each test's answers lie beside it; leave out --answers"
+        );
+        verify::tests_under(&args.file, |note| tell(format_args!("note: {note}")))?
+    } else {
+        vec![Test { input: args.file.clone(), answers: Vec::from_iter(args.answers.clone()) }]
+    };
+    let inputs = Inputs::list(&tests.iter().map(|test| test.input.clone()).collect::<Vec<_>>())?;
+    let read = [&inputs.all[..], &inputs::existing(tests.iter().flat_map(|test| &test.answers))].concat();
     let chosen = args.save.as_deref().map(|path| Output::open(Some(path), &read)).transpose()?;
+    let bill = Arc::new(Bill::new(None));
     let program = args.against.clone().map(|script| Program {
         script,
         timeout: args.timeout,
         has_count_line: None,
-        bill: None,
+        bill: Some(bill.clone()),
     });
     let plan = Plan {
         dataset: &args.file,
         problem: args.problem,
-        answers: args.answers.as_deref(),
+        answers: args.answers.as_slice(),
+        strict: args.strict,
         against: program.as_ref(),
         per_case: args.per_case,
         time_limit: args.shrink_for,
     };
     if args.file.is_dir() {
-        ensure!(
-            plan.answers.is_none(),
-            "in a folder, each test's answers lie beside it; leave out --answers"
-        );
-        let (outcome, first) = folder::verify(inputs.datasets(), plan)?;
+        let (outcome, first) = folder::verify(&tests, plan)?;
         return first.map_or(Ok(()), |finding| follow_up(&finding, &args, chosen)).map(|()| outcome);
     }
     let verdict = verify::run(&plan, &progress::bytes(inputs.length()))?;
     match verdict {
         Verdict::Agreed { cases, paths } => {
-            let answers = if plan.answers.is_some() { ", the answer file" } else { "" };
+            let answers = if args.answers.is_some() { ", the answer file" } else { "" };
             let program = if plan.against.is_some() { ", the program" } else { "" };
             say(format_args!(
                 "ok: the engines{answers}{program} and the path finder agree (cases: {cases}, paths replayed: {paths})"
             ))?;
+            bill.settle().and_then(|cost| cost.slowest).inspect(|slowest| tell(slowest));
             Ok(Outcome::Done)
         }
         Verdict::Found(finding) => {

@@ -15,12 +15,13 @@ pub struct Unwrapped {
     /// The outermost compression, if there is any.
     archive: Option<Wrapping>,
     bgzf_end: BgzfEnd,
+    pub is_utf16: bool,
 }
 
 impl Unwrapped {
     /// Takes off the wrappings that the first bytes show. A zstd window must fit the `memory` budget.
     pub fn open(bytes: Bytes, memory: Option<usize>) -> Result<Self, Cause> {
-        let mut stream = Self { text: bytes, archive: None, bgzf_end: BgzfEnd::default() };
+        let mut stream = Self { text: bytes, archive: None, bgzf_end: BgzfEnd::default(), is_utf16: false };
         // Twice, since an archive may hold UTF-16.
         for _ in 0..2 {
             let mut head = Vec::new();
@@ -33,7 +34,10 @@ impl Unwrapped {
             };
             stream.text = match wrapping {
                 None => return Ok(Self { text: bytes, ..stream }),
-                Some(Wrapping::Utf16) => from_utf16(bytes)?,
+                Some(Wrapping::Utf16) => {
+                    stream.is_utf16 = true;
+                    from_utf16(bytes)?
+                }
                 Some(archive) => {
                     stream.archive.get_or_insert(archive);
                     let history = History::with_bgzf_end(stream.bgzf_end.clone());
@@ -48,7 +52,7 @@ impl Unwrapped {
     pub fn rest_of(archive: Wrapping, bytes: Bytes, history: History, memory: Option<usize>) -> Self {
         let bgzf_end = history.bgzf_end.clone();
         let members = Members::new(BufReader::with_capacity(BUFFER, bytes), history, memory);
-        Self { text: Box::new(members), archive: Some(archive), bgzf_end }
+        Self { text: Box::new(members), archive: Some(archive), bgzf_end, is_utf16: false }
     }
 
     /// What an error of [`Read::read`] means.

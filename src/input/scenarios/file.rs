@@ -11,6 +11,7 @@ use super::lines::Lines;
 use super::map::{MapCache, MapFile};
 use super::syntax::{self, Scenario};
 use crate::Error;
+use crate::input::bytes::Bytes;
 use crate::input::end::{End, UnitEnd};
 use crate::input::errors::{Cause, Fault, InputError, Resemblance, printable_name};
 
@@ -83,7 +84,26 @@ enum Unusable {
 impl ScenarioFile {
     /// Opens a file whose scenarios lie on the maps that they name, or all on a `chosen_map`.
     pub fn open(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
-        let mut lines = open_lines(path)?;
+        Self::of_lines(open_lines(path)?, path, chosen_map, problem)
+    }
+
+    /// Does as [`open`](Self::open), for a file that has been opened already.
+    pub fn of_bytes(
+        bytes: Bytes,
+        path: &Path,
+        chosen_map: Option<&Path>,
+        problem: Problem,
+    ) -> Result<Self, Error> {
+        let lines = Lines::new(bytes).map_err(|cause| located(path, 0, cause))?;
+        Self::of_lines(lines, path, chosen_map, problem)
+    }
+
+    fn of_lines(
+        mut lines: Lines,
+        path: &Path,
+        chosen_map: Option<&Path>,
+        problem: Problem,
+    ) -> Result<Self, Error> {
         if lines.stream().is_archive() && path.is_file() {
             // An archive's checksum comes last, so it is read through once before any scenario is answered.
             Self::text_length(path)?;

@@ -2,22 +2,16 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::Path;
 
-use gridrush_engines::MAX_CELLS;
-
-use crate::input::bytes::Unwrapped;
+use crate::input::bytes::{Bytes, Pieces, Unwrapped};
 use crate::input::errors::Cause;
 use crate::input::line::Line;
 
-/// This holds the longest row of a map, with padding.
-const LONGEST_LINE: usize = MAX_CELLS + (16 << 20);
-
 /// The lines that are not blank. Bytes that are no UTF-8 become U+FFFD, and offsets are those of the text after that.
 pub struct Lines {
-    text: BufReader<Unwrapped>,
-    raw: Vec<u8>,
+    text: Pieces,
     /// The current line without its padding. It is empty before the first line and after the last.
     pub current: String,
     /// The number of lines above the current one, and its offset. At the end, they are those of the end of the text.
@@ -29,10 +23,12 @@ pub struct Lines {
 
 impl Lines {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let text = Unwrapped::open(Box::new(File::open(path)?), None).map_err(io::Error::other)?;
+        Self::new(Box::new(File::open(path)?)).map_err(io::Error::other)
+    }
+
+    pub fn new(bytes: Bytes) -> Result<Self, Cause> {
         Ok(Self {
-            text: BufReader::new(text),
-            raw: Vec::new(),
+            text: Pieces::new(bytes)?,
             current: String::new(),
             number: 0,
             offset: 0,
@@ -42,7 +38,7 @@ impl Lines {
     }
 
     pub fn stream(&self) -> &Unwrapped {
-        self.text.get_ref()
+        self.text.stream()
     }
 
     /// Goes to the next line, and says whether there is one.
@@ -51,13 +47,12 @@ impl Lines {
         while self.current.is_empty() {
             self.number = self.lines_read;
             self.offset = self.bytes_read;
-            self.read_raw_line().map_err(|error| self.stream().cause_of(error))?;
-            if self.raw.is_empty() {
+            let raw = self.text.next_line()?;
+            if raw.is_empty() {
                 return Ok(false);
             }
             // The plain check is faster than the lossy conversion.
-            let line =
-                str::from_utf8(&self.raw).map_or_else(|_| String::from_utf8_lossy(&self.raw), Cow::from);
+            let line = str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::from);
             self.lines_read += 1;
             self.bytes_read += line.len() as u64;
             // Padding is taken off bytewise, and may have been the end of a character.
@@ -65,26 +60,5 @@ impl Lines {
                 .push_str(std::str::from_utf8(Line::at(line.as_bytes(), 0).content).unwrap_or("\u{fffd}"));
         }
         Ok(true)
-    }
-
-    /// Fills `raw` with a line and its LF, CRLF or CR.
-    fn read_raw_line(&mut self) -> io::Result<()> {
-        self.raw.clear();
-        while !matches!(self.raw.last(), Some(b'\n' | b'\r')) {
-            let buffered = self.text.fill_buf()?;
-            let length = memchr::memchr2(b'\n', b'\r', buffered).map_or(buffered.len(), |end| end + 1);
-            if length == 0 {
-                return Ok(());
-            } else if self.raw.len() > LONGEST_LINE {
-                return Err(io::Error::other(Cause::Endless { mebibytes: LONGEST_LINE >> 20 }));
-            }
-            self.raw.extend_from_slice(&buffered[..length]);
-            self.text.consume(length);
-        }
-        if self.raw.ends_with(b"\r") && self.text.fill_buf()?.starts_with(b"\n") {
-            self.raw.push(b'\n');
-            self.text.consume(1);
-        }
-        Ok(())
     }
 }

@@ -9,4 +9,4 @@ mod syntax;
 
 pub use file::{MapQueries, Query, ScenarioFile, Scenarios};
 pub use map::{MapCache, MapFile};
-pub use survey::{has_scenario_name, is_scenario_file, named_maps};
+pub use survey::{begins_with_scenario, has_scenario_name, is_scenario_file, named_maps};

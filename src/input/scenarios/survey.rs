@@ -34,6 +34,13 @@ pub fn is_scenario_file(path: &Path) -> bool {
     !has_header
 }
 
+/// Whether a file of any name that begins with these bytes holds scenarios, because its second line is one.
+pub fn begins_with_scenario(head: Vec<u8>) -> bool {
+    Lines::new(Box::new(std::io::Cursor::new(head))).is_ok_and(|mut lines| {
+        lines.advance() == Ok(true) && lines.advance() == Ok(true) && syntax::parse(&lines.current).is_ok()
+    })
+}
+
 /// The maps that a scenario file names, as far as they can be found, in the order in which they first come up.
 pub fn named_maps(path: &Path) -> Vec<PathBuf> {
     let mut maps = Vec::new();

@@ -174,7 +174,7 @@ fn unsplittable(wrapping: Wrapping) -> io::Error {
     let format = wrapping.name();
     let message = format!(
         "this {format} file cannot be split into shards, but a seekable zstd file with frames of up to 40 MiB can; \
-         save the dataset as a plain UTF-8 file first, or make it seekable: {format} -dc FILE | zeekstd -o SEEKABLE.zst"
+         save the dataset as a plain UTF-8 file first, or make it seekable: gridrush convert FILE -o SEEKABLE.zst"
     );
     io::Error::new(io::ErrorKind::Unsupported, message)
 }

@@ -15,7 +15,7 @@ use part::{Label, PartLines, PartWriter};
 use super::format::Settings;
 use super::identity::DatasetId;
 use crate::Error;
-use crate::batch::{self, Answer, Formatter, Options, Sink, Summary};
+use crate::batch::{self, Answer, Formatter, Options, Record, Sink, Summary};
 use crate::files::{self, Extent, Input};
 use crate::input::{Count, InputError, Place, Remark, Span};
 
@@ -154,6 +154,10 @@ impl<W: Write + Send, O: Sink> Sink for ShardSink<'_, W, O> {
         let file = self.pieces[source].0;
         self.is_in_first_piece = false;
         self.part.end_piece(file, self.inputs[file].name(), count)
+    }
+
+    fn records(&mut self, first_case: u64, records: &[Record]) {
+        self.observer.records(first_case, records);
     }
 
     fn remark(&mut self, remark: &Remark) {

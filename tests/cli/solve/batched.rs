@@ -12,7 +12,8 @@ fn methods(bench: &Workbench, arguments: &str) -> Vec<String> {
 #[test]
 fn stats_count_the_cases_that_each_method_finished() {
     let bench = Workbench::new();
-    let families = ["queen-small --cases 70", "maze-small --cases 5", "queen-10 --cases 2 --rows 90 --cols 90"];
+    let families =
+        ["queen-small --cases 70", "maze-small --cases 5", "queen-10 --cases 2 --rows 90 --cols 90"];
     bench.write("data", families.map(|family| bench.output(&format!("generate {family}"))).concat());
     assert_eq!(methods(&bench, ""), ["pocket 5", "lanes 70", "blocks 2"]);
     assert_eq!(methods(&bench, "--paths"), ["pocket 75", "blocks 2"]);
@@ -26,7 +27,8 @@ fn answers_and_errors_keep_their_places() {
     let shallow = bench.output("generate queen-small --cases 40 --no-count");
     let broken = "1 3\nS?F\n";
     // The last run of broken cases is long enough for a worker to pass on its result before the segment ends.
-    let pieces = [&deep, &shallow, broken, &deep, "1 2\n01\n", &shallow, &deep, &broken.repeat(5000), &shallow];
+    let pieces =
+        [&deep, &shallow, broken, &deep, "1 2\n01\n", &shallow, &deep, &broken.repeat(5000), &shallow];
     bench.write("data", pieces.concat());
     for options in ["", "--keep-going", "--keep-going --format csv --threads 3"] {
         let batched = bench.run(&format!("solve data {options}"));

@@ -164,10 +164,13 @@ fn what_cannot_be_split_is_refused_with_the_remedy() {
             .run("solve data --shard 0/2")
             .refused("save the dataset as a plain UTF-8 file");
     }
-    for (bytes, format) in [(zstd(CLEAN.as_bytes()), "zstd"), (gzip(CLEAN.as_bytes()), "gzip")] {
-        let ran = Workbench::with("data", bytes).run("solve data --shard 0/2");
+    for bytes in [zstd(CLEAN.as_bytes()), gzip(CLEAN.as_bytes())] {
+        let bench = Workbench::with("data", bytes);
+        let ran = bench.run("solve data --shard 0/2");
         assert!(ran.err.contains("but a seekable zstd file with frames of up to 40 MiB can"), "{}", ran.err);
-        ran.refused(&format!("make it seekable: {format} -dc FILE | zeekstd -o"));
+        ran.refused("make it seekable: gridrush convert FILE -o SEEKABLE.zst");
+        bench.output("convert data -o seekable.zst");
+        bench.output("solve seekable.zst --shard 0/2");
     }
     let bench = Workbench::with("data", CLEAN);
     bench.pipe("solve --shard 0/2", CLEAN.as_bytes()).refused("a pipe or device cannot be mapped or split");

@@ -39,9 +39,9 @@ const CELLS_PER_NODE: usize = 48;
 const FREE_LOOPS: usize = 3;
 const CELLS_PER_LOOP: usize = 1024;
 
-/// The walkers are stopped after one round for so many cells, or after this many if that is more. A depth-first labyrinth needs
-/// half of that. More rounds mean a few long corridors, in which most walkers stand idle.
-const FEWEST_ROUNDS: usize = 768;
+/// The walkers are stopped after this many rounds, and one more for so many cells. That is enough for depth-first labyrinths.
+/// More rounds mean a few long corridors, in which most walkers stand idle.
+const FREE_ROUNDS: usize = 768;
 const CELLS_PER_ROUND: usize = 10;
 
 /// A walker can only set out from a known node. So that all of them have work from the start, corridor cells are made nodes
@@ -181,5 +181,5 @@ fn stride_for(cols: usize) -> usize {
 }
 
 fn most_rounds(area: usize) -> usize {
-    FEWEST_ROUNDS.max(area / CELLS_PER_ROUND)
+    FREE_ROUNDS + area / CELLS_PER_ROUND
 }

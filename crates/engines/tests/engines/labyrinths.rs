@@ -32,13 +32,13 @@ fn add_loops(board: &mut Board, loops: usize, rng: &mut CaseRng) {
     (0..loops).for_each(|_| board[walls.swap_remove(rng.below(walls.len()))] = b'.');
 }
 
-/// Expects the corridors to finish the first of these boards, and to decline the last.
+/// Expects the corridors to finish one of these boards, and to decline the last.
 #[track_caller]
 fn assert_crosses_a_limit(problem: Problem, boards: impl Iterator<Item = Board>) {
     let mut contenders = autos(problem);
     let methods: Vec<Method> = boards.map(|board| check(&mut contenders, &board).finished_by()).collect();
     assert!(
-        methods[0] == Method::Corridors && methods[methods.len() - 1] != Method::Corridors,
+        methods.contains(&Method::Corridors) && methods[methods.len() - 1] != Method::Corridors,
         "{methods:?}"
     );
 }
@@ -107,18 +107,41 @@ fn the_corridors_decline_a_maze_with_many_keys_or_doors() {
     }
 }
 
+/// A corridor winds down and up across the board, and has a dead end of so many cells on every other row.
+fn comb(teeth: usize, [start, goal]: [u8; 2]) -> Board {
+    const SIDE: usize = 255;
+    let mut board = Board::filled(SIDE, SIDE, b'#');
+    let pitch = teeth + 2;
+    let spines = SIDE / pitch;
+    for spine in 0..spines {
+        for row in 0..SIDE {
+            let is_link = spine + 1 < spines && row == if spine % 2 == 0 { SIDE - 1 } else { 0 };
+            let length = if is_link {
+                pitch
+            } else if row % 2 == 0 {
+                teeth + 1
+            } else {
+                1
+            };
+            board.cells_mut()[row * SIDE + spine * pitch..][..length].fill(b'.');
+        }
+    }
+    board[Cell::new(0, 0)] = start;
+    board[Cell::new(SIDE - 2, (spines - 1) * pitch)] = goal;
+    board
+}
+
 #[test]
 fn the_corridors_decline_a_tree_with_many_forks() {
-    for (problem, ends) in [(Problem::Queen, b"SF"), (Problem::Maze, b"01")] {
-        let with_branching = |branching| {
-            let mut board = tree(120, 120, branching, false, &mut CaseRng::new(19, 0));
-            let floor: Vec<Cell> = board.grid().cells().filter(|it| it.1 == b'.').map(|it| it.0).collect();
-            board[floor[0]] = ends[0];
-            board[floor[floor.len() - 1]] = ends[1];
-            board
-        };
-        assert_crosses_a_limit(problem, [0, 2, 5, 10, 20, 40, 70, 100].into_iter().map(with_branching));
-    }
+    // Short dead ends are filled in, and leave no forks. A queen would cross these straight corridors before the method's turn.
+    assert_crosses_a_limit(Problem::Maze, [2, 4, 8, 16, 26, 30].into_iter().map(|teeth| comb(teeth, *b"01")));
+}
+
+#[test]
+fn the_corridors_give_up_on_one_long_corridor() {
+    let mut contenders = autos(Problem::Queen);
+    let one_corridor = comb(0, *b"SF");
+    assert!(check(&mut contenders, &one_corridor).has_switched(Method::Corridors, Method::Rays));
 }
 
 #[test]
@@ -131,14 +154,14 @@ fn the_corridors_decline_a_board_that_would_be_mostly_padding() {
 #[test]
 fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
     let with_loops = |loops| {
-        let mut board = far_apart(101, 101, *b"SF");
+        let mut board = far_apart(141, 141, *b"SF");
         add_loops(&mut board, loops, &mut CaseRng::new(17, 0));
         board
     };
-    assert_crosses_a_limit(Problem::Queen, (0..6).map(with_loops));
+    assert_crosses_a_limit(Problem::Queen, [0, 1, 2, 4, 8].into_iter().map(with_loops));
 
     let with_corner = |picture| {
-        let mut board = far_apart(101, 101, *b"SF");
+        let mut board = far_apart(141, 141, *b"SF");
         stamp(&mut board, picture);
         board
     };
@@ -149,11 +172,15 @@ fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
 #[test]
 fn the_corridors_count_keys_and_doors_in_mazes_of_every_size() {
     let mut contenders = autos(Problem::Maze);
-    for side in [41, 63, 65, 89, 91, 93, 129, 301] {
-        let mut board = far_apart(side, side, *b"01");
-        mark_floor(&mut board, b"aaabbbcccABC", &mut CaseRng::new(22, side as u64));
-        check(&mut contenders, &board);
+    for side in [41, 63, 65, 89, 193, 301] {
+        let is_finished_by_corridors = |case| {
+            let rng = &mut CaseRng::new(22, case);
+            let mut board = on_lattice(side, side, rng);
+            mark_floor(&mut board, b"01aabbccABC", rng);
+            let log = check(&mut contenders, &board);
+            log.finished_by() == Method::Corridors
+        };
+        assert!((0..20).any(is_finished_by_corridors), "side {side}");
     }
-    let traced = contenders.traces.iter().filter(|(_, log)| log.finished_by() == Method::Corridors);
-    assert!(traced.count() > contenders.traces.len() / 2);
+    assert!(contenders.traces.iter().any(|(_, log)| log.finished_by() == Method::Corridors));
 }

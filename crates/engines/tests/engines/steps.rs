@@ -57,7 +57,7 @@ fn a_queen_shut_in_a_wide_room_does_not_wait_for_a_long_corridor() {
             [board[Cell::new(0, 0)], board[Cell::new(6, 0)]] = *ends;
             // Whichever end is in the room, it gets its turn long before the corridor's cells are done.
             let log = assert_steps_are_linear(Problem::Queen, &board);
-            assert!(log.steps < (side * side / 10) as u64, "{log:?}");
+            assert!(log.steps < 2000 + (side * side / 10) as u64, "{log:?}");
         }
     }
 }

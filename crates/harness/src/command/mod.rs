@@ -5,13 +5,14 @@
 
 mod answers;
 mod ending;
+mod excerpt;
 mod group;
 mod script;
 #[cfg(target_os = "linux")]
 mod tether;
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -25,10 +26,6 @@ pub use script::Script;
 
 /// How often a running program is held against its [`Limits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-
-/// So much is kept of each end of standard error.
-const ERROR_BYTES: u64 = 2000;
-const ERROR_LINES: usize = 10;
 
 /// What a program may use before it is killed.
 #[derive(Clone, Copy, Debug)]
@@ -58,14 +55,15 @@ pub struct Finished {
     /// All that it wrote to standard output, to be read from the start.
     pub output: File,
     /// The first and the last lines that it wrote to standard error, without control characters.
-    pub first_errors: Vec<String>,
-    pub last_errors: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 impl Finished {
-    /// The very last line of standard error.
+    /// The last line of standard error that is not indented. Python and Java indent a stack trace, and not the line that names the
+    /// exception.
     pub fn last_words(&self) -> &str {
-        self.last_errors.last().map_or("", String::as_str)
+        let unindented = self.errors.iter().rfind(|line| !line.starts_with(' '));
+        unindented.or(self.errors.last()).map_or("", String::as_str)
     }
 
     /// What went wrong, worded to follow the program's name, or `None` after a clean exit.
@@ -137,11 +135,7 @@ impl Running {
         nameless_file()?.write_all(&[0; 4096]).map_err(in_temporary_folder)?;
 
         output.rewind()?;
-        let mut first_errors = lines_from(&errors, 0)?;
-        first_errors.truncate(ERROR_LINES);
-        let mut last_errors = lines_from(&errors, errors.metadata()?.len().saturating_sub(ERROR_BYTES))?;
-        last_errors.drain(..last_errors.len().saturating_sub(ERROR_LINES));
-        Ok(Finished { ending, output, first_errors, last_errors })
+        Ok(Finished { ending, output, errors: excerpt::of(&errors)? })
     }
 }
 
@@ -155,20 +149,6 @@ fn in_temporary_folder(error: io::Error) -> io::Error {
         error.kind(),
         format!("cannot write to the temporary folder {}: {error}", folder.display()),
     )
-}
-
-/// The lines that are not blank in the next [`ERROR_BYTES`], each cut down to its end if it is long.
-fn lines_from(mut file: &File, offset: u64) -> io::Result<Vec<String>> {
-    const LONGEST: usize = 300;
-    file.seek(SeekFrom::Start(offset))?;
-    let mut bytes = Vec::new();
-    file.take(ERROR_BYTES).read_to_end(&mut bytes)?;
-    let lines =
-        bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).filter(|line| !line.is_empty());
-    let text = |line: &[u8]| {
-        String::from_utf8_lossy(&line[line.len().saturating_sub(LONGEST)..]).replace(char::is_control, " ")
-    };
-    Ok(lines.map(text).collect())
 }
 
 #[cfg(all(test, unix))]

@@ -1,3 +1,5 @@
+use std::io::Read;
+
 use std::fs;
 use std::path::Path;
 

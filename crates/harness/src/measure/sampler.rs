@@ -75,7 +75,7 @@ impl<'a> Sampler<'a> {
     /// Checks how a timed process has ended, and what it has printed.
     fn judge(&mut self, task: Task, finished: Finished) -> Result<Attempt<()>> {
         let workload = self.find(task)?.0;
-        let failed_preload = finished.first_errors.iter().find(|line| line.contains(PRELOAD_FAILURE));
+        let failed_preload = finished.errors.iter().find(|line| line.contains(PRELOAD_FAILURE));
         let complaint =
             finished.complaint().or(failed_preload.map(|line| format!("ran without its library: {line}")));
         let mistake = match complaint {
@@ -86,9 +86,9 @@ impl<'a> Sampler<'a> {
             complaint => complaint,
         };
         if let Some(mistake) = mistake {
-            return Ok(Err(self.fault(task, &mistake, &finished.last_errors)));
+            return Ok(Err(self.fault(task, &mistake, &finished.errors)));
         }
-        self.remarks.extend(finished.first_errors.first().map(|line| Remark {
+        self.remarks.extend(finished.errors.first().map(|line| Remark {
             dataset: task.dataset.name.clone(),
             variant: task.variant.name.clone(),
             text: plain_text(&privacy::without_folders(line)),
@@ -143,7 +143,7 @@ impl Instrument for Sampler<'_> {
         let (process, limits) = self.process(Task { copies: 1, ..task }, profiled, &[cases.into()])?;
         let finished = command::run(process, limits).context(CANNOT_RUN)?;
         if let Some(complaint) = finished.complaint() {
-            return Ok(Some(Err(self.fault(task, &complaint, &finished.last_errors))));
+            return Ok(Some(Err(self.fault(task, &complaint, &finished.errors))));
         }
         let (dataset, variant) = (task.dataset.name.clone(), task.variant.name.clone());
         Ok(Some(Ok(Profile {

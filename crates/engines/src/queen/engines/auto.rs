@@ -32,6 +32,9 @@ const SMALL_AREA: usize = 8192;
 
 /// A step of the blocks takes as long as the rays take for about this many cells.
 const CELLS_PER_BLOCK_STEP: f64 = 5.0;
+/// On a thin board a level has too few rays to keep the processor busy, so the blocks stay ahead for longer. That gains
+/// `queen-thin` a third.
+const CELLS_PER_BLOCK_STEP_WHEN_THIN: f64 = 1.0;
 /// Every frontier starts thin, so the blocks get one step free for so many cells of the board. That takes about half as long as
 /// `textbook` takes to load the board. A small board gets at least the steps of a few levels.
 const CELLS_PER_FREE_BLOCK_STEP: usize = 1536;
@@ -114,7 +117,9 @@ impl<const V: usize> Auto<V> {
         } else {
             area / CELLS_PER_FREE_BLOCK_STEP
         };
-        let start_limit = StepLimit::new(free_steps, CELLS_PER_BLOCK_STEP, limits);
+        let is_thin = search.plan.rows.min(search.plan.cols) < SHORTEST_SIDE;
+        let cells_per_step = if is_thin { CELLS_PER_BLOCK_STEP_WHEN_THIN } else { CELLS_PER_BLOCK_STEP };
+        let start_limit = StepLimit::new(free_steps, cells_per_step, limits);
         let contour_steps = CONTOUR_STEPS_PER_LINE * (search.plan.rows + search.plan.cols);
         search.begin_method(StepLimit::new(free_steps, CELLS_PER_FINISH_BLOCK_STEP, limits), log);
         loop {
