@@ -14,7 +14,6 @@ use fearless_simd::{i16x32, mask8x64, u8x64};
 use fearless_simd_macros::simd;
 
 use super::super::code::{self, EXIT, FREE, START, WALL};
-use super::shortcuts::{Shortcuts, Stretch};
 use crate::corridors::DeadEnds;
 use crate::grid::bits::{look_up, ones};
 use crate::grid::{PaddedGrid, buffer};
@@ -48,7 +47,6 @@ pub struct Links {
     /// Each cell's code, and above it its open sides.
     cells: Vec<u8>,
     sums: Vec<i16>,
-    shortcuts: Shortcuts,
     /// A bit for each cell that has not been filled in as a dead end.
     remaining: Vec<u64>,
     pub start: usize,
@@ -90,7 +88,6 @@ impl Links {
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
-        self.shortcuts.forget();
         let (codes, stride) = (&self.codes.cells, self.codes.stride);
         let end = (self.codes.rows - 1) * stride;
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
@@ -165,20 +162,19 @@ impl Links {
     #[inline(always)]
     pub fn view(&mut self) -> View<'_> {
         let length = self.cells.len();
-        let Self { cells, sums, shortcuts, codes, .. } = self;
-        View { cells: &mut cells[..length], sums: &mut sums[..length], shortcuts, stride: codes.stride }
+        let Self { cells, sums, codes, .. } = self;
+        View { cells: &mut cells[..length], sums: &mut sums[..length], stride: codes.stride }
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
         let cells = (rows + 2) * (cols + 2) + 192;
-        cells * (2 + size_of::<i16>()) + cells.div_ceil(8) + 16 + Shortcuts::FOOTPRINT
+        cells * (2 + size_of::<i16>()) + cells.div_ceil(8) + 16
     }
 
     pub fn bytes(&self) -> usize {
         buffer::bytes(&self.codes.cells)
             + buffer::bytes(&self.cells)
             + buffer::bytes(&self.sums)
-            + self.shortcuts.bytes()
             + buffer::bytes(&self.remaining)
     }
 }
@@ -187,7 +183,6 @@ impl Links {
 pub struct View<'a> {
     cells: &'a mut [u8],
     sums: &'a mut [i16],
-    shortcuts: &'a mut Shortcuts,
     stride: usize,
 }
 
@@ -218,19 +213,15 @@ impl View<'_> {
     /// Follows the corridor beyond this side, to the first junction or for `most` steps in all.
     /// Gives `None` unless there are three corridor cells, since a shorter jump would not pay.
     #[inline(always)]
-    pub fn follow(&mut self, from: usize, side: usize, most: usize) -> Option<Jump> {
-        let first_step = self.steps()[side % 4];
-        let (mut cell, mut step, known) = match self.shortcuts.get(from, side) {
-            Some(known) if usize::from(known.length) <= most => {
-                (known.cell as usize, known.step as isize, known.length.into())
-            }
-            _ => (from.wrapping_add_signed(first_step), first_step, 1),
-        };
-        let mut length = known;
+    pub fn follow(&self, from: usize, side: usize, most: usize) -> Option<Jump> {
+        let mut step = self.steps()[side % 4];
+        let mut cell = from.wrapping_add_signed(step);
+        let mut length = 1;
         // A state that has stopped in a straight corridor is likely in a long one, where a branch beats waiting for each sum.
         if self.sums[from] == 0 {
             while self.sums[cell] == 0 && length < most {
-                (cell, length) = (cell.wrapping_add_signed(step), length + 1);
+                cell = cell.wrapping_add_signed(step);
+                length += 1;
             }
         }
         while let sum = self.sums[cell]
@@ -238,14 +229,8 @@ impl View<'_> {
             && length < most
         {
             step += isize::from(sum);
-            (cell, length) = (cell.wrapping_add_signed(step), length + 1);
-        }
-        if length > known {
-            self.shortcuts.put(
-                from,
-                side,
-                Stretch { cell: cell as u32, step: step as i32, length: length as u16 },
-            );
+            cell = cell.wrapping_add_signed(step);
+            length += 1;
         }
         (length > 3).then_some(Jump { cell, side: self.side_of(step), length })
     }

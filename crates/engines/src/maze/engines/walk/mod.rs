@@ -19,7 +19,6 @@
 
 mod entries;
 mod links;
-mod shortcuts;
 mod step;
 
 use fearless_simd::dispatch;
