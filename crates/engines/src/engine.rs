@@ -42,7 +42,7 @@ pub trait Batch: Send {
     fn finish(&mut self) -> std::vec::Drain<'_, Solved>;
 }
 
-/// A board of a [`Batch`] that has a path.
+/// A board of a batch that has a path.
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
     /// The number under which it was added.

@@ -39,7 +39,7 @@ pub use stamps::{MAX_CELLS, Stamps};
 /// The lists are written up to 256 entries ahead of their ends.
 const SLACK: usize = 256;
 
-/// A cell that [`sprint`] finds counts as this many steps, which is about what a corridor cell takes with the lists.
+/// A cell that [`sprint()`] finds counts as this many steps, which is about what a corridor cell takes with the lists.
 const STEPS_PER_SPRINT_CELL: usize = 2;
 
 #[derive(Default)]
