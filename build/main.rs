@@ -1,8 +1,5 @@
 //! The build script. It tells the binary how it was built, so that a benchmark run can record that.
 
-#[cfg(feature = "snmalloc")]
-mod snmalloc;
-
 use std::process::Command;
 use std::{env, fs};
 
@@ -13,10 +10,25 @@ fn main() {
     stamp("ALLOCATORS", allocator_crates());
     // Following the commit means building anew after each one, which only a release build is worth.
     stamp("COMMIT", (variable("PROFILE") == "release").then(commit).flatten());
-    #[cfg(feature = "snmalloc")]
-    stamp("ASSERTING_ALLOCATOR", (!snmalloc::build()).then(|| "snmalloc".into()));
+    if cfg!(feature = "snmalloc") && variable("CARGO_CFG_TARGET_ENV") != "msvc" {
+        check_snmalloc();
+    }
     watch("build");
     watch("Cargo.lock");
+}
+
+/// snmalloc-sys has its assertions on unless `CXXFLAGS` defines `NDEBUG`. `.cargo/config.toml` sees to that in a checkout, but
+/// `cargo install --git` does not read it, and the user's own `CXXFLAGS` take its place.
+fn check_snmalloc() {
+    println!("cargo::rerun-if-env-changed=CXXFLAGS");
+    if !env::var("CXXFLAGS")
+        .is_ok_and(|flags| flags.split_whitespace().any(|flag| flag.starts_with("-DNDEBUG")))
+    {
+        println!(
+            "cargo::warning=snmalloc has its assertions on, which makes it far slower; build with CXXFLAGS=-DNDEBUG"
+        );
+        stamp("ASSERTING_ALLOCATOR", Some("snmalloc".into()));
+    }
 }
 
 fn stamp(name: &str, value: Option<String>) {

@@ -9,14 +9,14 @@ pub fn default_budget() -> usize {
 const UNKNOWN: u64 = 4 << 30;
 
 #[cfg(not(target_os = "linux"))]
-fn bytes() -> u64 {
+pub fn bytes() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     Some(system.total_memory()).filter(|&bytes| bytes > 0).unwrap_or(UNKNOWN)
 }
 
 #[cfg(target_os = "linux")]
-fn bytes() -> u64 {
+pub fn bytes() -> u64 {
     least_limit(|path| std::fs::read_to_string(path).ok()).unwrap_or(UNKNOWN)
 }
 

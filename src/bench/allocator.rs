@@ -1,8 +1,12 @@
 //! An allocator that a run compares: one of this build's, or a library that takes the place of the system's.
 
+use std::io;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use gridrush_harness::measure::{hash_file, quoted_library};
+
+use super::workload::file_name;
 use crate::memory::{self, ALLOCATORS, Allocator};
 
 #[derive(Clone)]
@@ -21,15 +25,44 @@ impl From<&Allocator> for AllocatorChoice {
 impl FromStr for AllocatorChoice {
     type Err = String;
 
+    /// Reads a choice for gridrush's own variants.
     fn from_str(text: &str) -> Result<Self, String> {
-        let Some((name, library)) = text.split_once('=') else {
-            return memory::allocator(text).map(Self::from);
-        };
+        match text.split_once('=') {
+            None => memory::allocator(text).map(Self::from),
+            Some((name, _)) if ALLOCATORS.iter().any(|own| own.name == name) => {
+                Err(format!("this build has its own {name}; give the library another name"))
+            }
+            Some((name, library)) => Self::preloaded(name, library),
+        }
+    }
+}
+
+impl AllocatorChoice {
+    /// Reads a choice for any other program, which has none of this build's allocators.
+    pub fn for_command(text: &str) -> Result<Self, String> {
+        match text.split_once('=') {
+            Some((name, library)) => Self::preloaded(name, library),
+            None if text == "system" => Ok(Self { name: text.into(), library: None }),
+            None => Err("expected `system` or NAME=LIBRARY.so".into()),
+        }
+    }
+
+    /// The choice as a word for a shell.
+    pub fn word(&self) -> String {
+        let Some(library) = &self.library else { return self.name.clone() };
+        format!("{}={}", self.name, quoted_library(library))
+    }
+
+    /// What a run records about a preloaded library.
+    pub fn version(&self) -> io::Result<Option<String>> {
+        let Some(library) = &self.library else { return Ok(None) };
+        Ok(Some(format!("{}, preloaded, hash {}", file_name(library), hash_file(library)?)))
+    }
+
+    fn preloaded(name: &str, library: &str) -> Result<Self, String> {
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
         {
             return Err("an allocator's name is letters, digits, `-`, `_` and `.`".into());
-        } else if ALLOCATORS.iter().any(|own| own.name == name) {
-            return Err(format!("this build has its own {name}; give the library another name"));
         }
         let library =
             std::fs::canonicalize(library).map_err(|error| format!("cannot read {library}: {error}"))?;

@@ -2,7 +2,7 @@
 
 use gridrush_engines::family::families;
 use gridrush_engines::{AUTO, Layout, PROBLEMS, TEXTBOOK};
-use gridrush_harness::record::{DatasetInfo, Glossary, Variant};
+use gridrush_harness::record::{DatasetInfo, Glossary, Nouns, Variant};
 
 use crate::memory::ALLOCATORS;
 
@@ -19,7 +19,7 @@ const AXES: [(&str, &str); 6] = [
 ];
 
 pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo]) -> Glossary {
-    let mut glossary = Glossary { about: ABOUT.into(), ..Glossary::default() };
+    let mut glossary = Glossary { about: ABOUT.into(), nouns: nouns(), ..Glossary::default() };
     for (axis, value) in variants.iter().filter_map(Variant::settings).flatten() {
         glossary.axes.extend(
             AXES.iter().filter(|(name, _)| name == axis).map(|(_, about)| (axis.clone(), (*about).into())),
@@ -32,10 +32,14 @@ pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo]) -> Glossary {
     }
     // The steps of a sweep are all of one kind, which is told once.
     let tell = |(index, dataset): (usize, &DatasetInfo)| {
-        Some((dataset.name.clone(), describe(dataset, index == 0 || dataset.side.is_none())?))
+        Some((dataset.name.clone(), describe(dataset, index == 0 || dataset.size.is_none())?))
     };
     glossary.datasets = datasets.iter().enumerate().filter_map(tell).collect();
     glossary
+}
+
+pub fn nouns() -> Nouns {
+    Nouns { case: "board".into(), unit: "cell".into(), size: "side".into() }
 }
 
 fn meaning(axis: &str, value: &str) -> Option<&'static str> {
@@ -53,7 +57,7 @@ fn meaning(axis: &str, value: &str) -> Option<&'static str> {
 
 /// A dataset that is named after a family is taken to be of it.
 fn describe(dataset: &DatasetInfo, tells_kind: bool) -> Option<String> {
-    let (cases, cells) = dataset.cases.zip(dataset.cells).filter(|&(cases, _)| cases > 0)?;
+    let (cases, cells) = dataset.cases.zip(dataset.units).filter(|&(cases, _)| cases > 0)?;
     let stem = dataset.name.split(['.', '@']).next().unwrap_or_default();
     let family = families().find(|(_, family)| family.name == stem);
     let (boards, side) =

@@ -249,7 +249,7 @@ fn name(settings: &Settings, matrix: &[Settings]) -> String {
         let varies = matrix.iter().filter_map(|other| other.get(&axis.name)).any(|other| other != value);
         (varies || axis.name == ENGINE).then(|| axis.tag(value))
     };
-    axes().iter().filter_map(part).collect::<Vec<_>>().join("/")
+    axes::all().iter().filter_map(part).collect::<Vec<_>>().join("/")
 }
 
 #[cfg(test)]
@@ -267,7 +267,7 @@ mod tests {
                 .lists()
                 .map(|list| list.axis)
                 .into_iter()
-                .eq(axes().iter().map(|axis| &axis.name))
+                .eq(axes::all().iter().map(|axis| &axis.name))
         );
     }
 

@@ -1,33 +1,40 @@
 //! Sets up the experiments that `bench` and `race` run. The measuring is the harness's.
 
 mod allocator;
+mod axes;
 mod build;
 mod generated;
 mod glossary;
 mod matrix;
+mod preload;
 mod profile;
 mod programs;
 mod race;
 mod read;
 mod request;
+mod stored;
 mod workload;
 
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 pub use allocator::AllocatorChoice;
 use anyhow::Result;
 pub use build::binary;
 pub use generated::Sweep;
-pub use glossary::glossary;
 use gridrush_engines::instruction_sets;
-use gridrush_harness::measure::{Environment, Experiment, Program, Workload, machine};
-use gridrush_harness::record::{Axis, Glossary, Goal, Length, Timing};
+use gridrush_harness::measure::{Environment, Experiment, Program, Workload, machine, quoted};
+use gridrush_harness::record::{Axis, Glossary, Goal, Length, Timing, plain_text};
 pub use matrix::{Choices, on_or_off};
 pub use profile::profile;
 pub use programs::launcher;
 pub use race::Race;
 pub use read::read;
 pub use request::Request;
+pub use stored::upgrade;
+
+/// Chooses the instruction set where `--simd` is not given.
+pub const SIMD_VARIABLE: &str = "GRIDRUSH_SIMD";
 
 /// How to measure.
 pub struct Sampling {
@@ -38,6 +45,8 @@ pub struct Sampling {
     pub seed: u64,
     /// The most that a process may take.
     pub timeout: Option<Duration>,
+    /// The name that the user has given the run.
+    pub label: Option<String>,
 }
 
 /// What to measure.
@@ -58,17 +67,20 @@ impl Subject {
         let Sampling { goal, timing, seed, timeout, .. } = *sampling;
         let is_set = |axis: &Axis| programs.iter().any(|program| program.variant.value(axis).is_some());
         Ok(Experiment {
-            axes: axes().into_iter().filter(|axis| Axis::implied().contains(axis) || is_set(axis)).collect(),
+            axes: axes::standard().into_iter().chain(axes::optional().into_iter().filter(is_set)).collect(),
             programs,
             workloads,
             glossary,
             explains,
-            configured_command: "gridrush solve".into(),
+            configured_command: axes::COMMAND.into(),
             goal,
             timing,
             environment,
             seed,
             timeout,
+            ignores_failure: false,
+            memory_limit: crate::memory_limit::bytes(),
+            label: sampling.label.clone().or_else(current_commit).map(|label| plain_text(&label)),
             binary: build::binary()?,
             launcher: programs::launcher(),
             command: [words, sampling.words()].concat().join(" "),
@@ -91,18 +103,18 @@ impl Sampling {
         }];
         words.extend((self.timing != Timing::Auto).then(|| format!("--timing {}", self.timing.name())));
         words.extend(self.goal.fail_above.map(|share| format!("--fail-above {}%", percent(share))));
+        words.extend(
+            self.timeout
+                .map(|time| format!("--timeout {}", quoted(&humantime::format_duration(time).to_string()))),
+        );
         words.push(format!("--seed {} --out DIR", self.seed));
         words
     }
 }
 
-/// The flags of `solve` that a run can vary. Those of the first release have their columns in every run.
-fn axes() -> Vec<Axis> {
-    let for_each_engine =
-        |name, topic| Axis { depends_on: vec![matrix::ENGINE.into()], ..Axis::new(name, topic) };
-    let phrases = [("on", "huge pages"), ("off", "small pages")]
-        .map(|(value, phrase)| (value.into(), phrase.into()))
-        .into();
-    let huge_pages = Axis { tag: "huge-{}".into(), phrases, ..for_each_engine(matrix::HUGE_PAGES, "Pages") };
-    Axis::implied().into_iter().chain([for_each_engine("simd", "Vector set"), huge_pages]).collect()
+/// The commit of the git repository that the current folder is in, if any.
+fn current_commit() -> Option<String> {
+    let output =
+        Command::new("git").args(["rev-parse", "--short=12", "HEAD"]).stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

@@ -23,11 +23,13 @@ pub fn all(solvers: Vec<Variant>, request: &Request) -> Result<Vec<Program>> {
     if let Some(name) = baseline {
         move_to_front(&mut programs, name)?;
     }
-    let control = programs[0].timed.clone();
-    for (name, role, timed) in [("control", Role::Control, control), ("read limit", Role::ReadLimit, read)] {
-        let variant = Variant { name: name.into(), role, skips: Vec::new() };
-        add(&mut programs, Program { variant, timed, profiled: None, simulated: None })?;
-    }
+    let helper = |name: &str, role| Variant { name: name.into(), role, skips: Vec::new() };
+    let control = Program {
+        may_write_files: programs[0].may_write_files,
+        ..Program::new(helper("control", Role::Control), programs[0].timed.clone())
+    };
+    add(&mut programs, control)?;
+    add(&mut programs, Program::new(helper("read limit", Role::ReadLimit), read))?;
     if !contenders.is_empty() {
         programs.iter_mut().for_each(|program| program.timed = program.timed.clone().through_shell());
     }
@@ -79,7 +81,15 @@ fn solver(variant: Variant, request: &Request) -> Program {
     let settings = variant.settings().cloned().unwrap_or_default();
     let [timed, profiled] =
         [&["solve"][..], &["probe", "profile"]].map(|verb| invocation(verb, &settings, request));
-    Program { variant, simulated: Some(timed.clone()), timed, profiled: Some(profiled) }
+    // Only a preloaded library takes long enough to load to be worth measuring.
+    let has_library = request.choices.allocators.iter().any(|allocator| allocator.library.is_some());
+    let start_up = has_library.then(|| invocation(&["probe", "start"], &settings, request));
+    Program {
+        simulated: Some(timed.clone()),
+        profiled: Some(profiled),
+        start_up,
+        ..Program::new(variant, timed)
+    }
 }
 
 /// With the allocator and the pages in its environment, the process need not start a second time.

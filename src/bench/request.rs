@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use gridrush_harness::measure::{
-    self, Contender, Environment, Observer, RunFolder, hash_file, machine, quoted,
-};
+use gridrush_harness::measure::{self, Contender, Environment, Observer, RunFolder, machine, quoted};
 use gridrush_harness::record::Run;
 
 use super::generated::CASES_PER_THREAD;
-use super::{Choices, Sampling, Subject, Sweep, build, glossary, matrix, programs, workload};
+use super::glossary::glossary;
+use super::{
+    AllocatorChoice, Choices, SIMD_VARIABLE, Sampling, Subject, Sweep, build, matrix, programs, upgrade,
+    workload,
+};
 use crate::cleanup::temporary;
+use crate::memory::{self, system};
 
 pub struct Request {
     /// Without any files, the datasets are the standard suite or those of the sweep.
@@ -42,14 +45,14 @@ impl Request {
         ensure!(!is_ambiguous, "two allocators have the same name");
         let all = matrix::of(self);
         programs::check(&all, self)?;
-        let folder = RunFolder::claim(folder, self.sampling.resume)?;
+        let folder = RunFolder::claim(folder, self.sampling.resume, upgrade)?;
         let (scratch, _guard) = temporary::folder()?;
 
         let (environment, mut warnings) = (Environment::Controlled, build::warnings());
         let threads = matrix::most_threads(&all);
         warnings.extend(machine::warnings(threads));
         warnings.iter().for_each(|warning| observer.note(&format!("warning: {warning}")));
-        for name in environment.withheld_tuning() {
+        for name in environment.withheld_tuning(&[memory::VARIABLE, system::HUGE_PAGES, SIMD_VARIABLE]) {
             observer.note(&format!("note: the samples run without your {name}"));
         }
 
@@ -75,18 +78,11 @@ impl Request {
             explains: self.explains,
         };
         let mut experiment = subject.experiment(&self.sampling)?;
-        for (name, library) in
-            allocators.iter().filter_map(|it| Some((it.name.clone(), it.library.as_ref()?)))
-        {
-            let version =
-                format!("{}, preloaded, hash {}", workload::file_name(library), hash_file(library)?);
-            experiment
-                .glossary
-                .values
-                .entry(matrix::ALLOCATOR.into())
-                .or_default()
-                .insert(name.clone(), "a preloaded library".into());
-            experiment.build.allocators.insert(name, version);
+        for allocator in allocators {
+            let Some(version) = allocator.version()? else { continue };
+            let meanings = experiment.glossary.values.entry(matrix::ALLOCATOR.into()).or_default();
+            meanings.insert(allocator.name.clone(), "a preloaded library".into());
+            experiment.build.allocators.insert(allocator.name.clone(), version);
         }
         measure::run(&experiment, folder, scratch.path(), observer)
     }
@@ -101,13 +97,8 @@ impl Request {
         let mut words = vec!["gridrush bench".to_owned()];
         words.extend(self.files.iter().map(|file| quoted(&file.to_string_lossy())));
         for list in self.choices.lists().iter().filter(|list| !list.asked.is_empty()) {
-            let library = |name: &String| {
-                self.choices.allocators.iter().find(|it| it.name == *name)?.library.as_deref()
-            };
-            let spelt = |name: &String| {
-                library(name)
-                    .map_or(name.clone(), |it| format!("{name}={}", quoted(&workload::file_name(it))))
-            };
+            let allocator = |name: &String| self.choices.allocators.iter().find(|it| it.name == *name);
+            let spelt = |name: &String| allocator(name).map_or(name.clone(), AllocatorChoice::word);
             words.push(format!(
                 "--{} {}",
                 list.axis,

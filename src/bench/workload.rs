@@ -109,7 +109,7 @@ fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
     ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
     let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
     let dataset =
-        DatasetInfo { name, hash, bytes, cases: Some(summary.cases), cells: Some(summary.cells), side };
+        DatasetInfo { name, hash, bytes, cases: Some(summary.cases), units: Some(summary.cells), size: side };
     Ok(Workload {
         dataset,
         excerpt: None,

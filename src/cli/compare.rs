@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::measuring::conclude;
 use super::{Outcome, values};
+use crate::bench::upgrade;
 use gridrush_harness::record::{Comparison, Journal};
 use gridrush_harness::report::terminal;
 
@@ -28,7 +29,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (old, new) = (Journal::read(&args.old_dir)?, Journal::read(&args.new_dir)?);
+    let old = Journal::read(&args.old_dir, upgrade)?;
+    let new = Journal::read(&args.new_dir, upgrade)?;
     let comparison = Comparison::new(&old, &new)?;
     let gate = comparison.gate(args.fail_above);
     conclude(

@@ -39,19 +39,22 @@ pub struct MeasuringArgs {
     /// When to give up on a process, such as 90s
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
+    /// The run's name in its report and in the history [default: the current folder's git commit]
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
 }
 
 impl MeasuringArgs {
     /// Takes the verb's own precision and time where none was given.
     pub fn with_defaults(self, default_precision: f64, default_time: Duration) -> Sampling {
-        let Self { precision, time, rounds, timing, fail_above, resume, seed, timeout } = self;
+        let Self { precision, time, rounds, timing, fail_above, resume, seed, timeout, label } = self;
         if rounds.is_some() && (precision.is_some() || time.is_some()) {
             tell("note: --rounds is given, so --precision and --time play no part");
         }
-        let (precision, seconds) =
-            (precision.unwrap_or(default_precision), time.unwrap_or(default_time).as_secs_f64());
+        let precision = precision.unwrap_or(default_precision);
+        let seconds = time.unwrap_or(default_time).as_secs_f64();
         let length = rounds.map_or(Length::Until { precision, seconds }, |rounds| Length::Fixed { rounds });
-        Sampling { goal: Goal { length, fail_above }, timing, resume, seed, timeout }
+        Sampling { goal: Goal { length, fail_above }, timing, resume, seed, timeout, label }
     }
 }
 

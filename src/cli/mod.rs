@@ -76,6 +76,8 @@ enum Outcome {
 
 /// Runs the verb that the process's arguments name.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    gridrush_harness::command::keep_exit_statuses();
     let verb = Verb::parse();
     // A probe has nothing to clean up, and the thread that waits for signals would be measured with it.
     if !matches!(verb, Verb::Probe(_)) {

@@ -32,6 +32,11 @@ enum Job {
         #[command(flatten)]
         variant: VariantArgs,
     },
+    /// Put a variant's choices into effect, and end
+    Start {
+        #[command(flatten)]
+        variant: VariantArgs,
+    },
     /// Count the lines of datasets
     Read {
         #[arg(long)]
@@ -52,6 +57,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             variant.apply(None)?;
             variant.huge_pages.map_or(Ok(()), crate::memory::system::prove_huge_pages)?;
         }
+        Job::Start { variant } => _ = variant.apply(None)?,
         Job::Read { threads, datasets } => writeln!(io::stdout(), "{}", bench::read(&datasets, threads)?)?,
     }
     Ok(Outcome::Done)

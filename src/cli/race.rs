@@ -2,31 +2,33 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrush_harness::command::Script;
+use gridrush_harness::command::{Script, Shell};
 use gridrush_harness::record::Analysis;
 use gridrush_harness::report::{self, terminal};
 
 use super::measuring::{MeasuringArgs, Progress, conclude};
 use super::{Outcome, tell};
-use crate::bench::Race;
+use crate::bench::{AllocatorChoice, Race};
 
 /// This is fine enough to catch a difference of 1%.
 const PRECISION: f64 = 0.005;
 const TIME: Duration = Duration::from_secs(10);
 
-/// Compare the times of any shell commands, to within about 1% on a noisy machine
+/// Time shell commands and compare them, to within about 1% on a noisy machine
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each later command is held against the first. Sampling ends at a precision of 0.5% or after 10s, and a
-command has no time-out. On Linux the commands take turns, so two run at once and must not share a file.
+Each later command is compared with the first. Sampling ends at a precision of 0.5% or after 10s, and a
+command has no time-out. On Linux, two commands that write no files run at once, in turns.
 
 Examples:
   gridrush race './sort-O2 words' './sort-O3 words'
   gridrush race 'gzip -6' 'gzip -7' --input big.txt --ignore-output --time 30s
+  gridrush race 'make -j1' 'make -j4' --prepare 'make clean' --ignore-output
+  gridrush race './server-test' --allocator system,tcmalloc=/usr/lib/libtcmalloc.so
   gridrush race './old {}' './new {}' --name old --name new --input cases.txt --fail-above 2% --out gate")]
 pub struct Args {
-    /// Commands for the shell, which must print the same
-    #[arg(value_name = "COMMAND", required = true, num_args = 2..)]
+    /// Commands for the shell, which must print the same. A single one is timed alone
+    #[arg(value_name = "COMMAND", required = true, num_args = 1..)]
     commands: Vec<Script>,
     /// What to call the commands, in their order [default: their text]
     #[arg(long, value_name = "NAME")]
@@ -37,6 +39,24 @@ pub struct Args {
     /// Let the commands print different things
     #[arg(long)]
     ignore_output: bool,
+    /// Time a command even if it exits with an error
+    #[arg(long)]
+    ignore_failure: bool,
+    /// Run this once before all commands. A server that it starts runs until the end
+    #[arg(long, value_name = "CMD")]
+    setup: Option<Script>,
+    /// Run this before each run, untimed. Give it once, or once for each command
+    #[arg(long, value_name = "CMD")]
+    prepare: Vec<Script>,
+    /// Run this once after all commands
+    #[arg(long, value_name = "CMD")]
+    cleanup: Option<Script>,
+    /// The shell that runs the commands, such as bash, or `none` to start them directly [default: sh]
+    #[arg(long, value_name = "SHELL")]
+    shell: Option<Shell>,
+    /// Run each command with each allocator: system, or NAME=LIBRARY.so to preload one
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = AllocatorChoice::for_command)]
+    allocator: Vec<AllocatorChoice>,
     /// A new folder for the samples and a report
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -45,13 +65,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let Args { commands, name, input, ignore_output, out, measuring } = args;
-    let sampling = measuring.with_defaults(PRECISION, TIME);
-    let race = Race { commands, names: name, input, ignores_output: ignore_output, sampling };
-    let run = race.run(out.as_deref(), &mut Progress::new()?)?;
+    let race = Race {
+        commands: args.commands,
+        names: args.name,
+        input: args.input,
+        ignores_output: args.ignore_output,
+        ignores_failure: args.ignore_failure,
+        shell: args.shell.unwrap_or_default(),
+        setup: args.setup,
+        cleanup: args.cleanup,
+        prepare: args.prepare,
+        allocators: args.allocator,
+        sampling: args.measuring.with_defaults(PRECISION, TIME),
+    };
+    let run = race.run(args.out.as_deref(), &mut Progress::new()?)?;
 
     let analysis = Analysis::new(&run);
-    let page = out.map(|out| report::write(&analysis, &out)).transpose()?;
+    let page = args.out.map(|out| report::write(&analysis, &out)).transpose()?;
     let outcome = conclude(
         &terminal::race(&analysis, super::screen::width()),
         !run.failures.is_empty(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, tell};
+use crate::bench::upgrade;
 use gridrush_harness::record::{Analysis, Journal, distinct};
 use gridrush_harness::report;
 
@@ -32,11 +33,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         distinct(args.folders.iter().filter(|path| !(path.is_file() && path.ends_with("index.html"))));
     ensure!(!folders.is_empty(), "name the run's folder, not its page");
     ensure!(args.github_benchmark.is_none() || folders.len() == 1, "--github-benchmark takes one run");
-    let mut runs = folders.iter().map(|folder| Journal::read(folder)).collect::<Result<Vec<_>>>()?;
-    // The first release stored no glossary.
-    for plan in runs.iter_mut().map(|run| &mut run.plan).filter(|plan| plan.format == 1) {
-        plan.glossary = crate::bench::glossary(&plan.variants, &plan.datasets);
-    }
+    let runs = folders.iter().map(|folder| Journal::read(folder, upgrade)).collect::<Result<Vec<_>>>()?;
     let analyses: Vec<_> =
         folders.iter().zip(&runs).map(|(folder, run)| (folder.as_path(), Analysis::new(run))).collect();
 
@@ -47,7 +44,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))?;
     }
     // Each run's page links to the trend, if that lists it.
-    let trend = (analyses.len() > 1).then(|| report::write_trend(&analyses)).transpose()?;
+    let trend = (analyses.len() > 1).then(|| report::write_trend(&analyses, upgrade)).transpose()?;
     for (folder, analysis) in &analyses {
         tell(format_args!("wrote {}", report::write(analysis, folder)?.display()));
     }

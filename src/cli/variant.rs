@@ -6,13 +6,11 @@ use anyhow::{Context, anyhow};
 
 use super::values::{self, one_of};
 use crate::batch::Options;
+use crate::bench::SIMD_VARIABLE;
 use crate::bench::on_or_off;
 use crate::input::Io;
 use crate::memory::{self, Allocator, system};
 use gridrush_engines::{AUTO, Buffers, InstructionSet, Layout, Problem, Variant, engine_names};
-
-/// Does as `--simd`, which comes first.
-const INSTRUCTION_SET: &str = "GRIDRUSH_SIMD";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Variants (the answers stay the same; see `gridrush list`)")]
@@ -79,11 +77,11 @@ impl VariantArgs {
     }
 
     fn instruction_set(&self) -> anyhow::Result<InstructionSet> {
-        match (self.simd, std::env::var_os(INSTRUCTION_SET)) {
+        match (self.simd, std::env::var_os(SIMD_VARIABLE)) {
             (Some((_, set)), _) => Ok(set),
             (None, Some(name)) => Ok(values::instruction_set(&name.to_string_lossy())
                 .map_err(|why| anyhow!(why))
-                .context(INSTRUCTION_SET)?
+                .context(SIMD_VARIABLE)?
                 .1),
             (None, None) => Ok(InstructionSet::new()),
         }

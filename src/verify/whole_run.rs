@@ -31,7 +31,7 @@ impl WholeRun {
         let program = Program { has_count_line: Some(dataset.has_count_line), ..program };
         let finished = program.run(&dataset.path, dataset.cases, None)?;
         let complaint = finished.complaint();
-        let Finished { ending, output, errors } = finished;
+        let Finished { ending, output, errors, .. } = finished;
         let words = Words::new(output);
         Ok(Self { program, words, answered: 0, ending, complaint, errors, time_limit, retrying_since: None })
     }

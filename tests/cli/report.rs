@@ -175,6 +175,8 @@ fn the_run_that_the_first_release_published_still_reports_and_compares() {
     place(&home, "run", &published());
     home.output("report run");
     assert_eq!(csv_rows(&home.read("run/summary.csv")).len(), (96 + 2) * (8 + 1));
-    assert!(home.read("run/index.html").contains("a tuned contest solution"));
+    for words in ["a tuned contest solution", "snmalloc was built with its assertions"] {
+        assert!(home.read("run/index.html").contains(words), "{words}");
+    }
     assert!(home.output("compare run run").contains("0 regressions"));
 }

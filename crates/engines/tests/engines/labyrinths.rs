@@ -160,12 +160,18 @@ fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
     };
     assert_crosses_a_limit(Problem::Queen, [0, 1, 2, 4, 8].into_iter().map(with_loops));
 
-    let with_corner = |picture| {
-        let mut board = far_apart(141, 141, *b"SF");
-        stamp(&mut board, picture);
-        board
+    // The picture may close a loop or cut the start off, so it is tried on several labyrinths.
+    let mut contenders = autos(Problem::Queen);
+    let mut is_ever_finished = |picture| {
+        (0..8).any(|case| {
+            let mut board = on_lattice(141, 141, &mut CaseRng::new(16, case));
+            board[Cell::new(140, 140)] = b'F';
+            stamp(&mut board, picture);
+            check(&mut contenders, &board).finished_by() == Method::Corridors
+        })
     };
-    assert_crosses_a_limit(Problem::Queen, ["S.. ##. ...", "S#. #.. .#."].into_iter().map(with_corner));
+    assert!(is_ever_finished("S.. ##. ..."));
+    assert!(!is_ever_finished("S## #.. .#."));
 }
 
 /// Times take 16 bits in a small maze and 32 in a large one.

@@ -1,4 +1,4 @@
-//! A child and all that it starts, which live and die as one.
+//! A child process and all its descendants, which are killed together.
 #![allow(unsafe_code)]
 
 use std::collections::BTreeSet;
@@ -9,6 +9,9 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+#[cfg(target_os = "linux")]
+use super::orphans;
+
 /// The leaders of all groups that exist.
 static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
@@ -17,6 +20,8 @@ static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 pub fn kill_running() -> impl Sized {
     let running = running();
     running.iter().copied().for_each(kill_all);
+    #[cfg(target_os = "linux")]
+    orphans::kill(|_| true);
     running
 }
 
@@ -30,13 +35,25 @@ pub fn is_signal_ignored(signal: libc::c_int) -> bool {
     }
 }
 
+/// Undoes an ignored SIGCHLD, which a process inherits from its parent. With it, the kernel discards every child's exit status.
+#[cfg(unix)]
+pub fn keep_exit_statuses() {
+    if is_signal_ignored(libc::SIGCHLD) {
+        // SAFETY: the default action involves no code of ours.
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    }
+}
+
 fn running() -> MutexGuard<'static, BTreeSet<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A process group, killed when dropped.
+/// A program, which on Unix leads a session and a process group of its own. Dropping it kills all its descendants.
 pub struct Group {
     leader: Child,
+    /// The harness's children from before the program started. None of them descends from it.
+    #[cfg(target_os = "linux")]
+    older: Vec<u32>,
     /// A sandbox may not allow it, and then only `kill -9` leaves the group behind.
     #[cfg(target_os = "linux")]
     _tether: Option<super::tether::Tether>,
@@ -44,14 +61,27 @@ pub struct Group {
 
 impl Group {
     pub fn spawn(mut process: Command) -> io::Result<Self> {
+        // A new session has no terminal. In a background group of ours, a program that touched the terminal would be stopped.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut process, 0);
+        // SAFETY: the hook makes one system call, and neither allocates nor locks.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut process, || {
+                Ok(rustix::process::setsid().map(drop)?)
+            })
+        };
         // The lock comes first, so that `kill_running` cannot miss a program that has just started.
         let mut running = running();
+        #[cfg(target_os = "linux")]
+        let older = {
+            orphans::adopt();
+            orphans::children().iter().map(|child| child.id).collect()
+        };
         let leader = process.spawn()?;
         running.insert(leader.id());
         drop(running);
         Ok(Self {
+            #[cfg(target_os = "linux")]
+            older,
             #[cfg(target_os = "linux")]
             _tether: super::tether::Tether::new(leader.id()).ok(),
             leader,
@@ -66,6 +96,47 @@ impl Group {
     pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
         self.leader.wait_timeout(timeout)
     }
+
+    /// Waits for the leader's end without reaping it. No other process can get its number until the group is dropped.
+    #[cfg(unix)]
+    pub fn wait_unreaped(&mut self) -> io::Result<ExitStatus> {
+        use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+        let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let status = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(Pid::from_child(&self.leader)), ended))?;
+        let raw = status.and_then(|it| it.terminating_signal().or(it.exit_status().map(|code| code << 8)));
+        Ok(std::os::unix::process::ExitStatusExt::from_raw(raw.ok_or(io::ErrorKind::InvalidData)?))
+    }
+
+    #[cfg(not(unix))]
+    pub fn wait_unreaped(&mut self) -> io::Result<ExitStatus> {
+        self.leader.wait()
+    }
+
+    /// The name of a descendant that still runs although the leader has ended. Only Linux can tell.
+    #[cfg(target_os = "linux")]
+    pub fn leftover(&self) -> Option<String> {
+        /// A helper gets this long to notice that its parent has ended, and a new process to take its own name.
+        const GRACE: Duration = Duration::from_millis(5);
+        let find = || {
+            let running = running();
+            orphans::children().into_iter().find(|child| !child.is_ending && self.owns(child, &running))
+        };
+        find()?;
+        std::thread::sleep(GRACE);
+        Some(find()?.name)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn leftover(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether a child of the harness descends from this program. One that has made a session of its own does not show where
+    /// it came from, and is taken to if it appeared while the program ran.
+    #[cfg(target_os = "linux")]
+    fn owns(&self, child: &orphans::Child, running: &BTreeSet<u32>) -> bool {
+        child.session == self.id() || !(running.contains(&child.session) || self.older.contains(&child.id))
+    }
 }
 
 impl Drop for Group {
@@ -75,8 +146,11 @@ impl Drop for Group {
             kill_all(self.leader.id());
         }
         let _ = self.leader.kill();
-        running().remove(&self.leader.id());
+        let mut running = running();
         let _ = self.leader.wait();
+        running.remove(&self.leader.id());
+        #[cfg(target_os = "linux")]
+        orphans::reap(orphans::kill(|child| self.owns(child, &running)));
     }
 }
 

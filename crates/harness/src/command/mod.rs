@@ -7,25 +7,31 @@ mod answers;
 mod ending;
 mod excerpt;
 mod group;
+#[cfg(target_os = "linux")]
+mod orphans;
 mod script;
+mod shell;
 #[cfg(target_os = "linux")]
 mod tether;
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use answers::{Word, Words, first_mistake};
 pub use ending::Ending;
 use group::Group;
-#[cfg(unix)]
-pub use group::is_signal_ignored;
 pub use group::kill_running;
+#[cfg(unix)]
+pub use group::{is_signal_ignored, keep_exit_statuses};
 pub use script::Script;
+pub use shell::Shell;
 
-/// How often a running program is held against its [`Limits`].
+/// How often a running program is checked against its [`Limits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+/// The file of a discarded output is emptied whenever it has grown past this size.
+const DISCARDED_BYTES: u64 = 64 << 20;
 
 /// What a program may use before it is killed.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +39,8 @@ pub struct Limits {
     pub time: Duration,
     /// Standard output and error together, so that a printing loop cannot fill the disk.
     pub output_bytes: u64,
-    /// Whether standard output is thrown away, and so does not count.
+    /// Whether standard output is thrown away, and so does not count. It still goes to a file, because programs such as `grep`
+    /// and `tar` skip their work when it goes to `/dev/null`.
     pub discards_output: bool,
 }
 
@@ -56,6 +63,8 @@ pub struct Finished {
     pub output: File,
     /// The first and the last lines that it wrote to standard error, without control characters.
     pub errors: Vec<String>,
+    /// The name of a process that it left running, which has been killed since.
+    pub leftover: Option<String>,
 }
 
 impl Finished {
@@ -78,16 +87,41 @@ impl Finished {
 
 /// Runs `process` to its end or to one of its `limits`, then kills whatever it has started.
 pub fn run(process: Command, limits: Limits) -> io::Result<Finished> {
-    let (mut running, started) = (Running::start(process, limits)?, Instant::now());
-    let ending = loop {
+    run_unless(process, limits, || false)?.ok_or(io::ErrorKind::Interrupted.into())
+}
+
+/// The same as [`run`], but it kills the program and returns `None` as soon as it `is_cancelled`.
+pub fn run_unless(
+    process: Command,
+    limits: Limits,
+    is_cancelled: impl Fn() -> bool,
+) -> io::Result<Option<Finished>> {
+    let mut running = Running::start(process, limits)?;
+    let started = Instant::now();
+    while !is_cancelled() {
         let left = limits.time.saturating_sub(started.elapsed());
         if let Some(ending) = running.wait(left.min(WATCH_INTERVAL))? {
-            break ending;
+            return running.finish(ending).map(Some);
         } else if let Some(ending) = running.breach(started.elapsed())? {
-            break ending;
+            return running.finish(ending).map(Some);
         }
-    };
-    running.finish(ending)
+    }
+    Ok(None)
+}
+
+/// Runs a command that prepares or cleans up, and fails with the end of its standard error unless it succeeds. `option` is the
+/// flag that gave it. A server that it starts keeps running until the result is dropped.
+pub fn run_untimed(option: &str, process: Command) -> anyhow::Result<Running> {
+    let limits = Limits { time: Duration::MAX, output_bytes: u64::MAX, discards_output: true };
+    let mut running = Running::start(process, limits)
+        .map_err(|error| anyhow::anyhow!("cannot run the {option} command: {error}"))?;
+    let ending = Ending::from(running.group.wait_unreaped()?);
+    if ending != Ending::Success {
+        let errors: String =
+            excerpt::of(&running.errors)?.iter().map(|line| format!("\n  | {line}")).collect();
+        anyhow::bail!("the {option} command {ending}{errors}");
+    }
+    Ok(running)
 }
 
 /// A program that has been started. Dropping it kills all that it has started.
@@ -103,8 +137,7 @@ pub struct Running {
 impl Running {
     pub fn start(mut process: Command, limits: Limits) -> io::Result<Self> {
         let (output, errors) = (nameless_file()?, nameless_file()?);
-        let stdout = if limits.discards_output { Stdio::null() } else { output.try_clone()?.into() };
-        process.stdout(stdout).stderr(errors.try_clone()?);
+        process.stdout(output.try_clone()?).stderr(errors.try_clone()?);
         Ok(Self { group: Group::spawn(process)?, limits, output, errors })
     }
 
@@ -123,19 +156,27 @@ impl Running {
         if time >= self.limits.time {
             return Ok(Some(Ending::TimedOut(self.limits.time)));
         }
-        let printed = self.output.metadata()?.len() + self.errors.metadata()?.len();
+        let mut printed = self.output.metadata()?.len();
+        if self.limits.discards_output && std::mem::take(&mut printed) > DISCARDED_BYTES {
+            // The program shares the file's position, so it goes on writing at the start.
+            (&self.output).rewind()?;
+            self.output.set_len(0)?;
+        }
+        printed += self.errors.metadata()?.len();
         Ok((printed > self.limits.output_bytes).then_some(Ending::Flooded))
     }
 
     pub fn finish(self, ending: Ending) -> io::Result<Finished> {
         let Self { group, mut output, errors, .. } = self;
+        let leftover =
+            matches!(ending, Ending::Success | Ending::Exited(_)).then(|| group.leftover()).flatten();
         drop(group);
 
         // A program that found no room for its output has done nothing wrong, and must not be blamed.
         nameless_file()?.write_all(&[0; 4096]).map_err(in_temporary_folder)?;
 
         output.rewind()?;
-        Ok(Finished { ending, output, errors: excerpt::of(&errors)? })
+        Ok(Finished { ending, output, errors: excerpt::of(&errors)?, leftover })
     }
 }
 

@@ -51,15 +51,51 @@ fn the_complaint_quotes_the_last_line_of_errors_as_plain_text() {
     assert_eq!(finished.complaint().unwrap(), "exited with status 1: no [2J luck");
 }
 
-#[test]
-fn a_time_out_kills_the_grandchildren_too() {
+/// Whether any process of `script` is left when its run is over.
+fn leaves_a_process(script: &str, limits: Limits) -> bool {
     // The pipe reaches its end only when every process that holds it has died.
     let (mut reader, writer) = io::pipe().unwrap();
     let mut process = Command::new("sh");
-    process.args(["-c", "exec 3<&0; sleep 600 & sleep 600"]).stdin(writer);
+    process.args(["-c", &format!("exec 3<&0; {script}")]).stdin(writer);
+    run(process, limits).unwrap();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(reader.read(&mut [0]).unwrap()));
+    receiver.recv_timeout(Duration::from_secs(30)) != Ok(0)
+}
+
+#[test]
+fn a_time_out_kills_the_grandchildren_too() {
     let time = Duration::from_millis(100);
-    assert_eq!(run(process, Limits { time, ..PATIENT }).unwrap().ending, Ending::TimedOut(time));
-    assert_eq!(reader.read(&mut [0]).unwrap(), 0);
+    assert_eq!(run_alone("sleep 60", Limits { time, ..PATIENT }).ending, Ending::TimedOut(time));
+    assert!(!leaves_a_process("sleep 60 & sleep 60", Limits { time, ..PATIENT }));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn descendants_in_other_groups_and_sessions_are_killed() {
+    let hasty = Limits { time: Duration::from_millis(200), ..PATIENT };
+    for script in
+        ["timeout 70 sleep 60; :", "setsid sh -c 'setsid sleep 60 & sleep 60'; :", "setsid -f sleep 60"]
+    {
+        assert!(!leaves_a_process(script, hasty), "{script}");
+    }
+}
+
+#[test]
+fn discarded_output_goes_to_a_file_that_does_not_keep_growing() {
+    let limits = Limits { discards_output: true, ..PATIENT };
+    let script =
+        "test -f /dev/stdout && head -c 68000000 /dev/zero && while test -s /dev/stdout; do sleep 0.01; done";
+    assert_eq!(run_alone(script, limits).complaint(), None);
+}
+
+#[test]
+fn without_a_shell_the_words_are_the_arguments() {
+    let script =
+        "printf '%s|' 'a b' $HOME {{}} x={} ;".parse::<Script>().unwrap().in_shell(Shell::None).unwrap();
+    let finished = run(script.on(Path::new("/no such")).unwrap(), PATIENT).unwrap();
+    assert_eq!(io::read_to_string(finished.output).unwrap(), "a b|$HOME|{}|x=/no such|;|");
+    assert!("echo 'a".parse::<Script>().unwrap().in_shell(Shell::None).is_err());
 }
 
 #[test]

@@ -57,16 +57,19 @@ fn can_run(word: &str) -> bool {
 
 impl Contender {
     pub fn program(&self) -> Program {
-        let variant = Variant { name: self.name.clone(), role: self.role(), skips: Vec::new() };
-        Program { variant, timed: Invocation::script(self.script.clone()), profiled: None, simulated: None }
+        self.program_with("")
     }
 
-    fn role(&self) -> Role {
+    /// `circumstances` is all else that decides how the command runs. A run is resumed only if it is the same.
+    pub fn program_with(&self, circumstances: &str) -> Program {
         let text = self.script.text();
         let mut identity = text.to_owned();
         identity.extend(self.files().iter().filter_map(|file| hash_file(file).ok()));
-        let hash = format!("{:016x}", xxh3_64(identity.as_bytes()));
-        Role::Contender { command: plain_text(&without_folders(text)), hash }
+        let hash = format!("{:016x}", xxh3_64((identity + circumstances).as_bytes()));
+        let command = plain_text(&without_folders(text).replace('\n', "\\n"));
+        let variant =
+            Variant { name: self.name.clone(), role: Role::Contender { command, hash }, skips: Vec::new() };
+        Program { may_write_files: true, ..Program::new(variant, Invocation::script(self.script.clone())) }
     }
 
     /// The programs and scripts that the command names. What it redirects its output to will change anyway.

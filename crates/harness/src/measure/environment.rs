@@ -21,8 +21,7 @@ const KEPT: [&str; 11] = [
     "USERPROFILE",
 ];
 /// Variables with one of these in their name would change what is measured.
-const TUNING: [&str; 6] =
-    ["GRIDRUSH_ALLOCATOR", "GRIDRUSH_HUGE_PAGES", "GRIDRUSH_SIMD", "MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
+const TUNING: [&str; 3] = ["MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
 /// Those that start with one of these tell a language where its libraries are.
 const LIBRARIES: [&str; 12] = [
     "PYTHONPATH",
@@ -58,9 +57,9 @@ impl Environment {
         }
     }
 
-    /// The user's variables that would have tuned the processes.
-    pub fn withheld_tuning(self) -> Vec<String> {
-        self.withheld(is_tuning)
+    /// The user's variables that would have tuned the processes. `own` are those that only the measured program reads.
+    pub fn withheld_tuning(self, own: &[&str]) -> Vec<String> {
+        self.withheld(|name| is_tuning(name) || own.contains(&name))
     }
 
     /// The user's variables without which a program may not find its libraries.

@@ -30,12 +30,17 @@ pub struct Experiment {
     pub seed: u64,
     /// The most that a process may take. If `None`, it follows from the workload's reference time.
     pub timeout: Option<Duration>,
+    /// Whether a program may end with any status.
+    pub ignores_failure: bool,
+    /// The memory that processes may use here, which a control group may limit.
+    pub memory_limit: u64,
     /// The binary that is measuring, which [`Invocation::own`] starts.
     pub binary: PathBuf,
     /// Makes that binary call [`launch::serve`](super::launch::serve) with the arguments that follow.
     pub launcher: Invocation,
     /// The command line that repeats the run.
     pub command: String,
+    pub label: Option<String>,
     pub machine: Machine,
     pub build: Build,
     pub warnings: Vec<String>,
@@ -53,6 +58,27 @@ pub struct Program {
     pub profiled: Option<Invocation>,
     /// The same as `timed` in a single process, which cachegrind can follow.
     pub simulated: Option<Invocation>,
+    /// Starts as `timed` does, with the same libraries, and ends without any work. It gets no dataset.
+    pub start_up: Option<Invocation>,
+    /// Runs before each of its runs, and is not timed.
+    pub prepare: Option<Script>,
+    /// Whether it is someone else's, and so might write files.
+    pub may_write_files: bool,
+}
+
+impl Program {
+    /// A program that is only timed, and writes no files.
+    pub fn new(variant: Variant, timed: Invocation) -> Self {
+        Self {
+            variant,
+            timed,
+            profiled: None,
+            simulated: None,
+            start_up: None,
+            prepare: None,
+            may_write_files: false,
+        }
+    }
 }
 
 /// A dataset, with what a right program prints for it.
@@ -97,6 +123,10 @@ impl Invocation {
         self
     }
 
+    pub(super) fn as_script(&self) -> Option<&Script> {
+        if let Kind::Script(script) = &self.command { Some(script) } else { None }
+    }
+
     /// The same, started by the shell. A script pays for a shell, so a program that is held against one must.
     pub fn through_shell(self) -> Self {
         let Kind::Own(arguments) = &self.command else { return self };
@@ -125,7 +155,7 @@ impl Invocation {
     /// The process, without its variables. A script gets the first of the `operands` as its dataset.
     pub(super) fn process(&self, binary: &Path, operands: &[PathBuf]) -> io::Result<Command> {
         match &self.command {
-            Kind::Script(script) => operands.first().map_or_else(|| Ok(script.alone()), |it| script.on(it)),
+            Kind::Script(script) => script.process(operands.first().map(PathBuf::as_path)),
             Kind::Own(arguments) => {
                 let mut process = Command::new(binary);
                 process.args(arguments).args(operands).stdin(Stdio::null());

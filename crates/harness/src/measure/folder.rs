@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::record::{Entry, Journal, Plan};
+use crate::record::{Entry, Journal, Plan, Upgrade};
 
 /// A folder that is new, empty, or holds the run that is to be resumed.
 pub struct RunFolder {
@@ -15,13 +15,13 @@ pub struct RunFolder {
 
 impl RunFolder {
     /// Makes sure that nothing in the folder will be lost. The folder itself is made later.
-    pub fn claim(path: &Path, resume: bool) -> Result<Self> {
+    pub fn claim(path: &Path, resume: bool, upgrade: Upgrade) -> Result<Self> {
         let shown = path.display();
         Journal::discard_unstarted(path)?;
         let mut earlier = None;
         if Journal::path(path).exists() {
             ensure!(resume, "{shown} holds a run already; go on with --resume, or choose another --out");
-            earlier = Some(Journal::reopen(path)?);
+            earlier = Some(Journal::reopen(path, upgrade)?);
         } else if path.exists() {
             let mut entries =
                 fs::read_dir(path).with_context(|| format!("cannot use {shown} as a folder"))?;

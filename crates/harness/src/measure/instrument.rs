@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::turns::{Rules, Survey};
-use crate::record::{DatasetInfo, Profile, Remark, Simulated, Usage, Variant};
+use crate::record::{DatasetInfo, Observation, Profile, Remark, Simulated, Usage, Variant};
 
 /// One process: a variant on so many copies of a dataset.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Fault {
     pub variant: String,
     /// A phrase that follows the variant's name.
     pub reason: String,
+    /// The command line as it was run, if it is the user's.
+    pub command: Option<String>,
     /// Lines that may help the user: the end of its standard error, and hints.
     pub details: Vec<String>,
 }
@@ -41,12 +43,27 @@ pub trait Instrument {
         Ok(None)
     }
 
+    /// The time that the program takes without any work. `None` if it cannot be run so.
+    fn time_start_up(&mut self, _task: Task) -> Result<Option<Duration>> {
+        Ok(None)
+    }
+
+    /// The memory that processes may use here, if that is known.
+    fn memory_limit(&self) -> Option<u64> {
+        None
+    }
+
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>>;
 
     fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>>;
 
     /// What the processes that went well have written to standard error, since this was last asked.
     fn remarks(&mut self) -> Vec<Remark>;
+
+    /// What else has been seen of the processes, since this was last asked.
+    fn observations(&mut self) -> Vec<Observation> {
+        Vec::new()
+    }
 
     /// The time since the instrument was made, without that during which the harness was suspended.
     fn elapsed(&mut self) -> Duration;

@@ -52,6 +52,15 @@ pub fn warnings(threads: usize) -> Vec<String> {
     warnings
 }
 
+/// Whether standard input is a file or a pipe with bytes in it. Nothing is read from it.
+pub fn has_standard_input() -> bool {
+    #[cfg(unix)]
+    return !std::io::IsTerminal::is_terminal(&std::io::stdin())
+        && rustix::io::ioctl_fionread(std::io::stdin()).is_ok_and(|bytes| bytes > 0);
+    #[cfg(not(unix))]
+    false
+}
+
 /// Watches the CPUs for a moment. The load average would still show the build that has just ended.
 fn busy_share() -> Option<f64> {
     let (allowed, before) = (field("/proc/self/status", "Cpus_allowed_list")?, read("/proc/stat")?);

@@ -20,6 +20,7 @@ mod privacy;
 mod resident;
 mod sampler;
 mod schedule;
+mod suspension;
 mod turns;
 
 use std::path::Path;
@@ -33,7 +34,7 @@ pub use environment::Environment;
 pub use experiment::{Experiment, Invocation, Program, Workload, hash_file};
 pub use folder::RunFolder;
 pub use output::Expected;
-pub use privacy::quoted;
+pub use privacy::{quoted, quoted_library};
 pub use resident::Resident;
 use sampler::Sampler;
 
@@ -52,12 +53,16 @@ pub fn run(
     scratch: &Path,
     observer: &mut dyn Observer,
 ) -> Result<Run> {
-    let obstacle = turns::unavailable().filter(|_| experiment.timing != Timing::Whole);
+    let is_prepared = experiment.programs.iter().any(|program| program.prepare.is_some());
+    let obstacle = (is_prepared.then_some("--prepare must run right before each command"))
+        .or_else(turns::unavailable)
+        .filter(|_| experiment.timing != Timing::Whole && experiment.programs.len() > 1);
     obstacle.inspect(|obstacle| observer.note(&format!("note: timing whole runs, because {obstacle}")));
     let plan = Plan {
         format: FORMAT,
         started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
         command: experiment.command.clone(),
+        label: experiment.label.clone(),
         seed: experiment.seed,
         goal: experiment.goal,
         timing: if obstacle.is_some() { Timing::Whole } else { experiment.timing },
@@ -67,6 +72,7 @@ pub fn run(
         datasets: experiment.workloads.iter().map(|workload| workload.dataset.clone()).collect(),
         variants: experiment.programs.iter().map(|program| program.variant.clone()).collect(),
         warnings: experiment.warnings.clone(),
+        discounted: Vec::new(),
         axes: experiment.axes.clone(),
         configured_command: experiment.configured_command.clone(),
         glossary: experiment.glossary.clone(),

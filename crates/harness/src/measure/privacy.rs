@@ -1,18 +1,62 @@
 //! Keeps this machine's paths, and with them its user's name, out of a run that may be published.
 
-use std::path::{Path, is_separator};
+use std::env;
+use std::path::{Path, PathBuf, is_separator};
 
 use crate::record::plain_text;
 
-/// One word of a command line, without this machine's folders, as a shell would take it.
+/// Paths in these folders are the same for every user, so a command that repeats a run keeps them.
+const SYSTEM_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
+
+/// One word of a command line that repeats a run, in a form that can be pasted into a shell in the same folder.
+///
+/// A path in the current folder becomes relative, and one in a system folder stays. Any other is cut down to its last part.
 pub fn quoted(word: &str) -> String {
-    let word = plain_text(&without_folders(word));
-    shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
+    let current = env::current_dir().ok().filter(|folder| folder.parent().is_some());
+    let shorten = |folder: &Path| match current.as_ref().and_then(|current| folder.strip_prefix(current).ok())
+    {
+        Some(inside) if inside.as_os_str().is_empty() => Some(".".into()),
+        Some(inside) => Some(Path::new(".").join(inside)),
+        None => SYSTEM_FOLDERS.iter().any(|system| folder.starts_with(system)).then(|| folder.to_owned()),
+    };
+    shell_word(&replace_folders(word, shorten))
 }
 
-/// `text` with each absolute path cut down to its last part. The disk says where a path's folders end, so
-/// spaces in them do no harm, and an awk pattern such as `/x/` is left alone.
+/// The absolute path of a library as such a word. It is never cut down, since the run cannot be repeated without it, but the home
+/// folder becomes `$HOME`.
+pub fn quoted_library(path: &Path) -> String {
+    let inside = |folder: Option<PathBuf>| {
+        let rest = path.strip_prefix(folder.filter(|folder| folder.parent().is_some())?).ok()?;
+        Some(shell_word(&rest.to_string_lossy()))
+    };
+    let relative = inside(env::current_dir().ok()).map(|rest| format!("./{rest}"));
+    let at_home = || inside(env::home_dir()).map(|rest| format!("\"$HOME\"/{rest}"));
+    relative.or_else(at_home).unwrap_or_else(|| shell_word(&path.to_string_lossy()))
+}
+
+/// A report holds no control characters, so a word with a line break or the like is written as a call of `printf`.
+fn shell_word(word: &str) -> String {
+    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
+    if plain_text(word) == word {
+        return quote(word);
+    }
+    let escape = |char: char| match char.to_string() {
+        _ if char == '\\' => "\\\\".to_owned(),
+        _ if char == '\n' => "\\n".to_owned(),
+        text if plain_text(&text) == text => text,
+        text => text.bytes().map(|byte| format!("\\0{byte:03o}")).collect(),
+    };
+    format!("\"$(printf %b {})\"", quote(&word.chars().map(escape).collect::<String>()))
+}
+
+/// `text` with each absolute path cut down to its last part.
 pub fn without_folders(text: &str) -> String {
+    replace_folders(text, |_| None)
+}
+
+/// Puts a `replacement` in place of the folder of each absolute path, or drops the folder if there is none. The disk says where a
+/// path's folders end, so spaces in them do no harm, and an awk pattern such as `/x/` is left alone.
+fn replace_folders(text: &str, replacement: impl Fn(&Path) -> Option<PathBuf>) -> String {
     let ends_word = |char: char| char.is_whitespace() || "'\"`=:;,<>|&()".contains(char);
     let mut result = String::new();
     let mut rest = text;
@@ -22,10 +66,13 @@ pub fn without_folders(text: &str) -> String {
             let is_folder =
                 |&at: &usize| Path::new(&rest[..at]).parent().is_some() && Path::new(&rest[..at]).is_dir();
             if let Some(end) = stops.chain([rest.len()]).rfind(is_folder) {
-                rest = rest[end..].strip_prefix(is_separator).unwrap_or_else(|| {
-                    result.push('.');
-                    &rest[end..]
-                });
+                let (folder, after) = rest.split_at(end);
+                rest = after;
+                match (replacement(Path::new(folder)), after.strip_prefix(is_separator)) {
+                    (Some(folder), _) => result += &folder.to_string_lossy(),
+                    (None, Some(name)) => rest = name,
+                    (None, None) => result.push('.'),
+                }
             }
         }
         let Some(word) = rest.split_inclusive(ends_word).next() else { return result };
@@ -47,6 +94,19 @@ mod tests {
         assert_eq!(without_folders(&typed), "cd '.'; 'solver' --log=log {}");
         for innocent in ["awk '/x/ {print 4 / 2}' 2>/dev/null", "./target/release/old solve", ""] {
             assert_eq!(without_folders(innocent), innocent);
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_shell_reads_a_quoted_word_as_it_was() {
+        let here = env::current_dir().unwrap();
+        assert_eq!(quoted(&format!("{}/src/lib.rs", here.display())), "./src/lib.rs");
+        for word in ["a\nb", "it's \"$x\" `y` \\n %s !\n\t\u{1b}0\u{2028}é", "/usr/bin/env x"] {
+            let script = format!("printf %s {}", quoted(word));
+            assert_eq!(plain_text(&script), script);
+            let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stdout), word);
         }
     }
 }

@@ -12,10 +12,11 @@ use super::experiment::BINARY_VARIABLE;
 use super::instrument::{Attempt, Fault, Instrument, Task};
 use super::launch::Job;
 use super::output::FirstOutput;
-use super::turns::{self, Rules, Survey, Watched};
+use super::suspension::{self, Postponed};
+use super::turns::{self, Rules, Survey, Watched, Writes};
 use super::{Environment, Experiment, Invocation, Program, Workload, cachegrind, privacy};
-use crate::command::{self, Finished, Limits};
-use crate::record::{Profile, Remark, Role, Simulated, Usage, plain_text};
+use crate::command::{self, Ending, Finished, Limits, Running};
+use crate::record::{Observation, Observed, Profile, Remark, Role, Simulated, Usage, plain_text};
 
 /// Unless told otherwise, a process gets a minute, or this many times as long as the reference.
 const TIMEOUT_FACTOR: u32 = 50;
@@ -24,6 +25,9 @@ const TIMEOUT_FACTOR: u32 = 50;
 const PRELOAD_FAILURE: &str = "cannot be preloaded";
 
 const LONGEST_SIMULATION: Duration = Duration::from_secs(600);
+
+/// A start-up is timed this often, and the shortest time counts.
+const START_UPS: usize = 5;
 
 const CANNOT_RUN: &str = "cannot run a process to measure";
 
@@ -34,16 +38,25 @@ pub struct Sampler<'a> {
     /// The first outputs, by the name of their dataset.
     first_outputs: BTreeMap<&'a str, Option<FirstOutput>>,
     remarks: Vec<Remark>,
+    observations: Vec<Observation>,
     elapsed: Duration,
-    /// When the time was last added to, and how often the harness had been resumed by then.
-    last_reading: (Instant, usize),
+    /// When `elapsed` was last added to, and how often the harness had been resumed by then.
+    last_reading: Instant,
+    resumptions: usize,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(experiment: &'a Experiment, scratch: &Path) -> Self {
-        let (first_outputs, remarks, elapsed) = Default::default();
-        let (usage_file, last_reading) = (scratch.join("usage.json"), (Instant::now(), turns::resumptions()));
-        Self { experiment, usage_file, first_outputs, remarks, elapsed, last_reading }
+        Self {
+            experiment,
+            usage_file: scratch.join("usage.json"),
+            first_outputs: BTreeMap::new(),
+            remarks: Vec::new(),
+            observations: Vec::new(),
+            elapsed: Duration::ZERO,
+            last_reading: Instant::now(),
+            resumptions: suspension::resumptions(),
+        }
     }
 
     fn find(&self, task: Task) -> Result<(&'a Workload, &'a Program)> {
@@ -55,8 +68,8 @@ impl<'a> Sampler<'a> {
 
     /// The process for a task, which gets the task's datasets after the `leading` operands.
     fn process(&self, task: Task, invocation: &Invocation, leading: &[PathBuf]) -> Result<(Command, Limits)> {
-        let (Experiment { binary, environment, timeout, .. }, workload) =
-            (self.experiment, self.find(task)?.0);
+        let Experiment { binary, environment, timeout, .. } = self.experiment;
+        let workload = self.find(task)?.0;
         let datasets = (0..task.copies).flat_map(|_| workload.path.clone());
         let mut process =
             invocation.process(binary, &leading.iter().cloned().chain(datasets).collect::<Vec<_>>())?;
@@ -72,12 +85,53 @@ impl<'a> Sampler<'a> {
         self.process(task, &self.find(task)?.1.timed, &[])
     }
 
+    /// Runs the task's `--prepare` command, if it has one. What that starts keeps running until the result is dropped.
+    fn prepare(&self, task: Task) -> Result<Option<Running>> {
+        let (workload, program) = self.find(task)?;
+        let Some(script) = &program.prepare else { return Ok(None) };
+        command::run_untimed("--prepare", script.process(workload.path.as_deref())?).map(Some)
+    }
+
+    /// Runs `invocation` through the launcher. There is no usage if it was stopped, or could not be started.
+    fn launch(&mut self, task: Task, invocation: &Invocation) -> Result<(Finished, Option<Usage>)> {
+        let Experiment { launcher, environment, .. } = self.experiment;
+        let job = Job::spelt(invocation.clone(), launcher, *environment == Environment::Inherited)?;
+        let finished = self.undisturbed(task, |sampler, suspension| {
+            let (process, limits) =
+                sampler.process(task, launcher, &[job.clone().into(), sampler.usage_file.clone()])?;
+            command::run_unless(process, limits, || suspension.is_asked()).context(CANNOT_RUN)
+        })?;
+        let Ok(usage) = fs::read(&self.usage_file) else { return Ok((finished, None)) };
+        fs::remove_file(&self.usage_file)?;
+        Ok((finished, serde_json::from_slice(&usage).ok()))
+    }
+
+    fn watch(&mut self, task: Task, watches_writes: bool) -> Result<Watched> {
+        self.undisturbed(task, |sampler, suspension| {
+            let (process, limits) = sampler.timed_process(task)?;
+            turns::watch(process, limits, watches_writes, suspension).context(CANNOT_RUN)
+        })
+    }
+
+    fn observe(&mut self, task: Task, observed: Observed) {
+        let dataset = task.dataset.name.clone();
+        self.observations.push(Observation { dataset, variant: task.variant.name.clone(), observed });
+    }
+
+    /// Whether the program has ended with a bad status of its own, and the experiment allows that.
+    fn is_excused(&self, ending: Ending) -> bool {
+        self.experiment.ignores_failure && matches!(ending, Ending::Exited(_) | Ending::Crashed(_))
+    }
+
     /// Checks how a timed process has ended, and what it has printed.
     fn judge(&mut self, task: Task, finished: Finished) -> Result<Attempt<()>> {
         let workload = self.find(task)?.0;
         let failed_preload = finished.errors.iter().find(|line| line.contains(PRELOAD_FAILURE));
-        let complaint =
-            finished.complaint().or(failed_preload.map(|line| format!("ran without its library: {line}")));
+        let is_excused = self.is_excused(finished.ending);
+        let complaint = finished
+            .complaint()
+            .filter(|_| !is_excused)
+            .or(failed_preload.map(|line| format!("ran without its library: {line}")));
         let mistake = match complaint {
             None if task.variant.role != Role::ReadLimit => {
                 let first = self.first_outputs.entry(&workload.dataset.name).or_default();
@@ -87,6 +141,12 @@ impl<'a> Sampler<'a> {
         };
         if let Some(mistake) = mistake {
             return Ok(Err(self.fault(task, &mistake, &finished.errors)));
+        }
+        if is_excused {
+            self.observe(task, Observed::IgnoredFailure(finished.ending.to_string()));
+        }
+        if let Some(name) = &finished.leftover {
+            self.observe(task, Observed::Leftover(plain_text(name)));
         }
         self.remarks.extend(finished.errors.first().map(|line| Remark {
             dataset: task.dataset.name.clone(),
@@ -98,21 +158,37 @@ impl<'a> Sampler<'a> {
 
     fn fault(&self, task: Task, reason: &str, errors: &[String]) -> Fault {
         let mut details: Vec<String> = errors.iter().map(|line| format!("| {}", plain_text(line))).collect();
-        if task.variant.is_contender() {
+        let mut command = None;
+        if let Ok((workload, program)) = self.find(task)
+            && let Some(script) = program.timed.as_script().filter(|_| task.variant.is_contender())
+        {
+            let lines: Vec<String> =
+                script.as_run(workload.path.as_deref()).lines().map(plain_text).collect();
+            command = Some(lines.join("\n  "));
+            if workload.path.is_some() && script.has_placeholder() {
+                details
+                    .push("hint: the input's path has replaced {}; to keep a {} as it is, write {{}}".into());
+            }
             let withheld = self.experiment.environment.withheld_libraries();
             let hint = |name| format!("hint: it ran without your {name}; set that in its command");
             details.extend(withheld.iter().map(hint));
         }
         let reason = plain_text(&privacy::without_folders(reason));
-        Fault { variant: task.variant.name.clone(), reason, details }
+        Fault { variant: task.variant.name.clone(), reason, command, details }
     }
 
-    /// Measures again until the harness has not been suspended meanwhile.
-    fn undisturbed<T>(&mut self, measure: impl Fn(&Self) -> Result<Option<T>>) -> Result<T> {
+    /// Prepares the task and measures, again and again until the harness has not been suspended meanwhile.
+    fn undisturbed<T>(
+        &mut self,
+        task: Task,
+        measure: impl Fn(&Self, &Postponed) -> Result<Option<T>>,
+    ) -> Result<T> {
         loop {
+            let _prepared = self.prepare(task)?;
             self.elapsed();
-            let resumptions = turns::resumptions();
-            if let Some(result) = measure(self)?.filter(|_| turns::resumptions() == resumptions) {
+            let resumptions = suspension::resumptions();
+            let result = measure(self, &Postponed::new())?;
+            if let Some(result) = result.filter(|_| suspension::resumptions() == resumptions) {
                 return Ok(result);
             }
         }
@@ -121,20 +197,31 @@ impl<'a> Sampler<'a> {
 
 impl Instrument for Sampler<'_> {
     fn time(&mut self, task: Task) -> Result<Attempt<Usage>> {
-        let Experiment { launcher, environment, .. } = self.experiment;
-        let job =
-            Job::spelt(self.find(task)?.1.timed.clone(), launcher, *environment == Environment::Inherited)?;
-        let finished = self.undisturbed(|sampler| {
-            let (process, limits) =
-                sampler.process(task, launcher, &[job.clone().into(), sampler.usage_file.clone()])?;
-            command::run(process, limits).map(Some).context(CANNOT_RUN)
-        })?;
+        let (finished, usage) = self.launch(task, &self.find(task)?.1.timed)?;
+        // A program that could not be started has no time, even if failures are allowed.
+        if usage.is_none()
+            && let Some(complaint) = finished.complaint()
+        {
+            return Ok(Err(self.fault(task, &complaint, &finished.errors)));
+        }
         if let Err(fault) = self.judge(task, finished)? {
             return Ok(Err(fault));
         }
-        let usage = fs::read(&self.usage_file).context("the launcher left no measurements")?;
-        fs::remove_file(&self.usage_file)?;
-        Ok(Ok(serde_json::from_slice(&usage)?))
+        Ok(Ok(usage.context("the launcher left no measurements")?))
+    }
+
+    fn time_start_up(&mut self, task: Task) -> Result<Option<Duration>> {
+        let Some(invocation) = &self.find(task)?.1.start_up else { return Ok(None) };
+        let mut times = Vec::new();
+        for _ in 0..START_UPS {
+            let (finished, usage) = self.launch(Task { copies: 0, ..task }, invocation)?;
+            times.extend(usage.filter(|_| finished.ending == Ending::Success).map(|usage| usage.wall_ns));
+        }
+        Ok(times.into_iter().min().map(Duration::from_nanos))
+    }
+
+    fn memory_limit(&self) -> Option<u64> {
+        Some(self.experiment.memory_limit)
     }
 
     fn profile(&mut self, task: Task) -> Result<Option<Attempt<Profile>>> {
@@ -145,44 +232,49 @@ impl Instrument for Sampler<'_> {
         if let Some(complaint) = finished.complaint() {
             return Ok(Some(Err(self.fault(task, &complaint, &finished.errors))));
         }
-        let (dataset, variant) = (task.dataset.name.clone(), task.variant.name.clone());
         Ok(Some(Ok(Profile {
-            dataset,
-            variant,
+            dataset: task.dataset.name.clone(),
+            variant: task.variant.name.clone(),
             ..serde_json::from_str(&io::read_to_string(finished.output)?)?
         })))
     }
 
     fn simulate(&mut self, task: Task) -> Result<Option<Simulated>> {
-        let (Experiment { binary, environment, .. }, (workload, program)) =
-            (self.experiment, self.find(task)?);
+        let Experiment { binary, environment, .. } = self.experiment;
+        let (workload, program) = self.find(task)?;
         let Some((invocation, excerpt)) = program.simulated.as_ref().zip(workload.excerpt.clone()) else {
             return Ok(None);
         };
         let mut process = invocation.process(binary, &[excerpt])?;
         process.envs(invocation.variables.clone());
-        let (limits, file) = (
-            workload.expected.limits(1, LONGEST_SIMULATION),
-            self.usage_file.with_file_name("cachegrind.out"),
-        );
+        let limits = workload.expected.limits(1, LONGEST_SIMULATION);
+        let file = self.usage_file.with_file_name("cachegrind.out");
         cachegrind::simulate(&process, *environment, limits, &file).map(Some).context(CANNOT_RUN)
     }
 
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
-        let Watched { finished, survey } = self.undisturbed(|sampler| {
-            let (process, limits) = sampler.timed_process(task)?;
-            turns::watch(process, limits).map(Some).context(CANNOT_RUN)
-        })?;
-        Ok(self.judge(task, finished)?.map(|()| survey))
+        let may_write_files = self.find(task)?.1.may_write_files;
+        let mut watched = self.watch(task, may_write_files)?;
+        // A program may fail only because its writes are watched, as `sudo` does.
+        let ending = watched.finished.ending;
+        if may_write_files && matches!(ending, Ending::Exited(_)) && !self.is_excused(ending) {
+            watched = self.watch(task, false)?;
+            watched.survey.writes = Writes::Unknown;
+        }
+        Ok(self.judge(task, watched.finished)?.map(|()| watched.survey))
     }
 
     fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>> {
-        let [one, other] = self.undisturbed(|sampler| {
+        let [one, other] = self.undisturbed(tasks[0], |sampler, suspension| {
             let processes = [sampler.timed_process(tasks[0])?, sampler.timed_process(tasks[1])?];
-            turns::alternate(processes, rules).context(CANNOT_RUN)
+            turns::alternate(processes, rules, suspension).context(CANNOT_RUN)
         })?;
         let surveys = [one.survey, other.survey];
         Ok(self.judge(tasks[0], one.finished)?.and(self.judge(tasks[1], other.finished)?).map(|()| surveys))
+    }
+
+    fn observations(&mut self) -> Vec<Observation> {
+        std::mem::take(&mut self.observations)
     }
 
     fn remarks(&mut self) -> Vec<Remark> {
@@ -190,10 +282,10 @@ impl Instrument for Sampler<'_> {
     }
 
     fn elapsed(&mut self) -> Duration {
-        let now = (Instant::now(), turns::resumptions());
-        let (then, resumptions) = std::mem::replace(&mut self.last_reading, now);
-        if resumptions == now.1 {
-            self.elapsed += now.0 - then;
+        let then = std::mem::replace(&mut self.last_reading, Instant::now());
+        let resumptions = std::mem::replace(&mut self.resumptions, suspension::resumptions());
+        if resumptions == self.resumptions {
+            self.elapsed += self.last_reading - then;
         }
         self.elapsed
     }

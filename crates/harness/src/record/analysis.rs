@@ -2,7 +2,6 @@
 //!
 //! The risk of an error is held for each question apart: a ranking, the values of an axis, and the gate.
 
-use super::ratios::Cost;
 use super::{Check, Gate, Plan, Question, Ranking, Ratio, Ratios, Row, Run, Variant, Verdict, question};
 
 /// The rankings and answers of one run.
@@ -42,12 +41,7 @@ impl<'run> Analysis<'run> {
 
     /// The speed-up of one variant over another, as one of so many `comparisons` that share a risk.
     pub fn speedup(&self, ranking: &Ranking, ends: [&Variant; 2], comparisons: usize) -> Option<Ratio> {
-        Some(
-            self.ratios
-                .pooled(&ranking.datasets, ends, Cost::Time)
-                .estimate()?
-                .interval(self.run.risk(comparisons)),
-        )
+        Some(self.ratios.pooled(&ranking.datasets, ends).estimate()?.interval(self.run.risk(comparisons)))
     }
 
     /// The variants that cannot be told from the overall winner.
@@ -63,7 +57,7 @@ impl<'run> Analysis<'run> {
             } else if winner.variant == baseline {
                 return Some(row.speedup?.inverse());
             }
-            let leads = self.ratios.pooled(&self.overall.datasets, [winner.variant, row.variant], Cost::Time);
+            let leads = self.ratios.pooled(&self.overall.datasets, [winner.variant, row.variant]);
             Some(leads.estimate()?.interval(risk))
         };
         rest.iter().filter(|row| lead(row).is_none_or(|lead| lead.verdict() != Verdict::Faster)).collect()
@@ -76,7 +70,7 @@ impl<'run> Analysis<'run> {
             for ends in
                 gated(&run.plan).into_iter().filter(|ends| ends.iter().all(|end| ranking.row(end).is_some()))
             {
-                let estimate = self.ratios.pooled(&ranking.datasets, ends, Cost::Time).estimate();
+                let estimate = self.ratios.pooled(&ranking.datasets, ends).estimate();
                 measured.extend(estimate.map(|estimate| (ends, dataset, estimate)));
             }
         }
@@ -87,7 +81,7 @@ impl<'run> Analysis<'run> {
             dataset,
             speedup: estimate.interval(risk),
         });
-        Gate { allowance, checks: checks.collect(), failed: run.failed() }
+        Gate { allowance, checks: checks.collect(), failed: run.failed(), leaving_work: run.leaving_work() }
     }
 }
 

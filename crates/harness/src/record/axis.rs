@@ -76,28 +76,4 @@ impl Axis {
         self.name.starts_with(|char: char| char.is_ascii_lowercase())
             && self.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
     }
-
-    /// The axes of a run that names none. The first release stored none, and always had these.
-    pub fn implied() -> Vec<Self> {
-        let axis = |name, topic, usage, depends_on: &[&str], phrases: &[(&str, &str)]| Self {
-            usage,
-            depends_on: depends_on.iter().map(|&name| name.into()).collect(),
-            phrases: phrases.iter().map(|&(value, phrase)| (value.into(), phrase.into())).collect(),
-            ..Self::new(name, topic)
-        };
-        let buffers = [("reuse", "reused buffers"), (VALUE, "{} buffers")];
-        let threads = [("1", "1 thread"), (VALUE, "{} threads")];
-        vec![
-            axis("engine", "Engine", Some(AxisUse::Program), &[], &[]),
-            axis("layout", "Layout", Some(AxisUse::MapColumns), &["engine"], &[]),
-            // Reusing buffers hides most of what an allocator does.
-            axis("allocator", "Allocator", Some(AxisUse::MapRows), &["engine", "buffers"], &[]),
-            axis("buffers", "Buffers", Some(AxisUse::MapPanels), &["engine"], &buffers),
-            axis("io", "Reading", None, &["engine"], &[]),
-            Self {
-                tag: "{}t".into(),
-                ..axis("threads", "Threads", Some(AxisUse::Scaling), &["engine"], &threads)
-            },
-        ]
-    }
 }

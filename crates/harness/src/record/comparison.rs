@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::ratios::Cost;
+use super::run::Cost;
 use super::series::Series;
 use super::{Check, DatasetInfo, Gate, Ratio, Run, Variant};
 
@@ -14,8 +14,7 @@ pub struct Comparison<'run> {
     pub changes: Vec<Change<'run>>,
     /// Ways in which the runs are not alike.
     pub notes: Vec<String>,
-    /// The variants that failed in the new run.
-    failed: Vec<&'run str>,
+    new: &'run Run,
 }
 
 /// One variant of the new run against itself in the old.
@@ -36,7 +35,8 @@ impl<'run> Comparison<'run> {
         ensure!(!variants.pairs.is_empty(), "the variants differ: the runs have none in common");
 
         let mut measured = Vec::new();
-        for &(was, variant) in &variants.pairs {
+        let is_whole = |&&(was, variant): &_| old.leftover(was).or(new.leftover(variant)).is_none();
+        for &(was, variant) in variants.pairs.iter().filter(is_whole) {
             let mut times: Vec<_> = (datasets.pairs.iter())
                 .map(|&(then, now)| {
                     (Some(now), old.times(then, was, Cost::Time), new.times(now, variant, Cost::Time))
@@ -52,7 +52,8 @@ impl<'run> Comparison<'run> {
                 Some((variant, *dataset, before.estimate()?, after.estimate()?))
             }));
         }
-        ensure!(!measured.is_empty() || !new.failures.is_empty(), "the runs have no samples to compare");
+        let fails_anyway = !(new.failures.is_empty() && new.leaving_work().is_empty());
+        ensure!(!measured.is_empty() || fails_anyway, "the runs have no samples to compare");
 
         let changes = measured.iter().map(|&(variant, dataset, before, after)| Change {
             variant,
@@ -61,11 +62,7 @@ impl<'run> Comparison<'run> {
             new_seconds: after.value(),
             speedup: before.over(after).interval(old.risk(measured.len()).min(new.risk(measured.len()))),
         });
-        Ok(Self {
-            changes: changes.collect(),
-            notes: notes(old, new, &datasets, &variants),
-            failed: new.failed(),
-        })
+        Ok(Self { changes: changes.collect(), notes: notes(old, new, &datasets, &variants), new })
     }
 
     /// The gate on every change. The `allowance` is a share of the time: 0.05 for 5%.
@@ -76,7 +73,12 @@ impl<'run> Comparison<'run> {
             dataset,
             speedup,
         });
-        Gate { allowance, checks: checks.collect(), failed: self.failed.clone() }
+        Gate {
+            allowance,
+            checks: checks.collect(),
+            failed: self.new.failed(),
+            leaving_work: self.new.leaving_work(),
+        }
     }
 }
 
@@ -110,6 +112,10 @@ fn notes(
     }
     for (age, run) in [("old", old), ("new", new)] {
         notes.extend(run.plan.warnings.iter().map(|warning| format!("In the {age} run: {warning}")));
+        let leaving = run.leaving_work().into_iter();
+        notes.extend(
+            leaving.map(|name| format!("In the {age} run, {name} left work running, so it is not compared.")),
+        );
         if !run.is_finished() {
             notes.push(format!("The {age} run is unfinished."));
         }

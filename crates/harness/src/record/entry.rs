@@ -15,6 +15,7 @@ pub enum Entry {
     Simulation(Simulation),
     Failure(Failure),
     Remark(Remark),
+    Observation(Observation),
     Progress(Progress),
     /// The run was resumed with another goal, by this command.
     Goal {
@@ -59,6 +60,9 @@ pub struct Pairing {
     pub partner: String,
     #[serde(flatten)]
     pub method: Method,
+    /// Whether the two differ in their threads or their memory, so that a pause may cost them different amounts.
+    #[serde(default, rename = "unlike", skip_serializing_if = "std::ops::Not::not")]
+    pub is_unlike: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,8 +89,29 @@ pub struct Turns {
     pub dataset: String,
     pub variant: String,
     pub round: u32,
+    #[serde(default)]
+    pub length: TurnLength,
     pub own: Share,
     pub partner: Share,
+}
+
+/// Short turns cancel more of the machine's noise, and long turns cause less bias.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnLength {
+    /// All turns of format 2 are short.
+    #[default]
+    Short,
+    Long,
+}
+
+impl TurnLength {
+    pub fn millis(self) -> u64 {
+        match self {
+            Self::Short => 3,
+            Self::Long => 30,
+        }
+    }
 }
 
 /// What one of two processes took in its turns.
@@ -113,6 +138,28 @@ pub struct Remark {
     pub dataset: String,
     pub variant: String,
     pub text: String,
+}
+
+/// Something about a variant that is no sample, and that a report may have to warn of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Observation {
+    pub dataset: String,
+    pub variant: String,
+    #[serde(flatten)]
+    pub observed: Observed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Observed {
+    /// The wall time of its very first run.
+    FirstRunNs(u64),
+    /// The wall time that it takes to start and end without any work.
+    StartUpNs(u64),
+    /// It left a process of this name running, whose work is not in its time.
+    Leftover(String),
+    /// It failed in this way, which was allowed. The phrase follows the variant's name.
+    IgnoredFailure(String),
 }
 
 /// What a whole process cost. A field is `None` where the system cannot tell.
@@ -154,7 +201,8 @@ pub struct Counters {
 pub struct Rates {
     pub cases_per_s: Option<f32>,
     pub mb_per_s: Option<f32>,
-    pub cells_per_s: Option<f32>,
+    #[serde(rename = "cells_per_s")]
+    pub units_per_s: Option<f32>,
 }
 
 impl Rates {
@@ -168,7 +216,7 @@ impl Rates {
         Self {
             cases_per_s: rate(|dataset| dataset.cases),
             mb_per_s: rate(|dataset| Some(dataset.bytes).filter(|&bytes| bytes > 0)).map(|rate| rate / 1e6),
-            cells_per_s: rate(|dataset| dataset.cells),
+            units_per_s: rate(|dataset| dataset.units),
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Gate<'run> {
     pub checks: Vec<Check<'run>>,
     /// The variants that gave a wrong answer, crashed or timed out. Any of them fails the gate.
     pub failed: Vec<&'run str>,
+    /// The variants that left work running. Any of them fails it too.
+    pub leaving_work: Vec<&'run str>,
 }
 
 /// One comparison that a gate rules on.
@@ -55,7 +57,7 @@ pub struct Check<'run> {
 impl<'run> Gate<'run> {
     pub fn ruling(&self) -> Ruling {
         match self.worst() {
-            _ if !self.failed.is_empty() => Ruling::Fail,
+            _ if !(self.failed.is_empty() && self.leaving_work.is_empty()) => Ruling::Fail,
             Some(check) => self.ruling_on(check),
             None => Ruling::Undecided,
         }

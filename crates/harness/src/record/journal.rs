@@ -12,6 +12,9 @@ use serde_json::Value;
 
 use super::{Entry, FORMAT, Plan, Run};
 
+/// Completes a plan of an older format with what only the program that wrote it knows.
+pub type Upgrade = fn(&mut Plan);
+
 /// A run that is being recorded. It holds the folder's lock, so that two processes cannot mix their samples.
 pub struct Journal {
     pub run: Run,
@@ -31,10 +34,10 @@ impl Journal {
     }
 
     /// Reads the run in `folder`, finished or not.
-    pub fn read(folder: &Path) -> Result<Run> {
+    pub fn read(folder: &Path, upgrade: Upgrade) -> Result<Run> {
         let path = Self::path(folder);
         let text = fs::read(&path).with_context(|| format!("cannot read a run from {}", path.display()))?;
-        parse(whole_lines(&text), &path)
+        parse(whole_lines(&text), &path, upgrade)
     }
 
     /// Starts a run, and never over another.
@@ -63,7 +66,7 @@ impl Journal {
     }
 
     /// Opens a run to go on with it, and drops a torn last line.
-    pub fn reopen(folder: &Path) -> Result<Self> {
+    pub fn reopen(folder: &Path, upgrade: Upgrade) -> Result<Self> {
         let path = Self::path(folder);
         let cannot = || format!("cannot go on with {}", path.display());
         let mut file = File::options().read(true).write(true).open(&path).with_context(cannot)?;
@@ -71,7 +74,7 @@ impl Journal {
         let mut text = Vec::new();
         file.read_to_end(&mut text).with_context(cannot)?;
         let whole = whole_lines(&text);
-        let run = parse(whole, &path)?;
+        let run = parse(whole, &path, upgrade)?;
         file.set_len(whole.len() as u64).with_context(cannot)?;
         file.seek(SeekFrom::End(0)).with_context(cannot)?;
         Ok(Self { run, file, path, _lock })
@@ -118,12 +121,12 @@ fn whole_lines(text: &[u8]) -> &[u8] {
     &text[..memchr::memrchr(b'\n', text).map_or(0, |newline| newline + 1)]
 }
 
-fn parse(text: &[u8], path: &Path) -> Result<Run> {
+fn parse(text: &[u8], path: &Path, upgrade: Upgrade) -> Result<Run> {
     let at = |number: usize| format!("{}, line {number}", path.display());
     let mut lines =
         text.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| !line.trim_ascii().is_empty());
     let (first, number) = lines.next().with_context(|| format!("{} holds no run", path.display()))?;
-    let mut run = parse_plan(first).and_then(Run::new).with_context(|| at(number))?;
+    let mut run = parse_plan(first, upgrade).and_then(Run::new).with_context(|| at(number))?;
     for (line, number) in lines {
         parse_json(line)
             .and_then(|json| run.add(serde_json::from_value(json)?))
@@ -132,14 +135,18 @@ fn parse(text: &[u8], path: &Path) -> Result<Run> {
     Ok(run)
 }
 
-fn parse_plan(line: &[u8]) -> Result<Plan> {
+fn parse_plan(line: &[u8], upgrade: Upgrade) -> Result<Plan> {
     let json = parse_json(line)?;
     let format = json["format"].as_u64().context("this is not the start of a gridrush run")?;
     ensure!(
         (1..=FORMAT.into()).contains(&format),
         "the samples have format {format}, and this gridrush reads 1 to {FORMAT}"
     );
-    Ok(serde_json::from_value(json)?)
+    let mut plan: Plan = serde_json::from_value(json)?;
+    if plan.format < FORMAT {
+        upgrade(&mut plan);
+    }
+    Ok(plan)
 }
 
 fn parse_json(line: &[u8]) -> Result<Value> {
@@ -192,7 +199,10 @@ mod tests {
         let path = Journal::path(folder.path());
         for length in text.find('\n').unwrap() + 1..text.len() {
             fs::write(&path, &text[..length]).unwrap();
-            Journal::reopen(folder.path()).unwrap().append(synthetic::sample("d", "auto", 1, 0.5)).unwrap();
+            Journal::reopen(folder.path(), |_| ())
+                .unwrap()
+                .append(synthetic::sample("d", "auto", 1, 0.5))
+                .unwrap();
             assert_eq!(fs::read_to_string(&path).unwrap(), text);
         }
     }
@@ -213,7 +223,9 @@ mod tests {
     fn a_new_run_is_locked_but_its_samples_are_not() {
         let folder = tempfile::tempdir().unwrap();
         let _writing = Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).unwrap();
-        assert!(Journal::reopen(folder.path()).err().unwrap().to_string().contains("another process"));
+        assert!(
+            Journal::reopen(folder.path(), |_| ()).err().unwrap().to_string().contains("another process")
+        );
         File::open(Journal::path(folder.path())).unwrap().try_lock().unwrap();
     }
 
@@ -221,8 +233,10 @@ mod tests {
     fn a_run_is_neither_overwritten_nor_shared() {
         let (folder, _) = begun();
         assert!(Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).is_err());
-        let _first = Journal::reopen(folder.path()).unwrap();
-        assert!(Journal::reopen(folder.path()).err().unwrap().to_string().contains("another process"));
+        let _first = Journal::reopen(folder.path(), |_| ()).unwrap();
+        assert!(
+            Journal::reopen(folder.path(), |_| ()).err().unwrap().to_string().contains("another process")
+        );
     }
 
     #[test]
@@ -230,7 +244,7 @@ mod tests {
         let (_folder, text) = begun();
         let sample = text.lines().nth(1).unwrap();
         for (damaged, complaint) in [
-            (text.replace("\"format\":2", "\"format\":3"), "line 1: the samples have format 3"),
+            (text.replace("\"format\":3", "\"format\":4"), "line 1: the samples have format 4"),
             (text.replace("\"rounds\":2,", ""), "line 1: a run needs `rounds`"),
             (
                 format!(
@@ -249,10 +263,10 @@ mod tests {
             (text.replace("wall_ns", "wall"), "line 2: missing field `wall_ns`"),
             (format!("{text}{sample}\n"), "line 3: a second sample for round 1"),
             (format!("{text}{{\n{sample}\n"), "line 3: broken JSON"),
-            (text.replace("\"engine\"", "\"colour\""), "line 1: the run has no axis `colour`"),
+            (text.replace("\"engine\":", "\"colour\":"), "line 1: the run has no axis `colour`"),
             (String::new(), "holds no run"),
         ] {
-            let error = format!("{:#}", parse(damaged.as_bytes(), Path::new("s.jsonl")).unwrap_err());
+            let error = format!("{:#}", parse(damaged.as_bytes(), Path::new("s.jsonl"), |_| ()).unwrap_err());
             assert!(error.starts_with("s.jsonl") && error.contains(complaint), "{error}");
         }
     }
@@ -260,7 +274,7 @@ mod tests {
     #[test]
     fn control_characters_do_not_survive_reading() {
         let text = begun().1.replace("\"d\"", r#""d\u001b[2J\n""#);
-        let run = parse(text.as_bytes(), Path::new("")).unwrap();
+        let run = parse(text.as_bytes(), Path::new(""), |_| ()).unwrap();
         assert_eq!(run.plan.datasets[0].name, "d\u{fffd}[2J\u{fffd}");
     }
 }

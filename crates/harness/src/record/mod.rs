@@ -15,6 +15,7 @@ mod entry;
 mod gate;
 mod goal;
 mod journal;
+mod pair;
 mod plan;
 mod question;
 mod ranking;
@@ -29,15 +30,16 @@ pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};
 pub use comparison::{Change, Comparison};
 pub use entry::{
-    Cores, Counters, Entry, Failure, Method, Pairing, Profile, Progress, Rates, Remark, Sample, Share,
-    Simulated, Simulation, Turns, Usage,
+    Cores, Counters, Entry, Failure, Method, Observation, Observed, Pairing, Profile, Progress, Rates,
+    Remark, Sample, Share, Simulated, Simulation, TurnLength, Turns, Usage,
 };
 pub use gate::{Check, Gate, Ruling};
 pub use goal::{Goal, Length, Stop, Timing};
-pub use journal::{Journal, plain_text};
-pub use plan::{Build, DatasetInfo, FORMAT, Glossary, Machine, Plan, Role, Variant, distinct};
+pub use journal::{Journal, Upgrade, plain_text};
+pub use pair::{CrossCheck, Pair};
+pub use plan::{Build, DatasetInfo, FORMAT, Glossary, Machine, Nouns, Plan, Role, Variant, distinct};
 pub use question::{Effect, Question};
 pub use ranking::{Ranking, Row};
-pub use ratios::{CrossCheck, Pair, Ratios};
+pub use ratios::Ratios;
 pub use run::Run;
-pub use stats::{Ratio, Verdict, geometric_mean};
+pub use stats::{Extremes, Ratio, Verdict, geometric_mean};

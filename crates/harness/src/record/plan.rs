@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Axis, AxisUse, Goal, Settings, Timing};
 
-/// The version of `samples.jsonl`. Format 1 is a part of it, with fixed rounds of whole runs.
-pub const FORMAT: u32 = 2;
+/// The version of `samples.jsonl`. Each format only adds to the one before, but an older plan may lack what an
+/// [`Upgrade`](super::Upgrade) must supply.
+pub const FORMAT: u32 = 3;
 
 /// All that is known about a run before its first sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct Plan {
     pub started: String,
     /// The command line that repeats the run.
     pub command: String,
+    /// What the user calls the run, such as the commit that was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// Decides the order within each round.
     pub seed: u64,
     #[serde(flatten)]
@@ -33,11 +37,14 @@ pub struct Plan {
     pub variants: Vec<Variant>,
     /// Reasons to doubt the numbers.
     pub warnings: Vec<String>,
+    /// The variants that are ranked, but say nothing about the choices that they stand for. A warning tells why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub discounted: Vec<String>,
     /// The axes that the variants' settings name, in the order in which reports take them.
-    #[serde(default = "Axis::implied", skip_serializing_if = "are_implied")]
+    #[serde(default)]
     pub axes: Vec<Axis>,
     /// The command that the settings are flags of.
-    #[serde(default = "implied_command", skip_serializing_if = "is_implied")]
+    #[serde(default)]
     pub configured_command: String,
     #[serde(default)]
     pub glossary: Glossary,
@@ -55,19 +62,18 @@ pub struct Glossary {
     pub axes: BTreeMap<String, String>,
     pub values: BTreeMap<String, BTreeMap<String, String>>,
     pub datasets: BTreeMap<String, String>,
+    #[serde(default)]
+    pub nouns: Nouns,
 }
 
-/// The first release stored no command, and always measured this one.
-pub(super) fn implied_command() -> String {
-    "gridrush solve".into()
-}
-
-fn is_implied(command: &String) -> bool {
-    *command == implied_command()
-}
-
-fn are_implied(axes: &Vec<Axis>) -> bool {
-    *axes == Axis::implied()
+/// What a report calls the parts and the sizes of a dataset. Each is a noun in the singular.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Nouns {
+    /// One of a dataset's [`cases`](DatasetInfo::cases), and one of its [`units`](DatasetInfo::units).
+    pub case: String,
+    pub unit: String,
+    /// The [`size`](DatasetInfo::size) that a sweep varies.
+    pub size: String,
 }
 
 impl Plan {
@@ -82,12 +88,6 @@ impl Plan {
     /// Whether it compares nothing but commands.
     pub fn is_race(&self) -> bool {
         self.variants.iter().all(Variant::is_contender)
-    }
-
-    /// Whether the variant ran on snmalloc as the first release built it, with its assertions on.
-    pub fn has_debug_allocator(&self, variant: &Variant) -> bool {
-        let allocator = variant.settings().and_then(|settings| settings.get("allocator"));
-        self.format == 1 && self.machine.os != "windows" && allocator.is_some_and(|name| name == "snmalloc")
     }
 
     /// Every dataset with every variant that runs on it.
@@ -200,12 +200,13 @@ pub struct DatasetInfo {
     pub hash: String,
     /// The size of the file, as stored. It is 0 in a race without input.
     pub bytes: u64,
-    /// The number of cases and of their cells, where the dataset has such things.
+    /// The number of cases, and of the units of work in them, where the dataset has such things.
     pub cases: Option<u64>,
-    pub cells: Option<u64>,
-    /// The side of its boards, if it is one step of a sweep.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub side: Option<u32>,
+    #[serde(rename = "cells")]
+    pub units: Option<u64>,
+    /// The size of its cases, if it is one step of a sweep.
+    #[serde(default, rename = "side", skip_serializing_if = "Option::is_none")]
+    pub size: Option<u32>,
 }
 
 /// One program with one set of options.

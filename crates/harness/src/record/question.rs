@@ -5,7 +5,6 @@
 //! [depends on](Axis::depends_on).
 
 use super::plan::distinct;
-use super::ratios::Cost;
 use super::series::Series;
 use super::{Axis, DatasetInfo, Plan, Ratio, Ratios, Variant};
 
@@ -32,14 +31,15 @@ pub struct Effect<'run> {
 /// Every question that the run can answer on these datasets.
 pub fn ask<'run>(ratios: &Ratios<'run>, datasets: &[&'run DatasetInfo]) -> Vec<Question<'run>> {
     let run = ratios.run;
-    let working =
-        || run.plan.variants.iter().filter(|it| !run.has_failed(it) && !run.plan.has_debug_allocator(it));
+    let working = || {
+        run.plan.variants.iter().filter(|it| !run.has_failed(it) && !run.plan.discounted.contains(&it.name))
+    };
     let mut questions = Vec::new();
     for axis in &run.plan.axes {
         let context_of = |variant| context(&run.plan, axis, variant);
         for context in distinct(working().map(context_of)) {
             let variants: Vec<_> = working().filter(|variant| context_of(variant) == context).collect();
-            questions.extend(Question::new((ratios, datasets), axis, context, &variants));
+            questions.extend(Question::new(ratios, datasets, axis, context, &variants));
         }
     }
     questions
@@ -47,7 +47,8 @@ pub fn ask<'run>(ratios: &Ratios<'run>, datasets: &[&'run DatasetInfo]) -> Vec<Q
 
 impl<'run> Question<'run> {
     fn new(
-        (ratios, datasets): (&Ratios<'run>, &[&'run DatasetInfo]),
+        ratios: &Ratios<'run>,
+        datasets: &[&'run DatasetInfo],
         axis: &'run Axis,
         context: Vec<(&'run Axis, &'run str)>,
         among: &[&'run Variant],
@@ -71,7 +72,7 @@ impl<'run> Question<'run> {
         let risk = ratios.run.risk(compared.len());
         let mut effects: Vec<Effect> = compared
             .into_iter()
-            .filter_map(|(value, pairs)| Effect::new((ratios, datasets), value, pairs, risk))
+            .filter_map(|(value, pairs)| Effect::new(ratios, datasets, value, pairs, risk))
             .collect();
         effects.sort_by(|a, b| b.speedup.value.total_cmp(&a.speedup.value));
         (!effects.is_empty()).then_some(Self { axis, context, reference, effects })
@@ -80,12 +81,13 @@ impl<'run> Question<'run> {
 
 impl<'run> Effect<'run> {
     fn new(
-        (ratios, datasets): (&Ratios<'run>, &[&'run DatasetInfo]),
+        ratios: &Ratios<'run>,
+        datasets: &[&'run DatasetInfo],
         value: &'run str,
         pairs: Vec<[&'run Variant; 2]>,
         risk: f64,
     ) -> Option<Self> {
-        let on = |dataset| Series::pool(pairs.iter().map(|&ends| ratios.speedups(dataset, ends, Cost::Time)));
+        let on = |dataset| Series::pool(pairs.iter().map(|&ends| ratios.speedups(dataset, ends)));
         let datasets = datasets.iter().copied();
         let pooled = Series::pool(datasets.clone().map(on));
         let by_dataset =

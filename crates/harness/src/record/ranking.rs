@@ -1,7 +1,6 @@
 //! The variants in order of speed, on one dataset or on all.
 
-use super::ratios::Cost;
-use super::run::Results;
+use super::run::{Cost, Results};
 use super::series::Series;
 use super::stats::{RISK, mean};
 use super::{DatasetInfo, Profile, Rates, Ratio, Ratios, Role, Sample, Usage, Variant};
@@ -22,11 +21,11 @@ pub struct Row<'run> {
     pub seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub rates: Rates,
-    /// Against the baseline. `None` for the baseline itself, for the read limit, and if the baseline failed.
+    /// Against the baseline. `None` for the baseline itself, for the read limit, if the baseline failed, and if
+    /// either of the two leaves work running.
     pub speedup: Option<Ratio>,
-    /// The same for CPU time.
+    /// The speed-up in CPU time, and that by the clock, from whole runs alone.
     pub cpu_speedup: Option<Ratio>,
-    /// The speed-up by whole runs alone.
     pub whole_speedup: Option<Ratio>,
     /// The speed-up in each round.
     pub speedups: Series,
@@ -49,7 +48,10 @@ impl<'run> Ranking<'run> {
         let mut rows: Vec<Row> = run.plan.variants.iter().filter(|v| v.competes()).filter_map(row).collect();
         // The paired ratio decides, since drift does not touch it. Without a baseline only the times are left.
         rows.sort_by(|a, b| {
-            b.relative_speed().total_cmp(&a.relative_speed()).then(a.seconds.total_cmp(&b.seconds))
+            let leaves_work = |row: &Row| run.leftover(row.variant).is_some();
+            (leaves_work(a).cmp(&leaves_work(b)))
+                .then(b.relative_speed().total_cmp(&a.relative_speed()))
+                .then(a.seconds.total_cmp(&b.seconds))
         });
         Self { datasets, rows, control, read_limit }
     }
@@ -81,8 +83,9 @@ impl<'run> Row<'run> {
         let ends = [variant, run.plan.baseline()];
         let is_compared = variant != ends[1] && variant.role != Role::ReadLimit;
         let compared = if is_compared { datasets } else { &[] };
-        let speedups = ratios.pooled(compared, ends, Cost::Time);
-        let whole_speedups = compared.iter().map(|dataset| run.whole_speedups(dataset, ends, Cost::Time));
+        let speedups = ratios.pooled(compared, ends);
+        let whole_speedups =
+            |cost| Series::pool(compared.iter().map(|dataset| run.whole_speedups(dataset, ends, cost)));
         let ratio = |series: &Series| Some(series.estimate()?.interval(risk));
         Some(Self {
             variant,
@@ -90,8 +93,8 @@ impl<'run> Row<'run> {
             cpu_seconds: whole(Cost::CpuTime).estimate().map(|estimate| estimate.value()),
             rates: Rates::new(datasets, seconds),
             speedup: ratio(&speedups),
-            cpu_speedup: ratio(&ratios.pooled(compared, ends, Cost::CpuTime)),
-            whole_speedup: ratio(&Series::pool(whole_speedups)),
+            cpu_speedup: ratio(&whole_speedups(Cost::CpuTime)),
+            whole_speedup: ratio(&whole_speedups(Cost::Time)),
             speedups,
             times,
             results,

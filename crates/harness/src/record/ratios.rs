@@ -11,49 +11,17 @@
 
 use std::collections::BTreeMap;
 
+use super::run::Cost;
 use super::series::Series;
-use super::stats::RISK;
-use super::{Cores, DatasetInfo, Method, Ratio, Run, Share, Turns, Variant};
+use super::{DatasetInfo, Method, Pair, Run, Variant};
 
-/// The chance that a run finds turns and whole runs at odds anywhere, though they agree.
+/// The chance that a run finds two ways of timing at odds anywhere, though they agree.
 const FALSE_ALARM: f64 = 0.01;
-/// A smaller gap between the two is no reason to give up the turns, however sure it is.
-const TOLERATED_GAP: f64 = 0.01;
-/// A larger gap deserves more whole runs, even if it may be noise.
-const SUSPECT_GAP: f64 = 0.1;
-
-/// What is compared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cost {
-    Time,
-    CpuTime,
-}
 
 pub struct Ratios<'run> {
     pub run: &'run Run,
     /// The pairs, by the names of the dataset and of the later variant.
     pairs: BTreeMap<(&'run str, &'run str), Pair<'run>>,
-}
-
-/// Two variants that take turns on a dataset.
-pub struct Pair<'run> {
-    pub dataset: &'run DatasetInfo,
-    pub variant: &'run Variant,
-    pub partner: &'run Variant,
-    pub cores: Cores,
-    turns: &'run BTreeMap<u32, Turns>,
-    /// `None` until both methods have a sample.
-    pub check: Option<CrossCheck>,
-}
-
-/// The variant's speed-up over its partner by both methods.
-pub struct CrossCheck {
-    pub in_turns: Ratio,
-    pub whole: Ratio,
-    /// Whole runs over turns.
-    pub gap: Ratio,
-    /// The ratio then comes from whole runs.
-    pub disagrees: bool,
 }
 
 /// The samples that a ratio is made of.
@@ -66,16 +34,17 @@ pub struct Route<'a> {
 
 impl<'run> Ratios<'run> {
     pub fn new(run: &'run Run) -> Self {
-        let mut pairs = BTreeMap::new();
-        for (dataset, variant) in run.plan.tasks() {
-            let Some((partner, &Method::Turns(cores))) = run.method(dataset, variant) else { continue };
-            let Some(results) = run.results(dataset, variant) else { continue };
-            let pair = Pair { dataset, variant, partner, cores, turns: &results.turns, check: None };
-            pairs.insert((dataset.name.as_str(), variant.name.as_str()), pair);
-        }
-        let risk = FALSE_ALARM / pairs.len().max(1) as f64;
-        pairs.values_mut().for_each(|pair| pair.check = pair.cross_check(run, risk));
-        Self { run, pairs }
+        let false_alarm = false_alarm(run);
+        let pairs = run.plan.tasks().filter_map(|(dataset, variant)| {
+            let key = (dataset.name.as_str(), variant.name.as_str());
+            Some((key, Pair::new(run, dataset, variant, false_alarm)?))
+        });
+        Self { run, pairs: pairs.collect() }
+    }
+
+    /// One pair of a run, without the work for the others.
+    pub fn pair(run: &'run Run, dataset: &'run DatasetInfo, variant: &'run Variant) -> Option<Pair<'run>> {
+        Pair::new(run, dataset, variant, false_alarm(run))
     }
 
     pub fn pairs(&self) -> impl Iterator<Item = &Pair<'run>> {
@@ -96,59 +65,26 @@ impl<'run> Ratios<'run> {
     }
 
     /// How many times as fast as `reference` the variant was, in each round that has the whole route.
-    pub(super) fn speedups(
-        &self,
-        dataset: &DatasetInfo,
-        [variant, reference]: [&Variant; 2],
-        cost: Cost,
-    ) -> Series {
-        let Route { pairs: [up, down], whole } = self.route(dataset, [variant, reference]);
-        let up = up.iter().map(|pair| pair.speedups(cost));
-        let down = down.iter().map(|pair| pair.speedups(cost).inverse());
-        let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, cost));
+    pub(super) fn speedups(&self, dataset: &DatasetInfo, ends: [&Variant; 2]) -> Series {
+        if ends.iter().any(|end| self.run.leftover(end).is_some()) {
+            return Series::default();
+        }
+        let Route { pairs: [up, down], whole } = self.route(dataset, ends);
+        let up = up.iter().map(|pair| pair.speedups());
+        let down = down.iter().map(|pair| pair.speedups().inverse());
+        let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, Cost::Time));
         up.chain(across).chain(down).reduce(|product, next| product.times(&next)).unwrap_or_default()
     }
 
     /// The geometric mean of [`speedups`](Self::speedups) over the datasets.
-    pub(super) fn pooled(&self, datasets: &[&DatasetInfo], ends: [&Variant; 2], cost: Cost) -> Series {
-        Series::pool(datasets.iter().map(|dataset| self.speedups(dataset, ends, cost)))
+    pub(super) fn pooled(&self, datasets: &[&DatasetInfo], ends: [&Variant; 2]) -> Series {
+        Series::pool(datasets.iter().map(|dataset| self.speedups(dataset, ends)))
     }
 }
 
-impl Pair<'_> {
-    pub fn rounds(&self) -> usize {
-        self.turns.len()
-    }
-
-    pub fn disagrees(&self) -> bool {
-        self.check.as_ref().is_some_and(|check| check.disagrees)
-    }
-
-    /// Whether the methods disagree, or look as if they might.
-    pub fn is_suspect(&self) -> bool {
-        self.disagrees() || self.check.as_ref().is_some_and(|check| check.gap.value.ln().abs() > SUSPECT_GAP)
-    }
-
-    fn speedups(&self, cost: Cost) -> Series {
-        let is_by_cpu = cost == Cost::CpuTime || self.cores == Cores::One;
-        let time = |share: Share| if is_by_cpu { share.cpu_ns } else { share.wall_ns } as f64;
-        let per_copy = |share: Share| time(share) / f64::from(share.copies);
-        self.turns
-            .values()
-            .map(|turns| (turns.round, per_copy(turns.partner) / per_copy(turns.own)))
-            .collect()
-    }
-
-    fn cross_check(&self, run: &Run, risk: f64) -> Option<CrossCheck> {
-        let in_turns = self.speedups(Cost::Time).estimate()?;
-        let whole = run.whole_speedups(self.dataset, [self.variant, self.partner], Cost::Time).estimate()?;
-        let gap = whole.over(in_turns);
-        let sure = gap.interval(risk);
-        Some(CrossCheck {
-            in_turns: in_turns.interval(RISK),
-            whole: whole.interval(RISK),
-            gap: gap.interval(RISK),
-            disagrees: sure.low > 1.0 + TOLERATED_GAP || sure.high.recip() > 1.0 + TOLERATED_GAP,
-        })
-    }
+/// Each pair's share of [`FALSE_ALARM`].
+fn false_alarm(run: &Run) -> f64 {
+    let takes_turns =
+        |&(dataset, variant): &_| matches!(run.method(dataset, variant), Some((_, Method::Turns(_))));
+    FALSE_ALARM / run.plan.tasks().filter(takes_turns).count().max(1) as f64
 }

@@ -5,13 +5,19 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::plan::distinct;
-use super::ratios::Cost;
 use super::series::Series;
 use super::stats::{RISK, RISK_WITH_EARLY_STOP};
 use super::{
-    Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Pairing, Plan, Profile, Progress, Remark,
-    Sample, Settings, Simulated, Turns, Variant,
+    Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Observation, Observed, Pairing, Plan, Profile,
+    Progress, Remark, Sample, Settings, Simulated, Turns, Variant,
 };
+
+/// Which time of a whole run is meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cost {
+    Time,
+    CpuTime,
+}
 
 /// A plan with the entries that have been recorded so far, all consistent with it.
 #[derive(Debug)]
@@ -20,6 +26,7 @@ pub struct Run {
     pub plan: Plan,
     pub failures: Vec<Failure>,
     pub remarks: Vec<Remark>,
+    pub observations: Vec<Observation>,
     /// The latest, if the run has ever gone without a fixed number of rounds.
     pub progress: Option<Progress>,
     /// The highest round that has a sample.
@@ -61,7 +68,15 @@ impl Run {
         for (dataset, variant) in plan.tasks() {
             results.entry(dataset.name.clone()).or_default().insert(variant.name.clone(), Results::default());
         }
-        Ok(Self { plan, failures: Vec::new(), remarks: Vec::new(), progress: None, rounds: 0, results })
+        Ok(Self {
+            plan,
+            failures: Vec::new(),
+            remarks: Vec::new(),
+            observations: Vec::new(),
+            progress: None,
+            rounds: 0,
+            results,
+        })
     }
 
     pub fn add(&mut self, entry: Entry) -> Result<()> {
@@ -92,6 +107,10 @@ impl Run {
                 self.failures.push(failure);
             }
             Entry::Remark(remark) => self.remarks.push(remark),
+            Entry::Observation(observation) => {
+                self.results_mut(&observation.dataset, &observation.variant)?;
+                self.observations.push(observation);
+            }
             Entry::Progress(progress) => self.progress = Some(progress),
             Entry::Goal { goal, command } => self.aim_at(goal, command)?,
         }
@@ -134,7 +153,8 @@ impl Run {
         if goal.length != self.plan.goal.length {
             self.progress.iter_mut().for_each(|progress| progress.stop = None);
         }
-        (self.plan.goal, self.plan.command) = (goal, command);
+        self.plan.goal = goal;
+        self.plan.command = command;
         Ok(())
     }
 
@@ -154,11 +174,34 @@ impl Run {
         distinct(self.failures.iter().map(|failure| failure.variant.as_str()))
     }
 
+    /// What has been observed of a variant, on any dataset.
+    pub fn observed<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = &'a Observed> {
+        self.observations.iter().filter(|it| it.variant == variant.name).map(|it| &it.observed)
+    }
+
+    /// The name of a process that the variant has left running. Its times then lack some of its work, and are compared with none.
+    pub fn leftover<'a>(&'a self, variant: &'a Variant) -> Option<&'a str> {
+        self.observed(variant)
+            .find_map(|it| if let Observed::Leftover(name) = it { Some(&**name) } else { None })
+    }
+
+    /// The time that the variant takes to start and end without any work, if that was measured.
+    pub fn start_up_seconds(&self, variant: &Variant) -> Option<f64> {
+        self.observed(variant)
+            .find_map(|it| if let Observed::StartUpNs(ns) = it { Some(*ns as f64 / 1e9) } else { None })
+    }
+
+    /// The names of the variants that have left work running.
+    pub fn leaving_work(&self) -> Vec<&str> {
+        let leaving = self.plan.variants.iter().filter(|it| it.competes() && self.leftover(it).is_some());
+        leaving.map(|variant| variant.name.as_str()).collect()
+    }
+
     /// Whether failures have left a race with nothing to compare.
     pub fn is_abandoned(&self) -> bool {
         let (first, later) = self.plan.variants.split_at(1);
         let all_failed = |variants: &[Variant]| variants.iter().all(|variant| self.has_failed(variant));
-        self.plan.is_race() && (all_failed(first) || all_failed(later))
+        self.plan.is_race() && (all_failed(first) || (!later.is_empty() && all_failed(later)))
     }
 
     /// `None` if the variant skips the dataset, or has failed anywhere: a wrong variant gets no time.
@@ -212,6 +255,9 @@ impl Run {
         [variant, reference]: [&Variant; 2],
         cost: Cost,
     ) -> Series {
+        if self.leftover(variant).or(self.leftover(reference)).is_some() {
+            return Series::default();
+        }
         self.times(dataset, reference, cost).over(&self.times(dataset, variant, cost))
     }
 }

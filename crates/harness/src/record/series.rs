@@ -1,54 +1,105 @@
-//! A positive number for each round. Arithmetic goes round by round, which is what cancels drift.
+//! A time, or a ratio of times, for each round. Arithmetic goes round by round, which is what cancels drift.
 
 use std::collections::BTreeMap;
 
-use super::stats::{Estimate, geometric_mean};
+use super::stats::{Estimate, Fraction, Margins, geometric_mean, mean};
 
 /// Times, or ratios of times, by round.
 #[derive(Clone, Debug, Default)]
-pub struct Series(BTreeMap<u32, f64>);
+pub struct Series {
+    rounds: BTreeMap<u32, Fraction>,
+    /// The bias that all rounds may share.
+    bias: Margins,
+}
 
 impl FromIterator<(u32, f64)> for Series {
-    fn from_iter<I: IntoIterator<Item = (u32, f64)>>(values: I) -> Self {
-        Self(values.into_iter().collect())
+    fn from_iter<I: IntoIterator<Item = (u32, f64)>>(times: I) -> Self {
+        let rounds =
+            times.into_iter().map(|(round, time)| (round, Fraction { numerator: time, denominator: 1.0 }));
+        Self { rounds: rounds.collect(), bias: Margins::default() }
     }
 }
 
 impl Series {
     pub fn iter(&self) -> impl Iterator<Item = (u32, f64)> {
-        self.0.iter().map(|(&round, &value)| (round, value))
+        self.rounds.iter().map(|(&round, fraction)| (round, fraction.value()))
+    }
+
+    pub fn with_bias(self, bias: Margins) -> Self {
+        Self { bias, ..self }
     }
 
     /// The quotient, in the rounds that both have.
     pub fn over(&self, divisor: &Self) -> Self {
-        self.iter().filter_map(|(round, value)| Some((round, value / divisor.0.get(&round)?))).collect()
+        self.times(&divisor.inverse())
     }
 
     /// The product, in the rounds that both have.
     pub fn times(&self, factor: &Self) -> Self {
-        self.iter().filter_map(|(round, value)| Some((round, value * factor.0.get(&round)?))).collect()
+        let product = |(&round, one): (&u32, &Fraction)| {
+            let other = factor.rounds.get(&round)?;
+            let numerator = one.numerator * other.numerator;
+            Some((round, Fraction { numerator, denominator: one.denominator * other.denominator }))
+        };
+        Self { rounds: self.rounds.iter().filter_map(product).collect(), bias: self.bias.plus(factor.bias) }
     }
 
     pub fn inverse(&self) -> Self {
-        self.iter().map(|(round, value)| (round, value.recip())).collect()
+        let inverse = |it: &Fraction| Fraction { numerator: it.denominator, denominator: it.numerator };
+        Self {
+            rounds: self.rounds.iter().map(|(&round, it)| (round, inverse(it))).collect(),
+            bias: self.bias.inverse(),
+        }
     }
 
     pub fn rounds(&self) -> usize {
-        self.0.len()
+        self.rounds.len()
     }
 
     /// The geometric mean, in the rounds that all have. An empty series does not take part.
     pub fn pool(all: impl IntoIterator<Item = Self>) -> Self {
-        let all: Vec<Self> = all.into_iter().filter(|series| !series.0.is_empty()).collect();
+        let all: Vec<Self> = all.into_iter().filter(|series| !series.rounds.is_empty()).collect();
         let pooled = |round: &u32| {
-            let values: Vec<f64> =
-                all.iter().map(|series| series.0.get(round).copied()).collect::<Option<_>>()?;
-            Some((*round, geometric_mean(values)?))
+            let each: Vec<&Fraction> =
+                all.iter().map(|series| series.rounds.get(round)).collect::<Option<_>>()?;
+            let numerator = geometric_mean(each.iter().map(|it| it.numerator))?;
+            let denominator = geometric_mean(each.iter().map(|it| it.denominator))?;
+            Some((*round, Fraction { numerator, denominator }))
         };
-        all.first().into_iter().flat_map(|first| first.0.keys()).filter_map(pooled).collect()
+        Self {
+            rounds: all
+                .first()
+                .into_iter()
+                .flat_map(|first| first.rounds.keys())
+                .filter_map(pooled)
+                .collect(),
+            bias: Margins {
+                below: mean(all.iter().map(|series| series.bias.below)).unwrap_or(0.0),
+                above: mean(all.iter().map(|series| series.bias.above)).unwrap_or(0.0),
+            },
+        }
     }
 
     pub fn estimate(&self) -> Option<Estimate> {
-        Estimate::of(self.0.values().copied())
+        Some(Estimate::of(&self.rounds.values().copied().collect::<Vec<_>>())?.widened(self.bias))
     }
+
+    /// The lowest and the highest value, and the standard deviation. `None` with fewer than two rounds.
+    pub fn spread(&self) -> Option<Spread> {
+        let values = || self.iter().map(|(_, value)| value);
+        let centre = mean(values()).filter(|_| self.rounds() > 1)?;
+        let squares: f64 = values().map(|value| (value - centre).powi(2)).sum();
+        Some(Spread {
+            least: values().reduce(f64::min)?,
+            most: values().reduce(f64::max)?,
+            deviation: (squares / (self.rounds() - 1) as f64).sqrt(),
+        })
+    }
+}
+
+/// How much the rounds of a series differ.
+pub struct Spread {
+    pub least: f64,
+    pub most: f64,
+    pub deviation: f64,
 }

@@ -1,8 +1,11 @@
 //! The typical value of some times or ratios, and how sure it is.
 //!
-//! Disturbances multiply a time, so everything is done on logarithms. The centre is a trimmed mean, which
-//! a stray sample cannot drag along, and its interval is Student's t on the winsorised variance (Tukey and
-//! McLaughlin; Yuen for two groups). The intervals of one question share its risk, by Bonferroni's rule.
+//! Disturbances multiply a time, so the work is done on logarithms. The usual centre is a trimmed mean, whose confidence
+//! interval is Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for two groups).
+//!
+//! Trimming would hide a program that is slow now and then. So each estimate is compared with the ratio of the arithmetic means
+//! of all rounds, and that ratio replaces it if the two differ by over 1%. The intervals of one question share its risk, by
+//! Bonferroni's rule.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -16,7 +19,57 @@ const CLOSE: f64 = 0.05;
 /// One value in this many is set aside at each end.
 const TRIM: usize = 8;
 
-/// A trimmed geometric mean with its uncertainty.
+/// If the mean of all rounds is further than this share from the trimmed mean, no round is set aside.
+const MOST_HIDDEN: f64 = 0.01;
+
+/// The ratio of two times in one round, or one time over 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Fraction {
+    pub numerator: f64,
+    pub denominator: f64,
+}
+
+impl Fraction {
+    pub fn value(self) -> f64 {
+        self.numerator / self.denominator
+    }
+}
+
+/// How far an interval is extended at each end for an error that more rounds would not reduce, as logarithms.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Margins {
+    pub below: f64,
+    pub above: f64,
+}
+
+impl Margins {
+    pub fn plus(self, more: Self) -> Self {
+        Self { below: self.below + more.below, above: self.above + more.above }
+    }
+
+    /// The margins of the reciprocal.
+    pub fn inverse(self) -> Self {
+        Self { below: self.above, above: self.below }
+    }
+
+    /// The larger one as a share: 0.01 for 1%.
+    pub fn largest(self) -> f64 {
+        self.below.max(self.above).exp_m1()
+    }
+}
+
+/// What an estimate has done with its highest and lowest rounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extremes {
+    /// So many rounds were set aside. The interval includes `mean`, the value with them.
+    SetAside { rounds: usize, mean: f64 },
+    /// All rounds count, because the value without the extremes, `trimmed`, is too different.
+    Kept { trimmed: f64 },
+    /// There are too few rounds to set any aside.
+    TooFew,
+}
+
+/// The typical value of some rounds, with its uncertainty.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     log_mean: f64,
@@ -24,12 +77,31 @@ pub struct Estimate {
     variance: f64,
     /// Degrees of freedom; none for a single value.
     freedom: f64,
+    margins: Margins,
+    pub extremes: Extremes,
 }
 
 impl Estimate {
-    /// `None` without values.
-    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let mut logs: Vec<f64> = values.into_iter().map(f64::ln).collect();
+    /// `None` without rounds.
+    pub fn of(rounds: &[Fraction]) -> Option<Self> {
+        let trimmed = Self::trimmed(rounds)?;
+        let set_aside = 2 * (rounds.len() / TRIM);
+        if set_aside == 0 {
+            return Some(trimmed);
+        }
+        let all = Self::of_means(rounds)?;
+        let hidden = all.log_mean - trimmed.log_mean;
+        Some(if hidden.abs() > MOST_HIDDEN {
+            Self { extremes: Extremes::Kept { trimmed: trimmed.value() }, ..all }
+        } else {
+            let margins = Margins { below: (-hidden).max(0.0), above: hidden.max(0.0) };
+            Self { margins, extremes: Extremes::SetAside { rounds: set_aside, mean: all.value() }, ..trimmed }
+        })
+    }
+
+    /// The geometric mean without the highest and the lowest eighth.
+    fn trimmed(rounds: &[Fraction]) -> Option<Self> {
+        let mut logs: Vec<f64> = rounds.iter().map(|round| round.value().ln()).collect();
         logs.sort_by(f64::total_cmp);
         let cut = logs.len() / TRIM;
         let kept = &logs[cut..logs.len() - cut];
@@ -44,7 +116,30 @@ impl Estimate {
             variance: squares / (count * (count - 1.0).max(1.0)),
             // With the textbook's `count - 1`, a trimmed mean's 5% risk is nearer 7% among many comparisons.
             freedom: count - if cut > 0 { 1.5 } else { 1.0 },
+            margins: Margins::default(),
+            extremes: Extremes::TooFew,
         })
+    }
+
+    /// The mean of the numerators over the mean of the denominators. Its variance comes from the delta method, in which
+    /// a disturbance of both in the same round cancels.
+    fn of_means(rounds: &[Fraction]) -> Option<Self> {
+        let numerator = mean(rounds.iter().map(|round| round.numerator))?;
+        let denominator = mean(rounds.iter().map(|round| round.denominator))?;
+        let residual = |round: &Fraction| round.numerator / numerator - round.denominator / denominator;
+        let squares: f64 = rounds.iter().map(|round| residual(round).powi(2)).sum();
+        let count = rounds.len() as f64;
+        Some(Self {
+            log_mean: (numerator / denominator).ln(),
+            variance: squares / (count * (count - 1.0)),
+            freedom: count - 1.0,
+            margins: Margins::default(),
+            extremes: Extremes::TooFew,
+        })
+    }
+
+    pub fn widened(self, margins: Margins) -> Self {
+        Self { margins: self.margins.plus(margins), ..self }
     }
 
     pub fn value(self) -> f64 {
@@ -59,17 +154,19 @@ impl Estimate {
             log_mean: self.log_mean - divisor.log_mean,
             variance,
             freedom: if spread > 0.0 { variance.powi(2) / spread } else { self.freedom.min(divisor.freedom) },
+            margins: self.margins.plus(divisor.margins.inverse()),
+            extremes: self.extremes,
         }
     }
 
     /// The interval that misses the truth with this chance.
     pub fn interval(self, risk: f64) -> Ratio {
-        let margin = StudentsT::new(0.0, 1.0, self.freedom)
+        let reach = StudentsT::new(0.0, 1.0, self.freedom)
             .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt());
         Ratio {
             value: self.value(),
-            low: (self.log_mean - margin).exp(),
-            high: (self.log_mean + margin).exp(),
+            low: (self.log_mean - reach - self.margins.below).exp(),
+            high: (self.log_mean + reach + self.margins.above).exp(),
         }
     }
 }
@@ -98,9 +195,9 @@ impl Ratio {
         Self { value: self.value.recip(), low: self.high.recip(), high: self.low.recip() }
     }
 
-    /// How far the interval reaches from the estimate: 0.01 for ±1%.
+    /// How far the interval reaches from the estimate on its longer side: 0.01 for ±1%.
     pub fn half_width(self) -> f64 {
-        self.high / self.value - 1.0
+        (self.high / self.value).max(self.value / self.low) - 1.0
     }
 
     /// Whether it leaves so little room that "no measurable difference" means "about the same".
@@ -145,7 +242,9 @@ mod tests {
     use super::*;
 
     fn of_logs(logs: &[f64]) -> Estimate {
-        Estimate::of(logs.iter().map(|log| log.exp())).unwrap()
+        let rounds: Vec<_> =
+            logs.iter().map(|log| Fraction { numerator: log.exp(), denominator: 1.0 }).collect();
+        Estimate::of(&rounds).unwrap()
     }
 
     #[test]
@@ -157,9 +256,13 @@ mod tests {
     }
 
     #[test]
-    fn one_stray_value_moves_neither_the_centre_nor_the_interval() {
-        let with_last = |last| of_logs(&[0.10, 0.11, 0.09, 0.10, 0.12, 0.08, 0.10, last]).interval(RISK);
-        assert_eq!(with_last(0.13), with_last(3.0));
+    fn a_stray_value_is_set_aside_only_while_it_moves_the_mean_by_under_one_percent() {
+        let with_last = |last: f64| of_logs(&[[0.0; 15].as_slice(), &[last.ln()]].concat());
+        let (small, large) = (with_last(1.16), with_last(1.17));
+        assert!(matches!(small.extremes, Extremes::SetAside { rounds: 4, .. }) && small.value() == 1.0);
+        assert!((small.interval(RISK).high - 1.01).abs() < 1e-9);
+        assert_eq!(large.extremes, Extremes::Kept { trimmed: 1.0 });
+        assert!((large.value() - (1.0 + 0.17 / 16.0)).abs() < 1e-9);
     }
 
     #[test]
@@ -168,6 +271,6 @@ mod tests {
         for estimate in [one, one.over(many), many.over(one)] {
             assert_eq!((estimate.interval(RISK).low, estimate.interval(RISK).high), (0.0, f64::INFINITY));
         }
-        assert!(Estimate::of([]).is_none());
+        assert!(Estimate::of(&[]).is_none());
     }
 }

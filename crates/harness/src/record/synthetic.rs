@@ -7,21 +7,20 @@ use super::*;
 
 /// A plan with a control and a read limit. A variant is written `engine/layout/allocator/buffers/io/threads`,
 /// where any part may be empty or left off, and a contender `@name`. A dataset that is named by a number is
-/// that side of a sweep.
+/// that size of a sweep.
 pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
     let dataset = |&name: &&str| DatasetInfo {
         name: name.to_owned(),
         hash: format!("hash of {name}"),
         bytes: 1_000_000,
         cases: Some(100),
-        cells: Some(900_000),
-        side: name.parse().ok(),
+        units: Some(900_000),
+        size: name.parse().ok(),
     };
     let role = |name: &str| match name.strip_prefix('@') {
         Some(command) => Role::Contender { command: command.to_owned(), hash: String::new() },
         None => {
-            let values =
-                Axis::implied().into_iter().map(|axis| axis.name).zip(name.split('/').map(str::to_owned));
+            let values = axes().into_iter().map(|axis| axis.name).zip(name.split('/').map(str::to_owned));
             Role::Configured(values.filter(|(_, value)| !value.is_empty()).collect())
         }
     };
@@ -31,6 +30,7 @@ pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
         format: FORMAT,
         started: "2026-01-01T00:00:00Z".to_owned(),
         command: "gridrush bench --out DIR".to_owned(),
+        label: None,
         seed: 0,
         goal: Goal { length: Length::Fixed { rounds }, fail_above: None },
         timing: Timing::Whole,
@@ -42,11 +42,40 @@ pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
             .map(|(name, role)| Variant { name: name.to_owned(), role, skips: Vec::new() })
             .collect(),
         warnings: Vec::new(),
-        axes: Axis::implied(),
-        configured_command: plan::implied_command(),
-        glossary: Glossary::default(),
+        discounted: Vec::new(),
+        axes: axes(),
+        configured_command: "gridrush solve".to_owned(),
+        glossary: Glossary {
+            nouns: Nouns { case: "board".into(), unit: "cell".into(), size: "side".into() },
+            ..Glossary::default()
+        },
         explains: false,
     }
+}
+
+fn axes() -> Vec<Axis> {
+    let axis =
+        |name, topic, usage| Axis { usage, depends_on: vec!["engine".into()], ..Axis::new(name, topic) };
+    let phrases = |special: &str, its_phrase: &str, general: &str| {
+        [(special.into(), its_phrase.into()), ("{}".into(), general.into())].into()
+    };
+    vec![
+        Axis { usage: Some(AxisUse::Program), ..Axis::new("engine", "Engine") },
+        axis("layout", "Layout", Some(AxisUse::MapColumns)),
+        Axis {
+            depends_on: vec!["engine".into(), "buffers".into()],
+            ..axis("allocator", "Allocator", Some(AxisUse::MapRows))
+        },
+        Axis {
+            phrases: phrases("reuse", "reused buffers", "{} buffers"),
+            ..axis("buffers", "Buffers", Some(AxisUse::MapPanels))
+        },
+        axis("io", "Reading", None),
+        Axis {
+            phrases: phrases("1", "1 thread", "{} threads"),
+            ..axis("threads", "Threads", Some(AxisUse::Scaling))
+        },
+    ]
 }
 
 pub fn sample(dataset: &str, variant: &str, round: u32, seconds: f64) -> Entry {

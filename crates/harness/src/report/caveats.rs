@@ -1,28 +1,29 @@
 //! A run's failures, and the reasons to doubt it.
 
-use super::number::{count, list, percent};
+use super::number::{count, list, percent, seconds};
 use super::timing;
-use crate::record::{Analysis, Ranking, Ratio, Row, Run, Verdict, distinct};
+use crate::record::{Analysis, Observed, Ranking, Ratio, Row, Run, Variant, Verdict, distinct};
 
 /// Samples shorter than this get a caveat.
 const BRIEF_NS: u64 = 5_000_000;
+/// A first run gets one if it takes this many times as long as the others, and so many seconds more.
+const SLOW_FIRST_FACTOR: f64 = 3.0;
+const SLOW_FIRST_SECONDS: f64 = 0.05;
+/// A difference gets one if starting up accounts for more than this share of it.
+const START_UP_SHARE: f64 = 0.5;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
-    let (run, plan) = (analysis.run, &analysis.run.plan);
+    let run = analysis.run;
+    let plan = &run.plan;
     let mut caveats = of_programs(run);
+    caveats.extend(observed(analysis));
+    caveats.extend(start_up(analysis));
     caveats.extend(timing::disagreements(analysis));
     if !run.is_finished() {
         let missing = run.missing_samples().map_or("rounds".to_owned(), |missing| count(missing, "sample"));
         caveats.push(format!("The run is unfinished: it lacks {missing}, which --resume takes."));
     }
     caveats.extend(plan.warnings.iter().cloned());
-    if plan.variants.iter().any(|variant| plan.has_debug_allocator(variant)) {
-        caveats.push(
-            "This run's snmalloc was built with its assertions on. Its rows say nothing about snmalloc, and it is \
-             left out of the findings."
-                .to_owned(),
-        );
-    }
     caveats.extend(too_brief(analysis));
     let partial = plan.variants.iter().filter(|variant| !variant.skips.is_empty());
     for program in distinct(partial.map(|variant| plan.program(variant))) {
@@ -40,6 +41,79 @@ fn of_programs(run: &Run) -> Vec<String> {
     });
     let remarks = run.remarks.iter().filter(|remark| !run.failed().contains(&remark.variant.as_str()));
     failures.chain(remarks.map(|it| format!("{} wrote to standard error: {}", it.variant, it.text))).collect()
+}
+
+fn observed(analysis: &Analysis) -> Vec<String> {
+    let run = analysis.run;
+    let tell = |dataset: &str, variant: &Variant, observed: &Observed| {
+        let name = &variant.name;
+        match observed {
+            Observed::Leftover(process) => Some(format!(
+                "{name} left the process `{process}` running. That work is missing from its time, so it is compared with \
+                 nothing. Make the command wait for it (in sh, `&>` means `&`){}.",
+                if run.plan.is_race() { ", or start it in --setup" } else { "" }
+            )),
+            Observed::IgnoredFailure(ending) => {
+                Some(format!("{name} {ending}, which --ignore-failure allows."))
+            }
+            Observed::FirstRunNs(nanoseconds) => {
+                let ranking =
+                    analysis.by_dataset.iter().find(|ranking| ranking.datasets[0].name == dataset)?;
+                let later = ranking.row(variant)?.seconds;
+                let first = *nanoseconds as f64 / 1e9;
+                (first > (later * SLOW_FIRST_FACTOR).max(later + SLOW_FIRST_SECONDS)).then(|| {
+                    format!(
+                        "The first run of {name} took {}, and the timed ones {}. If it keeps results between runs, as a build \
+                         does, remove them {}.",
+                        seconds(first),
+                        seconds(later),
+                        if run.plan.is_race() { "with --prepare" } else { "in its command" }
+                    )
+                })
+            }
+            Observed::StartUpNs(_) => None,
+        }
+    };
+    let competing =
+        |name| run.plan.variant(name).filter(|variant| variant.competes() && !run.has_failed(variant));
+    run.observations
+        .iter()
+        .filter_map(|it| tell(&it.dataset, competing(&it.variant)?, &it.observed))
+        .collect()
+}
+
+/// The first measurable difference that comes mostly from how long two programs take to start, as with a preloaded library.
+fn start_up(analysis: &Analysis) -> Option<String> {
+    let run = analysis.run;
+    let effects = analysis.questions.iter().flat_map(|question| &question.effects);
+    let with_baseline = run.plan.variants.iter().map(|variant| [variant, run.plan.baseline()]);
+    let mut pairs = effects.flat_map(|effect| effect.pairs.iter().copied()).chain(with_baseline);
+    let explained = |ranking: &Ranking, [slow, fast]: [&Variant; 2]| {
+        let extra = run.start_up_seconds(slow)? - run.start_up_seconds(fast)?;
+        let speedup =
+            analysis.speedup(ranking, [slow, fast], 1).filter(|it| it.verdict() == Verdict::Slower)?;
+        let row = ranking.row(fast)?;
+        let difference =
+            row.seconds * f64::from(row.samples().next()?.copies) * (speedup.value.recip() - 1.0);
+        let dataset = ranking.only_dataset().filter(|dataset| dataset.bytes > 0);
+        (extra > START_UP_SHARE * difference).then(|| {
+            format!(
+                "{} takes {} longer than {} just to start, and their difference{} is {} a run. To compare their work, give them \
+                 a larger input.",
+                slow.name,
+                seconds(extra),
+                fast.name,
+                dataset.map(|dataset| format!(" on {}", dataset.name)).unwrap_or_default(),
+                seconds(difference),
+            )
+        })
+    };
+    pairs.find_map(|[one, other]| {
+        analysis
+            .by_dataset
+            .iter()
+            .find_map(|it| explained(it, [one, other]).or_else(|| explained(it, [other, one])))
+    })
 }
 
 /// Names the datasets on which the winner's samples were over in a moment.

@@ -50,7 +50,7 @@ pub const COLUMNS: &[Column] = {
         column(CPU_KEY,         "CPU ms",        Brief,  |row| Some(row.cpu_seconds? * 1e3)),
         column("mb_per_s",      "MB/s",          Brief,  |row| Some(row.rates.mb_per_s?.into())),
         column("cases_per_s",   "Cases/s",       Pooled, |row| Some(row.rates.cases_per_s?.into())),
-        column("mcells_per_s",  "M cells/s",     Pooled, |row| Some(f64::from(row.rates.cells_per_s?) / 1e6)),
+        column("mcells_per_s",  "M cells/s",     Pooled, |row| Some(f64::from(row.rates.units_per_s?) / 1e6)),
         column("peak_mb",       "Peak MB",       Brief,  |row| Some(row.most(|u| u.peak_bytes)? / 1e6)),
         column("anonymous_mb",  "Anonymous MB",  Pooled, |row| Some(row.most(|u| u.anonymous_bytes)? / 1e6)),
         column("user_ms",       "User ms",       Full,   |row| Some(row.per_copy(|u| u.user_ns)? / 1e6)),
@@ -152,8 +152,8 @@ pub fn blank_reasons(run: &Run) -> Vec<&'static str> {
             "There are no counts of instructions, cycles and misses, because this machine has no hardware counters that may be read.",
         ),
         (
-            true,
-            "Allocations and the split of time are known only for gridrush’s own variants. They and the other counts are shown for one dataset at a time.",
+            !run.plan.is_race(),
+            "Allocations and the split of time are not known for contenders. They and the other counts are shown for one dataset at a time.",
         ),
     ];
     reasons.into_iter().filter(|&(holds, _)| holds).map(|(_, reason)| reason).collect()

@@ -12,10 +12,12 @@ pub struct FactSheet {
 pub fn byline(run: &Run) -> String {
     let plan = &run.plan;
     let variants = plan.variants.iter().filter(|variant| variant.competes()).count();
+    let datasets = plan.datasets.iter().filter(|dataset| dataset.bytes > 0).count();
     let parts = [
+        plan.label.clone().unwrap_or_default(),
         date(plan).to_owned(),
-        count(variants, "variant"),
-        count(plan.datasets.iter().filter(|dataset| dataset.bytes > 0).count(), "dataset"),
+        count(variants, if plan.is_race() { "command" } else { "variant" }),
+        if datasets > 0 { count(datasets, "dataset") } else { String::new() },
         count(plan.goal.rounds().unwrap_or(run.rounds) as usize, "round"),
         format!(
             "{}, {}",
@@ -23,7 +25,7 @@ pub fn byline(run: &Run) -> String {
             count(plan.machine.cores, "core")
         ),
     ];
-    parts.join(" · ")
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
 pub fn date(plan: &Plan) -> &str {
@@ -35,11 +37,13 @@ pub fn method(analysis: &Analysis) -> String {
     let checked = if analysis.run.plan.ignores_output { "was ignored" } else { "was checked" };
     let turns = analysis.ratios.pairs().next().map(|_| {
         "Times and rates come from whole runs. Where it is valid, a ratio comes from two programs that take turns \
-         every few milliseconds and so meet the same noise, which makes it surer than the times. "
+         every few milliseconds and so meet the same noise, which makes it surer than the times. Its interval is \
+         widened for the bias that the pauses may cause. "
     });
     format!(
         "Each sample is a fresh process whose output {checked}. {}A speed-up is the trimmed geometric mean of the \
-         ratios within each round, and the order in a round is shuffled. The risk of error is held for each question \
+         ratios within each round, or the ratio of the mean times where trimming would change it by over 1%. The order in a \
+         round is shuffled. The risk of error is held for each question \
          apart: with 95% confidence, all intervals of one table hold at once, and so do those of one sentence about \
          a choice, and those of the gate. They cover the noise of this run, not another machine, compiler or dataset.",
         turns.unwrap_or_default(),
@@ -49,7 +53,7 @@ pub fn method(analysis: &Analysis) -> String {
 pub fn sheets(plan: &Plan) -> Vec<FactSheet> {
     let sheets = [
         FactSheet { title: "Machine", facts: machine(plan) },
-        FactSheet { title: "Build", facts: build(plan) },
+        FactSheet { title: if plan.is_race() { "Measured with" } else { "Build" }, facts: build(plan) },
         FactSheet { title: "Datasets", facts: datasets(plan) },
         FactSheet { title: "Programs", facts: programs(plan) },
     ];

@@ -13,6 +13,9 @@ pub fn ruling(gate: &Gate) -> String {
                 list(gate.failed.iter().map(|&name| name.to_owned()))
             )
         }
+        _ if !gate.leaving_work.is_empty() => {
+            format!("{} left work running.", list(gate.leaving_work.iter().map(|&name| name.to_owned())))
+        }
         (None, _) => "Nothing was measured that it could rule on.".to_owned(),
         (Some(check), Ruling::Pass) => format!("{}, within the {allowance}% allowed.", loss(check)),
         (Some(check), Ruling::Fail) => format!("{}, beyond the {allowance}% allowed.", loss(check)),

@@ -110,6 +110,11 @@ pub fn change(ratio: f64) -> String {
     }
 }
 
+/// A time in a unit that suits it: `41.2 ms`, `1.50 s`.
+pub fn seconds(seconds: f64) -> String {
+    if seconds < 1.0 { figure(seconds * 1e3) + " ms" } else { figure(seconds) + " s" }
+}
+
 pub fn count(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as f64), if count == 1 { "" } else { "s" })
 }
@@ -146,7 +151,7 @@ mod tests {
         assert_eq!(within(0.9929, 1.004), "the same within 0.8%");
         assert_eq!(within(0.96, 1.0499), "the same within 5.0%");
         assert_eq!(within(0.96, 1.0501), "too noisy to tell (±5.1%)");
-        assert_eq!(within(0.7, 1.4), "too noisy to tell (±40%)");
+        assert_eq!(within(0.72, 1.4), "too noisy to tell (±40%)");
         assert_eq!(within(0.0, f64::INFINITY), "too noisy to tell (too few rounds)");
     }
 

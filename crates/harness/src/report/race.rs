@@ -1,31 +1,49 @@
-//! The result of a race: a sentence for each command.
+//! The result of a race: each command's time, and then a sentence for each comparison.
 
-use super::number::{change, closeness, figure, interval, percent_figure, times};
+use super::number::{
+    change, closeness, count, figure, interval, percent_figure, seconds, time_interval, times,
+};
 use crate::record::{Analysis, Ratio, Row, Verdict};
 
 /// From this factor on, a ratio reads better than a percentage.
 const LARGE: f64 = 1.5;
 
-/// The first command's time, and then each later command against it.
+/// Each command's time, and then each later command against the first.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
-    let (plan, ranking) = (&analysis.run.plan, &analysis.overall);
-    let first = format!("'{}'", plan.baseline().name);
-    let tell = |row: &Row| match row.speedup {
-        Some(speedup) => {
-            let cpu = row.cpu_speedup.map(|cpu| format!("; CPU time {}", change(cpu.inverse().value)));
-            format!("'{}' {}{}.", row.variant.name, against(&first, speedup), cpu.unwrap_or_default())
+    let run = analysis.run;
+    let baseline = run.plan.baseline();
+    let first = format!("'{}'", baseline.name);
+    let comparison = |row: &Row| {
+        let name = &row.variant.name;
+        if row.variant != baseline && run.leftover(row.variant).or(run.leftover(baseline)).is_some() {
+            return Some(format!("'{name}' cannot be compared with {first}, because work is left running."));
         }
-        None => format!("'{}' takes {}.", row.variant.name, duration(row)),
+        let cpu = row.cpu_speedup.map(|cpu| {
+            format!("; CPU time {} in whole runs ({})", change(cpu.inverse().value), time_interval(cpu))
+        });
+        Some(format!("'{name}' {}{}.", against(&first, row.speedup?), cpu.unwrap_or_default()))
     };
-    plan.variants.iter().filter_map(|variant| ranking.row(variant)).map(tell).collect()
+    let rows = || run.plan.variants.iter().filter_map(|variant| analysis.overall.row(variant));
+    rows().map(own_figures).chain(rows().filter_map(comparison)).collect()
+}
+
+fn own_figures(row: &Row) -> String {
+    let mut text = format!("'{}' takes {}.", row.variant.name, duration(row));
+    if let Some(spread) = row.times.spread() {
+        let [deviation, least, most] = [spread.deviation, spread.least, spread.most].map(seconds);
+        text +=
+            &format!(" Spread ±{deviation}, from {least} to {most} in {}.", count(row.times.rounds(), "run"));
+    }
+    text.extend(
+        row.most(|usage| usage.peak_bytes).map(|bytes| format!(" Peak memory {} MB.", figure(bytes / 1e6))),
+    );
+    text
 }
 
 /// A row's time, with its CPU time where that is known.
 pub fn duration(row: &Row) -> String {
-    let text =
-        |seconds: f64| if seconds < 1.0 { figure(seconds * 1e3) + " ms" } else { figure(seconds) + " s" };
-    let cpu = row.cpu_seconds.map(|seconds| format!(", with {} of CPU time", text(seconds)));
-    text(row.seconds) + &cpu.unwrap_or_default()
+    let cpu = row.cpu_seconds.map(|cpu| format!(", with {} of CPU time", seconds(cpu)));
+    seconds(row.seconds) + &cpu.unwrap_or_default()
 }
 
 fn against(first: &str, speedup: Ratio) -> String {

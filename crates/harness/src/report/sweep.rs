@@ -1,4 +1,4 @@
-//! What a sweep over board sides shows: where one variant overtakes another.
+//! What a sweep over sizes shows: where one variant overtakes another.
 
 use super::number::{interval, times};
 use crate::record::{Analysis, Ranking, Ratio, Variant, Verdict, distinct};
@@ -14,7 +14,7 @@ pub struct Crossing<'a> {
 /// The rankings of a sweep's steps with their sides, the smallest first. There are none unless there are two.
 pub fn steps<'a>(analysis: &'a Analysis) -> Vec<(u32, &'a Ranking<'a>)> {
     let mut steps: Vec<_> =
-        analysis.by_dataset.iter().filter_map(|it| Some((it.datasets[0].side?, it))).collect();
+        analysis.by_dataset.iter().filter_map(|it| Some((it.datasets[0].size?, it))).collect();
     steps.sort_by_key(|&(side, _)| side);
     if steps.len() > 1 { steps } else { Vec::new() }
 }
@@ -56,14 +56,16 @@ pub fn crossings<'a>(analysis: &'a Analysis) -> Vec<Crossing<'a>> {
 
 /// A numbered sentence for each crossing, or one that says that there is none.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
-    let (steps, crossings) = (steps(analysis), crossings(analysis));
+    let steps = steps(analysis);
+    let crossings = crossings(analysis);
+    let size = &analysis.run.plan.glossary.nouns.size;
     if let ([(first, _), .., (last, _)], true) = (&steps[..], crossings.is_empty()) {
-        return vec![format!("From side {first} to {last}, no variant measurably overtakes another.")];
+        return vec![format!("From {size} {first} to {last}, no variant measurably overtakes another.")];
     }
     let tell = |(number, Crossing { variants: [early, late], sides: [(small, before), (large, after)] })| {
         let lead = |lead: Ratio| format!("{}, {}", times(lead.value), interval(lead));
         format!(
-            "Crossing {number}: {} overtakes {} between side {small}, where that leads ({}), and side {large} ({}).",
+            "Crossing {number}: {} overtakes {} between {size} {small}, where that leads ({}), and {size} {large} ({}).",
             late.name,
             early.name,
             lead(before),

@@ -49,7 +49,7 @@ pub fn summary(analysis: &Analysis, width: usize) -> String {
     blocks.join("\n")
 }
 
-/// A sentence for each command of a race, and then how they were timed, any caveats and the gate's ruling. Without a `width`,
+/// Each command's time and each comparison of a race, and then how they were timed, any caveats and the gate's ruling. Without a `width`,
 /// each has one line.
 pub fn race(analysis: &Analysis, width: Option<usize>) -> String {
     let mut lines = race::sentences(analysis);

@@ -67,6 +67,7 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
             "Pick auto. auto is faster than textbook (20.0×, 20.0–20.0).",
             "With auto, pick 2 threads. 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
             "The baseline against itself comes to 1.00× (1.000–1.001).",
+            "In 5 comparisons the most extreme quarter of the rounds is set aside, and the interval includes the result with them.",
         ]
     );
 }
@@ -106,10 +107,10 @@ fn the_noise_warning_gives_the_size_of_the_noise() {
 }
 
 #[test]
-fn the_snmalloc_of_format_1_is_no_finding() {
-    let plan = Plan { format: 1, ..synthetic::plan(&["a"], &["auto//system", "auto//snmalloc"], 4) };
+fn a_discounted_variant_is_no_finding() {
+    let discounted = vec!["auto//debug".to_owned()];
+    let plan = Plan { discounted, ..synthetic::plan(&["a"], &["auto//system", "auto//debug"], 4) };
     let findings = Findings::new(&Analysis::new(&synthetic::run(plan, |_, _, _| 1.0)));
-    assert!(findings.caveats[0].contains("snmalloc was built with its assertions"));
     assert!(findings.answers.iter().all(|answer| answer.topic != "Allocator"));
 }
 
@@ -161,10 +162,11 @@ fn axes_are_data_and_any_program_may_be_the_baseline() {
     for (variant, effort) in plan.variants[1..].iter_mut().zip(["1", "9"]) {
         variant.role = Role::Configured([("effort".into(), effort.into())].into());
     }
-    (plan.datasets[0].cases, plan.datasets[0].cells) = (None, None);
+    plan.datasets[0].cases = None;
+    plan.datasets[0].units = None;
     let folder = tempfile::tempdir().unwrap();
     drop(Journal::create(folder.path(), plan).unwrap());
-    let stored = Journal::read(folder.path()).unwrap().plan;
+    let stored = Journal::read(folder.path(), |_| ()).unwrap().plan;
 
     let mut noise = Noise::new(1);
     let seconds = |variant: &Variant| if variant.name == "level 1" { 0.5 } else { 1.0 };
@@ -200,7 +202,7 @@ fn a_sweep_names_a_crossing_only_if_both_leads_are_sure() {
         plan.machine.caches = Some("L1d 32K, L1i 32K, L2 1024K, L3 65536K".into());
         let mut noise = Noise::new(1);
         synthetic::run(plan, |dataset, variant, _| {
-            let factor = if dataset.side == Some(2048) { 1.5 } else { gain };
+            let factor = if dataset.size == Some(2048) { 1.5 } else { gain };
             noise.jitter(0.01) * if variant.name.ends_with("bytes") { factor } else { 1.0 }
         })
     };
@@ -269,4 +271,23 @@ fn a_comment_has_at_most_25_lines_and_no_image() {
     let comment = markdown::comment(&Analysis::new(&synthetic::run(plan, |_, _, _| 1.0))).unwrap();
     assert!(comment.lines().count() <= 25 && !comment.contains("!["), "{comment}");
     assert!(comment.contains("Gate: pass") && comment.contains("The full report has"), "{comment}");
+}
+
+#[test]
+fn a_difference_that_starting_up_explains_draws_a_warning() {
+    let caveats = |start_up_ms: u64| {
+        let plan = synthetic::plan(&["a"], &["auto//system", "auto//preloaded"], 8);
+        let mut noise = Noise::new(1);
+        let seconds = |variant: &Variant| if variant.name.ends_with("preloaded") { 0.014 } else { 0.01 };
+        let mut run = synthetic::run(plan, |_, variant, _| seconds(variant) * noise.jitter(0.001));
+        for (variant, millis) in [("auto//system", 1), ("auto//preloaded", start_up_ms)] {
+            let observed = crate::record::Observed::StartUpNs(millis * 1_000_000);
+            let observation =
+                crate::record::Observation { dataset: "a".into(), variant: variant.into(), observed };
+            run.add(crate::record::Entry::Observation(observation)).unwrap();
+        }
+        caveats::all(&Analysis::new(&run)).concat()
+    };
+    assert!(caveats(5).contains("auto//preloaded takes 4.00 ms longer than auto//system just to start"));
+    assert!(!caveats(2).contains("just to start"));
 }

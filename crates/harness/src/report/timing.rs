@@ -1,17 +1,29 @@
 //! How a run was timed and why it ended, in sentences.
 
 use super::number::{change, count, figure, list, percent, short, time_interval};
-use crate::record::{Analysis, Cores, CrossCheck, Length, Method, Pair, Progress, Run, Stop, distinct};
+use crate::record::{
+    Analysis, Cores, CrossCheck, Extremes, Length, Method, Pair, Progress, Run, Stop, TurnLength, distinct,
+};
 
 /// So many reasons for whole runs are told, with so many variants each. The samples have them all.
 const MOST_REASONS: usize = 6;
 const MOST_NAMES: usize = 3;
 
-/// Whole runs that leave room for a larger gap are no check on the turns.
-const LOOSEST_CHECK: f64 = 0.25;
-
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
-    in_turns(analysis).into_iter().chain(whole(analysis.run)).chain(ending(analysis.run)).collect()
+    let pairs: Vec<&Pair> =
+        analysis.ratios.pairs().filter(|pair| !pair.disagrees() && pair.rounds() > 0).collect();
+    let mut sentences = Vec::from_iter(in_turns(&pairs));
+    let is_pinned = pairs.iter().any(|pair| pair.cores == Cores::One);
+    let cores = analysis.run.plan.machine.cores;
+    sentences.extend(
+        (is_pinned && cores > 1)
+            .then(|| format!("On one core a program sees 1 CPU, and in whole runs {cores}.")),
+    );
+    sentences.extend(check(&pairs));
+    sentences.extend(whole(analysis.run));
+    sentences.extend(extremes(analysis));
+    sentences.extend(ending(analysis));
+    sentences
 }
 
 /// A sentence for each pair on which turns and whole runs disagree.
@@ -33,25 +45,83 @@ pub fn disagreements(analysis: &Analysis) -> Vec<String> {
     analysis.ratios.pairs().filter_map(tell).collect()
 }
 
-fn in_turns(analysis: &Analysis) -> Option<String> {
-    let pairs: Vec<&Pair> = analysis.ratios.pairs().filter(|pair| !pair.disagrees()).collect();
+fn in_turns(pairs: &[&Pair]) -> Option<String> {
     let by = match distinct(pairs.iter().map(|pair| pair.cores))[..] {
         [] => return None,
         [Cores::One] => "on one core, by CPU time",
         [Cores::All] => "on all cores, by the clock",
         _ => "by CPU time on one core, or by the clock where threads work in parallel",
     };
-    let mut gaps: Vec<f64> =
-        pairs.iter().filter_map(|pair| Some(pair.check.as_ref()?.gap.largest_difference())).collect();
-    gaps.sort_by(f64::total_cmp);
-    let (opening, typically) = match pairs[..] {
-        [only] => (format!("Timed in turns {by}, in {}.", count(only.rounds(), "round")), ""),
-        _ => (format!("{} were timed in turns {by}.", count(pairs.len(), "pair")), "typically "),
-    };
-    Some(match gaps.get(gaps.len() / 2).filter(|&&gap| gap < LOOSEST_CHECK) {
-        Some(&gap) => format!("{opening} Whole runs agree, {typically}to within {}.", percent(gap)),
-        None => format!("{opening} The whole runs are too few or too noisy to check that."),
+    let used = [TurnLength::Short, TurnLength::Long]
+        .into_iter()
+        .filter(|&it| pairs.iter().any(|pair| pair.has_turns(it)));
+    let lengths = list(used.map(|length| length.millis().to_string()));
+    Some(match pairs {
+        [only] => format!(
+            "Timed in turns {by}, in {}. The turns lasted {lengths} ms.",
+            count(only.rounds(), "round")
+        ),
+        _ => {
+            format!("{} were timed in turns {by}. The turns lasted {lengths} ms.", count(pairs.len(), "pair"))
+        }
     })
+}
+
+/// What the whole runs say about the bias of the turns.
+fn check(pairs: &[&Pair]) -> Option<String> {
+    let checks: Vec<&CrossCheck> = pairs.iter().filter_map(|pair| pair.check.as_ref()).collect();
+    let bias = percent(checks.iter().map(|check| check.bias.largest()).reduce(f64::max)?);
+    if let [only] = checks[..] {
+        return Some(format!(
+            "As a check, {} of whole runs put the change in time at {} ({}). The interval allows for {bias} of bias from the \
+             turns.",
+            count(only.whole_rounds, "round"),
+            change(only.whole.inverse().value),
+            time_interval(only.whole),
+        ));
+    }
+    let mut gaps: Vec<f64> = checks.iter().map(|check| check.gap.largest_difference()).collect();
+    gaps.sort_by(f64::total_cmp);
+    let resolution = match gaps[gaps.len() / 2] {
+        gap if gap < 1.0 => format!("would typically show a bias only if it were over {}", percent(gap)),
+        _ => "are too few or too noisy to show a bias".to_owned(),
+    };
+    Some(format!(
+        "The whole runs that check the turns {resolution}. The intervals allow for up to {bias} in each pair."
+    ))
+}
+
+/// What became of the highest and the lowest rounds of the comparisons with the baseline.
+fn extremes(analysis: &Analysis) -> Vec<String> {
+    let rows = analysis.overall.rows.iter();
+    let all: Vec<_> = rows.filter_map(|row| Some((row, row.speedups.estimate()?.extremes))).collect();
+    match all[..] {
+        [(row, Extremes::SetAside { rounds, mean })] => vec![format!(
+            "The {rounds} most extreme of {} rounds are set aside. With them the change is {}, which the interval includes.",
+            row.speedups.rounds(),
+            change(mean.recip())
+        )],
+        [(_, Extremes::Kept { trimmed })] => vec![format!(
+            "No round is set aside, because the extreme ones matter: without them the change would be {}.",
+            change(trimmed.recip())
+        )],
+        _ => {
+            let kept = all.iter().filter(|(_, extremes)| matches!(extremes, Extremes::Kept { .. })).count();
+            let trimmed =
+                all.iter().filter(|(_, extremes)| matches!(extremes, Extremes::SetAside { .. })).count();
+            let set_aside = (trimmed > 0).then(|| {
+                let comparisons = count(trimmed, "comparison");
+                format!("In {comparisons} the most extreme quarter of the rounds is set aside, and the interval includes the result with them.")
+            });
+            let counted = (kept > 0).then(|| {
+                format!(
+                    "In {} all rounds count, because the extreme ones move the result by over 1%.",
+                    count(kept, "comparison")
+                )
+            });
+            set_aside.into_iter().chain(counted).collect()
+        }
+    }
 }
 
 fn whole(run: &Run) -> Vec<String> {
@@ -72,13 +142,16 @@ fn whole(run: &Run) -> Vec<String> {
     distinct(fallen.iter().map(|it| it.0)).into_iter().take(MOST_REASONS).map(tell).collect()
 }
 
-fn ending(run: &Run) -> Option<String> {
-    let (Length::Until { precision, .. }, Progress { seconds, stop, .. }) =
-        (run.plan.goal.length, run.progress?)
-    else {
+/// A run without a result has no precision to speak of.
+fn ending(analysis: &Analysis) -> Option<String> {
+    let run = analysis.run;
+    let Progress { seconds, stop, .. } = run.progress?;
+    let Length::Until { precision, .. } = run.plan.goal.length else { return None };
+    if analysis.overall.rows.is_empty() || run.is_abandoned() {
         return None;
-    };
-    let (precision, seconds) = (short(precision * 100.0), figure(seconds));
+    }
+    let precision = short(precision * 100.0);
+    let seconds = figure(seconds);
     Some(match stop? {
         Stop::Precision => format!("Sampling reached ±{precision}% in {seconds} s."),
         Stop::Time => format!("The time was up after {seconds} s, short of ±{precision}%."),

@@ -10,7 +10,7 @@ use super::chart::{self, Chart};
 use super::findings::Findings;
 use super::number::{change, finding, time_interval};
 use super::{SIGNATURE, ensure_ours, facts, save};
-use crate::record::{Analysis, Comparison, Journal, Plan, Run, plain_text};
+use crate::record::{Analysis, Comparison, Journal, Plan, Run, Upgrade, plain_text};
 
 /// The index says this before each run's address, so that the next one can find the runs that it had.
 const MARKER: &str = "data-run=\"";
@@ -39,7 +39,7 @@ struct Entry {
 
 /// Writes `index.html` into the nearest folder that holds all the runs, and returns its path. The runs of an earlier index
 /// there stay in it.
-pub fn write_trend(runs: &[(&Path, Analysis)]) -> Result<PathBuf> {
+pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade) -> Result<PathBuf> {
     let named = runs
         .iter()
         .map(|(folder, analysis)| Ok((folder.canonicalize()?, analysis)))
@@ -56,7 +56,7 @@ pub fn write_trend(runs: &[(&Path, Analysis)]) -> Result<PathBuf> {
         .filter(|link| named.iter().all(|(folder, _)| link_to(folder, home) != *link))
     {
         let name = percent_decoded(&link);
-        match Journal::read(&home.join(&name)) {
+        match Journal::read(&home.join(&name), upgrade) {
             Ok(run) => earlier.push((home.join(name), run)),
             Err(_) => lost.push((link, plain_text(name.trim_end_matches('/')))),
         }
@@ -122,8 +122,9 @@ impl Entry {
             }
             None => {}
         }
-        let byline =
-            run.plan.build.commit.iter().cloned().chain([facts::byline(run)]).collect::<Vec<_>>().join(" · ");
+        // A run of an older format has no label, and goes by the commit of its binary.
+        let commit = run.plan.build.commit.iter().filter(|_| run.plan.label.is_none() && !run.plan.is_race());
+        let byline = commit.cloned().chain([facts::byline(run)]).collect::<Vec<_>>().join(" · ");
         Self {
             name: plain_text(percent_decoded(&link).trim_end_matches('/')),
             link,

@@ -75,7 +75,8 @@ pub fn serve(job: &str, usage_file: &Path, datasets: &[PathBuf]) -> Result<i32> 
         process.env_remove(&name).envs(value.map(|value| (name, value)));
     }
     process.envs(program.variables);
-    let (status, usage) = measure(process)?;
+    let name = process.get_program().to_owned();
+    let (status, usage) = measure(process).with_context(|| format!("cannot start {}", name.display()))?;
     fs::write(usage_file, serde_json::to_vec(&usage)?)?;
     Ok(Ending::shell_status(status))
 }

@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::record::{Analysis, DatasetInfo, Ratio, Ratios, Role, Run, Variant};
+use crate::record::{Analysis, DatasetInfo, Pair, Ratio, Ratios, Role, Run, Variant};
 
-/// No interval is trusted to be narrow before this many rounds.
-const ROUNDS_TO_CLOSE: usize = 10;
+/// No interval is trusted to be narrow before this many rounds. A program that is slow in one run of ten shows that in 30 rounds
+/// with a chance of 96%.
+const ROUNDS_TO_CLOSE: usize = 30;
 
 /// Whole runs give the throughput and check the turns. All variants get one in each of the first rounds, and
 /// then in every so many.
@@ -29,14 +30,18 @@ pub struct Open {
 
 impl Agenda {
     pub fn after(run: &Run, precision: f64) -> Self {
-        let (analysis, mut open) = (Analysis::new(run), Open::default());
-        let (ratios, baseline) = (&analysis.ratios, run.plan.baseline());
+        let analysis = Analysis::new(run);
+        let ratios = &analysis.ratios;
+        let baseline = run.plan.baseline();
+        let mut open = Open::default();
         let is_open = |speedup: Option<Ratio>, rounds: usize| {
             rounds < ROUNDS_TO_CLOSE || speedup.is_none_or(|speedup| speedup.half_width() > precision)
         };
         for ranking in analysis.rankings() {
-            let is_paired = ranking.rows.len() > 1 && ranking.row(baseline).is_some();
+            let has_baseline = ranking.rows.len() > 1 && ranking.row(baseline).is_some();
             for row in &ranking.rows {
+                let is_paired =
+                    has_baseline && run.leftover(row.variant).or(run.leftover(baseline)).is_none();
                 if !is_paired && is_open(row.time_interval(), row.times.rounds()) {
                     // With nothing to hold it against, its own time is what is asked for.
                     open.whole.extend(ranking.datasets.iter().map(|dataset| key(dataset, row.variant)));
@@ -58,7 +63,11 @@ impl Agenda {
                 open.add(ratios, &datasets, [check.variant, reference]);
             }
         }
-        for pair in ratios.pairs().filter(|pair| pair.is_suspect()) {
+        let is_due = |pair: &&Pair| {
+            pair.is_suspect()
+                || (pair.is_limited_by_bias() && open.turns.contains(&key(pair.dataset, pair.variant)))
+        };
+        for pair in ratios.pairs().filter(is_due) {
             open.whole.extend([pair.variant, pair.partner].map(|end| key(pair.dataset, end)));
         }
         Self::Open(open)

@@ -8,7 +8,7 @@ use super::super::instrument::{Attempt, Fault, Instrument, Task};
 use super::super::turns::{Activity, Rules, Survey};
 use super::{Observer, carry_out};
 use crate::record::synthetic::Noise;
-use crate::record::{Journal, Plan, Profile, Remark, Run, Usage};
+use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
 
 /// Starting takes 1 ms. A copy takes `textbook` 50 ms, a contender the number in its name or else 100 ms, and
 /// anything else 1 ms. Some names have habits:
@@ -20,6 +20,10 @@ use crate::record::{Journal, Plan, Profile, Remark, Run, Usage};
 /// | `moody` | It does so only in turns |
 /// | `jealous` | It fails beside another program |
 /// | `cached` | It takes 30% longer in turns |
+/// | `paused` | Each pause costs it 0.3 ms, which is 10% in short turns and 1% in long ones |
+/// | `large` | It has far more memory than the others |
+/// | `twofold` | It takes twice as long in one run of four |
+/// | `cold` | It takes a hundred times as long if it is the first to run |
 pub struct FakeMachine {
     /// The variant of each whole run, and the later variant of each run in turns.
     pub whole_runs: Vec<String>,
@@ -28,6 +32,8 @@ pub struct FakeMachine {
     pub killed_at: Option<usize>,
     /// `@flaky` answers wrongly from this whole run on.
     pub flaky_from: Option<usize>,
+    /// What the user has been told.
+    pub notes: Vec<String>,
     noise: Noise,
     /// The noise of one process in turns. That of a whole run is four times as large.
     spread: f64,
@@ -36,8 +42,16 @@ pub struct FakeMachine {
 
 impl FakeMachine {
     pub fn new(seed: u64, spread: f64) -> Self {
-        let (whole_runs, runs_in_turns, killed_at, flaky_from, elapsed) = Default::default();
-        Self { whole_runs, runs_in_turns, killed_at, flaky_from, noise: Noise::new(seed), spread, elapsed }
+        Self {
+            whole_runs: Vec::new(),
+            runs_in_turns: Vec::new(),
+            killed_at: None,
+            flaky_from: None,
+            notes: Vec::new(),
+            noise: Noise::new(seed),
+            spread,
+            elapsed: Duration::ZERO,
+        }
     }
 
     pub fn quiet() -> Self {
@@ -48,17 +62,20 @@ impl FakeMachine {
     pub fn measure(&mut self, plan: Plan) -> (Run, String) {
         let folder = tempfile::tempdir().unwrap();
         let mut journal = Journal::create(folder.path(), plan).unwrap();
-        let first = carry_out(&mut journal, self, &mut Silent);
+        let mut notes = Vec::new();
+        let first = carry_out(&mut journal, self, &mut notes);
         assert_eq!(first.is_err(), self.killed_at.take().is_some());
         if first.is_err() {
             drop(journal);
-            journal = Journal::reopen(folder.path()).unwrap();
-            carry_out(&mut journal, self, &mut Silent).unwrap();
+            journal = Journal::reopen(folder.path(), |_| ()).unwrap();
+            carry_out(&mut journal, self, &mut notes).unwrap();
         }
+        self.notes = notes;
         (journal.run, std::fs::read_to_string(Journal::path(folder.path())).unwrap())
     }
 
-    fn run(&mut self, Task { variant, copies, .. }: Task, is_in_turns: bool) -> Survey {
+    fn run(&mut self, Task { variant, copies, .. }: Task, turns: Option<TurnLength>) -> Survey {
+        let is_in_turns = turns.is_some();
         let has = |habit| variant.name.contains(habit);
         let each = match variant.name.strip_prefix('@') {
             Some(name) => name.trim_matches(char::is_alphabetic).parse().unwrap_or(100.0),
@@ -68,13 +85,23 @@ impl FakeMachine {
         let start = if variant.is_contender() { 0.0 } else { 1.0 };
         let spread =
             self.spread * if is_in_turns { 1.0 } else { 4.0 } * if has("noisy") { 10.0 } else { 1.0 };
-        let factor = self.noise.jitter(spread) * if is_in_turns && has("cached") { 1.3 } else { 1.0 };
+        let mut factor = self.noise.jitter(spread);
+        if is_in_turns && has("cached") {
+            factor *= 1.3;
+        } else if let Some(length) = turns.filter(|_| has("paused")) {
+            factor *= 1.0 + 0.3 / length.millis() as f64;
+        } else if has("twofold") && self.noise.uniform() < 0.25 {
+            factor *= 2.0;
+        } else if has("cold") && self.elapsed.is_zero() {
+            factor *= 100.0;
+        }
         let time = Duration::from_secs_f64((start + each * f64::from(copies)) * factor / 1e3);
         self.elapsed += time;
         let idle = if has("sleepy") || (has("moody") && is_in_turns) { 50 } else { 0 };
         Survey {
             wall: time,
             cpu: time,
+            anonymous_bytes: if has("large") { 1 << 20 } else { 0 },
             activity: Activity { looks: 100, idle, ..Activity::default() },
             ..Survey::default()
         }
@@ -93,7 +120,7 @@ impl Instrument for FakeMachine {
         {
             return fault(task);
         }
-        Ok(Ok(Usage { wall_ns: self.run(task, false).wall.as_nanos() as u64, ..Usage::default() }))
+        Ok(Ok(Usage { wall_ns: self.run(task, None).wall.as_nanos() as u64, ..Usage::default() }))
     }
 
     fn profile(&mut self, Task { dataset, variant, .. }: Task) -> Result<Option<Attempt<Profile>>> {
@@ -103,15 +130,15 @@ impl Instrument for FakeMachine {
     }
 
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
-        Ok(Ok(self.run(task, false)))
+        Ok(Ok(self.run(task, None)))
     }
 
-    fn time_in_turns(&mut self, tasks: [Task; 2], _: Rules) -> Result<Attempt<[Survey; 2]>> {
+    fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>> {
         self.runs_in_turns.push(tasks[0].variant.name.clone());
         if tasks[0].variant.name.contains("jealous") {
             return fault(tasks[0]);
         }
-        Ok(Ok(tasks.map(|task| self.run(task, true))))
+        Ok(Ok(tasks.map(|task| self.run(task, Some(rules.turn_length)))))
     }
 
     fn remarks(&mut self) -> Vec<Remark> {
@@ -123,9 +150,10 @@ impl Instrument for FakeMachine {
     }
 }
 
-struct Silent;
+impl Observer for Vec<String> {
+    fn note(&mut self, note: &str) {
+        self.push(note.to_owned());
+    }
 
-impl Observer for Silent {
-    fn note(&mut self, _: &str) {}
     fn progress(&mut self, _: &str, _: f64) {}
 }

@@ -5,6 +5,7 @@
 //! already is not done again, which is all that resuming takes.
 
 mod agenda;
+mod duration;
 mod warm_up;
 
 use std::collections::BTreeMap;
@@ -17,13 +18,16 @@ use super::Observer;
 use super::instrument::{Attempt, Fault, Instrument, Task};
 use super::turns::{Activity, Rules, Survey};
 use crate::record::{
-    Cores, DatasetInfo, Entry, Failure, Journal, Length, Method, Pairing, Plan, Progress, Rates, Role,
-    Sample, Share, Simulated, Simulation, Stop, Turns, Variant,
+    Cores, DatasetInfo, Entry, Failure, Journal, Length, Method, Observation, Observed, Pairing, Plan,
+    Progress, Rates, Ratios, Role, Sample, Share, Simulated, Simulation, Stop, TurnLength, Turns, Usage,
+    Variant,
 };
 use agenda::Agenda;
 
-/// Even when the time is up, a run has this many rounds. Fewer give no interval to speak of.
-const FEWEST_ROUNDS: u32 = 3;
+/// Even when the time is up, a run has this many rounds. One would give no interval.
+const FEWEST_ROUNDS: u32 = 2;
+/// One round in so many has long turns, beginning with the first, even while the short ones are trusted.
+const LONG_TURN_INTERVAL: u32 = 3;
 /// Working out which comparisons are open takes time, so a long run does it after each such part of its rounds.
 const ROUNDS_PER_REVIEW: u32 = 32;
 
@@ -34,8 +38,17 @@ pub fn carry_out(
     observer: &mut dyn Observer,
 ) -> Result<()> {
     let plan = journal.run.plan.clone();
-    let (copies, surveys, histories) = Default::default();
-    let mut schedule = Schedule { plan: &plan, journal, instrument, observer, copies, surveys, histories };
+    let mut schedule = Schedule {
+        plan: &plan,
+        journal,
+        instrument,
+        observer,
+        copies: BTreeMap::new(),
+        first_runs: BTreeMap::new(),
+        surveys: BTreeMap::new(),
+        histories: BTreeMap::new(),
+        overrun: None,
+    };
     if !schedule.journal.run.is_finished() {
         schedule.warm_up()?;
         match plan.goal.length {
@@ -56,9 +69,13 @@ struct Schedule<'a> {
     observer: &'a mut dyn Observer,
     /// The copies for each dataset and program. A program's variants all get the same work.
     copies: BTreeMap<Key<'a>, u32>,
+    /// The untimed first run of each contender.
+    first_runs: BTreeMap<Key<'a>, Usage>,
     surveys: BTreeMap<Key<'a>, Survey>,
     /// For each pair, under its later variant, what the turns have shown of it and of its partner.
     histories: BTreeMap<Key<'a>, [History; 2]>,
+    /// The seconds that the run is expected to take, if that is more than it was given.
+    overrun: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -81,9 +98,11 @@ impl<'a> Schedule<'a> {
     fn take_rounds_until(&mut self, precision: f64, budget: f64) -> Result<()> {
         let earlier = self.journal.run.progress.unwrap_or_default();
         let mut seconds = earlier.seconds + self.instrument.elapsed().as_secs_f64();
-        let (mut agenda, mut next_review) = (Agenda::Everything, 0);
+        let mut agenda = Agenda::Everything;
+        let mut next_review = 0;
         for round in earlier.round + 1.. {
-            self.observer.progress(&format!("round {round}"), (seconds / budget).min(1.0));
+            self.observer
+                .progress(&format!("round {round}"), (seconds / self.overrun.unwrap_or(budget)).min(0.99));
             self.round(round, &agenda)?;
             if round >= next_review {
                 agenda = Agenda::after(&self.journal.run, precision);
@@ -92,7 +111,11 @@ impl<'a> Schedule<'a> {
             let began =
                 std::mem::replace(&mut seconds, earlier.seconds + self.instrument.elapsed().as_secs_f64());
             // Another round is begun if at least half of it fits.
-            let is_late = round >= FEWEST_ROUNDS && seconds + (seconds - began) / 2.0 > budget;
+            let is_out_of_time = seconds + (seconds - began) / 2.0 > budget;
+            if is_out_of_time && round < FEWEST_ROUNDS && !self.count_first_runs(round + 1)? {
+                self.expect(seconds + (seconds - began));
+            }
+            let is_late = is_out_of_time && round >= FEWEST_ROUNDS;
             let stop = agenda.is_empty().then_some(Stop::Precision).or(is_late.then_some(Stop::Time));
             self.journal.append(Entry::Progress(Progress { round, seconds, stop }))?;
             if self.journal.run.is_finished() {
@@ -111,8 +134,9 @@ impl<'a> Schedule<'a> {
             if results.is_some_and(|it| !matches!(it.simulated, Some(Simulated::Counts { .. })))
                 && let Some(result) = self.instrument.simulate(Task { dataset, variant, copies: 1 })?
             {
-                let (dataset, variant) = (dataset.name.clone(), variant.name.clone());
-                self.journal.append(Entry::Simulation(Simulation { dataset, variant, result }))?;
+                let simulation =
+                    Simulation { dataset: dataset.name.clone(), variant: variant.name.clone(), result };
+                self.journal.append(Entry::Simulation(simulation))?;
             }
         }
         Ok(())
@@ -141,17 +165,20 @@ impl<'a> Schedule<'a> {
         let task = self.task(dataset, variant);
         let attempt = self.instrument.time(task)?;
         let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
-        let (dataset_name, variant) = (dataset.name.clone(), variant.name.clone());
-        let sample = Sample {
-            dataset: dataset_name,
-            variant,
+        self.record(task, round, usage)
+    }
+
+    fn record(&mut self, task: Task, round: u32, usage: Usage) -> Result<()> {
+        let mut sample = Sample {
+            dataset: task.dataset.name.clone(),
+            variant: task.variant.name.clone(),
             round,
             copies: task.copies,
             usage,
             rates: Rates::default(),
         };
-        self.journal
-            .append(Entry::Sample(Sample { rates: Rates::new(&[dataset], sample.seconds()), ..sample }))
+        sample.rates = Rates::new(&[task.dataset], sample.seconds());
+        self.journal.append(Entry::Sample(sample))
     }
 
     fn sample_turns(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, round: u32) -> Result<()> {
@@ -165,7 +192,10 @@ impl<'a> Schedule<'a> {
         let surveyed = |task: Task| self.surveys.get(&(key.0, &task.variant.name)).map(Survey::length);
         let mut histories = self.histories.get(&key).copied().unwrap_or_default();
         let lengths = [0, 1].map(|side| histories[side].time + surveyed(tasks[side]).unwrap_or_default() / 8);
-        let rules = Rules { cores, lengths, seed: self.hash(dataset, variant, round) };
+        let is_short = round % LONG_TURN_INTERVAL != 1
+            && Ratios::pair(run, dataset, variant).is_some_and(|pair| pair.trusts_short_turns);
+        let turn_length = if is_short { TurnLength::Short } else { TurnLength::Long };
+        let rules = Rules { cores, turn_length, lengths, seed: self.hash(dataset, variant, round) };
         let surveys = match self.instrument.time_in_turns(tasks, rules)? {
             Ok(surveys) => surveys,
             // The whole runs will tell whether it also fails alone.
@@ -194,23 +224,42 @@ impl<'a> Schedule<'a> {
             dataset: key.0.into(),
             variant: key.1.into(),
             round,
+            length: turn_length,
             own,
             partner,
         }))
     }
 
     fn pair(&mut self, dataset: &DatasetInfo, ends: [&Variant; 2], method: Method) -> Result<()> {
+        let [own, its] = ends.map(|end| self.surveys.get(&(dataset.name.as_str(), end.name.as_str())));
+        let is_unlike = own.zip(its).is_some_and(|(own, its)| !own.is_like(its));
         let [variant, partner] = ends.map(|end| end.name.clone());
         self.journal.append(Entry::Pairing(Pairing {
             dataset: dataset.name.clone(),
             variant,
             partner,
             method,
+            is_unlike,
         }))
+    }
+
+    /// Records the first observation of each kind about a variant.
+    fn observe(&mut self, observation: Observation) -> Result<()> {
+        let kind = std::mem::discriminant::<Observed>;
+        let is_known = |it: &Observation| {
+            it.variant == observation.variant && kind(&it.observed) == kind(&observation.observed)
+        };
+        if self.journal.run.observations.iter().any(is_known) {
+            return Ok(());
+        }
+        self.journal.append(Entry::Observation(observation))
     }
 
     /// Gives the measurement, or puts the variant out of the run. A variant's first remark is recorded too.
     fn accept<T>(&mut self, dataset: &DatasetInfo, attempt: Attempt<T>) -> Result<Option<T>> {
+        for observation in self.instrument.observations() {
+            self.observe(observation)?;
+        }
         for remark in self.instrument.remarks() {
             let is_control = self.plan.variant(&remark.variant).is_some_and(|it| it.role == Role::Control);
             if !is_control && self.journal.run.remarks.iter().all(|earlier| earlier.variant != remark.variant)
@@ -218,11 +267,12 @@ impl<'a> Schedule<'a> {
                 self.journal.append(Entry::Remark(remark))?;
             }
         }
-        let Fault { variant, reason, details } = match attempt {
+        let Fault { variant, reason, command, details } = match attempt {
             Ok(measurement) => return Ok(Some(measurement)),
             Err(fault) => fault,
         };
         let place = if self.plan.is_race() { String::new() } else { format!("on {} ", dataset.name) };
+        command.inspect(|command| self.observer.note(&format!("$ {command}")));
         self.observer.note(&format!("{variant} is out: {place}it {reason}"));
         details.iter().for_each(|line| self.observer.note(&format!("  {line}")));
         self.journal.append(Entry::Failure(Failure { dataset: dataset.name.clone(), variant, reason }))?;

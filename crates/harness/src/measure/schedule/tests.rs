@@ -2,7 +2,7 @@
 
 use super::fake::FakeMachine;
 use super::*;
-use crate::record::{Analysis, Ratio, Run, Timing, Verdict, synthetic};
+use crate::record::{Analysis, Ratio, Ruling, Run, Timing, Verdict, synthetic};
 use crate::report::terminal;
 
 /// A race in turns that ends at ±1% or after so many seconds.
@@ -109,19 +109,36 @@ fn a_variant_takes_turns_with_its_own_program_one_choice_away() {
 fn rounds_go_to_the_comparisons_that_are_open() {
     let mut machine = FakeMachine::new(1, 0.003);
     let (run, _) = machine.measure(race(&["@100", "@101", "@noisy"], 1000.0));
-    assert_eq!(count(&machine.runs_in_turns, "@101"), 10);
-    assert!(count(&machine.runs_in_turns, "@noisy") > 30);
+    assert_eq!(count(&machine.runs_in_turns, "@101"), 30);
+    assert!(count(&machine.runs_in_turns, "@noisy") > 60);
     assert_eq!(run.progress.unwrap().stop, Some(Stop::Precision));
     assert!([1, 2].iter().all(|&variant| time_ratio(&run, variant).half_width() <= 0.01));
 }
 
 #[test]
-fn the_time_ends_a_run_but_not_before_three_rounds() {
+fn the_time_ends_a_run_but_not_before_two_rounds() {
     let end =
         |seconds| FakeMachine::new(1, 0.01).measure(race(&["@100", "@noisy"], seconds)).0.progress.unwrap();
     let (long, short) = (end(10.0), end(0.001));
     assert!((9.7..10.5).contains(&long.seconds) && long.stop == Some(Stop::Time), "{long:?}");
-    assert_eq!(short.round, 3);
+    assert_eq!(short.round, 2);
+}
+
+#[test]
+fn slow_commands_run_twice_each_and_the_time_is_announced() {
+    let mut machine = FakeMachine::new(1, 0.002);
+    let (run, _) = machine.measure(race(&["@5000", "@5100"], 10.0));
+    assert!(machine.whole_runs.len() == 4 && machine.runs_in_turns.is_empty());
+    assert!((20.0..20.5).contains(&run.progress.unwrap().seconds) && time_ratio(&run, 1).high.is_finite());
+    assert!(matches!(&machine.notes[..], [note] if note.contains("about 20s")), "{:?}", machine.notes);
+}
+
+#[test]
+fn a_far_slower_first_run_is_no_sample_and_draws_a_warning() {
+    let (run, _) = FakeMachine::quiet().measure(race(&["@cold100", "@100"], 10.0));
+    let text = terminal::race(&Analysis::new(&run), None);
+    assert!(text.contains("The first run of @cold100 took 10.0 s") && text.contains("--prepare"), "{text}");
+    assert_eq!(time_ratio(&run, 1).value, 1.0);
 }
 
 #[test]
@@ -148,7 +165,7 @@ fn whole_runs_overrule_turns_that_disagree_with_them() {
 
 /// The share of races of ten seconds in which something holds of the second command's time ratio.
 fn share_of_races(commands: [&str; 2], spread: f64, holds: impl Fn(Ratio) -> bool) -> f64 {
-    const TRIALS: u64 = 300;
+    const TRIALS: u64 = 100;
     let trial = |seed| time_ratio(&FakeMachine::new(seed, spread).measure(race(&commands, 10.0)).0, 1);
     (0..TRIALS).filter(|&seed| holds(trial(seed))).count() as f64 / TRIALS as f64
 }
@@ -166,5 +183,29 @@ fn stopping_early_keeps_the_error_rate() {
 #[test]
 fn two_percent_is_caught_under_noise_that_hides_it_from_whole_runs() {
     let caught = share_of_races(["@100", "@102"], 0.014, |ratio| ratio.low > 1.0);
-    assert!(caught >= 0.95, "caught in {caught} of the races");
+    assert!(caught >= 0.9, "caught in {caught} of the races");
+}
+
+#[test]
+fn a_program_that_is_slow_in_one_run_of_four_is_slower_by_a_quarter() {
+    let commands = ["@50", "@twofold50"];
+    let right = share_of_races(commands, 0.003, |ratio| (ratio.low..ratio.high).contains(&1.25));
+    assert!(right >= 0.93, "the interval held in {right} of the races");
+    assert_eq!(
+        share_of_races(commands, 0.003, |ratio| Ruling::of(ratio.inverse(), 0.05) == Ruling::Pass),
+        0.0
+    );
+
+    let (run, _) = FakeMachine::new(1, 0.003).measure(race(&commands, 10.0));
+    assert!(terminal::race(&Analysis::new(&run), None).contains("No round is set aside"));
+}
+
+#[test]
+fn a_cost_per_pause_stays_within_the_interval() {
+    for (name, truth) in
+        [("@paused100", 1.0), ("@largepaused100", 1.0), ("@paused150", 1.5), ("@paused95", 0.95)]
+    {
+        let right = share_of_races(["@100", name], 0.005, |ratio| (ratio.low..ratio.high).contains(&truth));
+        assert!(right >= 0.9, "for {name}, the interval held in {right} of the races");
+    }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::super::instrument::Task;
-use super::super::turns::{Survey, choose_method};
+use super::super::turns::{Survey, Writes, choose_method};
 use super::Schedule;
-use crate::record::{DatasetInfo, Entry, Length, Plan, Role, Timing, Variant};
+use crate::record::{DatasetInfo, Entry, Length, Method, Observation, Observed, Plan, Role, Timing, Variant};
 
 /// A shorter sample would be mostly the start of a process.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
@@ -26,19 +26,61 @@ impl<'a> Schedule<'a> {
     /// Runs each program on each dataset untimed, profiles those that can be, and forms the pairs.
     pub(super) fn warm_up(&mut self) -> Result<()> {
         self.observer.progress("warming up", 0.0);
+        // All first runs come before the surveys. A build that another command has made stale then writes its files again in its survey.
+        for (dataset, variant) in self.plan.tasks().filter(|(_, variant)| variant.is_contender()) {
+            self.run_first(dataset, variant)?;
+        }
         for (dataset, variant) in self.plan.tasks() {
             if self.journal.run.is_abandoned() {
                 break;
             }
-            let may_take_turns = self.plan.timing != Timing::Whole && variant.role != Role::ReadLimit;
+            let may_take_turns = self.plan.timing != Timing::Whole
+                && variant.role != Role::ReadLimit
+                && self.plan.variants.len() > 1;
             self.calibrate(dataset, variant, may_take_turns)?;
             self.profile(dataset, variant)?;
-            if may_take_turns {
+            self.time_start_up(dataset, variant)?;
+            if may_take_turns && self.is_too_slow_for_turns() {
+                self.pair_for_whole_runs(dataset, variant)?;
+            } else if may_take_turns {
                 self.survey(dataset, variant)?;
                 self.find_partner(dataset, variant)?;
             }
         }
         Ok(())
+    }
+
+    fn run_first(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        if self.journal.run.is_abandoned() || self.journal.run.has_failed(variant) {
+            return Ok(());
+        }
+        let attempt = self.instrument.time(Task { dataset, variant, copies: 1 })?;
+        let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
+        self.first_runs.insert((&dataset.name, &variant.name), usage);
+        self.copies.insert(self.program_key(dataset, variant), 1);
+        self.expect_from_first_runs();
+        self.observe(observation(dataset, variant, Observed::FirstRunNs(usage.wall_ns)))
+    }
+
+    fn time_start_up(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        let run = &self.journal.run;
+        if !run.has_failed(variant)
+            && run.start_up_seconds(variant).is_none()
+            && let Some(time) = self.instrument.time_start_up(self.task(dataset, variant))?
+        {
+            self.observe(observation(dataset, variant, Observed::StartUpNs(time.as_nanos() as u64)))?;
+        }
+        Ok(())
+    }
+
+    fn pair_for_whole_runs(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        let baseline = self.plan.baseline();
+        if variant == baseline
+            || self.journal.run.results(dataset, variant).is_none_or(|it| it.pairing.is_some())
+        {
+            return Ok(());
+        }
+        self.pair(dataset, [variant, baseline], Method::Whole("--time is too short for turns".into()))
     }
 
     /// Finds how many copies of the dataset make a sample long enough, once for each program.
@@ -59,8 +101,10 @@ impl<'a> Schedule<'a> {
         while fixed.is_none() || !is_surveyed {
             let attempt = self.instrument.time(Task { dataset, variant, copies })?;
             let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
-            let wanted =
-                f64::from(copies) * self.sample_seconds() / Duration::from_nanos(usage.wall_ns).as_secs_f64();
+            // Other work on the machine stretches the clock's time, and several threads the CPU time.
+            let time =
+                usage.cpu_ns().filter(|&cpu| cpu > 0).map_or(usage.wall_ns, |cpu| cpu.min(usage.wall_ns));
+            let wanted = f64::from(copies) * self.sample_seconds() / Duration::from_nanos(time).as_secs_f64();
             let wanted = (wanted.round() as u32).min(MOST_COPIES);
             if fixed.is_some() || wanted <= copies + copies / 8 {
                 break;
@@ -99,8 +143,11 @@ impl<'a> Schedule<'a> {
             let attempt = self.instrument.survey(self.task(dataset, variant))?;
             surveys.extend(self.accept(dataset, attempt)?);
         }
+        let mut writes = Writes::default();
+        surveys.iter().for_each(|survey| writes.add(&survey.writes));
         let best =
             surveys.into_iter().min_by_key(|it| (it.activity.obstacle().is_some(), !it.is_serial(), it.wall));
+        let best = best.map(|best| Survey { writes, ..best });
         self.surveys.extend(best.map(|best| ((dataset.name.as_str(), variant.name.as_str()), best)));
         Ok(())
     }
@@ -123,9 +170,16 @@ impl<'a> Schedule<'a> {
         else {
             return Ok(());
         };
-        let method = choose_method(self.plan.timing, [its, own], self.plan.machine.memory_bytes);
+        let method = match [partner, variant].into_iter().find(|end| run.leftover(end).is_some()) {
+            Some(end) => Method::Whole(format!("{} leaves work running", end.name)),
+            None => choose_method(self.plan.timing, [its, own], self.instrument.memory_limit()),
+        };
         self.pair(dataset, [variant, partner], method)
     }
+}
+
+fn observation(dataset: &DatasetInfo, variant: &Variant, observed: Observed) -> Observation {
+    Observation { dataset: dataset.name.clone(), variant: variant.name.clone(), observed }
 }
 
 /// How poor a partner `other` is. The best is the same program with one choice changed, and else the first.

@@ -9,13 +9,12 @@ use rustix::process::{PidfdFlags, getpid, pidfd_open};
 
 use super::cores::SharedCore;
 use super::process::Process;
-use super::suspension::Postponed;
-use super::{Rules, Watched};
+use super::writes::WriteWatch;
+use super::{Rules, Watched, Writes};
 use crate::command::Limits;
-use crate::record::Cores;
+use crate::measure::suspension::Postponed;
+use crate::record::{Cores, TurnLength};
 
-/// The mean length of a turn. Longer ones let the noise in, and shorter ones spend the time on refilling caches.
-const TURN: Duration = Duration::from_millis(3);
 /// Each pair of turns is longer or shorter by up to this share.
 const JITTER: f64 = 0.25;
 /// The faster program's turns shrink by no more than this factor.
@@ -33,30 +32,52 @@ pub fn unavailable() -> Option<&'static str> {
     (!works).then_some("this kernel or sandbox does not let processes be watched and pinned to a core")
 }
 
-/// Runs a program without a pause, and looks at its threads all the while.
-pub fn watch(command: Command, limits: Limits) -> io::Result<Watched> {
+/// Runs a program without a pause, and looks at its threads all the while. It notes the files that the program writes if it
+/// `watches_writes`. After Ctrl-Z, the result is `None`.
+pub fn watch(
+    command: Command,
+    limits: Limits,
+    watches_writes: bool,
+    suspension: &Postponed,
+) -> io::Result<Option<Watched>> {
     let began = Instant::now();
-    let mut process = Process::start(command, limits)?;
-    loop {
-        let has_ended =
-            process.ends_by(Instant::now() + LOOK_INTERVAL.max(process.wall / LOOKS_PER_DOUBLING))?;
+    let (started, mut writes) = match watches_writes {
+        true => WriteWatch::start(|| Process::start(command, limits)),
+        false => (Process::start(command, limits), None),
+    };
+    let mut process = started?;
+    let breach = loop {
+        let next_look = Instant::now() + LOOK_INTERVAL.max(process.wall / LOOKS_PER_DOUBLING);
+        writes.iter_mut().for_each(|writes| writes.serve_until(next_look));
+        let has_ended = process.ends_by(next_look)?;
         process.wall = began.elapsed();
-        if has_ended {
-            return process.finish(None);
+        if suspension.is_asked() {
+            return Ok(None);
+        } else if has_ended {
+            break None;
         } else if let Some(breach) = process.breach()? {
-            return process.finish(Some(breach));
+            break Some(breach);
         }
-        process.tree.look_closely();
+        // A program that waits for the answer to a system call is not waiting of its own accord.
+        process.tree.look_closely(|| writes.as_ref().is_some_and(WriteWatch::has_request));
+    };
+    let mut watched = process.finish(breach)?;
+    if watches_writes {
+        watched.survey.writes = writes.map_or(Writes::Unknown, WriteWatch::finish);
     }
+    Ok(Some(watched))
 }
 
-/// Runs both programs in turns. Ctrl-Z kills them before it takes effect, and the result is then `None`.
-pub fn alternate(programs: [(Command, Limits); 2], rules: Rules) -> io::Result<Option<[Watched; 2]>> {
-    let suspension = Postponed::new();
+/// Runs both programs in turns. After Ctrl-Z, the result is `None`.
+pub fn alternate(
+    programs: [(Command, Limits); 2],
+    rules: Rules,
+    suspension: &Postponed,
+) -> io::Result<Option<[Watched; 2]>> {
     let core = (rules.cores == Cores::One).then(SharedCore::new).transpose()?;
     let mut states = programs.map(|(command, limits)| State::Unstarted(command, limits));
     let mut rng = fastrand::Rng::with_seed(rules.seed);
-    let turns = turn_lengths(rules.lengths);
+    let turns = turn_lengths(rules.turn_length, rules.lengths);
     let first = rng.usize(..2);
     while !suspension.is_asked() {
         // Turns of one length could fall in step with something periodic.
@@ -77,9 +98,10 @@ pub fn alternate(programs: [(Command, Limits); 2], rules: Rules) -> io::Result<O
 }
 
 /// Turns in the ratio of the programs' lengths.
-fn turn_lengths([one, other]: [Duration; 2]) -> [Duration; 2] {
+fn turn_lengths(mean: TurnLength, [one, other]: [Duration; 2]) -> [Duration; 2] {
     let ratio = one.max(LOOK_INTERVAL).div_duration_f64(other.max(LOOK_INTERVAL));
-    let shorter = TURN.div_f64(ratio.max(ratio.recip()).sqrt().min(MOST_SHRINKING));
+    let shorter =
+        Duration::from_millis(mean.millis()).div_f64(ratio.max(ratio.recip()).sqrt().min(MOST_SHRINKING));
     [ratio, ratio.recip()].map(|ratio| shorter.mul_f64(ratio.max(1.0)))
 }
 
@@ -128,7 +150,8 @@ mod tests {
     #[test]
     fn the_turns_are_in_the_ratio_of_the_programs_and_never_short() {
         let micros = |lengths: [u64; 2]| {
-            turn_lengths(lengths.map(Duration::from_millis)).map(|turn| (turn.as_secs_f64() * 1e6).round())
+            turn_lengths(TurnLength::Short, lengths.map(Duration::from_millis))
+                .map(|turn| (turn.as_secs_f64() * 1e6).round())
         };
         assert_eq!(micros([100, 100]), [3000.0, 3000.0]);
         assert_eq!(micros([144, 100]), [3600.0, 2500.0]);

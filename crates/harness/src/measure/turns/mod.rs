@@ -10,7 +10,8 @@
 //! ```
 //!
 //! **Where it fails.** A stopped program gets its waiting for free, and a process outside its group is never
-//! stopped. A [`Survey`] of one whole run finds such programs, and the turns keep looking for them.
+//! stopped. Two programs that write the same file would corrupt it. A [`Survey`] of one whole run finds such programs, and
+//! the turns keep looking for the first two kinds. [`Pair`](crate::record::Pair) deals with the cost of the pauses.
 
 #[cfg(target_os = "linux")]
 mod alternate;
@@ -20,20 +21,19 @@ mod cores;
 mod process;
 mod survey;
 #[cfg(target_os = "linux")]
-mod suspension;
-#[cfg(target_os = "linux")]
 mod tree;
+#[cfg(target_os = "linux")]
+mod writes;
 
 use std::time::Duration;
 
 use crate::command::Finished;
+use crate::record::{Cores, TurnLength};
 #[cfg(target_os = "linux")]
 pub use alternate::{alternate, unavailable, watch};
 #[cfg(not(target_os = "linux"))]
-pub use elsewhere::{alternate, resumptions, unavailable, watch};
-pub use survey::{Activity, Survey, choose_method};
-#[cfg(target_os = "linux")]
-pub use suspension::resumptions;
+pub use elsewhere::{alternate, unavailable, watch};
+pub use survey::{Activity, Survey, Writes, choose_method};
 
 /// A program that has run while it was looked at.
 pub struct Watched {
@@ -45,7 +45,8 @@ pub struct Watched {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux takes turns"))]
 pub struct Rules {
-    pub cores: crate::record::Cores,
+    pub cores: Cores,
+    pub turn_length: TurnLength,
     /// About how long each will take. The slower one gets longer turns, so that they end together.
     pub lengths: [Duration; 2],
     pub seed: u64,
@@ -58,20 +59,17 @@ mod elsewhere {
 
     use super::{Rules, Watched};
     use crate::command::Limits;
+    use crate::measure::suspension::Postponed;
 
     pub fn unavailable() -> Option<&'static str> {
         Some("only Linux can time programs in turns")
     }
 
-    pub fn watch(_: Command, _: Limits) -> io::Result<Watched> {
+    pub fn watch(_: Command, _: Limits, _: bool, _: &Postponed) -> io::Result<Option<Watched>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn alternate(_: [(Command, Limits); 2], _: Rules) -> io::Result<Option<[Watched; 2]>> {
+    pub fn alternate(_: [(Command, Limits); 2], _: Rules, _: &Postponed) -> io::Result<Option<[Watched; 2]>> {
         Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub fn resumptions() -> usize {
-        0
     }
 }

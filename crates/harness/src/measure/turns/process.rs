@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open};
 
 use super::tree::Tree;
-use super::{Survey, Watched};
+use super::{Survey, Watched, Writes};
 use crate::command::{Ending, Limits, Running};
 
 /// How long to leave the cores to threads that have been told to stop, before looking at them again.
@@ -31,7 +31,8 @@ impl Process {
     pub fn start(command: Command, limits: Limits) -> io::Result<Self> {
         let running = Running::start(command, limits)?;
         let leader = Pid::from_raw(running.id() as i32).ok_or(Errno::SRCH)?;
-        let (pidfd, tree) = (pidfd_open(leader, PidfdFlags::empty())?, Tree::new(running.id()));
+        let pidfd = pidfd_open(leader, PidfdFlags::empty())?;
+        let tree = Tree::new(running.id());
         Ok(Self { running, leader, pidfd, tree, wall: Duration::ZERO })
     }
 
@@ -69,14 +70,21 @@ impl Process {
 
     /// Collects a process that has ended, or kills one for its `breach`.
     pub fn finish(mut self, breach: Option<Ending>) -> io::Result<Watched> {
-        let (cpu, peak_bytes) = if breach.is_some() { Default::default() } else { self.usage()? };
+        let (cpu, peak_bytes) = if breach.is_some() { (Duration::ZERO, 0) } else { self.usage()? };
         let ending = match breach {
             Some(breach) => breach,
             None => self.running.wait(Duration::ZERO)?.ok_or(Errno::CHILD)?,
         };
-        let (seen_cpu, side_cpu, activity) =
-            (self.tree.seen_cpu(), self.tree.side_cpu(cpu), self.tree.activity);
-        let survey = Survey { wall: self.wall, cpu, seen_cpu, side_cpu, peak_bytes, activity };
+        let survey = Survey {
+            wall: self.wall,
+            cpu,
+            seen_cpu: self.tree.seen_cpu(),
+            side_cpu: self.tree.side_cpu(cpu),
+            peak_bytes,
+            anonymous_bytes: self.tree.anonymous_bytes,
+            activity: self.tree.activity,
+            writes: Writes::default(),
+        };
         Ok(Watched { finished: self.running.finish(ending)?, survey })
     }
 

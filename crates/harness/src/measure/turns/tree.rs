@@ -6,6 +6,7 @@ use std::io::Read;
 use std::time::Duration;
 
 use super::Activity;
+use crate::measure::Resident;
 
 /// The state of a thread that is on a core or waits for one, and that of one which has ended.
 const RUNNABLE: u8 = b'R';
@@ -18,6 +19,8 @@ const LONGEST_TICK: Duration = Duration::from_millis(10);
 pub struct Tree {
     leader: u32,
     pub activity: Activity,
+    /// The most anonymous memory that a close look has found in all processes together.
+    pub anonymous_bytes: u64,
     /// The CPU time of each thread when it was last asked for, in nanoseconds.
     cpu: BTreeMap<u32, u64>,
 }
@@ -29,22 +32,31 @@ struct Thread {
     group: u32,
 }
 
+impl Thread {
+    fn cpu_nanoseconds(&self) -> Option<u64> {
+        read(self.process, self.id, "schedstat").split(' ').next()?.parse().ok()
+    }
+}
+
 impl Tree {
     pub fn new(leader: u32) -> Self {
-        Self { leader, activity: Activity::default(), cpu: BTreeMap::new() }
+        Self { leader, activity: Activity::default(), anonymous_bytes: 0, cpu: BTreeMap::new() }
     }
 
     /// Adds a look to the [`activity`](Self::activity).
     pub fn look(&mut self) {
-        self.tally();
+        self.tally(|| false);
     }
 
-    /// The same, and notes the CPU time of each thread.
-    pub fn look_closely(&mut self) {
-        for Thread { process, id, .. } in self.tally() {
-            let times = read(process, id, "schedstat");
-            self.cpu.extend(times.split(' ').next().and_then(|time| Some((id, time.parse().ok()?))));
-        }
+    /// The same, and notes the memory and the CPU time of each thread. A look at which nothing can run does not count if the program
+    /// `is_held_up` by the harness.
+    pub fn look_closely(&mut self, is_held_up: impl Fn() -> bool) {
+        let threads = self.tally(is_held_up);
+        self.cpu.extend(threads.iter().filter_map(|thread| Some((thread.id, thread.cpu_nanoseconds()?))));
+        let processes = threads.iter().filter(|thread| thread.id == thread.process);
+        let memory =
+            processes.filter_map(|it| Some(Resident::parse(&read(it.process, it.id, "status"))?.anonymous));
+        self.anonymous_bytes = self.anonymous_bytes.max(memory.sum());
     }
 
     pub fn seen_cpu(&self) -> Duration {
@@ -62,23 +74,30 @@ impl Tree {
         self.threads().iter().any(|thread| thread.state == RUNNABLE && thread.group == self.leader)
     }
 
-    fn tally(&mut self) -> Vec<Thread> {
-        let runnable = |threads: &[Thread]| threads.iter().filter(|thread| thread.state == RUNNABLE).count();
-        let mut threads = self.threads();
-        // The threads are read one by one, so a hand-over between two can look like rest.
-        if runnable(&threads) == 0 {
-            threads = self.threads();
-        }
+    fn tally(&mut self, is_held_up: impl Fn() -> bool) -> Vec<Thread> {
+        let threads = self.threads();
+        let runnable = threads.iter().filter(|thread| thread.state == RUNNABLE).count() as u32;
         let has_ended = threads.iter().all(|thread| thread.process != self.leader || thread.state == ENDED);
         if !has_ended {
             self.activity += Activity {
                 looks: 1,
-                idle: u32::from(runnable(&threads) == 0),
-                parallel: u32::from(runnable(&threads) > 1),
+                idle: u32::from(runnable == 0 && self.stays_idle(&threads) && !is_held_up()),
+                parallel: u32::from(runnable > 1),
+                runnable,
+                most_threads: threads.len() as u32,
                 has_left_group: threads.iter().any(|thread| thread.group != self.leader),
             };
         }
         threads
+    }
+
+    /// The threads are read one by one, so a hand-over between two can look like waiting, above all on a busy machine. The program
+    /// waits only if a second look finds no runnable thread either, and none has had CPU time in between.
+    fn stays_idle(&self, threads: &[Thread]) -> bool {
+        let times = |threads: &[Thread]| threads.iter().map(Thread::cpu_nanoseconds).collect::<Vec<_>>();
+        let before = times(threads);
+        let again = self.threads();
+        again.iter().all(|thread| thread.state != RUNNABLE) && times(&again) == before
     }
 
     /// A thread that ends meanwhile is left out.

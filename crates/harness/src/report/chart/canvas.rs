@@ -124,7 +124,8 @@ pub fn rows(
 
 impl<'svg> Canvas<'svg> {
     fn plot(&self, x: Scale, y: Scale, left: i32, right: i32) -> Result<Plot<'_, 'svg>> {
-        let (x_title, y_title) = (x.title, y.title);
+        let x_title = &x.title.clone();
+        let y_title = &y.title.clone();
         let mut plot = ChartBuilder::on(&self.area)
             .margin_top(self.top + 4)
             .margin_right(right)

@@ -11,7 +11,7 @@ const MOST_TICKS: usize = 6;
 /// A plotters axis that pins whatever lies beyond it, such as an endless interval, to its edge.
 #[derive(Clone)]
 pub struct Scale {
-    pub title: &'static str,
+    pub title: String,
     range: Range<f64>,
     is_log: bool,
     ticks: Vec<f64>,
@@ -19,24 +19,24 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn linear(title: &'static str, range: Range<f64>) -> Self {
-        Self { title, ticks: even_ticks(&range, 0.0), range, is_log: false, label: short }
+    pub fn linear(title: &str, range: Range<f64>) -> Self {
+        Self { title: title.into(), ticks: even_ticks(&range, 0.0), range, is_log: false, label: short }
     }
 
     /// Counts from 1 to `last`.
-    pub fn counting(title: &'static str, last: f64) -> Self {
+    pub fn counting(title: &str, last: f64) -> Self {
         let range = 0.6..last + 0.4;
         Self { ticks: even_ticks(&range, 1.0), ..Self::linear(title, range) }
     }
 
     /// Holds all `values`, with a little room to spare.
-    pub fn log(title: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
+    pub fn log(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let usable = values.into_iter().filter(|value| value.is_normal() && *value > 0.0);
         let ends = usable.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (least, most) = ends.unwrap_or((1.0, 1.0));
         let room = (most / least).powf(0.06).max(1.02);
         let range = least / room..most * room;
-        Self { title, ticks: log_ticks(&range), range, is_log: true, label: short }
+        Self { title: title.into(), ticks: log_ticks(&range), range, is_log: true, label: short }
     }
 
     pub fn labelled(self, label: fn(f64) -> String) -> Self {

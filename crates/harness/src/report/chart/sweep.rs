@@ -1,4 +1,4 @@
-//! Time per cell against the boards' side, with the caches and the crossings.
+//! Time per unit of work against the cases' size, with the caches and the crossings.
 
 use anyhow::Result;
 
@@ -6,19 +6,21 @@ use super::Chart;
 use super::canvas::{self, HPos};
 use super::paint::{INK, MUTED, Mark};
 use super::scale::Scale;
-use crate::record::{Analysis, Ranking, Variant};
+use crate::record::{Analysis, Nouns, Ranking, Variant};
 use crate::report::number::{figure, grouped};
 use crate::report::{shortlist, sweep};
 
 pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
-    let (plan, steps) = (&analysis.run.plan, sweep::steps(analysis));
+    let plan = &analysis.run.plan;
+    let steps = sweep::steps(analysis);
+    let Nouns { case, unit, size } = &plan.glossary.nouns;
     // The paired ratios are surer than each variant's own times, so all lines hang on the baseline's.
     let nanoseconds = |ranking: &Ranking, variant: &Variant| {
         let row = ranking.row(variant)?;
         let seconds = ranking
             .row(plan.baseline())
             .map_or(row.seconds, |baseline| baseline.seconds / row.relative_speed());
-        Some(seconds * 1e9 / ranking.datasets[0].cells? as f64)
+        Some(seconds * 1e9 / ranking.datasets[0].units? as f64)
     };
     let shown = shortlist::telling(plan, &analysis.overall);
     let variants: Vec<&Variant> =
@@ -37,9 +39,11 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let caches = plan.machine.data_caches().into_iter().map(|(name, bytes)| (name, bytes, bytes.sqrt()));
     let caches: Vec<_> =
         caches.filter(|(.., side)| (sides[0]..=sides[sides.len() - 1]).contains(side)).collect();
-    let x = Scale::log("board side (log scale)", sides.iter().copied()).with_ticks(sides).labelled(grouped);
+    let x = Scale::log(&format!("{case} {size} (log scale)"), sides.iter().copied())
+        .with_ticks(sides)
+        .labelled(grouped);
     let y = Scale::log(
-        "ns per cell (log scale)",
+        &format!("ns per {unit} (log scale)"),
         lines.iter().flatten().flat_map(|point| [point.1, point.1 * 1.15]),
     );
     let legend: Vec<_> =
@@ -54,7 +58,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         }
         for (points, &(name, mark)) in lines.iter().zip(&legend) {
             canvas::marked_line(canvas, plot, points, mark, |(side, time)| {
-                format!("{name} at side {side}: {} ns per cell", figure(time))
+                format!("{name} at {size} {side}: {} ns per {unit}", figure(time))
             })?;
         }
         // The numbers stand along the foot, one above another where they would collide.
@@ -69,7 +73,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
             canvas.describe(
                 at,
                 format!(
-                    "Crossing {number}: {} overtakes {} between side {small} and {large}",
+                    "Crossing {number}: {} overtakes {} between {size} {small} and {large}",
                     late.name, early.name
                 ),
             );
@@ -77,17 +81,17 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         Ok(())
     })?;
     let caches = match caches.is_empty() {
-        true => "No cache of known size falls within these sides.",
-        false => "At a vertical line, a board of one byte a cell fills that cache; a search needs several.",
+        true => "No cache of known size falls within this range.".to_owned(),
+        false => format!("At a vertical line, a {case} of one byte a {unit} fills that cache."),
     };
     let lone = steps.iter().find(|(_, ranking)| ranking.datasets[0].cases == Some(1));
     let luck = lone.map(|(side, _)| {
-        format!(" From side {side} on, a point is one board, whose luck moves all lines alike.")
+        format!(" From {size} {side} on, a point is one {case}, whose luck moves all lines alike.")
     });
     let crossings = match crossings.is_empty() {
         true => "No crossing is beyond the noise.",
         false => "Only the numbered crossings (×1) are beyond the noise, and the findings name them.",
     };
     let caption = format!("Lower is better. {caches} {crossings}{}", luck.unwrap_or_default());
-    Ok(Some(Chart::new("sweep", "Time per cell against size", &caption, svg)))
+    Ok(Some(Chart::new("sweep", &format!("Time per {unit} against size"), &caption, svg)))
 }

@@ -21,7 +21,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         .filter(|it| it.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
         .collect();
     // A sweep's own chart says the same, and more.
-    if rankings.is_empty() || rankings.iter().all(|ranking| ranking.datasets[0].side.is_some()) {
+    if rankings.is_empty() || rankings.iter().all(|ranking| ranking.datasets[0].size.is_some()) {
         return Ok(None);
     }
     let rate = |row: &Row| row.rates.mb_per_s.map_or(0.0, f64::from);

@@ -1,11 +1,8 @@
-//! Ctrl-Z. It reaches only the harness, which must not leave a program paused while it is itself.
+//! Ctrl-Z. It reaches only the harness, which must first kill its programs, so that none goes on running or stays paused.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Once};
-
-use signal_hook::consts::{SIGCONT, SIGTSTP};
-use signal_hook::{flag, low_level};
+use std::sync::{Arc, LazyLock};
 
 /// Whether the harness may be suspended at once, and whether it has been asked to be.
 static IS_FREE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
@@ -14,8 +11,18 @@ static RESUMPTIONS: AtomicUsize = AtomicUsize::new(0);
 
 /// How often the harness has gone on after a suspension. A measurement across one is void.
 pub fn resumptions() -> usize {
-    static LISTENING: Once = Once::new();
-    // If this fails, Ctrl-Z acts as it always does, and a paused program stays so until the harness goes on.
+    #[cfg(unix)]
+    listen();
+    RESUMPTIONS.load(SeqCst)
+}
+
+/// If this fails, Ctrl-Z acts as it always does, and suspends the harness alone.
+#[cfg(unix)]
+fn listen() {
+    use signal_hook::consts::{SIGCONT, SIGTSTP};
+    use signal_hook::{flag, low_level};
+
+    static LISTENING: std::sync::Once = std::sync::Once::new();
     LISTENING.call_once(|| {
         // SAFETY: the action only adds to an atomic number.
         let _ = unsafe { low_level::register(SIGCONT, || _ = RESUMPTIONS.fetch_add(1, SeqCst)) };
@@ -24,7 +31,6 @@ pub fn resumptions() -> usize {
             let _ = flag::register_conditional_default(SIGTSTP, IS_FREE.clone());
         }
     });
-    RESUMPTIONS.load(SeqCst)
 }
 
 /// Holds Ctrl-Z off until it is dropped.
@@ -46,8 +52,9 @@ impl Postponed {
 impl Drop for Postponed {
     fn drop(&mut self) {
         IS_FREE.store(true, SeqCst);
+        #[cfg(unix)]
         if self.is_asked() {
-            let _ = low_level::raise(SIGTSTP);
+            let _ = signal_hook::low_level::raise(libc::SIGTSTP);
         }
     }
 }

@@ -1,0 +1,72 @@
+//! The program that interprets a user's command line.
+
+use std::process::Command;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// What `--shell` chooses.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shell {
+    /// `/bin/sh`, or `cmd` on Windows.
+    #[default]
+    Default,
+    /// This program with these arguments, which `-c` and the command follow.
+    Other(Vec<String>),
+    /// The command is split into words as a shell would split it, and is started directly.
+    None,
+}
+
+impl FromStr for Shell {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "default" => Ok(Self::Default),
+            "none" => Ok(Self::None),
+            _ => shlex::split(text)
+                .filter(|words| !words.is_empty())
+                .map(Self::Other)
+                .ok_or("expected a shell such as bash, or `none`"),
+        }
+    }
+}
+
+impl Shell {
+    /// The value of `--shell` that chooses it, unless it is the default.
+    pub fn name(&self) -> Option<String> {
+        match self {
+            Self::Default => None,
+            Self::Other(words) => shlex::try_join(words.iter().map(String::as_str)).ok(),
+            Self::None => Some("none".into()),
+        }
+    }
+
+    /// The process that interprets `script`, unless there is no shell.
+    pub(super) fn process(&self, script: &str) -> Option<Command> {
+        match self {
+            Self::Default => Some(default_shell(script)),
+            Self::Other(words) => {
+                let mut process = Command::new(words.first()?);
+                process.args(&words[1..]).arg("-c").arg(script);
+                Some(process)
+            }
+            Self::None => None,
+        }
+    }
+}
+
+#[cfg(not(windows))]
+fn default_shell(script: &str) -> Command {
+    let mut process = Command::new("/bin/sh");
+    process.arg("-c").arg(script);
+    process
+}
+
+#[cfg(windows)]
+fn default_shell(script: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut process = Command::new("cmd");
+    process.raw_arg(format!("/D /S /C \"{script}\""));
+    process
+}

@@ -1,0 +1,58 @@
+//! The choices that a run of `gridrush solve` can vary, described for the harness.
+
+use gridrush_harness::record::{Axis, AxisUse};
+
+use super::matrix::{ALLOCATOR, ENGINE, HUGE_PAGES};
+
+/// The command that the axes are flags of.
+pub const COMMAND: &str = "gridrush solve";
+
+/// The axes that every run has, used or not, because they are columns of the CSV.
+pub fn standard() -> Vec<Axis> {
+    vec![
+        Axis { usage: Some(AxisUse::Program), ..Axis::new(ENGINE, "Engine") },
+        Axis { usage: Some(AxisUse::MapColumns), ..for_each_engine("layout", "Layout") },
+        Axis {
+            usage: Some(AxisUse::MapRows),
+            // Reusing buffers hides most of what an allocator does.
+            depends_on: vec![ENGINE.into(), "buffers".into()],
+            ..Axis::new(ALLOCATOR, "Allocator")
+        },
+        Axis {
+            usage: Some(AxisUse::MapPanels),
+            phrases: phrases(&[("reuse", "reused buffers"), ("{}", "{} buffers")]),
+            ..for_each_engine("buffers", "Buffers")
+        },
+        for_each_engine("io", "Reading"),
+        Axis {
+            usage: Some(AxisUse::Scaling),
+            tag: "{}t".into(),
+            phrases: phrases(&[("1", "1 thread"), ("{}", "{} threads")]),
+            ..for_each_engine("threads", "Threads")
+        },
+    ]
+}
+
+/// The axes that a run has only if it sets them.
+pub fn optional() -> Vec<Axis> {
+    vec![
+        for_each_engine("simd", "Vector set"),
+        Axis {
+            tag: "huge-{}".into(),
+            phrases: phrases(&[("on", "huge pages"), ("off", "small pages")]),
+            ..for_each_engine(HUGE_PAGES, "Pages")
+        },
+    ]
+}
+
+pub fn all() -> Vec<Axis> {
+    [standard(), optional()].concat()
+}
+
+fn for_each_engine(name: &str, topic: &str) -> Axis {
+    Axis { depends_on: vec![ENGINE.into()], ..Axis::new(name, topic) }
+}
+
+fn phrases(pairs: &[(&str, &str)]) -> std::collections::BTreeMap<String, String> {
+    pairs.iter().map(|&(value, phrase)| (value.into(), phrase.into())).collect()
+}
