@@ -33,6 +33,12 @@ struct Thread {
 }
 
 impl Thread {
+    /// A process that reaps a child must wait for the kernel to drop the child's entries in `/proc`, which a look has just used. On a
+    /// busy machine, that made a shell seem to wait for 2% of its time.
+    fn waits_for_this_look(&self) -> bool {
+        read(self.process, self.id, "wchan").starts_with("shrink_dcache")
+    }
+
     fn cpu_nanoseconds(&self) -> Option<u64> {
         read(self.process, self.id, "schedstat").split(' ').next()?.parse().ok()
     }
@@ -95,6 +101,9 @@ impl Tree {
     /// waits only if a second look finds no runnable thread either, and none has had CPU time in between.
     fn stays_idle(&self, threads: &[Thread]) -> bool {
         let times = |threads: &[Thread]| threads.iter().map(Thread::cpu_nanoseconds).collect::<Vec<_>>();
+        if threads.iter().any(Thread::waits_for_this_look) {
+            return false;
+        }
         let before = times(threads);
         let again = self.threads();
         again.iter().all(|thread| thread.state != RUNNABLE) && times(&again) == before
