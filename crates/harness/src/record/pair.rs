@@ -3,7 +3,7 @@
 //! Each pause costs a program a little time: its threads are woken, and its data must return to the caches. If the two programs pay
 //! different amounts, the ratio is biased, and more rounds do not mend that. Three things limit the harm:
 //!
-//! 1. Long turns have a tenth of the pauses. Every third round has them, and the short turns count only if the programs are alike
+//! 1. Long turns have a tenth of the pauses. Every fourth round has them, and the short turns count only if the programs are alike
 //!    and both lengths give the same small difference.
 //! 2. The confidence interval is extended by the bias that the whole runs cannot rule out, up to the most that such turns have been
 //!    seen to cause.
@@ -22,6 +22,9 @@ const SUSPECT_GAP: f64 = 0.1;
 const NOTABLE_BIAS: f64 = 0.02;
 /// Long turns can measure a difference above this size, so it is not worth the bias of short ones.
 const LARGE_DIFFERENCE: f64 = 0.1;
+
+/// Long turns are twice as noisy. Once so many rounds of trusted short turns are there, the long ones serve only as their check.
+const ENOUGH_SHORT_ROUNDS: usize = 8;
 
 /// The largest bias that is allowed for, as a share of the difference between the programs. A pointer chase through half of the
 /// L2 cache, against arithmetic, is the worst case measured: 22% with short turns, and 4% with long ones.
@@ -60,6 +63,19 @@ pub struct CrossCheck {
     pub disagrees: bool,
 }
 
+/// A limit on the bias: a share of the difference between the programs, and a fixed amount.
+struct MostBias {
+    share: f64,
+    fixed: f64,
+}
+
+impl MostBias {
+    /// The limit if the turns have truly this ratio, as a logarithm.
+    fn of(&self, ratio: f64) -> f64 {
+        self.share * ratio.ln().abs() + self.fixed
+    }
+}
+
 impl<'run> Pair<'run> {
     /// `None` unless the variant takes turns with a partner. `false_alarm` is the chance of finding a gap where there is none.
     pub fn new(
@@ -79,8 +95,12 @@ impl<'run> Pair<'run> {
         let length_gap = estimate(&short).zip(estimate(&long)).map(|(short, long)| short.over(long));
         let lengths_disagree = length_gap.is_some_and(|gap| is_sure_gap(gap, false_alarm));
         let trusts_short_turns = !(is_unlike || is_large || lengths_disagree);
-        // Format 2 has only short turns.
-        let turns = if trusts_short_turns || long.is_empty() { all } else { long };
+        let turns = match trusts_short_turns {
+            true if short.len() >= ENOUGH_SHORT_ROUNDS => short,
+            // Format 2 has only short turns.
+            false if !long.is_empty() => long,
+            _ => all,
+        };
 
         let mut pair = Self { dataset, variant, partner, cores, trusts_short_turns, turns, check: None };
         let measurable_gap =
@@ -118,19 +138,17 @@ impl<'run> Pair<'run> {
         speedups(&self.turns, self.cores).with_bias(self.check.as_ref().map(|it| it.bias).unwrap_or_default())
     }
 
-    /// The largest bias that is allowed for, as a logarithm. `length_gap` is how far short and long turns measurably differ.
-    fn most_bias(&self, is_unlike: bool, length_gap: f64) -> f64 {
-        let difference = speedups(&self.turns, self.cores).estimate().map_or(0.0, |it| it.value().ln().abs());
+    /// The largest bias that is allowed for. `length_gap` is the logarithm of how far short and long turns measurably differ.
+    fn most_bias(&self, is_unlike: bool, length_gap: f64) -> MostBias {
         if self.has_turns(TurnLength::Short) {
-            SHORT_TURN_BIAS * difference + length_gap
+            MostBias { share: SHORT_TURN_BIAS, fixed: length_gap }
         } else {
-            LONG_TURN_BIAS * difference
-                + GAP_LEFT_IN_LONG_TURNS * length_gap
-                + if is_unlike { UNLIKE_BIAS } else { 0.0 }
+            let fixed = GAP_LEFT_IN_LONG_TURNS * length_gap + if is_unlike { UNLIKE_BIAS } else { 0.0 };
+            MostBias { share: LONG_TURN_BIAS, fixed }
         }
     }
 
-    fn cross_check(&self, run: &Run, most_bias: f64, false_alarm: f64) -> Option<CrossCheck> {
+    fn cross_check(&self, run: &Run, most_bias: MostBias, false_alarm: f64) -> Option<CrossCheck> {
         // Other work on the machine disturbs CPU time far less than the clock.
         let whole_by = |cost| run.whole_speedups(self.dataset, [self.variant, self.partner], cost);
         let by_cpu = Some(whole_by(Cost::CpuTime)).filter(|it| self.cores == Cores::One && it.rounds() > 0);
@@ -140,16 +158,17 @@ impl<'run> Pair<'run> {
         let in_turns = speedups(&self.turns, self.cores).estimate()?.interval(RISK);
         let whole = whole_runs.estimate()?.interval(RISK);
         // With a single round both intervals are unbounded, and their quotient is no number. `max` then gives 0.
-        let beyond = |outer: f64, inner: f64| (outer / inner).ln().max(0.0).min(most_bias);
+        let beyond = |outer: f64, inner: f64| (outer / inner).ln().max(0.0);
+        let bias = Margins {
+            below: beyond(in_turns.low, whole.low).min(most_bias.of(in_turns.low)),
+            above: beyond(whole.high, in_turns.high).min(most_bias.of(in_turns.high)),
+        };
         Some(CrossCheck {
             in_turns,
             whole,
             whole_rounds: whole_runs.rounds(),
             gap: gap.interval(RISK),
-            bias: Margins {
-                below: beyond(in_turns.low, whole.low),
-                above: beyond(whole.high, in_turns.high),
-            },
+            bias,
             disagrees: is_sure_gap(gap, false_alarm),
         })
     }

@@ -77,6 +77,8 @@ pub struct Estimate {
     variance: f64,
     /// Degrees of freedom; none for a single value.
     freedom: f64,
+    /// How far the rounds that were set aside would move `log_mean`. The interval reaches at least so far.
+    hidden: f64,
     margins: Margins,
     pub extremes: Extremes,
 }
@@ -94,8 +96,7 @@ impl Estimate {
         Some(if hidden.abs() > MOST_HIDDEN {
             Self { extremes: Extremes::Kept { trimmed: trimmed.value() }, ..all }
         } else {
-            let margins = Margins { below: (-hidden).max(0.0), above: hidden.max(0.0) };
-            Self { margins, extremes: Extremes::SetAside { rounds: set_aside, mean: all.value() }, ..trimmed }
+            Self { hidden, extremes: Extremes::SetAside { rounds: set_aside, mean: all.value() }, ..trimmed }
         })
     }
 
@@ -116,6 +117,7 @@ impl Estimate {
             variance: squares / (count * (count - 1.0).max(1.0)),
             // With the textbook's `count - 1`, a trimmed mean's 5% risk is nearer 7% among many comparisons.
             freedom: count - if cut > 0 { 1.5 } else { 1.0 },
+            hidden: 0.0,
             margins: Margins::default(),
             extremes: Extremes::TooFew,
         })
@@ -133,6 +135,7 @@ impl Estimate {
             log_mean: (numerator / denominator).ln(),
             variance: squares / (count * (count - 1.0)),
             freedom: count - 1.0,
+            hidden: 0.0,
             margins: Margins::default(),
             extremes: Extremes::TooFew,
         })
@@ -154,6 +157,7 @@ impl Estimate {
             log_mean: self.log_mean - divisor.log_mean,
             variance,
             freedom: if spread > 0.0 { variance.powi(2) / spread } else { self.freedom.min(divisor.freedom) },
+            hidden: self.hidden - divisor.hidden,
             margins: self.margins.plus(divisor.margins.inverse()),
             extremes: self.extremes,
         }
@@ -163,10 +167,12 @@ impl Estimate {
     pub fn interval(self, risk: f64) -> Ratio {
         let reach = StudentsT::new(0.0, 1.0, self.freedom)
             .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt());
+        let below = reach.max(-self.hidden);
+        let above = reach.max(self.hidden);
         Ratio {
             value: self.value(),
-            low: (self.log_mean - reach - self.margins.below).exp(),
-            high: (self.log_mean + reach + self.margins.above).exp(),
+            low: (self.log_mean - below - self.margins.below).exp(),
+            high: (self.log_mean + above + self.margins.above).exp(),
         }
     }
 }

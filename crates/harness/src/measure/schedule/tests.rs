@@ -109,7 +109,7 @@ fn a_variant_takes_turns_with_its_own_program_one_choice_away() {
 fn rounds_go_to_the_comparisons_that_are_open() {
     let mut machine = FakeMachine::new(1, 0.003);
     let (run, _) = machine.measure(race(&["@100", "@101", "@noisy"], 1000.0));
-    assert_eq!(count(&machine.runs_in_turns, "@101"), 30);
+    assert_eq!(count(&machine.runs_in_turns, "@101"), 40);
     assert!(count(&machine.runs_in_turns, "@noisy") > 60);
     assert_eq!(run.progress.unwrap().stop, Some(Stop::Precision));
     assert!([1, 2].iter().all(|&variant| time_ratio(&run, variant).half_width() <= 0.01));
