@@ -18,7 +18,11 @@ const AXES: [(&str, &str); 6] = [
     ("huge-pages", "Whether large blocks of memory are in pages of 2 MiB."),
 ];
 
-pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo]) -> Glossary {
+/// The rows and columns of a dataset's smallest board and of its largest, by their cells.
+pub type Shapes = [(usize, usize); 2];
+
+/// `shapes` has an entry for each dataset, or none at all if the datasets are not at hand.
+pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo], shapes: &[Option<Shapes>]) -> Glossary {
     let mut glossary = Glossary { about: ABOUT.into(), nouns: nouns(), ..Glossary::default() };
     for (axis, value) in variants.iter().filter_map(Variant::settings).flatten() {
         glossary.axes.extend(
@@ -32,7 +36,10 @@ pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo]) -> Glossary {
     }
     // The steps of a sweep are all of one kind, which is told once.
     let tell = |(index, dataset): (usize, &DatasetInfo)| {
-        Some((dataset.name.clone(), describe(dataset, index == 0 || dataset.size.is_none())?))
+        Some((
+            dataset.name.clone(),
+            describe(dataset, shapes.get(index).copied().flatten(), index == 0 || dataset.size.is_none())?,
+        ))
     };
     glossary.datasets = datasets.iter().enumerate().filter_map(tell).collect();
     glossary
@@ -56,13 +63,17 @@ fn meaning(axis: &str, value: &str) -> Option<&'static str> {
 }
 
 /// A dataset that is named after a family is taken to be of it.
-fn describe(dataset: &DatasetInfo, tells_kind: bool) -> Option<String> {
+fn describe(dataset: &DatasetInfo, shapes: Option<Shapes>, tells_kind: bool) -> Option<String> {
     let (cases, cells) = dataset.cases.zip(dataset.units).filter(|&(cases, _)| cases > 0)?;
     let stem = dataset.name.split(['.', '@']).next().unwrap_or_default();
     let family = families().find(|(_, family)| family.name == stem);
-    let (boards, side) =
-        (family.map_or("boards", |(problem, _)| problem.plural), (cells as f64 / cases as f64).sqrt());
+    let boards = family.map_or("boards", |(problem, _)| problem.plural);
+    let size = match shapes.map(|shapes| shapes.map(|(rows, cols)| format!("{rows}×{cols}"))) {
+        Some([smallest, largest]) if smallest == largest => format!("of {smallest}"),
+        Some([smallest, largest]) => format!("from {smallest} to {largest}"),
+        None => format!("of {} cells on average", cells / cases),
+    };
     let about = family.filter(|_| tells_kind).map(|(_, family)| format!("; {}", family.about));
     let boards = if cases == 1 { boards.trim_end_matches('s') } else { boards };
-    Some(format!("{cases} {boards} of about {side:.0}×{side:.0}{}", about.unwrap_or_default()))
+    Some(format!("{cases} {boards} {size}{}", about.unwrap_or_default()))
 }

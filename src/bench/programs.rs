@@ -1,11 +1,11 @@
 //! How each variant of a run is started.
 
 use anyhow::{Context, Result, ensure};
-use gridrush_harness::measure::{Environment, Invocation, Program};
+use gridrush_harness::measure::{Environment, Invocation, Program, quoted_library};
 use gridrush_harness::record::{Role, Settings, Variant, distinct};
 
 use super::matrix::{self, ALLOCATOR, ENGINE, HUGE_PAGES};
-use super::{Request, build};
+use super::{Request, axes, build};
 use crate::memory::{self, system};
 
 /// The launcher is the same for every variant, and smallest with the system's allocator.
@@ -90,6 +90,15 @@ fn solver(variant: Variant, request: &Request) -> Program {
         start_up,
         ..Program::new(variant, timed)
     }
+}
+
+/// The command line that runs a variant, if its allocator is a library and so no flag.
+pub fn preloading_command(variant: &Variant, request: &Request) -> Option<String> {
+    let mut settings = variant.settings()?.clone();
+    let name = settings.insert(ALLOCATOR.into(), "system".into())?;
+    let library = request.choices.allocators.iter().find(|it| it.name == name)?.library.as_ref()?;
+    let flags: String = settings.iter().map(|(axis, value)| format!(" --{axis} {value}")).collect();
+    Some(format!("LD_PRELOAD={} {}{flags} FILE", quoted_library(library), axes::COMMAND))
 }
 
 /// With the allocator and the pages in its environment, the process need not start a second time.

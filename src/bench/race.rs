@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use gridrush_harness::command::{self, Running, Script, Shell};
 use gridrush_harness::measure::{
     self, Contender, Environment, Expected, Invocation, Observer, Program, RunFolder, Workload, hash_file,
-    machine, quoted,
+    machine, quoted, quoted_library,
 };
-use gridrush_harness::record::{DatasetInfo, Run, distinct, plain_text};
+use gridrush_harness::record::{DatasetInfo, Role, Run, distinct, plain_text};
 
 use super::workload::{ensure_file, file_name, numbered};
 use super::{AllocatorChoice, Sampling, Subject, preload, upgrade};
@@ -113,6 +113,14 @@ impl Race {
                 .build
                 .allocators
                 .extend(allocator.version()?.map(|version| (allocator.name.clone(), version)));
+        }
+        for (program, allocator) in experiment.programs.iter().zip(self.allocators.iter().cycle()) {
+            if let (Role::Contender { command, .. }, Some(library)) =
+                (&program.variant.role, &allocator.library)
+            {
+                let command = format!("LD_PRELOAD={} sh -c {}", quoted_library(library), quoted(command));
+                experiment.glossary.commands.insert(program.variant.name.clone(), command);
+            }
         }
         measure::run(&experiment, folder, scratch, observer)
     }

@@ -67,7 +67,13 @@ impl Request {
             observer
                 .note(&format!("note: {} has too few cases to keep {threads} threads busy", dataset.name));
         }
-        let (glossary, programs) = (glossary(&variants, &datasets), programs::all(variants, self)?);
+        let shapes: Vec<_> =
+            workloads.iter().map(|workload| workload::shapes(workload.path.as_ref()?)).collect();
+        let mut glossary = glossary(&variants, &datasets, &shapes);
+        glossary.commands.extend(
+            variants.iter().filter_map(|it| Some((it.name.clone(), programs::preloading_command(it, self)?))),
+        );
+        let programs = programs::all(variants, self)?;
         let subject = Subject {
             programs,
             workloads,

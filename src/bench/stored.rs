@@ -19,8 +19,11 @@ pub fn upgrade(plan: &mut Plan) {
         plan.build.commit = None;
         plan.build.allocators.clear();
     }
+    // Format 2 described any dataset as if its boards had one size.
+    let glossary = glossary::glossary(&plan.variants, &plan.datasets, &[]);
+    plan.glossary.datasets.clone_from(&glossary.datasets);
     if plan.format == 1 {
-        plan.glossary = glossary::glossary(&plan.variants, &plan.datasets);
+        plan.glossary = glossary;
         discount_snmalloc(plan);
     }
 }

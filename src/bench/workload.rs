@@ -10,6 +10,7 @@ use gridrush_engines::{AUTO, Ends, Layout, Scratch, TEXTBOOK, Variant};
 use gridrush_harness::measure::{Expected, Workload, hash_file};
 use gridrush_harness::record::{DatasetInfo, plain_text};
 
+use super::glossary::Shapes;
 use super::{Request, generated};
 use crate::batch::{self, Options, Sink};
 use crate::dataset::{JudgesText, write_for_judge};
@@ -117,6 +118,20 @@ fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
         expected: Expected::Answers(String::from_utf8(answers)?),
         reference_time: Some(reference_time),
     })
+}
+
+pub fn shapes(path: &Path) -> Option<Shapes> {
+    let mut shapes: Option<Shapes> = None;
+    let order = |&(rows, cols): &(usize, usize)| (rows * cols, rows);
+    let look = |case: files::Case<'_>| {
+        let shape = (case.grid.rows(), case.grid.cols());
+        let [smallest, largest] = shapes.unwrap_or([shape; 2]);
+        shapes =
+            Some([std::cmp::min_by_key(smallest, shape, order), std::cmp::max_by_key(largest, shape, order)]);
+        ControlFlow::<()>::Continue(())
+    };
+    files::read_cases(Source::file(path), None, &Unobserved, look).ok()?;
+    shapes
 }
 
 /// Whether the engine takes every case. A specialist only says so when it is shown one.

@@ -16,6 +16,7 @@ impl Workbench {
 fn each_command_gets_a_sentence_and_nothing_is_left_behind() {
     let bench = Workbench::new();
     let out = bench.output("race 'echo a' 'echo a' 'echo  a' --name first --rounds 2");
+    let out = out.split_once('\n').unwrap().1;
     let starts: Vec<_> = out.lines().take(5).map(|line| line.split_inclusive("' ").next().unwrap()).collect();
     assert_eq!(starts, ["'first' ", "'echo a' ", "'echo  a' ", "'echo a' ", "'echo  a' "]);
     assert!(out.lines().take(3).all(|line| line.contains("' takes ") && line.contains("Spread ±")), "{out}");
@@ -122,6 +123,18 @@ fn bad_requests_say_why() {
     ] {
         Workbench::new().refuses(&format!("race {arguments}"), reason);
     }
+}
+
+#[test]
+fn the_page_of_a_failed_race_says_so_and_has_no_empty_parts() {
+    let bench = Workbench::new();
+    assert_eq!(bench.run("race true false --out run").status, 1);
+    let page = bench.read("run/index.html");
+    assert!(
+        page.contains("<h1>No result: false failed</h1>")
+            && !page.contains("(none)")
+            && !page.contains("<table")
+    );
 }
 
 #[test]

@@ -63,9 +63,59 @@ fn format_2_keeps_its_turns_its_fall_backs_its_remarks_and_its_later_goal() {
 }
 
 #[test]
+fn format_3_keeps_its_label_its_long_turns_and_its_observations() {
+    let files = files_for(include_str!("../fixtures/samples-v3.jsonl"));
+    let lead = "Gate failed: leaky left work running";
+    for (file, opening) in [("README.md", "# "), ("comment.md", "### "), ("index.html", "<h1>")] {
+        assert!(files[file].contains(&format!("{opening}{lead}")), "{file}");
+    }
+    for words in [
+        "third format",
+        "The turns lasted 3 and 30 ms",
+        "left the process",
+        "exited with status 3",
+        "first run of cold",
+    ] {
+        assert!(files["README.md"].contains(words), "{words}");
+    }
+}
+
+#[test]
+fn the_export_for_bencher_has_values_within_their_bounds() {
+    let home = Workbench::with("run/samples.jsonl", SAMPLES);
+    home.output("report run --bencher out.json");
+    let export: BTreeMap<String, BTreeMap<String, BTreeMap<String, f64>>> =
+        serde_json::from_str(&home.read("out.json")).unwrap();
+    assert!(export["mazes.txt: rival"].keys().eq(["latency", "speedup", "throughput"]));
+    for metric in export.values().flat_map(BTreeMap::values) {
+        assert!(
+            metric.len() == 3
+                && metric["lower_value"] <= metric["value"]
+                && metric["value"] <= metric["upper_value"]
+        );
+    }
+    let rows = csv_rows(&home.read("run/summary.csv"));
+    let row = rows.iter().find(|row| row["variant"] == "rival" && row["dataset"] == "mazes.txt").unwrap();
+    assert!(
+        (export["mazes.txt: rival"]["latency"]["value"] / row["wall_ms"].parse::<f64>().unwrap() - 1e6).abs()
+            < 20.0
+    );
+    home.refuses("report run --bencher run/samples.jsonl", "holds the samples");
+}
+
+#[test]
+fn a_dataset_of_mixed_sizes_is_described_by_its_range() {
+    let home = Workbench::with("mixed", "1 2\nSF\n2 3\nS..\n..F\n");
+    home.output("bench mixed --engine auto --rounds 1 --out run");
+    assert!(home.read("run/index.html").contains("2 boards from 1×2 to 2×3"));
+}
+
+#[test]
 fn the_readme_shows_every_chart_and_each_is_sound_svg() {
     let files = files_for(&published());
-    for chart in ["throughput", "speedups", "allocator-layout", "memory", "threads", "phases", "rounds"] {
+    for chart in
+        ["throughput", "speedups", "allocator-layout", "memory", "choice-threads", "phases", "rounds"]
+    {
         assert!(files["README.md"].contains(&format!("(charts/{chart}.svg)")), "{chart}");
         roxmltree::Document::parse(&files[&format!("{chart}.svg")]).unwrap();
     }
@@ -163,10 +213,13 @@ fn the_trend_keeps_earlier_runs_with_their_faults_and_gives_each_change() {
     report(&[&new, &newer]).success();
 
     let index = home.read("index.html");
-    for words in ["over 3 runs", "The run gone was listed here", "unfinished", "wrong", "<dd>0% ("] {
+    for words in ["in 3 runs", "The run gone was listed here", "unfinished", "wrong", "Since the first run"] {
         assert!(index.contains(words), "{words}: {index}");
     }
     assert!(home.read("newer/index.html").contains("<a href=\"../index.html\">The trend"));
+
+    home.output("report new --prune");
+    assert!(home.read("index.html").contains("in 3 runs") && !home.read("index.html").contains("gone"));
 }
 
 #[test]

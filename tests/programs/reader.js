@@ -16,10 +16,18 @@ addEventListener("load", async () => {
     return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   };
 
-  const seen = { width: innerWidth, opened: view(), links: find("nav a").map((link) => link.getAttribute("href")) };
+  const seen = { width: innerWidth, opened: view(), links: find("footer a").map((link) => link.getAttribute("href")) };
+  seen.opensAtTable = box(table()).top > 0 && box(table()).top < innerHeight / 2;
+  seen.pickerStays = (scrollTo(0, 1e6), isUncovered(find("select")[0]));
+  enter(find("input", shown()[0])[0], "no such variant", "input");
+  seen.saysNoMatch = find(".none", shown()[0])[0].offsetHeight > 0;
+  enter(find("input", shown()[0])[0], "", "input");
+  seen.showsMemory = box(heading("Anonymous MB")).right <= box(table().parentElement).right;
   enter(find("select")[0], "mazes.txt", "change");
+  find('nav a[href="#table"]')[0].click();
+  seen.jumps = isUncovered(find(".table h2", shown()[0])[0]);
   seen.picked = view();
-  seen.findings = find("dt", shown()[0]).map((topic) => topic.textContent);
+  seen.choices = find(".choices h3", shown()[0]).map((topic) => topic.textContent);
   Object.assign(seen, { names: sortBy("Variant"), ranks: sortBy("#"), times: sortBy("Time ms") });
   Object.assign(seen, { rates: sortBy("MB/s"), reversed: sortBy("MB/s") });
   enter(find("select")[0], find("option")[1].value, "change");
@@ -38,7 +46,7 @@ addEventListener("load", async () => {
   frame.scrollIntoView();
   seen.keepsNames = isUncovered(rows()[0].cells[1]);
 
-  const [charts, note] = [find("svg").filter((chart) => box(chart).height > 0), find(".note")[0]];
+  const [charts, note] = [find("svg").filter((chart) => chart.checkVisibility()), find(".note")[0]];
   const tells = (mark, event) => {
     document.body.dispatchEvent(new Event("pointerover", { bubbles: true }));
     mark.dispatchEvent(new Event(event, { bubbles: true }));
@@ -52,6 +60,14 @@ addEventListener("load", async () => {
   };
   seen.charts = charts.length;
   seen.muteMarks = charts.flatMap((chart) => find(".datum", chart)).filter(isMute).map((mark) => mark.ariaLabel);
+  // The topmost mark under the pointer may be a neighbour.
+  const tellsItself = (mark) => {
+    const { x, y, width, height } = box(mark);
+    const pointer = { bubbles: true, clientX: x + width / 2, clientY: y + height / 2 };
+    find(".datum", mark.ownerSVGElement).at(-1).dispatchEvent(new PointerEvent("pointermove", pointer));
+    return note.textContent.split("\n").includes(mark.ariaLabel);
+  };
+  seen.wrongMarks = charts.flatMap((chart) => find(".datum", chart)).filter((mark) => !tellsItself(mark)).map((mark) => mark.ariaLabel);
   seen.keyboard = charts.every((chart) => canBeWalked(find(".datum", chart)));
   const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
   seen.collisions = charts.map((chart) => find("text", chart)).flatMap((labels) =>

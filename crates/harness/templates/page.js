@@ -24,6 +24,7 @@ function show() {
       row.hidden = !words.every((word) => text.includes(word));
     }
   }
+  for (const note of all(".none")) note.hidden = all("tbody tr:not([hidden])", note.parentElement).length > 0;
   fitTables();
 }
 
@@ -54,7 +55,23 @@ function fitTables() {
 for (const cell of all(".ranking td:nth-child(2), .explanation td:first-child")) {
   cell.replaceChildren(...cell.textContent.split(/(?<=\/)/).flatMap((part) => [part, document.createElement("wbr")]));
 }
-picker?.addEventListener("change", () => change({ dataset: picker.selectedIndex > 0 && picker.value }, true));
+picker?.addEventListener("change", () => {
+  change({ dataset: picker.selectedIndex > 0 && picker.value }, true);
+  jumpTo("detail");
+});
+// The fragment holds the view, so a link within the page scrolls without changing it.
+function jumpTo(name) {
+  const target = document.querySelector(`.panel:not([hidden]) .${name}`) ?? document.getElementById(name);
+  if (target?.matches("details")) target.open = true;
+  target?.scrollIntoView();
+}
+for (const link of all('a[href^="#"]')) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    jumpTo(link.hash.slice(1));
+  });
+}
+addEventListener("beforeprint", () => all("details").forEach((part) => (part.open = true)));
 for (const control of all("select, input")) control.hidden = false;
 for (const box of all("input")) box.addEventListener("input", () => change({ filter: box.value }));
 for (const heading of all("th")) {
@@ -65,21 +82,34 @@ for (const heading of all("th")) {
 addEventListener("popstate", show);
 addEventListener("resize", fitTables);
 show();
-if (view().has("dataset")) document.querySelector("#detail")?.scrollIntoView();
+if (view().has("sort") || view().has("filter")) jumpTo("table");
+else if (view().has("dataset")) jumpTo("detail");
 
 // One note tells the name and value of whichever mark is pointed at, tapped or focused.
 const note = document.body.appendChild(Object.assign(document.createElement("div"), { className: "note", hidden: true }));
+function centre(mark) {
+  const { x, y, width, height } = mark.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+const distance = (mark, point) => Math.hypot(centre(mark).x - point.x, centre(mark).y - point.y);
+// The areas around marks overlap, so the pointer means the nearest mark and not the topmost.
+function meant({ target, clientX: x, clientY: y }) {
+  if (!target.matches?.(".datum") || x === undefined) return target;
+  return all(".datum", target.ownerSVGElement).reduce((best, mark) => (distance(mark, { x, y }) < distance(best, { x, y }) ? mark : best), target);
+}
 function tell(target) {
   note.hidden = !target?.matches?.(".datum");
   if (note.hidden) return;
-  note.textContent = target.ariaLabel;
+  // Marks that lie on each other cannot be pointed at one by one, so the note tells them all.
+  const here = all(".datum", target.ownerSVGElement).filter((mark) => distance(mark, centre(target)) <= 2);
+  note.textContent = here.map((mark) => mark.ariaLabel).join("\n");
   note.style.left = "0";
   const mark = target.getBoundingClientRect();
   const left = Math.min(mark.x + mark.width / 2 - note.offsetWidth / 2, document.documentElement.clientWidth - note.offsetWidth - 4);
   note.style.left = scrollX + Math.max(4, left) + "px";
   note.style.top = scrollY + (mark.top > note.offsetHeight + 8 ? mark.top - note.offsetHeight - 4 : mark.bottom + 4) + "px";
 }
-for (const kind of ["pointerover", "pointerdown", "focusin"]) addEventListener(kind, (event) => tell(event.target));
+for (const kind of ["pointerover", "pointermove", "pointerdown", "click", "focusin"]) addEventListener(kind, (event) => tell(meant(event)));
 addEventListener("focusout", () => tell(null));
 for (const chart of all("svg")) {
   const marks = all(".datum", chart);

@@ -44,23 +44,46 @@ impl<'run> Analysis<'run> {
         Some(self.ratios.pooled(&ranking.datasets, ends).estimate()?.interval(self.run.risk(comparisons)))
     }
 
-    /// The variants that cannot be told from the overall winner.
-    pub fn ties(&self) -> Vec<&Row<'run>> {
-        let Some((winner, rest)) = self.overall.rows.split_first() else { return Vec::new() };
-        // The samples chose the winner, so any pair of variants might have come to be compared.
-        let risk = self.run.risk(rest.len() * (rest.len() + 1) / 2);
+    /// Each later row of a ranking, with the winner's speed-up over it if that is known.
+    pub fn leads<'a>(&self, ranking: &'a Ranking<'run>) -> Vec<(&'a Row<'run>, Option<Ratio>)> {
+        let Some((winner, rest)) = ranking.rows.split_first() else { return Vec::new() };
         let baseline = self.run.plan.baseline();
         let lead = |row: &Row| {
             // Against the baseline the table has spoken, and must not be contradicted.
             if row.variant == baseline {
-                return winner.speedup;
+                winner.speedup
             } else if winner.variant == baseline {
-                return Some(row.speedup?.inverse());
+                Some(row.speedup?.inverse())
+            } else {
+                // The samples chose the winner, so any pair of variants might have come to be compared.
+                self.speedup(ranking, [winner.variant, row.variant], rest.len() * (rest.len() + 1) / 2)
             }
-            let leads = self.ratios.pooled(&self.overall.datasets, [winner.variant, row.variant]);
-            Some(leads.estimate()?.interval(risk))
         };
-        rest.iter().filter(|row| lead(row).is_none_or(|lead| lead.verdict() != Verdict::Faster)).collect()
+        rest.iter().map(|row| (row, lead(row))).collect()
+    }
+
+    /// The variants that cannot be told from a ranking's winner.
+    pub fn ties<'a>(&self, ranking: &'a Ranking<'run>) -> Vec<&'a Row<'run>> {
+        let leads = self.leads(ranking).into_iter();
+        leads
+            .filter(|(_, lead)| lead.is_none_or(|lead| lead.verdict() != Verdict::Faster))
+            .map(|(row, _)| row)
+            .collect()
+    }
+
+    /// The new program against the old one over all datasets, if the run has two such programs. That is the first comparison that a
+    /// gate would rule on.
+    pub fn change(&self) -> Option<Check<'run>> {
+        let [variant, reference] = *gated(&self.run.plan).first()?;
+        let dataset = self.overall.only_dataset();
+        let is_it = |check: &&Check| {
+            check.variant == variant && check.reference == Some(reference) && check.dataset == dataset
+        };
+        let speedup = match self.gate.iter().flat_map(|gate| &gate.checks).find(is_it) {
+            Some(check) => check.speedup,
+            None => self.speedup(&self.overall, [variant, reference], gated(&self.run.plan).len())?,
+        };
+        Some(Check { variant, reference: Some(reference), dataset, speedup })
     }
 
     fn gate(&self, allowance: f64) -> Gate<'run> {

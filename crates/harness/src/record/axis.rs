@@ -66,8 +66,8 @@ impl Axis {
         phrase != value && phrase.ends_with('s')
     }
 
-    /// Whether it is one of the fine choices that a report leads with. The program and the threads are worth far more, but
-    /// hold no surprise.
+    /// Whether it is one of the fine choices that an explanation begins with. The program and the threads are worth far
+    /// more, but hold no surprise.
     pub fn leads(&self) -> bool {
         !matches!(self.usage, Some(AxisUse::Program | AxisUse::Scaling))
     }

@@ -46,6 +46,7 @@ pub struct Pair<'run> {
     pub trusts_short_turns: bool,
     /// The rounds that count.
     turns: Vec<&'run Turns>,
+    pub(super) most_bias: MostBias,
     /// `None` until both methods have a sample.
     pub check: Option<CrossCheck>,
 }
@@ -64,14 +65,21 @@ pub struct CrossCheck {
 }
 
 /// A limit on the bias: a share of the difference between the programs, and a fixed amount.
-struct MostBias {
+#[derive(Clone, Copy, Default)]
+pub(super) struct MostBias {
     share: f64,
     fixed: f64,
 }
 
 impl MostBias {
+    /// The limit for a product of two ratios. What the pauses cost the variant that they share cancels, so the share still applies to
+    /// the difference between the two ends.
+    pub fn and(self, other: Self) -> Self {
+        Self { share: self.share.max(other.share), fixed: self.fixed + other.fixed }
+    }
+
     /// The limit if the turns have truly this ratio, as a logarithm.
-    fn of(&self, ratio: f64) -> f64 {
+    pub fn of(self, ratio: f64) -> f64 {
         self.share * ratio.ln().abs() + self.fixed
     }
 }
@@ -102,11 +110,21 @@ impl<'run> Pair<'run> {
             _ => all,
         };
 
-        let mut pair = Self { dataset, variant, partner, cores, trusts_short_turns, turns, check: None };
+        let mut pair = Self {
+            dataset,
+            variant,
+            partner,
+            cores,
+            trusts_short_turns,
+            turns,
+            most_bias: MostBias::default(),
+            check: None,
+        };
         let measurable_gap =
             length_gap.map(|gap| gap.interval(RISK)).filter(|gap| gap.verdict() != Verdict::NoDifference);
-        let most_bias = pair.most_bias(is_unlike, measurable_gap.map_or(0.0, |gap| gap.value.ln().abs()));
-        pair.check = pair.cross_check(run, most_bias, false_alarm);
+        pair.most_bias =
+            pair.limit_on_bias(is_unlike, measurable_gap.map_or(0.0, |gap| gap.value.ln().abs()));
+        pair.check = pair.cross_check(run, false_alarm);
         Some(pair)
     }
 
@@ -139,7 +157,7 @@ impl<'run> Pair<'run> {
     }
 
     /// The largest bias that is allowed for. `length_gap` is the logarithm of how far short and long turns measurably differ.
-    fn most_bias(&self, is_unlike: bool, length_gap: f64) -> MostBias {
+    fn limit_on_bias(&self, is_unlike: bool, length_gap: f64) -> MostBias {
         if self.has_turns(TurnLength::Short) {
             MostBias { share: SHORT_TURN_BIAS, fixed: length_gap }
         } else {
@@ -148,7 +166,7 @@ impl<'run> Pair<'run> {
         }
     }
 
-    fn cross_check(&self, run: &Run, most_bias: MostBias, false_alarm: f64) -> Option<CrossCheck> {
+    fn cross_check(&self, run: &Run, false_alarm: f64) -> Option<CrossCheck> {
         // Other work on the machine disturbs CPU time far less than the clock.
         let whole_by = |cost| run.whole_speedups(self.dataset, [self.variant, self.partner], cost);
         let by_cpu = Some(whole_by(Cost::CpuTime)).filter(|it| self.cores == Cores::One && it.rounds() > 0);
@@ -160,8 +178,8 @@ impl<'run> Pair<'run> {
         // With a single round both intervals are unbounded, and their quotient is no number. `max` then gives 0.
         let beyond = |outer: f64, inner: f64| (outer / inner).ln().max(0.0);
         let bias = Margins {
-            below: beyond(in_turns.low, whole.low).min(most_bias.of(in_turns.low)),
-            above: beyond(whole.high, in_turns.high).min(most_bias.of(in_turns.high)),
+            below: beyond(in_turns.low, whole.low).min(self.most_bias.of(in_turns.low)),
+            above: beyond(whole.high, in_turns.high).min(self.most_bias.of(in_turns.high)),
         };
         Some(CrossCheck {
             in_turns,

@@ -62,6 +62,9 @@ pub struct Glossary {
     pub axes: BTreeMap<String, String>,
     pub values: BTreeMap<String, BTreeMap<String, String>>,
     pub datasets: BTreeMap<String, String>,
+    /// The command that runs a variant, where its role does not tell all, as with a preloaded library.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub commands: BTreeMap<String, String>,
     #[serde(default)]
     pub nouns: Nouns,
 }
@@ -112,6 +115,21 @@ impl Plan {
     /// The variant's value on each axis that applies to it.
     pub fn settings_of<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = (&'a Axis, &'a str)> {
         self.axes.iter().filter_map(|axis| Some((axis, variant.value(axis)?)))
+    }
+
+    /// The command line that runs the variant by itself.
+    pub fn command_of(&self, variant: &Variant) -> Option<String> {
+        match (&variant.role, self.glossary.commands.get(&variant.name)) {
+            (_, Some(command)) | (Role::Contender { command, .. }, None) => Some(command.clone()),
+            (Role::Configured(_), None) => {
+                let quoted = |value| shlex::try_quote(value).unwrap_or_default();
+                let flags = self
+                    .settings_of(variant)
+                    .map(|(axis, value)| format!(" --{} {}", axis.name, quoted(value)));
+                Some(format!("{}{} FILE", self.configured_command, flags.collect::<String>()))
+            }
+            (Role::Control | Role::ReadLimit, None) => None,
+        }
     }
 
     /// The program that the variant is a configuration of, or else its name.

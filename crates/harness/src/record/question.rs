@@ -22,7 +22,8 @@ pub struct Question<'run> {
 pub struct Effect<'run> {
     pub value: &'run str,
     pub speedup: Ratio,
-    pub by_dataset: Vec<(&'run DatasetInfo, f64)>,
+    /// The speed-up on each dataset. These intervals share one risk.
+    pub by_dataset: Vec<(&'run DatasetInfo, Ratio)>,
     /// Each variant that has the value, with its twin that has the reference.
     pub pairs: Vec<[&'run Variant; 2]>,
     pub rounds: usize,
@@ -88,10 +89,12 @@ impl<'run> Effect<'run> {
         risk: f64,
     ) -> Option<Self> {
         let on = |dataset| Series::pool(pairs.iter().map(|&ends| ratios.speedups(dataset, ends)));
+        let shared_risk = risk / datasets.len() as f64;
         let datasets = datasets.iter().copied();
         let pooled = Series::pool(datasets.clone().map(on));
-        let by_dataset =
-            datasets.filter_map(|dataset| Some((dataset, on(dataset).estimate()?.value()))).collect();
+        let by_dataset = datasets
+            .filter_map(|dataset| Some((dataset, on(dataset).estimate()?.interval(shared_risk))))
+            .collect();
         let speedup = pooled.estimate()?.interval(risk);
         Some(Self { value, speedup, by_dataset, pairs, rounds: pooled.rounds() })
     }

@@ -2,7 +2,7 @@
 
 use super::run::{Cost, Results};
 use super::series::Series;
-use super::stats::{RISK, mean};
+use super::stats::{RISK, geometric_mean, mean};
 use super::{DatasetInfo, Profile, Rates, Ratio, Ratios, Role, Sample, Usage, Variant};
 
 /// The standings on some datasets. Over several, times and ratios are geometric means.
@@ -17,8 +17,10 @@ pub struct Ranking<'run> {
 /// One variant's result.
 pub struct Row<'run> {
     pub variant: &'run Variant,
-    /// The typical time of a whole run, for one copy of a dataset.
+    /// The typical time for one copy of a dataset, fitted so that the times of a ranking are in the ratios of its speed-ups.
     pub seconds: f64,
+    /// The typical time of its own whole runs, which is noisier.
+    pub whole_seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub rates: Rates,
     /// Against the baseline. `None` for the baseline itself, for the read limit, if the baseline failed, and if
@@ -43,7 +45,8 @@ impl<'run> Ranking<'run> {
         let risk = run.risk(run.plan.variants[1..].iter().filter(is_ranked).count());
         let row = |variant| Row::new(ratios, &datasets, variant, risk);
         let row_of = |role| run.plan.variants.iter().find(|variant| variant.role == role).and_then(row);
-        let (control, read_limit) = (row_of(Role::Control), row_of(Role::ReadLimit));
+        let mut control = row_of(Role::Control);
+        let read_limit = row_of(Role::ReadLimit);
 
         let mut rows: Vec<Row> = run.plan.variants.iter().filter(|v| v.competes()).filter_map(row).collect();
         // The paired ratio decides, since drift does not touch it. Without a baseline only the times are left.
@@ -53,6 +56,7 @@ impl<'run> Ranking<'run> {
                 .then(b.relative_speed().total_cmp(&a.relative_speed()))
                 .then(a.seconds.total_cmp(&b.seconds))
         });
+        fit_times(rows.iter_mut().chain(&mut control).collect(), run.plan.baseline(), &datasets);
         Self { datasets, rows, control, read_limit }
     }
 
@@ -63,6 +67,20 @@ impl<'run> Ranking<'run> {
 
     pub fn row(&self, variant: &Variant) -> Option<&Row<'run>> {
         self.rows.iter().find(|row| row.variant.name == variant.name)
+    }
+}
+
+/// Makes the times agree with the speed-ups, which are more precise. Each row's whole runs and its speed-up give an estimate of the
+/// baseline's time, and all times follow from the geometric mean of those.
+fn fit_times(mut rows: Vec<&mut Row>, baseline: &Variant, datasets: &[&DatasetInfo]) {
+    rows.retain(|row| row.speedup.is_some() || row.variant == baseline);
+    let Some(seconds) = geometric_mean(rows.iter().map(|row| row.whole_seconds * row.relative_speed()))
+    else {
+        return;
+    };
+    for row in rows {
+        row.seconds = seconds / row.relative_speed();
+        row.rates = Rates::new(datasets, row.seconds);
     }
 }
 
@@ -90,6 +108,7 @@ impl<'run> Row<'run> {
         Some(Self {
             variant,
             seconds,
+            whole_seconds: seconds,
             cpu_seconds: whole(Cost::CpuTime).estimate().map(|estimate| estimate.value()),
             rates: Rates::new(datasets, seconds),
             speedup: ratio(&speedups),
@@ -101,9 +120,14 @@ impl<'run> Row<'run> {
         })
     }
 
-    /// The interval of its own time, in seconds.
+    /// Its time in seconds, with the interval of its own whole runs, which is extended to include that time.
     pub fn time_interval(&self) -> Option<Ratio> {
-        Some(self.times.estimate()?.interval(RISK))
+        let whole = self.times.estimate()?.interval(RISK);
+        Some(Ratio {
+            value: self.seconds,
+            low: whole.low.min(self.seconds),
+            high: whole.high.max(self.seconds),
+        })
     }
 
     /// The speed-up as one number, which is 1 for the baseline.

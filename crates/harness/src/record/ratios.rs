@@ -11,6 +11,7 @@
 
 use std::collections::BTreeMap;
 
+use super::pair::MostBias;
 use super::run::Cost;
 use super::series::Series;
 use super::{DatasetInfo, Method, Pair, Run, Variant};
@@ -70,10 +71,20 @@ impl<'run> Ratios<'run> {
             return Series::default();
         }
         let Route { pairs: [up, down], whole } = self.route(dataset, ends);
+        let most_bias = up.iter().chain(&down).map(|pair| pair.most_bias).reduce(MostBias::and);
+        let is_product_of_turns = whole.is_none() && up.len() + down.len() > 1;
         let up = up.iter().map(|pair| pair.speedups());
         let down = down.iter().map(|pair| pair.speedups().inverse());
         let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, Cost::Time));
-        up.chain(across).chain(down).reduce(|product, next| product.times(&next)).unwrap_or_default()
+        let product =
+            up.chain(across).chain(down).reduce(|product, next| product.times(&next)).unwrap_or_default();
+        match most_bias
+            .filter(|_| is_product_of_turns)
+            .and_then(|most| Some(most.of(product.estimate()?.value())))
+        {
+            Some(most) => product.with_bias_of_at_most(most),
+            None => product,
+        }
     }
 
     /// The geometric mean of [`speedups`](Self::speedups) over the datasets.

@@ -29,6 +29,10 @@ impl Series {
         Self { bias, ..self }
     }
 
+    pub fn with_bias_of_at_most(self, most: f64) -> Self {
+        Self { bias: Margins { below: self.bias.below.min(most), above: self.bias.above.min(most) }, ..self }
+    }
+
     /// The quotient, in the rounds that both have.
     pub fn over(&self, divisor: &Self) -> Self {
         self.times(&divisor.inverse())

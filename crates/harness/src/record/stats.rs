@@ -186,6 +186,21 @@ pub struct Ratio {
 }
 
 impl Ratio {
+    /// The ratio of something to itself.
+    pub const ONE: Self = Self { value: 1.0, low: 1.0, high: 1.0 };
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+
+    /// The product of two ratios whose errors are independent.
+    pub fn times(self, other: Self) -> Self {
+        let value = self.value * other.value;
+        let below = (self.value / self.low).ln().hypot((other.value / other.low).ln());
+        let above = (self.high / self.value).ln().hypot((other.high / other.value).ln());
+        Self { value, low: value / below.exp(), high: value * above.exp() }
+    }
+
     pub fn verdict(self) -> Verdict {
         if self.low > 1.0 {
             Verdict::Faster

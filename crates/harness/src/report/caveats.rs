@@ -59,7 +59,7 @@ fn observed(analysis: &Analysis) -> Vec<String> {
             Observed::FirstRunNs(nanoseconds) => {
                 let ranking =
                     analysis.by_dataset.iter().find(|ranking| ranking.datasets[0].name == dataset)?;
-                let later = ranking.row(variant)?.seconds;
+                let later = ranking.row(variant)?.whole_seconds;
                 let first = *nanoseconds as f64 / 1e9;
                 (first > (later * SLOW_FIRST_FACTOR).max(later + SLOW_FIRST_SECONDS)).then(|| {
                     format!(

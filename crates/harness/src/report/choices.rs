@@ -1,88 +1,89 @@
 //! What each choice is worth, and which value to pick.
 
-use super::number::{interval, list, noise, percent, times};
-use crate::record::{Analysis, Axis, Question, Ratio, Verdict};
+use super::number::{as_fast_as, list, margin, noise, percent};
+use crate::record::{Effect, Question, Ratio, Verdict};
 
-/// The value of a question that is surely the best, or surely as good as any that was tried.
-enum Pick<'a> {
-    /// No other value is faster than these, and the noise hides which of them is the best.
-    AnyOf(Vec<&'a str>),
-    /// All are the same within a few percent.
-    Any,
-    Unclear,
+/// On one dataset, a value must beat the pick by more than this factor to be mentioned.
+const NOTABLE_EXCEPTION: f64 = 1.02;
+
+/// A question with its answer in words.
+pub struct Choice<'a> {
+    pub question: &'a Question<'a>,
+    /// `With textbook, pick bytes:`
+    pub advice: String,
+    /// The rest of that sentence.
+    pub reason: String,
+    /// The value that the reason compares the pick with, and its speed-up over the question's reference.
+    pub compared_with: (&'a str, f64),
+    /// A sentence about the dataset that contradicts the advice most, if any does.
+    pub exception: Option<String>,
 }
 
-impl<'a> Pick<'a> {
-    fn of(question: &Question<'a>) -> Self {
+/// The answers to `questions`, the one with the largest measurable effect first.
+pub fn answer<'a>(questions: &'a [Question<'a>]) -> Vec<Choice<'a>> {
+    let size = |choice: &Choice| {
+        let measurable =
+            choice.question.effects.iter().filter(|it| it.speedup.verdict() != Verdict::NoDifference);
+        let values = || measurable.clone().map(|effect| effect.speedup.value);
+        values().fold(1.0, f64::max) / values().fold(1.0, f64::min)
+    };
+    let mut choices: Vec<Choice> = questions.iter().map(Choice::new).collect();
+    choices.sort_by(|a, b| size(b).total_cmp(&size(a)));
+    choices
+}
+
+impl<'a> Choice<'a> {
+    fn new(question: &'a Question<'a>) -> Self {
+        let phrase = |value: &str| question.axis.phrase(value);
         let with =
             |verdict| question.effects.iter().filter(move |effect| effect.speedup.verdict() == verdict);
-        if let Some(best) = with(Verdict::Faster).next() {
-            // A value whose interval reaches the best one's estimate may well be the best.
-            let rivals = with(Verdict::Faster).filter(|effect| effect.speedup.high >= best.speedup.value);
-            return Self::AnyOf(rivals.map(|effect| effect.value).collect());
-        }
-        let equals: Vec<_> = with(Verdict::NoDifference).collect();
-        if !equals.iter().all(|effect| effect.speedup.is_close()) {
-            Self::Unclear
-        } else if equals.len() == question.effects.len() {
-            Self::Any
-        } else {
-            Self::AnyOf(
-                [question.reference].into_iter().chain(equals.iter().map(|effect| effect.value)).collect(),
-            )
-        }
-    }
-}
-
-/// What to pick, as a short sentence: `With textbook, pick bytes.`
-pub fn advice(question: &Question) -> String {
-    let advice = match Pick::of(question) {
-        Pick::AnyOf(values) => format!("pick {}", any_of(question.axis, &values)),
-        Pick::Any if question.effects.len() == 1 => "either will do".into(),
-        Pick::Any => "any will do".into(),
-        Pick::Unclear => "it is undecided".into(),
-    };
-    match setting(question) {
-        Some(setting) => format!("With {setting}, {advice}."),
-        None => format!("{}{}.", advice[..1].to_uppercase(), &advice[1..]),
-    }
-}
-
-fn any_of(axis: &Axis, values: &[&str]) -> String {
-    list(values.iter().map(|value| axis.phrase(value))).replacen(" and ", " or ", 1)
-}
-
-/// The picks of the leading choices as one sentence, if there is any to make. Where a choice is asked about in several
-/// settings, it goes by that of the overall winner.
-pub fn headline(analysis: &Analysis) -> Option<String> {
-    let winner = analysis.overall.rows.first()?.variant;
-    let suits_winner = |question: &&Question| {
-        question.context.iter().all(|&(axis, value)| winner.value(axis) == Some(value))
-    };
-    let (mut picks, mut equal, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
-    for axis in analysis.run.plan.axes.iter().filter(|axis| axis.leads()) {
-        let mut questions = analysis.questions.iter().filter(|question| question.axis == axis);
-        let Some(question) = questions.clone().find(suits_winner).or_else(|| questions.next()) else {
-            continue;
+        let widest = |size: fn(Ratio) -> f64| {
+            with(Verdict::NoDifference)
+                .map(|effect| effect.speedup)
+                .max_by(|a, b| size(*a).total_cmp(&size(*b)))
         };
-        let topic = axis.topic.to_lowercase();
-        match Pick::of(question) {
-            Pick::AnyOf(values) => {
-                let (names, is_bare) = (any_of(axis, &values), axis.phrase(values[0]) == values[0]);
-                let names = if is_bare { format!("the {names} {topic}") } else { names };
-                let proviso = setting(question).filter(|_| !suits_winner(&question));
-                picks.push(names + &proviso.map(|setting| format!(" (with {setting})")).unwrap_or_default());
-            }
-            Pick::Any => equal.push(topic),
-            Pick::Unclear => unclear.push(topic),
-        }
+        let reference_and_equals =
+            || [question.reference].into_iter().chain(with(Verdict::NoDifference).map(|it| it.value));
+        let beats = |fast: &str, slow: &str, speedup| {
+            let is = if question.axis.is_plural(fast) { "are" } else { "is" };
+            format!("{} {is} {}.", phrase(fast), as_fast_as(&phrase(slow), speedup))
+        };
+
+        let picks: Vec<&str> = match with(Verdict::Faster).next() {
+            // A value whose interval reaches the best one's estimate may well be the best.
+            Some(best) => with(Verdict::Faster)
+                .filter(|it| it.speedup.high >= best.speedup.value)
+                .map(|it| it.value)
+                .collect(),
+            None => reference_and_equals().collect(),
+        };
+        let names = || list(picks.iter().map(|value| phrase(value)));
+        let mut advice = format!("pick {}", names().replacen(" and ", " or ", 1));
+        let mut compared_with = (question.reference, 1.0);
+        let reason = if let Some(best) = with(Verdict::Faster).next() {
+            beats(best.value, question.reference, best.speedup)
+        } else if let Some(next) = with(Verdict::Slower).next() {
+            compared_with = (next.value, next.speedup.value);
+            beats(question.reference, next.value, next.speedup.inverse())
+        } else if with(Verdict::NoDifference).all(|effect| effect.speedup.is_close()) {
+            advice = if picks.len() == 2 { "either will do" } else { "any will do" }.into();
+            let within = widest(Ratio::largest_difference).map_or(0.0, Ratio::largest_difference);
+            format!("{} are the same within {}.", names(), percent(within))
+        } else {
+            advice = "it is undecided".into();
+            let widest = widest(Ratio::half_width).map(noise).unwrap_or_default();
+            format!("the noise hides any difference between {} ({widest}).", names())
+        };
+        let advice = match setting(question) {
+            Some(setting) => format!("With {setting}, {advice}:"),
+            None => format!("{}{}:", advice[..1].to_uppercase(), &advice[1..]),
+        };
+        Self { question, advice, reason, compared_with, exception: exception(question, &picks) }
     }
-    let rest = [(equal, "makes no measurable difference"), (unclear, "is undecided")]
-        .into_iter()
-        .filter(|(topics, _)| !topics.is_empty());
-    let rest: String =
-        rest.map(|(topics, verdict)| format!("; the choice of {} {verdict}", list(topics))).collect();
-    (!picks.is_empty()).then(|| format!("Pick {}{rest}", list(picks)))
+
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        [format!("{} {}", self.advice, self.reason)].into_iter().chain(self.exception.clone())
+    }
 }
 
 /// The choices that a question holds fixed: `textbook and fresh buffers`.
@@ -91,64 +92,24 @@ pub fn setting(question: &Question) -> Option<String> {
     (!question.context.is_empty()).then(|| list(phrases))
 }
 
-/// One clause each for the faster choices, the slower, those that are about the same, and the rest.
-pub fn answer(question: &Question) -> String {
-    let reference = question.axis.phrase(question.reference);
-    let kind = |speedup: Ratio| {
-        (speedup.verdict(), speedup.verdict() == Verdict::NoDifference && speedup.is_close())
-    };
-    let kinds = [
-        (Verdict::Faster, false),
-        (Verdict::Slower, false),
-        (Verdict::NoDifference, true),
-        (Verdict::NoDifference, false),
-    ];
-    let mut clauses = Vec::new();
-    for wanted in kinds {
-        let effects = question.effects.iter().filter(|effect| kind(effect.speedup) == wanted);
-        let plural = effects.clone().any(|effect| question.axis.is_plural(effect.value));
-        let group: Vec<_> =
-            effects.map(|effect| (question.axis.phrase(effect.value), effect.speedup)).collect();
-        clauses.extend(clause(&group, plural, clauses.is_empty().then_some(&reference)));
+/// The largest margin by which some value surely beats one of the `picks` on a single dataset, against the overall order.
+fn exception(question: &Question, picks: &[&str]) -> Option<String> {
+    let datasets = &question.effects.first().filter(|effect| effect.by_dataset.len() > 1)?.by_dataset;
+    let mut cases = Vec::new();
+    for &(dataset, _) in datasets {
+        let on_it = |effect: &Effect| {
+            effect.by_dataset.iter().find(|(it, _)| *it == dataset).map(|&(_, speedup)| speedup)
+        };
+        let effects = question.effects.iter().filter_map(|effect| Some((effect.value, on_it(effect)?)));
+        let values: Vec<(&str, Ratio)> = effects.chain([(question.reference, Ratio::ONE)]).collect();
+        for &(pick, picked) in values.iter().filter(|(value, _)| picks.contains(value)) {
+            let better = values.iter().filter(|(_, speedup)| speedup.low > picked.high * NOTABLE_EXCEPTION);
+            cases
+                .extend(better.map(|&(value, speedup)| (speedup.value / picked.value, dataset, value, pick)));
+        }
     }
-    format!("{}.{}", clauses.join("; "), spread(question).unwrap_or_default())
-}
-
-/// Tells of named speed-ups that share a verdict. A lone name may itself be `plural`.
-pub fn clause(group: &[(String, Ratio)], plural: bool, reference: Option<&str>) -> Option<String> {
-    let first = group.first()?.1;
-    let names = list(group.iter().map(|(name, _)| name.clone()));
-    let is = if plural || group.len() > 1 { "are" } else { "is" };
-    let after = |word| reference.map(|reference| format!(" {word} {reference}")).unwrap_or_default();
-    let (as_reference, from, than) = (after("as"), after("from"), after("than"));
-    let worst = |size: fn(Ratio) -> f64| {
-        group.iter().map(|(_, ratio)| *ratio).max_by(|a, b| size(*a).total_cmp(&size(*b))).unwrap_or(first)
-    };
-
-    Some(match first.verdict() {
-        Verdict::NoDifference if first.is_close() => {
-            let within = percent(worst(Ratio::largest_difference).largest_difference());
-            format!("{names} {is} the same{as_reference} within {within}")
-        }
-        Verdict::NoDifference => {
-            format!("{names} {is} too noisy to tell{from} ({})", noise(worst(Ratio::half_width)))
-        }
-        verdict if group.len() == 1 => {
-            format!("{names} {is} {}{than} ({}, {})", verdict.words(), times(first.value), interval(first))
-        }
-        verdict => {
-            let sized = group.iter().map(|(name, speedup)| format!("{name} ({})", times(speedup.value)));
-            format!("{} are {}{than}", list(sized), verdict.words())
-        }
-    })
-}
-
-/// Says so when a lone effect depends on the dataset much more than its mean lets on.
-fn spread(question: &Question) -> Option<String> {
-    let [effect] = &question.effects[..] else { return None };
-    let (worst, least) = effect.by_dataset.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let (best, most) = effect.by_dataset.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (effect.speedup.verdict() != Verdict::NoDifference && most / least > 1.5).then(|| {
-        format!(" That ranges from {} on {} to {} on {}.", times(*least), worst.name, times(*most), best.name)
-    })
+    let (factor, dataset, value, pick) = cases.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let is = if question.axis.is_plural(value) { "are" } else { "is" };
+    let [value, pick] = [value, pick].map(|value| question.axis.phrase(value));
+    Some(format!("But on {}, {value} {is} {} as fast as {pick}.", dataset.name, margin(factor)))
 }

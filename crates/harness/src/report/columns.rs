@@ -108,8 +108,11 @@ impl Table {
     /// The `ranked` rows, then the control and the read limit. Columns without any value are left out.
     pub fn new(plan: &Plan, ranking: &Ranking, ranked: &[(usize, &Row)], detail: Detail) -> Self {
         let has_values = |column: &Column| ranking.rows.iter().any(|row| (column.value)(row).is_some());
-        let columns: Vec<_> =
+        let mut columns: Vec<_> =
             COLUMNS.iter().filter(|column| column.detail <= detail && has_values(column)).collect();
+        // What most readers want comes first, where it is seen without scrolling.
+        let first = ["wall_ms", "mb_per_s", "peak_mb", "anonymous_mb"];
+        columns.sort_by_key(|column| first.iter().position(|key| *key == column.key).unwrap_or(first.len()));
         let cells = |rank: Option<usize>, row: &Row| {
             let speedup = row.speedup.map(|speedup| [times(speedup.value), interval(speedup)]);
             let unit = if row.variant == plan.baseline() { times(1.0) } else { String::new() };

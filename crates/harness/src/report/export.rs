@@ -1,4 +1,4 @@
-//! The results for other programs: spreadsheets, and github-action-benchmark.
+//! The results for other programs: spreadsheets, github-action-benchmark and Bencher.
 
 use anyhow::Result;
 use serde_json::json;
@@ -142,4 +142,37 @@ pub fn github_benchmark(analysis: &Analysis) -> Result<String> {
         })
     });
     Ok(serde_json::to_string_pretty(&entries.collect::<Vec<_>>())? + "\n")
+}
+
+/// Each variant's results in the Bencher Metric Format: `latency` in nanoseconds, `throughput` in cases a second where the dataset has
+/// cases, and `speedup` over the baseline. The bounds are those of the 95% confidence intervals.
+pub fn bencher(analysis: &Analysis) -> Result<String> {
+    let metric = |ratio: Ratio| match ratio.high.is_finite() {
+        true => {
+            json!({ "value": rounded(ratio.value), "lower_value": rounded(ratio.low), "upper_value": rounded(ratio.high) })
+        }
+        false => json!({ "value": rounded(ratio.value) }),
+    };
+    let mut benchmarks = serde_json::Map::new();
+    for ranking in analysis.rankings() {
+        for row in &ranking.rows {
+            let time = row.time_interval();
+            let throughput = time
+                .zip(row.rates.cases_per_s)
+                .map(|(time, rate)| time.inverse().scaled(f64::from(rate) * time.value));
+            let measures = [
+                ("latency", time.map(|time| time.scaled(1e9))),
+                ("throughput", throughput),
+                ("speedup", row.speedup),
+            ];
+            let known =
+                measures.into_iter().filter_map(|(name, ratio)| Some((name.to_owned(), metric(ratio?))));
+            let name = match ranking.only_dataset() {
+                Some(dataset) if dataset.bytes == 0 => row.variant.name.clone(),
+                _ => format!("{}: {}", scope(ranking), row.variant.name),
+            };
+            benchmarks.insert(name, known.collect::<serde_json::Map<_, _>>().into());
+        }
+    }
+    Ok(serde_json::to_string_pretty(&benchmarks)? + "\n")
 }

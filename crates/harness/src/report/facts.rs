@@ -36,9 +36,10 @@ pub fn date(plan: &Plan) -> &str {
 pub fn method(analysis: &Analysis) -> String {
     let checked = if analysis.run.plan.ignores_output { "was ignored" } else { "was checked" };
     let turns = analysis.ratios.pairs().next().map(|_| {
-        "Times and rates come from whole runs. Where it is valid, a ratio comes from two programs that take turns \
+        "Where it is valid, a ratio comes from two programs that take turns \
          every few milliseconds and so meet the same noise, which makes it surer than the times. Its interval is \
-         widened for the bias that the pauses may cause. "
+         widened for the bias that the pauses may cause. Times and rates come from whole runs, and are fitted so that they agree \
+         with the ratios. "
     });
     format!(
         "Each sample is a fresh process whose output {checked}. {}A speed-up is the trimmed geometric mean of the \
@@ -90,8 +91,7 @@ fn datasets(plan: &Plan) -> Vec<(String, String)> {
 fn programs(plan: &Plan) -> Vec<(String, String)> {
     let facts = plan.variants.iter().filter_map(|variant| match &variant.role {
         Role::Configured(_) if variant == plan.baseline() => {
-            let flags = plan.settings_of(variant).map(|(axis, value)| format!(" --{} {value}", axis.name));
-            Some(("Baseline".to_owned(), plan.configured_command.clone() + &flags.collect::<String>()))
+            Some(("Baseline".to_owned(), plan.command_of(variant)?))
         }
         Role::Contender { command, .. } => Some((variant.name.clone(), command.clone())),
         _ => None,

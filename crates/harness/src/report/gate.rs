@@ -29,6 +29,15 @@ pub fn ruling(gate: &Gate) -> String {
     format!("Gate: {}. {reason}", ruling.word())
 }
 
+/// A sign for the ruling in Markdown, which has no colours of its own.
+pub fn emoji(ruling: Ruling) -> &'static str {
+    match ruling {
+        Ruling::Pass => "✅",
+        Ruling::Fail => "❌",
+        Ruling::Undecided => "❔",
+    }
+}
+
 fn loss(check: &Check) -> String {
     let place = match check.dataset {
         Some(dataset) if dataset.bytes == 0 => "The".to_owned(),

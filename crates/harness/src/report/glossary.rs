@@ -1,10 +1,12 @@
-//! Tells a stranger what was measured, and what each name stands for where it first comes up.
+//! Tells a stranger what was measured, and what each name stands for.
 
-use super::answer::{Answer, Term};
 use super::number::{count, list};
-use crate::record::{Axis, AxisUse, Plan, Role};
+use crate::record::{Axis, Plan, Role};
 
-/// What the programs do and what was compared. Nearly every finding names a program, so those are explained here.
+/// A name and what it stands for.
+pub type Term = (String, String);
+
+/// What the programs do and what was compared.
 pub fn introduction(plan: &Plan) -> String {
     let varied = plan
         .axes
@@ -28,36 +30,23 @@ pub fn introduction(plan: &Plan) -> String {
         datasets => format!(", on {}", count(datasets, "dataset")),
     };
 
-    let mut sentences = vec![plan.glossary.about.clone(), format!("This run {subject}{datasets}.")];
-    if let Some(axis) = plan.axis_for(AxisUse::Program) {
-        let tell = |(name, meaning)| format!("The {} {name} is {meaning}.", axis.topic.to_lowercase());
-        sentences.extend(values(plan, axis).into_iter().map(tell));
-    }
-    sentences.join(" ").trim_start().to_owned()
+    format!("{} This run {subject}{datasets}.", plan.glossary.about).trim_start().to_owned()
 }
 
-/// Gives each answer the meanings of its topic and values, and of the datasets that no earlier one has named.
-pub fn explain(plan: &Plan, answers: &mut [Answer]) {
-    let mut untold = datasets(plan);
-    for answer in answers {
-        match plan.axes.iter().find(|axis| axis.topic == answer.topic) {
-            Some(axis) if axis.usage == Some(AxisUse::Program) => {}
-            Some(axis) => {
-                answer.about = plan.glossary.axes.get(&axis.name).cloned().unwrap_or_default();
-                answer.terms = values(plan, axis);
-            }
-            None => {
-                answer.terms = commands(plan)
-                    .filter(|(name, _)| answer.sentences().any(|it| it.contains(name)))
-                    .collect()
-            }
-        }
-        let said: String = answer.sentences().collect();
-        answer.terms.extend(untold.extract_if(.., |(name, _)| said.contains(&format!(" on {name}"))));
+/// The meaning of each axis that the run varies and of its values, then the commands and the datasets.
+pub fn terms(plan: &Plan) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for axis in plan.axes.iter().filter(|axis| plan.values(axis).len() > 1 || !axis.leads()) {
+        let about = plan.glossary.axes.get(&axis.name);
+        terms.extend(about.map(|about| (axis.topic.clone(), about.trim_end_matches('.').to_owned())));
+        terms.extend(values(plan, axis));
     }
+    terms.extend(commands(plan));
+    terms.extend(datasets(plan));
+    terms
 }
 
-pub fn datasets(plan: &Plan) -> Vec<Term> {
+fn datasets(plan: &Plan) -> Vec<Term> {
     let meaning = |name: &String| Some((name.clone(), plan.glossary.datasets.get(name)?.clone()));
     plan.datasets.iter().filter_map(|dataset| meaning(&dataset.name)).collect()
 }

@@ -9,9 +9,9 @@ use askama::Template;
 use super::chart::Chart;
 use super::columns::Table;
 use super::explain::Explanation;
-use super::facts;
 use super::findings::Findings;
-use crate::record::{Analysis, distinct};
+use super::{facts, glossary};
+use crate::record::Analysis;
 
 #[derive(Template)]
 #[template(path = "README.md")]
@@ -24,8 +24,8 @@ struct Readme<'a> {
     explanation: Option<Explanation>,
 }
 
-/// A comment has at most 25 lines. The template's own take 11.
-const COMMENT_BULLETS: usize = 14;
+/// A comment has at most 25 lines. The template's own take up to 14.
+const COMMENT_BULLETS: usize = 11;
 const COMMENT_CAVEATS: usize = 4;
 
 #[derive(Template)]
@@ -55,13 +55,9 @@ pub fn comment(analysis: &Analysis) -> Result<String> {
     let mut bullets: Vec<_> =
         findings.caveats.iter().map(|caveat| ("Beware".to_owned(), caveat.clone())).collect();
     shorten(&mut bullets, COMMENT_CAVEATS);
-    bullets.extend(
-        findings.answers.iter().map(|it| (it.topic.clone(), it.sentences().collect::<Vec<_>>().join(" "))),
-    );
+    bullets.extend(findings.answers.iter().map(|it| (it.topic.clone(), it.sentences.join(" "))));
     shorten(&mut bullets, COMMENT_BULLETS - 1);
-    let terms =
-        distinct(findings.answers.iter().chain(&findings.background).flat_map(|answer| &answer.terms))
-            .into_iter();
+    let terms = glossary::terms(&analysis.run.plan).into_iter();
     let said: String =
         bullets.iter().map(|(_, text)| text.as_str()).chain([findings.summary.as_str()]).collect();
     let terms: Vec<String> = terms

@@ -14,7 +14,9 @@ mod facts;
 mod findings;
 mod gate;
 mod glossary;
+mod history;
 mod layout;
+mod lead;
 mod markdown;
 mod number;
 mod page;
@@ -32,9 +34,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::record::Analysis;
-pub use export::github_benchmark;
+pub use export::{bencher, github_benchmark};
 pub use layout::wrapped;
-pub use trend::write_trend;
+pub use trend::{Missing, write_trend};
 
 /// Every page and README that we write says this, and we overwrite no other.
 const SIGNATURE: &str = "Written by gridrush report";
@@ -45,8 +47,7 @@ pub fn write(analysis: &Analysis, folder: &Path) -> Result<PathBuf> {
     let [page, readme, comment] = ["index.html", "README.md", "comment.md"].map(|name| folder.join(name));
     [&page, &readme, &comment].into_iter().try_for_each(|path| ensure_ours(path))?;
 
-    let mut charts = chart::of_run(analysis)?;
-    charts.extend(chart::of_ranking(analysis, &analysis.overall)?);
+    let charts = chart::of_run(analysis)?;
     for chart in &charts {
         save(&folder.join(chart.file()), &chart.standalone())?;
     }

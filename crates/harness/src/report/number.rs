@@ -44,15 +44,30 @@ pub fn interval(ratio: Ratio) -> String {
     if ratio.half_width() > HOPELESS {
         return "too few rounds".to_owned();
     }
-    // An end near 1 gets another digit if the interval is narrow, or if it would seem to contradict the verdict.
-    let is_narrow = ratio.half_width() < 0.02 && (0.9..1.1).contains(&ratio.value);
-    let end = |value: f64| match factor(value) {
-        text if is_narrow || (text == "1.00" && ratio.verdict() != Verdict::NoDifference) => {
-            format!("{value:.3}")
-        }
-        text => text,
+    // The ends get more digits until they differ from each other, and from a 1 that would seem to contradict the verdict.
+    let decimals = |value: f64| factor(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let ends = |more: usize| {
+        [ratio.low, ratio.high]
+            .map(|end| if more == 0 { factor(end) } else { format!("{end:.*}", decimals(end) + more) })
     };
-    format!("{}–{}", end(ratio.low), end(ratio.high))
+    let is_clear = |[low, high]: &[String; 2]| {
+        low != high
+            && (ratio.verdict() == Verdict::NoDifference
+                || [low, high].iter().all(|end| end.parse() != Ok(1.0)))
+    };
+    let is_narrow = ratio.half_width() < 0.02 && (0.9..1.1).contains(&ratio.value);
+    let [low, high] = (usize::from(is_narrow)..3).map(ends).find(is_clear).unwrap_or_else(|| ends(0));
+    format!("{low}–{high}")
+}
+
+/// A ratio in a sentence: `11.2× as fast as old (10.9–11.5)`.
+pub fn as_fast_as(other: &str, speedup: Ratio) -> String {
+    format!("{} as fast as {other} ({})", margin(speedup.value), interval(speedup))
+}
+
+/// A ratio above 1, with enough digits not to read as 1.
+pub fn margin(value: f64) -> String {
+    if times(value) == "1.00×" { format!("{value:.3}×") } else { times(value) }
 }
 
 /// A speed-up's interval as a change in time: `+1.6% to +2.6%`.
@@ -141,7 +156,8 @@ mod tests {
 
     #[test]
     fn an_interval_that_clears_1_is_seen_to() {
-        assert_eq!(interval(Ratio { value: 1.06, low: 1.004, high: 1.12 }), "1.004–1.12");
+        assert_eq!(interval(Ratio { value: 1.06, low: 1.004, high: 1.12 }), "1.004–1.120");
+        assert_eq!(interval(Ratio { value: 0.13, low: 0.1287, high: 0.1312 }), "0.129–0.131");
         assert_eq!(interval(Ratio { value: 1.06, low: 0.998, high: 1.12 }), "1.00–1.12");
     }
 

@@ -4,73 +4,78 @@ use anyhow::Result;
 use askama::Template;
 
 use super::answer::Answer;
-use super::chart::{self, Chart};
+use super::chart::{self, Chart, MainChart};
+use super::choices::{self, Choice};
 use super::columns::{self, Detail, Table};
 use super::explain::Explanation;
-use super::facts;
 use super::findings::{self, Findings};
-use crate::record::{Analysis, Ranking};
+use super::lead::Lead;
+use super::number::count;
+use super::{facts, glossary};
+use crate::record::{Analysis, Question, Ranking};
 
 #[derive(Template)]
 #[template(path = "run.html")]
 struct Page<'a> {
     analysis: &'a Analysis<'a>,
     findings: Findings,
-    charts: Vec<Chart>,
-    panels: Vec<Panel>,
-    /// The relative address of the trend that lists this run.
+    main_chart: Option<MainChart>,
+    panels: Vec<Panel<'a>>,
+    rounds_chart: Option<Chart>,
+    /// The relative address of the history that lists this run.
     trend: Option<String>,
 }
 
-/// The charts and the table of one ranking. The reader picks one panel at a time.
-struct Panel {
+/// The findings, charts and table of one ranking. The reader picks one panel at a time.
+struct Panel<'a> {
+    /// It is empty in a race without input.
     name: String,
-    /// The findings of all datasets together open the page, and are not here again.
-    answers: Vec<Answer>,
+    /// Who wins. For all datasets together, the top of the page says that.
+    headline: Option<String>,
+    comparisons: Vec<Answer>,
+    choices: Vec<(Choice<'a>, Chart)>,
     explanation: Option<Explanation>,
     charts: Vec<Chart>,
     table: Table,
 }
 
 pub fn render(analysis: &Analysis, trend: Option<String>) -> Result<String> {
-    let panels = analysis.rankings().map(|ranking| Panel::new(analysis, ranking)).collect::<Result<_>>()?;
-    Ok(Page { analysis, findings: Findings::new(analysis), charts: chart::of_run(analysis)?, panels, trend }
-        .render()?)
+    let rankings =
+        || analysis.rankings().filter(|ranking| !ranking.rows.is_empty() && !analysis.run.is_abandoned());
+    let questions: Vec<_> = rankings().map(|ranking| analysis.questions_on(ranking)).collect();
+    let panels =
+        rankings().zip(&questions).map(|(ranking, questions)| Panel::new(analysis, ranking, questions));
+    let page = Page {
+        analysis,
+        findings: Findings::new(analysis),
+        main_chart: MainChart::new(|width| chart::main(analysis, width))?,
+        panels: panels.collect::<Result<_>>()?,
+        rounds_chart: chart::rounds(analysis)?,
+        trend,
+    };
+    Ok(page.render()?)
 }
 
-/// A sentence word by word, each with the class that lets the eye find verdicts and figures.
-fn styled(sentence: &str) -> impl Iterator<Item = (Option<&'static str>, &str)> {
-    sentence.split_inclusive([' ', '(', '×']).map(|word| {
-        let class = match word.trim_end_matches([' ', ';', '.', ':']) {
-            "faster" => Some("faster"),
-            "slower" => Some("slower"),
-            bare if bare.contains('–') && bare.ends_with(')') => Some("range"),
-            bare if bare.ends_with('×') => Some("factor"),
-            _ => None,
-        };
-        (class, word)
-    })
-}
-
-impl Panel {
-    fn new(analysis: &Analysis, ranking: &Ranking) -> Result<Self> {
+impl<'a> Panel<'a> {
+    fn new(analysis: &'a Analysis, ranking: &'a Ranking, questions: &'a [Question<'a>]) -> Result<Self> {
         let name = match &ranking.datasets[..] {
+            [only] if only.bytes == 0 => String::new(),
             [only] => only.name.clone(),
             all => format!("All {} datasets", all.len()),
         };
+        let is_overall = std::ptr::eq(ranking, &analysis.overall);
+        let choices = choices::answer(questions);
+        let charts = chart::of_choices(&choices)?;
         let ranked: Vec<_> = (1..).zip(&ranking.rows).collect();
-        let table = Table::new(&analysis.run.plan, ranking, &ranked, Detail::of(ranking));
-        let answers = if std::ptr::eq(ranking, &analysis.overall) {
-            Vec::new()
-        } else {
-            findings::on_dataset(analysis, ranking)
-        };
         Ok(Self {
+            headline: (!is_overall)
+                .then(|| format!("On {name}: {}", Lead::of_ranking(analysis, ranking).headline)),
             name,
-            answers,
+            comparisons: findings::comparisons(analysis, ranking),
+            choices: choices.into_iter().zip(charts).collect(),
             explanation: Explanation::new(analysis, ranking),
             charts: chart::of_ranking(analysis, ranking)?,
-            table,
+            table: Table::new(&analysis.run.plan, ranking, &ranked, Detail::of(ranking)),
         })
     }
 }

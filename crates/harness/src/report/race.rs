@@ -40,10 +40,10 @@ fn own_figures(row: &Row) -> String {
     text
 }
 
-/// A row's time, with its CPU time where that is known.
-pub fn duration(row: &Row) -> String {
+/// The time of a row's whole runs, with its CPU time where that is known.
+fn duration(row: &Row) -> String {
     let cpu = row.cpu_seconds.map(|cpu| format!(", with {} of CPU time", seconds(cpu)));
-    seconds(row.seconds) + &cpu.unwrap_or_default()
+    seconds(row.whole_seconds) + &cpu.unwrap_or_default()
 }
 
 fn against(first: &str, speedup: Ratio) -> String {

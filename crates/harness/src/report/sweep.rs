@@ -1,7 +1,7 @@
-//! What a sweep over sizes shows: where one variant overtakes another.
+//! What a sweep over sizes shows: which variant is the best over which range, and where one overtakes another.
 
-use super::number::{interval, times};
-use crate::record::{Analysis, Ranking, Ratio, Variant, Verdict, distinct};
+use super::number::{as_fast_as, list};
+use crate::record::{Analysis, Ranking, Ratio, Row, Variant, Verdict};
 
 /// One variant is measurably faster than another at one side, and measurably slower at a larger one.
 pub struct Crossing<'a> {
@@ -9,6 +9,66 @@ pub struct Crossing<'a> {
     pub variants: [&'a Variant; 2],
     /// The two sides, each with its leader's speed-up over the other.
     pub sides: [(u32, Ratio); 2],
+}
+
+/// Consecutive steps of a sweep at which one variant is the fastest, or cannot be told from the fastest.
+pub struct SizeRange<'a> {
+    pub first: u32,
+    pub last: u32,
+    /// The variant's row at the first step.
+    pub best: &'a Row<'a>,
+    /// The other variants that are never measurably slower than the fastest in this range.
+    pub ties: Vec<&'a Variant>,
+    /// The size at which its margin over the nearest measurably slower variant is the widest, that variant, and the margin.
+    pub widest_lead: Option<(u32, &'a Row<'a>, Ratio)>,
+}
+
+impl SizeRange<'_> {
+    /// `at side 64`, or `from side 64 to 512`.
+    pub fn place(&self, size: &str) -> String {
+        let Self { first, last, .. } = self;
+        if first == last { format!("at {size} {first}") } else { format!("from {size} {first} to {last}") }
+    }
+}
+
+/// Divides a sweep into as few ranges as possible. A run that is no sweep of several variants has none.
+pub fn ranges<'a>(analysis: &'a Analysis<'a>) -> Vec<SizeRange<'a>> {
+    let steps: Vec<_> = steps(analysis).into_iter().filter(|(_, ranking)| ranking.rows.len() > 1).collect();
+    let leaders_of = |&(_, ranking): &(u32, &'a Ranking<'a>)| -> Vec<&'a Row<'a>> {
+        ranking.rows.first().into_iter().chain(analysis.ties(ranking)).collect()
+    };
+    let leaders: Vec<Vec<&Row>> = steps.iter().map(leaders_of).collect();
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    while start < steps.len() {
+        let reach = |row: &Row| {
+            leaders[start..].iter().take_while(|step| step.iter().any(|it| it.variant == row.variant)).count()
+        };
+        let length = leaders[start].iter().map(|row| reach(row)).max().unwrap_or(1);
+        let covered = &steps[start..start + length];
+        let speed = |row: &Row| -> f64 {
+            covered.iter().filter_map(|(_, it)| it.row(row.variant)).map(|it| -it.seconds.ln()).sum()
+        };
+        let mut lasting: Vec<&Row> =
+            leaders[start].iter().copied().filter(|row| reach(row) == length).collect();
+        lasting.sort_by(|a, b| speed(b).total_cmp(&speed(a)));
+        let best = lasting[0];
+        let lead_at = |&(size, ranking): &(u32, &'a Ranking<'a>)| {
+            let leads =
+                analysis.leads(ranking).into_iter().filter(|_| ranking.rows[0].variant == best.variant);
+            let mut known = leads.filter_map(|(row, lead)| Some((size, row, lead?)));
+            known.find(|(.., lead)| lead.verdict() == Verdict::Faster)
+        };
+        ranges.push(SizeRange {
+            first: covered[0].0,
+            last: covered[length - 1].0,
+            best,
+            ties: lasting[1..].iter().map(|row| row.variant).collect(),
+            widest_lead: covered.iter().filter_map(lead_at).max_by(|a, b| a.2.value.total_cmp(&b.2.value)),
+        });
+        start += length;
+    }
+    ranges
 }
 
 /// The rankings of a sweep's steps with their sides, the smallest first. There are none unless there are two.
@@ -19,16 +79,13 @@ pub fn steps<'a>(analysis: &'a Analysis) -> Vec<(u32, &'a Ranking<'a>)> {
     if steps.len() > 1 { steps } else { Vec::new() }
 }
 
-/// The crossings among the baseline and the variants that are the fastest at some side, and of each other one with the
-/// baseline.
+/// The crossings among all pairs of variants.
 pub fn crossings<'a>(analysis: &'a Analysis) -> Vec<Crossing<'a>> {
-    let (steps, baseline) = (steps(analysis), analysis.run.plan.baseline());
-    let winners = distinct(steps.iter().filter_map(|(_, ranking)| Some(ranking.rows.first()?.variant)));
+    let steps = steps(analysis);
     let all: Vec<&Variant> = analysis.run.plan.variants.iter().filter(|variant| variant.competes()).collect();
     let pairs =
         all.iter().enumerate().flat_map(|(index, &one)| all[..index].iter().map(move |&other| [one, other]));
-    let pairs: Vec<_> =
-        pairs.filter(|pair| pair[1] == baseline || pair.iter().all(|it| winners.contains(it))).collect();
+    let pairs: Vec<_> = pairs.collect();
     let mut crossings = Vec::new();
     for &[one, other] in &pairs {
         let speedups = steps.iter().filter_map(|&(side, ranking)| {
@@ -54,23 +111,32 @@ pub fn crossings<'a>(analysis: &'a Analysis) -> Vec<Crossing<'a>> {
     crossings
 }
 
-/// A numbered sentence for each crossing, or one that says that there is none.
+/// A sentence for each range, and a numbered one for each crossing.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
-    let steps = steps(analysis);
-    let crossings = crossings(analysis);
     let size = &analysis.run.plan.glossary.nouns.size;
-    if let ([(first, _), .., (last, _)], true) = (&steps[..], crossings.is_empty()) {
-        return vec![format!("From {size} {first} to {last}, no variant measurably overtakes another.")];
-    }
-    let tell = |(number, Crossing { variants: [early, late], sides: [(small, before), (large, after)] })| {
-        let lead = |lead: Ratio| format!("{}, {}", times(lead.value), interval(lead));
+    let of_range = |range: &SizeRange| {
+        let name = &range.best.variant.name;
+        let standing = match range.ties.is_empty() {
+            true => format!("nothing measurably beats {name}"),
+            false => format!(
+                "{name} ties for the lead with {}",
+                list(range.ties.iter().map(|tie| tie.name.clone()))
+            ),
+        };
+        let lead = range.widest_lead.map(|(at, loser, lead)| {
+            format!(" At {size} {at} it is {}.", as_fast_as(&loser.variant.name, lead))
+        });
+        let place = range.place(size);
+        format!("{}{}, {standing}.{}", place[..1].to_uppercase(), &place[1..], lead.unwrap_or_default())
+    };
+    let of_crossing = |(number, crossing): (u32, Crossing)| {
+        let [early, late] = crossing.variants.map(|variant| &variant.name);
+        let [(small, before), (large, after)] = crossing.sides;
         format!(
-            "Crossing {number}: {} overtakes {} between {size} {small}, where that leads ({}), and {size} {large} ({}).",
-            late.name,
-            early.name,
-            lead(before),
-            lead(after)
+            "Crossing {number}: at {size} {small}, {early} is {}; at {size} {large}, {late} is {}.",
+            as_fast_as(late, before),
+            as_fast_as(early, after)
         )
     };
-    (1..).zip(crossings).map(tell).collect()
+    ranges(analysis).iter().map(of_range).chain((1..).zip(crossings(analysis)).map(of_crossing)).collect()
 }

@@ -4,6 +4,7 @@ use super::columns::Table;
 use super::explain::Explanation;
 use super::findings::Findings;
 use super::layout::{fitted, wrapped};
+use super::lead::Lead;
 use super::number::{change, count, figure, finding, interval, short, time_interval, times};
 use super::{caveats, gate, race, timing};
 use crate::record::{Analysis, Change, Check, Comparison, Gate, Ruling};
@@ -11,7 +12,7 @@ use crate::record::{Analysis, Change, Check, Comparison, Gate, Ruling};
 /// The columns that a narrow terminal can do without, the most useful first.
 const SPARE_COLUMNS: [&str; 5] = ["Verdict", "Time ms", "MB/s", "CPU ms", "Peak MB"];
 
-/// What to pick, a sentence for each question, and the ranked table, in lines of at most `width` columns.
+/// The result, a sentence for each question, and the ranked table, in lines of at most `width` columns.
 pub fn summary(analysis: &Analysis, width: usize) -> String {
     let findings = Findings::new(analysis);
     let paragraph = |text: &String| wrapped("", text, width);
@@ -19,13 +20,16 @@ pub fn summary(analysis: &Analysis, width: usize) -> String {
         let label = |index| if index == 0 { format!("{topic:11} ") } else { " ".repeat(12) };
         sentences.enumerate().map(|(index, sentence)| wrapped(&label(index), &sentence, width)).collect()
     };
-    let mut blocks = vec![paragraph(&format!("{}.", findings.headline))];
+    let mut blocks = vec![paragraph(&format!("{}.", findings.lead.headline))];
+    blocks[0].extend(
+        findings.lead.command.iter().map(|(name, command)| paragraph(&format!("To run {name}: {command}"))),
+    );
     blocks.push(
         findings
             .answers
             .iter()
             .chain(&findings.background)
-            .map(|it| topic(&it.topic, &mut it.sentences()))
+            .map(|it| topic(&it.topic, &mut it.sentences.iter().cloned()))
             .collect(),
     );
     let (table, omission) = Table::brief(analysis);
@@ -49,10 +53,12 @@ pub fn summary(analysis: &Analysis, width: usize) -> String {
     blocks.join("\n")
 }
 
-/// Each command's time and each comparison of a race, and then how they were timed, any caveats and the gate's ruling. Without a `width`,
+/// The result of a race, each command's time and each comparison, and then how they were timed, any caveats and the gate's ruling. Without a `width`,
 /// each has one line.
 pub fn race(analysis: &Analysis, width: Option<usize>) -> String {
-    let mut lines = race::sentences(analysis);
+    let has_rivals = analysis.run.plan.variants.len() > 1;
+    let mut lines = Vec::from_iter(has_rivals.then(|| Lead::new(analysis).headline + "."));
+    lines.extend(race::sentences(analysis));
     let timing = timing::sentences(analysis);
     lines.extend((!timing.is_empty()).then(|| timing.join(" ")));
     lines.extend(caveats::all(analysis).iter().map(|caveat| format!("Beware: {caveat}")));

@@ -1,6 +1,5 @@
 //! Reports on made-up runs, the odd ones above all.
 
-use super::answer::Answer;
 use super::findings::Findings;
 use super::*;
 use crate::record::synthetic::{self, Noise};
@@ -52,30 +51,65 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
     let run = made_up(&["a", "b"], &MATRIX, 16);
     let findings = Findings::new(&Analysis::new(&run));
     assert_eq!(
-        findings.headline,
-        "Pick the packed layout (with textbook); the choice of allocator makes no measurable difference"
+        findings.lead.headline,
+        "auto//system/reuse//2 is the fastest: 40.0× as fast as textbook/packed/system/reuse//1"
     );
+    let command = "gridrush solve --engine auto --allocator system --buffers reuse --threads 2 FILE";
+    assert_eq!(findings.lead.command.unwrap().1, command);
     assert!(findings.summary.ends_with("Every other variant is measurably slower."));
     assert_eq!(findings.caveats, [""; 0]);
-    let sentences: Vec<_> =
-        findings.answers.iter().chain(&findings.background).flat_map(Answer::sentences).collect();
-    assert_eq!(
-        sentences,
-        [
-            "With textbook, pick packed. nested is slower than packed (0.50×, 0.50–0.50).",
-            "With textbook, either will do. mimalloc is the same as system within 0.1%.",
-            "Pick auto. auto is faster than textbook (20.0×, 20.0–20.0).",
-            "With auto, pick 2 threads. 2 threads are faster than 1 thread (2.00×, 2.00–2.00).",
-            "The baseline against itself comes to 1.00× (1.000–1.001).",
-            "In 5 comparisons the most extreme quarter of the rounds is set aside, and the interval includes the result with them.",
-        ]
+    let sentences: Vec<_> = findings.answers.iter().flat_map(|answer| &answer.sentences).collect();
+    let starts = [
+        "Pick auto: auto is 20.0× as fast as textbook (",
+        "With auto, pick 2 threads: 2 threads are 2.00× as fast as 1 thread (",
+        "With textbook, pick packed: packed is 2.00× as fast as nested (",
+        "With textbook, either will do: system and mimalloc are the same within 0.1%.",
+    ];
+    // The second and the third have the same effect, but for the noise.
+    assert!(starts.iter().all(|start| sentences.iter().any(|it| it.starts_with(start))), "{sentences:?}");
+    assert!(sentences.len() == 4 && sentences[0].starts_with(starts[0]) && sentences[3] == starts[3]);
+}
+
+#[test]
+fn a_baseline_that_wins_is_named_with_its_margin_and_a_gate_leads_with_its_ruling() {
+    let headline = |fail_above| {
+        let mut plan = synthetic::plan(&["a"], &["@old", "@new"], 4);
+        plan.goal.fail_above = fail_above;
+        let mut noise = Noise::new(1);
+        let run =
+            synthetic::run(plan, |_, it, _| noise.jitter(0.0001) * if it.name == "@new" { 2.9 } else { 1.0 });
+        let analysis = Analysis::new(&run);
+        let headline = Findings::new(&analysis).lead.headline;
+        assert!(
+            terminal::summary(&analysis, 200).starts_with(&headline)
+                && terminal::race(&analysis, None).starts_with(&headline)
+        );
+        headline
+    };
+    assert_eq!(headline(None), "@old is 2.90× as fast as @new");
+    assert_eq!(headline(Some(0.05)), "Gate failed: @new takes 190% more time than @old");
+    assert_eq!(headline(Some(2.0)), "Gate passed: @new takes 190% more time than @old");
+}
+
+#[test]
+fn a_dataset_that_contradicts_the_pick_is_named() {
+    let mut noise = Noise::new(1);
+    let run =
+        synthetic::run(synthetic::plan(&["a", "b"], &["e/one", "e/other"], 8), |dataset, variant, _| {
+            let factor = if dataset.name == "a" { 0.25 } else { 1.5 };
+            noise.jitter(0.0001) * if variant.name == "e/other" { factor } else { 1.0 }
+        });
+    let sentences = &Findings::new(&Analysis::new(&run)).answers[0].sentences;
+    assert!(
+        sentences[0].starts_with("Pick other:") && sentences[1] == "But on b, one is 1.50× as fast as other.",
+        "{sentences:?}"
     );
 }
 
 #[test]
 fn equals_have_no_winner() {
     let run = made_up(&["a"], &["one", "other"], 10);
-    assert_eq!(Findings::new(&Analysis::new(&run)).headline, "No variant is measurably the fastest");
+    assert!(Findings::new(&Analysis::new(&run)).lead.headline.starts_with("No winner: "));
 }
 
 #[test]
@@ -90,8 +124,8 @@ fn the_headline_does_not_deny_a_sure_lead_behind_a_noisy_one() {
                     _ => 1.0,
                 }
         });
-    let headline = Findings::new(&Analysis::new(&run)).headline;
-    assert_eq!(headline, "@steady beats the baseline, at 1.11× its speed");
+    let headline = Findings::new(&Analysis::new(&run)).lead.headline;
+    assert_eq!(headline, "@steady is 1.11× as fast as auto");
 }
 
 #[test]
@@ -116,7 +150,7 @@ fn a_discounted_variant_is_no_finding() {
 
 #[test]
 fn a_chart_whose_axis_was_not_varied_is_left_out() {
-    assert_eq!(charts_of(&made_up(&["a"], &MATRIX[..1], 4)), ["rounds", "throughput"]);
+    assert_eq!(charts_of(&made_up(&["a"], &MATRIX[..1], 4)), ["rounds"]);
     let all = charts_of(&made_up(&["a"], &[&MATRIX[..], &["auto//system/reuse//4"]].concat(), 4));
     let only_allocators = charts_of(&made_up(&["a"], &MATRIX[..2], 4));
     for name in ["allocator-layout", "threads"].map(String::from) {
@@ -126,10 +160,11 @@ fn a_chart_whose_axis_was_not_varied_is_left_out() {
 
 #[test]
 fn too_few_rounds_give_no_verdict() {
-    assert!(!charts_of(&made_up(&["a", "b"], &MATRIX, 1)).contains(&"speedups".to_owned()));
+    assert!(charts_of(&made_up(&["a", "b"], &MATRIX, 1)).contains(&"speedups".to_owned()));
     let summary = terminal::summary(&Analysis::new(&made_up(&["a"], &MATRIX, 1)), 200);
     assert!(
-        summary.contains("auto is too noisy to tell from textbook") && !summary.contains("is faster"),
+        summary.contains("the noise hides any difference between textbook and auto")
+            && !summary.contains("as fast as"),
         "{summary}"
     );
 }
@@ -145,8 +180,8 @@ fn a_run_without_samples_says_so() {
 fn the_rest_are_ranked_by_time_when_the_baseline_fails() {
     let mut run = made_up(&["a"], &MATRIX, 5);
     run.add(synthetic::failure("a", MATRIX[0])).unwrap();
-    assert!(!charts_of(&run).contains(&"speedups".to_owned()));
-    assert!(Findings::new(&Analysis::new(&run)).summary.starts_with("On a, auto//system/reuse//2 solves"));
+    assert!(charts_of(&run).contains(&"speedups".to_owned()));
+    assert!(Findings::new(&Analysis::new(&run)).summary.starts_with("On a, auto//system/reuse//2 reaches"));
 }
 
 #[test]
@@ -174,11 +209,12 @@ fn axes_are_data_and_any_program_may_be_the_baseline() {
     let analysis = Analysis::new(&run);
     let summary = terminal::summary(&analysis, 200);
     assert!(
-        summary.contains("level 1 leads") && summary.contains("Effort      Pick 1. 9 is slower than 1"),
+        summary.starts_with("level 1 is the fastest: 2.00×")
+            && summary.contains("Effort      Pick 1: 1 is 2.00× as fast as 9"),
         "{summary}"
     );
     let page = fs::read_to_string(write(&analysis, folder.path()).unwrap()).unwrap();
-    assert!(!page.contains("Cases/s") && !page.contains("gridrush solve"));
+    assert!(!page.contains("Cases/s") && !page.contains("--engine"));
     assert!(export::summary_csv(&analysis).unwrap().starts_with("dataset,variant,effort,verdict,"));
 }
 
@@ -208,16 +244,55 @@ fn a_sweep_names_a_crossing_only_if_both_leads_are_sure() {
     };
     let [crossed, level] = [sweep(0.8), sweep(1.0)];
     let told = |run| sweep::sentences(&Analysis::new(run)).concat();
-    let crossing =
-        "Crossing 1: textbook/packed overtakes textbook/bytes between side 256, where that leads (1.2";
-    assert!(told(&crossed).starts_with(crossing), "{}", told(&crossed));
-    assert_eq!(told(&level), "From side 32 to 2048, no variant measurably overtakes another.");
+    for words in [
+        "From side 32 to 256, nothing measurably beats textbook/bytes.",
+        "At side 2048, nothing measurably beats textbook/packed.",
+        "Crossing 1: at side 256, textbook/bytes is 1.2",
+    ] {
+        assert!(told(&crossed).contains(words), "{}", told(&crossed));
+    }
+    assert!(told(&level).starts_with("From side 32 to ") && !told(&level).contains("Crossing"));
 
     let chart = chart::of_run(&Analysis::new(&crossed)).unwrap().remove(0).svg;
     assert_eq!(
         ["L1 cache", "L2 cache", "L3 cache", "Crossing 1"].map(|it| chart.contains(it)),
         [true, true, false, true]
     );
+}
+
+#[test]
+fn a_sweep_finds_a_crossing_of_two_variants_that_never_win() {
+    let mut noise = Noise::new(1);
+    let run = synthetic::run(
+        synthetic::plan(&["32", "256"], &["e/best", "e/one", "e/other"], 8),
+        |dataset, variant, _| {
+            let falls_behind = variant.name == if dataset.size == Some(32) { "e/one" } else { "e/other" };
+            noise.jitter(0.001) * if variant.name == "e/best" { 1.0 } else { 2.0 + f64::from(falls_behind) }
+        },
+    );
+    let told = sweep::sentences(&Analysis::new(&run)).concat();
+    assert!(told.contains("Crossing 1: at side 32, e/other is 1.50× as fast as e/one"), "{told}");
+}
+
+#[test]
+fn a_history_multiplies_the_ratios_unless_the_old_program_stays_the_same() {
+    let since_first = |old_programs: [&str; 3]| {
+        let run_of = |(index, (old, time)): (usize, (&str, f64))| {
+            let mut plan = synthetic::plan(&["a"], &["@old", "@new"], 4);
+            plan.variants.truncate(2);
+            for (variant, hash) in plan.variants.iter_mut().zip([old.to_owned(), format!("v{}", index + 1)]) {
+                variant.role = Role::Contender { command: String::new(), hash };
+            }
+            // The machine gets slower and slower.
+            synthetic::run(plan, |_, it, _| (index + 1) as f64 * if it.name == "@new" { time } else { 1.0 })
+        };
+        let runs: Vec<Run> = old_programs.into_iter().zip([1.0, 1.2, 1.5]).enumerate().map(run_of).collect();
+        let analyses: Vec<Analysis> = runs.iter().map(Analysis::new).collect();
+        let steps = history::steps(analyses.iter().enumerate().map(|(index, it)| (index.to_string(), it)));
+        steps.iter().map(|step| number::change(step.since_first.unwrap().inverse().value)).collect::<Vec<_>>()
+    };
+    assert_eq!(since_first(["v0", "v1", "v2"]), ["0%", "+20%", "+80%"]);
+    assert_eq!(since_first(["v0", "v0", "v0"]), ["0%", "+20%", "+50%"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! An index of several runs, with the trend of their throughput.
+//! The index of several runs: it finds the runs that it has listed before, and shows their [`history`].
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use askama::Template;
 
-use super::chart::{self, Chart};
+use super::chart::{self, Chart, MainChart};
 use super::findings::Findings;
-use super::number::{change, finding, time_interval};
+use super::history::{self, Step, change_with_interval};
+use super::lead::Lead;
 use super::{SIGNATURE, ensure_ours, facts, save};
-use crate::record::{Analysis, Comparison, Journal, Plan, Run, Upgrade, plain_text};
+use crate::record::{Analysis, Comparison, Journal, Plan, Ruling, Run, Upgrade, plain_text};
 
 /// The index says this before each run's address, so that the next one can find the runs that it had.
 const MARKER: &str = "data-run=\"";
@@ -18,11 +19,20 @@ const MARKER: &str = "data-run=\"";
 #[derive(Template)]
 #[template(path = "trend.html")]
 struct Index {
-    chart: Option<Chart>,
+    lead: Lead,
+    main_chart: Option<MainChart>,
+    /// The raw throughput, unless that is the main chart.
+    throughput: Option<Chart>,
     /// The oldest first.
     entries: Vec<Entry>,
     /// The address and the name of each run that an earlier index had, and that can no longer be read.
     lost: Vec<(String, String)>,
+}
+
+impl Index {
+    fn has_regression(&self) -> bool {
+        self.entries.iter().any(|entry| entry.is_regression)
+    }
 }
 
 struct Entry {
@@ -33,13 +43,22 @@ struct Entry {
     byline: String,
     /// Its gate, failures and warnings, and why it cannot be held against the run before.
     caveats: Vec<String>,
-    /// Each variant's change in time since the run before.
-    changes: Vec<[String; 3]>,
+    ruling: Option<Ruling>,
+    is_regression: bool,
+    /// Changes in time, each under its label.
+    changes: Vec<(String, String)>,
+}
+
+/// What becomes of a run that the index has listed, and that can no longer be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Missing {
+    Warn,
+    Drop,
 }
 
 /// Writes `index.html` into the nearest folder that holds all the runs, and returns its path. The runs of an earlier index
 /// there stay in it.
-pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade) -> Result<PathBuf> {
+pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade, missing: Missing) -> Result<PathBuf> {
     let named = runs
         .iter()
         .map(|(folder, analysis)| Ok((folder.canonicalize()?, analysis)))
@@ -50,7 +69,8 @@ pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade) -> Result<PathB
     let path = home.join("index.html");
     ensure_ours(&path)?;
 
-    let (mut earlier, mut lost) = (Vec::new(), Vec::new());
+    let mut earlier = Vec::new();
+    let mut lost = Vec::new();
     for link in links_in(&path)
         .into_iter()
         .filter(|link| named.iter().all(|(folder, _)| link_to(folder, home) != *link))
@@ -58,6 +78,7 @@ pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade) -> Result<PathB
         let name = percent_decoded(&link);
         match Journal::read(&home.join(&name), upgrade) {
             Ok(run) => earlier.push((home.join(name), run)),
+            Err(_) if missing == Missing::Drop => {}
             Err(_) => lost.push((link, plain_text(name.trim_end_matches('/')))),
         }
     }
@@ -69,20 +90,27 @@ pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade) -> Result<PathB
         .collect();
     runs.sort_by_key(|(folder, analysis)| (&analysis.run.plan.started, folder.clone()));
 
+    let links: Vec<String> = runs.iter().map(|(folder, _)| link_to(folder, home)).collect();
+    let folder_name = |link: &String| plain_text(percent_decoded(link).trim_end_matches('/'));
+    let steps = history::steps(links.iter().map(folder_name).zip(runs.iter().map(|&(_, analysis)| analysis)));
     let before = |index: usize| index.checked_sub(1).map(|before| runs[before].1.run);
-    let entries = runs
-        .iter()
-        .enumerate()
-        .map(|(index, (folder, analysis))| Entry::new(link_to(folder, home), analysis, before(index)));
-    let steps: Vec<_> = (runs.iter().enumerate())
-        .map(|(index, (_, analysis))| {
-            (
-                *analysis,
-                before(index).is_none_or(|before| differences(&before.plan, &analysis.run.plan).is_empty()),
-            )
+    let is_comparable: Vec<bool> = (0..runs.len())
+        .map(|index| {
+            before(index).is_none_or(|before| differences(&before.plan, &runs[index].1.run.plan).is_empty())
         })
         .collect();
-    save(&path, &Index { chart: chart::trend(&steps)?, entries: entries.collect(), lost }.render()?)?;
+    let throughput = |width| chart::throughput_history(&steps, &is_comparable, width);
+    let changes = MainChart::new(|width| chart::changes(&steps, width))?;
+    let index = Index {
+        lead: history::lead(&steps),
+        throughput: if changes.is_some() { throughput(chart::NARROW)? } else { None },
+        main_chart: if changes.is_some() { changes } else { MainChart::new(throughput)? },
+        entries: (steps.iter().zip(links).enumerate())
+            .map(|(index, (step, link))| Entry::new(link, step, before(index)))
+            .collect(),
+        lost,
+    };
+    save(&path, &index.render()?)?;
     Ok(path)
 }
 
@@ -96,42 +124,53 @@ pub fn link_from(folder: &Path) -> Option<String> {
 }
 
 impl Entry {
-    fn new(link: String, analysis: &Analysis, before: Option<&Run>) -> Self {
-        let (run, findings) = (analysis.run, Findings::new(analysis));
-        let mut caveats: Vec<String> = findings.gate.into_iter().chain(findings.caveats).collect();
-        caveats.extend(before.into_iter().flat_map(|before| differences(&before.plan, &run.plan)));
-        let mut changes = Vec::new();
-        match before.map(|before| Comparison::new(before, run)) {
-            Some(Ok(comparison)) => {
+    fn new(link: String, step: &Step, before: Option<&Run>) -> Self {
+        let run = step.analysis.run;
+        let findings = Findings::new(step.analysis);
+        // A run of an older format has no label, and goes by the commit of its binary.
+        let commit = run.plan.build.commit.iter().filter(|_| run.plan.label.is_none());
+        let mut entry = Self {
+            name: step.label.clone(),
+            link,
+            headline: findings.lead.headline,
+            byline: commit.cloned().chain([facts::byline(run)]).collect::<Vec<_>>().join(" · "),
+            caveats: findings.caveats,
+            ruling: findings.lead.ruling,
+            is_regression: step.is_regression(),
+            changes: Vec::new(),
+        };
+        entry.caveats.extend(before.into_iter().flat_map(|before| differences(&before.plan, &run.plan)));
+        if let Some((change, since_first)) = step.change.as_ref().zip(step.since_first) {
+            entry.changes.push(("Time in this run".into(), change_with_interval(change.speedup)));
+            let is_first = since_first.low == since_first.high;
+            entry.changes.extend(
+                (!is_first).then(|| ("Since the first run".into(), change_with_interval(since_first))),
+            );
+        } else if let Some(before) = before {
+            entry.compare_throughput(before, run);
+        }
+        entry
+    }
+
+    /// For a run without a ratio of its own, the times of two separate runs are all there is to go by.
+    fn compare_throughput(&mut self, before: &Run, run: &Run) {
+        match Comparison::new(before, run) {
+            Ok(comparison) => {
                 // A variant's last change is that over all its datasets.
                 let of_variants = comparison
                     .changes
                     .chunk_by(|one, next| one.variant == next.variant)
                     .filter_map(<[_]>::last);
-                changes.extend(of_variants.map(|it| {
-                    [
-                        it.variant.name.clone(),
-                        format!("{} ({})", change(it.speedup.inverse().value), time_interval(it.speedup)),
-                        finding(it.speedup),
-                    ]
-                }));
-                caveats.extend(comparison.notes.into_iter().filter(|note| note.contains("are left out")));
+                let label = |name| format!("Time of {name} since the run before, subject to drift");
+                self.changes.extend(
+                    of_variants.map(|it| (label(&it.variant.name), change_with_interval(it.speedup))),
+                );
+                self.caveats
+                    .extend(comparison.notes.into_iter().filter(|note| note.contains("are left out")));
             }
-            Some(Err(why)) => {
-                caveats.push(format!("It cannot be held against the run before, because {why}."))
+            Err(why) => {
+                self.caveats.push(format!("It cannot be compared with the run before, because {why}."))
             }
-            None => {}
-        }
-        // A run of an older format has no label, and goes by the commit of its binary.
-        let commit = run.plan.build.commit.iter().filter(|_| run.plan.label.is_none() && !run.plan.is_race());
-        let byline = commit.cloned().chain([facts::byline(run)]).collect::<Vec<_>>().join(" · ");
-        Self {
-            name: plain_text(percent_decoded(&link).trim_end_matches('/')),
-            link,
-            headline: findings.headline,
-            byline,
-            caveats,
-            changes,
         }
     }
 }

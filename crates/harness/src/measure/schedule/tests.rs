@@ -106,6 +106,15 @@ fn a_variant_takes_turns_with_its_own_program_one_choice_away() {
 }
 
 #[test]
+fn times_are_in_the_ratio_of_the_turns_however_noisy_the_whole_runs_are() {
+    let (run, _) = FakeMachine::new(1, 0.02).measure(race(&["@100", "@101"], 3.0));
+    let overall = Analysis::new(&run).overall;
+    let [first, second] = [0, 1].map(|index| overall.row(&run.plan.variants[index]).unwrap());
+    assert!((second.seconds / first.seconds / time_ratio(&run, 1).value - 1.0).abs() < 1e-9);
+    assert!((second.whole_seconds / first.whole_seconds / time_ratio(&run, 1).value - 1.0).abs() > 1e-3);
+}
+
+#[test]
 fn rounds_go_to_the_comparisons_that_are_open() {
     let mut machine = FakeMachine::new(1, 0.003);
     let (run, _) = machine.measure(race(&["@100", "@101", "@noisy"], 1000.0));

@@ -108,7 +108,7 @@ fn an_allocator_is_judged_apart_for_each_buffer_mode() {
     assert!(covers(reuse.effects[0].speedup, 1.0));
     assert!(covers(fresh.effects[0].speedup, 2.0));
     assert!(covers(buffers.effects[0].speedup, 0.5f64.sqrt()));
-    assert_eq!(analysis.ties().len(), 2);
+    assert_eq!(analysis.ties(&analysis.overall).len(), 2);
 }
 
 #[test]

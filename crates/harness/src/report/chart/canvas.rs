@@ -8,19 +8,22 @@ use plotters::prelude::*;
 pub use plotters::style::text_anchor::HPos;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::labels::{clipped, distinct_labels, text_width};
+use super::labels::{distinct_labels, text_width};
 use super::paint::{INK, MUTED, Mark, RULE, Symbol};
 use super::scale::Scale;
+use crate::record::Ratio;
 
-pub const WIDTH: i32 = 420;
+/// The width of most charts. On a phone of 320 pixels, their text is still 11 pixels high.
+pub const NARROW: i32 = 340;
+/// The width of a page's main chart on a wide screen.
+pub const WIDE: i32 = 880;
 pub const MARGIN: i32 = 8;
 const LINE: i32 = 19;
 /// The room under a plot for its ticks and title.
 const FOOT: i32 = 38;
-/// The most characters that a label has beside a plot, in a legend, and as a heading.
-const LONGEST_LABEL: usize = 28;
-const LONGEST_KEY: usize = 48;
-const LONGEST_HEADING: usize = 60;
+/// The most characters that a label has in a row, and in a legend.
+const LONGEST_LABEL: usize = 34;
+const LONGEST_KEY: usize = 42;
 
 pub type Point = (i32, i32);
 pub type Plot<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Scale, Scale>>;
@@ -28,6 +31,7 @@ pub type Plot<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Scale, 
 /// A chart that is being drawn.
 pub struct Canvas<'svg> {
     area: DrawingArea<SVGBackend<'svg>, Shift>,
+    pub width: i32,
     /// Where the legend ends.
     pub top: i32,
     /// Where each datum lies, and the words for it.
@@ -37,17 +41,18 @@ pub struct Canvas<'svg> {
 /// Draws a `legend`, and under it a body of the given height.
 pub fn render(
     legend: &[(&str, Mark)],
+    width: i32,
     height: i32,
     draw: impl FnOnce(&Canvas) -> Result<()>,
 ) -> Result<String> {
     let keys = distinct_labels(&legend.iter().map(|&(name, _)| name).collect::<Vec<_>>(), LONGEST_KEY);
-    let places = flow(keys.iter().map(|key| 32 + text_width(key)));
+    let places = flow(keys.iter().map(|key| 32 + text_width(key)), width);
     let top = places.last().map_or(0, |(_, y)| y + LINE);
     let mut svg = String::new();
     let data = {
         let area =
-            SVGBackend::with_string(&mut svg, (WIDTH as u32, (top + height) as u32)).into_drawing_area();
-        let canvas = Canvas { area, top, data: RefCell::default() };
+            SVGBackend::with_string(&mut svg, (width as u32, (top + height) as u32)).into_drawing_area();
+        let canvas = Canvas { area, width, top, data: RefCell::default() };
         for (((_, mark), key), (x, y)) in legend.iter().zip(&keys).zip(places) {
             canvas.mark((x + 6, y), *mark)?;
             canvas.text((x + 17, y), HPos::Left, INK, key)?;
@@ -67,11 +72,12 @@ pub fn render(
 /// Draws a plot with a scale on both axes.
 pub fn plane(
     legend: &[(&str, Mark)],
+    width: i32,
     x: Scale,
     y: Scale,
     draw: impl FnOnce(&Canvas, &mut Plot) -> Result<()>,
 ) -> Result<String> {
-    render(legend, 220 + FOOT, |canvas| draw(canvas, &mut canvas.plot(x, y, 58, 14)?))
+    render(legend, width, 220 + FOOT, |canvas| draw(canvas, &mut canvas.plot(x, y, 58, 14)?))
 }
 
 /// One line of a chart of [`rows`].
@@ -79,47 +85,71 @@ pub struct Label {
     pub name: String,
     /// Stands at the right end.
     pub figure: String,
-    pub is_heading: bool,
 }
 
 impl Label {
     pub fn new(name: impl Into<String>, figure: impl Into<String>) -> Self {
-        Self { name: name.into(), figure: figure.into(), is_heading: false }
+        Self { name: name.into(), figure: figure.into() }
     }
 }
 
-/// Draws a plot with a labelled line for each item. The middle of line `n` is at `y = n`.
+/// Draws a plot with a labelled line for each item. The middle of line `n` is at `y = n`. The labels stand beside their lines if that
+/// leaves the plot half of the width, and otherwise above them.
 pub fn rows(
     legend: &[(&str, Mark)],
+    width: i32,
     labels: &[Label],
     x: Scale,
     draw: impl FnOnce(&Canvas, &mut Plot) -> Result<()>,
 ) -> Result<String> {
-    let items = || labels.iter().filter(|label| !label.is_heading);
     let names =
         distinct_labels(&labels.iter().map(|label| label.name.as_str()).collect::<Vec<_>>(), LONGEST_LABEL);
-    let widths =
-        labels.iter().zip(&names).filter(|(label, _)| !label.is_heading).map(|(_, name)| text_width(name));
-    let left = widths.max().unwrap_or(0).max(60) + 2 * MARGIN;
-    let right = items().map(|label| text_width(&label.figure)).max().unwrap_or(0).min(130) + 3 * MARGIN;
-    let line = if labels.len() > 12 { LINE } else { LINE + 6 };
-    let y = Scale::linear("", labels.len() as f64 - 0.5..-0.5).with_ticks(Vec::new());
+    let left = names.iter().map(|name| text_width(name)).max().unwrap_or(0) + 2 * MARGIN;
+    let right = labels.iter().map(|label| text_width(&label.figure)).max().unwrap_or(0) + 3 * MARGIN;
+    let are_beside = left + right <= width / 2;
+    let line = if are_beside { LINE + 7 } else { 2 * LINE };
+    let top = if are_beside { -0.5 } else { -0.7 };
+    let y = Scale::linear("", labels.len() as f64 + top..top).with_ticks(Vec::new());
 
-    render(legend, labels.len() as i32 * line + FOOT + 4, |canvas| {
-        let mut plot = canvas.plot(x, y, left, right)?;
+    render(legend, width, labels.len() as i32 * line + FOOT + 4, |canvas| {
+        let mut plot = if are_beside {
+            canvas.plot(x, y, left, right)?
+        } else {
+            canvas.plot(x, y, 2 * MARGIN, 3 * MARGIN)?
+        };
         draw(canvas, &mut plot)?;
         for (index, label) in labels.iter().enumerate() {
             let (_, y) = plot.backend_coord(&(1.0, index as f64));
-            if label.is_heading {
-                canvas.block((0, y - LINE / 2), (WIDTH, y + LINE / 2), RULE.filled())?;
-                canvas.text((MARGIN, y), HPos::Left, INK, &clipped(&label.name, LONGEST_HEADING))?;
-            } else {
-                canvas.text((left - MARGIN, y), HPos::Right, INK, &names[index])?;
-                canvas.text((WIDTH - MARGIN, y), HPos::Right, MUTED, &label.figure)?;
+            let y = if are_beside { y } else { y - 15 };
+            match are_beside {
+                true => canvas.text((left - MARGIN, y), HPos::Right, INK, &names[index])?,
+                false => canvas.text((2 * MARGIN + 2, y), HPos::Left, INK, &names[index])?,
             }
+            canvas.text((width - MARGIN, y), HPos::Right, INK, &label.figure)?;
         }
         Ok(())
     })
+}
+
+/// Draws a bar from 0 in a line of [`rows`], with a whisker for its interval and these `words` for its end.
+pub fn bar(
+    canvas: &Canvas,
+    plot: &Plot,
+    line: usize,
+    value: Ratio,
+    colour: RGBColor,
+    words: String,
+) -> Result<()> {
+    let [start, end, low, high] =
+        [0.0, value.value, value.low, value.high].map(|x| plot.backend_coord(&(x, line as f64)).0);
+    let y = plot.backend_coord(&(0.0, line as f64)).1;
+    canvas.block((start, y - 7), (end.max(start + 1), y + 7), colour.filled())?;
+    if low < high {
+        canvas.block((low, y - 1), (high, y + 1), INK.filled())?;
+        [low, high].into_iter().try_for_each(|x| canvas.block((x, y - 4), (x + 1, y + 4), INK.filled()))?;
+    }
+    canvas.describe((end, y), words);
+    Ok(())
 }
 
 impl<'svg> Canvas<'svg> {
@@ -131,7 +161,7 @@ impl<'svg> Canvas<'svg> {
             .margin_right(right)
             .x_label_area_size(FOOT)
             .y_label_area_size(left)
-            .build_cartesian_2d(x.thinned(WIDTH - left - right, text_width), y)?;
+            .build_cartesian_2d(x.thinned(self.width - left - right, text_width), y)?;
         let mut mesh = plot.configure_mesh();
         mesh.bold_line_style(RULE).axis_style(TRANSPARENT).set_all_tick_mark_size(3);
         mesh.label_style(font(MUTED)).axis_desc_style(font(MUTED)).x_desc(x_title);
@@ -212,11 +242,13 @@ fn font(colour: RGBColor) -> TextStyle<'static> {
 }
 
 /// Places items of the given widths like words in a paragraph.
-fn flow(widths: impl Iterator<Item = i32>) -> Vec<Point> {
-    let (mut x, mut y) = (MARGIN, LINE / 2 + 2);
+fn flow(widths: impl Iterator<Item = i32>, room: i32) -> Vec<Point> {
+    let mut x = MARGIN;
+    let mut y = LINE / 2 + 2;
     let place = |width| {
-        if x + width > WIDTH + MARGIN {
-            (x, y) = (MARGIN, y + LINE);
+        if x + width > room + MARGIN {
+            x = MARGIN;
+            y += LINE;
         }
         x += width;
         (x - width, y)

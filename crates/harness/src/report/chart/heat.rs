@@ -4,14 +4,14 @@ use anyhow::Result;
 use plotters::prelude::Color;
 
 use super::Chart;
-use super::canvas::{self, Canvas, HPos, MARGIN, WIDTH};
+use super::canvas::{self, Canvas, HPos, MARGIN, NARROW};
 use super::labels::distinct_labels;
 use super::paint::{BLUE, INK, MUTED, Mark, RED, Symbol};
 use crate::record::{Analysis, Axis, AxisUse, Ranking, Ratio, Row, Verdict};
 use crate::report::number::{figure, finding, interval, times};
 
-const LEFT: i32 = 106;
-const HEADING: i32 = 30;
+const LEFT: i32 = 76;
+const HEADING: i32 = 42;
 const CELL: i32 = 36;
 /// The colour is full at this speed-up, or its inverse.
 const FULL_COLOUR: f64 = 1.5;
@@ -42,13 +42,15 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         ("slower", Mark(Symbol::Square, RED)),
         ("no measurable difference", Mark(Symbol::Band, MUTED)),
     ];
-    let svg = canvas::render(&legend, height * maps.panels.values.len() as i32, |canvas| {
+    let svg = canvas::render(&legend, NARROW, height * maps.panels.values.len() as i32, |canvas| {
         let mut panels = (0..).zip(&maps.panels.values);
         panels.try_for_each(|(index, panel)| maps.draw(canvas, canvas.top + index * height, panel))
     })?;
     let (down, across) = (maps.down.axis, &maps.across.axis.name);
-    let caption =
-        format!("MB/s, and where it is measurable, the speed-up over {}.", maps.corner.variant.name);
+    let caption = format!(
+        "Does one choice depend on the other? MB/s, and where it is measurable, the speed-up over {}.",
+        maps.corner.variant.name
+    );
     Ok(Some(Chart::new(
         &format!("{}-{across}", down.name),
         &format!("{} × {across}", down.topic),
@@ -96,14 +98,13 @@ impl<'a> Maps<'a> {
     }
 
     fn draw(&self, canvas: &Canvas, top: i32, panel: &str) -> Result<()> {
-        let width = (WIDTH - LEFT - MARGIN) / self.across.values.len() as i32;
+        let width = (NARROW - LEFT - MARGIN) / self.across.values.len() as i32;
         let heading = top + HEADING - 11;
-        canvas.text((LEFT - MARGIN, heading), HPos::Right, MUTED, &self.panels.axis.phrase(panel))?;
+        canvas.text((MARGIN, heading - 17), HPos::Left, MUTED, &self.panels.axis.phrase(panel))?;
         for (column, across) in (0..).zip(&self.across.values) {
             canvas.text((LEFT + column * width + width / 2, heading), HPos::Center, INK, across)?;
         }
-        for ((line, down), label) in (0..).zip(&self.down.values).zip(distinct_labels(&self.down.values, 14))
-        {
+        for ((line, down), label) in (0..).zip(&self.down.values).zip(distinct_labels(&self.down.values, 9)) {
             let y = top + HEADING + line * CELL;
             canvas.text((LEFT - MARGIN, y + CELL / 2), HPos::Right, INK, &label)?;
             for (column, across) in (0..).zip(&self.across.values) {

@@ -17,7 +17,9 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let point = |row: &Row| Some((row.seconds * 1e3, row.most(|usage| usage.peak_bytes)? / 1e6));
     let points: Vec<_> = ranking.rows.iter().filter_map(|row| Some((row.variant, point(row)?))).collect();
     let peaks = || points.iter().map(|(_, point)| point.1);
-    if peaks().fold(0.0, f64::max) < LEAST_SPREAD * peaks().fold(f64::INFINITY, f64::min) {
+    // The table says all there is to say about two variants.
+    if points.len() < 3 || peaks().fold(0.0, f64::max) < LEAST_SPREAD * peaks().fold(f64::INFINITY, f64::min)
+    {
         return Ok(None);
     }
 
@@ -42,7 +44,7 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         "peak memory, MB",
         0.0..points.iter().map(|(_, point)| point.1).fold(1.0, f64::max) * 1.1,
     );
-    let svg = canvas::plane(&legend, x, y, |canvas, plot| {
+    let svg = canvas::plane(&legend, canvas::NARROW, x, y, |canvas, plot| {
         points.iter().try_for_each(|(variant, point)| {
             let words = format!("{}: {} ms, {} MB", variant.name, figure(point.0), figure(point.1));
             canvas.datum(

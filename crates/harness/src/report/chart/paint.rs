@@ -3,11 +3,13 @@
 
 use plotters::style::RGBColor;
 
-use crate::record::{Plan, Verdict, distinct};
+use crate::record::{Plan, Ruling, distinct};
 
 pub const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub const MUTED: RGBColor = RGBColor(0x65, 0x6d, 0x76);
 pub const RULE: RGBColor = RGBColor(0xe4, 0xe8, 0xec);
+/// The bars that are not the best.
+pub const PALE: RGBColor = RGBColor(0xb6, 0xc2, 0xce);
 
 pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
 pub const ORANGE: RGBColor = RGBColor(0xe6, 0x9f, 0x00);
@@ -42,11 +44,11 @@ impl Mark {
         Self(shapes[index % shapes.len()], colours[index % colours.len()])
     }
 
-    pub fn of_verdict(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Faster => Self(Symbol::Dot, BLUE),
-            Verdict::Slower => Self(Symbol::Diamond, RED),
-            Verdict::NoDifference => Self(Symbol::Ring, MUTED),
+    pub fn of_ruling(ruling: Ruling) -> Self {
+        match ruling {
+            Ruling::Pass => Self(Symbol::Dot, GREEN),
+            Ruling::Fail => Self(Symbol::Diamond, RED),
+            Ruling::Undecided => Self(Symbol::Ring, BLUE),
         }
     }
 

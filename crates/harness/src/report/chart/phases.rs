@@ -19,26 +19,27 @@ const PHASES: [(&str, Mark); 3] = [
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
-    let rows = shortlist::telling(plan, ranking).into_iter();
+    let rows = shortlist::leaders(plan, ranking).into_iter();
     let (labels, shares): (Vec<Label>, Vec<[f64; 3]>) = rows
-        .filter_map(|(_, row)| {
-            Some((
-                Label::new(shortlist::label(plan, row.variant), figure(row.seconds * 1e3) + " ms"),
-                row.phase_shares()?,
-            ))
+        .filter_map(|row| {
+            Some((Label::new(&row.variant.name, figure(row.seconds * 1e3) + " ms"), row.phase_shares()?))
         })
         .unzip();
     if labels.is_empty() {
         return Ok(None);
     }
     let scale = Scale::linear("share of the time", 0.0..1.0).with_ticks(vec![0.0, 0.5, 1.0]);
-    let svg =
-        canvas::rows(&PHASES, &labels, scale.labelled(|tick| short(tick * 100.0) + "%"), |canvas, plot| {
+    let svg = canvas::rows(
+        &PHASES,
+        canvas::NARROW,
+        &labels,
+        scale.labelled(|tick| short(tick * 100.0) + "%"),
+        |canvas, plot| {
             for (index, shares) in shares.iter().enumerate() {
                 let (y, mut x) = (index as f64, 0.0);
                 plot.draw_series(shares.iter().zip(PHASES).map(|(share, (_, Mark(_, colour)))| {
                     x += share;
-                    Rectangle::new([(x - share, y - 0.32), (x, y + 0.32)], colour.filled())
+                    Rectangle::new([(x - share, y - 0.2), (x, y + 0.2)], colour.filled())
                 }))?;
                 for (share, (phase, _)) in shares.iter().zip(PHASES).rev() {
                     canvas.describe(
@@ -49,13 +50,9 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
                 }
             }
             Ok(())
-        })?;
-    let caption = "Shares come from a separate, instrumented pass, and the figure from the timed samples. Pages of a \
+        },
+    )?;
+    let caption = "This is each program’s fastest variant. Shares come from a separate, instrumented pass, and the figure from the timed samples. Pages of a \
                    mapped file are fetched when first touched, which can be during parsing.";
-    Ok(Some(Chart::new(
-        "phases",
-        "Where the time goes",
-        &format!("{caption} {}", shortlist::naming(plan)),
-        svg,
-    )))
+    Ok(Some(Chart::new("phases", "Where the time goes", caption, svg)))
 }

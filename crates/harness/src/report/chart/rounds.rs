@@ -7,16 +7,17 @@ use super::Chart;
 use super::canvas;
 use super::paint::{BLUE, MUTED, Mark, ORANGE, Symbol};
 use super::scale::Scale;
-use crate::record::{Analysis, Ranking, Row};
+use crate::record::{Analysis, Row};
 use crate::report::number::change;
 
-pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
+pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
+    let ranking = &analysis.overall;
     if ranking.rows.is_empty() || analysis.run.rounds < 3 {
         return Ok(None);
     }
     let points = |row: &Row| -> Vec<(f64, f64)> {
-        row.times.iter().map(|(round, seconds)| (f64::from(round), seconds / row.seconds)).collect()
+        row.times.iter().map(|(round, seconds)| (f64::from(round), seconds / row.whole_seconds)).collect()
     };
     let others =
         || ranking.rows.iter().chain(&ranking.read_limit).filter(|row| row.variant != plan.baseline());
@@ -32,8 +33,12 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     legend.push(("each of the others", Mark(Symbol::Dash, MUTED)));
 
     let faintness = if ranking.rows.len() > 12 { 0.25 } else { 0.6 };
-    let svg =
-        canvas::plane(&legend, Scale::counting("round", analysis.run.rounds.into()), y, |canvas, plot| {
+    let svg = canvas::plane(
+        &legend,
+        canvas::NARROW,
+        Scale::counting("round", analysis.run.rounds.into()),
+        y,
+        |canvas, plot| {
             others().try_for_each(|row| canvas::line(plot, points(row), MUTED.mix(faintness)))?;
             let mut timed = twins.iter().filter_map(|&(name, mark, row)| Some((name, mark, row?)));
             timed.try_for_each(|(name, mark, row)| {
@@ -41,7 +46,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
                     format!("{name} in round {round}: {}", change(time))
                 })
             })
-        })?;
+        },
+    )?;
     let points = if ranking.datasets.len() == 1 {
         ""
     } else {

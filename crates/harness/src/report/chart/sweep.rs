@@ -10,17 +10,12 @@ use crate::record::{Analysis, Nouns, Ranking, Variant};
 use crate::report::number::{figure, grouped};
 use crate::report::{shortlist, sweep};
 
-pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
+pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
     let steps = sweep::steps(analysis);
     let Nouns { case, unit, size } = &plan.glossary.nouns;
-    // The paired ratios are surer than each variant's own times, so all lines hang on the baseline's.
     let nanoseconds = |ranking: &Ranking, variant: &Variant| {
-        let row = ranking.row(variant)?;
-        let seconds = ranking
-            .row(plan.baseline())
-            .map_or(row.seconds, |baseline| baseline.seconds / row.relative_speed());
-        Some(seconds * 1e9 / ranking.datasets[0].units? as f64)
+        Some(ranking.row(variant)?.seconds * 1e9 / ranking.datasets[0].units? as f64)
     };
     let shown = shortlist::telling(plan, &analysis.overall);
     let variants: Vec<&Variant> =
@@ -49,7 +44,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let legend: Vec<_> =
         (0..).zip(&variants).map(|(index, it)| (it.name.as_str(), Mark::of_series(index))).collect();
     let crossings = sweep::crossings(analysis);
-    let svg = canvas::plane(&legend, x, y, |canvas, plot| {
+    let svg = canvas::plane(&legend, width, x, y, |canvas, plot| {
         for &(name, bytes, side) in &caches {
             canvas::line(plot, [(side, 0.0), (side, f64::INFINITY)], MUTED)?;
             let (x, top) = plot.backend_coord(&(side, f64::INFINITY));
@@ -89,8 +84,8 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         format!(" From {size} {side} on, a point is one {case}, whose luck moves all lines alike.")
     });
     let crossings = match crossings.is_empty() {
-        true => "No crossing is beyond the noise.",
-        false => "Only the numbered crossings (×1) are beyond the noise, and the findings name them.",
+        true => "Where lines cross, they are within the noise.",
+        false => "Only the numbered crossings (×1) are beyond the noise.",
     };
     let caption = format!("Lower is better. {caches} {crossings}{}", luck.unwrap_or_default());
     Ok(Some(Chart::new("sweep", &format!("Time per {unit} against size"), &caption, svg)))

@@ -20,8 +20,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let scalings = questions.iter().filter(|question| question.axis.usage == Some(AxisUse::Scaling));
     let curves: Vec<(String, Curve)> =
         scalings.filter_map(|question| Some((program(question), Curve::of(question)?))).collect();
-    // A lone effect is better told in its sentence.
-    if curves.iter().map(|(_, curve)| curve.points.len() - 1).sum::<usize>() < 2 {
+    // The chart of the choice shows two numbers of threads as well.
+    if curves.iter().all(|(_, curve)| curve.points.len() < 3) {
         return Ok(None);
     }
     let points = || curves.iter().flat_map(|(_, curve)| &curve.points);
@@ -33,7 +33,7 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         curves.iter().map(|(program, _)| (program.as_str(), Mark::of_program(plan, program))).collect();
     legend.push(("ideal", Mark(Symbol::Dash, MUTED)));
 
-    let svg = canvas::plane(&legend, Scale::counting("threads", most), y, |canvas, plot| {
+    let svg = canvas::plane(&legend, canvas::NARROW, Scale::counting("threads", most), y, |canvas, plot| {
         canvas::line(plot, ideal, MUTED)?;
         for ((_, curve), &(program, mark)) in curves.iter().zip(&legend) {
             canvas::line(
@@ -72,7 +72,7 @@ impl Curve {
     fn of(question: &Question) -> Option<Self> {
         let threads = |value: &str| value.parse::<NonZeroU32>().ok().map(|count| f64::from(count.get()));
         let reference = threads(question.reference)?;
-        let mut points = vec![(reference, Ratio { value: 1.0, low: 1.0, high: 1.0 })];
+        let mut points = vec![(reference, Ratio::ONE)];
         for effect in &question.effects {
             points.push((threads(effect.value)?, effect.speedup));
         }

@@ -20,8 +20,8 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         .iter()
         .filter(|it| it.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
         .collect();
-    // A sweep's own chart says the same, and more.
-    if rankings.is_empty() || rankings.iter().all(|ranking| ranking.datasets[0].size.is_some()) {
+    // The main chart says the same about a single dataset, and about a sweep.
+    if rankings.len() < 2 || rankings.iter().all(|ranking| ranking.datasets[0].size.is_some()) {
         return Ok(None);
     }
     let rate = |row: &Row| row.rates.mb_per_s.map_or(0.0, f64::from);
@@ -40,7 +40,7 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
     let has_limit = rankings.iter().any(|ranking| ranking.read_limit.is_some());
     legend.extend(has_limit.then_some(("read limit", LIMIT)));
 
-    let svg = canvas::rows(&legend, &labels, scale, |canvas, plot| {
+    let svg = canvas::rows(&legend, canvas::NARROW, &labels, scale, |canvas, plot| {
         for (index, ranking) in rankings.iter().enumerate() {
             let y = index as f64;
             let words = |row: &Row| {

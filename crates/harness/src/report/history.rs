@@ -1,0 +1,126 @@
+//! The change from run to run, by the ratio that each run has measured between a new program and an old one.
+//!
+//! The two programs of a run meet the same machine, so their ratio does not drift as throughput does. Multiplying the ratios gives the
+//! change since the first run, if each run's old program is the new one of the run before.
+
+use super::facts;
+use super::lead::{KeyFigure, Lead, change_in_words};
+use super::number::{change, count, finding};
+use crate::record::{Analysis, Check, Ratio, Role, Ruling, Variant, Verdict};
+
+/// One run of a history.
+pub struct Step<'a> {
+    pub analysis: &'a Analysis<'a>,
+    /// The run's label, or else the name of its folder.
+    pub label: String,
+    pub date: &'a str,
+    /// The new program against the old one, if the run has compared such a pair.
+    pub change: Option<Check<'a>>,
+    /// The speed-up of its new program over that of the first run.
+    pub since_first: Option<Ratio>,
+}
+
+impl Step<'_> {
+    /// Whether its gate has failed. Without a gate, any measurable loss counts.
+    pub fn is_regression(&self) -> bool {
+        match &self.analysis.gate {
+            Some(gate) => gate.ruling() == Ruling::Fail,
+            None => self.change.as_ref().is_some_and(|change| change.speedup.verdict() == Verdict::Slower),
+        }
+    }
+
+    /// Whether it has measured against the same old program as the run `before`, and not against that run's new program. Commands
+    /// whose programs cannot be told apart count as new ones, unless the label is the same too.
+    fn shares_reference_with(&self, before: &Self) -> bool {
+        let identity = |step: &Self, variant: &Variant| match &variant.role {
+            Role::Contender { hash, .. } => hash.clone(),
+            _ => step.analysis.run.plan.build.hash.clone(),
+        };
+        let old = |step: &Self| Some(identity(step, step.change.as_ref()?.reference?));
+        let new = |step: &Self| Some(identity(step, step.change.as_ref()?.variant));
+        old(self) == old(before) && (new(self) != new(before) || self.label == before.label)
+    }
+}
+
+/// `runs` are in order of time, each with the name of its folder.
+pub fn steps<'a>(runs: impl IntoIterator<Item = (String, &'a Analysis<'a>)>) -> Vec<Step<'a>> {
+    let mut steps: Vec<Step> = Vec::new();
+    // The speed-up of the latest run's old program over the first run's new one.
+    let mut reference = Ratio::ONE;
+    for (folder, analysis) in runs {
+        let plan = &analysis.run.plan;
+        let label = plan.label.clone().unwrap_or(folder);
+        let mut step =
+            Step { analysis, label, date: facts::date(plan), change: analysis.change(), since_first: None };
+        if let Some(change) = &step.change {
+            step.since_first = match steps.iter().rfind(|before| before.change.is_some()) {
+                None => {
+                    reference = change.speedup.inverse();
+                    Some(Ratio::ONE)
+                }
+                Some(before) => {
+                    if !step.shares_reference_with(before) {
+                        reference = before.since_first.unwrap_or(Ratio::ONE);
+                    }
+                    Some(reference.times(change.speedup))
+                }
+            };
+        }
+        steps.push(step);
+    }
+    steps
+}
+
+pub fn lead(steps: &[Step]) -> Lead {
+    let runs = count(steps.len(), "run");
+    let mut lead = Lead {
+        headline: format!("Throughput over {runs}"),
+        ruling: None,
+        figures: Vec::new(),
+        command: None,
+    };
+    let measured: Vec<(&Step, &Check)> =
+        steps.iter().filter_map(|step| Some((step, step.change.as_ref()?))).collect();
+    let (Some(&(first, _)), Some(&(last, last_change))) = (measured.first(), measured.last()) else {
+        return lead;
+    };
+
+    let regressions: Vec<&Step> = steps.iter().filter(|step| step.is_regression()).collect();
+    lead.headline = match regressions.last() {
+        Some(latest) => {
+            let which = if regressions.len() == 1 { "in" } else { "the latest in" };
+            let loss = latest.change.as_ref().map(|change| format!(": {}", change_in_words(change)));
+            format!(
+                "{} in {runs}, {which} {}{}",
+                count(regressions.len(), "regression"),
+                latest.label,
+                loss.unwrap_or_default()
+            )
+        }
+        None => format!("No regression in {runs}"),
+    };
+    if let Some((step, Some(change))) = regressions.last().map(|step| (step, &step.change)) {
+        lead.figures
+            .push(KeyFigure::of_change(change.speedup, format!("time in the regression, {}", step.label)));
+    }
+    if let Some(total) = last.since_first.filter(|_| measured.len() > 1) {
+        lead.figures.push(KeyFigure::of_change(total, format!("time since the first run, {}", first.label)));
+    }
+    if regressions.last().is_none_or(|latest| !std::ptr::eq(*latest, last)) {
+        lead.figures.push(KeyFigure::of_change(
+            last_change.speedup,
+            format!("time in the latest run, {}", last.label),
+        ));
+    }
+    lead
+}
+
+/// A change in time with its interval and its verdict: `+2.1% (+1.6% to +2.6%), slower`.
+pub fn change_with_interval(speedup: Ratio) -> String {
+    format!(
+        "{} ({}), {}",
+        change(speedup.inverse().value),
+        super::number::time_interval(speedup),
+        finding(speedup)
+    )
+}
