@@ -150,9 +150,11 @@ fn the_first_screen_of_a_history_has_its_regression() {
     }
     bench.output("report first second third");
     let Some(text) = first_screen(&bench, 360) else { return };
-    for words in
-        ["3 regressions in 3 runs, the latest in third", "since the first run", "95% confidence interval"]
-    {
+    for words in [
+        "3 regressions in 3 runs: the latest, third, added",
+        "since the first run",
+        "95% confidence interval",
+    ] {
         assert!(text.contains(words), "{words}: {text}");
     }
 }

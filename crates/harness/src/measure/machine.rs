@@ -36,8 +36,10 @@ pub fn describe(instruction_set: &str) -> Machine {
 pub fn warnings(threads: usize) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(share) = busy_share().filter(|&share| share > BUSY) {
-        warnings
-            .push(format!("The machine was busy: other work took {:.0}% of it at the start.", share * 100.0));
+        warnings.push(format!(
+            "The machine was busy: other work took {:.0}% of it at the start. That widens the intervals.",
+            share * 100.0
+        ));
     }
     if threads > cores() {
         warnings.push(format!(

@@ -4,8 +4,8 @@
 //! change since the first run, if each run's old program is the new one of the run before.
 
 use super::facts;
-use super::lead::{KeyFigure, Lead, change_in_words};
-use super::number::{change, count, finding};
+use super::lead::{KeyFigure, Lead};
+use super::number::{change, count, finding, percent_figure};
 use crate::record::{Analysis, Check, Ratio, Role, Ruling, Variant, Verdict};
 
 /// One run of a history.
@@ -88,28 +88,34 @@ pub fn lead(steps: &[Step]) -> Lead {
     let regressions: Vec<&Step> = steps.iter().filter(|step| step.is_regression()).collect();
     lead.headline = match regressions.last() {
         Some(latest) => {
-            let which = if regressions.len() == 1 { "in" } else { "the latest in" };
-            let loss = latest.change.as_ref().map(|change| format!(": {}", change_in_words(change)));
+            let which = if regressions.len() == 1 { "" } else { "the latest, " };
+            let loss = latest.change.as_ref().filter(|change| change.speedup.verdict() == Verdict::Slower);
+            let loss = loss.map_or("failed its gate".to_owned(), |it| {
+                format!("added {} to the time", percent_figure(it.speedup.value.recip() - 1.0))
+            });
+            let comma = if regressions.len() == 1 { "" } else { "," };
             format!(
-                "{} in {runs}, {which} {}{}",
+                "{} in {runs}: {which}{}{comma} {loss}",
                 count(regressions.len(), "regression"),
-                latest.label,
-                loss.unwrap_or_default()
+                latest.label
             )
         }
         None => format!("No regression in {runs}"),
     };
     if let Some((step, Some(change))) = regressions.last().map(|step| (step, &step.change)) {
         lead.figures
-            .push(KeyFigure::of_change(change.speedup, format!("time in the regression, {}", step.label)));
+            .push(KeyFigure::of_change(change.speedup, format!("change in time that {} caused", step.label)));
     }
     if let Some(total) = last.since_first.filter(|_| measured.len() > 1) {
-        lead.figures.push(KeyFigure::of_change(total, format!("time since the first run, {}", first.label)));
+        lead.figures.push(KeyFigure::of_change(
+            total,
+            format!("change in time since the first run, {}", first.label),
+        ));
     }
     if regressions.last().is_none_or(|latest| !std::ptr::eq(*latest, last)) {
         lead.figures.push(KeyFigure::of_change(
             last_change.speedup,
-            format!("time in the latest run, {}", last.label),
+            format!("change in time that the latest, {}, caused", last.label),
         ));
     }
     lead

@@ -89,6 +89,8 @@ impl Lead {
                 .filter(|_| analysis.ties(overall).len() + 1 < overall.rows.len())
                 .map(|row| row.variant),
         };
+        // A gate has a ruling, and no winner.
+        let winner = winner.filter(|_| analysis.gate.is_none());
         lead.command = winner.and_then(|winner| Some((winner.name.clone(), plan.command_of(winner)?)));
         lead
     }
@@ -175,13 +177,16 @@ impl Lead {
                 figures.push(KeyFigure::of_change(check.speedup, label));
                 figures.push(KeyFigure {
                     value: format!("+{allowance}"),
-                    label: "most time that the gate allows".into(),
+                    label: "the limit of the gate".into(),
                     interval: None,
                 });
                 let ranking = analysis.rankings().find(|ranking| ranking.only_dataset() == check.dataset);
                 figures.extend(
                     ranking.and_then(|it| it.row(check.variant)).map(|row| KeyFigure::of_pace(analysis, row)),
                 );
+                if let Some(pace) = figures.get_mut(2) {
+                    pace.label += ", which is noisier than the change";
+                }
                 change_in_words(check) + &place
             }
         };
@@ -234,7 +239,10 @@ pub fn change_in_words(check: &Check) -> String {
     let reference = check.reference.map_or("before", |reference| &reference.name);
     let time = check.speedup.inverse().value;
     match check.speedup.verdict() {
-        Verdict::NoDifference => format!("{name} against {reference} is {}", closeness(check.speedup)),
+        Verdict::NoDifference => format!(
+            "{name} and {reference} are {}",
+            closeness(check.speedup).replace("to tell", "to tell apart")
+        ),
         Verdict::Faster if check.speedup.value >= LARGE => {
             format!("{name} is {} as fast as {reference}", margin(check.speedup.value))
         }

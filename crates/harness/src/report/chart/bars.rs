@@ -50,11 +50,15 @@ pub fn of_variants(analysis: &Analysis, ranking: &Ranking, width: i32) -> Result
         if by_rate { ("Throughput", "MB/s", "Longer") } else { ("Time", "ms", "Shorter") };
     let svg = draw(shown.iter().map(bar).collect(), width, unit, short)?;
     let mut caption = format!(
-        "{better} is better. Whiskers are 95% confidence intervals against the baseline, {}.",
+        "{better} is better. A whisker is the 95% confidence interval of the difference from the baseline, {}.",
         plan.baseline().name
     );
     if shown.len() < ranking.rows.len() {
-        caption += &format!(" These are {} of {} variants.", shown.len(), ranking.rows.len());
+        caption += &format!(
+            " These are {} of {} variants: the fastest, and the baseline.",
+            shown.len(),
+            ranking.rows.len()
+        );
     }
     let scope = match &ranking.datasets[..] {
         [only] if only.bytes == 0 => String::new(),

@@ -57,7 +57,7 @@ pub fn draw(gate: &Gate, width: i32) -> Result<Option<Chart>> {
         let [top, bottom] = [-1.0, checks.len() as f64];
         plot.draw_series([Rectangle::new(
             [(f64::NEG_INFINITY, top), (allowance, bottom)],
-            GREEN.mix(0.15).filled(),
+            GREEN.mix(0.25).filled(),
         )])?;
         canvas::line(plot, [(0.0, top), (0.0, bottom)], MUTED)?;
         for ((check, label), y) in checks.iter().zip(&labels).zip((0..).map(f64::from)) {
@@ -69,7 +69,7 @@ pub fn draw(gate: &Gate, width: i32) -> Result<Option<Chart>> {
         }
         Ok(())
     })?;
-    let mut caption = "Further left is better. Lines are 95% confidence intervals, and a pass needs all of one in the band.".to_owned();
+    let mut caption = "Further left is better. A line is a 95% confidence interval, which must lie wholly in the green band to pass.".to_owned();
     if checks.len() < gate.checks.len() {
         caption += &format!(" These are the worst {} of {} checks.", checks.len(), gate.checks.len());
     }

@@ -64,7 +64,7 @@ pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
             let at =
                 (x, foot - 9 - 16 * taken.iter().filter(|&&other| (other - x).abs() < 22).count() as i32);
             taken.push(x);
-            canvas.text(at, HPos::Center, INK, &format!("×{number}"))?;
+            canvas.text(at, HPos::Center, INK, &format!("#{number}"))?;
             canvas.describe(
                 at,
                 format!(
@@ -77,15 +77,15 @@ pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
     })?;
     let caches = match caches.is_empty() {
         true => "No cache of known size falls within this range.".to_owned(),
-        false => format!("At a vertical line, a {case} of one byte a {unit} fills that cache."),
+        false => format!(
+            "L1, L2 and L3 mark where a {case} outgrows the CPU’s caches, at one byte for each {unit}."
+        ),
     };
     let lone = steps.iter().find(|(_, ranking)| ranking.datasets[0].cases == Some(1));
-    let luck = lone.map(|(side, _)| {
-        format!(" From {size} {side} on, a point is one {case}, whose luck moves all lines alike.")
-    });
+    let luck = lone.map(|(side, _)| format!(" From {size} {side} on, each point is a single {case}."));
     let crossings = match crossings.is_empty() {
         true => "Where lines cross, they are within the noise.",
-        false => "Only the numbered crossings (×1) are beyond the noise.",
+        false => "A number such as #1 marks where one line surely overtakes another.",
     };
     let caption = format!("Lower is better. {caches} {crossings}{}", luck.unwrap_or_default());
     Ok(Some(Chart::new("sweep", &format!("Time per {unit} against size"), &caption, svg)))

@@ -63,7 +63,7 @@ pub fn changes(steps: &[Step], width: i32) -> Result<Option<Chart>> {
         }
         Ok(())
     })?;
-    let caption = "Lower is better. Each run has measured a new program against an old one, and the line multiplies those ratios. \
+    let caption = "Lower is better. A run’s left mark is the change that it caused, and the blue line is the total so far. \
                    Whiskers are 95% confidence intervals.";
     Ok(Some(Chart::new("changes", "Change in time, run by run", caption, svg)))
 }
@@ -82,7 +82,7 @@ fn name_runs(canvas: &Canvas, plot: &Plot, steps: &[Step]) -> Result<()> {
         let label = clipped(&step.label, if is_narrow { 7 } else { 16 });
         // A narrow chart leaves the year out.
         let date = step.date.split_once('-').filter(|_| is_narrow).map_or(step.date, |(_, rest)| rest);
-        let half = text_width(&label).max(text_width(date)) / 2 + 2;
+        let half = text_width(&label).max(text_width(date)) / 2 + 4;
         let (x, foot) = plot.backend_coord(&(index as f64 + 1.0, 0.0));
         let x = x.min(canvas.width - half);
         if taken.iter().all(|other| other.end <= x - half || x + half <= other.start) {
