@@ -156,13 +156,15 @@ impl Running {
         if time >= self.limits.time {
             return Ok(Some(Ending::TimedOut(self.limits.time)));
         }
-        let mut printed = self.output.metadata()?.len();
-        if self.limits.discards_output && std::mem::take(&mut printed) > DISCARDED_BYTES {
+        let output_bytes = self.output.metadata()?.len();
+        let mut printed = self.errors.metadata()?.len();
+        if !self.limits.discards_output {
+            printed += output_bytes;
+        } else if output_bytes > DISCARDED_BYTES {
             // The program shares the file's position, so it goes on writing at the start.
             (&self.output).rewind()?;
             self.output.set_len(0)?;
         }
-        printed += self.errors.metadata()?.len();
         Ok((printed > self.limits.output_bytes).then_some(Ending::Flooded))
     }
 

@@ -171,10 +171,12 @@ impl<'run> Pair<'run> {
         let whole_by = |cost| run.whole_speedups(self.dataset, [self.variant, self.partner], cost);
         let by_cpu = Some(whole_by(Cost::CpuTime)).filter(|it| self.cores == Cores::One && it.rounds() > 0);
         let whole_runs = by_cpu.unwrap_or_else(|| whole_by(Cost::Time));
-        let gap = whole_runs.estimate()?.over(speedups(&self.turns, self.cores).estimate()?);
+        let whole = whole_runs.estimate()?;
+        let in_turns = speedups(&self.turns, self.cores).estimate()?;
+        let gap = whole.over(in_turns);
 
-        let in_turns = speedups(&self.turns, self.cores).estimate()?.interval(RISK);
-        let whole = whole_runs.estimate()?.interval(RISK);
+        let in_turns = in_turns.interval(RISK);
+        let whole = whole.interval(RISK);
         // With a single round both intervals are unbounded, and their quotient is no number. `max` then gives 0.
         let beyond = |outer: f64, inner: f64| (outer / inner).ln().max(0.0);
         let bias = Margins {

@@ -67,7 +67,7 @@ impl<'run> Ratios<'run> {
 
     /// How many times as fast as `reference` the variant was, in each round that has the whole route.
     pub(super) fn speedups(&self, dataset: &DatasetInfo, ends: [&Variant; 2]) -> Series {
-        if ends.iter().any(|end| self.run.leftover(end).is_some()) {
+        if !self.run.are_comparable(ends) {
             return Series::default();
         }
         let Route { pairs: [up, down], whole } = self.route(dataset, ends);

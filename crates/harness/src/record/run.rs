@@ -185,6 +185,11 @@ impl Run {
             .find_map(|it| if let Observed::Leftover(name) = it { Some(&**name) } else { None })
     }
 
+    /// Whether the times of two variants may be compared, because neither has left work running.
+    pub fn are_comparable(&self, variants: [&Variant; 2]) -> bool {
+        variants.iter().all(|variant| self.leftover(variant).is_none())
+    }
+
     /// The time that the variant takes to start and end without any work, if that was measured.
     pub fn start_up_seconds(&self, variant: &Variant) -> Option<f64> {
         self.observed(variant)
@@ -255,7 +260,7 @@ impl Run {
         [variant, reference]: [&Variant; 2],
         cost: Cost,
     ) -> Series {
-        if self.leftover(variant).or(self.leftover(reference)).is_some() {
+        if !self.are_comparable([variant, reference]) {
             return Series::default();
         }
         self.times(dataset, reference, cost).over(&self.times(dataset, variant, cost))

@@ -6,16 +6,10 @@ use crate::record::{Check, Gate, Ruling};
 /// It opens with `Gate: pass`, `Gate: fail` or `Gate: undecided`, and names the check that decides.
 pub fn ruling(gate: &Gate) -> String {
     let (ruling, allowance) = (gate.ruling(), short(gate.allowance * 100.0));
+    if let Some(fault) = fault(gate) {
+        return format!("Gate: {}. {fault}.", ruling.word());
+    }
     let reason = match (gate.worst(), ruling) {
-        _ if !gate.failed.is_empty() => {
-            format!(
-                "{} did not run to a right result.",
-                list(gate.failed.iter().map(|&name| name.to_owned()))
-            )
-        }
-        _ if !gate.leaving_work.is_empty() => {
-            format!("{} left work running.", list(gate.leaving_work.iter().map(|&name| name.to_owned())))
-        }
         (None, _) => "Nothing was measured that it could rule on.".to_owned(),
         (Some(check), Ruling::Pass) => format!("{}, within the {allowance}% allowed.", loss(check)),
         (Some(check), Ruling::Fail) => format!("{}, beyond the {allowance}% allowed.", loss(check)),
@@ -27,6 +21,18 @@ pub fn ruling(gate: &Gate) -> String {
         }
     };
     format!("Gate: {}. {reason}", ruling.word())
+}
+
+/// What fails the gate whatever the times are, as a clause.
+pub fn fault(gate: &Gate) -> Option<String> {
+    let names = |names: &[&str]| list(names.iter().map(|&name| name.to_owned()));
+    if !gate.failed.is_empty() {
+        Some(format!("{} did not run to a right result", names(&gate.failed)))
+    } else if !gate.leaving_work.is_empty() {
+        Some(format!("{} left work running", names(&gate.leaving_work)))
+    } else {
+        None
+    }
 }
 
 /// A sign for the ruling in Markdown, which has no colours of its own.

@@ -73,12 +73,7 @@ pub fn steps<'a>(runs: impl IntoIterator<Item = (String, &'a Analysis<'a>)>) -> 
 
 pub fn lead(steps: &[Step]) -> Lead {
     let runs = count(steps.len(), "run");
-    let mut lead = Lead {
-        headline: format!("Throughput over {runs}"),
-        ruling: None,
-        figures: Vec::new(),
-        command: None,
-    };
+    let mut lead = Lead::plain(format!("Throughput over {runs}"), Vec::new());
     let measured: Vec<(&Step, &Check)> =
         steps.iter().filter_map(|step| Some((step, step.change.as_ref()?))).collect();
     let (Some(&(first, _)), Some(&(last, last_change))) = (measured.first(), measured.last()) else {

@@ -1,13 +1,11 @@
 //! The result of a run in one line and a few figures, which every format opens with.
 
 use super::number::{
-    change, closeness, count, figure, interval, list, margin, percent_figure, seconds, short, time_interval,
+    LARGE, change, closeness, count, figure, interval, list, margin, percent_figure, seconds, short,
+    time_interval,
 };
 use super::sweep;
 use crate::record::{Analysis, Check, Gate, Ranking, Ratio, Row, Ruling, Verdict};
-
-/// From this factor on, a change in time reads better as a ratio than as a percentage.
-const LARGE: f64 = 1.5;
 
 pub struct Lead {
     pub headline: String,
@@ -95,7 +93,8 @@ impl Lead {
         lead
     }
 
-    fn plain(headline: String, figures: Vec<KeyFigure>) -> Self {
+    /// A lead without a ruling or a command.
+    pub fn plain(headline: String, figures: Vec<KeyFigure>) -> Self {
         Self { headline, ruling: None, figures, command: None }
     }
 
@@ -161,14 +160,12 @@ impl Lead {
 
     fn of_gate(analysis: &Analysis, gate: &Gate) -> Self {
         let ruling = gate.ruling();
-        let names = |names: &[&str]| list(names.iter().map(|&name| name.to_owned()));
         let allowance = short(gate.allowance * 100.0) + "%";
         let mut figures = Vec::new();
-        let reason = match gate.worst() {
-            _ if !gate.failed.is_empty() => format!("{} did not run to a right result", names(&gate.failed)),
-            _ if !gate.leaving_work.is_empty() => format!("{} left work running", names(&gate.leaving_work)),
-            None => "nothing was measured".to_owned(),
-            Some(check) => {
+        let reason = match (super::gate::fault(gate), gate.worst()) {
+            (Some(fault), _) => fault,
+            (None, None) => "nothing was measured".to_owned(),
+            (None, Some(check)) => {
                 let place = check.dataset.filter(|_| analysis.by_dataset.len() > 1);
                 let place = place.map(|dataset| format!(" on {}", dataset.name)).unwrap_or_default();
                 let name = &check.variant.name;
@@ -181,11 +178,10 @@ impl Lead {
                     interval: None,
                 });
                 let ranking = analysis.rankings().find(|ranking| ranking.only_dataset() == check.dataset);
-                figures.extend(
-                    ranking.and_then(|it| it.row(check.variant)).map(|row| KeyFigure::of_pace(analysis, row)),
-                );
-                if let Some(pace) = figures.get_mut(2) {
+                if let Some(row) = ranking.and_then(|it| it.row(check.variant)) {
+                    let mut pace = KeyFigure::of_pace(analysis, row);
                     pace.label += ", which is noisier than the change";
+                    figures.push(pace);
                 }
                 change_in_words(check) + &place
             }
@@ -234,7 +230,7 @@ impl Lead {
 }
 
 /// `new takes 3.1% more time than old`, and the like.
-pub fn change_in_words(check: &Check) -> String {
+fn change_in_words(check: &Check) -> String {
     let name = &check.variant.name;
     let reference = check.reference.map_or("before", |reference| &reference.name);
     let time = check.speedup.inverse().value;

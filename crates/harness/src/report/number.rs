@@ -2,6 +2,9 @@
 
 use crate::record::{Ratio, Verdict};
 
+/// From this factor on, a change in time reads better as a ratio than as a percentage.
+pub const LARGE: f64 = 1.5;
+
 /// Three significant digits, with commas between thousands: `0.0412`, `41.2`, `41,200`.
 pub fn figure(value: f64) -> String {
     if !value.is_finite() {

@@ -1,12 +1,9 @@
 //! The result of a race: each command's time, and then a sentence for each comparison.
 
 use super::number::{
-    change, closeness, count, figure, interval, percent_figure, seconds, time_interval, times,
+    LARGE, change, closeness, count, figure, interval, percent_figure, seconds, time_interval, times,
 };
 use crate::record::{Analysis, Ratio, Row, Verdict};
-
-/// From this factor on, a ratio reads better than a percentage.
-const LARGE: f64 = 1.5;
 
 /// Each command's time, and then each later command against the first.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
@@ -15,7 +12,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let first = format!("'{}'", baseline.name);
     let comparison = |row: &Row| {
         let name = &row.variant.name;
-        if row.variant != baseline && run.leftover(row.variant).or(run.leftover(baseline)).is_some() {
+        if row.variant != baseline && !run.are_comparable([row.variant, baseline]) {
             return Some(format!("'{name}' cannot be compared with {first}, because work is left running."));
         }
         let cpu = row.cpu_speedup.map(|cpu| {

@@ -40,8 +40,7 @@ impl Agenda {
         for ranking in analysis.rankings() {
             let has_baseline = ranking.rows.len() > 1 && ranking.row(baseline).is_some();
             for row in &ranking.rows {
-                let is_paired =
-                    has_baseline && run.leftover(row.variant).or(run.leftover(baseline)).is_none();
+                let is_paired = has_baseline && run.are_comparable([row.variant, baseline]);
                 if !is_paired && is_open(row.time_interval(), row.times.rounds()) {
                     // With nothing to hold it against, its own time is what is asked for.
                     open.whole.extend(ranking.datasets.iter().map(|dataset| key(dataset, row.variant)));

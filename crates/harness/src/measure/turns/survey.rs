@@ -126,9 +126,12 @@ impl Survey {
 
     /// How long it would take if no other work took the cores from it.
     pub fn length(&self) -> Duration {
+        if self.is_serial() {
+            return self.cpu;
+        }
         let runnable = f64::from(self.activity.runnable) / f64::from(self.activity.looks.max(1));
         let busy_cores = runnable.clamp(1.0, crate::measure::machine::cores() as f64);
-        if self.is_serial() { self.cpu } else { self.cpu.max(self.seen_cpu).div_f64(busy_cores) }
+        self.cpu.max(self.seen_cpu).div_f64(busy_cores)
     }
 
     /// Whether a pause can be expected to cost both programs the same.
