@@ -1,7 +1,8 @@
-//! A high-throughput batch solver for two grid shortest-path problems: the wandering queen (SPOJ QUEEN)
-//! and the key-and-door maze (Baekjoon 1194).
+//! A high-throughput batch solver for shortest paths on grids: queen moves (SPOJ QUEEN), mazes with keys and doors
+//! (Baekjoon 1194), and king moves.
 //!
-//! - [`Solver`] answers one board that is held in memory, and finds its path or its distance field.
+//! - [`Solver`] answers one board that is held in memory, and finds its path, its distance fields or its best moves.
+//!   [`mask_to_board`] makes such a board from a mask of walls.
 //! - [`Map`] is prepared once, and answers any number of pairs of ends.
 //! - [`Dataset`] streams a file of many cases through a pool of workers.
 //!
@@ -64,9 +65,9 @@ mod verify;
 
 #[cfg(feature = "families")]
 pub use api::Generator;
-pub use api::{Answers, Dataset, Map, OwnedAnswer, Solver};
+pub use api::{Answers, Dataset, KeySets, Map, OwnedAnswer, Scenario, Solver, mask_to_board};
 pub use batch::Answer;
 pub use error::Error;
 #[doc(inline)]
-pub use gridrush_engines::{Cell, Problem};
+pub use gridrush_engines::{Cell, DIRECTIONS, Problem};
 pub use input::{InputError, InputErrorKind};

@@ -69,8 +69,9 @@ impl Read for Chunks {
 /// Makes a valid board, since random bytes would hardly ever reach an engine with a large one.
 fn check_board(mode: u8, steps: u8, data: &[u8]) {
     let [rows, cols, start, goal, pattern @ ..] = data else { return };
-    let (problem, alphabet, ends): (_, &[u8], _) = match mode % 2 {
+    let (problem, alphabet, ends): (_, &[u8], _) = match mode % 3 {
         0 => (Problem::Queen, b".X", b"SF"),
+        1 => (Problem::King, b".X", b"SF"),
         _ => (Problem::Maze, b"..#..#.#..#..#.#..#.abcdefABCDEF", b"01"),
     };
     let mut board = Board::filled(usize::from(*rows) % 140 + 1, usize::from(*cols) % 140 + 2, b'.');

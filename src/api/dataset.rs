@@ -8,7 +8,7 @@ use crate::batch::{self, Answer, Options};
 use crate::input::{Io, Source};
 use crate::{Error, Problem};
 
-/// Any number of cases of either problem, to be solved in parallel and answered in order.
+/// Any number of cases of any problem, to be solved in parallel and answered in order.
 ///
 /// It takes all that `gridrush solve` takes: every spelling of the format, plain or in gzip or zstd, and the path of a
 /// Moving AI `.scen` file.

@@ -1,6 +1,6 @@
 //! What boards and maps in a flat slice have in common.
 
-use gridrush_engines::{Grid, Problem};
+use gridrush_engines::Grid;
 
 use crate::Error;
 use crate::headroom::{NoMemory, room_for};
@@ -17,6 +17,12 @@ pub fn rows(cells: usize, cols: usize) -> Option<usize> {
     cells.checked_div(cols).filter(|&rows| rows > 0 && rows * cols == cells)
 }
 
+/// Does as [`grid`], and says what is wrong.
+#[inline]
+pub fn checked_grid(cells: &[u8], cols: usize) -> Result<Grid<'_>, Error> {
+    grid(cells, cols).ok_or_else(|| error(shape_fault(cells.len(), cols).expect("there is no grid")))
+}
+
 /// What is wrong with the shape of so many cells in rows of this length, if anything is.
 pub fn shape_fault(cells: usize, cols: usize) -> Option<Fault> {
     if cells == 0 || cols == 0 {
@@ -25,11 +31,6 @@ pub fn shape_fault(cells: usize, cols: usize) -> Option<Fault> {
     let (whole, found) = ((cells / cols) as u64, (cells % cols) as u64);
     (found > 0)
         .then(|| Fault::of_line(whole, "", Cause::RowLength { row: whole + 1, found, expected: cols as u64 }))
-}
-
-/// The fault of a size that is beyond the problem's limit.
-pub fn too_large(problem: Problem) -> Fault {
-    Fault::of_line(0, "", Cause::TooLarge { problem })
 }
 
 pub fn error(fault: Fault) -> Error {

@@ -1,18 +1,20 @@
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gridrush_engines::{Board, Cell, Descriptor, Problem, Queries, Scratch, Terrain, Variant};
+use gridrush_engines::{Cell, Descriptor, Ends, Problem, Queries, Refusal, Scratch, Terrain};
 use self_cell::{MutBorrow, self_cell};
 
 use super::flat;
 use crate::Error;
 use crate::headroom::{self, Headroom};
-use crate::input::diagnose_rows;
+use crate::input::{Cause, Fault, NeededEnds, diagnose_rows, read_map};
 
 /// A board without ends, which is prepared once and then searched between any number of pairs.
 ///
-/// As [`Problem::Queen`] it is crossed in queen moves, and as [`Problem::Maze`] one cell at a time. A clone shares the cells
-/// and has scratch of its own, so give each thread one.
+/// Its [`Problem`] says how it is crossed: in queen moves, in king moves, or as a maze in steps along the rows and columns. It may have
+/// [`MAX_CELLS`](Self::MAX_CELLS) cells, but a maze with keys or doors only as many as [a board](crate::Solver::max_cells). A clone shares
+/// the cells and has scratch of its own, so give each thread one.
 ///
 /// ```
 /// use gridrush::{Cell, Map, Problem};
@@ -38,7 +40,15 @@ pub struct Map {
 #[derive(Default)]
 struct Searches {
     pairs: Option<Pairs>,
-    fields: Option<(Scratch, Headroom)>,
+    paths: Option<Paths>,
+    fields: Option<Scratch>,
+}
+
+/// The engines retrace a path only between a board's own ends, so those are put on a copy of the terrain.
+struct Paths {
+    terrain: Terrain,
+    scratch: Scratch,
+    path: Vec<Cell>,
 }
 
 self_cell!(
@@ -53,7 +63,13 @@ self_cell!(
 /// `auto` takes every valid board within the limit, and a terrain with two floor cells is one.
 const ALWAYS_TAKEN: &str = "a terrain is a valid board";
 
+/// With so many goals or more, one distance field takes less time than a search for each.
+const GOALS_PER_FIELD: usize = 16;
+
 impl Map {
+    /// The most cells of a map without keys and doors.
+    pub const MAX_CELLS: usize = gridrush_engines::MAX_CELLS;
+
     /// The map whose rows of `cols` cells lie end to end, in the problem's alphabet. Any starts and goals count as floor.
     /// A maze may have keys and doors.
     ///
@@ -61,10 +77,9 @@ impl Map {
     /// [`Error::Input`] for a stray character or a wrong size, and [`Error::Memory`] if there is no room for a copy.
     pub fn from_cells(problem: Problem, cells: &[u8], cols: usize) -> Result<Self, Error> {
         let size = (Self::rows_of(problem, cells.len(), cols)?, cols);
-        let terrain = flat::grid(cells, cols).and_then(|grid| Terrain::from_grid(problem, grid).ok());
-        terrain
-            .map(Self::of)
-            .ok_or_else(|| flat::error(diagnose_rows(cells.chunks(cols), size, problem, false)))
+        let terrain = Terrain::from_grid(problem, flat::checked_grid(cells, cols)?);
+        let explain = |_| flat::error(diagnose_rows(cells.chunks(cols), size, problem, NeededEnds::Any));
+        terrain.map(Self::of).map_err(explain)
     }
 
     /// The map that has a wall wherever `walls` is true, in rows of `cols` cells.
@@ -83,13 +98,22 @@ impl Map {
     /// As for [`from_cells`](Self::from_cells).
     pub fn from_walls(problem: Problem, walls: &[bool], cols: usize) -> Result<Self, Error> {
         let size = (Self::rows_of(problem, walls.len(), cols)?, cols);
-        Terrain::from_walls(problem, size, walls.iter().copied())
-            .map(Self::of)
-            .map_err(|_| flat::error(flat::too_large(problem)))
+        Ok(Self::of(
+            Terrain::from_walls(problem, size, walls.iter().copied()).expect("the size has been checked"),
+        ))
+    }
+
+    /// The map in a Moving AI `.map` file, which may be in gzip or zstd. Trees and water are walls.
+    ///
+    /// # Errors
+    /// [`Error::Open`], and [`Error::Input`] if the file is malformed or too large.
+    pub fn load(problem: Problem, path: impl AsRef<Path>) -> Result<Self, Error> {
+        read_map(path.as_ref(), problem, Descriptor::of(problem).max_map_cells()).map(Self::of)
     }
 
     fn rows_of(problem: Problem, cells: usize, cols: usize) -> Result<usize, Error> {
-        let too_large = || (cells > Descriptor::of(problem).max_cells).then(|| flat::too_large(problem));
+        let most = Descriptor::of(problem).max_map_cells();
+        let too_large = || (cells > most).then(|| Fault::of_line(0, "", Cause::MapTooLarge { most }));
         match flat::shape_fault(cells, cols).or_else(too_large) {
             Some(fault) => Err(flat::error(fault)),
             None => headroom::ask_allocator(cells).map(|()| cells / cols).map_err(flat::no_memory),
@@ -134,6 +158,58 @@ impl Map {
         })
     }
 
+    /// The [`moves`](Self::moves) from one start to each of the `goals`. Many goals are read from one distance field.
+    ///
+    /// # Errors
+    /// [`Error::Memory`] if the system refuses the memory for the result or the search.
+    pub fn moves_to_each(&mut self, start: Cell, goals: &[Cell]) -> Result<Vec<Option<u32>>, Error> {
+        let mut moves = headroom::room_for(goals.len()).map_err(flat::no_memory)?;
+        let field = (goals.len() >= GOALS_PER_FIELD).then(|| self.distances(start)).transpose()?;
+        for &goal in goals {
+            moves.push(match &field {
+                Some(field) if self.is_floor(goal) => {
+                    u32::try_from(field[goal.row * self.cols() + goal.col]).ok()
+                }
+                _ => self.moves(start, goal)?,
+            });
+        }
+        Ok(moves)
+    }
+
+    /// One shortest path, start first, or `None` where [`moves`](Self::moves) gives that. A queen's path holds the cells where she stops.
+    ///
+    /// ```
+    /// use gridrush::{Cell, Map, Problem};
+    ///
+    /// let cells = b".X.\
+    ///               X.X";
+    /// let mut map = Map::from_cells(Problem::King, cells, 3)?;
+    /// let path = map.path(Cell::new(0, 0), Cell::new(0, 2))?;
+    /// assert_eq!(path, Some(&[Cell::new(0, 0), Cell::new(1, 1), Cell::new(0, 2)][..]));
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Memory`] if the system refuses the memory that the first search may need.
+    pub fn path(&mut self, start: Cell, goal: Cell) -> Result<Option<&[Cell]>, Error> {
+        let Paths { terrain, scratch, path } =
+            match &mut self.searches.get_mut().unwrap_or_else(PoisonError::into_inner).paths {
+                Some(paths) => paths,
+                none => none.insert(Paths::of(&self.terrain)?),
+            };
+        path.clear();
+        match terrain.judge(start, goal) {
+            Ends::Blocked => {}
+            Ends::Equal => path.push(start),
+            Ends::Apart => {
+                scratch
+                    .solve_with_path(terrain.problem(), terrain.with_ends(start, goal), path)
+                    .expect(ALWAYS_TAKEN);
+            }
+        }
+        Ok(Some(&path[..]).filter(|path| !path.is_empty()))
+    }
+
     /// The fewest moves from `source` to each cell, in reading order. A wall has -1, and so has a cell without a path. If the
     /// source [is no floor](Self::is_floor), all have.
     ///
@@ -163,39 +239,78 @@ impl Map {
     /// # Panics
     /// Unless there are as many distances as cells.
     pub fn distances_into(&mut self, source: Cell, distances: &mut [i32]) -> Result<(), Error> {
-        let (terrain, grid) = (&self.terrain, self.terrain.grid());
-        assert_eq!(distances.len(), grid.area(), "there is one distance for each cell");
-        if !terrain.is_floor(source) {
-            distances.fill(-1);
-            return Ok(());
-        }
-        let fields = &mut self.searches.get_mut().unwrap_or_else(PoisonError::into_inner).fields;
-        let (scratch, headroom) =
-            fields.get_or_insert_with(|| (Scratch::new(Variant::default()), Headroom::default()));
-        headroom.check(grid, || scratch.field_footprint(terrain.problem(), grid)).map_err(flat::no_memory)?;
-        // The source may be the only floor cell, and then the terrain has no start of its own yet.
-        let lone = (!terrain.has_ends()).then(|| terrain.picture(source, source));
-        if scratch
-            .distances(terrain.problem(), lone.as_ref().map_or(grid, Board::grid), Some(source), distances)
-            .is_err()
-        {
-            // A queen board is refused without a finish, and there is nowhere to put one.
-            distances.fill(-1);
-            distances[source.row * grid.cols() + source.col] = 0;
-        }
+        self.nearest_into(&[source], distances)
+    }
+
+    /// The fewest moves from the nearest of the `sources` to each cell, from one search. Sources that are no floor do not count.
+    ///
+    /// ```
+    /// use gridrush::{Cell, Map, Problem};
+    ///
+    /// let mut map = Map::from_cells(Problem::Maze, b"......#.", 8)?;
+    /// assert_eq!(map.nearest(&[Cell::new(0, 0), Cell::new(0, 5)])?, [0, 1, 2, 2, 1, 0, -1, -1]);
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`distances`](Self::distances).
+    pub fn nearest(&mut self, sources: &[Cell]) -> Result<Vec<i32>, Error> {
+        let mut distances = flat::field(self.terrain.grid().area())?;
+        self.nearest_into(sources, &mut distances).map(|()| distances)
+    }
+
+    /// Writes the distances from the [`nearest`](Self::nearest) of the `sources`.
+    ///
+    /// # Errors
+    /// As for [`distances_into`](Self::distances_into).
+    ///
+    /// # Panics
+    /// Unless there are as many distances as cells.
+    pub fn nearest_into(&mut self, sources: &[Cell], distances: &mut [i32]) -> Result<(), Error> {
+        let terrain = &self.terrain;
+        let problem = terrain.problem();
+        let grid = terrain.grid();
+        let mut on_floor = headroom::room_for(sources.len()).map_err(flat::no_memory)?;
+        on_floor.extend(sources.iter().copied().filter(|&source| terrain.is_floor(source)));
+        let scratch = match &mut self.searches.get_mut().unwrap_or_else(PoisonError::into_inner).fields {
+            Some(scratch) => scratch,
+            none => none.insert(scratch_for(terrain, |scratch| {
+                Ok(scratch.fields(problem, grid)?.forward_footprint(grid))
+            })?),
+        };
+        let fields = scratch.fields(problem, grid).expect(ALWAYS_TAKEN);
+        fields.distances_from(grid, &on_floor, distances).expect(ALWAYS_TAKEN);
         Ok(())
     }
 }
 
+/// New scratch for a terrain, unless the system refuses the memory that its searches may need.
+fn scratch_for(
+    terrain: &Terrain,
+    footprint: impl FnOnce(&mut Scratch) -> Result<usize, Refusal>,
+) -> Result<Scratch, Error> {
+    let mut scratch = Scratch::for_terrain(terrain);
+    Headroom::default().check(terrain.grid(), || footprint(&mut scratch)).map_err(flat::no_memory)?;
+    Ok(scratch)
+}
+
 impl Pairs {
     fn of(terrain: Arc<Terrain>) -> Result<Self, Error> {
-        let (mut scratch, problem) = (Scratch::new(Variant::default()), terrain.problem());
-        Headroom::default()
-            .check(terrain.grid(), || scratch.footprint(problem, terrain.grid(), false))
-            .map_err(flat::no_memory)?;
+        let problem = terrain.problem();
+        let scratch = scratch_for(&terrain, |scratch| scratch.footprint(problem, terrain.grid(), false))?;
         Ok(Self::new((terrain, MutBorrow::new(scratch)), |(terrain, scratch)| {
             scratch.borrow_mut().prepare(problem, terrain.grid()).expect(ALWAYS_TAKEN).for_queries()
         }))
+    }
+}
+
+impl Paths {
+    fn of(terrain: &Terrain) -> Result<Self, Error> {
+        let grid = terrain.grid();
+        let scratch = scratch_for(terrain, |scratch| {
+            Ok(grid.area() + scratch.footprint(terrain.problem(), grid, true)?)
+        })?;
+        Ok(Self { terrain: terrain.clone(), scratch, path: Vec::new() })
     }
 }
 

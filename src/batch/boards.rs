@@ -12,9 +12,8 @@ use super::result::UnitResult;
 use super::room::Room;
 use crate::input::{Declined, Event, recognise};
 
-/// So much of a segment's boards, and of any one, is searched for a character that hints at other rules.
+/// So much of a segment's boards is searched for a character that hints at other rules.
 const GLANCE: usize = 16 << 10;
-const GLANCE_AT_BOARD: usize = 4 << 10;
 
 pub struct BoardSolver<'a> {
     options: &'a Options,
@@ -95,11 +94,8 @@ impl<'a> BoardSolver<'a> {
 
     #[inline(never)]
     fn glance_at(&mut self, problem: Problem, grid: Grid<'_>, result: &mut UnitResult) {
-        let cells = &grid.span()[..grid.span().len().min(GLANCE_AT_BOARD)];
-        self.glance = self.glance.saturating_sub(cells.len());
-        if let Some((byte, remark)) = Descriptor::of(problem).mistakable
-            && memchr::memchr(byte, cells).is_some()
-        {
+        self.glance = self.glance.saturating_sub(grid.span().len().min(Descriptor::GLANCE));
+        if let Some(remark) = Descriptor::of(problem).hint_for(grid) {
             result.push_event(Event::Remark(remark));
             self.glance = 0;
         }

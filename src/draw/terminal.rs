@@ -52,17 +52,17 @@ pub fn terminal(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
     if itinerary.is_empty() { Ok(()) } else { writeln!(out, "{itinerary}") }
 }
 
-/// A queen leaves lines, and the last digits of each move where it stops. A walker leaves arrows.
+/// A queen leaves lines, and the last digits of each move where it stops. Any other piece leaves arrows, and lines for its diagonal moves.
 fn path_marks(scene: &Scene<'_>, width: usize) -> Vec<u8> {
     let stroke = |direction| match (scene.problem.slides, direction) {
         (true, (0, _)) => b'-',
         (true, (_, 0)) => b'|',
-        (true, (down, right)) if down == right => b'\\',
-        (true, _) => b'/',
-        (false, (-1, _)) => b'^',
-        (false, (1, _)) => b'v',
-        (false, (_, -1)) => b'<',
-        (false, _) => b'>',
+        (false, (-1, 0)) => b'^',
+        (false, (1, 0)) => b'v',
+        (false, (0, -1)) => b'<',
+        (false, (0, 1)) => b'>',
+        (_, (down, right)) if down == right => b'\\',
+        _ => b'/',
     };
     let mut marks = scene.trail_marks(stroke);
     if scene.problem.slides {

@@ -25,12 +25,12 @@ pub use bytes::{Bytes, Pieces, Seekable, SharedText, Unwrapped, Wrapping};
 pub use bytes::{ChunkSource, ReadEvent};
 pub use cases::{Cases, Declined, Event, Found, ReadOptions, Segment, recognise};
 pub use end::{End, UnitEnd};
-pub use errors::{Cause, Fault, InputError, InputErrorKind, diagnose_rows, printable_name};
+pub use errors::{Cause, Fault, InputError, InputErrorKind, NeededEnds, diagnose_rows, printable_name};
 pub use feed::{Feed, Next, Parcel, TextBuffers, Unit, Work};
 pub use line::Line;
 pub use numbering::{Count, DeclaredCount, Notice, Numbering, Place, Remark, ShardBoundary};
 pub use scenarios::{
     MapCache, MapFile, MapQueries, Query, ScenarioFile, Scenarios, begins_with_scenario, is_scenario_file,
-    named_maps,
+    named_maps, read_map,
 };
 pub use sources::{Io, OpenOptions, SMALL_FILE, Source, Span, length_of, unmappable};

@@ -67,7 +67,9 @@ fn a_flat_board_has_the_errors_of_its_rows_and_of_its_shape() {
 
 #[test]
 fn a_maps_pairs_agree_with_its_fields_and_with_a_clone_on_another_thread() {
-    for (family, problem) in [("queen-30", Problem::Queen), ("maze-random", Problem::Maze)] {
+    for (family, problem) in
+        [("queen-30", Problem::Queen), ("queen-30", Problem::King), ("maze-random", Problem::Maze)]
+    {
         let cells = Generator::new(family, 3).unwrap().with_sides(70, 90).unwrap().cells(0);
         let mut map = Map::from_cells(problem, &cells, 90).unwrap();
         let ends = (0..70).map(|row| Cell::new(row, row + 9));
@@ -75,9 +77,19 @@ fn a_maps_pairs_agree_with_its_fields_and_with_a_clone_on_another_thread() {
         let field = std::thread::scope(|scope| {
             scope.spawn(|| map.clone().distances(source).unwrap()).join().unwrap()
         });
+        let goals: Vec<Cell> = ends.clone().chain([Cell::new(70, 0)]).collect();
+        let one_by_one: Vec<_> = goals.iter().map(|&goal| map.moves(source, goal).unwrap()).collect();
+        for count in [15, 16, goals.len()] {
+            assert_eq!(map.moves_to_each(source, &goals[..count]).unwrap(), one_by_one[..count]);
+        }
         for goal in ends {
             let distance = u32::try_from(field[goal.row * 90 + goal.col]).ok().filter(|_| map.is_floor(goal));
             assert_eq!(map.moves(source, goal).unwrap(), distance);
+            let ends_and_moves = map
+                .path(source, goal)
+                .unwrap()
+                .map(|path| (path[0], path[path.len() - 1], path.len() as u32 - 1));
+            assert_eq!(ends_and_moves, distance.map(|moves| (source, goal, moves)));
         }
         assert_eq!(map.moves(source, Cell::new(70, 0)).unwrap(), None);
     }
@@ -86,7 +98,7 @@ fn a_maps_pairs_agree_with_its_fields_and_with_a_clone_on_another_thread() {
 #[test]
 fn a_map_may_have_one_floor_cell_or_none() {
     let (corner, next) = (Cell::new(0, 0), Cell::new(0, 1));
-    for problem in [Problem::Queen, Problem::Maze] {
+    for problem in [Problem::Queen, Problem::Maze, Problem::King] {
         let mut lone = Map::from_walls(problem, &[true, false], 2).unwrap();
         assert_eq!([lone.distances(next).unwrap(), lone.distances(corner).unwrap()], [[-1, 0], [-1, -1]]);
         assert_eq!([lone.moves(next, next).unwrap(), lone.moves(next, corner).unwrap()], [Some(0), None]);
@@ -96,11 +108,21 @@ fn a_map_may_have_one_floor_cell_or_none() {
     assert!(
         matches!(Map::from_cells(Problem::Maze, b"00.X", 2), Err(Error::Input(error)) if (error.line(), error.column()) == (2, 2))
     );
-    let too_many = vec![false; (1 << 24) + 1];
-    assert!(Map::from_walls(Problem::Maze, &too_many[1..], 1).is_ok());
-    assert!(
-        matches!(Map::from_walls(Problem::Maze, &too_many, 1), Err(Error::Input(error)) if error.kind() == InputErrorKind::Size)
-    );
+}
+
+#[test]
+fn a_map_without_keys_may_be_larger_than_a_maze() {
+    let is_too_large = |map| matches!(map, Err(Error::Input(error)) if error.kind() == InputErrorKind::Size);
+    assert!(is_too_large(Map::from_walls(Problem::Maze, &vec![false; Map::MAX_CELLS + 1], 1)));
+    let mut cells = vec![b'.'; 4097 * 4096];
+    cells[1] = b'#';
+    let mut map = Map::from_cells(Problem::Maze, &cells, 4096).unwrap();
+    let [start, beyond_wall, far] = [Cell::new(0, 0), Cell::new(0, 2), Cell::new(4096, 4095)];
+    assert_eq!(map.moves(start, far).unwrap(), Some(4096 + 4095));
+    assert_eq!(map.path(start, beyond_wall).unwrap().map(<[Cell]>::len), Some(5));
+    assert_eq!(map.distances(far).unwrap()[..3], [8191, -1, 8189]);
+    cells[1] = b'a';
+    assert!(is_too_large(Map::from_cells(Problem::Maze, &cells, 4096)));
 }
 
 #[test]

@@ -6,10 +6,12 @@ use crate::workbench::Workbench;
 fn every_listed_name_is_described_and_works() {
     let bench = Workbench::new();
     bench.write("queen", "1 3\nS.F\n");
+    bench.write("king", "1 2\nSF\n");
     bench.write("maze", "1 2\n01\n");
     let uses = [
         ("Engines for queen", "solve queen --engine"),
         ("Engines for maze", "solve maze --engine"),
+        ("Engines for king", "solve king --problem king --engine"),
         ("Layouts of the textbook", "solve queen --engine textbook --layout"),
         ("Layouts of the auto", "solve queen --layout"),
         ("Allocators", "solve maze --allocator"),

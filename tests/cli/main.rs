@@ -11,6 +11,7 @@ mod generate;
 mod grids;
 mod help;
 mod judges;
+mod king;
 mod library;
 mod list;
 mod packages;

@@ -1,4 +1,4 @@
-//! Boards, the two problems, and the engines that solve them. Nothing here does I/O, starts a thread or
+//! Boards, the problems, and the engines that solve them. Nothing here does I/O, starts a thread or
 //! reads a clock.
 //!
 //! A board goes one way: its text is a [`Grid`], [`Scratch::prepare`] checks it and gives a [`Prepared`]
@@ -24,7 +24,9 @@ mod engine;
 #[cfg(feature = "families")]
 pub mod family;
 mod field;
+mod flood;
 mod grid;
+mod king;
 mod maze;
 mod prepared;
 mod problem;
@@ -33,17 +35,18 @@ mod recognise;
 mod scratch;
 mod search_log;
 mod step_limit;
+mod survey;
 mod terrain;
 mod variant;
 
 pub use engine::{EngineKind, Refusal, Solved};
 pub use fearless_simd::Level as InstructionSet;
-pub use field::FieldFinder;
+pub use field::{FieldFinder, Fields, KEY_SETS};
 pub use grid::layout::Layout;
-pub use grid::{Board, Cell, Grid, Tile};
+pub use grid::{Board, Cell, DIRECTIONS, Grid, Tile};
 pub use prepared::{Prepared, Queries};
 pub use problem::{Descriptor, MAX_CELLS, PROBLEMS, PathFinder, Problem, Unique};
-pub use recognise::{Recogniser, likeliest_problem};
+pub use recognise::{Recogniser, likeliest_problem, recognised_problems};
 pub use scratch::Scratch;
 pub use search_log::{Method, MethodCounts, SearchLog};
 pub use terrain::{Ends, Terrain};

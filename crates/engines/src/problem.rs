@@ -5,9 +5,9 @@ use std::fmt;
 use crate::engine::BuildBatch;
 #[cfg(feature = "families")]
 use crate::family::Family;
-use crate::{Cell, EngineKind, FieldFinder, Grid, Tile, Variant, maze, queen};
+use crate::{Cell, DIRECTIONS, EngineKind, FieldFinder, Grid, Tile, Variant, king, maze, queen};
 
-/// Which of the two problems a case poses.
+/// Which problem a case poses.
 // `gridrush` re-exports this type, so a method on it would be public for good. Methods go on `Descriptor`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -16,6 +16,9 @@ pub enum Problem {
     Queen,
     /// The key-and-door maze (Baekjoon 1194): fewest steps from `0` to any `1`.
     Maze,
+    /// Fewest king moves from `S` to `F`: steps to any of the eight neighbouring cells. Its boards are those of the queen, so it is
+    /// never recognised, and must be chosen.
+    King,
 }
 
 impl fmt::Display for Problem {
@@ -24,8 +27,8 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Every problem, in the order of [`Problem`]. No board may be valid for two of them.
-pub const PROBLEMS: [&Descriptor; 2] = [&queen::DESCRIPTOR, &maze::DESCRIPTOR];
+/// Every problem, in the order of [`Problem`]. No board may be valid for two that are [recognised](Descriptor::is_recognised).
+pub const PROBLEMS: [&Descriptor; 3] = [&queen::DESCRIPTOR, &maze::DESCRIPTOR, &king::DESCRIPTOR];
 
 /// The most cells that a board of any problem may have.
 pub const MAX_CELLS: usize = {
@@ -51,6 +54,10 @@ pub struct Descriptor {
     pub tile_of: fn(u8) -> Option<Tile>,
     /// Gives the character that the judge writes for a tile of this problem.
     pub spelling_of: fn(Tile) -> u8,
+    /// The characters of a wall. One is repeated if there are fewer.
+    pub walls: [u8; 3],
+    /// Whether it is tried on a board whose problem has not been chosen.
+    pub is_recognised: bool,
     /// Whether the judge's files begin with a count of cases. Otherwise each holds one case.
     pub has_count_line: bool,
     /// A character that people write when they mean other rules, and what to tell them.
@@ -63,6 +70,8 @@ pub struct Descriptor {
     pub unique: &'static [Unique],
     /// The characters that suggest this problem on a broken board, and weaker ones that settle a tie.
     pub clues: [&'static [u8]; 2],
+    /// Whether a move may be diagonal.
+    pub has_diagonals: bool,
     /// Whether a move may pass over cells, so that a drawing must show where each one stops.
     pub slides: bool,
     /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
@@ -73,6 +82,8 @@ pub struct Descriptor {
     /// About the most bytes that the path finder needs for each cell, with a wall around the board.
     pub path_bytes_per_cell: usize,
     pub field_finder: fn(&Variant) -> Box<dyn FieldFinder>,
+    /// The same rules with a higher limit on the cells, for a [`Terrain`](crate::Terrain) of walls alone.
+    pub large_map: Option<fn() -> &'static Descriptor>,
     /// Replays a path by the rules alone, and says which one it breaks first.
     pub check_path: fn(Grid<'_>, &[Cell]) -> Result<(), String>,
     #[cfg(feature = "families")]
@@ -103,12 +114,16 @@ pub trait PathFinder: Send {
 }
 
 impl Descriptor {
+    /// So many bytes of a board are searched for a [hint](Self::hint_for).
+    pub const GLANCE: usize = 4 << 10;
+
     #[inline]
     pub fn of(problem: Problem) -> &'static Self {
         match problem {
             // A new problem does not compile until it has a place in `PROBLEMS`.
             Problem::Queen => PROBLEMS[0],
             Problem::Maze => PROBLEMS[1],
+            Problem::King => PROBLEMS[2],
         }
     }
 
@@ -129,6 +144,36 @@ impl Descriptor {
     pub fn spellings_of(&self, end: Tile) -> [u8; 2] {
         let mut all = (0..=u8::MAX).filter(|&byte| (self.tile_of)(byte) == Some(end));
         [all.clone().next(), all.next_back()].map(|byte| byte.unwrap_or((self.spelling_of)(end)))
+    }
+
+    /// The directions of its moves, each with its index in [`DIRECTIONS`].
+    #[inline]
+    pub fn directions(&self) -> impl Iterator<Item = (usize, (isize, isize))> + use<> {
+        (0..DIRECTIONS.len())
+            .step_by(if self.has_diagonals { 1 } else { 2 })
+            .map(|index| (index, DIRECTIONS[index]))
+    }
+
+    /// What to tell the user if the beginning of a board holds the [mistakable](Self::mistakable) character.
+    #[inline]
+    pub fn hint_for(&self, grid: Grid<'_>) -> Option<&'static str> {
+        let (byte, hint) = self.mistakable?;
+        memchr::memchr(byte, &grid.span()[..grid.span().len().min(Self::GLANCE)]).map(|_| hint)
+    }
+
+    /// Whether a board has exactly one goal. Otherwise it may have any number.
+    pub fn has_one_goal(&self) -> bool {
+        self.unique.len() == 2
+    }
+
+    /// Whether a board may have keys and doors.
+    pub fn has_letters(&self) -> bool {
+        (self.tile_of)((self.spelling_of)(Tile::Key(0))) == Some(Tile::Key(0))
+    }
+
+    /// The most cells of a [`Terrain`](crate::Terrain) of walls alone.
+    pub fn max_map_cells(&self) -> usize {
+        self.large_map.map_or(self.max_cells, |large| large().max_cells)
     }
 
     /// Whether this character is of the problem's alphabet.

@@ -1,6 +1,11 @@
 //! Tells which problem a board poses.
 
-use crate::{Grid, PROBLEMS, Problem, Refusal};
+use crate::{Descriptor, Grid, PROBLEMS, Problem, Refusal};
+
+/// The problems that a board is tried as, unless one has been chosen.
+pub fn recognised_problems() -> impl DoubleEndedIterator<Item = &'static Descriptor> {
+    PROBLEMS.into_iter().filter(|descriptor| descriptor.is_recognised)
+}
 
 /// Finds a valid board's problem by trying each, since loading a board checks it at no further cost.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +43,7 @@ impl Recogniser {
         mut attempt: impl FnMut(Problem) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let (tried, mut refusals) = (self.last, [refusal; PROBLEMS.len()]);
-        for problem in PROBLEMS.map(|descriptor| descriptor.problem).into_iter().filter(|&it| it != tried) {
+        for problem in recognised_problems().map(|descriptor| descriptor.problem).filter(|&it| it != tried) {
             match attempt(problem) {
                 Ok(result) => {
                     self.last = problem;
@@ -57,7 +62,7 @@ pub fn likeliest_problem<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Problem {
     let mut counts = [0usize; 256];
     rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
     let count = |bytes: &[u8]| bytes.iter().map(|&byte| counts[usize::from(byte)]).sum::<usize>();
-    let likeliest = PROBLEMS.into_iter().rev().max_by_key(|descriptor| {
+    let likeliest = recognised_problems().rev().max_by_key(|descriptor| {
         (
             descriptor.unique.first().is_some_and(|start| count(start.spellings) > 0),
             descriptor.clues.map(count),

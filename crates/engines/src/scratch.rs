@@ -2,25 +2,27 @@
 
 use crate::engine::{Batch, Engine, Solved};
 use crate::{
-    AUTO, Buffers, Cell, Descriptor, FieldFinder, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
-    SearchLog, Variant,
+    AUTO, Buffers, Cell, Descriptor, Fields, Grid, PROBLEMS, PathFinder, Prepared, Problem, Refusal,
+    SearchLog, Terrain, Variant,
 };
 
 /// The memory that one thread solves boards in. Each part is built when it is first needed.
 pub struct Scratch {
     variant: Variant,
+    descriptors: [&'static Descriptor; PROBLEMS.len()],
     engines: [Option<Box<dyn Engine>>; PROBLEMS.len()],
     batches: [Option<Box<dyn Batch>>; PROBLEMS.len()],
     /// Only `auto` has batches, and they are buffers that outlive a case.
     may_batch: bool,
     finders: [Option<Box<dyn PathFinder>>; PROBLEMS.len()],
-    fields: [Option<Box<dyn FieldFinder>>; PROBLEMS.len()],
+    fields: [Option<Box<Fields>>; PROBLEMS.len()],
 }
 
 impl Scratch {
     pub fn new(variant: Variant) -> Self {
         Self {
             variant,
+            descriptors: PROBLEMS,
             engines: Default::default(),
             batches: Default::default(),
             may_batch: variant.engine == AUTO && variant.buffers == Buffers::Reuse,
@@ -29,14 +31,21 @@ impl Scratch {
         }
     }
 
+    /// Scratch for `auto` that takes this terrain, even if it is a [large map](Descriptor::large_map).
+    pub fn for_terrain(terrain: &Terrain) -> Self {
+        let mut scratch = Self::new(Variant::default());
+        scratch.descriptors[terrain.problem() as usize] = terrain.descriptor();
+        scratch
+    }
+
     /// Checks the board against the problem's rules, and loads it into the variant's engine.
     #[inline(always)]
     pub fn prepare<'a>(&'a mut self, problem: Problem, grid: Grid<'a>) -> Result<Prepared<'a>, Refusal> {
         if self.variant.buffers == Buffers::Fresh {
             self.clear();
         }
-        let descriptor = within_limit(problem, grid)?;
-        let search = engine(&mut self.engines, &self.variant, problem)?.load(grid)?;
+        let descriptor = self.within_limit(problem, grid)?;
+        let search = engine(&mut self.engines, &self.variant, descriptor)?.load(grid)?;
         Ok(Prepared { search, grid, descriptor })
     }
 
@@ -61,7 +70,7 @@ impl Scratch {
     /// Frees all that it holds.
     #[cold]
     pub fn clear(&mut self) {
-        *self = Self::new(self.variant);
+        *self = Self { descriptors: self.descriptors, ..Self::new(self.variant) };
     }
 
     /// Solves the board, and appends one shortest path to `path`, start first, if there is one.
@@ -98,37 +107,17 @@ impl Scratch {
             .find(grid, path);
     }
 
-    /// Checks the board, and writes each cell's fewest moves from the start, or from a `source` that is floor. Walls and
-    /// cells without a path get -1. It tells the methods that ran, and panics unless there is one distance for each cell.
-    pub fn distances(
-        &mut self,
-        problem: Problem,
-        grid: Grid<'_>,
-        source: Option<Cell>,
-        distances: &mut [i32],
-    ) -> Result<SearchLog, Refusal> {
-        within_limit(problem, grid)?;
-        assert_eq!(distances.len(), grid.area(), "there is one distance for each cell");
-        let mut log = SearchLog::default();
-        self.field_finder(problem).find(grid, source, distances, &mut log)?;
-        Ok(log)
-    }
-
-    /// About the most bytes that new scratch allocates for this board's [`distances`](Self::distances).
-    pub fn field_footprint(&mut self, problem: Problem, grid: Grid<'_>) -> Result<usize, Refusal> {
-        within_limit(problem, grid)?;
-        Ok(self.field_finder(problem).footprint(grid.rows(), grid.cols()))
-    }
-
-    fn field_finder(&mut self, problem: Problem) -> &mut dyn FieldFinder {
-        let build = || (Descriptor::of(problem).field_finder)(&self.variant);
-        self.fields[problem as usize].get_or_insert_with(build).as_mut()
+    /// What finds the distance fields of this board, unless it is too large.
+    pub fn fields(&mut self, problem: Problem, grid: Grid<'_>) -> Result<&mut Fields, Refusal> {
+        let descriptor = self.within_limit(problem, grid)?;
+        Ok(self.fields[problem as usize]
+            .get_or_insert_with(|| Box::new(Fields::new(descriptor, &self.variant))))
     }
 
     /// The most bytes that new scratch allocates to solve this board as `problem`.
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
-        let descriptor = within_limit(problem, grid)?;
-        let engine = engine(&mut self.engines, &self.variant, problem)?;
+        let descriptor = self.within_limit(problem, grid)?;
+        let engine = engine(&mut self.engines, &self.variant, descriptor)?;
         let (rows, cols) = (grid.rows(), grid.cols());
         let finder = ((rows + 2) * (cols + 2)).saturating_mul(descriptor.path_bytes_per_cell);
         let path = if with_path { finder.saturating_add(engine.trail_footprint(rows, cols)) } else { 0 };
@@ -141,29 +130,31 @@ impl Scratch {
         let finders = self.finders.iter().flatten().map(|finder| finder.bytes());
         engines.chain(finders).sum()
     }
-}
 
-/// Every narrow integer in the engines is sized for boards that pass this.
-#[inline]
-fn within_limit(problem: Problem, grid: Grid<'_>) -> Result<&'static Descriptor, Refusal> {
-    Some(Descriptor::of(problem)).filter(|it| grid.area() <= it.max_cells).ok_or(Refusal::TooLarge)
+    /// Every narrow integer in the engines is sized for boards that pass this.
+    #[inline]
+    fn within_limit(&self, problem: Problem, grid: Grid<'_>) -> Result<&'static Descriptor, Refusal> {
+        Some(self.descriptors[problem as usize])
+            .filter(|it| grid.area() <= it.max_cells)
+            .ok_or(Refusal::TooLarge)
+    }
 }
 
 #[inline]
 fn engine<'a>(
     engines: &'a mut [Option<Box<dyn Engine>>],
     variant: &Variant,
-    problem: Problem,
+    descriptor: &Descriptor,
 ) -> Result<&'a mut dyn Engine, Refusal> {
-    match &mut engines[problem as usize] {
+    match &mut engines[descriptor.problem as usize] {
         Some(engine) => Ok(engine.as_mut()),
-        unbuilt => Ok(unbuilt.insert(build(variant, problem)?).as_mut()),
+        unbuilt => Ok(unbuilt.insert(build(variant, descriptor)?).as_mut()),
     }
 }
 
 #[cold]
-fn build(variant: &Variant, problem: Problem) -> Result<Box<dyn Engine>, Refusal> {
-    let Some(kind) = Descriptor::of(problem).engine(variant.engine) else {
+fn build(variant: &Variant, descriptor: &Descriptor) -> Result<Box<dyn Engine>, Refusal> {
+    let Some(kind) = descriptor.engine(variant.engine) else {
         let owner = PROBLEMS.into_iter().find(|descriptor| descriptor.engine(variant.engine).is_some());
         return Err(Refusal::TakesOnly(owner.map_or("no boards", |owner| owner.plural)));
     };

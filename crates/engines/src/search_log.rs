@@ -16,11 +16,13 @@ pub enum Method {
     Planes,
     Landmarks,
     Walk,
+    Squares,
+    Queue,
 }
 
 impl Method {
     /// Every method, in the order of its discriminant.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Textbook,
         Self::Pocket,
         Self::Lanes,
@@ -33,6 +35,8 @@ impl Method {
         Self::Planes,
         Self::Landmarks,
         Self::Walk,
+        Self::Squares,
+        Self::Queue,
     ];
 
     pub fn name(self) -> &'static str {
@@ -49,6 +53,8 @@ impl Method {
             Self::Planes => "planes",
             Self::Landmarks => "landmarks",
             Self::Walk => "walk",
+            Self::Squares => "squares",
+            Self::Queue => "queue",
         }
     }
 

@@ -40,10 +40,7 @@ impl Terrain {
         (rows, cols): (usize, usize),
         walls: impl IntoIterator<Item = bool>,
     ) -> Result<Self, Refusal> {
-        let descriptor = Descriptor::of(problem);
-        if rows.saturating_mul(cols) > descriptor.max_cells {
-            return Err(Refusal::TooLarge);
-        }
+        let descriptor = rules_for(problem, rows.saturating_mul(cols))?;
         let [floor, wall] = [Tile::Floor, Tile::Wall].map(descriptor.spelling_of);
         let mut board = Board::filled(rows, cols, wall);
         for (cell, is_wall) in board.cells_mut().iter_mut().zip(walls) {
@@ -54,10 +51,7 @@ impl Terrain {
 
     /// Takes cells of the problem's alphabet. Any starts and goals among them become floor.
     pub fn from_grid(problem: Problem, grid: Grid<'_>) -> Result<Self, Refusal> {
-        let descriptor = Descriptor::of(problem);
-        if grid.area() > descriptor.max_cells {
-            return Err(Refusal::TooLarge);
-        }
+        let descriptor = rules_for(problem, grid.area())?;
         let without_ends = |tile| if matches!(tile, Tile::Start | Tile::Goal) { Tile::Floor } else { tile };
         let spellings: [_; 256] = std::array::from_fn(|byte| {
             (descriptor.tile_of)(byte as u8).map(without_ends).map(descriptor.spelling_of)
@@ -65,6 +59,11 @@ impl Terrain {
         let mut board = Board::from(grid);
         for cell in board.cells_mut() {
             *cell = spellings[usize::from(*cell)].ok_or(Refusal::BreaksRules)?;
+        }
+        let floor = (descriptor.spelling_of)(Tile::Floor);
+        let is_large = grid.area() > Descriptor::of(problem).max_cells;
+        if is_large && board.cells_mut().iter().any(|&cell| cell != floor && cell != descriptor.walls[0]) {
+            return Err(Refusal::TooLarge);
         }
         Ok(Self::of(descriptor, board))
     }
@@ -77,6 +76,10 @@ impl Terrain {
         let mut terrain = Self { descriptor, board, ends: None };
         ends.inspect(|&(start, goal)| _ = terrain.with_ends(start, goal));
         terrain
+    }
+
+    pub(crate) fn descriptor(&self) -> &'static Descriptor {
+        self.descriptor
     }
 
     pub fn problem(&self) -> Problem {
@@ -127,9 +130,11 @@ impl Terrain {
         }
         board
     }
+}
 
-    /// Whether it has two floor cells.
-    pub fn has_ends(&self) -> bool {
-        self.ends.is_some()
-    }
+/// The problem's descriptor, or that of its [large maps](Descriptor::large_map) if there are too many cells for it.
+fn rules_for(problem: Problem, cells: usize) -> Result<&'static Descriptor, Refusal> {
+    let descriptor = Descriptor::of(problem);
+    let mut candidates = std::iter::once(descriptor).chain(descriptor.large_map.map(|large| large()));
+    candidates.find(|candidate| cells <= candidate.max_cells).ok_or(Refusal::TooLarge)
 }

@@ -1,6 +1,6 @@
 """Times gridrush on one thread beside its peers and its own command line, and prints Markdown tables.
 
-    pip install ./crates/python numba scipy tcod
+    pip install ./crates/python numba pyastar2d scipy tcod
     python crates/python/benchmark/compare.py PATH_OF_THE_GRIDRUSH_COMMAND
 
 All that are compared take turns, round after round, and each figure is the median of the rounds.
@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import gridrush
 import numpy as np
@@ -24,6 +25,10 @@ from peers import Boards, Numbers
 ROUNDS = 5
 SIZES = [(64, 200), (1000, 3)]
 
+Problem = Literal["queen", "maze", "king"]
+PROBLEMS: dict[str, Problem] = {"queen": "queen", "walking": "maze", "king": "king", "keys": "maze"}
+AS_MAZE = np.frombuffer(bytes.maketrans(b"XSF", b"#01"), np.uint8)
+
 # Walking takes the queen's walls, and crosses them one cell at a time.
 WORKLOADS = [
     ("queen", "random", "queen-30"),
@@ -32,6 +37,9 @@ WORKLOADS = [
     ("walking", "random", "queen-30"),
     ("walking", "rooms", "queen-rooms"),
     ("walking", "labyrinth", "queen-labyrinth"),
+    ("king", "random", "queen-30"),
+    ("king", "rooms", "queen-rooms"),
+    ("king", "labyrinth", "queen-labyrinth"),
     ("keys", "random", "maze-random"),
     ("keys", "labyrinth", "maze-labyrinth"),
 ]
@@ -54,9 +62,10 @@ def times(runs: dict[str, Callable[[], object]]) -> dict[str, float]:
 
 def against_peers(rules: str, boards: Boards, wants_fields: bool) -> str:
     """Two cells of a row: gridrush's time for a board, and its lead over each peer."""
-    search = {"queen": peers.queen, "walking": peers.walk, "keys": peers.maze}[rules]
+    search = {"queen": peers.queen, "walking": peers.walk, "king": peers.king, "keys": peers.maze}[rules]
+    ours: Callable[..., Numbers] = gridrush.distances if wants_fields else gridrush.solve
     runs: dict[str, Callable[[], Numbers]] = {
-        "gridrush": partial(gridrush.distances if wants_fields else gridrush.solve, boards, threads=1),
+        "gridrush": lambda: ours(boards, threads=1, problem=PROBLEMS[rules]),
         "numba": lambda: search(boards, wants_fields)[wants_fields],
     }
     if rules == "walking":
@@ -77,13 +86,59 @@ def against_peers(rules: str, boards: Boards, wants_fields: bool) -> str:
 def print_peers() -> None:
     print("| Rules | Boards | Answer, µs | Times as fast as | Field, µs | Times as fast as |")
     print("|---|---|---|---|---|---|")
-    as_maze = np.frombuffer(bytes.maketrans(b"XSF", b"#01"), np.uint8)
     for rules, kind, family in WORKLOADS:
         for side, cases in SIZES:
             boards = generate(family, cases, side)
-            boards = as_maze[boards] if rules == "walking" else boards
+            boards = AS_MAZE[boards] if rules == "walking" else boards
             cells = [against_peers(rules, boards, wants_fields) for wants_fields in (False, True)]
             print(f"| {rules} | {kind}, {side}\u00d7{side} | {' | '.join(cells)} |", flush=True)
+
+
+def print_policy() -> None:
+    boards = AS_MAZE[generate("queen-labyrinth", 200_000, 31)]
+
+    def ours() -> tuple[Numbers, Boards]:
+        return gridrush.distances(boards, threads=1, to_goal=True), gridrush.best_moves(boards, threads=1)
+
+    if not all(np.array_equal(ours()[index], theirs) for index, theirs in enumerate(peers.policy(boards))):
+        sys.exit("numba and gridrush differ")
+    own, theirs = times({"gridrush": ours, "numba": partial(peers.policy, boards)}).values()
+    print(
+        f"Fields and best moves for 200,000 labyrinths of 31\u00d731 take {own:.2f} s,"
+        f" and {theirs:.2f} s with numba ({theirs / own:.1f} times as long)."
+    )
+
+
+def on_one_map(problem: Problem, family: str) -> str:
+    """Three cells of a row: `nearest` over one field, the time of a path, and its lead over A*."""
+    walls = generate(family, 1, 1000)[0] == ord("X")
+    grid = gridrush.Map(walls, problem)
+    # The ends are drawn from the region that most cells lie in.
+    rng = np.random.default_rng(1)
+    fields = grid.distances(rng.permutation(np.argwhere(~walls))[:5])
+    connected = np.argwhere(max(fields >= 0, key=np.sum)).astype(np.int32)
+    ends = rng.permutation(connected)[:100]
+    runs: dict[str, Callable[[], object]] = {
+        "fields": lambda: [grid.distances(end) is None for end in ends[:10]],
+        "nearest": lambda: [grid.nearest(ends) is None for _ in range(10)],
+        "paths": lambda: grid.paths(ends[:20], ends[20:40], threads=1),
+    }
+    if problem != "queen":
+        a_star = peers.with_pyastar2d(walls, np.stack([ends[:20], ends[20:40]], 1), problem == "king")
+        if a_star() != grid.moves(ends[:20], ends[20:40]).tolist():
+            sys.exit("pyastar2d and gridrush differ")
+        runs["pyastar2d"] = a_star
+    seconds = times(runs)
+    lead = f"{seconds['pyastar2d'] / seconds['paths']:.1f}" if "pyastar2d" in seconds else ""
+    return f"{seconds['nearest'] / seconds['fields']:.2f} | {seconds['paths'] / 20 * 1e6:,.0f} | {lead}"
+
+
+def print_maps() -> None:
+    print("| Rules | Map | `nearest` of 100 over one field | Path, µs | Times as fast as pyastar2d |")
+    print("|---|---|---|---|---|")
+    for rules, kind, family in WORKLOADS:
+        if rules != "keys":
+            print(f"| {rules} | {kind}, 1000\u00d71000 | {on_one_map(PROBLEMS[rules], family)} |", flush=True)
 
 
 def print_command_line(command: str) -> None:
@@ -127,6 +182,10 @@ if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     print_peers()
+    print()
+    print_policy()
+    print()
+    print_maps()
     print()
     print_command_line(sys.argv[1])
     print()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numba
 import numpy as np
+import pyastar2d
 import scipy.sparse
 import scipy.sparse.csgraph
 import tcod.path
@@ -78,33 +79,80 @@ def queen(boards: Boards, wants_fields: bool) -> tuple[Numbers, Numbers]:
     return moves, fields
 
 
-@numba.njit
-def walk(boards: Boards, wants_fields: bool) -> tuple[Numbers, Numbers]:
-    """Breadth-first search on mazes without keys. A visited cell becomes a wall."""
+@numba.njit(inline="always")
+def flood(
+    boards: Boards, wants_fields: bool, steps: tuple[int, ...], wall: int, start: int, goal: int
+) -> tuple[Numbers, Numbers]:
+    """Breadth-first search for moves to a neighbouring cell. A visited cell becomes a wall."""
     cases, rows, cols = boards.shape
-    stride, size = cols + 2, (rows + 2) * (cols + 2)
+    size = (rows + 2) * (cols + 2)
     moves, fields = np.full(cases, -1, np.int32), np.empty((cases * wants_fields, rows, cols), np.int32)
-    cells, depths, queue = np.full(size, WALL, np.uint8), np.empty(size, np.int32), np.empty(size, np.uint32)
+    cells, depths, queue = np.full(size, wall, np.uint8), np.empty(size, np.int32), np.empty(size, np.uint32)
     for case in range(cases):
-        queue[0] = load(boards[case], cells, START)
+        queue[0] = load(boards[case], cells, start)
         if wants_fields:
             depths[:] = -1
-        depths[queue[0]], cells[queue[0]] = 0, WALL
+        depths[queue[0]], cells[queue[0]] = 0, wall
         head, tail = 0, 1
         while head < tail and (wants_fields or moves[case] < 0):
             origin = queue[head]
             head += 1
             depth = depths[origin] + 1
-            for step in (1, stride, -1, -stride):
+            for step in steps:
                 cell = np.uint32(origin + step)
-                if cells[cell] != WALL:
-                    if cells[cell] == EXIT and moves[case] < 0:
+                if cells[cell] != wall:
+                    if cells[cell] == goal and moves[case] < 0:
                         moves[case] = depth
-                    cells[cell], depths[cell], queue[tail] = WALL, depth, cell
+                    cells[cell], depths[cell], queue[tail] = wall, depth, cell
                     tail += 1
         if wants_fields:
             store(depths, fields[case])
     return moves, fields
+
+
+@numba.njit
+def walk(boards: Boards, wants_fields: bool) -> tuple[Numbers, Numbers]:
+    stride = boards.shape[2] + 2
+    found: tuple[Numbers, Numbers] = flood(boards, wants_fields, (1, stride, -1, -stride), WALL, START, EXIT)
+    return found
+
+
+@numba.njit
+def king(boards: Boards, wants_fields: bool) -> tuple[Numbers, Numbers]:
+    stride = boards.shape[2] + 2
+    steps = (1, stride - 1, stride, stride + 1, -1, 1 - stride, -stride, -1 - stride)
+    found: tuple[Numbers, Numbers] = flood(boards, wants_fields, steps, QUEEN_WALL, QUEEN, FINISH)
+    return found
+
+
+@numba.njit
+def policy(boards: Boards) -> tuple[Numbers, Boards]:
+    """The distances to the exit and the best moves of mazes without keys, from one search."""
+    cases, rows, cols = boards.shape
+    stride, size = cols + 2, (rows + 2) * (cols + 2)
+    fields, best = np.empty(boards.shape, np.int32), np.empty(boards.shape, np.uint8)
+    cells, depths, queue = np.full(size, WALL, np.uint8), np.empty(size, np.int32), np.empty(size, np.uint32)
+    back = np.empty(size, np.uint8)
+    for case in range(cases):
+        queue[0] = load(boards[case], cells, EXIT)
+        depths[:], back[:] = -1, 0
+        depths[queue[0]] = 0
+        head, tail = 0, 1
+        while head < tail:
+            origin = queue[head]
+            head += 1
+            depth = depths[origin] + 1
+            for step, opposite in ((stride, 1), (-1, 4), (-stride, 16), (1, 64)):
+                cell = np.uint32(origin + step)
+                if cells[cell] != WALL:
+                    if depths[cell] < 0:
+                        depths[cell], queue[tail] = depth, cell
+                        tail += 1
+                    if depths[cell] == depth:
+                        back[cell] |= opposite
+        store(depths, fields[case])
+        store(back, best[case])
+    return fields, best
 
 
 @numba.njit
@@ -193,3 +241,9 @@ def with_scipy(boards: Boards, wants_fields: bool) -> Callable[[], Numbers]:
         return moves
 
     return run
+
+
+def with_pyastar2d(walls: NDArray[np.bool_], pairs: Numbers, diagonal: bool) -> Callable[[], list[int]]:
+    """A* for each pair of ends, which gives the moves of each path. The weights are made beforehand."""
+    weights = np.where(walls, np.inf, 1).astype(np.float32)
+    return lambda: [len(pyastar2d.astar_path(weights, start, goal, diagonal)) - 1 for start, goal in pairs]

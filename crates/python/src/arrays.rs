@@ -1,7 +1,7 @@
 //! Makes and checks NumPy arrays.
 
 use numpy::ndarray::{ArrayView2, Dimension};
-use numpy::{Element, PyArray, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{Element, PyArray, PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -11,13 +11,21 @@ pub fn empty<'py, T: Element, D: Dimension>(
     py: Python<'py>,
     shape: &[usize],
 ) -> PyResult<Bound<'py, PyArray<T, D>>> {
+    Ok(empty_of(&T::get_dtype(py), shape)?.cast_into()?)
+}
+
+pub fn empty_of<'py>(
+    dtype: &Bound<'py, PyArrayDescr>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyUntypedArray>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let bytes = shape.iter().try_fold(size_of::<T>(), |bytes, &side| bytes.checked_mul(side));
+    let py = dtype.py();
+    let bytes = shape.iter().try_fold(dtype.itemsize(), |bytes, &side| bytes.checked_mul(side));
     if bytes.is_none_or(|bytes| isize::try_from(bytes).is_err()) {
         return Err(PyMemoryError::new_err(format!("an array of shape {shape:?} is too large")));
     }
     let shape = pyo3::types::PyTuple::new(py, shape)?;
-    Ok(EMPTY.import(py, "numpy", "empty")?.call1((shape, T::get_dtype(py)))?.cast_into()?)
+    Ok(EMPTY.import(py, "numpy", "empty")?.call1((shape, dtype))?.cast_into()?)
 }
 
 /// Anything as an array, as `numpy.asarray` makes it.
@@ -28,9 +36,22 @@ pub fn any<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray
 
 /// The error for an array that should have had the `wanted` shape.
 pub fn wrong_shape(name: &str, array: &Bound<'_, PyUntypedArray>, wanted: &str) -> PyErr {
-    let sides: Vec<String> = array.shape().iter().map(usize::to_string).collect();
+    PyValueError::new_err(format!("{name} must have the shape {wanted}, not {}", shape_text(array.shape())))
+}
+
+/// A shape as Python prints it.
+pub fn shape_text(shape: &[usize]) -> String {
+    let sides: Vec<String> = shape.iter().map(usize::to_string).collect();
     let comma = if sides.len() == 1 { "," } else { "" };
-    PyValueError::new_err(format!("{name} must have the shape {wanted}, not ({}{comma})", sides.join(", ")))
+    format!("({}{comma})", sides.join(", "))
+}
+
+/// So many default values, or `MemoryError`.
+pub fn defaults<T: Clone + Default>(count: usize) -> PyResult<Vec<T>> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, count)?;
+    vector.resize(count, T::default());
+    Ok(vector)
 }
 
 /// Makes room for so many more items, or raises `MemoryError`.

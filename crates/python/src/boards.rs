@@ -1,16 +1,20 @@
 //! The forms in which Python gives a batch of boards.
 
+use gridrush::{Error, InputErrorKind, Problem, Solver};
 use numpy::ndarray::{ArrayView3, Axis};
 use numpy::{
     PyArray2, PyArray3, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray3, PyUntypedArray,
     PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
 use crate::arrays;
-use crate::errors::Place;
+use crate::errors::{self, Place};
+
+const FOR_MASKS: &str =
+    "for masks of walls, call gridrush.boards(walls, starts, goals, problem) first, or use gridrush.Map";
 
 /// A batch that is safe from other Python threads, or else borrowed as it is.
 pub enum Batch<'py> {
@@ -42,7 +46,7 @@ impl<'py> Batch<'py> {
         } else if let Ok(array) = boards.cast::<PyUntypedArray>()
             && !b"OUT".contains(&array.dtype().kind())
         {
-            return Err(wrong_array("boards", array, "(cases, rows, cols)"));
+            return Err(wrong_array("boards", array, "(cases, rows, cols)", "for one board, pass [board]"));
         }
         let mut copied = Copied::default();
         if text_of(boards)?.is_some() {
@@ -94,6 +98,31 @@ impl Boards<'_> {
         }
     }
 
+    /// Refuses a strided array whose boards are too large, since each would be copied before the solver sees it.
+    pub fn check_size(&self, problem: Option<Problem>) -> PyResult<()> {
+        let Self::Strided(array) = self else { return Ok(()) };
+        let (_, rows, cols) = array.dim();
+        errors::check_size(rows, cols, Solver::max_cells(problem), Place::of_case(0))
+    }
+
+    /// The error of a board with these `cells`. It names the call that was probably meant.
+    #[cold]
+    pub fn explain(&self, error: Error, case: usize, cells: &[u8]) -> PyErr {
+        let kind = if let Error::Input(error) = &error { Some(error.kind()) } else { None };
+        let is_mask = || cells.iter().all(|cell| [0, 1, u8::MAX].contains(cell));
+        match kind {
+            Some(InputErrorKind::StrayCharacter) if is_mask() => Place::of_case(case)
+                .error(&format!("it holds a mask, and not the cells' characters; {FOR_MASKS}")),
+            Some(InputErrorKind::MissingEnd)
+                if matches!(self.common_sides(), Ok([1, _])) && self.len() > 1 =>
+            {
+                let advice = "; each item is taken for a whole board, so for one board's rows, pass [rows]";
+                errors::of_board(error, Some(case), advice)
+            }
+            _ => errors::of_board(error, Some(case), ""),
+        }
+    }
+
     /// The rows and columns of every board. Fails if they differ.
     pub fn common_sides(&self) -> PyResult<[usize; 2]> {
         match self {
@@ -138,13 +167,14 @@ impl Boards<'_> {
 
 impl Copied {
     fn get(&self, case: usize) -> (&[u8], usize) {
-        let (start, (end, cols)) =
-            (case.checked_sub(1).map_or(0, |last| self.boards[last].0), self.boards[case]);
+        let start = case.checked_sub(1).map_or(0, |last| self.boards[last].0);
+        let (end, cols) = self.boards[case];
         (&self.cells[start..end], cols)
     }
 
     fn push(&mut self, board: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (case, mut rows) = (self.boards.len(), Rows { count: 0, cols: 0, case: self.boards.len() });
+        let case = self.boards.len();
+        let mut rows = Rows { case, count: 0, cols: 0 };
         let wrong_type =
             |what: &str, value| PyTypeError::new_err(format!("case {case}{what}, not {}", type_of(value)));
         if let Some(text) = text_of(board)? {
@@ -154,12 +184,23 @@ impl Copied {
                 .filter(|line| !line.is_empty());
             lines.try_for_each(|line| rows.push(line, &mut self.cells))?;
         } else if let Ok(array) = board.cast::<PyArray2<u8>>() {
+            errors::check_size(
+                array.shape()[0],
+                array.shape()[1],
+                Solver::max_cells(None),
+                Place::of_case(case),
+            )?;
             arrays::append(&mut self.cells, array.try_readonly()?.as_array())?;
             rows.cols = array.shape()[1];
         } else if let Ok(array) = board.cast::<PyUntypedArray>()
             && !b"OSUT".contains(&array.dtype().kind())
         {
-            return Err(wrong_array(&format!("case {case}"), array, "(rows, cols)"));
+            return Err(wrong_array(
+                &format!("case {case}"),
+                array,
+                "(rows, cols)",
+                "for one board's rows, pass [np.array(rows)]",
+            ));
         } else {
             for row in board
                 .try_iter()
@@ -168,7 +209,7 @@ impl Copied {
                 let row = row?;
                 let not_text = || {
                     PyTypeError::new_err(format!(
-                        "case {case}, row {}: a row is a string, not {}",
+                        "case {case}, row {}: a row is a string, not {}; {FOR_MASKS}",
                         rows.count,
                         type_of(&row)
                     ))
@@ -201,7 +242,8 @@ impl Rows {
             let reason = format!("the row has {} cells, and the first has {}", row.len(), self.cols);
             return Err(place(row.len().min(self.cols)).error(&reason));
         }
-        (self.count, self.cols) = (self.count + 1, row.len());
+        self.count += 1;
+        self.cols = row.len();
         arrays::reserve(cells, row.len()).map(|()| cells.extend_from_slice(row))
     }
 }
@@ -218,13 +260,17 @@ fn type_of(value: &Bound<'_, PyAny>) -> String {
     value.get_type().name().map_or_else(|_| "this".into(), |name| name.to_string())
 }
 
-fn wrong_array(name: &str, array: &Bound<'_, PyUntypedArray>, shape: &str) -> PyErr {
-    match array.dtype() {
-        dtype if dtype.is_equiv_to(&numpy::dtype::<u8>(array.py())) => {
-            arrays::wrong_shape(name, array, shape)
-        }
-        dtype => PyTypeError::new_err(format!(
-            "{name} must be a uint8 array of the cells' characters, such as ord('.'), not {dtype}"
-        )),
+/// The error for an array of another dtype than uint8, or else of another `shape`, for which there is this `advice`.
+fn wrong_array(name: &str, array: &Bound<'_, PyUntypedArray>, shape: &str, advice: &str) -> PyErr {
+    let dtype = array.dtype();
+    if dtype.is_equiv_to(&numpy::dtype::<u8>(array.py())) {
+        let found = arrays::shape_text(array.shape());
+        PyValueError::new_err(format!(
+            "{name} must have the shape {shape}, not {found}; {advice}; {FOR_MASKS}"
+        ))
+    } else {
+        PyTypeError::new_err(format!(
+            "{name} must be a uint8 array of the cells' characters, such as ord('.'), not {dtype}; {FOR_MASKS}"
+        ))
     }
 }

@@ -48,12 +48,20 @@ impl Place {
     }
 }
 
-/// The error of a board in memory, which may be a `case` of a batch.
-pub fn of_board(error: Error, case: Option<usize>) -> PyErr {
+/// The error of a board in memory, which may be a `case` of a batch. The `advice` follows the cause.
+pub fn of_board(error: Error, case: Option<usize>, advice: &str) -> PyErr {
     let Error::Input(error) = error else { return of_run(error) };
     let cell = matches!(error.kind(), InputErrorKind::StrayCharacter | InputErrorKind::RepeatedEnd);
     Place { case, row: cell.then(|| error.line() as usize - 1), column: cell.then(|| error.column() - 1) }
-        .error(&error.reason())
+        .error(&(error.reason() + advice))
+}
+
+/// Refuses an array of more than the `most` cells, before any time is spent on copying it.
+pub fn check_size(rows: usize, cols: usize, most: usize, place: Place) -> PyResult<()> {
+    match rows.saturating_mul(cols) <= most {
+        true => Ok(()),
+        false => Err(place.error(&format!("the size {rows}x{cols} is too large: the limit is {most} cells"))),
+    }
 }
 
 /// Any other error. That of a dataset keeps the command line's words, which name the file and its line.

@@ -1,4 +1,4 @@
-//! `solve_file`: the answers to a dataset on the disk.
+//! `solve_file` and `load_scenarios`: files of cases.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use gridrush::{Dataset, Error};
-use numpy::PyArray1;
-use pyo3::exceptions::PyRuntimeError;
+use gridrush::{Cell, Dataset, Error, Scenario};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::workers::{SIGNAL_INTERVAL, thread_count};
-use crate::{errors, moves_or_minus_one, problem_named};
+use crate::{arrays, errors, moves_or_minus_one, problem_named};
 
 /// The fewest moves for each case of a dataset or a Moving AI .scen file, as an int32 array with -1 for no path.
 ///
@@ -33,7 +33,8 @@ pub fn solve_file<'py>(
     }
     let dataset = if mmap { dataset } else { dataset.unmapped() };
     // Signal handlers run only on the main thread, so that one must be free to look at them.
-    let ((sender, outcome), is_abandoned) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+    let (sender, outcome) = mpsc::channel();
+    let is_abandoned = Arc::new(AtomicBool::new(false));
     let watched = is_abandoned.clone();
     std::thread::Builder::new().spawn(move || sender.send(collect(dataset, &watched)))?;
     let moves = py.detach(move || {
@@ -64,4 +65,33 @@ fn collect(dataset: Dataset, is_abandoned: &AtomicBool) -> Result<Vec<i32>, Erro
         Ok(())
     })?;
     Ok(moves)
+}
+
+type EndsArray<'py> = Bound<'py, PyArray2<i32>>;
+
+/// The starts and the goals of a Moving AI .scen file, as two int32 arrays (n, 2) of rows and columns.
+///
+/// All scenarios must be on one map, which `Map.load` reads. `solve_file` also takes a file that names several maps.
+#[pyfunction]
+pub fn load_scenarios(py: Python<'_>, path: PathBuf) -> PyResult<(EndsArray<'_>, EndsArray<'_>)> {
+    let scenarios = py.detach(|| Scenario::load_all(&path)).map_err(errors::of_run)?;
+    if let Some(other) = scenarios.iter().find(|scenario| scenario.map != scenarios[0].map) {
+        return Err(PyValueError::new_err(format!(
+            "{} names the maps {:?} and {:?}; solve_file answers scenarios on several maps",
+            path.display(),
+            scenarios[0].map,
+            other.map
+        )));
+    }
+    let array_of = |end: fn(&Scenario) -> Cell| -> PyResult<EndsArray<'_>> {
+        let array = arrays::empty(py, &[scenarios.len(), 2])?;
+        let pairs = scenarios.iter().map(end).flat_map(|cell| [cell.row, cell.col]);
+        for (number, index) in array.try_readwrite()?.as_slice_mut()?.iter_mut().zip(pairs) {
+            *number = i32::try_from(index).map_err(|_| {
+                PyValueError::new_err(format!("{}: no map has a row or column {index}", path.display()))
+            })?;
+        }
+        Ok(array)
+    };
+    Ok((array_of(|scenario| scenario.start)?, array_of(|scenario| scenario.goal)?))
 }

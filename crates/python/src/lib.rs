@@ -3,10 +3,15 @@
 mod arrays;
 mod batch;
 mod boards;
+mod ends;
 mod errors;
+mod fields;
 mod file;
 mod generate;
 mod map;
+mod masks;
+mod numbers;
+mod solvers;
 mod workers;
 
 use gridrush::Problem;
@@ -16,15 +21,19 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::batch::{distances, paths, solve};
+    use super::batch::{paths, solve};
     #[pymodule_export]
     use super::errors::InputError;
     #[pymodule_export]
-    use super::file::solve_file;
+    use super::fields::{best_moves, distances};
+    #[pymodule_export]
+    use super::file::{load_scenarios, solve_file};
     #[pymodule_export]
     use super::generate::generate;
     #[pymodule_export]
     use super::map::Map;
+    #[pymodule_export]
+    use super::masks::boards;
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "this is its name in Python")]
@@ -35,7 +44,8 @@ fn problem_named(name: &str) -> PyResult<Problem> {
     match name {
         "queen" => Ok(Problem::Queen),
         "maze" => Ok(Problem::Maze),
-        _ => Err(PyValueError::new_err(format!("the problem is 'queen' or 'maze', not {name:?}"))),
+        "king" => Ok(Problem::King),
+        _ => Err(PyValueError::new_err(format!("the problem is 'king', 'queen' or 'maze', not {name:?}"))),
     }
 }
 

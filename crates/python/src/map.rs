@@ -1,27 +1,26 @@
 //! `Map`: walls that are prepared once, for many pairs of ends.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use gridrush::Cell;
-use numpy::{
-    PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray2, PyUntypedArray,
-    PyUntypedArrayMethods,
-};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyUntypedArray};
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyList, PyType};
 
-use crate::errors::{self, Place};
+use crate::batch::FoundPath;
+use crate::ends::{Ends, common_cases};
+use crate::numbers::{Number, result_array, with_numbers, write_field};
 use crate::workers::{Work, thread_count};
-use crate::{arrays, moves_or_minus_one, problem_named};
+use crate::{arrays, errors, masks, moves_or_minus_one, problem_named};
 
 /// The class, and the arguments that make the same map again.
 type Pickled<'py> = (Bound<'py, PyType>, (Bound<'py, PyAny>, String));
 
-/// A bool array (rows, cols) that is true for a wall, prepared once for any number of searches.
+/// A mask (rows, cols) of any numeric or bool dtype, in which non-zero is a wall, prepared once for any number of searches.
 ///
-/// As "queen" it is crossed in queen moves, and as "maze" one cell at a time. An end on a wall gives -1, and one outside the map
-/// raises ValueError.
+/// It is crossed in "queen" moves, in "king" moves, or as a "maze" in steps along the rows and columns. An end is a row and a column.
+/// One on a wall has no path, and one outside the map raises InputError.
 #[pyclass(frozen, module = "gridrush")]
 pub struct Map {
     map: gridrush::Map,
@@ -34,21 +33,19 @@ impl Map {
     #[new]
     #[pyo3(signature = (walls, problem = "queen"))]
     fn new(walls: &Bound<'_, PyAny>, problem: &str) -> PyResult<Self> {
-        let (walls, problem) = (arrays::any(walls)?, problem_named(problem)?);
-        if walls.dtype().kind() != b'b' {
-            return Err(PyTypeError::new_err(format!("walls must be a bool array, not {}", walls.dtype())));
-        }
-        let &[_, cols] = walls.shape() else {
-            return Err(arrays::wrong_shape("walls", &walls, "(rows, cols)"));
-        };
-        // NumPy lets a bool hold any byte, which Rust does not.
-        let bytes = walls.call_method1("view", ("uint8",))?.cast_into::<PyArray2<u8>>()?;
-        let mut cells = Vec::new();
-        arrays::reserve(&mut cells, walls.len())?;
-        cells.extend(bytes.try_readonly()?.as_array().iter().map(|&byte| byte != 0));
-        let map = gridrush::Map::from_walls(problem, &cells, cols)
-            .map_err(|error| errors::of_board(error, None))?;
-        Ok(Self { map, idle: Mutex::default() })
+        let problem = problem_named(problem)?;
+        let (walls, cols) = masks::walls_of(walls)?;
+        gridrush::Map::from_walls(problem, &walls, cols)
+            .map(Self::of)
+            .map_err(|error| errors::of_board(error, None, ""))
+    }
+
+    /// The map in a Moving AI .map file. Trees and water are walls.
+    #[staticmethod]
+    #[pyo3(signature = (path, problem = "queen"))]
+    fn load(py: Python<'_>, path: PathBuf, problem: &str) -> PyResult<Self> {
+        let problem = problem_named(problem)?;
+        py.detach(|| gridrush::Map::load(problem, path)).map(Self::of).map_err(errors::of_run)
     }
 
     /// The rows and the columns.
@@ -57,13 +54,13 @@ impl Map {
         (self.map.rows(), self.map.cols())
     }
 
-    /// "queen" or "maze".
+    /// "queen", "maze" or "king".
     #[getter]
     fn problem(&self) -> String {
         self.map.problem().to_string()
     }
 
-    /// A copy of the walls.
+    /// The walls, as a read-only bool array. A map cannot be changed: make a new one from a copy of these.
     #[getter]
     fn walls<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let (rows, cols) = self.shape();
@@ -71,12 +68,13 @@ impl Map {
         for ((row, col), wall) in walls.try_readwrite()?.as_array_mut().indexed_iter_mut() {
             *wall = u8::from(!self.map.is_floor(Cell::new(row, col)));
         }
+        walls.getattr("flags")?.setattr("writeable", false)?;
         walls.call_method1("view", ("bool",))
     }
 
     /// The fewest moves from each start to its goal, as an int32 array with -1 for no path.
     ///
-    /// `starts` and `goals` are integer arrays (n, 2) of rows and columns.
+    /// `starts` and `goals` are integer arrays (n, 2) of rows and columns. Either may be one end for all.
     #[pyo3(signature = (starts, goals, threads = 0))]
     fn moves<'py>(
         &self,
@@ -85,54 +83,84 @@ impl Map {
         threads: isize,
     ) -> PyResult<Bound<'py, PyArray1<i32>>> {
         let py = starts.py();
-        let (starts, goals) = (pairs("starts", arrays::any(starts)?)?, pairs("goals", arrays::any(goals)?)?);
-        let (starts, goals) = (starts.as_array(), goals.as_array());
-        if starts.nrows() != goals.nrows() {
-            return Err(PyValueError::new_err(format!(
-                "there are {} starts and {} goals",
-                starts.nrows(),
-                goals.nrows()
-            )));
-        }
-        let (items, moves) = (starts.nrows(), arrays::empty(py, &[starts.nrows()])?);
-        let work = Work {
-            items,
-            cells: items.saturating_mul(self.map.rows() * self.map.cols()),
-            threads: thread_count(threads)?,
-        };
-        work.run(
-            py,
-            (moves.try_readwrite()?.as_slice_mut()?, 1),
-            || self.borrow(),
-            |borrowed, case, moves| {
-                let start = self.cell([starts[[case, 0]], starts[[case, 1]]], "start", Some(case))?;
-                let goal = self.cell([goals[[case, 0]], goals[[case, 1]]], "goal", Some(case))?;
-                moves[0] = moves_or_minus_one(borrowed.map().moves(start, goal).map_err(errors::of_run)?);
+        let Pairs { starts, goals, cases } = self.pairs(starts, goals)?;
+        let moves = arrays::empty(py, &[cases])?;
+        let mut results = moves.try_readwrite()?;
+        match (&starts, &goals) {
+            // Without keys, a path is as long in both directions.
+            (&Ends::One(one), Ends::Each(many)) | (Ends::Each(many), &Ends::One(one)) if cases > 0 => {
+                self.for_each(py, 1, threads, results.as_slice_mut()?, |worker, _, moves| {
+                    let found = worker.map().moves_to_each(one, many).map_err(errors::of_run)?;
+                    moves.iter_mut().zip(found).for_each(|(moves, found)| *moves = moves_or_minus_one(found));
+                    Ok(())
+                })?;
+            }
+            _ => self.for_each(py, cases, threads, results.as_slice_mut()?, |worker, case, moves| {
+                let found = worker.map().moves(starts.of_case(case), goals.of_case(case));
+                moves[0] = moves_or_minus_one(found.map_err(errors::of_run)?);
                 Ok(())
-            },
-        )?;
+            })?,
+        }
+        drop(results);
         Ok(moves)
     }
 
-    /// The fewest moves from `source`, a row and a column, to each cell, as an int32 array (rows, cols).
+    /// One shortest path from each start to its goal, or None. It is an int32 array (moves + 1, 2) of rows and columns, start first.
     ///
-    /// Walls and cells without a path are -1. From a source on a wall, all are.
-    fn distances<'py>(&self, source: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray2<i32>>> {
-        let (py, source) = (source.py(), arrays::any(source)?);
-        if source.shape() != [2] {
-            return Err(arrays::wrong_shape("source", &source, "(2,)"));
-        }
-        let source = pairs("source", source.call_method1("reshape", (1, 2))?.cast_into()?)?;
-        let source = self.cell([0, 1].map(|axis| source.as_array()[[0, axis]]), "source", None)?;
+    /// The arguments are those of `moves`. A queen's path holds the cells where she stops.
+    #[pyo3(signature = (starts, goals, *, threads = 0))]
+    fn paths<'py>(
+        &self,
+        starts: &Bound<'py, PyAny>,
+        goals: &Bound<'py, PyAny>,
+        threads: isize,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let py = starts.py();
+        let Pairs { starts, goals, cases } = self.pairs(starts, goals)?;
+        let mut found: Vec<FoundPath> = arrays::defaults(cases)?;
+        self.for_each(py, cases, threads, &mut found, |worker, case, found| {
+            let path = worker.map().path(starts.of_case(case), goals.of_case(case));
+            path.and_then(|path| found[0].keep(path)).map_err(errors::of_run)
+        })?;
+        FoundPath::into_list(py, found)
+    }
+
+    /// The fewest moves between `source` and each cell, as an array (rows, cols). Many sources (n, 2) give (n, rows, cols).
+    ///
+    /// Walls and cells without a path are -1. From a source on a wall, all are. `dtype` and `out` are as in `gridrush.distances`.
+    #[pyo3(signature = (source, *, threads = 0, dtype = None, out = None))]
+    fn distances<'py>(
+        &self,
+        source: &Bound<'py, PyAny>,
+        threads: isize,
+        dtype: Option<&Bound<'py, PyAny>>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyUntypedArray>> {
+        let py = source.py();
         let (rows, cols) = self.shape();
-        let (field, work) =
-            (arrays::empty(py, &[rows, cols])?, Work { items: 1, cells: rows * cols, threads: 1 });
-        work.run(
-            py,
-            (field.try_readwrite()?.as_slice_mut()?, rows * cols),
-            || self.borrow(),
-            |borrowed, _, field| borrowed.map().distances_into(source, field).map_err(errors::of_run),
-        )?;
+        let sources = Ends::of(source, "source", rows, cols)?;
+        let shape: Vec<usize> = sources.cases().into_iter().chain([rows, cols]).collect();
+        let fields = result_array(py, &shape, dtype, out)?;
+        with_numbers!(fields, |numbers| self.write_fields(py, sources.as_slice(), 1, threads, numbers))?;
+        Ok(fields)
+    }
+
+    /// The fewest moves between each cell and the nearest of the `sources`, as an array (rows, cols) from one search.
+    ///
+    /// Sources on a wall do not count. The rest is as in `distances`.
+    #[pyo3(signature = (sources, *, dtype = None, out = None))]
+    fn nearest<'py>(
+        &self,
+        sources: &Bound<'py, PyAny>,
+        dtype: Option<&Bound<'py, PyAny>>,
+        out: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyUntypedArray>> {
+        let py = sources.py();
+        let (rows, cols) = self.shape();
+        let sources = Ends::of(sources, "source", rows, cols)?;
+        let sources = sources.as_slice();
+        let field = result_array(py, &[rows, cols], dtype, out)?;
+        with_numbers!(field, |numbers| self.write_fields(py, sources, sources.len(), 1, numbers))?;
         Ok(field)
     }
 
@@ -146,24 +174,79 @@ impl Map {
     }
 }
 
+/// The ends of so many cases.
+struct Pairs {
+    starts: Ends,
+    goals: Ends,
+    cases: usize,
+}
+
 impl Map {
-    /// It never waits for the lock, which a thread that is gone may hold in a forked child.
-    fn borrow(&self) -> Borrowed<'_> {
-        Borrowed { lender: self, map: self.idle.try_lock().ok().and_then(|mut idle| idle.pop()) }
+    fn of(map: gridrush::Map) -> Self {
+        Self { map, idle: Mutex::default() }
     }
 
-    fn cell(&self, [row, col]: [i64; 2], name: &str, case: Option<usize>) -> PyResult<Cell> {
+    fn area(&self) -> usize {
+        self.map.rows() * self.map.cols()
+    }
+
+    fn pairs(&self, starts: &Bound<'_, PyAny>, goals: &Bound<'_, PyAny>) -> PyResult<Pairs> {
         let (rows, cols) = self.shape();
-        let within = |index, side| usize::try_from(index).ok().filter(|&index| index < side);
-        let outside = || format!("the {name} at row {row}, column {col} is outside the map of {rows}x{cols}");
-        let cell = within(row, rows).zip(within(col, cols)).map(|(row, col)| Cell::new(row, col));
-        cell.ok_or_else(|| Place { case, ..Place::default() }.error(&outside()))
+        let starts = Ends::of(starts, "start", rows, cols)?;
+        let goals = Ends::of(goals, "goal", rows, cols)?;
+        let cases = common_cases(&[("starts", starts.cases()), ("goals", goals.cases())])?;
+        Ok(Pairs { starts, goals, cases })
+    }
+
+    /// Calls `search` for each of so many cases, with its equal share of the `results` to fill in.
+    fn for_each<T: Send>(
+        &self,
+        py: Python<'_>,
+        cases: usize,
+        threads: isize,
+        results: &mut [T],
+        search: impl Fn(&mut Borrowed<'_>, usize, &mut [T]) -> PyResult<()> + Sync,
+    ) -> PyResult<()> {
+        let work =
+            Work { items: cases, cells: cases.saturating_mul(self.area()), threads: thread_count(threads)? };
+        work.run(py, results, results.len() / cases.max(1), || self.borrow(), search)
+    }
+
+    /// Fills the `fields`, each from the next `per_field` of the sources.
+    fn write_fields<T: Number>(
+        &self,
+        py: Python<'_>,
+        sources: &[Cell],
+        per_field: usize,
+        threads: isize,
+        fields: &mut [T],
+    ) -> PyResult<()> {
+        self.for_each(py, fields.len() / self.area(), threads, fields, |worker, case, field| {
+            let mut buffer = std::mem::take(&mut worker.distances);
+            write_field(field, &mut buffer, case, |distances| {
+                worker
+                    .map()
+                    .nearest_into(&sources[case * per_field..][..per_field], distances)
+                    .map_err(errors::of_run)
+            })?;
+            worker.distances = buffer;
+            Ok(())
+        })
+    }
+
+    /// It never waits for the lock, which a thread that is gone may hold in a forked child.
+    fn borrow(&self) -> Borrowed<'_> {
+        let map = self.idle.try_lock().ok().and_then(|mut idle| idle.pop());
+        Borrowed { lender: self, map, distances: Vec::new() }
     }
 }
 
+/// One thread's clone of the map, for the length of a call.
 struct Borrowed<'a> {
     lender: &'a Map,
     map: Option<gridrush::Map>,
+    /// A field that is yet to be converted to another dtype.
+    distances: Vec<i32>,
 }
 
 impl Borrowed<'_> {
@@ -180,17 +263,4 @@ impl Drop for Borrowed<'_> {
             idle.extend(self.map.take());
         }
     }
-}
-
-/// An array (n, 2) of any integers. An empty list is one too.
-fn pairs<'py>(name: &str, array: Bound<'py, PyUntypedArray>) -> PyResult<PyReadonlyArray2<'py, i64>> {
-    let array =
-        if array.shape() == [0] { array.call_method1("reshape", (0, 2))?.cast_into()? } else { array };
-    if !matches!(array.shape(), [_, 2]) {
-        return Err(arrays::wrong_shape(name, &array, "(n, 2)"));
-    } else if !array.is_empty() && !b"iu".contains(&array.dtype().kind()) {
-        return Err(PyTypeError::new_err(format!("{name} must hold integers, not {}", array.dtype())));
-    }
-    // The copy is aligned, and no other thread can change it.
-    Ok(array.call_method1("astype", ("int64",))?.cast_into::<PyArray2<i64>>()?.try_readonly()?)
 }

@@ -45,7 +45,8 @@ impl Work {
     pub fn run<State, T: Send>(
         self,
         py: Python<'_>,
-        (results, per_item): (&mut [T], usize),
+        results: &mut [T],
+        per_item: usize,
         state: impl Fn() -> State + Sync,
         task: impl Fn(&mut State, usize, &mut [T]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {

@@ -1,7 +1,6 @@
 """Every function against the oracle, for every form of input."""
 
 import gzip
-import pickle
 import re
 from pathlib import Path
 
@@ -10,19 +9,27 @@ import numpy as np
 import oracle
 import pytest
 
-FAMILIES = ["queen-30", "queen-labyrinth", "maze-random", "maze-crowded"]
+KINDS = [
+    ("queen-30", None),
+    ("queen-labyrinth", None),
+    ("queen-30", "king"),
+    ("maze-random", None),
+    ("maze-crowded", None),
+]
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(("family", "problem"), KINDS)
 @pytest.mark.parametrize("shape", [(9, 11), (20, 67)])
-def test_answers_paths_and_fields_are_the_oracles(family, shape):
+def test_answers_paths_and_fields_are_the_oracles(family, problem, shape):
     boards = gridrush.generate(family, 6, seed=2, shape=shape)
-    moves, paths, fields = gridrush.solve(boards), gridrush.paths(boards), gridrush.distances(boards)
+    moves = gridrush.solve(boards, problem=problem)
+    paths = gridrush.paths(boards, problem=problem)
+    fields = gridrush.distances(boards, problem=problem)
     assert moves.dtype == fields.dtype == np.int32
     for board, answer, path, field in zip(boards, moves, paths, fields, strict=True):
         rows = oracle.rows_of(board)
-        assert answer == oracle.answer(rows)
-        assert np.array_equal(field, oracle.distances(rows))
+        assert answer == oracle.answer(rows, problem)
+        assert np.array_equal(field, oracle.distances(rows, problem))
         assert (path is None) == (answer < 0)
         if path is not None:
             assert path.shape == (answer + 1, 2)
@@ -64,6 +71,16 @@ def test_boards_of_varying_size_are_strings_and_depend_only_on_their_seed():
     assert (gridrush.generate("queen-30", 2, shape=(30, 30), density=0) != ord("X")).all()
 
 
+@pytest.mark.parametrize(("family", "shape"), [("maze-small", None), ("queen-30", (6, 7))])
+def test_a_stream_of_batches_is_one_long_batch(family, shape):
+    whole = gridrush.generate(family, 900, 3, shape=shape)
+    shape = shape and np.array(shape, np.uint64)
+    for first in np.array([0, 1, 300], np.uint64):
+        part = gridrush.generate(family, np.uint64(600), np.uint64(3), first=first, shape=shape)
+        assert np.array_equal(part, whole[int(first) :][:600])
+    assert len(gridrush.generate(family, 1, first=2**64 - 1, shape=shape)) == 1
+
+
 def test_a_file_may_be_plain_mapped_compressed_or_scenarios(tmp_path):
     text = b"2\n1 5\na.0A1\n1 3\nSXF\n"
     (tmp_path / "plain").write_bytes(text)
@@ -75,26 +92,9 @@ def test_a_file_may_be_plain_mapped_compressed_or_scenarios(tmp_path):
     assert gridrush.solve_file(str(tmp_path / "m.scen"), problem="maze").tolist() == [2]
 
 
-@pytest.mark.parametrize(("problem", "start"), [("queen", "S"), ("maze", "0")])
-def test_a_maps_pairs_and_fields_are_the_oracles(problem, start):
-    walls = np.random.default_rng(1).random((40, 70)) < 0.3
-    walls[5, 6] = False
-    grid = pickle.loads(pickle.dumps(gridrush.Map(walls, problem)))
-    assert (grid.shape, grid.problem) == ((40, 70), problem)
-    cells = np.where(walls, "#", ".")
-    cells[5, 6] = start
-    expected = oracle.distances(["".join(row) for row in cells])
-    assert np.array_equal(grid.distances((5, 6)), expected)
-    goals = np.argwhere(np.ones_like(walls)).astype(np.uint8)
-    starts = np.broadcast_to([5, 6], goals.shape)
-    assert np.array_equal(grid.moves(starts, goals, threads=3), expected.ravel())
-    assert (grid.distances(np.argwhere(walls)[0]) == -1).all()
-    assert grid.moves([], []).shape == (0,)
-
-
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
-    assert np.load("training.npz")["moves"].shape == (10_000,)
-    assert Path("field.png").stat().st_size > 1000
+    assert np.load("training.npz")["policy"].shape == (10_000, 32, 32)
+    assert Path("paths.png").stat().st_size > 1000

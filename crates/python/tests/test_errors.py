@@ -2,19 +2,25 @@
 
 import subprocess
 import sys
+import warnings
 
 import gridrush
 import numpy as np
 import pytest
 
+HUGE = np.broadcast_to(np.uint8(46), (10**6, 10**6))
+MASKS = [[[0, 1, 0]], [[0, 0, 1]]]
 
-@pytest.mark.parametrize("function", [gridrush.solve, gridrush.paths, gridrush.distances])
+
+@pytest.mark.parametrize(
+    "function", [gridrush.solve, gridrush.paths, gridrush.distances, gridrush.best_moves]
+)
 @pytest.mark.parametrize("threads", [1, 4])
 def test_the_first_bad_cell_is_named(function, threads):
     boards = gridrush.generate("queen-30", 3000, shape=(20, 20))
     boards[1700:, 3, 5] = ord("\n")
     with pytest.raises(gridrush.InputError, match="case 1700, row 3, column 5: stray character") as caught:
-        function(boards, threads)
+        function(boards, threads=threads)
     assert (caught.value.case, caught.value.row, caught.value.column) == (1700, 3, 5)
 
 
@@ -27,7 +33,14 @@ def test_the_first_bad_cell_is_named(function, threads):
         (["SF", "..1"], ValueError, "case 1: no start"),
         ([""], ValueError, "case 0: a size is zero"),
         (np.zeros((2, 0, 3), np.uint8), ValueError, "case 0: a size is zero"),
-        (np.zeros((3, 3), np.uint8), ValueError, r"\(cases, rows, cols\), not \(3, 3\)"),
+        (np.zeros((3, 3), np.uint8), ValueError, r"\(cases, rows, cols\), not \(3, 3\); for one board"),
+        (np.eye(3, dtype=np.uint8)[None], ValueError, r"case 0: it holds a mask.* gridrush\.boards\("),
+        (np.eye(3, dtype=bool)[None], TypeError, r"gridrush\.boards\("),
+        ([[[0, 1], [1, 0]]], TypeError, r"gridrush\.boards\("),
+        (["S\0F"], ValueError, "column 1: stray character"),
+        (["S..", "..F"], ValueError, r"case 0: no finish .* pass \[rows\]"),
+        (HUGE[None], ValueError, "case 0: the size 1000000x1000000 is too large"),
+        ([HUGE], ValueError, "case 0: the size 1000000x1000000 is too large"),
         (np.zeros((1, 3, 3)), TypeError, "uint8 array .* not float64"),
         ([np.zeros((3, 3), bool)], TypeError, "case 0 must be a uint8 array"),
         (["SF", 7], TypeError, "case 1: a board is a string"),
@@ -70,17 +83,33 @@ GRID = gridrush.Map([[False, True, False]])
         (lambda: gridrush.generate("queen-small", 2**58), MemoryError, None),
         (lambda: gridrush.distances(np.broadcast_to(np.uint8(46), (10**10, 999, 999))), MemoryError, None),
         (lambda: gridrush.solve_file("absent"), FileNotFoundError, "absent"),
-        (lambda: gridrush.Map(np.zeros((2, 2), int)), TypeError, "bool array"),
+        (lambda: gridrush.Map([["."]]), TypeError, "numeric or bool array"),
         (lambda: gridrush.Map(np.zeros(4, bool)), ValueError, r"not \(4,\)"),
         (lambda: gridrush.Map(np.zeros((0, 4), bool)), ValueError, "zero"),
-        (lambda: gridrush.Map(np.zeros((4097, 4096), bool), "maze"), ValueError, "too large"),
+        (lambda: gridrush.Map(HUGE, "maze"), ValueError, "too large"),
+        (lambda: gridrush.Map.load("absent"), FileNotFoundError, "absent"),
+        (lambda: gridrush.load_scenarios("absent"), FileNotFoundError, "absent"),
+        (lambda: gridrush.generate("queen-30", 2, first=2**64 - 1), ValueError, "last case"),
+        (lambda: gridrush.boards(HUGE, (0, 0), None, "king"), ValueError, "too large"),
+        (lambda: gridrush.boards(MASKS, (0, 0), (0, 2), "maze"), ValueError, "case 1: the goal .* on a wall"),
+        (lambda: gridrush.boards(MASKS, (0, 0), (0, 0), "maze"), ValueError, "case 0: .* also the goal"),
+        (lambda: gridrush.boards(MASKS, (0, 3), None, "maze"), ValueError, "outside"),
+        (lambda: gridrush.boards(MASKS, [(0, 0)] * 3, None, "maze"), ValueError, "2 masks and 3 starts"),
+        (lambda: gridrush.boards(MASKS, None, None, "maze"), ValueError, "a start or a goal"),
+        (lambda: gridrush.distances("..F"), ValueError, "no start"),
+        (lambda: gridrush.best_moves("S.."), ValueError, "no goal"),
+        (lambda: gridrush.distances("0.1", by_keys=True), ValueError, "needs to_goal=True"),
+        (lambda: gridrush.distances("0.1", dtype=bool), TypeError, "not bool"),
+        (lambda: gridrush.distances("0.1", out=np.empty((1, 3))), ValueError, r"shape \(1, 1, 3\)"),
+        (lambda: gridrush.distances("0.1", out=np.empty((1, 1, 6))[..., ::2]), ValueError, "contiguous"),
+        (lambda: gridrush.best_moves("0.1", out=np.empty((1, 1, 3))), TypeError, "dtype uint8"),
         (
             lambda: GRID.moves([[0, 0]] * 2, [[0, 2], [0, -1]]),
             ValueError,
             "case 1: the goal at row 0, column -1",
         ),
         (lambda: GRID.moves([[0, 0]], []), ValueError, "1 starts and 0 goals"),
-        (lambda: GRID.moves([0, 0], [0, 2]), ValueError, r"\(n, 2\)"),
+        (lambda: GRID.moves([0, 0, 0], [0, 2]), ValueError, r"\(n, 2\)"),
         (lambda: GRID.moves([[0.5, 0]], [[0, 2]]), TypeError, "integers"),
         (lambda: GRID.distances((1, 0)), ValueError, "outside the map of 1x3"),
     ],
@@ -88,6 +117,18 @@ GRID = gridrush.Map([[False, True, False]])
 def test_a_wrong_argument_is_refused(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "function", [gridrush.solve, gridrush.paths, gridrush.distances, gridrush.best_moves]
+)
+def test_a_board_that_may_be_meant_for_steps_gets_a_warning_unless_its_problem_is_named(function):
+    with pytest.warns(UserWarning, match="solved in queen moves"):
+        function(["S.F"] * 9999 + ["S#F"])
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        function("S#F", problem="queen")
+        function(["SXF", "0#1"])
 
 
 def test_a_broken_file_is_located(tmp_path):
@@ -129,3 +170,18 @@ except MemoryError as error:
 """
     message = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
     assert message.startswith("data:1:1: case 1: this case may need")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on the address space")
+def test_boards_of_varying_size_that_outgrow_the_memory_raise():
+    script = """
+import resource, numpy, gridrush
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (100 << 20), -1))
+for family in "queen-thin", "queen-skewed":
+    try:
+        gridrush.generate(family, 10**6)
+    except MemoryError:
+        print("raised")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "raised\n" * 2

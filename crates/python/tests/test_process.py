@@ -55,6 +55,7 @@ def test_a_child_that_is_forked_in_the_middle_of_a_call_can_make_its_own():
         "gridrush.solve(np.broadcast_to(board, (10**7, 999, 999)), threads=1)",
         "gridrush.paths(np.broadcast_to(board, (10**6, 999, 999)), threads=3)",
         "gridrush.Map(board[0] == ord('X')).moves(*np.broadcast_to(ends, (2, 10**6, 2)))",
+        "gridrush.generate('maze-skewed', 10**7, threads=1)",
         "os.mkfifo('silent'); gridrush.solve_file('silent')",
     ],
 )

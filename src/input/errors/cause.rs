@@ -1,6 +1,6 @@
 //! What can be wrong with a dataset, and the words for it.
 
-use gridrush_engines::{Descriptor, Problem};
+use gridrush_engines::{Cell, Descriptor, Problem};
 
 use super::foreign::Foreign;
 use super::resemblance::Resemblance;
@@ -30,12 +30,18 @@ pub enum Cause {
     Explained(String),
     #[error("no {0}: a case needs exactly one")]
     Missing(&'static str),
+    #[error("no goal: the distances to a goal need one")]
+    NoGoal,
+    #[error("the {end} at row {}, column {} {fault}", .cell.row, .cell.col)]
+    Misplaced { end: &'static str, cell: Cell, fault: &'static str },
     #[error("a second {0}: a case needs exactly one")]
     Second(&'static str),
     #[error("a size is zero: a case needs at least one row and one column")]
     ZeroSize,
     #[error("the size is too large: the limit for a {problem} case is {} cells", Descriptor::of(*problem).max_cells)]
     TooLarge { problem: Problem },
+    #[error("the map is too large: the limit is {most} cells")]
+    MapTooLarge { most: usize },
     #[error("a row with no header above it: a case starts with its rows and columns, such as `3 4`")]
     RowWithoutHeader,
     #[error("expected a header (rows and columns, such as `3 4`) or a count of cases")]
@@ -104,6 +110,8 @@ pub enum InputErrorKind {
     MissingEnd,
     /// A board has a second start, or a queen board a second finish.
     RepeatedEnd,
+    /// An end that is to be put on a board lies outside it, on a wall or on the other end.
+    MisplacedEnd,
     /// A size is zero, or beyond the problem's limit.
     Size,
     /// A line between cases is neither a header nor a count.
@@ -131,9 +139,12 @@ impl Cause {
             }
             Self::FewerCases { .. } => InputErrorKind::CaseCount,
             Self::StrayCharacter { .. } | Self::Explained(_) => InputErrorKind::StrayCharacter,
-            Self::Missing(_) => InputErrorKind::MissingEnd,
+            Self::Missing(_) | Self::NoGoal => InputErrorKind::MissingEnd,
+            Self::Misplaced { .. } => InputErrorKind::MisplacedEnd,
             Self::Second(_) => InputErrorKind::RepeatedEnd,
-            Self::ZeroSize | Self::TooLarge { .. } | Self::Unsuited { .. } => InputErrorKind::Size,
+            Self::ZeroSize | Self::TooLarge { .. } | Self::MapTooLarge { .. } | Self::Unsuited { .. } => {
+                InputErrorKind::Size
+            }
             Self::RowWithoutHeader
             | Self::NotAHeader
             | Self::ManyNumbers

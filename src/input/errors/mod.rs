@@ -12,4 +12,4 @@ pub use fault::{Fault, InputError};
 pub use foreign::Foreign;
 pub use printable::printable_name;
 pub use resemblance::Resemblance;
-pub use rules::{RuleCheck, diagnose_rows};
+pub use rules::{NeededEnds, RuleCheck, diagnose_rows};

@@ -7,27 +7,39 @@ use super::fault::Fault;
 use super::printable::printable;
 use crate::input::line::Header;
 
-/// The first fault of a board in memory that an engine has refused. Its line is the row. Unless it `has_ends`, it may have any
-/// number of starts and goals.
+/// The ends that a board in memory must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NeededEnds {
+    /// The start, and for a search between the ends whatever else its problem asks for.
+    Start,
+    Goal,
+    /// It may have any number of starts and goals.
+    Any,
+}
+
+/// The first fault of a board in memory that an engine has refused. Its line is the row.
 pub fn diagnose_rows<'a>(
     rows: impl Iterator<Item = &'a [u8]>,
     size: (usize, usize),
     problem: Problem,
-    has_ends: bool,
+    needed: NeededEnds,
 ) -> Fault {
-    let cause = RuleCheck::new(problem, Header { rows: size.0 as u64, cols: size.1 as u64, body: 0 }).map(
-        |mut check| {
-            check.unique.retain(|_| has_ends);
-            for (index, row) in (0..).zip(rows) {
-                check.row(index + 1, row).map_err(|(col, cause)| Fault::new(row, index, col, cause))?;
-            }
-            Ok(check.missing().unwrap_or(Cause::Changed))
-        },
-    );
-    match cause {
-        Ok(Err(fault)) => fault,
-        Ok(Ok(cause)) | Err(cause) => Fault::of_line(0, "", cause),
+    let mut check =
+        match RuleCheck::new(problem, Header { rows: size.0 as u64, cols: size.1 as u64, body: 0 }) {
+            Ok(check) => check,
+            Err(cause) => return Fault::of_line(0, "", cause),
+        };
+    check.unique.retain(|_| needed != NeededEnds::Any);
+    for (index, row) in (0..).zip(rows) {
+        if let Err((col, cause)) = check.row(index + 1, row) {
+            // Such a board is no file, so a NUL in it is a stray character like any other.
+            let mut fault = Fault::new(row, index, col, cause.clone());
+            fault.cause = cause;
+            return fault;
+        }
     }
+    let cause = if needed == NeededEnds::Goal { Some(Cause::NoGoal) } else { check.missing() };
+    Fault::of_line(0, "", cause.unwrap_or(Cause::Changed))
 }
 
 /// Holds rows to a problem's rules, one by one.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use gridrush_engines::{Cell, Problem};
 
 use super::finder::{NameCache, find_map};
-use super::lines::Lines;
+use super::lines::{Lines, located};
 use super::map::{MapCache, MapFile};
-use super::syntax::{self, Scenario};
+use super::syntax::{self, ScenarioLine};
 use crate::Error;
 use crate::input::bytes::Bytes;
 use crate::input::end::{End, UnitEnd};
-use crate::input::errors::{Cause, Fault, InputError, Resemblance, printable_name};
+use crate::input::errors::{Cause, Fault, InputError, Resemblance};
 
 /// A unit has about so many cells' worth of queries, within these bounds. Its worker loads the map into an engine anew.
 const CELLS_PER_UNIT: usize = 16 << 20;
@@ -84,7 +84,7 @@ enum Unusable {
 impl ScenarioFile {
     /// Opens a file whose scenarios lie on the maps that they name, or all on a `chosen_map`.
     pub fn open(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
-        Self::of_lines(open_lines(path)?, path, chosen_map, problem)
+        Self::of_lines(Lines::open(path)?, path, chosen_map, problem)
     }
 
     /// Does as [`open`](Self::open), for a file that has been opened already.
@@ -131,7 +131,7 @@ impl ScenarioFile {
 
     /// The bytes of a file's text, after any unpacking.
     pub fn text_length(path: &Path) -> Result<u64, Error> {
-        let mut lines = open_lines(path)?;
+        let mut lines = Lines::open(path)?;
         while advance(&mut lines, path)? {}
         Ok(lines.offset)
     }
@@ -183,9 +183,22 @@ impl ScenarioFile {
         Ok(unit)
     }
 
+    /// Gives each scenario to `take`, without reading any map.
+    pub fn for_each_line(
+        mut self,
+        mut take: impl FnMut(ScenarioLine<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        while !self.is_empty() {
+            let line = syntax::parse(&self.lines.current);
+            take(line.map_err(|why| located(&self.path, self.lines.number, Cause::Scenario(why)))?)?;
+            advance(&mut self.lines, &self.path)?;
+        }
+        Ok(())
+    }
+
     /// The current line's query, and its map.
     fn query(&mut self, maps: &mut MapCache) -> Result<(Arc<MapFile>, Query), Unusable> {
-        let Scenario { map_name, width, height, start, goal } =
+        let ScenarioLine { map_name, width, height, start, goal } =
             syntax::parse(&self.lines.current).map_err(Unusable::Line)?;
         let map = self.names.get_or_make(map_name, || {
             let found = self.chosen_map.clone().map_or_else(|| find_map(&self.path, map_name), Ok);
@@ -203,17 +216,6 @@ impl ScenarioFile {
     }
 }
 
-fn open_lines(path: &Path) -> Result<Lines, Error> {
-    Lines::open(path).map_err(|error| match error.downcast::<Cause>() {
-        Ok(cause) => located(path, 0, cause),
-        Err(source) => Error::Open { file: printable_name(path), source },
-    })
-}
-
 fn advance(lines: &mut Lines, path: &Path) -> Result<bool, Error> {
     lines.advance().map_err(|cause| located(path, lines.number, cause))
-}
-
-fn located(path: &Path, line: u64, cause: Cause) -> Error {
-    Error::Input(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)).into())
 }

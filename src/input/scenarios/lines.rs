@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
+use crate::Error;
 use crate::input::bytes::{Bytes, Pieces, Unwrapped};
-use crate::input::errors::Cause;
+use crate::input::errors::{Cause, Fault, InputError, printable_name};
 use crate::input::line::Line;
 
 /// The lines that are not blank. Bytes that are no UTF-8 become U+FFFD, and offsets are those of the text after that.
@@ -22,8 +22,9 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Self::new(Box::new(File::open(path)?)).map_err(io::Error::other)
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let file = File::open(path).map_err(|source| Error::Open { file: printable_name(path), source })?;
+        Self::new(Box::new(file)).map_err(|cause| located(path, 0, cause))
     }
 
     pub fn new(bytes: Bytes) -> Result<Self, Cause> {
@@ -61,4 +62,9 @@ impl Lines {
         }
         Ok(true)
     }
+}
+
+/// The error of a line that has so many lines above it.
+pub fn located(path: &Path, line: u64, cause: Cause) -> Error {
+    Error::Input(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)).into())
 }

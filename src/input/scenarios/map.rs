@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use gridrush_engines::{Descriptor, Problem, Terrain};
 
-use super::lines::Lines;
+use super::lines::{Lines, located};
+use crate::Error;
 use crate::headroom::{self, NoMemory};
 use crate::input::errors::{Cause, Fault, InputError, printable_name};
 
@@ -45,20 +46,30 @@ impl MapCache {
         }
         let map = match self.of_last_file.remove(path) {
             Some(map) => map,
-            None => Arc::new(MapFile { path: path.into(), terrain: read(path, problem)? }),
+            None => Arc::new(MapFile { path: path.into(), terrain: read_named(path, problem)? }),
         };
         self.of_this_file.insert(path.into(), map.clone());
         Ok(map)
     }
 }
 
-fn read(path: &Path, problem: Problem) -> Result<Terrain, Box<InputError>> {
-    let located =
-        |line, cause| Box::new(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)));
-    let lines = Lines::open(path)
-        .map_err(|error| located(0, Cause::Scenario(format!("cannot read the map: {error}"))))?;
-    let mut reader = MapReader { lines };
-    reader.terrain(problem).map_err(|cause| located(reader.lines.number, cause))
+/// Reads a map of at most so many cells.
+pub fn read_map(path: &Path, problem: Problem, most_cells: usize) -> Result<Terrain, Error> {
+    let mut reader = MapReader { lines: Lines::open(path)? };
+    reader.terrain(problem, most_cells).map_err(|cause| located(path, reader.lines.number, cause))
+}
+
+/// Reads the map that a scenario names. A scenario may be written out as a case, so the limit is that of a case.
+fn read_named(path: &Path, problem: Problem) -> Result<Terrain, Box<InputError>> {
+    read_map(path, problem, Descriptor::of(problem).max_cells).map_err(|error| {
+        let reason = match error {
+            Error::Input(error) => return error,
+            Error::Open { source, .. } => source.to_string(),
+            other => other.to_string(),
+        };
+        let cause = Cause::Scenario(format!("cannot read the map: {reason}"));
+        Box::new(InputError::in_file(printable_name(path), Fault::of_line(0, "", cause)))
+    })
 }
 
 /// Any error lies in the current line.
@@ -67,9 +78,8 @@ struct MapReader {
 }
 
 impl MapReader {
-    fn terrain(&mut self, problem: Problem) -> Result<Terrain, Cause> {
+    fn terrain(&mut self, problem: Problem, most: usize) -> Result<Terrain, Cause> {
         let (height, width) = self.size()?;
-        let most = Descriptor::of(problem).max_cells;
         let too_large = || Cause::Scenario(format!("a board may have at most {most} cells"));
         if height.saturating_mul(width) > most {
             return Err(too_large());

@@ -8,5 +8,5 @@ mod survey;
 mod syntax;
 
 pub use file::{MapQueries, Query, ScenarioFile, Scenarios};
-pub use map::{MapCache, MapFile};
+pub use map::{MapCache, MapFile, read_map};
 pub use survey::{begins_with_scenario, has_scenario_name, is_scenario_file, named_maps};

@@ -5,7 +5,7 @@ use gridrush_engines::Cell;
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, length";
 
 /// Both ends lie within the width and the height.
-pub struct Scenario<'a> {
+pub struct ScenarioLine<'a> {
     pub map_name: &'a str,
     pub width: usize,
     pub height: usize,
@@ -33,7 +33,7 @@ pub fn check_version(line: &str) -> Result<(), String> {
 }
 
 /// The numbers are taken from the two ends of the line, because the map's name may hold spaces.
-pub fn parse(line: &str) -> Result<Scenario<'_>, String> {
+pub fn parse(line: &str) -> Result<ScenarioLine<'_>, String> {
     let missing = || format!("expected nine fields: {FIELDS}");
     let (_bucket, mut rest) = line.split_once(char::is_whitespace).ok_or_else(missing)?;
     let mut fields = [""; 7];
@@ -49,7 +49,7 @@ pub fn parse(line: &str) -> Result<Scenario<'_>, String> {
     };
     let start = end(start_x, start_y, "start")?;
     let goal = end(goal_x, goal_y, "goal")?;
-    Ok(Scenario { map_name: rest.trim(), width, height, start, goal })
+    Ok(ScenarioLine { map_name: rest.trim(), width, height, start, goal })
 }
 
 fn number(field: &str, name: &str) -> Result<usize, String> {

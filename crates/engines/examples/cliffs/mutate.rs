@@ -1,6 +1,6 @@
 //! Random boards, and random changes to them.
 
-use gridrush_engines::family::{BoardSpec, CaseRng};
+use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{Board, Cell, Descriptor, Tile};
 
 /// `auto` promises nothing for smaller boards. Larger ones take longer to try, and its fixed costs matter less on them.
@@ -44,7 +44,8 @@ impl Mutator {
     }
 
     fn of_any_family(&mut self, rows: usize, cols: usize) -> Board {
-        let families = self.descriptor.families.iter();
+        // The king takes the boards of the queen.
+        let families = families().filter(|(owner, _)| owner.walls == self.descriptor.walls).map(|it| it.1);
         let fitting: Vec<_> = families.filter(|it| it.smallest.0 <= rows && it.smallest.1 <= cols).collect();
         let spec = BoardSpec { rows, cols: cols.max(2), walls: self.rng.below(600) };
         (self.rng.pick(&fitting).build)(spec, &mut self.rng)

@@ -1,4 +1,4 @@
-//! What both problems do to a labyrinth: fill its dead ends in, and reduce its corridors to the edges of a small graph.
+//! What the queen and the maze do to a labyrinth: fill its dead ends in, and reduce its corridors to the edges of a small graph.
 //!
 //! A BFS in a labyrinth has a frontier of a few cells, and takes a branch that cannot be predicted at each of them. Instead:
 //!
@@ -19,7 +19,7 @@ use fearless_simd::{mask8x64, u8x64};
 use fearless_simd_macros::simd;
 
 use crate::grid::buffer;
-use crate::{Cell, SearchLog};
+use crate::{Cell, Descriptor, Grid, SearchLog};
 use dead_ends::Census;
 pub use dead_ends::DeadEnds;
 pub use graph::{Graph, Port};
@@ -182,4 +182,19 @@ fn stride_for(cols: usize) -> usize {
 
 fn most_rounds(area: usize) -> usize {
     FREE_ROUNDS + area / CELLS_PER_ROUND
+}
+
+/// Whether a board looks like a labyrinth, because two strips across it have no square of four open cells.
+#[inline(always)]
+pub fn seems_labyrinth(grid: Grid<'_>, descriptor: &Descriptor) -> bool {
+    const STRIP: usize = 64;
+    let walls = descriptor.walls;
+    let is_wall = |&cell: &u8| (cell == walls[0]) | (cell == walls[1]) | (cell == walls[2]);
+    let width = grid.cols().min(STRIP);
+    [grid.rows() / 3, 2 * grid.rows() / 3].into_iter().filter(|row| row + 1 < grid.rows()).all(|row| {
+        let [upper, lower] = [row, row + 1].map(|row| &grid.row(row)[(grid.cols() - width) / 2..][..width]);
+        // Without branches, so that the compiler checks many cells at once.
+        let squares = upper.iter().zip(lower).zip(upper[1..].iter().zip(&lower[1..]));
+        squares.fold(true, |all, ((a, b), (c, d))| all & (is_wall(a) | is_wall(b) | is_wall(c) | is_wall(d)))
+    })
 }

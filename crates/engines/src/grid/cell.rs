@@ -15,6 +15,10 @@ impl Cell {
     }
 }
 
+/// The eight directions as `(down, right)`, clockwise from north: N, NE, E, SE, S, SW, W, NW.
+pub const DIRECTIONS: [(isize, isize); 8] =
+    [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
+
 /// What stands on a cell. A key or a door holds its letter, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {

@@ -11,6 +11,6 @@ pub mod vectors;
 mod view;
 
 pub use board::Board;
-pub use cell::{Cell, Tile};
+pub use cell::{Cell, DIRECTIONS, Tile};
 pub use padded::PaddedGrid;
 pub use view::Grid;

@@ -7,7 +7,8 @@ mod families;
 mod path;
 mod rules;
 
-use crate::{Descriptor, Problem, Unique};
+use crate::flood::{Flood, FloodEngine};
+use crate::{AUTO, Descriptor, EngineKind, Problem, Unique};
 
 pub const DESCRIPTOR: Descriptor = Descriptor {
     problem: Problem::Maze,
@@ -16,6 +17,8 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     max_cells: rules::MAX_CELLS,
     tile_of: rules::tile_of,
     spelling_of: rules::spelling_of,
+    walls: *b"###",
+    is_recognised: true,
     has_count_line: false,
     mistakable: None,
     alphabet: "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
@@ -23,13 +26,30 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     unique: &[Unique { name: "start `0`", spellings: b"0" }],
     // A queen board may spell its walls `#` too, and its finish is `F` or `f`.
     clues: [b"01abcdeABCDE", b"#"],
+    has_diagonals: false,
     slides: false,
     engines: engines::ENGINES,
     batch: None,
     path_finder: || Box::<path::Finder>::default(),
     path_bytes_per_cell: 40,
     field_finder: |variant| Box::new(engines::Field::new(variant)),
+    large_map: Some(|| &LARGE_MAP),
     check_path: check::replay,
     #[cfg(feature = "families")]
     families: families::FAMILIES,
+};
+
+/// A map without keys and doors needs no memory for key sets, so it may be as large as a queen board.
+static LARGE_MAP: Descriptor = Descriptor {
+    max_cells: crate::queen::DESCRIPTOR.max_cells,
+    engines: &[EngineKind {
+        name: AUTO,
+        summary: "BFS on squares of 32x32 cells",
+        build: |variant| Box::new(FloodEngine::new(&LARGE_MAP, variant)),
+    }],
+    // The engine always retraces its own path.
+    path_bytes_per_cell: 0,
+    field_finder: |variant| Box::new(Flood::new(&LARGE_MAP, variant)),
+    large_map: None,
+    ..DESCRIPTOR
 };

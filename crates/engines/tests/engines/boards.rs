@@ -18,7 +18,7 @@ pub fn random(problem: Problem, rows: usize, cols: usize, rng: &mut CaseRng) -> 
     let mut board = Board::filled(rows, cols, b'.');
     let thin = rows.min(cols) < 3;
     let (walls, things): (usize, &[u8]) = match problem {
-        Problem::Queen => (rng.pick(&[2, 10, 30, 45, 55]), b"Xx#"),
+        Problem::Queen | Problem::King => (rng.pick(&[2, 10, 30, 45, 55]), b"Xx#"),
         _ => (rng.pick(&[5, 20, 35, 45]), rng.pick(&[&b"#"[..], b"###ABCDEF", b"####AaBbCDEFABCDEF"])),
     };
     for cell in board.cells_mut() {
@@ -27,7 +27,7 @@ pub fn random(problem: Problem, rows: usize, cols: usize, rng: &mut CaseRng) -> 
         }
     }
     let marks: &[&[u8]] = match problem {
-        Problem::Queen => &[b"SF", b"sf"],
+        Problem::Queen | Problem::King => &[b"SF", b"sf"],
         _ => &[b"01", b"01aA", b"01abcdefABCDEF", b"0111aabbccddeeffABCDEFABCDEF", b"0abc"],
     };
     mark(&mut board, rng.pick(marks), rng);
@@ -62,7 +62,7 @@ pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
     for _ in 0..case % 5 * 6 {
         board[Cell::new(rng.below(rows), rng.below(cols))] = b'.';
     }
-    mark(&mut board, if problem == Problem::Queen { b"SF" } else { b"01aabbccdefABCDEF" }, rng);
+    mark(&mut board, if problem == Problem::Maze { b"01aabbccdefABCDEF" } else { b"SF" }, rng);
     board
 }
 

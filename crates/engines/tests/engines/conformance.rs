@@ -7,6 +7,7 @@ use gridrush_engines::{
 
 use crate::boards::{every_board, halls_and_corridors, random};
 use crate::contenders::{Contenders, PROBLEMS};
+use crate::oracle;
 
 /// Expects these methods to have finished searches of `auto` with the default limits, and to have given paths.
 #[track_caller]
@@ -37,9 +38,10 @@ fn assert_switched(contenders: &Contenders, switches: &[(Method, Method)]) {
 
 #[test]
 fn engines_agree_on_all_tiny_boards() {
-    let mut queens = Contenders::of(Problem::Queen);
-    for (rows, cols) in [(1, 2), (2, 1), (1, 5), (5, 1), (2, 2), (2, 4), (4, 2), (3, 3)] {
-        every_board(rows, cols, b".XSF", b"SF", |board| _ = queens.agree_on(board));
+    for mut contenders in [Problem::Queen, Problem::King].map(Contenders::of) {
+        for (rows, cols) in [(1, 2), (2, 1), (1, 5), (5, 1), (2, 2), (2, 4), (4, 2), (3, 3)] {
+            every_board(rows, cols, b".XSF", b"SF", |board| _ = contenders.agree_on(board));
+        }
     }
     let mut mazes = Contenders::of(Problem::Maze);
     for (rows, cols, alphabet) in
@@ -99,18 +101,22 @@ fn engines_agree_on_single_rows_and_columns() {
 fn engines_agree_on_every_family() {
     let mut contenders = PROBLEMS.map(Contenders::of);
     for (descriptor, family) in families() {
-        let contenders = &mut contenders[descriptor.problem as usize];
         for (case, (rows, cols)) in (0..).zip([(16, 16), (31, 29), (50, 50), (64, 63), (75, 131), (9, 300)]) {
             let rng = &mut CaseRng::new(2, case);
             let walls = family.walls.clone().map_or(0, |walls| rng.within(walls));
-            contenders.agree_on(&(family.build)(BoardSpec { rows, cols, walls }, rng));
+            let board = (family.build)(BoardSpec { rows, cols, walls }, rng);
+            contenders[descriptor.problem as usize].agree_on(&board);
+            if descriptor.problem == Problem::Queen {
+                contenders[Problem::King as usize].agree_on(&board);
+            }
         }
     }
     for Contenders { fields, .. } in &contenders {
-        let plain = fields.iter().filter(|log| log.has_used(Method::Textbook)).count();
+        let plain = fields.iter().filter(|log| log.has_used(Method::Queue)).count();
         assert!((1..fields.len() * 3 / 4).contains(&plain), "{plain} of {} fields were plain", fields.len());
     }
-    let [queens, mazes] = contenders;
+    let [queens, mazes, kings] = contenders;
+    assert_finished(&kings, &[Method::Squares, Method::Queue]);
     assert_finished(&queens, &[Method::Pocket, Method::Blocks, Method::Rays]);
     assert_switched(&queens, &[(Method::Blocks, Method::Rays)]);
     assert_finished(
@@ -139,7 +145,7 @@ fn engines_agree_on_every_family() {
 
 #[test]
 fn engines_agree_where_corridors_and_halls_take_turns() {
-    let [mut queens, mazes] = PROBLEMS.map(|problem| {
+    let [mut queens, mazes, mut kings] = PROBLEMS.map(|problem| {
         let mut contenders = Contenders::of(problem);
         (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
         contenders
@@ -156,9 +162,11 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
         }
         (board[Cell::new(0, 0)], board[Cell::new(399, 9)]) = (b'S', b'F');
         queens.agree_on(&board);
+        kings.agree_on(&board);
     }
     assert_switched(&queens, &[(Method::Rays, Method::Blocks)]);
     assert_switched(&mazes, &[(Method::Planes, Method::Walk)]);
+    assert_switched(&kings, &[(Method::Squares, Method::Queue)]);
 }
 
 /// Near two in five open cells, walls come to separate the ends in every way.
@@ -270,7 +278,9 @@ fn engines_count_past_65535_moves() {
     let mut zigzag = Board::filled(70_000, 2, b'X');
     (0..70_000).for_each(|row| zigzag[Cell::new(row, row % 2)] = b'.');
     (zigzag[Cell::new(0, 0)], zigzag[Cell::new(69_999, 1)]) = (b'S', b'F');
-    assert_eq!(Contenders::of(Problem::Queen).agree_on(&zigzag), Some(69_999));
+    for problem in [Problem::Queen, Problem::King] {
+        assert_eq!(Contenders::of(problem).agree_on(&zigzag), Some(69_999));
+    }
 
     let mut corridor = Board::filled(8, 40_000, b'#');
     corridor.cells_mut()[..40_000].fill(b'.');
@@ -283,7 +293,7 @@ fn engines_count_past_65535_moves() {
 fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
     for problem in PROBLEMS {
         let mut contenders = Contenders::of(problem);
-        let unique: &[u8] = if problem == Problem::Queen { b"SsFf" } else { b"0" };
+        let unique: &[u8] = if problem == Problem::Maze { b"0" } else { b"SsFf" };
         for (rows, cols) in [(2, 3), (16, 16), (31, 32), (9, 64), (66, 67), (3, 130)] {
             let rng = &mut CaseRng::new(4, cols as u64);
             let board = random(problem, rows, cols, rng);
@@ -297,11 +307,15 @@ fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
                 contenders.expect(&broken, Err(Refusal::BreaksRules));
                 contenders.expect_distances(&broken, Err(Refusal::BreaksRules));
             }
-            for (cell, _) in marks {
+            for (cell, byte) in marks {
                 let mut broken = board.clone();
                 broken[cell] = b'.';
                 contenders.expect(&broken, Err(Refusal::BreaksRules));
-                contenders.expect_distances(&broken, Err(Refusal::BreaksRules));
+                // A field needs only the start.
+                let distances = oracle::distances(problem, &board);
+                let expected =
+                    if b"Ff".contains(&byte) { Ok(&distances[..]) } else { Err(Refusal::BreaksRules) };
+                contenders.expect_distances(&broken, expected);
             }
             contenders.agree_on(&board);
         }

@@ -5,13 +5,13 @@
 use std::fmt::Debug;
 
 use gridrush_engines::{
-    AUTO, Board, Buffers, Cell, Descriptor, InstructionSet, Layout, Limits, Method, Problem, Refusal,
-    Scratch, SearchLog, TEXTBOOK, Variant, instruction_sets,
+    AUTO, Board, Buffers, Cell, Descriptor, InstructionSet, KEY_SETS, Layout, Limits, Method, Problem,
+    Refusal, Scratch, SearchLog, TEXTBOOK, Variant, instruction_sets,
 };
 
 use crate::oracle;
 
-pub const PROBLEMS: [Problem; 2] = [Problem::Queen, Problem::Maze];
+pub const PROBLEMS: [Problem; 3] = [Problem::Queen, Problem::Maze, Problem::King];
 
 /// Step limits, in percent, that make `auto` change its method at other moments.
 const STEP_PERCENTS: [u32; 5] = [0, 5, 25, 400, 100_000];
@@ -55,6 +55,7 @@ impl Contenders {
         self.expect(board, Ok(expected));
         self.check_paths(board, expected);
         self.expect_distances(board, Ok(&oracle::distances(self.problem, board)));
+        self.check_fields_to_goal(board);
         expected
     }
 
@@ -63,9 +64,44 @@ impl Contenders {
             self.all.iter_mut().filter(|(it, _)| it.engine == AUTO && is_default_layout(it))
         {
             let mut distances = vec![i32::MIN; board.grid().area()];
-            let found = scratch.distances(self.problem, board.grid(), None, &mut distances);
+            let found = scratch
+                .fields(self.problem, board.grid())
+                .unwrap()
+                .distances_from_start(board.grid(), &mut distances);
             assert!(found.map(|_| &distances[..]) == expected, "{variant:?} gives {distances:?} on\n{board}");
             self.fields.extend(found.ok().filter(|_| variant.limits == Limits::DEFAULT));
+        }
+    }
+
+    /// The search with letters is the same for every variant, and needs all key sets, so only the first variant runs it.
+    fn check_fields_to_goal(&mut self, board: &Board) {
+        let grid = board.grid();
+        let has_letters =
+            self.problem == Problem::Maze && grid.cells().any(|(_, byte)| byte.is_ascii_alphabetic());
+        let mut expected: Option<(Vec<i32>, Vec<u8>)> = None;
+        let autos = self.all.iter_mut().filter(|(it, _)| it.engine == AUTO && is_default_layout(it));
+        for (variant, scratch) in autos.take(if has_letters { 1 } else { usize::MAX }) {
+            let fields = scratch.fields(self.problem, grid).unwrap();
+            let mut find = |key_sets: usize| {
+                let mut distances = vec![i32::MIN; key_sets * grid.area()];
+                let mut moves = vec![u8::MAX; key_sets * grid.area()];
+                fields.distances_to_goal(grid, &mut distances).unwrap();
+                fields.best_moves(grid, &mut moves).unwrap();
+                (distances, moves)
+            };
+            let (all_distances, all_moves) = expected.get_or_insert_with(|| {
+                let (distances, moves) = find(if has_letters || grid.area() < 20 { KEY_SETS } else { 1 });
+                assert!(
+                    moves == oracle::best_moves(self.problem, board, &distances),
+                    "{moves:?} on\n{board}"
+                );
+                (distances, moves)
+            });
+            let (distances, moves) = find(1);
+            assert!(
+                all_distances.starts_with(&distances) && all_moves.starts_with(&moves),
+                "{variant:?} on\n{board}"
+            );
         }
     }
 

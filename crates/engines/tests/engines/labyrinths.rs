@@ -4,7 +4,7 @@ use gridrush_engines::family::{BoardSpec, CaseRng, labyrinth};
 use gridrush_engines::{AUTO, Board, Cell, Limits, Method, Problem, SearchLog};
 
 use crate::boards::{mark_floor, stamp, tree};
-use crate::contenders::{Contenders, PROBLEMS};
+use crate::contenders::Contenders;
 
 /// `auto` on every instruction set, in every layout and with every step limit.
 fn autos(problem: Problem) -> Contenders {
@@ -45,7 +45,7 @@ fn assert_crosses_a_limit(problem: Problem, boards: impl Iterator<Item = Board>)
 
 #[test]
 fn engines_agree_on_trees_and_labyrinths_with_holes() {
-    for problem in PROBLEMS {
+    for problem in [Problem::Queen, Problem::Maze] {
         let mut contenders = autos(problem);
         for case in 0..400 {
             let rng = &mut CaseRng::new(15, case);

@@ -1,7 +1,7 @@
 //! The engines keep within the memory that they announce.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
-use gridrush_engines::{AUTO, Cell, Layout, Problem, Scratch, TEXTBOOK, Variant};
+use gridrush_engines::{AUTO, Cell, Descriptor, Layout, Problem, Scratch, TEXTBOOK, Variant};
 
 use crate::boards::zigzag;
 
@@ -22,7 +22,10 @@ fn a_tall_narrow_board_takes_no_more_memory_than_with_textbook() {
 
 #[test]
 fn no_engine_outgrows_its_footprint() {
-    for (descriptor, family) in families() {
+    let of_queen = families().filter(|(descriptor, _)| descriptor.problem == Problem::Queen);
+    for (descriptor, family) in
+        families().chain(of_queen.map(|(_, family)| (Descriptor::of(Problem::King), family)))
+    {
         let engines =
             descriptor.engines.iter().map(|engine| Variant { engine: engine.name, ..Variant::default() });
         let layouts = Layout::ALL.iter().map(|&layout| Variant {

@@ -29,6 +29,22 @@ fn each_rule_of_the_queen_is_enforced() {
     }
 }
 
+#[test]
+fn a_king_moves_as_the_queen_does_but_one_cell_far() {
+    let board = Board::drawn("SX.. X.XF");
+    let paths: [(&[(usize, usize)], &str); 4] = [
+        (&[(0, 0), (1, 1), (0, 2), (1, 3)], "legal"),
+        (&[(0, 0), (1, 1), (1, 3)], "move 2 is not a step to a neighbouring cell"),
+        (&[(0, 0), (0, 1), (0, 2), (1, 3)], "move 1 runs into a wall"),
+        (&[(0, 0), (1, 1)], "it does not end at the finish"),
+    ];
+    for (path, verdict) in paths {
+        let path: Vec<Cell> = path.iter().map(|&(row, col)| Cell::new(row, col)).collect();
+        let fault = (Descriptor::of(Problem::King).check_path)(board.grid(), &path).err();
+        assert_eq!(fault.as_deref().unwrap_or("legal"), verdict);
+    }
+}
+
 fn verdict(maze: &str, columns: &[usize]) -> String {
     let path: Vec<Cell> = columns.iter().map(|&col| Cell::new(0, col)).collect();
     (Descriptor::of(Problem::Maze).check_path)(Board::drawn(maze).grid(), &path).err().unwrap_or_default()

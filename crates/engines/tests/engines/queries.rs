@@ -9,7 +9,7 @@ use crate::oracle;
 
 /// The board with these ends in place of its own.
 fn with_ends(problem: Problem, board: &Board, start: Cell, goal: Cell) -> Board {
-    let marks: &[u8] = if problem == Problem::Queen { b"SFsf" } else { b"01" };
+    let marks: &[u8] = if problem == Problem::Maze { b"01" } else { b"SFsf" };
     let mut moved = board.clone();
     moved.cells_mut().iter_mut().filter(|cell| marks.contains(cell)).for_each(|cell| *cell = b'.');
     (moved[start], moved[goal]) = (marks[0], marks[1]);

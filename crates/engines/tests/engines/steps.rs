@@ -43,6 +43,9 @@ fn every_family_in_every_size() {
             let board =
                 (family.build)(BoardSpec { rows: *side, cols: *side, walls }, &mut CaseRng::new(7, 0));
             assert_steps_are_linear(descriptor.problem, &board);
+            if descriptor.problem == Problem::Queen {
+                assert_steps_are_linear(Problem::King, &board);
+            }
         }
     }
 }

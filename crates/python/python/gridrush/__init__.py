@@ -1,9 +1,34 @@
-"""Fewest moves, paths and distance fields on grids: queen moves, and mazes with keys and doors.
+"""Fewest moves, paths and distance fields on grids: queen and king moves, and mazes with keys and doors.
 
-A queen board holds ``.``, ``X``, one ``S`` and one ``F``. A maze holds ``.``, ``#``, one start ``0``,
-exits ``1``, keys ``a`` to ``f`` and doors ``A`` to ``F``. Wherever there is no path, the answer is -1.
+A queen or king board holds ``.``, ``X``, one ``S`` and one ``F``. A maze holds ``.``, ``#``, one start ``0``,
+exits ``1``, keys ``a`` to ``f`` and doors ``A`` to ``F``. ``boards`` makes either from masks of walls, and
+``Map`` takes one mask as it is. Wherever there is no path, the answer is -1.
 """
 
-from ._native import InputError, Map, __version__, distances, generate, paths, solve, solve_file
+from ._native import (
+    InputError,
+    Map,
+    __version__,
+    best_moves,
+    boards,
+    distances,
+    generate,
+    load_scenarios,
+    paths,
+    solve,
+    solve_file,
+)
 
-__all__ = ["InputError", "Map", "__version__", "distances", "generate", "paths", "solve", "solve_file"]
+__all__ = [
+    "InputError",
+    "Map",
+    "__version__",
+    "best_moves",
+    "boards",
+    "distances",
+    "generate",
+    "load_scenarios",
+    "paths",
+    "solve",
+    "solve_file",
+]

@@ -3,7 +3,7 @@
 //! 1. A maze of up to 16x16 cells goes to [`pocket`](super::pocket).
 //! 2. A maze that looks like a labyrinth goes to [`corridors`](super::corridors): a small one at once, and a large one when
 //!    [`walk`](super::walk) has run for a while. If they decline it, `walk` goes on without its dead ends, as in step 5.
-//! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours).
+//! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours), or to a [`Flood`] if its path is wanted.
 //! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
 //!    to [`landmarks`] if it has fewer of those than key sets, and else to [`planes`](super::planes).
 //! 5. A larger maze starts with `walk`. Whenever its states have doubled and it is not in corridors, `planes` get a turn. Once
@@ -22,9 +22,13 @@ use super::corridors::Labyrinth;
 use super::detours::Detours;
 use super::landmarks;
 use super::pocket::Pocket;
-use super::walk::{Walk, seems_labyrinth};
+use super::walk::Walk;
 use super::waves::patches::Patches;
+use crate::corridors::seems_labyrinth;
 use crate::engine::{Attempt, Engine, Search};
+use crate::field::FieldFinder;
+use crate::flood::Flood;
+use crate::maze::DESCRIPTOR;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Refusal, SearchLog, Variant};
 
@@ -81,6 +85,7 @@ pub struct Auto {
     pocket: Pocket,
     labyrinth: Labyrinth,
     detours: Detours,
+    flood: Flood,
     walk: Walk,
     waves: BitParallel,
     first: First,
@@ -95,6 +100,7 @@ impl Auto {
             pocket: Pocket::new(variant),
             labyrinth: Labyrinth::default(),
             detours: Detours::default(),
+            flood: Flood::new(&DESCRIPTOR, variant),
             walk: Walk::new(variant),
             waves: BitParallel::new(variant.instruction_set),
             first: First::Walk,
@@ -110,10 +116,10 @@ impl Auto {
     }
 
     /// Checks the maze, and loads it into the method that runs first.
-    fn load_first(&mut self, grid: Grid<'_>, may_use_detours: bool) -> Result<First, Refusal> {
+    fn load_first(&mut self, grid: Grid<'_>) -> Result<First, Refusal> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let instruction_set = self.variant.instruction_set;
-        if seems_labyrinth(grid) {
+        if seems_labyrinth(grid, &DESCRIPTOR) {
             if !Labyrinth::takes(rows, cols) {
                 self.load_walk(grid).map(|()| First::Walk)
             } else if grid.area() > SMALL_AREA {
@@ -123,8 +129,7 @@ impl Auto {
             } else {
                 self.load_walk(grid).map(|()| First::Walk)
             }
-        } else if may_use_detours
-            && Detours::takes(rows, cols)
+        } else if Detours::takes(rows, cols)
             && dispatch!(instruction_set, simd => self.detours.parse(simd, grid)).is_some()
         {
             Ok(First::Detours)
@@ -310,7 +315,7 @@ impl Engine for Auto {
             return self.pocket.load(grid);
         }
         self.ends = None;
-        self.first = self.load_first(grid, true)?;
+        self.first = self.load_first(grid)?;
         Ok(self)
     }
 
@@ -326,13 +331,14 @@ impl Engine for Auto {
             return Pocket::TRAIL_FOOTPRINT;
         }
         let waves = self.patches(rows, cols).map_or(0, |_| BitParallel::trail_footprint(rows, cols));
-        waves + self.walk.trail_footprint(rows, cols)
+        (waves + self.walk.trail_footprint(rows, cols)).max(self.flood.footprint(rows, cols))
     }
 
     fn bytes(&self) -> usize {
         self.pocket.bytes()
             + self.labyrinth.bytes()
             + self.detours.bytes()
+            + self.flood.bytes()
             + self.walk.bytes()
             + self.waves.bytes()
     }
@@ -346,8 +352,9 @@ impl Search for Auto {
             }
             // The detours keep no trail.
             First::Detours => {
-                self.first = self.load_first(grid, false).ok()?;
-                self.run(grid, log, path)
+                let [start, exit] = self.detours.ends;
+                self.flood.load(grid);
+                self.flood.shortest(grid, start, exit, log, path)
             }
             First::Bounds => self.search_one_patch(grid, log, path),
             First::Corridors => self.search_small_labyrinth(grid, log, path),

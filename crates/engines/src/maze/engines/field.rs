@@ -1,4 +1,5 @@
-//! The maze's [distance fields](crate::field): the planes until all waves have died out, or else a state at a time.
+//! The maze's [distance fields](crate::field). Without letters they are those of a [`Flood`]. With letters, the planes run until all
+//! waves have died out, or else a BFS takes a state at a time.
 //!
 //! A cell's distance is that of its first visit, with whatever keys. Exits are floor, so the search goes on past them.
 
@@ -8,17 +9,19 @@ use fearless_simd_macros::simd;
 use super::bit_parallel::useful_letters;
 use super::code::{Keys, SUBSETS};
 use super::planes::{Planes, Recorder};
-use super::walk::seems_labyrinth;
 use super::waves::arrivals::Arrivals;
 use super::waves::cells::{Cells, SIDE, VECTORS};
 use super::waves::patches::Patches;
 use super::waves::{SingleWave, TiledWave, Wave};
+use crate::corridors::seems_labyrinth;
 use crate::engine::Attempt;
-use crate::field::{self, Depths, FieldFinder, Half, MOST_DEPTH, UNREACHED};
-use crate::grid::{PaddedGrid, buffer};
+use crate::field::{Depths, FieldFinder, Half, Linked, MOST_DEPTH};
+use crate::flood::Flood;
+use crate::grid::bits::ones;
+use crate::grid::buffer;
 use crate::maze::DESCRIPTOR;
 use crate::step_limit::StepLimit;
-use crate::{Cell, Grid, Method, Refusal, SearchLog, Variant};
+use crate::{Cell, Grid, Method, SearchLog, Variant};
 
 /// A maze is read into patches if they take up at most this many times its cells.
 const PADDING: usize = 32;
@@ -30,6 +33,7 @@ const FREE_STEPS_PER_PATCH: usize = 64;
 
 pub struct Field {
     variant: Variant,
+    flood: Flood,
     maze: Patches,
     single: Planes<SingleWave>,
     tiled: Planes<TiledWave>,
@@ -42,6 +46,7 @@ impl Field {
     pub fn new(variant: &Variant) -> Self {
         Self {
             variant: *variant,
+            flood: Flood::new(&DESCRIPTOR, variant),
             maze: Patches::default(),
             single: Planes::default(),
             tiled: Planes::default(),
@@ -55,6 +60,38 @@ impl Field {
             patches <= self.variant.limits.patches && patches * Patches::PATCH_CELLS / PADDING <= rows * cols
         };
         Some(Patches::count_for(rows, cols)).filter(suit)
+    }
+
+    /// Says whether the planes have taken the maze, and have written its field within their step limit.
+    fn try_planes(
+        &mut self,
+        grid: Grid<'_>,
+        source: Cell,
+        distances: &mut [i32],
+        log: &mut SearchLog,
+    ) -> bool {
+        let instruction_set = self.variant.instruction_set;
+        let Some(patches) = self.patches(grid.rows(), grid.cols()) else { return false };
+        // The patches refuse a map that has no floor cell for a start.
+        if seems_labyrinth(grid, &DESCRIPTOR) || self.maze.load(instruction_set, grid).is_err() {
+            return false;
+        }
+        self.maze.set_ends(source, source);
+        self.maze.remove_exits();
+        self.depths.reset(2 * patches);
+        let letters = dispatch!(instruction_set, simd => useful_letters(simd, &self.maze));
+        let limit = StepLimit::new(FREE_STEPS_PER_PATCH * patches, STATES_PER_STEP, &self.variant.limits);
+        log.start(Method::Planes);
+        let Self { maze, single, tiled, depths, .. } = self;
+        let has_ended = dispatch!(instruction_set, simd => match patches {
+            1 => search(simd, single, maze, letters, limit, depths),
+            _ => search(simd, tiled, maze, letters, limit, depths),
+        });
+        if has_ended {
+            self.depths.end();
+            dispatch!(instruction_set, simd => self.write(simd, grid.cols(), distances));
+        }
+        has_ended
     }
 
     #[simd]
@@ -107,38 +144,23 @@ impl Recorder for Depths<VECTORS> {
 }
 
 impl FieldFinder for Field {
-    fn find(
+    fn find(&mut self, grid: Grid<'_>, sources: &[Cell], distances: &mut [i32], log: &mut SearchLog) {
+        self.flood.find(grid, sources, distances, log);
+    }
+
+    fn find_with_letters(
         &mut self,
         grid: Grid<'_>,
-        source: Option<Cell>,
+        sources: &[Cell],
         distances: &mut [i32],
         log: &mut SearchLog,
-    ) -> Result<(), Refusal> {
-        let instruction_set = self.variant.instruction_set;
-        if let Some(patches) = self.patches(grid.rows(), grid.cols()) {
-            self.maze.load(instruction_set, grid)?;
-            source.inspect(|&source| self.maze.set_ends(source, source));
-            self.maze.remove_exits();
-            self.depths.reset(2 * patches);
-            let letters = dispatch!(instruction_set, simd => useful_letters(simd, &self.maze));
-            let limit = StepLimit::new(FREE_STEPS_PER_PATCH * patches, STATES_PER_STEP, &self.variant.limits);
-            log.start(Method::Planes);
-            let Self { maze, single, tiled, depths, .. } = self;
-            let has_ended = !seems_labyrinth(grid)
-                && dispatch!(instruction_set, simd => match patches {
-                    1 => search(simd, single, maze, letters, limit, depths),
-                    _ => search(simd, tiled, maze, letters, limit, depths),
-                });
-            if has_ended {
-                self.depths.end();
-                dispatch!(instruction_set, simd => self.write(simd, grid.cols(), distances));
-                return Ok(());
-            }
-        } else {
-            field::checked_start(&DESCRIPTOR, grid)?;
+    ) {
+        if !matches!(*sources, [source] if self.try_planes(grid, source, distances, log)) {
+            log.start(Method::Queue);
+            dispatch!(self.variant.instruction_set, simd => self.plain.cells.load(simd, &DESCRIPTOR, grid));
+            self.plain.search(sources);
+            self.plain.cells.write(distances);
         }
-        log.start(Method::Textbook);
-        self.plain.find(grid, source, distances)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
@@ -147,63 +169,66 @@ impl FieldFinder for Field {
                 + Planes::<TiledWave>::footprint(patches)
                 + Depths::<VECTORS>::footprint(2 * patches)
         };
-        self.patches(rows, cols).map_or(0, in_patches) + (rows + 2) * (cols + 2) * Plain::BYTES_PER_CELL
+        let plain = Linked::footprint(rows, cols) + (rows + 2) * (cols + 2) * Plain::BYTES_PER_CELL;
+        (self.patches(rows, cols).map_or(0, in_patches) + plain).max(self.flood.footprint(rows, cols))
     }
 }
 
 /// Breadth-first search over cells and key sets, where a key set covers its subsets.
 #[derive(Default)]
 struct Plain {
-    maze: PaddedGrid,
+    cells: Linked,
     /// For each cell, the key sets that have been there.
     seen: Vec<u64>,
-    depths: Vec<i32>,
-    /// The cells and keys of this move and of the next.
-    levels: [Vec<(u32, u8)>; 2],
+    /// The states of this move and of the next.
+    levels: [Vec<State>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    cell: u32,
+    keys: u8,
+    /// The directions to go on in.
+    links: u8,
 }
 
 impl Plain {
     /// The levels are reckoned at one state for each cell.
-    const BYTES_PER_CELL: usize = 1 + size_of::<u64>() + size_of::<i32>() + size_of::<(u32, u8)>();
+    const BYTES_PER_CELL: usize = size_of::<u64>() + size_of::<State>();
 
-    fn find(&mut self, grid: Grid<'_>, source: Option<Cell>, distances: &mut [i32]) -> Result<(), Refusal> {
-        let Self { maze, seen, depths, levels: [level, next] } = self;
-        maze.copy(grid, grid.cols() + 2, b'#');
-        let source = source
-            .map(|cell| maze.index_of(cell))
-            .or_else(|| maze.only(b'0', b'0'))
-            .ok_or(Refusal::BreaksRules)?;
+    fn search(&mut self, sources: &[Cell]) {
+        let offsets = self.cells.offsets();
+        let Self { cells: Linked { board, links, depths }, seen, levels: [level, next] } = self;
         seen.clear();
-        seen.reserve_exact(maze.cells.len());
-        seen.extend(maze.cells.iter().map(|&byte| if byte == b'#' { u64::MAX } else { 0 }));
-        depths.clear();
-        buffer::resize(depths, seen.len(), UNREACHED);
-        (seen[source], depths[source]) = (SUBSETS[0], 0);
+        buffer::resize(seen, depths.len(), 0);
         next.clear();
-        next.push((source as u32, 0));
+        for source in sources.iter().map(|&source| board.index_of(source)) {
+            seen[source] = SUBSETS[0];
+            depths[source] = 0;
+            next.push(State { cell: source as u32, keys: 0, links: links[source] });
+        }
         let mut depth = 0;
         while !next.is_empty() {
             std::mem::swap(level, next);
             next.clear();
             depth += 1;
-            for &(from, held) in &*level {
-                for step in [1, maze.stride, 1usize.wrapping_neg(), maze.stride.wrapping_neg()] {
-                    let cell = (from as usize).wrapping_add(step);
-                    if seen[cell] >> held & 1 == 1 {
+            for from in &*level {
+                for direction in ones(from.links.into()) {
+                    let cell = (from.cell as usize).wrapping_add_signed(offsets[direction]);
+                    if seen[cell] >> from.keys & 1 == 1 {
                         continue;
                     }
-                    let keys = match maze.cells[cell] {
-                        door @ b'A'..=b'F' if held >> (door - b'A') & 1 == 0 => continue,
-                        key @ b'a'..=b'f' => held | 1 << (key - b'a'),
-                        _ => held,
+                    // Only a new key makes it worth turning back.
+                    let (keys, back) = match board.cells[cell] {
+                        door @ b'A'..=b'F' if from.keys >> (door - b'A') & 1 == 0 => continue,
+                        key @ b'a'..=b'f' => (from.keys | 1 << (key - b'a'), 0),
+                        _ => (from.keys, 1 << (direction ^ 4)),
                     };
                     depths[cell] = if seen[cell] == 0 { depth } else { depths[cell] };
                     seen[cell] |= SUBSETS[usize::from(keys % 64)];
-                    next.push((cell as u32, keys));
+                    next.push(State { cell: cell as u32, keys, links: links[cell] & !back });
                 }
             }
         }
-        field::unpad(depths, grid.cols(), distances);
-        Ok(())
     }
 }

@@ -4,12 +4,14 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::blocks::{Blocks, Tiling, lane_of};
+use super::scan::Ends;
 use super::turns::START;
-use crate::field::{self, Depths, FieldFinder, Half, MOST_DEPTH, UNREACHED};
-use crate::grid::{PaddedGrid, buffer};
+use crate::corridors::seems_labyrinth;
+use crate::field::{Depths, FieldFinder, Half, Linked, MOST_DEPTH, UNREACHED};
+use crate::grid::bits::ones;
 use crate::queen::DESCRIPTOR;
 use crate::step_limit::StepLimit;
-use crate::{Cell, Grid, Method, Refusal, SearchLog, Variant};
+use crate::{Cell, Grid, Method, SearchLog, Variant};
 
 /// A board is read into blocks if they take up at most this many times its cells, or if they are few.
 const MOST_PADDING: usize = 16;
@@ -44,10 +46,10 @@ impl Field {
 
     /// Says whether the search came to its end within its step limit.
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, source: Cell, limit: StepLimit, log: &mut SearchLog) -> bool {
+    fn search<S: Simd>(&mut self, simd: S, sources: &[Cell], limit: StepLimit, log: &mut SearchLog) -> bool {
         log.start(Method::Blocks);
-        self.blocks.put(START, source);
-        let mut cells = 1;
+        sources.iter().for_each(|&source| self.blocks.put(START, source));
+        let mut cells = sources.len();
         let mut steps = 0;
         for depth in 0..=MOST_DEPTH {
             self.blocks.note_distance(simd, depth, &mut self.depths);
@@ -82,83 +84,74 @@ impl Field {
 }
 
 impl FieldFinder for Field {
-    fn find(
-        &mut self,
-        grid: Grid<'_>,
-        source: Option<Cell>,
-        distances: &mut [i32],
-        log: &mut SearchLog,
-    ) -> Result<(), Refusal> {
-        let Some(tiling) = self.tiling(grid.rows(), grid.cols()) else {
-            let start = field::checked_start(&DESCRIPTOR, grid)?;
-            self.plain.find(grid, source.unwrap_or(start), distances, log);
-            return Ok(());
-        };
+    fn find(&mut self, grid: Grid<'_>, sources: &[Cell], distances: &mut [i32], log: &mut SearchLog) {
         let instruction_set = self.variant.instruction_set;
-        let [start, _] = dispatch!(instruction_set, simd => self.blocks.load(simd, grid))?;
-        let source = source.unwrap_or(start);
-        self.depths.reset(tiling.blocks);
-        let limit = StepLimit::new(2 * tiling.blocks, CELLS_PER_STEP, &self.variant.limits);
-        let has_ended = dispatch!(instruction_set, simd => self.search(simd, source, limit, log));
-        self.blocks.clear_frontiers();
-        if has_ended {
-            self.depths.end();
-            dispatch!(instruction_set, simd => self.write(simd, tiling, grid.cols(), distances));
-        } else {
-            self.plain.find(grid, source, distances, log);
+        if let Some(tiling) = self.tiling(grid.rows(), grid.cols())
+            && !seems_labyrinth(grid, &DESCRIPTOR)
+        {
+            dispatch!(instruction_set, simd => self.blocks.load_walls(simd, grid, &mut Ends::ignored()))
+                .expect("only the ends can refuse a board");
+            self.depths.reset(tiling.blocks);
+            let limit = StepLimit::new(2 * tiling.blocks, CELLS_PER_STEP, &self.variant.limits);
+            let has_ended = dispatch!(instruction_set, simd => self.search(simd, sources, limit, log));
+            self.blocks.clear_frontiers();
+            if has_ended {
+                self.depths.end();
+                return dispatch!(instruction_set, simd => self.write(simd, tiling, grid.cols(), distances));
+            }
         }
-        Ok(())
+        log.start(Method::Queue);
+        dispatch!(instruction_set, simd => self.plain.cells.load(simd, &DESCRIPTOR, grid));
+        self.plain.search(sources);
+        self.plain.cells.write(distances);
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let in_blocks = |tiling| Blocks::footprint(tiling) + Depths::<1>::footprint(tiling.blocks);
-        self.tiling(rows, cols).map_or(0, in_blocks) + (rows + 2) * (cols + 2) * Plain::BYTES_PER_CELL
+        self.tiling(rows, cols).map_or(0, in_blocks)
+            + Linked::footprint(rows, cols)
+            + (rows + 2) * (cols + 2) * size_of::<u32>()
     }
 }
 
-/// The textbook's search, which walks each line through a cell once.
+/// BFS that walks each line once, as `textbook` does. A cell loses its links along each line that is walked.
 #[derive(Default)]
 struct Plain {
-    /// For each cell, a bit for each line through it that has been walked, or [`Self::WALL`].
-    marks: PaddedGrid,
-    depths: Vec<i32>,
+    cells: Linked,
     queue: Vec<u32>,
 }
 
 impl Plain {
-    const BYTES_PER_CELL: usize = 1 + size_of::<i32>() + size_of::<u32>();
-    const WALL: u8 = u8::MAX;
-
-    fn find(&mut self, grid: Grid<'_>, source: Cell, distances: &mut [i32], log: &mut SearchLog) {
-        log.start(Method::Textbook);
-        self.marks.copy(grid, grid.cols() + 2, b'X');
-        let (source, stride, marks) =
-            (self.marks.index_of(source), self.marks.stride, &mut self.marks.cells[..]);
-        for mark in marks.iter_mut() {
-            *mark = if (*mark == b'X') | (*mark == b'x') | (*mark == b'#') { Self::WALL } else { 0 };
-        }
-        self.depths.clear();
-        buffer::resize(&mut self.depths, marks.len(), UNREACHED);
-        let (depths, queue) = (&mut self.depths[..], buffer::at_least(&mut self.queue, marks.len()));
-        (depths[source], queue[0]) = (0, source as u32);
-        let (mut head, mut tail) = (0, 1);
+    #[inline(never)]
+    fn search(&mut self, sources: &[Cell]) {
+        let mut tail = self.cells.enqueue(sources, &mut self.queue);
+        let offsets = self.cells.offsets();
+        let depths = &mut self.cells.depths[..];
+        let unwalked = &mut self.cells.links[..depths.len()];
+        let queue = &mut self.queue[..depths.len()];
+        let mut head = 0;
         while head < tail {
             let origin = queue[head] as usize;
-            let (walked, depth) = (marks[origin], depths[origin] + 1);
-            for (line, step) in [(1, 1), (2, stride - 1), (4, stride), (8, stride + 1)] {
-                for step in [step, step.wrapping_neg()].into_iter().filter(|_| walked & line == 0) {
-                    let mut cell = origin.wrapping_add(step);
-                    while marks[cell] != Self::WALL {
-                        let is_new = depths[cell] == UNREACHED;
-                        (marks[cell], depths[cell]) =
-                            (marks[cell] | line, if is_new { depth } else { depths[cell] });
-                        (queue[tail], tail) = (cell as u32, tail + usize::from(is_new));
-                        cell = cell.wrapping_add(step);
+            let depth = depths[origin] + 1;
+            for direction in ones(std::mem::take(&mut unwalked[origin]).into()) {
+                let forward: u8 = 1 << direction;
+                let line = forward | forward.rotate_left(4);
+                let mut cell = origin;
+                loop {
+                    cell = cell.wrapping_add_signed(offsets[direction]);
+                    let directions = unwalked[cell];
+                    let is_new = depths[cell] == UNREACHED;
+                    unwalked[cell] = directions & !line;
+                    depths[cell] = std::hint::select_unpredictable(is_new, depth, depths[cell]);
+                    // A cell that lies on no other line has nothing to add.
+                    queue[tail] = cell as u32;
+                    tail += usize::from(is_new & (directions & !line != 0));
+                    if directions & forward == 0 {
+                        break;
                     }
                 }
             }
             head += 1;
         }
-        field::unpad(depths, grid.cols(), distances);
     }
 }

@@ -49,12 +49,21 @@ pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Ref
 pub struct Ends {
     cells: [Cell; 2],
     count: usize,
+    is_ignoring: bool,
 }
 
 impl Ends {
+    /// Takes any number of odd cells and keeps none, for a board that has been checked already.
+    pub fn ignored() -> Self {
+        Self { is_ignoring: true, ..Self::default() }
+    }
+
     #[cold]
     #[inline(never)]
     pub fn note(&mut self, odd: u64, row: usize, strip: usize) -> Result<(), Refusal> {
+        if self.is_ignoring {
+            return Ok(());
+        }
         ones(odd).try_for_each(|col| self.add(Cell::new(row, strip * 64 + col)))
     }
 

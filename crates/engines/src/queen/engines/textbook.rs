@@ -15,12 +15,12 @@ use fearless_simd::dispatch;
 use crate::engine::{Engine, Search};
 use crate::grid::layout::{OverLayout, Visited, with_local};
 use crate::grid::{PaddedGrid, buffer};
+use crate::queen::padded::{FREE, WALL, load_padded};
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 
 const LINES: usize = 4;
 
-const WALL: u8 = b'X';
-const UNQUEUED: u8 = b'.';
+const UNQUEUED: u8 = FREE;
 const QUEUED: u8 = b'*';
 
 pub struct AnyLayout;
@@ -57,22 +57,9 @@ impl<V: Visited<LINES>> Textbook<V> {
 
 impl<V: Visited<LINES>> Engine for Textbook<V> {
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
-        let board = &mut self.board;
-        board.copy(grid, V::stride(grid.cols() + 2), WALL);
-        let (start, finish) =
-            board.only(b'S', b's').zip(board.only(b'F', b'f')).ok_or(Refusal::BreaksRules)?;
-        board.cells[start] = UNQUEUED;
-        board.cells[finish] = UNQUEUED;
-        self.ends = [start, finish];
         self.queued = 0;
-
-        let mut valid = true;
-        for cell in &mut board.cells {
-            let wall = (*cell == b'X') | (*cell == b'x') | (*cell == b'#');
-            valid &= wall | (*cell == UNQUEUED);
-            *cell = if wall { WALL } else { UNQUEUED };
-        }
-        if valid { Ok(self) } else { Err(Refusal::BreaksRules) }
+        self.ends = load_padded(&mut self.board, grid, V::stride(grid.cols() + 2))?;
+        Ok(self)
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {

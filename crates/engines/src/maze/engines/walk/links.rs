@@ -301,17 +301,3 @@ impl Table {
         second.bitcast::<i16x32<S>>().store_slice(&mut sums[32..]);
     }
 }
-
-/// Whether the maze looks like a labyrinth, because two strips across it have no square of four open cells.
-pub fn seems_labyrinth(grid: Grid<'_>) -> bool {
-    const STRIP: usize = 64;
-    let width = grid.cols().min(STRIP);
-    [grid.rows() / 3, 2 * grid.rows() / 3].into_iter().filter(|row| row + 1 < grid.rows()).all(|row| {
-        let [upper, lower] = [row, row + 1].map(|row| &grid.row(row)[(grid.cols() - width) / 2..][..width]);
-        // Without branches, so that the compiler checks many cells at once.
-        let squares = upper.iter().zip(lower).zip(upper[1..].iter().zip(&lower[1..]));
-        squares.fold(true, |all, ((a, b), (c, d))| {
-            all & ((*a == b'#') | (*b == b'#') | (*c == b'#') | (*d == b'#'))
-        })
-    })
-}

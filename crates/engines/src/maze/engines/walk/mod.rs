@@ -30,7 +30,6 @@ use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 use entries::Entries;
-pub use links::seems_labyrinth;
 use links::{CORRIDOR, Links, neighbour, opposite};
 use step::{Exit, SLOTS, State, Tally, Visitor, Wheel};
 

@@ -34,6 +34,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
+use super::scan::Ends;
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::grid::vectors::{Vectors, align_stack_frame};
@@ -85,8 +86,16 @@ impl<const V: usize> Blocks<V> {
     /// Gives the start and the finish.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
+        let mut ends = Ends::default();
+        self.load_walls(simd, grid, &mut ends)?;
+        ends.finish(grid)
+    }
+
+    /// Tells `ends` of the cells that are neither wall nor free.
+    #[inline(always)]
+    pub fn load_walls<S: Simd>(&mut self, simd: S, grid: Grid<'_>, ends: &mut Ends) -> Result<(), Refusal> {
         self.make_room(Tiling::of(grid.rows(), grid.cols()));
-        storage::parse(simd, grid, self.tiling, self.sides.each_mut().map(|side| &mut side.states[..]))
+        storage::parse(simd, grid, self.tiling, self.sides.each_mut().map(|side| &mut side.states[..]), ends)
     }
 
     /// Starts a board that is all wall, whose strips can then be set.

@@ -135,7 +135,7 @@ impl<const V: usize> Tiling<V> {
     }
 }
 
-/// Marks the cells that are no wall as unvisited for both sides, and gives the start and the finish.
+/// Marks the cells that are no wall as unvisited for both sides, and tells `ends` of those that are not free.
 #[simd]
 #[inline(never)]
 pub fn parse<S: Simd, const V: usize>(
@@ -143,14 +143,14 @@ pub fn parse<S: Simd, const V: usize>(
     grid: Grid<'_>,
     tiling: Tiling<V>,
     [states, copies]: [&mut [BlockState<V>]; 2],
-) -> Result<[Cell; 2], Refusal> {
+    ends: &mut Ends,
+) -> Result<(), Refusal> {
     let first_block = |row| tiling.block_of(Cell::new(row, 0));
     for block in (0..first_block(0)).chain(first_block(grid.rows() - 1)..tiling.blocks) {
         states[block].unvisited = Block::default();
         copies[block].unvisited = Block::default();
     }
     let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
-    let mut ends = Ends::default();
     let bands = states[first_block(0)..]
         .chunks_exact_mut(tiling.stride)
         .zip(copies[first_block(0)..].chunks_exact_mut(tiling.stride));
@@ -176,5 +176,5 @@ pub fn parse<S: Simd, const V: usize>(
         }
         copies.iter_mut().zip(band).for_each(|(copy, state)| copy.unvisited = state.unvisited);
     }
-    ends.finish(grid)
+    Ok(())
 }

@@ -1,0 +1,472 @@
+//! A bit-parallel BFS on squares of 32x32 cells.
+//!
+//! **The idea.** The next level is the frontier, moved by one cell in each direction, without the walls and the visited cells. That
+//! is a few vector operations for a square. Deciding which squares need them would cost more than doing them, so it is decided only once
+//! for each *stage* of eight levels: a square is active if it has unvisited cells, and is within eight moves of the frontier.
+//!
+//! **Why it is exact.** No path can reach an inactive square within the stage. Such a square may still hold an old frontier, but
+//! all neighbours of that are visited.
+//!
+//! **Cost.** A step is one level in one square. On a board of up to 2x2 squares, all are always active. It stays in registers, and needs no step limit.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x16, u32x16};
+use fearless_simd_macros::simd;
+
+use super::cells::{Bits, SIDE, move_sideways, spread_vertically};
+use super::depths::{Depths, FLIPPED_DIGIT, LEVELS_PER_STAGE, OutOfDigits};
+use crate::engine::Attempt;
+use crate::field::UNREACHED;
+use crate::grid::bits::{first_32, low_bits};
+use crate::grid::vectors::align_stack_frame;
+use crate::grid::{buffer, prefetch};
+use crate::step_limit::StepLimit;
+use crate::{Cell, Grid};
+
+/// A thinner board would leave most of each square empty.
+const SHORTEST_SIDE: usize = 8;
+
+/// The `due` of a square that the search has not come to, and that of one which is outside the board or has no unvisited cell left.
+const NOT_YET: u32 = 0;
+const CLOSED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Goal(Cell),
+    EveryCell,
+}
+
+/// Squares are numbered in reading order. A band of squares outside the board lies above and below it, and one square between two bands.
+#[derive(Default)]
+pub struct Squares {
+    has_diagonals: bool,
+    /// For a square and its eight neighbours, the cells of that square which are near enough to each. Two rows share a lane.
+    near: [[[u32; SIDE / 2]; 3]; 3],
+    /// The number of squares in a band.
+    stride: usize,
+    count: usize,
+    is_small: bool,
+    /// The cells that are no wall.
+    open: Vec<Bits>,
+    /// The frontiers of the even levels and of the odd ones. They are empty except in the `entered` squares.
+    frontiers: [Vec<Bits>; 2],
+    /// These are stale except in the `entered` squares.
+    states: Vec<State>,
+    /// For each square, one more than the last stage for which it has been made active.
+    due: Vec<u32>,
+    /// The squares that have been active in this search.
+    entered: Vec<u32>,
+    is_entered: Vec<bool>,
+    active: SquareList,
+    next_active: SquareList,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// The frontier still counts as unvisited.
+    unvisited: Bits,
+    unvisited_before_stage: Bits,
+    depths: Depths,
+}
+
+/// It has room for all squares and one more, so that an entry can be written before it is known to be needed.
+#[derive(Default)]
+struct SquareList {
+    entries: Vec<u32>,
+    length: usize,
+}
+
+impl SquareList {
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.entries[..self.length].iter().map(|&square| square as usize)
+    }
+}
+
+impl Squares {
+    pub fn new(has_diagonals: bool) -> Self {
+        let mut near = [[[0; SIDE / 2]; 3]; 3];
+        for row in 0..SIDE {
+            for (near, rows_apart) in near.iter_mut().zip([row + 1, 0, SIDE - row]) {
+                let Some(left_over) = LEVELS_PER_STAGE.checked_sub(rows_apart) else { continue };
+                let near_left = low_bits(if has_diagonals { LEVELS_PER_STAGE } else { left_over }) as u32;
+                for (near, cells) in near.iter_mut().zip([near_left, u32::MAX, near_left.reverse_bits()]) {
+                    near[row / 2] |= cells;
+                }
+            }
+        }
+        Self { has_diagonals, near, ..Self::default() }
+    }
+
+    pub fn takes(rows: usize, cols: usize) -> bool {
+        rows.min(cols) >= SHORTEST_SIDE || Self::is_small(rows, cols)
+    }
+
+    fn is_small(rows: usize, cols: usize) -> bool {
+        rows.max(cols) <= 2 * SIDE
+    }
+
+    /// The number of bands on the board, and of squares in each. A small board gets as many of both.
+    fn extent(rows: usize, cols: usize) -> [usize; 2] {
+        let sides = if Self::is_small(rows, cols) { [rows.max(cols); 2] } else { [rows, cols] };
+        sides.map(|side| side.div_ceil(SIDE))
+    }
+
+    /// The number of squares, with those outside the board.
+    pub fn count_for(rows: usize, cols: usize) -> usize {
+        let [bands, squares] = Self::extent(rows, cols);
+        (bands + 2) * (squares + 1) + 1
+    }
+
+    pub fn footprint(rows: usize, cols: usize) -> usize {
+        let per_square = 3 * size_of::<Bits>() + size_of::<State>() + 5 * size_of::<u32>();
+        (Self::count_for(rows, cols) + 1) * per_square
+    }
+
+    pub fn bytes(&self) -> usize {
+        let sets = [&self.open, &self.frontiers[0], &self.frontiers[1]].map(buffer::bytes);
+        let lists =
+            [&self.due, &self.entered, &self.active.entries, &self.next_active.entries].map(buffer::bytes);
+        sets.iter().chain(&lists).sum::<usize>()
+            + buffer::bytes(&self.states)
+            + buffer::bytes(&self.is_entered)
+    }
+
+    #[inline(always)]
+    fn square_of(&self, cell: Cell) -> usize {
+        (cell.row / SIDE + 1) * self.stride + cell.col / SIDE + 1
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) {
+        self.make_room(grid.rows(), grid.cols());
+        let [bands, squares] = Self::extent(grid.rows(), grid.cols());
+        for top in (0..bands).map(|band| band * SIDE) {
+            let first = self.square_of(Cell::new(top, 0));
+            self.due[first..][..squares].fill(NOT_YET);
+            self.open[first..][..squares].fill(Bits::default());
+            for (left, open) in (0..grid.cols()).step_by(SIDE).zip(&mut self.open[first..]) {
+                let on_board = low_bits(grid.cols() - left) as u32;
+                for row in top..grid.rows().min(top + SIDE) {
+                    let text = &grid.row_onwards(row)[left..];
+                    prefetch::page_after(text);
+                    let bytes = first_32(simd, text);
+                    let walls = (bytes | 0x20).simd_eq(b'x') | bytes.simd_eq(b'#');
+                    *open.row_mut(row) = on_board & !walls.to_bitmask() as u32;
+                }
+            }
+        }
+    }
+
+    fn make_room(&mut self, rows: usize, cols: usize) {
+        self.end_search();
+        self.stride = Self::extent(rows, cols)[1] + 1;
+        self.is_small = Self::is_small(rows, cols);
+        self.count = Self::count_for(rows, cols);
+        let [even, odd] = &mut self.frontiers;
+        for sets in [&mut self.open, even, odd] {
+            buffer::grow(sets, self.count, Bits::default());
+        }
+        buffer::grow(&mut self.states, self.count, State::default());
+        buffer::grow(&mut self.is_entered, self.count, false);
+        buffer::grow(&mut self.active.entries, self.count + 1, 0);
+        buffer::grow(&mut self.next_active.entries, self.count + 1, 0);
+        self.entered.reserve_exact(self.count);
+        self.due.clear();
+        buffer::resize(&mut self.due, self.count, CLOSED);
+    }
+
+    /// Clears what the last search has left, in time that follows the squares that it entered.
+    fn end_search(&mut self) {
+        for square in self.entered.drain(..).map(|square| square as usize) {
+            self.frontiers.iter_mut().for_each(|frontiers| frontiers[square] = Bits::default());
+            self.due[square] = NOT_YET;
+            self.is_entered[square] = false;
+        }
+        self.active.length = 0;
+        self.next_active.length = 0;
+    }
+
+    pub fn begin(&mut self, sources: &[Cell]) {
+        self.end_search();
+        for &source in sources {
+            let square = self.square_of(source);
+            // Mapped text may have changed since the source was found in it.
+            self.open[square].insert(source);
+            self.frontiers[0][square].insert(source);
+        }
+        for &source in sources {
+            self.enter(self.square_of(source), 0);
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, square: usize, stage: u32) {
+        if !std::mem::replace(&mut self.is_entered[square], true) {
+            let state = &mut self.states[square];
+            state.unvisited = self.open[square];
+            state.unvisited_before_stage = self.open[square];
+            state.depths.reset(stage);
+            self.entered.push(square as u32);
+        }
+    }
+
+    /// Searches from the sources of [`begin`](Self::begin). With no goal, it has no moves to give when it is done.
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        target: Target,
+        limit: StepLimit,
+        all_steps: &mut u64,
+    ) -> Attempt {
+        if !self.is_small {
+            return self.search_large(simd, target, limit, all_steps);
+        }
+        Attempt::Done(match (self.stride - 1, self.has_diagonals) {
+            (1, true) => self.search_small::<S, 1, true>(simd, target),
+            (1, false) => self.search_small::<S, 1, false>(simd, target),
+            (_, true) => self.search_small::<S, 2, true>(simd, target),
+            (_, false) => self.search_small::<S, 2, false>(simd, target),
+        })
+    }
+
+    /// Searches a board of `N` by `N` squares.
+    #[simd]
+    #[inline(never)]
+    fn search_small<S: Simd, const N: usize, const DIAGONALS: bool>(
+        &mut self,
+        simd: S,
+        target: Target,
+    ) -> Option<u32> {
+        align_stack_frame();
+        // A closure would not be sure to be compiled for the caller's instruction set.
+        macro_rules! for_each_square {
+            (|$band:ident, $place:ident, $square:ident| $body:block) => {
+                for $band in 0..N {
+                    for $place in 0..N {
+                        let $square = ($band + 1) * (N + 1) + $place + 1;
+                        $body
+                    }
+                }
+            };
+        }
+        let none = Bits::default().load(simd);
+        let mut frontier = [[none; N]; N];
+        let mut unvisited = [[none; N]; N];
+        for_each_square!(|band, place, square| {
+            self.enter(square, 0);
+            frontier[band][place] = self.frontiers[0][square].load(simd);
+            unvisited[band][place] = self.open[square].load(simd);
+        });
+        for stage in 0.. {
+            let states = &mut self.states[..(N + 1) * (N + 1)];
+            for digit in FLIPPED_DIGIT {
+                let mut columns = frontier;
+                for_each_square!(|band, place, square| {
+                    let above = if band > 0 { frontier[band - 1][place] } else { none };
+                    let below = if band + 1 < N { frontier[band + 1][place] } else { none };
+                    columns[band][place] = spread_vertically(above, frontier[band][place], below);
+                    unvisited[band][place] = unvisited[band][place] & !frontier[band][place];
+                    states[square].depths.flip(simd, digit, unvisited[band][place]);
+                });
+                let moving = if DIAGONALS { columns } else { frontier };
+                for_each_square!(|band, place, _square| {
+                    let left = if place > 0 { moving[band][place - 1] } else { none };
+                    let right = if place + 1 < N { moving[band][place + 1] } else { none };
+                    let reached = columns[band][place] | move_sideways(left, moving[band][place], right);
+                    frontier[band][place] = reached & unvisited[band][place];
+                });
+            }
+            let mut any_frontier = none;
+            for_each_square!(|band, place, square| {
+                let state = &mut states[square];
+                let visited = state.unvisited.load(simd) ^ unvisited[band][place];
+                state.unvisited = Bits::of(unvisited[band][place]);
+                if target == Target::EveryCell {
+                    // So few cells cannot run out of digits.
+                    _ = state.depths.note_stage(simd, visited, stage);
+                }
+                any_frontier = any_frontier | frontier[band][place];
+            });
+            let moves = self.moves_to(target, stage);
+            if moves.is_some() || any_frontier.merged().simd_eq(0).all_true() {
+                return moves;
+            }
+        }
+        None
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn search_large<S: Simd>(
+        &mut self,
+        simd: S,
+        target: Target,
+        limit: StepLimit,
+        all_steps: &mut u64,
+    ) -> Attempt {
+        for index in 0..self.entered.len() {
+            self.activate_around(simd, self.entered[index] as usize, 0);
+        }
+        let mut cells = 0;
+        let mut steps = 0;
+        for stage in 0.. {
+            std::mem::swap(&mut self.active, &mut self.next_active);
+            self.next_active.length = 0;
+            for index in 0..self.active.length {
+                self.enter(self.active.entries[index] as usize, stage);
+            }
+            if self.active.length == 0 {
+                break;
+            } else if steps > limit.at(cells) {
+                return Attempt::Unfinished;
+            }
+            match self.has_diagonals {
+                true => self.run_stage::<S, true>(simd),
+                false => self.run_stage::<S, false>(simd),
+            }
+            steps += LEVELS_PER_STAGE * self.active.length;
+            *all_steps += (LEVELS_PER_STAGE * self.active.length) as u64;
+            if let Some(moves) = self.moves_to(target, stage) {
+                return Attempt::Done(Some(moves));
+            }
+            match self.end_stage(simd, target, stage) {
+                Ok(visited) => cells += visited,
+                Err(OutOfDigits) => return Attempt::Unfinished,
+            }
+        }
+        Attempt::Done(None)
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn run_stage<S: Simd, const DIAGONALS: bool>(&mut self, simd: S) {
+        align_stack_frame();
+        let stride = self.stride;
+        let [even, odd] = &mut self.frontiers;
+        let mut frontiers = &mut even[..self.count];
+        let mut next_frontiers = &mut odd[..self.count];
+        let states = &mut self.states[..self.count];
+        for digit in FLIPPED_DIGIT {
+            for square in self.active.iter() {
+                let around = &frontiers[square - stride - 1..][..2 * stride + 3];
+                let band = [0, stride, 2 * stride].map(|first| &around[first..][..3]);
+                macro_rules! column {
+                    ($index:literal) => {
+                        spread_vertically(
+                            band[0][$index].load(simd),
+                            band[1][$index].load(simd),
+                            band[2][$index].load(simd),
+                        )
+                    };
+                }
+                let frontier = band[1][1].load(simd);
+                let sideways = match DIAGONALS {
+                    true => move_sideways(column!(0), column!(1), column!(2)),
+                    false => move_sideways(band[1][0].load(simd), frontier, band[1][2].load(simd)),
+                };
+                let state = &mut states[square];
+                let unvisited = state.unvisited.load(simd) & !frontier;
+                next_frontiers[square] = Bits::of((column!(1) | sideways) & unvisited);
+                state.unvisited = Bits::of(unvisited);
+                state.depths.flip(simd, digit, unvisited);
+            }
+            std::mem::swap(&mut frontiers, &mut next_frontiers);
+        }
+    }
+
+    /// Chooses the squares of the next stage, and gives the number of cells that this one has visited.
+    #[inline(always)]
+    fn end_stage<S: Simd>(&mut self, simd: S, target: Target, stage: u32) -> Result<usize, OutOfDigits> {
+        let mut counts = u32x16::splat(simd, 0);
+        for index in 0..self.active.length {
+            let square = self.active.entries[index] as usize;
+            let state = &mut self.states[square];
+            let visited = state.unvisited_before_stage.load(simd) ^ state.unvisited.load(simd);
+            state.unvisited_before_stage = state.unvisited;
+            counts += visited[0].count_ones() + visited[1].count_ones();
+            if target == Target::EveryCell {
+                state.depths.note_stage(simd, visited, stage)?;
+            }
+            let is_finished = state.unvisited.load(simd).merged().simd_eq(0).all_true();
+            self.due[square] |= CLOSED * u32::from(is_finished);
+            self.activate_around(simd, square, stage + 1);
+        }
+        Ok(counts.reduce_sum() as usize)
+    }
+
+    /// Makes the squares active for a stage that the frontier in this square may reach during it.
+    #[inline(always)]
+    fn activate_around<S: Simd>(&mut self, simd: S, square: usize, stage: u32) {
+        let frontier = self.frontiers[0][square].load(simd).merged();
+        let entries = &mut self.next_active.entries[..];
+        let mut length = self.next_active.length;
+        for (middle, near) in [square - self.stride, square, square + self.stride].into_iter().zip(&self.near)
+        {
+            let dues = &mut self.due[middle - 1..][..3];
+            for (index, near) in near.iter().enumerate() {
+                let is_near = (frontier & u32x16::load_array_ref(simd, near)).simd_ne(0).any_true();
+                let is_added = is_near & (dues[index] <= stage);
+                dues[index] = std::hint::select_unpredictable(is_added, stage + 1, dues[index]);
+                entries[length] = (middle - 1 + index) as u32;
+                length += usize::from(is_added);
+            }
+        }
+        self.next_active.length = length;
+    }
+
+    /// The moves to the target, if it is a goal that has been visited. That can only have happened in this stage.
+    #[inline(always)]
+    fn moves_to(&self, target: Target, stage: u32) -> Option<u32> {
+        let Target::Goal(goal) = target else { return None };
+        Some(stage * LEVELS_PER_STAGE as u32 + self.level_in_stage(goal)?)
+    }
+
+    /// The depth of a visited cell, modulo the levels of a stage.
+    #[inline]
+    fn level_in_stage(&self, cell: Cell) -> Option<u32> {
+        let square = self.square_of(cell);
+        let state = &self.states[square];
+        let is_visited =
+            self.is_entered[square] && self.open[square].contains(cell) && !state.unvisited.contains(cell);
+        is_visited.then(|| state.depths.level_in_stage(cell))
+    }
+
+    /// Whether a cell has this depth, given that it is a neighbour of a cell with the next depth.
+    #[inline]
+    pub fn has_depth(&self, cell: Cell, depth: u32) -> bool {
+        self.level_in_stage(cell) == Some(depth % LEVELS_PER_STAGE as u32)
+    }
+
+    /// Writes the depths of a search to every cell, which ends that search.
+    #[simd]
+    #[inline(never)]
+    pub fn write<S: Simd>(&mut self, simd: S, cols: usize, distances: &mut [i32]) {
+        for row in 0..distances.len() / cols {
+            let first = self.square_of(Cell::new(row, 0));
+            for (square, left) in (first..).zip((0..cols).step_by(SIDE)) {
+                let state = &mut self.states[square];
+                if row % SIDE == 0 && self.is_entered[square] {
+                    state.depths.end(simd);
+                }
+                let depths = match self.is_entered[square] {
+                    true => {
+                        state.depths.row(simd, row, !self.open[square].row(row) | state.unvisited.row(row))
+                    }
+                    false => [i32x16::splat(simd, UNREACHED); 2],
+                };
+                // What spills over the end of a row is overwritten by the rows that follow.
+                let onwards = &mut distances[row * cols + left..];
+                if let [left, right, ..] = onwards.as_chunks_mut().0 {
+                    depths[0].store_array(left);
+                    depths[1].store_array(right);
+                } else {
+                    let depths = [depths[0].to_array(), depths[1].to_array()];
+                    onwards.copy_from_slice(&depths.as_flattened()[..onwards.len()]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Checks a board of any problem, and finds what it holds besides walls and floor.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::grid::bits::{first_64, low_bits, ones};
+use crate::grid::prefetch;
+use crate::{Cell, Descriptor, Grid, InstructionSet, Refusal, Tile};
+
+/// What the last board that was [checked](Self::check) holds.
+pub struct Survey {
+    descriptor: &'static Descriptor,
+    instruction_set: InstructionSet,
+    pub start: Option<Cell>,
+    pub goals: Vec<Cell>,
+    /// Whether it has a key or a door.
+    pub has_letters: bool,
+}
+
+impl Survey {
+    pub fn new(descriptor: &'static Descriptor, instruction_set: InstructionSet) -> Self {
+        Self { descriptor, instruction_set, start: None, goals: Vec::new(), has_letters: false }
+    }
+
+    /// Refuses a stray character, and a second end where the problem allows one. An end may be missing.
+    pub fn check(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
+        self.start = None;
+        self.goals.clear();
+        self.has_letters = false;
+        dispatch!(self.instruction_set, simd => self.scan(simd, grid))
+    }
+
+    #[simd]
+    #[inline(never)]
+    fn scan<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
+        // Rows that lie end to end are read as one.
+        let run = if grid.span().len() == grid.area() { grid.area() } else { grid.cols() };
+        let walls = self.descriptor.walls;
+        for row in 0..grid.area() / run {
+            for offset in (0..run).step_by(64) {
+                let text = &grid.row_onwards(row)[offset..];
+                prefetch::page_after(text);
+                let bytes = first_64(simd, text);
+                let is_wall = bytes.simd_eq(walls[0]) | bytes.simd_eq(walls[1]) | bytes.simd_eq(walls[2]);
+                let others = low_bits(run - offset) & !(is_wall | bytes.simd_eq(b'.')).to_bitmask();
+                for bit in ones(others) {
+                    self.note(text[bit], row * run + offset + bit, grid.cols())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The `index` counts the cells in reading order.
+    #[inline(never)]
+    fn note(&mut self, byte: u8, index: usize, cols: usize) -> Result<(), Refusal> {
+        let cell = || Cell::new(index / cols, index % cols);
+        match (self.descriptor.tile_of)(byte) {
+            Some(Tile::Start) if self.start.is_none() => self.start = Some(cell()),
+            Some(Tile::Goal) if self.goals.is_empty() || !self.descriptor.has_one_goal() => {
+                self.goals.push(cell())
+            }
+            Some(Tile::Key(_) | Tile::Door(_)) => self.has_letters = true,
+            Some(Tile::Floor | Tile::Wall) => {}
+            Some(Tile::Start | Tile::Goal) | None => return Err(Refusal::BreaksRules),
+        }
+        Ok(())
+    }
+}

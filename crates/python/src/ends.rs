@@ -1,0 +1,78 @@
+//! Starts, goals and sources: one (row, column) pair, or an array (n, 2) of them.
+
+use gridrush::Cell;
+use numpy::{PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::arrays;
+use crate::errors::Place;
+
+/// Cells that lie on a grid.
+pub enum Ends {
+    /// One end for all cases.
+    One(Cell),
+    Each(Vec<Cell>),
+}
+
+impl Ends {
+    /// Takes any integers, and an empty list. The `name` is that of one end, for the messages.
+    pub fn of(value: &Bound<'_, PyAny>, name: &str, rows: usize, cols: usize) -> PyResult<Self> {
+        let array = arrays::any(value)?;
+        let is_one = array.shape() == [2];
+        if !matches!(array.shape(), [0] | [2] | [_, 2]) {
+            return Err(arrays::wrong_shape(&format!("{name}s"), &array, "(n, 2) or (2,)"));
+        } else if !array.is_empty() && !b"iu".contains(&array.dtype().kind()) {
+            return Err(PyTypeError::new_err(format!("{name}s must hold integers, not {}", array.dtype())));
+        }
+        // The copy is aligned and in reading order, and no other thread can change it.
+        let pairs =
+            array.call_method1("astype", ("int64", "C"))?.cast_into::<PyArrayDyn<i64>>()?.try_readonly()?;
+        let mut cells = Vec::new();
+        arrays::reserve(&mut cells, array.len() / 2)?;
+        for (case, &[row, col]) in pairs.as_slice()?.as_chunks().0.iter().enumerate() {
+            let within = |index, side| usize::try_from(index).ok().filter(|&index| index < side);
+            let Some((row, col)) = within(row, rows).zip(within(col, cols)) else {
+                let reason =
+                    format!("the {name} at row {row}, column {col} is outside the map of {rows}x{cols}");
+                return Err(Place { case: Some(case).filter(|_| !is_one), ..Place::default() }.error(&reason));
+            };
+            cells.push(Cell::new(row, col));
+        }
+        Ok(if is_one { Self::One(cells[0]) } else { Self::Each(cells) })
+    }
+
+    /// The number of cases that it is for, unless it is for all.
+    pub fn cases(&self) -> Option<usize> {
+        match self {
+            Self::One(_) => None,
+            Self::Each(cells) => Some(cells.len()),
+        }
+    }
+
+    pub fn of_case(&self, case: usize) -> Cell {
+        match self {
+            Self::One(cell) => *cell,
+            Self::Each(cells) => cells[case],
+        }
+    }
+
+    pub fn as_slice(&self) -> &[Cell] {
+        match self {
+            Self::One(cell) => std::slice::from_ref(cell),
+            Self::Each(cells) => cells,
+        }
+    }
+}
+
+/// The number of cases that the named arguments agree on. It is 1 if each of them serves all cases.
+pub fn common_cases(arguments: &[(&str, Option<usize>)]) -> PyResult<usize> {
+    let mut counts = arguments.iter().filter_map(|&(name, cases)| Some((name, cases?)));
+    let Some((first_name, first)) = counts.next() else { return Ok(1) };
+    match counts.find(|&(_, cases)| cases != first) {
+        Some((name, cases)) => {
+            Err(PyValueError::new_err(format!("there are {first} {first_name} and {cases} {name}")))
+        }
+        None => Ok(first),
+    }
+}

@@ -1,0 +1,92 @@
+//! What all methods of a [`Solver`](super::Solver) do around a search: find the board's problem, ask for memory, and explain a refusal.
+
+use gridrush_engines::{
+    Descriptor, Grid, Problem, Recogniser, Refusal, Scratch, Variant, likeliest_problem, recognised_problems,
+};
+
+use super::flat;
+use crate::Error;
+use crate::headroom::Headroom;
+use crate::input::{NeededEnds, diagnose_rows};
+
+/// The engines of all problems, and which of them a board goes to.
+pub struct Recognising {
+    pub scratch: Scratch,
+    /// The problem that has been chosen for all boards, if any.
+    chosen: Option<Problem>,
+    recogniser: Recogniser,
+    headroom: Headroom,
+    pub hint: Option<&'static str>,
+}
+
+impl Recognising {
+    pub fn new(chosen: Option<Problem>) -> Self {
+        Self {
+            scratch: Scratch::new(Variant::default()),
+            chosen,
+            recogniser: Recogniser::new(chosen),
+            headroom: Headroom::default(),
+            hint: None,
+        }
+    }
+
+    /// Copies rows of one length into `cells`.
+    pub fn join<'a>(&self, rows: &[impl AsRef<[u8]>], cells: &'a mut Vec<u8>) -> Result<Grid<'a>, Error> {
+        let cols = rows.first().map_or(0, |row| row.as_ref().len());
+        cells.clear();
+        rows.iter().for_each(|row| cells.extend_from_slice(row.as_ref()));
+        let grid = Grid::new(cells, rows.len(), cols, cols)
+            .filter(|_| rows.iter().all(|row| row.as_ref().len() == cols));
+        grid.ok_or_else(|| {
+            self.explain(rows.iter().map(AsRef::as_ref), (rows.len(), cols), NeededEnds::Start)
+        })
+    }
+
+    /// Any problem may be tried on the board, so it asks for the most that one of them needs.
+    #[inline]
+    pub fn check_memory(
+        &mut self,
+        grid: Grid<'_>,
+        footprint: impl Fn(&mut Scratch, Problem) -> Result<usize, Refusal>,
+    ) -> Result<(), Error> {
+        let Self { scratch, chosen, headroom, .. } = self;
+        let most = || match *chosen {
+            Some(problem) => footprint(scratch, problem),
+            None => Ok(recognised_problems()
+                .filter_map(|it| footprint(scratch, it.problem).ok())
+                .max()
+                .unwrap_or(0)),
+        };
+        headroom.check(grid, most).map_err(flat::no_memory)
+    }
+
+    /// Calls `search` with one problem after another, until one takes the board.
+    #[inline]
+    pub fn run<T>(
+        &mut self,
+        grid: Grid<'_>,
+        needed: NeededEnds,
+        mut search: impl FnMut(&mut Scratch, Problem) -> Result<T, Refusal>,
+    ) -> Result<T, Error> {
+        let found = self.recogniser.find(grid, |problem| Ok((problem, search(&mut self.scratch, problem)?)));
+        let Ok((problem, result)) = found else {
+            let rows = (0..grid.rows()).map(|row| grid.row(row));
+            return Err(self.explain(rows, (grid.rows(), grid.cols()), needed));
+        };
+        if self.chosen.is_none() && self.hint.is_none() {
+            self.hint = Descriptor::of(problem).hint_for(grid);
+        }
+        Ok(result)
+    }
+
+    #[cold]
+    fn explain<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a [u8]> + Clone,
+        size: (usize, usize),
+        needed: NeededEnds,
+    ) -> Error {
+        let problem = self.chosen.unwrap_or_else(|| likeliest_problem(rows.clone()));
+        flat::error(diagnose_rows(rows, size, problem, needed))
+    }
+}

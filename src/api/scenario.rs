@@ -1,0 +1,38 @@
+use std::path::Path;
+
+use gridrush_engines::{Cell, Problem};
+
+use crate::Error;
+use crate::input::ScenarioFile;
+
+/// One line of a Moving AI `.scen` file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// The name of its map, as the file spells it.
+    pub map: String,
+    /// Where the path begins.
+    pub start: Cell,
+    /// Where the path ends.
+    pub goal: Cell,
+}
+
+impl Scenario {
+    /// All scenarios of a file, which may be in gzip or zstd. Their maps are not read: [`Map::load`](crate::Map::load) does that.
+    ///
+    /// # Errors
+    /// [`Error::Open`], [`Error::Input`] for the first malformed line, and [`Error::Memory`] if there is no room for the result.
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
+        let mut scenarios = Vec::new();
+        // The problem matters only for the maps.
+        ScenarioFile::open(path.as_ref(), None, Problem::Queen)?.for_each_line(|line| {
+            let mut map = String::new();
+            let room = scenarios.try_reserve(1).and_then(|()| map.try_reserve_exact(line.map_name.len()));
+            room.map_err(|_| Error::Memory { bytes: size_of_val(&scenarios[..]) })?;
+            map.push_str(line.map_name);
+            scenarios.push(Self { map, start: line.start, goal: line.goal });
+            Ok(())
+        })?;
+        Ok(scenarios)
+    }
+}
