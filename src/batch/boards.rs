@@ -44,7 +44,7 @@ impl<'a> BoardSolver<'a> {
     }
 
     /// Adds the board's record to `result`. A small board's moves are missing there until [`fill_in_batched`] has run.
-    #[inline]
+    #[inline(always)]
     pub fn solve(
         &mut self,
         grid: Grid<'_>,

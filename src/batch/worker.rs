@@ -64,7 +64,10 @@ impl<'a> Worker<'a> {
         let mut cases =
             Cases::new(segment, buffer, &mut self.tidied, ReadOptions { problem, engine: variant.engine });
         self.boards.start_segment();
-        while let Some(found) = cases.next(|grid| self.boards.solve(grid, &mut self.room, result)) {
+        while let Some(found) = cases.next(
+            #[inline(always)]
+            |grid| self.boards.solve(grid, &mut self.room, result),
+        ) {
             let Found::Event(event) = found else { continue };
             result.push_event(event);
             if result.faults > 0 && !keep_going {

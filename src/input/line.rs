@@ -3,6 +3,8 @@
 //! A line ends at LF, CRLF or CR. Padding at either end does not count. No row can be read as a header,
 //! so any worker can find the next case from any offset.
 
+use std::hint::select_unpredictable;
+
 use memchr::{memchr2, memrchr2};
 
 /// Space, tab, a no-break space in UTF-8 and in Latin-1, a byte-order mark and the Ctrl-Z that ends a DOS file. `cat`
@@ -70,6 +72,21 @@ impl Header {
     /// The header that fills the rest of the line from `at`, if one does.
     #[inline(always)]
     pub fn at(text: &[u8], at: usize) -> Option<Self> {
+        Self::short_at(text, at).or_else(|| Self::of_any_spelling_at(text, at))
+    }
+
+    /// The header at `at`, if it is two numbers of one or two digits, with one space and a line feed. Tiny cases have these, and a
+    /// branch on the number of digits would be mispredicted for half of them.
+    #[inline(always)]
+    pub fn short_at(text: &[u8], at: usize) -> Option<Self> {
+        let line: &[u8; 6] = text.get(at..)?.first_chunk()?;
+        let (rows, rows_end) = short_number(line, 0);
+        let (cols, cols_end) = short_number(line, rows_end + 1);
+        let is_header = (rows.max(cols) < 100) & (line[rows_end] == b' ') & (line[cols_end] == b'\n');
+        is_header.then_some(Self { rows, cols, body: at + cols_end + 1 })
+    }
+
+    fn of_any_spelling_at(text: &[u8], at: usize) -> Option<Self> {
         let (rows, rows_end) = number(text, at).or_else(|| number(text, skip_padding(text, at)))?;
         let (cols, end) = match text.get(rows_end..rows_end + 2)? {
             [b' ', b'0'..=b'9'] => number(text, rows_end + 1)?,
@@ -155,6 +172,15 @@ fn number(text: &[u8], at: usize) -> Option<(u64, usize)> {
         end += 1;
     }
     (end > at).then_some((value, end))
+}
+
+/// The number of one or two digits at `at`, and where it ends. It is at least 100 if there is no digit.
+#[inline(always)]
+fn short_number(line: &[u8], at: usize) -> (u64, usize) {
+    let digit = |byte: u8| u64::from(byte.wrapping_sub(b'0'));
+    let first = select_unpredictable(digit(line[at]) < 10, digit(line[at]), 100);
+    let second = digit(line[at + 1]);
+    (select_unpredictable(second < 10, 10 * first + second, first), at + 1 + usize::from(second < 10))
 }
 
 fn skip_padding(text: &[u8], mut at: usize) -> usize {

@@ -11,6 +11,7 @@ pub enum Method {
     Rays,
     Contour,
     Corridors,
+    Chessboard,
     Detours,
     Bounds,
     Planes,
@@ -22,7 +23,7 @@ pub enum Method {
 
 impl Method {
     /// Every method, in the order of its discriminant.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::Textbook,
         Self::Pocket,
         Self::Lanes,
@@ -30,6 +31,7 @@ impl Method {
         Self::Rays,
         Self::Contour,
         Self::Corridors,
+        Self::Chessboard,
         Self::Detours,
         Self::Bounds,
         Self::Planes,
@@ -48,6 +50,7 @@ impl Method {
             Self::Rays => "rays",
             Self::Contour => "contour",
             Self::Corridors => "corridors",
+            Self::Chessboard => "chessboard",
             Self::Detours => "detours",
             Self::Bounds => "bounds",
             Self::Planes => "planes",

@@ -74,7 +74,7 @@ impl<'a> Cases<'a> {
     }
 
     /// The next case or event. `take` is given each board of the right shape, and may be given it twice if it refuses.
-    #[inline]
+    #[inline(always)]
     pub fn next<T>(&mut self, mut take: impl FnMut(Grid<'_>) -> Result<T, Declined>) -> Option<Found<T>> {
         if self.reader.offset() >= self.doubtful_until {
             let looked_to = match self.reader.clean_case() {

@@ -137,8 +137,7 @@ impl<'a> Reader<'a> {
         let Some(length) = after_line_end(body, last_row + cols) else { return no };
         let at = header.body + length;
         let after = Self { at, line: self.line + 1 + header.rows, context: Context::BetweenCases, ..*self };
-        // No row starts with these digits, which spares most cases a look at the whole line.
-        let next_is_no_row = matches!(self.text.get(at), Some(b'2'..=b'9')) || !after.has_surplus_row(cols);
+        let next_is_no_row = Header::short_at(self.text, at).is_some() || !after.has_surplus_row(cols);
         if next_is_no_row { Clean::Case(grid, after) } else { no }
     }
 

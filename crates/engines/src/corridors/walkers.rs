@@ -10,16 +10,18 @@
 //!   # # . #
 //! ```
 
+use std::ops::Range;
+
 use super::SIDES;
 use super::graph::{Graph, Link, Port};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 
-/// With more walkers, their positions no longer stay in the registers of x86-64.
-pub const WALKERS: usize = 4;
+/// More walkers gain nothing: their positions no longer stay in the registers of x86-64, and a small maze has no work for them.
+pub const WALKERS: usize = 5;
 
-/// In place of a sum: the cell is a node.
-const NODE: i32 = i32::MIN;
+/// The sum of a node. It takes a walker far beyond the last cell, so the bounds check of the next step is also the test for a node.
+const NODE: isize = isize::MIN;
 
 /// An idle walker stands still on the first cell, whose byte no cell of a corridor has.
 const IDLE_BYTE: u8 = 0xf0;
@@ -32,7 +34,7 @@ struct Walker {
 
 pub struct Walkers {
     /// The sum for each byte, and the stride that they are for.
-    sums: [i32; 256],
+    sums: [isize; 256],
     stride: usize,
     /// For each round, the byte that each walker has stood on.
     log: Vec<[u8; WALKERS]>,
@@ -62,7 +64,7 @@ impl Walkers {
         let steps = SIDES.map(|(down, right)| down * stride as isize + right);
         if std::mem::replace(&mut self.stride, stride) != stride {
             for byte in (16..256_usize).filter(|byte| (byte & 15).count_ones() == 2) {
-                self.sums[byte] = ones(byte as u64 & 15).map(|side| steps[side] as i32).sum();
+                self.sums[byte] = ones(byte as u64 & 15).map(|side| steps[side]).sum();
             }
             self.sums[usize::from(IDLE_BYTE)] = 0;
         }
@@ -94,52 +96,54 @@ impl Walkers {
                 return Some(round);
             }
 
-            let walker = self.step_to_node::<IS_LOGGED>(cells, &mut walkers, &mut round, most_rounds)?;
-            let Walker { index, step } = std::mem::take(&mut walkers[walker]);
-            idle |= 1 << walker;
-            let side = usize::from(step < 0) + 2 * usize::from(step.abs() > 1);
-            let node = match std::mem::take(&mut cells[index]) {
-                0 => graph.find(index as u32).expect("a cleared cell has a node"),
-                byte => graph.add(index as u32, byte, 1 << side),
-            };
-            let (from, first_round) = origins[walker];
-            let to = Port::new(node, side);
-            let length = (round - first_round + 1) as u32;
-            let [first, end] = [first_round, round].map(|round| (round * WALKERS + walker) as i32);
-            graph.set_link(from, Link { to, length, logged: first });
-            graph.set_link(to, Link { to: from, length, logged: !(end - WALKERS as i32) });
+            round = self.step_to_node::<IS_LOGGED>(cells, &mut walkers, round..most_rounds)?;
+            let has_arrived = |walker: &Walker| u32::from(walker.index >= cells.len());
+            let arrived = walkers.iter().rev().fold(0, |set, walker| 2 * set + has_arrived(walker));
+            idle |= arrived;
+            for walker in ones(arrived.into()).map(|walker| walker % WALKERS) {
+                // Undo the step that has left the node.
+                let beyond = std::mem::take(&mut walkers[walker]);
+                let index = beyond.index.wrapping_sub(beyond.step as usize);
+                let step = beyond.step.wrapping_sub(NODE);
+                let side = usize::from(step < 0) + 2 * usize::from(step.abs() > 1);
+                let node = match std::mem::take(&mut cells[index]) {
+                    0 => graph.find(index as u32).expect("a cleared cell has a node"),
+                    byte => graph.add(index as u32, byte, 1 << side),
+                };
+                let (from, first_round) = origins[walker];
+                let to = Port::new(node, side);
+                let length = (round - first_round) as u32;
+                let entry_of = |round: usize| (round * WALKERS + walker) as i32;
+                graph.set_link(from, Link { to, length, logged: entry_of(first_round) });
+                graph
+                    .set_link(to, Link { to: from, length, logged: !(entry_of(round) - 2 * WALKERS as i32) });
+            }
         }
     }
 
-    /// Steps all walkers, round after round, until one of them stands on a node, and gives that walker.
+    /// Steps all walkers in each of the `rounds`, until at least one has stepped off a node. Gives the next round.
     #[inline(never)]
     fn step_to_node<const IS_LOGGED: bool>(
         &mut self,
         cells: &[u8],
         walkers: &mut [Walker; WALKERS],
-        round: &mut usize,
-        most_rounds: usize,
+        rounds: Range<usize>,
     ) -> Option<usize> {
-        let log = if IS_LOGGED { &mut self.log[..most_rounds] } else { &mut [] };
+        let log = if IS_LOGGED { &mut self.log[..rounds.end] } else { &mut [] };
         let sums = &self.sums;
         let mut moved = *walkers;
         #[expect(clippy::needless_range_loop, reason = "the log is empty unless `IS_LOGGED`")]
-        for now in *round..most_rounds {
-            let mut turns = [0; WALKERS];
-            for walker in 0..WALKERS {
-                let byte = cells[moved[walker].index];
-                turns[walker] = sums[usize::from(byte)];
-                if turns[walker] == NODE {
-                    *walkers = moved;
-                    *round = now;
-                    return Some(walker);
-                }
-                if IS_LOGGED {
-                    log[now][walker] = byte;
-                }
+        for round in rounds {
+            if moved.iter().any(|walker| walker.index >= cells.len()) {
+                *walkers = moved;
+                return Some(round);
             }
-            for (walker, turn) in moved.iter_mut().zip(turns) {
-                walker.step += turn as isize;
+            for (number, walker) in moved.iter_mut().enumerate() {
+                let byte = cells[walker.index];
+                if IS_LOGGED {
+                    log[round][number] = byte;
+                }
+                walker.step = walker.step.wrapping_add(sums[usize::from(byte)]);
                 walker.index = walker.index.wrapping_add_signed(walker.step);
             }
         }

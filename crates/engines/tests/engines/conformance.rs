@@ -19,7 +19,8 @@ fn assert_finished(contenders: &Contenders, methods: &[Method]) {
                 .count()
         };
         assert!(count(&contenders.searches) > 0, "{method:?} finished no search");
-        let keeps_trail = ![Method::Textbook, Method::Contour, Method::Detours].contains(&method);
+        let keeps_trail =
+            ![Method::Textbook, Method::Contour, Method::Chessboard, Method::Detours].contains(&method);
         assert!(count(&contenders.traces) > 0 || !keeps_trail, "{method:?} gave no path");
     }
 }

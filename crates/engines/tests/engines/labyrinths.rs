@@ -57,7 +57,7 @@ fn engines_agree_on_trees_and_labyrinths_with_holes() {
                 0 => on_lattice(rows, cols, rng),
                 _ => tree(rows, cols, branching, case % 6 == 1, rng),
             };
-            for _ in 0..rng.pick(&[0, 0, 1, 5]) {
+            for _ in 0..rng.pick(&[0, 0, 0, 1, 5, 80]) {
                 board[Cell::new(rng.below(rows), rng.below(cols))] = rng.pick(b"..#");
             }
             let marks: &[&[u8]] = match problem {
@@ -73,6 +73,10 @@ fn engines_agree_on_trees_and_labyrinths_with_holes() {
         let other = if problem == Problem::Queen { Method::Rays } else { Method::Walk };
         assert!(logs().any(|log| log.has_switched(other, Method::Corridors)));
         assert!(logs().any(|log| log.has_switched(Method::Corridors, other)));
+        assert!(
+            problem == Problem::Queen
+                || logs().any(|log| log.has_switched(Method::Detours, Method::Corridors))
+        );
     }
 }
 
@@ -85,9 +89,27 @@ fn far_apart(rows: usize, cols: usize, [start, goal]: [u8; 2]) -> Board {
 }
 
 #[test]
+fn the_chessboard_takes_labyrinths_of_up_to_64_by_64_without_letters() {
+    let mut contenders = autos(Problem::Maze);
+    for case in 0..200 {
+        let rng = &mut CaseRng::new(23, case);
+        let rows = rng.pick(&[1, 2, 17, 33, 63, 64, 65]);
+        let cols = rng.pick(&[17, 33, 63, 64, 65]);
+        let mut board =
+            if case % 2 == 0 { on_lattice(rows, cols, rng) } else { tree(rows, cols, 3, true, rng) };
+        // This wall may separate the ends.
+        board[Cell::new(rng.below(rows), rng.below(cols))] = b'#';
+        let marks = rng.pick(&[&b"01"[..], b"01", b"011", b"01a"]);
+        mark_floor(&mut board, marks, rng);
+        let is_taken = check(&mut contenders, &board).finished_by() == Method::Chessboard;
+        assert_eq!(is_taken, rows.max(cols) <= 64 && marks == b"01", "{board}");
+    }
+}
+
+#[test]
 fn the_corridors_decline_a_maze_with_many_loops() {
     let with_loops = |loops| {
-        let mut board = far_apart(61, 61, *b"01");
+        let mut board = far_apart(61, 65, *b"01");
         add_loops(&mut board, loops, &mut CaseRng::new(17, 0));
         board
     };

@@ -2,7 +2,8 @@
 //!
 //! 1. A maze of up to 16x16 cells goes to [`pocket`](super::pocket).
 //! 2. A maze that looks like a labyrinth goes to [`corridors`](super::corridors): a small one at once, and a large one when
-//!    [`walk`](super::walk) has run for a while. If they decline it, `walk` goes on without its dead ends, as in step 5.
+//!    [`walk`](super::walk) has run for a while. If they decline it, `walk` goes on without its dead ends, as in step 5. With one exit, no letter
+//!    and no path to find, a labyrinth of up to 64x64 cells goes to [`chessboard`] instead, and in a large one `detours` run in place of `walk`.
 //! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours), or to a [`Flood`] if its path is wanted.
 //! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
 //!    to [`landmarks`] if it has fewer of those than key sets, and else to [`planes`](super::planes).
@@ -17,6 +18,7 @@ use fearless_simd::dispatch;
 
 use super::bit_parallel::BitParallel;
 use super::bounds::Bound;
+use super::chessboard;
 use super::code::Keys;
 use super::corridors::Labyrinth;
 use super::detours::Detours;
@@ -41,7 +43,10 @@ const FIRST_STATES: usize = 768;
 /// One state for so many cells before the dead ends are filled in, and for so many before the corridors run.
 const CELLS_PER_STATE_BEFORE_FILLING: usize = 256;
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 48;
-/// So many states for each patch before the planes run.
+/// The detours take this many steps before the corridors run, and one more for so many cells. A step finds about three states.
+const FIRST_DETOUR_STEPS: usize = 128;
+const CELLS_PER_DETOUR_STEP: usize = 256;
+/// `walk` visits so many states for each patch before the planes run.
 const STATES_PER_PATCH_BEFORE_PLANES: usize = 48;
 
 /// A maze is read into patches only if they take up at most this many times its cells.
@@ -66,6 +71,8 @@ const STATES_PER_SHARED_STEP: f64 = 2.25;
 enum First {
     Corridors,
     WalkThenCorridors,
+    Chessboard,
+    DetoursThenCorridors,
     Detours,
     Bounds,
     Walk,
@@ -118,23 +125,36 @@ impl Auto {
     /// Checks the maze, and loads it into the method that runs first.
     fn load_first(&mut self, grid: Grid<'_>) -> Result<First, Refusal> {
         let (rows, cols) = (grid.rows(), grid.cols());
-        let instruction_set = self.variant.instruction_set;
         if seems_labyrinth(grid, &DESCRIPTOR) {
-            if !Labyrinth::takes(rows, cols) {
-                self.load_walk(grid).map(|()| First::Walk)
-            } else if grid.area() > SMALL_AREA {
-                self.load_walk(grid).map(|()| First::WalkThenCorridors)
-            } else if self.labyrinth.load(instruction_set, grid, self.ends) {
-                Ok(First::Corridors)
+            if rows.max(cols) <= chessboard::SIDE && self.load_detours(grid) {
+                Ok(First::Chessboard)
+            } else if grid.area() > SMALL_AREA && Labyrinth::takes(rows, cols) && self.load_detours(grid) {
+                Ok(First::DetoursThenCorridors)
             } else {
-                self.load_walk(grid).map(|()| First::Walk)
+                self.load_labyrinth(grid)
             }
-        } else if Detours::takes(rows, cols)
-            && dispatch!(instruction_set, simd => self.detours.parse(simd, grid)).is_some()
-        {
+        } else if self.load_detours(grid) {
             Ok(First::Detours)
         } else if self.patches(rows, cols) == Some(1) {
             self.load_waves(grid).map(|()| First::Bounds)
+        } else {
+            self.load_walk(grid).map(|()| First::Walk)
+        }
+    }
+
+    /// Says whether the maze suits the detours: it is valid, and has one exit and no letter.
+    fn load_detours(&mut self, grid: Grid<'_>) -> bool {
+        Detours::takes(grid.rows(), grid.cols())
+            && dispatch!(self.variant.instruction_set, simd => self.detours.parse(simd, grid)).is_some()
+    }
+
+    fn load_labyrinth(&mut self, grid: Grid<'_>) -> Result<First, Refusal> {
+        if !Labyrinth::takes(grid.rows(), grid.cols()) {
+            self.load_walk(grid).map(|()| First::Walk)
+        } else if grid.area() > SMALL_AREA {
+            self.load_walk(grid).map(|()| First::WalkThenCorridors)
+        } else if self.labyrinth.load(self.variant.instruction_set, grid, self.ends) {
+            Ok(First::Corridors)
         } else {
             self.load_walk(grid).map(|()| First::Walk)
         }
@@ -152,17 +172,25 @@ impl Auto {
         self.ends.map_or(Ok(()), |(start, goal)| walk.set_ends(start, goal))
     }
 
-    fn search_small_labyrinth(
+    fn reload_and_search_corridors(
+        &mut self,
+        grid: Grid<'_>,
+        log: &mut SearchLog,
+        path: Option<&mut Vec<Cell>>,
+    ) -> Option<u32> {
+        self.labyrinth
+            .load(self.variant.instruction_set, grid, self.ends)
+            .then(|| self.search_corridors(grid, log, path))?
+    }
+
+    /// Searches the labyrinth that has been loaded, by its corridors or else by a new walk.
+    fn search_corridors(
         &mut self,
         grid: Grid<'_>,
         log: &mut SearchLog,
         mut path: Option<&mut Vec<Cell>>,
     ) -> Option<u32> {
         let instruction_set = self.variant.instruction_set;
-        // Other ends keep other dead ends open.
-        if self.ends.is_some() && !self.labyrinth.load(instruction_set, grid, self.ends) {
-            return None;
-        }
         if let Attempt::Done(moves) = self.labyrinth.search(instruction_set, log, path.as_deref_mut()) {
             return moves;
         }
@@ -346,9 +374,25 @@ impl Engine for Auto {
 
 impl Search for Auto {
     fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32> {
+        let instruction_set = self.variant.instruction_set;
         match self.first {
+            First::Chessboard | First::DetoursThenCorridors if path.is_some() => {
+                // Neither keeps a trail.
+                self.first = self.load_labyrinth(grid).ok()?;
+                self.run(grid, log, path)
+            }
+            First::Chessboard => {
+                dispatch!(instruction_set, simd => chessboard::search(simd, &self.detours.rows(), self.detours.ends, log))
+            }
+            First::DetoursThenCorridors => {
+                let most_steps = FIRST_DETOUR_STEPS + grid.area() / CELLS_PER_DETOUR_STEP;
+                match dispatch!(instruction_set, simd => self.detours.search(simd, most_steps, log)) {
+                    Attempt::Done(moves) => moves,
+                    Attempt::Unfinished => self.reload_and_search_corridors(grid, log, None),
+                }
+            }
             First::Detours if path.is_none() => {
-                dispatch!(self.variant.instruction_set, _ => self.detours.search(log))
+                dispatch!(instruction_set, simd => self.detours.search(simd, usize::MAX, log)).unlimited()
             }
             // The detours keep no trail.
             First::Detours => {
@@ -357,7 +401,9 @@ impl Search for Auto {
                 self.flood.shortest(grid, start, exit, log, path)
             }
             First::Bounds => self.search_one_patch(grid, log, path),
-            First::Corridors => self.search_small_labyrinth(grid, log, path),
+            // Other ends keep other dead ends open.
+            First::Corridors if self.ends.is_some() => self.reload_and_search_corridors(grid, log, path),
+            First::Corridors => self.search_corridors(grid, log, path),
             First::WalkThenCorridors => self.search_large_labyrinth(grid, log, path),
             First::Walk => {
                 self.walk.begin(path.is_some());
@@ -369,7 +415,9 @@ impl Search for Auto {
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal> {
         self.ends = Some((start, goal));
         match self.first {
-            First::Detours => self.detours.ends = [start, goal],
+            First::Chessboard | First::DetoursThenCorridors | First::Detours => {
+                self.detours.ends = [start, goal]
+            }
             First::Bounds => self.waves.maze.set_ends(start, goal),
             First::Walk | First::WalkThenCorridors => self.walk.set_ends(start, goal)?,
             First::Corridors => {}

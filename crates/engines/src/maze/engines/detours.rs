@@ -21,6 +21,7 @@ use std::cmp::Ordering;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::engine::Attempt;
 use crate::grid::bits::{first_64, low_bits, ones};
 use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Method, SearchLog};
@@ -100,21 +101,35 @@ impl Detours {
         Some(())
     }
 
-    /// The fewest moves between the `ends`.
+    /// The floor of a maze of at most `N` rows and 64 columns, with a word for each row.
     #[inline(always)]
-    pub fn search(&mut self, log: &mut SearchLog) -> Option<u32> {
+    pub fn rows<const N: usize>(&self) -> [u64; N] {
+        let mut rows = [0; N];
+        rows.iter_mut()
+            .zip(self.floor.chunks_exact(self.stride).skip(1))
+            .for_each(|(row, words)| *row = words[1]);
+        rows
+    }
+
+    /// The fewest moves between the `ends`. It is unfinished after the level in which it has taken `most_steps`.
+    #[simd]
+    #[inline(never)]
+    pub fn search<S: Simd>(&mut self, _simd: S, most_steps: usize, log: &mut SearchLog) -> Attempt {
         log.start(Method::Detours);
         self.begin();
         let [start, exit] = self.ends;
         let distance = start.row.abs_diff(exit.row) + start.col.abs_diff(exit.col);
+        let last_step = log.steps.saturating_add(most_steps as u64);
         let mut detours = 0;
         while self.queues[detours % 2].groups != 0 {
-            if self.fill_level(detours % 2, &mut log.steps) {
-                return Some((distance + 2 * detours) as u32);
+            if log.steps > last_step {
+                return Attempt::Unfinished;
+            } else if self.fill_level(detours % 2, &mut log.steps) {
+                return Attempt::Done(Some((distance + 2 * detours) as u32));
             }
             detours += 1;
         }
-        None
+        Attempt::Done(None)
     }
 
     fn begin(&mut self) {

@@ -5,7 +5,7 @@
 //! | `textbook` | [`textbook`] | its own |
 //! | `walk` | [`walk`] | its own |
 //! | `planes`, `landmarks` | [`specialist`] | [`planes`] or [`landmarks`] |
-//! | `auto` | [`auto`] | all but `textbook`, and [`pocket`], [`corridors`], [`detours`] and [`bounds`] |
+//! | `auto` | [`auto`] | all but `textbook`, and [`pocket`], [`chessboard`], [`corridors`], [`detours`] and [`bounds`] |
 //!
 //! The methods share [`code`] to classify cells, [`waves`] for a bit-parallel BFS, and [`key_sets`] to search a graph.
 //! [`bit_parallel`] holds the state of the methods that use waves. [`field`] is no engine: it runs `planes` to every cell,
@@ -14,6 +14,7 @@
 mod auto;
 mod bit_parallel;
 mod bounds;
+mod chessboard;
 mod code;
 mod corridors;
 mod detours;
