@@ -3,7 +3,7 @@
 //! Each pause costs a program a little time: its threads are woken, and its data must return to the caches. If the two programs pay
 //! different amounts, the ratio is biased, and more rounds do not mend that. Three things limit the harm:
 //!
-//! 1. Long turns have a tenth of the pauses. Every fourth round has them, and the short turns count only if the programs are alike
+//! 1. Long turns have a tenth of the pauses. Every sixth round has them, and the short turns count only if the programs are alike
 //!    and both lengths give the same small difference.
 //! 2. The confidence interval is extended by the bias that the whole runs cannot rule out, up to the most that such turns have been
 //!    seen to cause.

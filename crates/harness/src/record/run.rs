@@ -9,7 +9,7 @@ use super::series::Series;
 use super::stats::{RISK, RISK_WITH_EARLY_STOP};
 use super::{
     Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Observation, Observed, Pairing, Plan, Profile,
-    Progress, Remark, Sample, Settings, Simulated, Turns, Variant,
+    Progress, Remark, Sample, Settings, Simulated, Stop, Turns, Variant,
 };
 
 /// Which time of a whole run is meant.
@@ -240,7 +240,9 @@ impl Run {
     /// The risk that each interval of a question may take, if the question has so many.
     pub(super) fn risk(&self, intervals: usize) -> f64 {
         let may_stop_early = self.progress.is_some() || matches!(self.plan.goal.length, Length::Until { .. });
-        (if may_stop_early { RISK_WITH_EARLY_STOP } else { RISK }) / intervals.max(1) as f64
+        // If a run's only comparison has used all its time, no interval has been chosen for being narrow.
+        let has_run_in_full = self.plan.tasks().count() <= 2 && self.progress.is_some_and(|it| it.stop == Some(Stop::Time));
+        (if may_stop_early && !has_run_in_full { RISK_WITH_EARLY_STOP } else { RISK }) / intervals.max(1) as f64
     }
 
     /// The cost of the variant's whole run on the dataset in each round.

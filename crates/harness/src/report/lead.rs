@@ -35,7 +35,10 @@ impl KeyFigure {
         Self {
             value: margin(speedup.value),
             label,
-            interval: Some(interval(*speedup).replace('–', "× to ") + "×"),
+            interval: Some(match interval(*speedup).split_once('–') {
+                Some((low, high)) => format!("{low}× to {high}×"),
+                None => interval(*speedup),
+            }),
         }
     }
 
@@ -106,7 +109,8 @@ impl Lead {
             return Self::plain(format!("No result: {failed} failed"), Vec::new());
         }
         let Some(winner) = ranking.rows.first() else {
-            return Self::plain("No result yet".into(), Vec::new());
+            let headline = if run.is_finished() { "No variant took every dataset" } else { "No result yet" };
+            return Self::plain(headline.into(), Vec::new());
         };
         let name = &winner.variant.name;
         let pace = KeyFigure::of_pace(analysis, winner);

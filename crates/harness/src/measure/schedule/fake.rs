@@ -22,6 +22,7 @@ use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
 /// | `cached` | It takes 30% longer in turns |
 /// | `paused` | Each pause costs it 0.3 ms, which is 10% in short turns and 1% in long ones |
 /// | `large` | It has far more memory than the others |
+/// | `glimpsed` | It is `large`, but the survey misses that once |
 /// | `twofold` | It takes twice as long in one run of four |
 /// | `cold` | It takes a hundred times as long if it is the first to run |
 pub struct FakeMachine {
@@ -38,6 +39,7 @@ pub struct FakeMachine {
     /// The noise of one process in turns. That of a whole run is four times as large.
     spread: f64,
     elapsed: Duration,
+    has_glimpsed: bool,
 }
 
 impl FakeMachine {
@@ -51,6 +53,7 @@ impl FakeMachine {
             noise: Noise::new(seed),
             spread,
             elapsed: Duration::ZERO,
+            has_glimpsed: false,
         }
     }
 
@@ -130,7 +133,11 @@ impl Instrument for FakeMachine {
     }
 
     fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
-        Ok(Ok(self.run(task, None)))
+        let mut survey = self.run(task, None);
+        if task.variant.name.contains("glimpsed") && std::mem::replace(&mut self.has_glimpsed, true) {
+            survey.anonymous_bytes = 1 << 20;
+        }
+        Ok(Ok(survey))
     }
 
     fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>> {

@@ -27,7 +27,7 @@ use agenda::Agenda;
 /// Even when the time is up, a run has this many rounds. One would give no interval.
 const FEWEST_ROUNDS: u32 = 2;
 /// One round in so many has long turns, beginning with the first, even while the short ones are trusted.
-const LONG_TURN_INTERVAL: u32 = 4;
+const LONG_TURN_INTERVAL: u32 = 6;
 /// Working out which comparisons are open takes time, so a long run does it after each such part of its rounds.
 const ROUNDS_PER_REVIEW: u32 = 32;
 

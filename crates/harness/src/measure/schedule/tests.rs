@@ -165,6 +165,14 @@ fn a_program_that_turns_would_mistime_is_timed_whole_and_not_blamed() {
 }
 
 #[test]
+fn programs_are_unlike_only_if_a_second_survey_says_so_too() {
+    for (name, is_unlike) in [("@glimpsed100", false), ("@100", true)] {
+        let (_, journal) = FakeMachine::quiet().measure(race(&["@large100", name], 10.0));
+        assert_eq!(journal.contains(r#""length":"short""#), !is_unlike, "{name}");
+    }
+}
+
+#[test]
 fn whole_runs_overrule_turns_that_disagree_with_them() {
     let (run, _) = FakeMachine::new(1, 0.01).measure(race(&["@100", "@cached"], 10.0));
     let text = terminal::race(&Analysis::new(&run), None);
@@ -192,7 +200,7 @@ fn stopping_early_keeps_the_error_rate() {
 #[test]
 fn two_percent_is_caught_under_noise_that_hides_it_from_whole_runs() {
     let caught = share_of_races(["@100", "@102"], 0.014, |ratio| ratio.low > 1.0);
-    assert!(caught >= 0.9, "caught in {caught} of the races");
+    assert!(caught >= 0.95, "caught in {caught} of the races");
 }
 
 #[test]

@@ -174,7 +174,22 @@ impl<'a> Schedule<'a> {
             Some(end) => Method::Whole(format!("{} leaves work running", end.name)),
             None => choose_method(self.plan.timing, [its, own], self.instrument.memory_limit()),
         };
+        if matches!(method, Method::Turns(_)) && !own.is_like(its) && own.wall.max(its.wall) <= LONGEST_TO_REPEAT {
+            self.survey_memory_again(dataset, variant)?;
+            self.survey_memory_again(dataset, partner)?;
+        }
         self.pair(dataset, [variant, partner], method)
+    }
+
+    /// On a busy machine the looks of a survey may miss the peak. Programs that seem unlike for that reason would get only the noisier long turns.
+    fn survey_memory_again(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
+        let attempt = self.instrument.survey(self.task(dataset, variant))?;
+        if let Some(again) = self.accept(dataset, attempt)?
+            && let Some(survey) = self.surveys.get_mut(&(dataset.name.as_str(), variant.name.as_str()))
+        {
+            survey.anonymous_bytes = survey.anonymous_bytes.max(again.anonymous_bytes);
+        }
+        Ok(())
     }
 }
 

@@ -37,8 +37,11 @@ pub fn of_variants(analysis: &Analysis, ranking: &Ranking, width: i32) -> Result
         let speed = row.speedup.map_or(Ratio::ONE, |speedup| speedup.scaled(speedup.value.recip()));
         let rate = row.rates.mb_per_s.map(f64::from).filter(|_| by_rate);
         let value = rate.map_or_else(|| seconds(row.seconds), |rate| figure(rate) + " MB/s");
-        let comparison =
-            row.speedup.map_or("the baseline".into(), |it| compared(name, &plan.baseline().name, it));
+        let comparison = match row.speedup {
+            _ if row.variant == plan.baseline() => "the baseline".into(),
+            Some(speedup) => compared(name, &plan.baseline().name, speedup),
+            None => "not compared with the baseline".into(),
+        };
         Bar {
             length: rate.map_or_else(|| speed.inverse().scaled(row.seconds * 1e3), |rate| speed.scaled(rate)),
             is_best: row.variant == winner.variant || ties.iter().any(|tie| tie.variant == row.variant),
