@@ -28,7 +28,8 @@ fn main() {
 }
 
 fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
-    let (bytes, boards) = (Throughput::Bytes(text.len() as u64), boards(text));
+    let bytes = Throughput::Bytes(text.len() as u64);
+    let boards = boards(text);
     let (descriptor, _) =
         families().find(|(_, it)| it.name == family).expect("the suite is made of families");
     let problem = descriptor.problem;

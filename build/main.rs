@@ -66,7 +66,8 @@ fn allocator_crates() -> Option<String> {
     let lock = fs::read_to_string("Cargo.lock").ok()?;
     let entries = lock.split("[[package]]").skip(1).filter_map(|package| {
         let mut quoted = package.split('"').skip(1).step_by(2);
-        let (name, version) = (quoted.next()?, quoted.next()?);
+        let name = quoted.next()?;
+        let version = quoted.next()?;
         name.contains("malloc").then(|| format!("{name} {}", version.split('-').next().unwrap_or(version)))
     });
     Some(entries.collect::<Vec<_>>().join(","))

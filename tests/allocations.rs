@@ -50,7 +50,8 @@ fn a_warm_worker_allocates_nothing() {
     Dataset::from_path(&file).threads(1).for_each(count_rounds).unwrap();
     assert_eq!(after_each_round[2], after_each_round[3], "in {cases} cases");
 
-    let (mut solver, maze) = (Solver::new(), ["a.0A1", "#####"]);
+    let mut solver = Solver::new();
+    let maze = ["a.0A1", "#####"];
     solver.solve(&maze).unwrap();
     let before = ALLOCATIONS.load(Ordering::Relaxed);
     assert_eq!(solver.solve(&maze).unwrap(), Some(6));

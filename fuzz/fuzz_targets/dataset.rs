@@ -80,7 +80,8 @@ fn check_board(mode: u8, steps: u8, data: &[u8]) {
     cells.iter_mut().zip(drawn.cycle()).for_each(|(cell, byte)| *cell = byte);
     let first = usize::from(*start) * cells.len() / 256;
     let second = (first + 1 + usize::from(*goal) * (cells.len() - 1) / 256) % cells.len();
-    (cells[first], cells[second]) = (ends[0], ends[1]);
+    cells[first] = ends[0];
+    cells[second] = ends[1];
 
     let limits = Limits { steps_percent: u32::from(steps) * u32::from(mode / 2) / 16, ..Limits::DEFAULT };
     let solve = |engine| {

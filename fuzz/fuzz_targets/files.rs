@@ -36,7 +36,8 @@ fn check_scenarios(data: &[u8], problem: Problem) {
 /// answers are the text's.
 fn check_archive(data: &[u8], frame: usize, damage: usize) {
     let (noise, text) = data.split_at((damage % 4).min(data.len()));
-    let (mut archive, mut table) = (Vec::new(), SeekTable::new());
+    let mut archive = Vec::new();
+    let mut table = SeekTable::new();
     for chunk in text.chunks(frame) {
         let packed = zstd::bulk::compress(chunk, 1).unwrap();
         table.log_frame(packed.len() as u32, chunk.len() as u32).unwrap();
@@ -48,7 +49,8 @@ fn check_archive(data: &[u8], frame: usize, damage: usize) {
     archive[frames..].iter_mut().rev().skip(damage / 4).zip(noise).for_each(|(byte, noise)| *byte ^= noise);
     let path = FOLDER.path().join("a.zst");
     std::fs::write(&path, archive).unwrap();
-    let (unpacked, plain) = (answers(Dataset::from_path(&path)), answers(Dataset::from_bytes(text.to_vec())));
+    let unpacked = answers(Dataset::from_path(&path));
+    let plain = answers(Dataset::from_bytes(text.to_vec()));
     // An archive within an archive is unpacked twice, and no more.
     let is_nested = text.first().is_some_and(|byte| !b"0123456789 \n".contains(byte));
     // Damage hides an unfinished last line, which in the text may be a row too many for the case before it.

@@ -43,10 +43,10 @@ impl From<&Answer<'_>> for OwnedAnswer {
 #[must_use = "dropping it ends the run"]
 pub struct Answers {
     current: std::vec::IntoIter<Result<OwnedAnswer, Error>>,
-    running: Option<Running>,
+    running: Option<AnswerThread>,
 }
 
-struct Running {
+struct AnswerThread {
     bundles: Receiver<Bundle>,
     stop: Arc<AtomicBool>,
     thread: JoinHandle<()>,
@@ -54,7 +54,8 @@ struct Running {
 
 impl Answers {
     pub(super) fn start(source: Source, options: Options) -> Self {
-        let ((sender, bundles), stop) = (mpsc::sync_channel(2), Arc::new(AtomicBool::new(false)));
+        let (sender, bundles) = mpsc::sync_channel(2);
+        let stop = Arc::new(AtomicBool::new(false));
         let options = Options { keep_going: true, stop: Some(stop.clone()), ..options };
         let started = std::thread::Builder::new().name("gridrush".into()).spawn(move || {
             let mut sink = Bundler { sender, bundle: Vec::new(), weight: 0 };
@@ -64,9 +65,10 @@ impl Answers {
             _ = sink.flush();
         });
         match started {
-            Ok(thread) => {
-                Self { current: Vec::new().into_iter(), running: Some(Running { bundles, stop, thread }) }
-            }
+            Ok(thread) => Self {
+                current: Vec::new().into_iter(),
+                running: Some(AnswerThread { bundles, stop, thread }),
+            },
             Err(error) => Self { current: vec![Err(Error::Threads(error))].into_iter(), running: None },
         }
     }
@@ -96,7 +98,7 @@ impl std::iter::FusedIterator for Answers {}
 
 impl Drop for Answers {
     fn drop(&mut self) {
-        if let Some(Running { bundles, stop, thread }) = self.running.take() {
+        if let Some(AnswerThread { bundles, stop, thread }) = self.running.take() {
             stop.store(true, Ordering::Relaxed);
             drop(bundles);
             _ = thread.join();

@@ -28,7 +28,8 @@ pub fn shape_fault(cells: usize, cols: usize) -> Option<Fault> {
     if cells == 0 || cols == 0 {
         return Some(Fault::of_line(0, "", Cause::ZeroSize));
     }
-    let (whole, found) = ((cells / cols) as u64, (cells % cols) as u64);
+    let whole = (cells / cols) as u64;
+    let found = (cells % cols) as u64;
     (found > 0)
         .then(|| Fault::of_line(whole, "", Cause::RowLength { row: whole + 1, found, expected: cols as u64 }))
 }

@@ -44,7 +44,8 @@ impl Generator {
     /// [`Error::Generator`] if they are too small for the family, or too large for its problem.
     pub fn with_sides(self, rows: usize, cols: usize) -> Result<Self, Error> {
         let Family { name, smallest: (fewest_rows, fewest_cols), .. } = *self.family;
-        let (cells, most) = (rows.saturating_mul(cols), self.problem.max_cells);
+        let cells = rows.saturating_mul(cols);
+        let most = self.problem.max_cells;
         if cells < 2 {
             refuse("a board needs two cells, for its start and its end".into())
         } else if rows < fewest_rows || cols < fewest_cols {
@@ -86,7 +87,8 @@ impl Generator {
     }
 
     pub(crate) fn board(&self, case: u64) -> Board {
-        let ((rows, cols), mut rng) = (self.sides(case), CaseRng::new(self.seed, case));
+        let (rows, cols) = self.sides(case);
+        let mut rng = CaseRng::new(self.seed, case);
         let walls = rng.within(self.walls.clone());
         (self.family.build)(BoardSpec { rows, cols, walls }, &mut rng)
     }

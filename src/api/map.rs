@@ -39,7 +39,7 @@ pub struct Map {
 /// Each part is made when it is first needed.
 #[derive(Default)]
 struct Searches {
-    pairs: Option<Pairs>,
+    pairs: Option<PairSearch>,
     paths: Option<Paths>,
     fields: Option<Scratch>,
 }
@@ -53,7 +53,7 @@ struct Paths {
 
 self_cell!(
     /// The terrain as an engine has loaded it.
-    struct Pairs {
+    struct PairSearch {
         owner: (Arc<Terrain>, MutBorrow<Scratch>),
         #[not_covariant]
         dependent: Queries,
@@ -152,7 +152,7 @@ impl Map {
         self.terrain.judge(start, goal).moves(|| {
             let pairs = match &mut self.searches.get_mut().unwrap_or_else(PoisonError::into_inner).pairs {
                 Some(pairs) => pairs,
-                none => none.insert(Pairs::of(self.terrain.clone())?),
+                none => none.insert(PairSearch::of(self.terrain.clone())?),
             };
             Ok(pairs.with_dependent_mut(|_, queries| queries.moves(start, goal)).expect(ALWAYS_TAKEN))
         })
@@ -294,7 +294,7 @@ fn scratch_for(
     Ok(scratch)
 }
 
-impl Pairs {
+impl PairSearch {
     fn of(terrain: Arc<Terrain>) -> Result<Self, Error> {
         let problem = terrain.problem();
         let scratch = scratch_for(&terrain, |scratch| scratch.footprint(problem, terrain.grid(), false))?;

@@ -32,11 +32,11 @@ pub struct Answer<'a> {
 pub struct Details {
     /// The start and the goal. Of several goals it is the one that a shortest path reaches, if any does.
     pub ends: [Option<Cell>; 2],
-    pub timing: Timing,
+    pub timing: CaseTimes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Timing {
+pub struct CaseTimes {
     /// The time for checking the cells and building the engine's board. For a mapped file this is also where its pages
     /// are first read.
     pub parse: Duration,
@@ -54,7 +54,7 @@ pub struct Record {
 const _: () = assert!(gridrush_engines::MAX_CELLS <= u32::MAX as usize, "a side fits into 32 bits");
 
 /// The records between two events, as answers.
-pub struct Answers<'a> {
+pub struct RecordAnswers<'a> {
     records: &'a [Record],
     /// The paths of the records that are still to come. It is empty if none were asked for.
     paths: &'a [Cell],
@@ -63,7 +63,7 @@ pub struct Answers<'a> {
     place: Place,
 }
 
-impl<'a> Answers<'a> {
+impl<'a> RecordAnswers<'a> {
     pub(super) fn new(records: &'a [Record], paths: &'a [Cell], details: &'a [Details]) -> Self {
         Self { records, paths, details, left: 0..0, place: Place::default() }
     }
@@ -76,7 +76,7 @@ impl<'a> Answers<'a> {
     }
 }
 
-impl<'a> Iterator for Answers<'a> {
+impl<'a> Iterator for RecordAnswers<'a> {
     type Item = Answer<'a>;
 
     #[inline]

@@ -6,7 +6,7 @@ use gridrush_engines::{
     Descriptor, Grid, Method, PROBLEMS, Problem, Recogniser, Refusal, Scratch, SearchLog, Tile,
 };
 
-use super::answer::{Details, Timing};
+use super::answer::{CaseTimes, Details};
 use super::options::Options;
 use super::result::UnitResult;
 use super::room::Room;
@@ -136,8 +136,9 @@ fn solve_in_detail(
         loaded = now();
         board.solve_logged(log)
     };
-    let timing =
-        began.zip(loaded).map(|(began, loaded)| Timing { parse: loaded - began, search: loaded.elapsed() });
+    let timing = began
+        .zip(loaded)
+        .map(|(began, loaded)| CaseTimes { parse: loaded - began, search: loaded.elapsed() });
     if has_many_goals {
         ends[1] = result.paths[first..].last().copied();
     }

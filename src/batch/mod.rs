@@ -24,8 +24,8 @@ mod worker;
 use std::io;
 use std::num::NonZeroUsize;
 
-pub use answer::{Answer, Answers, Details, Record, Timing};
-pub use options::{Options, Position, check_threads};
+pub use answer::{Answer, CaseTimes, Details, Record, RecordAnswers};
+pub use options::{Options, ResumePoint, check_threads};
 pub use sink::{Formatter, Sink};
 pub use summary::{Summary, Workers};
 

@@ -29,7 +29,7 @@ pub struct Options {
     pub timings: bool,
     pub ends: bool,
     /// Where an earlier run has stopped. The sources before that are skipped, and the next must start there.
-    pub start: Position,
+    pub start: ResumePoint,
     /// The sources may be ranges of files, so the count lines at their ends are left to the caller.
     pub partial: bool,
     /// Once this is set, no more units are taken.
@@ -57,7 +57,7 @@ impl Options {
 
 /// How far a run has come, at a place where another could go on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct ResumePoint {
     /// The source that is next, and the offset in its unpacked text.
     pub source: usize,
     pub offset: u64,

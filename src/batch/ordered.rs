@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::answer::Answers;
-use super::options::{Options, Position};
+use super::answer::RecordAnswers;
+use super::options::{Options, ResumePoint};
 use super::result::UnitResult;
 use super::sink::Sink;
 use super::summary::Summary;
@@ -27,7 +27,7 @@ pub struct OrderedOutput<'a, S> {
 
 impl<'a, S: Sink> OrderedOutput<'a, S> {
     pub fn new(numbering: Numbering, options: &'a Options, sink: &'a mut S, has_pipe: bool) -> Self {
-        let Position { offset, faults, .. } = options.start;
+        let ResumePoint { offset, faults, .. } = options.start;
         Self {
             numbering,
             options,
@@ -49,7 +49,7 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         if let Some(error) = result.failure.take() {
             return Err(error);
         }
-        let mut answers = Answers::new(&result.records, &result.paths, &result.details);
+        let mut answers = RecordAnswers::new(&result.records, &result.paths, &result.details);
         let mut answered = 0;
         let mut written = 0;
         let mut cuts = result.cuts.iter();
@@ -91,7 +91,7 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
             self.sink.end_source(source, &self.numbering.ended).map_err(Error::Output)?;
         }
         if ends_source || is_resumable {
-            let position = Position {
+            let position = ResumePoint {
                 source: source + usize::from(ends_source),
                 offset: self.offset,
                 count: self.numbering.count,

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::in_order::InOrder;
 use super::lock::lock;
-use super::options::{Options, Position};
+use super::options::{Options, ResumePoint};
 use super::ordered::OrderedOutput;
 use super::result::UnitResult;
 use super::shared_scratch::SharedScratch;
@@ -31,11 +31,11 @@ pub fn run<S: Sink>(
     options: &Options,
     threads: usize,
 ) -> Result<Summary, Error> {
-    let Position { source, count, .. } = options.start;
+    let ResumePoint { source, count, .. } = options.start;
     let next = Place { source, case: count.cases + 1, case_in_file: count.cases_in_file + 1 };
     let pool = Pool {
         supply: Mutex::new(Supply { feed, next_number: 0 }),
-        queue: Mutex::new(Queue { next, ..Queue::default() }),
+        queue: Mutex::new(WorkQueue { next, ..WorkQueue::default() }),
         changed: Condvar::new(),
         formatter,
         stop: options.stop.as_deref(),
@@ -70,7 +70,7 @@ pub fn run<S: Sink>(
 
 struct Pool<'a, S> {
     supply: Mutex<Supply>,
-    queue: Mutex<Queue>,
+    queue: Mutex<WorkQueue>,
     changed: Condvar,
     formatter: Option<&'a dyn Formatter>,
     output: Mutex<OrderedOutput<'a, S>>,
@@ -85,7 +85,7 @@ struct Supply {
 }
 
 #[derive(Default)]
-struct Queue {
+struct WorkQueue {
     /// The results that wait for their cases' numbers, and the place that is given out next.
     solved: InOrder<UnitResult>,
     next: Place,
@@ -173,7 +173,7 @@ impl<S: Sink> Pool<'_, S> {
     }
 
     /// The queue, once it is `ready` or the run has stopped.
-    fn wait_until(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
+    fn wait_until(&self, ready: impl Fn(&WorkQueue) -> bool) -> MutexGuard<'_, WorkQueue> {
         let mut queue = lock(&self.queue);
         while !ready(&queue) && !queue.stopped {
             queue.awaited = true;
@@ -201,7 +201,7 @@ impl<S: Sink> Pool<'_, S> {
 
     fn deliver(&self, number: u64, result: UnitResult, text_weight: usize, began: Instant) {
         let mut queue = lock(&self.queue);
-        queue.in_flight = queue.in_flight + result.weight() - text_weight;
+        queue.in_flight += result.weight() - text_weight;
         queue.solved.put(number, result);
         while !queue.stopped {
             if !queue.writing
@@ -214,7 +214,7 @@ impl<S: Sink> Pool<'_, S> {
             } else if let Some((number, mut result)) = queue.solved.take() {
                 let weight = result.weight();
                 queue = self.format(queue, &mut result);
-                queue.in_flight = queue.in_flight + result.weight() - weight;
+                queue.in_flight += result.weight() - weight;
                 queue.formatted.put(number, result);
             } else {
                 break;
@@ -229,9 +229,9 @@ impl<S: Sink> Pool<'_, S> {
     /// Gives the next case numbers to a result, and spells it out while other workers do so with the next.
     fn format<'q>(
         &'q self,
-        mut queue: MutexGuard<'q, Queue>,
+        mut queue: MutexGuard<'q, WorkQueue>,
         result: &mut UnitResult,
-    ) -> MutexGuard<'q, Queue> {
+    ) -> MutexGuard<'q, WorkQueue> {
         let Some(formatter) = self.formatter else { return queue };
         let is_new_file = result.source != queue.next.source;
         let first = if is_new_file {
@@ -248,9 +248,9 @@ impl<S: Sink> Pool<'_, S> {
     /// The sink may be slow, so it runs with the queue unlocked, and the other workers leave their results.
     fn write<'q>(
         &'q self,
-        mut queue: MutexGuard<'q, Queue>,
+        mut queue: MutexGuard<'q, WorkQueue>,
         result: &mut UnitResult,
-    ) -> MutexGuard<'q, Queue> {
+    ) -> MutexGuard<'q, WorkQueue> {
         queue.writing = true;
         drop(queue);
         let began = Instant::now();

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use gridrush_engines::{Cell, Ends, Refusal, Scratch, SearchLog, Terrain};
 
-use super::answer::{Details, Timing};
+use super::answer::{CaseTimes, Details};
 use super::options::Options;
 use super::result::UnitResult;
 use super::room::Room;
@@ -72,7 +72,7 @@ fn answer(
     }
     result.paths.extend((options.paths && ends == Ends::Equal).then_some(start));
     if options.timings || options.ends {
-        let timing = Timing { parse: Duration::ZERO, search: began.elapsed() };
+        let timing = CaseTimes { parse: Duration::ZERO, search: began.elapsed() };
         result.details.push(Details { ends: [Some(start), Some(goal)], timing });
     }
     result.push_answer(terrain.problem(), terrain.grid(), moves);

@@ -2,7 +2,7 @@
 
 use gridrush_engines::{Cell, Grid, MethodCounts, Problem};
 
-use super::answer::{Answers, Details, Record};
+use super::answer::{Details, Record, RecordAnswers};
 use super::sink::Formatter;
 use crate::Error;
 use crate::input::{Event, Place, UnitEnd};
@@ -66,7 +66,7 @@ impl UnitResult {
 
     /// Spells the records out, given the place of the first case.
     pub fn format(&mut self, formatter: &dyn Formatter, first: Place) {
-        let mut answers = Answers::new(&self.records, &self.paths, &self.details);
+        let mut answers = RecordAnswers::new(&self.records, &self.paths, &self.details);
         let mut place = first;
         let mut done = 0;
         let events =

@@ -17,18 +17,18 @@ use crate::headroom::{self, NoMemory};
 use crate::memory_limit;
 
 /// A case's problem, rows and columns. Scratch that has served only one kind needs no more for another such case.
-pub type Kind = (Problem, usize, usize);
+pub type BoardKind = (Problem, usize, usize);
 
 pub struct SharedScratch {
     variant: Variant,
     /// Finding the default takes a few system calls, so it waits for the first large case.
     budget: OnceLock<usize>,
-    state: Mutex<State>,
+    state: Mutex<BudgetState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct BudgetState {
     /// The bytes that all scratch is charged, lent or idle.
     charged: usize,
     /// The part of `charged` that is known to be allocated.
@@ -49,7 +49,7 @@ struct Held {
     charge: usize,
     /// What the scratch held when it was last given back.
     allocated: usize,
-    only_kind: Option<Kind>,
+    only_kind: Option<BoardKind>,
 }
 
 impl SharedScratch {
@@ -68,7 +68,7 @@ impl SharedScratch {
     /// whole budget gets its scratch once no other has any.
     pub fn lend<T>(
         &self,
-        kind: Kind,
+        kind: BoardKind,
         footprint: usize,
         solve: impl FnOnce(&mut Scratch) -> T,
     ) -> Result<T, NoMemory> {
@@ -95,18 +95,18 @@ impl SharedScratch {
         Ok(solve(&mut loan.held.as_mut().expect("it has just been lent").scratch))
     }
 
-    fn wake(&self, state: &State) {
+    fn wake(&self, state: &BudgetState) {
         if state.waiting > 0 {
             self.changed.notify_all();
         }
     }
 }
 
-impl State {
+impl BudgetState {
     /// Does as [`take`](Self::take), and makes sure that the system has the memory.
     fn take_if_granted(
         &mut self,
-        kind: Kind,
+        kind: BoardKind,
         footprint: usize,
         budget: usize,
         variant: Variant,
@@ -135,7 +135,7 @@ impl State {
     }
 
     /// Scratch for the case with its charge raised, if there is room for it now.
-    fn take(&mut self, kind: Kind, footprint: usize, budget: usize, variant: Variant) -> Option<Held> {
+    fn take(&mut self, kind: BoardKind, footprint: usize, budget: usize, variant: Variant) -> Option<Held> {
         let of_kind = self.idle.iter().rposition(|held| held.only_kind == Some(kind));
         if let Some(index) = of_kind.or(self.idle.len().checked_sub(1)) {
             let charge = self.idle[index].charge;
@@ -188,11 +188,12 @@ mod tests {
 
     use super::*;
 
-    const KIND: Kind = (Problem::Queen, 1, 1);
+    const KIND: BoardKind = (Problem::Queen, 1, 1);
 
     #[test]
     fn cases_that_fit_the_budget_together_run_at_once() {
-        let (shared, all_inside) = (SharedScratch::new(Variant::default(), Some(400)), Barrier::new(4));
+        let shared = SharedScratch::new(Variant::default(), Some(400));
+        let all_inside = Barrier::new(4);
         thread::scope(|scope| {
             (0..4).for_each(|_| drop(scope.spawn(|| shared.lend(KIND, 100, |_| all_inside.wait()))))
         });
@@ -223,8 +224,8 @@ mod tests {
 
     #[test]
     fn idle_scratch_is_charged_what_it_holds_and_dropped_when_its_room_is_wanted() {
-        let (shared, mut board) =
-            (SharedScratch::new(Variant::default(), Some(1 << 20)), Board::filled(99, 99, b'.'));
+        let shared = SharedScratch::new(Variant::default(), Some(1 << 20));
+        let mut board = Board::filled(99, 99, b'.');
         board.cells_mut()[..2].copy_from_slice(b"SF");
         let held = shared
             .lend(KIND, 1 << 20, |scratch| {

@@ -2,13 +2,13 @@
 
 use std::io;
 
-use super::answer::{Answer, Answers, Record};
-use super::options::Position;
-use crate::input::{Count, InputError, Place, Remark};
+use super::answer::{Answer, Record, RecordAnswers};
+use super::options::ResumePoint;
+use crate::input::{Count, InputError, InputRemark, Place};
 
 /// Spells answers out, on any worker.
 pub trait Formatter: Sync {
-    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>);
+    fn format(&self, answers: &mut RecordAnswers<'_>, text: &mut Vec<u8>);
 }
 
 /// Takes what a run produces, in input order, on one thread at a time.
@@ -38,11 +38,11 @@ pub trait Sink: Send {
     }
 
     /// It has been given all that comes before this position.
-    fn reach(&mut self, _position: &Position) -> io::Result<()> {
+    fn reach(&mut self, _position: &ResumePoint) -> io::Result<()> {
         Ok(())
     }
 
-    fn remark(&mut self, _remark: &Remark) {}
+    fn remark(&mut self, _remark: &InputRemark) {}
 
     /// So many more bytes of the sources are done.
     fn advance(&mut self, _bytes: u64) {}

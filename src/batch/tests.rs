@@ -36,7 +36,8 @@ impl Sink for Transcript {
 /// All that a run gives if it goes on after faults.
 fn transcript(mut source: Source, range_size: usize, engine: &'static str, threads: usize) -> String {
     source.name = "dataset".into();
-    let (variant, threads) = (Variant { engine, ..Variant::default() }, NonZeroUsize::new(threads));
+    let variant = Variant { engine, ..Variant::default() };
+    let threads = NonZeroUsize::new(threads);
     let options = Options {
         variant,
         threads,
@@ -109,7 +110,8 @@ proptest! {
 #[test]
 fn workers_stop_taking_text_while_the_sink_is_behind() {
     const CHUNKS: usize = 300;
-    let (taken, chunk) = (Arc::new(AtomicUsize::new(0)), "1 2\nSF\n".repeat(100).into_bytes());
+    let taken = Arc::new(AtomicUsize::new(0));
+    let chunk = "1 2\nSF\n".repeat(100).into_bytes();
     let counter = taken.clone();
     let chunks =
         std::iter::repeat_n(chunk, CHUNKS).inspect(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
@@ -143,11 +145,12 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
             && whole == streamed(text.as_bytes(), &[5000], AUTO, 3)
     );
 
-    let (options, file) = (Options::default(), file_of(text.as_bytes()));
+    let options = Options::default();
+    let file = file_of(text.as_bytes());
     let mut feed = Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 1 << 30);
     let unit = feed.next_unit(&mut TextBuffers::default()).unwrap().unwrap();
-    let (shared, mut result) =
-        (shared_scratch::SharedScratch::new(options.variant, None), Default::default());
+    let shared = shared_scratch::SharedScratch::new(options.variant, None);
+    let mut result = Default::default();
     worker::Worker::new(&options, &shared).solve(unit, &[], &mut result, |part| {
         assert_eq!(part.events.len(), worker::MOST_EVENTS);
         part.clear();
@@ -161,8 +164,9 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
 fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
     for unit in ["20000 7\n".to_owned(), format!("2000 99\n2{}\n", ".".repeat(90))] {
         let file = file_of(unit.repeat(400_000 / unit.len()).as_bytes());
-        let (mut feed, mut tidied, mut checked) =
-            (Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 4096), Vec::new(), 0);
+        let mut feed = Feed::new(vec![Source::file(file.path())], OpenOptions::default(), 4096);
+        let mut tidied = Vec::new();
+        let mut checked = 0;
         while let Some(Unit { work: Work::Text(segment), .. }) =
             feed.next_unit(&mut TextBuffers::default()).unwrap()
         {

@@ -65,7 +65,8 @@ pub fn write(request: &Request, threads: usize, folder: &Path) -> Result<Vec<(Pa
         return sides.iter().map(step).collect();
     }
     let standard = |&Standard { family, seed, cases }: &Standard| {
-        let (mut generator, mut cases) = (Generator::new(family, seed)?, cases as f64 * scale);
+        let mut generator = Generator::new(family, seed)?;
+        let mut cases = cases as f64 * scale;
         if request.is_default() && request.scale.is_none() {
             cases *= DEFAULT_SCALE;
             if let Some((rows, cols)) = generator.fixed_sides().filter(|&(rows, _)| rows > DEFAULT_SIDE) {

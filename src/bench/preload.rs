@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridrush_harness::command::{self, Limits, Script, Shell};
+use gridrush_harness::command::{self, RunLimits, Script, Shell};
 
 use crate::cleanup::temporary;
 
@@ -31,7 +31,7 @@ pub fn prove(script: &Script, input: Option<&Path>, library: &Path, timeout: Opt
         .env("LD_DEBUG", "bindings")
         .env("LD_DEBUG_OUTPUT", logs.path().join("log"));
     let limits =
-        Limits { time: timeout.unwrap_or(Duration::MAX), output_bytes: 4 << 30, discards_output: true };
+        RunLimits { time: timeout.unwrap_or(Duration::MAX), output_bytes: 4 << 30, discards_output: true };
     let finished = command::run(process, limits).context("cannot run the command")?;
 
     let mut programs = Vec::new();

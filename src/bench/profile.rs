@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::batch::{self, Answer, Options, Sink, Timing};
+use crate::batch::{self, Answer, CaseTimes, Options, Sink};
 use crate::input::Source;
 use crate::memory;
 use gridrush_harness::record::Profile;
@@ -41,8 +41,9 @@ struct Timings {
 
 impl Sink for Timings {
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
-        let Timing { parse, search } = answer.details.map(|details| details.timing).unwrap_or_default();
-        (self.parsing, self.solving) = (self.parsing + parse, self.solving + search);
+        let CaseTimes { parse, search } = answer.details.map(|details| details.timing).unwrap_or_default();
+        self.parsing += parse;
+        self.solving += search;
         self.latencies.push(nanoseconds(parse + search));
         Ok(())
     }

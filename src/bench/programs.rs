@@ -103,7 +103,8 @@ pub fn preloading_command(variant: &Variant, request: &Request) -> Option<String
 
 /// With the allocator and the pages in its environment, the process need not start a second time.
 fn invocation(verb: &[&str], settings: &Settings, request: &Request) -> Invocation {
-    let (mut settings, mut variables) = (settings.clone(), Vec::new());
+    let mut settings = settings.clone();
+    let mut variables = Vec::new();
     let chosen = request.choices.allocators.iter().find(|it| settings.get(ALLOCATOR) == Some(&it.name));
     if let Some(library) = chosen.and_then(|it| it.library.as_ref()?.to_str()) {
         variables.extend([("LD_PRELOAD", library), (system::PRELOADED, library)]);

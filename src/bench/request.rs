@@ -48,7 +48,8 @@ impl Request {
         let folder = RunFolder::claim(folder, self.sampling.resume, upgrade)?;
         let (scratch, _guard) = temporary::folder()?;
 
-        let (environment, mut warnings) = (Environment::Controlled, build::warnings());
+        let environment = Environment::Controlled;
+        let mut warnings = build::warnings();
         let threads = matrix::most_threads(&all);
         warnings.extend(machine::warnings(threads));
         warnings.iter().for_each(|warning| observer.note(&format!("warning: {warning}")));

@@ -16,7 +16,7 @@ use crate::batch::{self, Options, Sink};
 use crate::dataset::{JudgesText, write_for_judge};
 use crate::files::{self, Read, Unobserved};
 use crate::input::Source;
-use crate::solve::format::{Printer, Settings};
+use crate::solve::format::{FormatSettings, Printer};
 
 /// An excerpt takes the reference about this long, and fifty times that in simulation.
 const EXCERPT_TIME: Duration = Duration::from_millis(30);
@@ -35,7 +35,8 @@ pub fn prepare(
     }
     files.iter().try_for_each(|(path, _)| ensure_file(path))?;
     let names = numbered(files.iter().map(|(path, _)| file_name(path)));
-    let (mut workloads, mut texts) = (Vec::new(), Vec::new());
+    let mut workloads = Vec::new();
+    let mut texts = Vec::new();
     for ((mut path, side), name) in files.into_iter().zip(names) {
         if !request.contenders.is_empty() {
             let text = JudgesText::of(&path, None)?;
@@ -100,15 +101,17 @@ pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
 
 /// The reference answers are those of the textbook engine.
 fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
-    let (mut answers, began) = (Vec::new(), Instant::now());
+    let mut answers = Vec::new();
+    let began = Instant::now();
     let options =
         Options { variant: Variant { engine: TEXTBOOK, ..Variant::default() }, ..Options::default() };
-    let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
+    let mut printer = Printer::new(&mut answers, &FormatSettings::PLAIN, std::iter::empty());
     let summary = batch::run(vec![Source::file(path)], &options, &mut printer)?;
     printer.flush()?;
     let reference_time = began.elapsed() * summary.workers.threads as u32;
     ensure!(summary.cases > 0, "{} holds no case to measure", path.display());
-    let (hash, bytes) = (hash_file(path)?, path.metadata()?.len());
+    let hash = hash_file(path)?;
+    let bytes = path.metadata()?.len();
     let dataset =
         DatasetInfo { name, hash, bytes, cases: Some(summary.cases), units: Some(summary.cells), size: side };
     Ok(Workload {

@@ -7,7 +7,7 @@ use gridrush_harness::measure::Contender;
 use gridrush_harness::record::Analysis;
 use gridrush_harness::report::{self, terminal};
 
-use super::measuring::{MeasuringArgs, Progress, conclude};
+use super::measuring::{MeasuringArgs, ProgressDisplay, conclude};
 use super::values::{self, one_of};
 use super::{Outcome, screen, tell};
 use crate::bench::{AllocatorChoice, Choices, Request, Sweep, on_or_off};
@@ -113,11 +113,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         huge_pages,
     };
     let (precision, time) = if choices.are_none() && against.is_empty() { DEFAULT_RUN_GOAL } else { GOAL };
-    let (sweep, sampling) =
-        (sweep.map(|family| Sweep::new(family, sides)), measuring.with_defaults(precision, time));
+    let sweep = sweep.map(|family| Sweep::new(family, sides));
+    let sampling = measuring.with_defaults(precision, time);
     let request =
         Request { files, scale, sweep, explains: explain, choices, contenders: against, baseline, sampling };
-    let run = request.run(&out, &mut Progress::new()?)?;
+    let run = request.run(&out, &mut ProgressDisplay::new()?)?;
 
     let analysis = Analysis::new(&run);
     let page = report::write(&analysis, &out)?;

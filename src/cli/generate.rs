@@ -9,7 +9,7 @@ use super::output::Output;
 use super::values::{family, one_of, size};
 use super::{Outcome, progress, tell};
 use crate::Generator;
-use crate::dataset::{self, Cases, Packing};
+use crate::dataset::{self, CaseSource, Packing};
 use crate::files::Input;
 use crate::input::printable_name;
 use crate::judge::{self, JUDGES, Judge};
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 /// Writes a dataset with a progress bar, packed as the name of `path` asks.
 pub fn save(
-    cases: &dyn Cases,
+    cases: &dyn CaseSource,
     wanted: Range<u64>,
     has_count_line: bool,
     path: Option<&Path>,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::tell;
 use crate::cleanup::truncation;
-use crate::files::{self, Input, Observer};
-use crate::input::{Remark, SMALL_FILE};
+use crate::files::{self, Input, ReadObserver};
+use crate::input::{InputRemark, SMALL_FILE};
 
 pub struct Inputs {
     /// The datasets, and after them the maps of their scenarios.
@@ -51,9 +51,9 @@ pub fn existing(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Vec<Inpu
 /// Shows the warnings about a dataset, for a verb that has no use for its notes.
 pub struct Warnings;
 
-impl Observer for Warnings {
-    fn remark(&self, remark: &Remark) {
-        if matches!(remark, Remark::Warning(_)) {
+impl ReadObserver for Warnings {
+    fn remark(&self, remark: &InputRemark) {
+        if matches!(remark, InputRemark::Warning(_)) {
             tell(remark);
         }
     }

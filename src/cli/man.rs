@@ -39,7 +39,8 @@ pub fn run(_args: Args) -> anyhow::Result<Outcome> {
 
 /// Writes a verb's own page as one section, with that page's sections as its subsections.
 fn describe(verb: &clap::Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
-    let (man, mut sections) = (Man::new(verb.clone()), Vec::new());
+    let man = Man::new(verb.clone());
+    let mut sections = Vec::new();
     man.render_synopsis_section(&mut sections)?;
     man.render_description_section(&mut sections)?;
     man.render_options_section(&mut sections)?;

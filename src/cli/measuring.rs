@@ -87,12 +87,12 @@ pub fn conclude(results: &str, has_failures: bool, gate: Option<&Gate>) -> Resul
 }
 
 /// A bar on a terminal, and elsewhere a line now and then.
-pub struct Progress {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     last_line: Instant,
 }
 
-impl Progress {
+impl ProgressDisplay {
     const STEPS: f64 = 1000.0;
     const LINE_INTERVAL: Duration = Duration::from_secs(15);
 
@@ -103,7 +103,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl Observer for ProgressDisplay {
     fn note(&mut self, note: &str) {
         if self.bar.length().is_some() { self.bar.suspend(|| tell(note)) } else { tell(note) }
     }

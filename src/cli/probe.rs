@@ -13,11 +13,11 @@ use gridrush_harness::measure::launch;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    job: Job,
+    job: ProbeJob,
 }
 
 #[derive(clap::Subcommand)]
-enum Job {
+enum ProbeJob {
     /// Run one process, write what it cost to a file, and end as it did
     Launch { job: String, usage_file: PathBuf, datasets: Vec<PathBuf> },
     /// Solve a dataset with every instrument on, and print the readings
@@ -47,18 +47,20 @@ enum Job {
 
 pub fn run(args: Args) -> Result<Outcome> {
     match args.job {
-        Job::Launch { job, usage_file, datasets } => {
+        ProbeJob::Launch { job, usage_file, datasets } => {
             std::process::exit(launch::serve(&job, &usage_file, &datasets)?)
         }
-        Job::Profile { cases, dataset, variant } => {
+        ProbeJob::Profile { cases, dataset, variant } => {
             serde_json::to_writer(io::stdout(), &bench::profile(&dataset, cases, variant.apply(None)?)?)?;
         }
-        Job::Check { variant } => {
+        ProbeJob::Check { variant } => {
             variant.apply(None)?;
             variant.huge_pages.map_or(Ok(()), crate::memory::system::prove_huge_pages)?;
         }
-        Job::Start { variant } => _ = variant.apply(None)?,
-        Job::Read { threads, datasets } => writeln!(io::stdout(), "{}", bench::read(&datasets, threads)?)?,
+        ProbeJob::Start { variant } => _ = variant.apply(None)?,
+        ProbeJob::Read { threads, datasets } => {
+            writeln!(io::stdout(), "{}", bench::read(&datasets, threads)?)?
+        }
     }
     Ok(Outcome::Done)
 }

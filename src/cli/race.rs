@@ -6,7 +6,7 @@ use gridrush_harness::command::{Script, Shell};
 use gridrush_harness::record::Analysis;
 use gridrush_harness::report::{self, terminal};
 
-use super::measuring::{MeasuringArgs, Progress, conclude};
+use super::measuring::{MeasuringArgs, ProgressDisplay, conclude};
 use super::{Outcome, tell};
 use crate::bench::{AllocatorChoice, Race};
 
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         allocators: args.allocator,
         sampling: args.measuring.with_defaults(PRECISION, TIME),
     };
-    let run = race.run(args.out.as_deref(), &mut Progress::new()?)?;
+    let run = race.run(args.out.as_deref(), &mut ProgressDisplay::new()?)?;
 
     let analysis = Analysis::new(&run);
     let page = args.out.map(|out| report::write(&analysis, &out)).transpose()?;

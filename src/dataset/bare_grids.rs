@@ -5,8 +5,8 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use gridrush_engines::{Board, Cell, Descriptor, Problem, Tile};
 
-use crate::files::Observer;
-use crate::input::{Bytes, Pieces, Remark};
+use crate::files::ReadObserver;
+use crate::input::{Bytes, InputRemark, Pieces};
 
 /// These take up no room: a byte-order mark, the Ctrl-Z that ends a DOS file, a zero-width space, and the selector that follows
 /// some emoji.
@@ -22,7 +22,7 @@ pub struct Legend {
 
 /// A cell as the file has it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
+enum GridMark {
     Wall,
     Start,
     Goal,
@@ -48,14 +48,14 @@ impl Legend {
         Ok(Self { walls, start, goals, problem })
     }
 
-    fn mark(&self, character: char) -> Mark {
+    fn mark(&self, character: char) -> GridMark {
         match character {
-            _ if self.walls.contains(&character) => Mark::Wall,
-            _ if self.goals.contains(&character) => Mark::Goal,
-            _ if self.start == character => Mark::Start,
-            ' ' | '\u{a0}' => Mark::Blank,
-            '\t' => Mark::Tab,
-            _ => Mark::Floor,
+            _ if self.walls.contains(&character) => GridMark::Wall,
+            _ if self.goals.contains(&character) => GridMark::Goal,
+            _ if self.start == character => GridMark::Start,
+            ' ' | '\u{a0}' => GridMark::Blank,
+            '\t' => GridMark::Tab,
+            _ => GridMark::Floor,
         }
     }
 }
@@ -68,7 +68,7 @@ fn visible(text: &str) -> impl Iterator<Item = char> {
 pub struct BareGrids<'a> {
     name: String,
     legend: &'a Legend,
-    observer: &'a dyn Observer,
+    observer: &'a dyn ReadObserver,
     lines: Pieces,
     lines_read: usize,
     grids_read: u64,
@@ -78,11 +78,16 @@ pub struct BareGrids<'a> {
 struct Drawing {
     /// The line of the first row, from 1.
     first_line: usize,
-    rows: Vec<Vec<Mark>>,
+    rows: Vec<Vec<GridMark>>,
 }
 
 impl<'a> BareGrids<'a> {
-    pub fn new(name: String, bytes: Bytes, legend: &'a Legend, observer: &'a dyn Observer) -> Result<Self> {
+    pub fn new(
+        name: String,
+        bytes: Bytes,
+        legend: &'a Legend,
+        observer: &'a dyn ReadObserver,
+    ) -> Result<Self> {
         let lines = Pieces::new(bytes).map_err(|cause| anyhow!("{name}:1: {cause}"))?;
         Ok(Self { name, legend, observer, lines, lines_read: 0, grids_read: 0 })
     }
@@ -125,7 +130,7 @@ impl<'a> BareGrids<'a> {
     }
 
     /// The next line's cells. A fence of a Markdown code block counts as an empty line.
-    fn next_row(&mut self) -> Result<Option<Vec<Mark>>> {
+    fn next_row(&mut self) -> Result<Option<Vec<GridMark>>> {
         self.lines_read += 1;
         let Self { name, lines_read: line, legend, .. } = self;
         let bytes = self.lines.next_line().map_err(|cause| anyhow!("{name}:{line}: {cause}"))?;
@@ -140,7 +145,7 @@ impl<'a> BareGrids<'a> {
             return Ok(Some(Vec::new()));
         }
         let marks = visible(text).enumerate().map(|(col, character)| match legend.mark(character) {
-            Mark::Floor if character.is_control() => {
+            GridMark::Floor if character.is_control() => {
                 bail!("{name}:{line}:{}: the control character {character:?} is no cell; is this a binary file?", col + 1)
             }
             mark => Ok(mark),
@@ -151,7 +156,7 @@ impl<'a> BareGrids<'a> {
     fn check_ends(&self, drawing: &Drawing) -> Result<()> {
         let Legend { start, goals, problem, .. } = self.legend;
         let whole = || self.place(drawing, Cell::new(0, 0));
-        let mut starts = drawing.find(Mark::Start);
+        let mut starts = drawing.find(GridMark::Start);
         if starts.next().is_none() {
             let last_line = drawing.first_line + drawing.rows.len() - 1;
             bail!("{}: no start {start:?} from here to line {last_line}; an empty line ends a grid", whole());
@@ -163,11 +168,11 @@ impl<'a> BareGrids<'a> {
         }
         let needs_one_goal = Descriptor::of(*problem).unique.len() > 1;
         let no_goal = || format!("{}: no goal {:?}", whole(), String::from_iter(goals));
-        let mut goals = drawing.find(Mark::Goal);
+        let mut goals = drawing.find(GridMark::Goal);
         match (goals.next(), goals.next()) {
             (None, _) if needs_one_goal => bail!("{}: a {problem} case needs exactly one", no_goal()),
             (None, _) => {
-                self.observer.remark(&Remark::Warning(format!("{}, so there is no path", no_goal())))
+                self.observer.remark(&InputRemark::Warning(format!("{}, so there is no path", no_goal())))
             }
             (_, Some(second)) if needs_one_goal => {
                 bail!("{}: a second goal: a {problem} case needs exactly one", self.place(drawing, second));
@@ -192,7 +197,7 @@ impl<'a> BareGrids<'a> {
                 let place = self.place(&drawing, Cell::new(row, drawing.rows[row].len()));
                 let warning =
                     format!("{place}: this row is shorter than the longest, and is filled with floor");
-                self.observer.remark(&Remark::Warning(warning));
+                self.observer.remark(&InputRemark::Warning(warning));
             }
         }
         let spelling_of = Descriptor::of(self.legend.problem).spelling_of;
@@ -201,11 +206,11 @@ impl<'a> BareGrids<'a> {
             for (col, cell) in cols.clone().zip(cells) {
                 *cell = spelling_of(
                     match drawing.rows[row].get(col).copied().unwrap_or_else(|| self.legend.mark(' ')) {
-                        Mark::Wall => Tile::Wall,
-                        Mark::Start => Tile::Start,
-                        Mark::Goal => Tile::Goal,
-                        Mark::Floor | Mark::Blank => Tile::Floor,
-                        Mark::Tab => bail!(
+                        GridMark::Wall => Tile::Wall,
+                        GridMark::Start => Tile::Start,
+                        GridMark::Goal => Tile::Goal,
+                        GridMark::Floor | GridMark::Blank => Tile::Floor,
+                        GridMark::Tab => bail!(
                             "{}: a tab may stand for any number of cells; replace it with spaces",
                             self.place(&drawing, Cell::new(row, col))
                         ),
@@ -222,7 +227,7 @@ impl<'a> BareGrids<'a> {
 }
 
 impl Drawing {
-    fn find(&self, wanted: Mark) -> impl Iterator<Item = Cell> {
+    fn find(&self, wanted: GridMark) -> impl Iterator<Item = Cell> {
         self.rows.iter().enumerate().flat_map(move |(row, marks)| {
             marks
                 .iter()
@@ -236,12 +241,12 @@ impl Drawing {
     fn has_visible_floor(&self) -> bool {
         let inner = || self.rows.iter().filter_map(|row| Some(&row[extent(row)?])).flatten();
         let count = |wanted| inner().filter(|&&mark| mark == wanted).count();
-        count(Mark::Floor) > count(Mark::Blank)
+        count(GridMark::Floor) > count(GridMark::Blank)
     }
 }
 
 /// The columns from a row's first visible character to its last.
-fn extent(row: &[Mark]) -> Option<std::ops::Range<usize>> {
-    let is_visible = |mark: &Mark| !matches!(mark, Mark::Blank | Mark::Tab);
+fn extent(row: &[GridMark]) -> Option<std::ops::Range<usize>> {
+    let is_visible = |mark: &GridMark| !matches!(mark, GridMark::Blank | GridMark::Tab);
     Some(row.iter().position(is_visible)?..row.iter().rposition(is_visible)? + 1)
 }

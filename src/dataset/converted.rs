@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gridrush_engines::{Board, Ends, Problem};
 
-use super::Cases;
+use super::CaseSource;
 use crate::Error;
 use crate::input::{
     Bytes, End, InputError, MapCache, MapFile, MapQueries, Query, ScenarioFile, printable_name,
@@ -97,7 +97,7 @@ impl Converted {
     }
 }
 
-impl Cases for Converted {
+impl CaseSource for Converted {
     fn sides(&self, case: u64) -> (usize, usize) {
         self.queries[case as usize].map.terrain.size()
     }

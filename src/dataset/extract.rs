@@ -19,23 +19,23 @@ use super::packing::{CHUNK_BYTES, Packing};
 /// A round has about so many bytes of cases for each thread.
 const ROUND_BYTES_PER_THREAD: usize = 2 * CHUNK_BYTES as usize;
 
-struct Case {
+struct ChosenCase {
     problem: Problem,
     board: Board,
 }
 
 /// Takes valid cases in their order.
 pub struct Intake {
-    round: Vec<Case>,
+    round: Vec<ChosenCase>,
     bytes: usize,
     round_bytes: usize,
-    sender: SyncSender<Vec<Case>>,
+    sender: SyncSender<Vec<ChosenCase>>,
 }
 
 impl Intake {
     pub fn push(&mut self, problem: Problem, board: Board) -> Result<()> {
-        self.bytes += board.grid().area() + size_of::<Case>();
-        self.round.push(Case { problem, board });
+        self.bytes += board.grid().area() + size_of::<ChosenCase>();
+        self.round.push(ChosenCase { problem, board });
         if self.bytes < self.round_bytes { Ok(()) } else { self.end_round() }
     }
 
@@ -90,9 +90,9 @@ impl Extract {
         })
     }
 
-    fn add(&mut self, mut round: Vec<Case>) -> io::Result<()> {
+    fn add(&mut self, mut round: Vec<ChosenCase>) -> io::Result<()> {
         if let Some(wanted) = &self.moves {
-            let keep_if_wanted = |scratch: &mut Scratch, case: Case| {
+            let keep_if_wanted = |scratch: &mut Scratch, case: ChosenCase| {
                 let moves = scratch.prepare(case.problem, case.board.grid()).ok()?.solve()?;
                 wanted.contains(&moves).then_some(case)
             };
@@ -103,7 +103,7 @@ impl Extract {
         self.last_problem = round.last().map(|case| case.problem).or(self.last_problem);
         // A chunk ends with the case that fills it, so the bytes do not depend on the size of a round.
         let mut full = Vec::new();
-        for Case { problem, board } in round {
+        for ChosenCase { problem, board } in round {
             write_for_judge(problem, board.grid(), &mut self.pending)?;
             if self.pending.len() as u64 >= CHUNK_BYTES {
                 full.push(std::mem::take(&mut self.pending));

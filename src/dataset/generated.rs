@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use gridrush_engines::Board;
 
-use super::writer::{Cases, case_bytes, estimate_bytes};
+use super::writer::{CaseSource, case_bytes, estimate_bytes};
 use crate::Generator;
 
 /// Boards of varying size are counted one by one before the first is written, and more would take minutes.
@@ -21,7 +21,8 @@ pub fn cases_to_fill(generator: &Generator, bytes: u64) -> Result<u64> {
          give --cases, or --rows and --cols",
         most / 1_000_000_000
     );
-    let (mut cases, mut filled) = (0, 0);
+    let mut cases = 0;
+    let mut filled = 0;
     while filled < bytes {
         filled += case_bytes(generator.sides(cases));
         cases += 1;
@@ -29,7 +30,7 @@ pub fn cases_to_fill(generator: &Generator, bytes: u64) -> Result<u64> {
     Ok(cases)
 }
 
-impl Cases for Generator {
+impl CaseSource for Generator {
     fn sides(&self, case: u64) -> (usize, usize) {
         Generator::sides(self, case)
     }

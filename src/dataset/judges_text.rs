@@ -59,7 +59,8 @@ impl JudgesText {
 
     /// Writes the cases without their count, and gives the text as if the dataset were it.
     fn transcribe(dataset: &Path, problem: Option<Problem>, out: &mut impl Write) -> Result<Self> {
-        let (mut cases, mut first) = (0, None);
+        let mut cases = 0;
+        let mut first = None;
         let read = files::read_cases(files::source_of(dataset), problem, &Unobserved, |case| {
             first.get_or_insert(case.problem);
             if case.ends != Ends::Apart {

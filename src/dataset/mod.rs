@@ -18,4 +18,4 @@ pub use judges_text::{JudgesText, TemporaryFile, write_for_judge};
 pub use packing::{Packer, Packing};
 pub use selection::Selection;
 pub use suite::{SUITE, Standard};
-pub use writer::{Cases, estimate_bytes, write};
+pub use writer::{CaseSource, estimate_bytes, write};

@@ -29,14 +29,16 @@ mod tests {
     use crate::batch::{self, Options, Sink};
     use crate::dataset::{Packing, write};
     use crate::input::Source;
-    use crate::solve::format::{Printer, Settings};
+    use crate::solve::format::{FormatSettings, Printer};
 
     fn manifest_row(standard: &Standard) -> anyhow::Result<String> {
-        let (mut data, mut answers) = (Vec::new(), Vec::new());
+        let mut data = Vec::new();
+        let mut answers = Vec::new();
         let generator = crate::Generator::new(standard.family, standard.seed)?;
         write(&generator, 0..standard.cases, true, Packing::Plain, &mut data, &mut |_| {})?;
-        let (bytes, data_hash) = (data.len(), xxh3_64(&data));
-        let mut printer = Printer::new(&mut answers, &Settings::PLAIN, std::iter::empty());
+        let bytes = data.len();
+        let data_hash = xxh3_64(&data);
+        let mut printer = Printer::new(&mut answers, &FormatSettings::PLAIN, std::iter::empty());
         batch::run(vec![Source::reader("suite", io::Cursor::new(data))], &Options::default(), &mut printer)?;
         printer.flush()?;
         let Standard { family, seed, cases } = standard;

@@ -18,7 +18,7 @@ use super::packing::{CHUNK_BYTES, Packing};
 const ROUND_BYTES: u64 = 256 << 20;
 
 /// A supply of boards that can be made in any order. Cases count from 0.
-pub trait Cases: Sync {
+pub trait CaseSource: Sync {
     /// The rows and columns of a case, found without building it.
     fn sides(&self, case: u64) -> (usize, usize);
 
@@ -27,7 +27,7 @@ pub trait Cases: Sync {
 
 /// Writes these cases, under their count if that is wanted. `progress` hears of each further amount of text made.
 pub fn write(
-    cases: &dyn Cases,
+    cases: &dyn CaseSource,
     wanted: Range<u64>,
     has_count_line: bool,
     packing: Packing,
@@ -36,7 +36,8 @@ pub fn write(
 ) -> io::Result<()> {
     let count_line = if has_count_line { format!("{}\n", wanted.end - wanted.start) } else { String::new() };
     let mut ready = vec![packing.pack(count_line.into_bytes())?];
-    let (pool, mut built) = (crate::threads::pool()?, wanted.start);
+    let pool = crate::threads::pool()?;
+    let mut built = wanted.start;
     let mut table = (packing == Packing::Zstd).then(SeekTable::new);
     while !ready.is_empty() {
         if let Some(table) = &mut table {
@@ -61,7 +62,7 @@ pub fn write(
 }
 
 /// About how much text the first `count` cases come to, judged by a sample.
-pub fn estimate_bytes(cases: &dyn Cases, count: u64) -> u64 {
+pub fn estimate_bytes(cases: &dyn CaseSource, count: u64) -> u64 {
     let sample = count.min(100_000);
     let bytes: u64 = (0..sample).map(|case| case_bytes(cases.sides(case))).sum();
     (bytes as f64 * count as f64 / sample as f64) as u64
@@ -79,8 +80,9 @@ struct Chunk {
 }
 
 impl Chunk {
-    fn first_of(cases: &dyn Cases, left: Range<u64>) -> Self {
-        let (mut end, mut bytes) = (left.start, 0);
+    fn first_of(cases: &dyn CaseSource, left: Range<u64>) -> Self {
+        let mut end = left.start;
+        let mut bytes = 0;
         while end < left.end && bytes < CHUNK_BYTES {
             bytes += case_bytes(cases.sides(end));
             end += 1;
@@ -88,15 +90,16 @@ impl Chunk {
         Self { cases: left.start..end, bytes }
     }
 
-    fn text(&self, cases: &dyn Cases) -> Vec<u8> {
+    fn text(&self, cases: &dyn CaseSource) -> Vec<u8> {
         let mut text = Vec::with_capacity(self.bytes as usize);
         self.cases.clone().for_each(|case| cases.board(case).write_case(&mut text));
         text
     }
 }
 
-fn plan_round(cases: &dyn Cases, mut left: Range<u64>, threads: usize) -> Vec<Chunk> {
-    let (mut round, mut bytes) = (Vec::new(), 0);
+fn plan_round(cases: &dyn CaseSource, mut left: Range<u64>, threads: usize) -> Vec<Chunk> {
+    let mut round = Vec::new();
+    let mut bytes = 0;
     while !left.is_empty() && round.len() < 4 * threads && bytes < ROUND_BYTES {
         let chunk = Chunk::first_of(cases, left.clone());
         left.start = chunk.cases.end;

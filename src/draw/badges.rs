@@ -9,7 +9,7 @@ use super::stencil::Colour;
 pub type Point = (f64, f64);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum BadgeForm {
     Round,
     Square,
     /// Round, with a white ground and coloured text.
@@ -19,7 +19,7 @@ pub enum Form {
 pub struct Badge {
     pub at: Point,
     pub text: String,
-    pub form: Form,
+    pub form: BadgeForm,
     pub colour: Colour,
     pub height: f64,
 }
@@ -37,15 +37,16 @@ impl Badge {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { at: (x, y), text, form, colour, height } = self;
         let width = self.width();
-        let radius = if *form == Form::Square { height / 8.0 } else { height / 2.0 };
-        let (ground, ink) = if *form == Form::Hollow { (WHITE, *colour) } else { (*colour, WHITE) };
+        let radius = if *form == BadgeForm::Square { height / 8.0 } else { height / 2.0 };
+        let (ground, ink) = if *form == BadgeForm::Hollow { (WHITE, *colour) } else { (*colour, WHITE) };
         write!(
             out,
             r#"<rect x="{:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}" rx="{radius:.1}" fill="{ground}" stroke="{ink}"/>"#,
             x - width / 2.0,
             y - height / 2.0,
         )?;
-        let (size, baseline) = (height * 0.68, y + height * 0.24);
+        let size = height * 0.68;
+        let baseline = y + height * 0.24;
         writeln!(
             out,
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{ink}">{text}</text>"#
@@ -86,8 +87,8 @@ impl Badges {
         const SPOKES: u32 = 24;
         let anchor = badge.at;
         for step in 0..RINGS * SPOKES {
-            let (reach, angle) =
-                (badge.height * 1.3 * f64::from(step / SPOKES), TAU * f64::from(step) / f64::from(SPOKES));
+            let reach = badge.height * 1.3 * f64::from(step / SPOKES);
+            let angle = TAU * f64::from(step) / f64::from(SPOKES);
             badge.at = (anchor.0 + reach * angle.sin(), anchor.1 + reach * angle.cos());
             if self.has_room_for(&badge) {
                 self.leaders.extend((reach > 0.0).then_some((anchor, badge.at)));

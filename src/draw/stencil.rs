@@ -27,7 +27,8 @@ pub fn stencil(
     covers: impl Fn(Cell) -> bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let (rows, cols) = (grid.rows(), grid.cols());
+    let rows = grid.rows();
+    let cols = grid.cols();
     let covered = (0..rows).map(|row| (0..cols).map(|col| covers(Cell::new(row, col))).collect());
     if grid.area() <= MOST_CELLS_AS_RECTANGLES {
         writeln!(out, r#"<path fill="{colour}" shape-rendering="crispEdges" d="{}"/>"#, rectangles(covered))

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use super::badges::{Badge, Badges, Form, Point};
+use super::badges::{Badge, BadgeForm, Badges, Point};
 use super::stencil::{Colour, stencil};
 use super::{Scene, heading};
 use gridrush_engines::{Cell, Tile};
@@ -43,10 +43,11 @@ const MOST_TURNS: usize = 20_000;
 
 /// `title` is plain words of the program's own.
 pub fn svg(scene: &Scene<'_>, title: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
+    let rows = scene.grid.rows();
+    let cols = scene.grid.cols();
     let fit = LONGEST_SIDE / rows.max(cols) as f64;
     let cell = if fit < 1.0 { fit } else { fit.floor().min(LARGEST_CELL) };
-    let page = Page { scene, cell, top: TEXT_LINE + MARGIN };
+    let page = SvgPage { scene, cell, top: TEXT_LINE + MARGIN };
 
     let itinerary = scene.itinerary();
     let text_width = (title.len() as f64 * 9.5).max(itinerary.len() as f64 * 7.0);
@@ -76,7 +77,7 @@ pub fn svg(scene: &Scene<'_>, title: &str, out: &mut dyn Write) -> io::Result<()
     writeln!(out, "</svg>")
 }
 
-struct Page<'a> {
+struct SvgPage<'a> {
     scene: &'a Scene<'a>,
     /// The side of a cell, in pixels.
     cell: f64,
@@ -84,14 +85,16 @@ struct Page<'a> {
     top: f64,
 }
 
-impl Page<'_> {
+impl SvgPage<'_> {
     fn is_roomy(&self) -> bool {
         self.cell >= ROOMY_CELL
     }
 
     fn board(&self, out: &mut dyn Write) -> io::Result<()> {
         let Scene { grid, .. } = *self.scene;
-        let (rows, cols, pixel) = (grid.rows(), grid.cols(), 1.0 / self.cell);
+        let rows = grid.rows();
+        let cols = grid.cols();
+        let pixel = 1.0 / self.cell;
         let wall = if self.is_roomy() { WALL } else { FINE_WALL };
         writeln!(
             out,
@@ -155,10 +158,10 @@ impl Page<'_> {
 
     fn item_badge(&self, cell: Cell, height: f64) -> Badge {
         let (form, colour) = match self.scene.tile(cell) {
-            Tile::Key(letter) => (Form::Round, LETTERS[usize::from(letter) % LETTERS.len()]),
-            Tile::Door(letter) => (Form::Square, LETTERS[usize::from(letter) % LETTERS.len()]),
-            Tile::Start => (Form::Round, START),
-            _ => (Form::Square, GOAL),
+            Tile::Key(letter) => (BadgeForm::Round, LETTERS[usize::from(letter) % LETTERS.len()]),
+            Tile::Door(letter) => (BadgeForm::Square, LETTERS[usize::from(letter) % LETTERS.len()]),
+            Tile::Start => (BadgeForm::Round, START),
+            _ => (BadgeForm::Square, GOAL),
         };
         Badge { at: self.middle(cell), text: self.scene.symbol(cell).into(), form, colour, height }
     }
@@ -174,7 +177,7 @@ impl Page<'_> {
             badges.add_if_room(Badge {
                 at: self.middle(cell),
                 text,
-                form: Form::Hollow,
+                form: BadgeForm::Hollow,
                 colour: PATH,
                 height,
             });

@@ -6,4 +6,4 @@ mod sequential;
 
 pub use input::{Input, bytes_of, map_plain, source_of};
 pub use listing::{files_under, is_readme, list, without_packing};
-pub use sequential::{Case, Extent, Observer, Read, Unobserved, first_problem, measure, read_cases};
+pub use sequential::{Case, Extent, Read, ReadObserver, Unobserved, first_problem, measure, read_cases};

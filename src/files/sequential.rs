@@ -7,7 +7,7 @@ use gridrush_engines::{AUTO, Ends, Grid, Problem, Recogniser, Scratch, Variant};
 use crate::Error;
 use crate::headroom::{self, Headroom};
 use crate::input::{
-    Cases, Count, Event, Feed, Found, MapQueries, Notice, Numbering, OpenOptions, ReadOptions, Remark,
+    Cases, Count, Event, Feed, Found, InputRemark, MapQueries, Notice, Numbering, OpenOptions, ReadOptions,
     Scenarios, Segment, Source, TextBuffers, UnitEnd, Work, recognise,
 };
 
@@ -35,22 +35,22 @@ pub enum Read<T> {
 }
 
 /// Hears how the reading goes.
-pub trait Observer {
+pub trait ReadObserver {
     fn advance(&self, _bytes: u64) {}
 
-    fn remark(&self, _remark: &Remark) {}
+    fn remark(&self, _remark: &InputRemark) {}
 }
 
 pub struct Unobserved;
 
-impl Observer for Unobserved {}
+impl ReadObserver for Unobserved {}
 
 /// Shows each case to `visit` until that breaks. A fault before then ends the reading. Without a `problem`, each case's is
 /// recognised from its cells.
 pub fn read_cases<T>(
     source: Source,
     problem: Option<Problem>,
-    observer: &dyn Observer,
+    observer: &dyn ReadObserver,
     visit: impl FnMut(Case<'_>) -> ControlFlow<T>,
 ) -> Result<Read<T>, Error> {
     let mut visitor = Visitor {
@@ -96,7 +96,7 @@ pub fn first_problem(source: Source, problem: Option<Problem>) -> Result<Option<
 
 struct Visitor<'a, V> {
     visit: V,
-    observer: &'a dyn Observer,
+    observer: &'a dyn ReadObserver,
     problem: Option<Problem>,
     numbering: Numbering,
     recogniser: Recogniser,
@@ -161,7 +161,7 @@ impl<T, V: FnMut(Case<'_>) -> ControlFlow<T>> Visitor<'_, V> {
 }
 
 /// Passes the waiting remarks on, and fails at the first fault.
-fn heed(numbering: &mut Numbering, observer: &dyn Observer) -> Result<(), Error> {
+fn heed(numbering: &mut Numbering, observer: &dyn ReadObserver) -> Result<(), Error> {
     while let Some(notice) = numbering.next_notice() {
         match notice {
             Notice::Remark(remark) => observer.remark(&remark),

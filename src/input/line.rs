@@ -50,7 +50,8 @@ impl<'a> Line<'a> {
     /// Its numbers, if it holds three or more and nothing else.
     pub fn many_numbers(&self) -> Option<Vec<u64>> {
         const MOST: usize = 16;
-        let (mut numbers, mut at) = (Vec::new(), 0);
+        let mut numbers = Vec::new();
+        let mut at = 0;
         while at < self.content.len() && numbers.len() < MOST {
             let (value, end) = number(self.content, at)?;
             numbers.push(value);
@@ -166,7 +167,8 @@ pub fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
 /// The number at `at`, saturated, and where it ends.
 #[inline]
 fn number(text: &[u8], at: usize) -> Option<(u64, usize)> {
-    let (mut value, mut end) = (0u64, at);
+    let mut value = 0u64;
+    let mut end = at;
     while let Some(digit @ b'0'..=b'9') = text.get(end) {
         value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
         end += 1;

@@ -28,7 +28,7 @@ pub use end::{End, UnitEnd};
 pub use errors::{Cause, Fault, InputError, InputErrorKind, NeededEnds, diagnose_rows, printable_name};
 pub use feed::{Feed, Next, Parcel, TextBuffers, Unit, Work};
 pub use line::Line;
-pub use numbering::{Count, DeclaredCount, Notice, Numbering, Place, Remark, ShardBoundary};
+pub use numbering::{Count, DeclaredCount, InputRemark, Notice, Numbering, Place, ShardBoundary};
 pub use scenarios::{
     MapCache, MapFile, MapQueries, Query, ScenarioFile, Scenarios, begins_with_scenario, is_scenario_file,
     named_maps, read_map,

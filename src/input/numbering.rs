@@ -67,7 +67,7 @@ pub struct Count {
 
 /// Something to tell the user, with its place in the whole dataset.
 pub enum Notice {
-    Remark(Remark),
+    Remark(InputRemark),
     /// If the fault `replaces` a case, this is that case. Reading cannot go on after one that `is_fatal`.
     Fault {
         error: InputError,
@@ -77,12 +77,12 @@ pub enum Notice {
 }
 
 /// A message that changes no answer and no exit status.
-pub enum Remark {
+pub enum InputRemark {
     Note(String),
     Warning(String),
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for InputRemark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Note(text) => write!(f, "note: {text}"),
@@ -149,11 +149,11 @@ impl Numbering {
             }
             Event::Remark(remark) => {
                 if !std::mem::replace(&mut self.has_remarked, true) {
-                    self.remark(Remark::Note(format!("{}: {remark}", self.names[source])));
+                    self.remark(InputRemark::Note(format!("{}: {remark}", self.names[source])));
                 }
             }
             Event::Warning(warning) => {
-                self.remark(Remark::Warning(format!("{}: {warning}", self.names[source])))
+                self.remark(InputRemark::Warning(format!("{}: {warning}", self.names[source])))
             }
             Event::Count { cases, line } => {
                 self.settle_count(source);
@@ -220,7 +220,7 @@ impl Numbering {
     fn note_title(&mut self, source: usize) {
         if let Some(title) = self.title.take() {
             let place = format!("{}:{}", self.names[source], title.line + 1);
-            self.remark(Remark::Note(format!("{place}: skipped the title above the first header")));
+            self.remark(InputRemark::Note(format!("{place}: skipped the title above the first header")));
         }
     }
 
@@ -232,7 +232,7 @@ impl Numbering {
         }
     }
 
-    fn remark(&mut self, remark: Remark) {
+    fn remark(&mut self, remark: InputRemark) {
         self.notices.push_back(Notice::Remark(remark));
     }
 

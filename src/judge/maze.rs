@@ -6,7 +6,7 @@ use gridrush_engines::{Board, Cell, Problem, Scratch, Variant};
 use rayon::prelude::*;
 
 use super::Judge;
-use super::test::{ORIENTATIONS, Test, generator, oriented, solve};
+use super::test::{GeneratedTest, ORIENTATIONS, generator, oriented, solve};
 
 const LONGEST_SIDE: usize = 50;
 const WALL: u8 = b'#';
@@ -63,7 +63,7 @@ const OTHER_TRAPS: [(&str, &str); 16] = [
 /// The mutations that a hill climb tries.
 const MUTATIONS: usize = 3000;
 
-fn tests(seed: u64) -> Vec<Test> {
+fn tests(seed: u64) -> Vec<GeneratedTest> {
     let rng = &mut CaseRng::new(seed, 0);
     let mut mazes: Vec<(&str, Board)> = Vec::new();
     for (purpose, picture) in ORDERED_TRAPS {
@@ -124,7 +124,7 @@ fn tests(seed: u64) -> Vec<Test> {
             oriented(&longest, orientation),
         )
     }));
-    mazes.into_iter().map(|(purpose, maze)| Test::new(purpose, [maze])).collect()
+    mazes.into_iter().map(|(purpose, maze)| GeneratedTest::new(purpose, [maze])).collect()
 }
 
 /// What a hill climb may change to make the answer longer.

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use gridrush_engines::Problem;
 use rayon::prelude::*;
 pub use strict::checked_text;
-use test::Test;
+use test::GeneratedTest;
 
 use crate::input::printable_name;
 
@@ -30,7 +30,7 @@ pub struct Judge {
     most_cases: usize,
     sides: RangeInclusive<usize>,
     /// Makes the tests of a seed. The smallest come first, since a failure on those is easiest to understand.
-    tests: fn(u64) -> Vec<Test>,
+    tests: fn(u64) -> Vec<GeneratedTest>,
 }
 
 impl Judge {
@@ -48,7 +48,7 @@ impl Judge {
         let pool = crate::threads::pool()?;
         let tests = pool.install(|| (self.tests)(seed));
         let digits = tests.len().to_string().len().max(2);
-        let write_test = |(index, test): (usize, &Test)| {
+        let write_test = |(index, test): (usize, &GeneratedTest)| {
             let number = format!("{:0digits$}", index + 1);
             write(format!("{number}.in"), &test.input(self.problem))?;
             write(format!("{number}.out"), test.answers(self.problem).as_bytes())?;

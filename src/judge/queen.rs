@@ -4,7 +4,7 @@ use gridrush_engines::family::{BoardSpec, CaseRng, Region, scatter};
 use gridrush_engines::{Board, Cell, Problem};
 
 use super::Judge;
-use super::test::{ORIENTATIONS, Test, generator, oriented};
+use super::test::{GeneratedTest, ORIENTATIONS, generator, oriented};
 
 const MOST_CASES: usize = 30;
 const LONGEST_SIDE: usize = 1000;
@@ -36,27 +36,31 @@ const TRAPS: [(&str, &[&str]); 5] = [
     ("There is no path, because one end is walled in", &["SX. XX. ..F", "FX. XX. ..S", "SXX XXX XXF"]),
 ];
 
-fn tests(seed: u64) -> Vec<Test> {
+fn tests(seed: u64) -> Vec<GeneratedTest> {
     let rng = &mut CaseRng::new(seed, 0);
     let mut tests = Vec::new();
     for boards in smallest_boards().chunks(24) {
-        tests.push(Test::new("The smallest boards: two tests hold all of size 2x2", boards.to_vec()));
+        tests
+            .push(GeneratedTest::new("The smallest boards: two tests hold all of size 2x2", boards.to_vec()));
     }
     for (purpose, pictures) in TRAPS {
-        tests.push(Test::new(purpose, pictures.iter().flat_map(|it| all_orientations(Board::drawn(it)))));
+        tests.push(GeneratedTest::new(
+            purpose,
+            pictures.iter().flat_map(|it| all_orientations(Board::drawn(it))),
+        ));
     }
     for longest in [5, 5, 8, 8, 12, 12, 20, 40, 100, 200] {
         let boards =
             (0..MOST_CASES).map(|_| cluttered(rng.within(2..=longest), rng.within(2..=longest), rng));
-        tests.push(Test::new("Random walls, on boards that are rarely square", boards));
+        tests.push(GeneratedTest::new("Random walls, on boards that are rarely square", boards));
     }
     let sides = (0..MOST_CASES).map(|case| if case % 2 == 0 { 150 - 4 * case } else { 2 + case });
-    tests.push(Test::new(
+    tests.push(GeneratedTest::new(
         "Large and small boards in turn, which shows state that an earlier case has left",
         sides.map(|side| cluttered(side, rng.within(side..=side + 9), rng)),
     ));
     let corridors = ["queen-labyrinth", "queen-serpentine", "queen-diagonals"];
-    tests.push(Test::new(
+    tests.push(GeneratedTest::new(
         "Narrow corridors with many turns",
         (0..MOST_CASES).map(|case| {
             let sides = [rng.within(5..=60), rng.within(5..=60)];
@@ -101,20 +105,20 @@ fn empty(rows: usize, cols: usize, finish: Cell) -> Board {
     board
 }
 
-fn thinnest_boards(seed: u64) -> Test {
+fn thinnest_boards(seed: u64) -> GeneratedTest {
     let one_move = all_orientations(empty(2, LONGEST_SIDE, Cell::new(0, LONGEST_SIDE - 1)));
     let two_moves = all_orientations(empty(2, LONGEST_SIDE, Cell::new(1, LONGEST_SIDE - 1)));
     let with_walls = (0..12).map(|case| {
         let board = generator("queen-thin", seed, Some([2 + case % 3, LONGEST_SIDE])).board(case as u64);
         oriented(&board, case % ORIENTATIONS)
     });
-    Test::new(
+    GeneratedTest::new(
         "The thinnest boards, lying and standing, with the longest moves",
         one_move.chain(two_moves).chain(with_walls),
     )
 }
 
-fn largest_boards(seed: u64) -> Vec<Test> {
+fn largest_boards(seed: u64) -> Vec<GeneratedTest> {
     const LAST: usize = LONGEST_SIDE - 1;
     let of_families = |families: &[&str]| -> Vec<Board> {
         (0..).zip(families).map(|(case, family)| generator(family, seed, None).board(case)).collect()
@@ -136,16 +140,19 @@ fn largest_boards(seed: u64) -> Vec<Test> {
         oriented(&board, case % 4)
     });
     vec![
-        Test::new("The longest diagonal move", [0, 3].map(|orientation| oriented(&one_move, orientation))),
-        Test::new(
+        GeneratedTest::new(
+            "The longest diagonal move",
+            [0, 3].map(|orientation| oriented(&one_move, orientation)),
+        ),
+        GeneratedTest::new(
             "The largest boards, with scattered walls and with rooms",
             of_families(&["queen-10", "queen-30", "queen-50", "queen-rooms", "queen-split"]),
         ),
-        Test::new(
+        GeneratedTest::new(
             "Very long answers: about 330,000 moves do not fit into 16 bits, or on the stack of a recursive search",
             of_families(&["queen-serpentine", "queen-labyrinth", "queen-diagonals"]),
         ),
-        Test::new(
+        GeneratedTest::new(
             "The worst case for time: 30 open boards with separated ends, on which rays that never stop take cubic time",
             separated,
         ),

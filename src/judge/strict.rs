@@ -27,21 +27,21 @@ pub fn checked_text(path: &Path, problem: Option<Problem>) -> Result<Vec<u8>> {
     let problem = files::first_problem(Source::bytes(&name, text.clone()), problem)?;
     let judge = JUDGES.into_iter().find(|judge| Some(judge.problem) == problem);
     let judge = judge.with_context(|| format!("{name}:1: no judge sets such cases"))?;
-    let mut reader = Reader { judge, rest: &text, line: 0 };
+    let mut reader = StrictReader { judge, rest: &text, line: 0 };
     reader
         .check_file()
         .map_err(|cause| anyhow!("{name}:{}: not valid for {}: {cause}", reader.line, judge.name))?;
     Ok(text)
 }
 
-struct Reader<'a> {
+struct StrictReader<'a> {
     judge: &'a Judge,
     rest: &'a [u8],
     /// The line that is being checked, from 1.
     line: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> StrictReader<'a> {
     fn check_file(&mut self) -> Result<()> {
         let Judge { problem, most_cases, .. } = *self.judge;
         let has_count_line = Descriptor::of(problem).has_count_line;

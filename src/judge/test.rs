@@ -6,12 +6,12 @@ use crate::Generator;
 
 /// One input file.
 #[derive(Debug)]
-pub struct Test {
+pub struct GeneratedTest {
     pub purpose: &'static str,
     pub boards: Vec<Board>,
 }
 
-impl Test {
+impl GeneratedTest {
     pub fn new(purpose: &'static str, boards: impl IntoIterator<Item = Board>) -> Self {
         Self { purpose, boards: boards.into_iter().collect() }
     }

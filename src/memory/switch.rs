@@ -138,7 +138,9 @@ mod tests {
                         size: usize,
                     ) -> i32;
                 }
-                let (name, mut arena, mut length) = (c"arenas.lookup".as_ptr().cast(), 0, size_of::<u32>());
+                let name = c"arenas.lookup".as_ptr().cast();
+                let mut arena = 0;
+                let mut length = size_of::<u32>();
                 // SAFETY: this query takes an address and gives a `u32`, and all three pointers are to locals.
                 Some(
                     unsafe { _rjem_mallctl(name, &mut arena, &mut length, &block, size_of_val(&block)) } == 0,
@@ -161,7 +163,8 @@ mod tests {
             }
             return;
         };
-        let (small, large) = (Layout::new::<[u64; 8]>(), Layout::new::<[u64; 500]>());
+        let small = Layout::new::<[u64; 8]>();
+        let large = Layout::new::<[u64; 500]>();
         // SAFETY: the layouts are not empty, and each block is freed once, with its own.
         unsafe {
             // snmalloc cannot be asked about a block before it has given out one of its own.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::{Case, Checker, Finding};
-use crate::files::{self, Observer};
-use crate::input::{Line, Pieces, Remark};
+use super::{Checker, Finding, SolvedCase};
+use crate::files::{self, ReadObserver};
+use crate::input::{InputRemark, Line, Pieces};
 
 /// A message quotes no more of a word than this.
 const LONGEST_WORD: usize = 40;
@@ -18,36 +18,37 @@ pub struct AnswerFile {
     /// The line of the next piece, from 1.
     line: u64,
     /// The first answer, until it is taken.
-    first: Option<Word>,
+    first: Option<AnswerWord>,
 }
 
-struct Word {
+struct AnswerWord {
     /// Anything unprintable is escaped.
     text: String,
     line: u64,
 }
 
-impl Word {
+impl AnswerWord {
     fn is_number(&self) -> bool {
         self.text.parse::<i128>().is_ok()
     }
 }
 
 impl AnswerFile {
-    pub fn open(path: &Path, observer: &dyn Observer) -> Result<Self> {
+    pub fn open(path: &Path, observer: &dyn ReadObserver) -> Result<Self> {
         let name = files::source_of(path).name;
         let pieces = Pieces::new(files::bytes_of(path)?).map_err(|cause| anyhow!("{name}:1: {cause}"))?;
         let mut file = Self { name, pieces, line: 1, first: None };
         file.first = file.next_word()?;
         if let Some(title) = file.first.take_if(|word| !word.is_number()) {
             file.first = Some(file.skip_title(&title)?);
-            observer.remark(&Remark::Warning(format!("{}:{}: skipped the title", file.name, title.line)));
+            observer
+                .remark(&InputRemark::Warning(format!("{}:{}: skipped the title", file.name, title.line)));
         }
         Ok(file)
     }
 
     /// Skips the lines that do not begin with a number, and gives the first answer.
-    fn skip_title(&mut self, title: &Word) -> Result<Word> {
+    fn skip_title(&mut self, title: &AnswerWord) -> Result<AnswerWord> {
         let mut last_line = title.line;
         while let Some(word) = self.next_word()? {
             if word.line > last_line && word.is_number() {
@@ -58,7 +59,7 @@ impl AnswerFile {
         Err(self.no_number(title))
     }
 
-    fn next_word(&mut self) -> Result<Option<Word>> {
+    fn next_word(&mut self) -> Result<Option<AnswerWord>> {
         let mut fence_line = None;
         loop {
             let line = self.line;
@@ -70,7 +71,7 @@ impl AnswerFile {
                 fence_line = Some(line);
             } else if !unpadded.content.is_empty() && fence_line != Some(line) {
                 let start = &unpadded.content[..unpadded.content.len().min(LONGEST_WORD)];
-                return Ok(Some(Word {
+                return Ok(Some(AnswerWord {
                     text: String::from_utf8_lossy(start).escape_debug().to_string(),
                     line,
                 }));
@@ -78,24 +79,24 @@ impl AnswerFile {
         }
     }
 
-    fn next_answer(&mut self) -> Result<Option<Word>> {
+    fn next_answer(&mut self) -> Result<Option<AnswerWord>> {
         match self.first.take().map_or_else(|| self.next_word(), |word| Ok(Some(word)))? {
             Some(word) if !word.is_number() => Err(self.no_number(&word)),
             answer => Ok(answer),
         }
     }
 
-    fn no_number(&self, word: &Word) -> anyhow::Error {
+    fn no_number(&self, word: &AnswerWord) -> anyhow::Error {
         anyhow!("{}:{}: expected a number of moves or -1, found `{}`", self.name, word.line, word.text)
     }
 
-    fn claim(&self, word: &Word) -> String {
+    fn claim(&self, word: &AnswerWord) -> String {
         format!("{}:{} says {}", self.name, word.line, word.text)
     }
 }
 
 impl Checker for AnswerFile {
-    fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
+    fn check(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         let claim = match self.next_answer()? {
             Some(word) if case.is_answered_by(&word.text) => return Ok(None),
             Some(word) => self.claim(&word),

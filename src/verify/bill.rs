@@ -9,12 +9,12 @@ use gridrush_harness::measure::launch::Meter;
 pub struct Bill {
     /// This measures CPU time and memory too, but starts one more process for each run.
     pub(super) meter: Option<Meter>,
-    cost: Mutex<Option<Cost>>,
+    cost: Mutex<Option<ProgramCost>>,
 }
 
 /// The time of some runs together, and the most memory that any of them has held.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
+pub struct ProgramCost {
     pub time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
@@ -34,7 +34,7 @@ impl Bill {
     }
 
     /// The cost since this was last asked, if any run has come to its end.
-    pub fn settle(&self) -> Option<Cost> {
+    pub fn settle(&self) -> Option<ProgramCost> {
         self.cost().take()
     }
 
@@ -57,7 +57,7 @@ impl Bill {
         }
     }
 
-    fn cost(&self) -> MutexGuard<'_, Option<Cost>> {
+    fn cost(&self) -> MutexGuard<'_, Option<ProgramCost>> {
         self.cost.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

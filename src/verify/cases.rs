@@ -6,7 +6,7 @@ use anyhow::Result;
 use gridrush_engines::{Board, Ends, Problem};
 
 use super::{Finding, cross_check};
-use crate::files::{self, Observer, Read};
+use crate::files::{self, Read, ReadObserver};
 use crate::input::Source;
 use crate::threads;
 
@@ -14,7 +14,7 @@ use crate::threads;
 const CELLS_PER_THREAD: usize = 2 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct SolvedCase {
     /// Its number in the dataset, from 1.
     pub number: u64,
     pub problem: Problem,
@@ -24,7 +24,7 @@ pub struct Case {
     pub moves: Option<u32>,
 }
 
-impl Case {
+impl SolvedCase {
     /// The answer as a judge writes it.
     pub fn answer(&self) -> i64 {
         self.moves.map_or(-1, i64::from)
@@ -39,19 +39,20 @@ impl Case {
 pub fn examine(
     source: Source,
     problem: Option<Problem>,
-    observer: &dyn Observer,
-    mut check: impl FnMut(&Case) -> Result<Option<Finding>>,
+    observer: &dyn ReadObserver,
+    mut check: impl FnMut(&SolvedCase) -> Result<Option<Finding>>,
 ) -> Result<Option<Finding>> {
     let pool = threads::pool()?;
-    let mut settle = |bundle: &mut Vec<Case>| match pool.install(|| cross_check::solve(bundle)) {
+    let mut settle = |bundle: &mut Vec<SolvedCase>| match pool.install(|| cross_check::solve(bundle)) {
         Some(finding) => Ok(Some(finding)),
         None => bundle.drain(..).find_map(|case| check(&case).transpose()).transpose(),
     };
-    let (mut bundle, mut cells) = (Vec::new(), 0);
+    let mut bundle = Vec::new();
+    let mut cells = 0;
     let read =
         files::read_cases(source, problem, observer, |files::Case { number, problem, grid, ends }| {
-            bundle.push(Case { number, problem, board: grid.into(), ends, moves: None });
-            cells += grid.area() + size_of::<Case>();
+            bundle.push(SolvedCase { number, problem, board: grid.into(), ends, moves: None });
+            cells += grid.area() + size_of::<SolvedCase>();
             if cells < CELLS_PER_THREAD * pool.current_num_threads() {
                 return ControlFlow::Continue(());
             }

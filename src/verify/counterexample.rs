@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::finding::Mistake;
 use super::shrink::{Trial, shrink};
-use super::{Case, Program};
+use super::{SolvedCase, TestedProgram};
 use gridrush_engines::{Board, Cell, Descriptor, Problem, Scratch, TEXTBOOK, Tile, Variant};
 use gridrush_harness::command::Ending;
 
@@ -20,8 +20,8 @@ pub struct Counterexample {
 
 /// Shrinks for about as long as `time_limit`. Gives `None` if the program gets the case right on its own.
 pub fn counterexample(
-    program: &Program,
-    case: &Case,
+    program: &TestedProgram,
+    case: &SolvedCase,
     time_limit: Duration,
 ) -> Result<Option<Counterexample>> {
     let began = Instant::now();
@@ -30,7 +30,7 @@ pub fn counterexample(
     // An edited board may send the program into an endless loop, which must not use up all the time.
     let timeout = program.timeout.min(Duration::from_secs(2) + 4 * began.elapsed());
     let mut retrial = Retrial {
-        program: Program { timeout, ..program.clone() },
+        program: TestedProgram { timeout, ..program.clone() },
         solver: Scratch::new(Variant { engine: TEXTBOOK, ..Variant::default() }),
         case: case.clone(),
         mistake,
@@ -46,10 +46,10 @@ pub fn counterexample(
 }
 
 struct Retrial {
-    program: Program,
+    program: TestedProgram,
     solver: Scratch,
     /// The smallest case that has failed so far, and how.
-    case: Case,
+    case: SolvedCase,
     mistake: Mistake,
     began: Instant,
     time_limit: Duration,
@@ -57,7 +57,7 @@ struct Retrial {
 
 impl Trial for Retrial {
     fn fails(&mut self, board: &Board) -> Result<bool> {
-        let Case { number, problem, ends, .. } = self.case;
+        let SolvedCase { number, problem, ends, .. } = self.case;
         let Ok(moves) = self.solver.prepare(problem, board.grid()).map(|board| board.solve()) else {
             return Ok(false);
         };
@@ -65,11 +65,12 @@ impl Trial for Retrial {
         if has_goal(problem, &self.case.board) && !has_goal(problem, board) {
             return Ok(false);
         }
-        let case = Case { number, problem, board: board.clone(), ends, moves };
+        let case = SolvedCase { number, problem, board: board.clone(), ends, moves };
         let Some(mistake) = self.program.mistake_on(&case)?.filter(|new| new.is_like(&self.mistake)) else {
             return Ok(false);
         };
-        (self.case, self.mistake) = (case, mistake);
+        self.case = case;
+        self.mistake = mistake;
         Ok(true)
     }
 

@@ -4,19 +4,20 @@
 use gridrush_engines::{AUTO, Cell, Descriptor, Ends, Refusal, Scratch, Variant, engine_names};
 use rayon::prelude::*;
 
-use super::{Case, Finding};
+use super::{Finding, SolvedCase};
 
 /// After a board with more cells than this an engine's scratch is let go, so that only one is ever that large.
 const KEPT_CELLS: usize = 1 << 20;
 
 /// Fills in the answers of `auto`, and gives the first case on which anyone differs from them.
-pub fn solve(cases: &mut [Case]) -> Option<Finding> {
-    let mismatches = cases.par_iter_mut().map_init(CrossCheck::new, |check, case| {
+pub fn solve(cases: &mut [SolvedCase]) -> Option<Finding> {
+    let mismatches = cases.par_iter_mut().map_init(EngineCheck::new, |check, case| {
         case.moves = case.ends.moves(|| check.auto.answer(case)).unwrap_or_default();
         if case.ends != Ends::Apart {
             return None;
         }
-        let (what, answer) = (check.mismatch(case)?, case.answer());
+        let what = check.mismatch(case)?;
+        let answer = case.answer();
         Some(Finding::in_case(
             case,
             format_args!("`{AUTO}` answers {answer}, but {what}; this is a bug in gridrush"),
@@ -25,48 +26,50 @@ pub fn solve(cases: &mut [Case]) -> Option<Finding> {
     mismatches.find_map_first(|mismatch| mismatch)
 }
 
-struct CrossCheck {
-    auto: Engine,
-    others: Vec<Engine>,
+struct EngineCheck {
+    auto: NamedEngine,
+    others: Vec<NamedEngine>,
 }
 
-struct Engine {
+struct NamedEngine {
     name: &'static str,
     scratch: Scratch,
 }
 
-impl Engine {
+impl NamedEngine {
     fn new(engine: &'static str) -> Self {
         Self { name: engine, scratch: Scratch::new(Variant { engine, ..Variant::default() }) }
     }
 
-    fn answer(&mut self, case: &Case) -> Result<Option<u32>, Refusal> {
+    fn answer(&mut self, case: &SolvedCase) -> Result<Option<u32>, Refusal> {
         let answer = self.scratch.prepare(case.problem, case.board.grid()).map(|board| board.solve());
         self.tidy_up(case);
         answer
     }
 
-    fn tidy_up(&mut self, case: &Case) {
+    fn tidy_up(&mut self, case: &SolvedCase) {
         if case.board.grid().area() > KEPT_CELLS {
             self.scratch.clear();
         }
     }
 }
 
-impl CrossCheck {
+impl EngineCheck {
     fn new() -> Self {
-        let others = engine_names().into_iter().filter(|&engine| engine != AUTO).map(Engine::new).collect();
-        Self { auto: Engine::new(AUTO), others }
+        let others =
+            engine_names().into_iter().filter(|&engine| engine != AUTO).map(NamedEngine::new).collect();
+        Self { auto: NamedEngine::new(AUTO), others }
     }
 
-    fn mismatch(&mut self, case: &Case) -> Option<String> {
+    fn mismatch(&mut self, case: &SolvedCase) -> Option<String> {
         let mismatch = self.engine_mismatch(case).or_else(|| self.path_mismatch(case));
         self.auto.tidy_up(case);
         mismatch
     }
 
-    fn path_mismatch(&mut self, case: &Case) -> Option<String> {
-        let (grid, mut path) = (case.board.grid(), Vec::new());
+    fn path_mismatch(&mut self, case: &SolvedCase) -> Option<String> {
+        let grid = case.board.grid();
+        let mut path = Vec::new();
         self.auto.scratch.find_path(case.problem, grid, &mut path);
         if let Some(fault) = replay(case, &path, "the path finder") {
             return Some(fault);
@@ -79,7 +82,7 @@ impl CrossCheck {
         replay(case, &path, "its search for a path")
     }
 
-    fn engine_mismatch(&mut self, case: &Case) -> Option<String> {
+    fn engine_mismatch(&mut self, case: &SolvedCase) -> Option<String> {
         self.others.iter_mut().find_map(|engine| match (engine.name, engine.answer(case)) {
             (_, Ok(moves)) if moves == case.moves => None,
             (_, Err(Refusal::TakesOnly(_))) => None,
@@ -92,7 +95,7 @@ impl CrossCheck {
 }
 
 /// Says what is wrong with the path that someone has found.
-fn replay(case: &Case, path: &[Cell], finder: &str) -> Option<String> {
+fn replay(case: &SolvedCase, path: &[Cell], finder: &str) -> Option<String> {
     let moves = path.len() as i64 - 1;
     if moves != case.answer() {
         return Some(format!("{finder} answers {moves}"));
@@ -108,20 +111,26 @@ mod tests {
 
     use super::*;
 
-    fn case(moves: Option<u32>) -> Case {
-        Case { number: 1, problem: Problem::Maze, board: Board::drawn("a0A1"), ends: Ends::Apart, moves }
+    fn case(moves: Option<u32>) -> SolvedCase {
+        SolvedCase {
+            number: 1,
+            problem: Problem::Maze,
+            board: Board::drawn("a0A1"),
+            ends: Ends::Apart,
+            moves,
+        }
     }
 
     #[test]
     fn a_wrong_answer_is_contradicted_by_name() {
         let mut cases = [case(None)];
         assert!(solve(&mut cases).is_none() && cases[0].moves == Some(4));
-        assert_eq!(CrossCheck::new().mismatch(&case(Some(2))).unwrap(), "`textbook` answers 4");
+        assert_eq!(EngineCheck::new().mismatch(&case(Some(2))).unwrap(), "`textbook` answers 4");
     }
 
     #[test]
     fn the_path_finder_differs_even_when_no_engine_does() {
-        let mut check = CrossCheck { others: Vec::new(), ..CrossCheck::new() };
+        let mut check = EngineCheck { others: Vec::new(), ..EngineCheck::new() };
         assert_eq!(check.mismatch(&case(None)).unwrap(), "the path finder answers 4");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Case, Program};
+use super::{SolvedCase, TestedProgram};
 use gridrush_harness::command::Ending;
 
 /// Prints as one line.
@@ -10,7 +10,7 @@ use gridrush_harness::command::Ending;
 pub struct Finding {
     message: String,
     /// The program at fault and the case that it failed on, if there is one to shrink.
-    pub suspect: Option<(Program, Case)>,
+    pub suspect: Option<(TestedProgram, SolvedCase)>,
     /// Whether that program has answered the first of several cases, and then ended.
     pub stops_after_one: bool,
     /// An excerpt of what the program wrote to standard error, if it has crashed.
@@ -22,14 +22,14 @@ impl Finding {
         Self { message, suspect: None, stops_after_one: false, errors: Vec::new() }
     }
 
-    pub fn in_case(case: &Case, what: impl fmt::Display) -> Self {
-        let Case { number, problem, board, .. } = case;
+    pub fn in_case(case: &SolvedCase, what: impl fmt::Display) -> Self {
+        let SolvedCase { number, problem, board, .. } = case;
         Self::in_general(format!("case {number} ({problem}, {}x{}): {what}", board.rows(), board.cols()))
     }
 
-    pub fn against(program: &Program, case: &Case, mistake: &Mistake) -> Self {
+    pub fn against(program: &TestedProgram, case: &SolvedCase, mistake: &Mistake) -> Self {
         Self {
-            suspect: Some((Program { bill: None, ..program.clone() }, case.clone())),
+            suspect: Some((TestedProgram { bill: None, ..program.clone() }, case.clone())),
             errors: match mistake {
                 Mistake::Failed { errors, .. } => errors.clone(),
                 _ => Vec::new(),
@@ -60,7 +60,7 @@ pub enum Mistake {
 }
 
 impl Mistake {
-    pub fn on(&self, case: &Case) -> String {
+    pub fn on(&self, case: &SolvedCase) -> String {
         let deed = match self {
             Self::Printed(word) => format!("printed {word}"),
             Self::PrintedNothing => "printed nothing for it".into(),

@@ -19,42 +19,42 @@ use std::time::Duration;
 
 use answer_file::AnswerFile;
 use anyhow::Result;
-pub use bill::{Bill, Cost};
-pub use cases::Case;
+pub use bill::{Bill, ProgramCost};
+pub use cases::SolvedCase;
 pub use counterexample::{Counterexample, counterexample};
 pub use finding::Finding;
 use gridrush_engines::{Ends, Problem};
-pub use package::{Test, tests_under};
-pub use program::{CannotRun, Program};
+pub use package::{TestFiles, tests_under};
+pub use program::{CannotRun, TestedProgram};
 use whole_run::WholeRun;
 
 use crate::dataset::{JudgesText, TemporaryFile};
-use crate::files::{self, Observer};
+use crate::files::{self, ReadObserver};
 use crate::input::Source;
 use crate::judge;
 
 /// What is to be verified, and against what.
 #[derive(Clone, Copy)]
-pub struct Plan<'a> {
+pub struct VerifyPlan<'a> {
     pub dataset: &'a Path,
     pub problem: Option<Problem>,
     pub answers: &'a [PathBuf],
     /// Whether the dataset must have exactly the format of its judge.
     pub strict: bool,
-    pub against: Option<&'a Program>,
+    pub against: Option<&'a TestedProgram>,
     pub per_case: bool,
     /// The most time for the search for the one case that makes a whole run crash.
     pub time_limit: Duration,
 }
 
-pub enum Verdict {
+pub enum VerifyOutcome {
     Agreed { cases: u64, paths: u64 },
     Found(Finding),
 }
 
 /// Someone else who has an answer for each case, in order.
 trait Checker {
-    fn check(&mut self, case: &Case) -> Result<Option<Finding>>;
+    fn check(&mut self, case: &SolvedCase) -> Result<Option<Finding>>;
 
     /// There are no more cases.
     fn finish(&mut self) -> Result<Option<Finding>> {
@@ -62,7 +62,7 @@ trait Checker {
     }
 }
 
-pub fn run(plan: &Plan<'_>, observer: &dyn Observer) -> Result<Verdict> {
+pub fn run(plan: &VerifyPlan<'_>, observer: &dyn ReadObserver) -> Result<VerifyOutcome> {
     let mut checkers: Vec<Box<dyn Checker>> = Vec::new();
     for answers in plan.answers {
         checkers.push(Box::new(AnswerFile::open(answers, observer)?));
@@ -99,8 +99,8 @@ fn examine(
     source: Source,
     problem: Option<Problem>,
     mut checkers: Vec<Box<dyn Checker>>,
-    observer: &dyn Observer,
-) -> Result<Verdict> {
+    observer: &dyn ReadObserver,
+) -> Result<VerifyOutcome> {
     let mut cases = 0;
     let mut paths = 0;
     let mut found = cases::examine(source, problem, observer, |case| {
@@ -111,5 +111,5 @@ fn examine(
     while let (None, Some(mut checker)) = (&found, checkers.pop()) {
         found = checker.finish()?;
     }
-    Ok(found.map_or(Verdict::Agreed { cases, paths }, Verdict::Found))
+    Ok(found.map_or(VerifyOutcome::Agreed { cases, paths }, VerifyOutcome::Found))
 }

@@ -17,18 +17,18 @@ const ANSWER_WORDS: [&str; 8] = ["out", "output", "outputs", "ans", "answer", "a
 /// These mark an answer file only as its extension.
 const ANSWER_EXTENSIONS: [&str; 3] = ["a", "ok", "res"];
 
-pub struct Test {
+pub struct TestFiles {
     pub input: PathBuf,
     pub answers: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Side {
+enum FileSide {
     Input,
     Answer,
 }
 
-impl Side {
+impl FileSide {
     fn of_word(word: &str) -> Option<Self> {
         let is_among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
         is_among(&INPUT_WORDS).then_some(Self::Input).or(is_among(&ANSWER_WORDS).then_some(Self::Answer))
@@ -46,17 +46,17 @@ struct Name {
     /// The path without the words that mark a side, and without `.txt`, `.gz` and `.zst`.
     key: PathBuf,
     /// The side that the last such word marks.
-    side: Option<Side>,
+    side: Option<FileSide>,
     /// Whether that word is an extension. Any other may be there by chance, as in `no-way-out.txt`.
     is_certain: bool,
 }
 
 impl Name {
     /// `path` starts below the folder of tests, whose own name marks the `side`.
-    fn of(path: &Path, mut side: Option<Side>) -> Self {
+    fn of(path: &Path, mut side: Option<FileSide>) -> Self {
         let mut key = PathBuf::new();
         for folder in path.parent().into_iter().flatten() {
-            match Side::of_word(&folder.to_string_lossy()) {
+            match FileSide::of_word(&folder.to_string_lossy()) {
                 None => key.push(folder),
                 marked => side = marked,
             }
@@ -65,17 +65,17 @@ impl Name {
         let mut stem = file.as_str();
         let mut side_of_extension = None;
         while let Some((rest, extension)) = stem.rsplit_once('.')
-            && (Side::of_extension(extension).is_some() || extension.eq_ignore_ascii_case("txt"))
+            && (FileSide::of_extension(extension).is_some() || extension.eq_ignore_ascii_case("txt"))
         {
-            side_of_extension = side_of_extension.or(Side::of_extension(extension));
+            side_of_extension = side_of_extension.or(FileSide::of_extension(extension));
             stem = rest;
         }
         let runs =
             stem.as_bytes().chunk_by(|one, other| one.is_ascii_alphabetic() == other.is_ascii_alphabetic());
         let mut unmarked = String::new();
         for run in runs.map(String::from_utf8_lossy) {
-            side = Side::of_word(&run).or(side);
-            unmarked += if Side::of_word(&run).is_some() { "*" } else { &run };
+            side = FileSide::of_word(&run).or(side);
+            unmarked += if FileSide::of_word(&run).is_some() { "*" } else { &run };
         }
         key.push(unmarked);
         Self { key, side: side_of_extension.or(side), is_certain: side_of_extension.is_some() }
@@ -83,9 +83,9 @@ impl Name {
 }
 
 /// The tests under a folder, in natural order. `note` hears of each file that is skipped.
-pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Test>> {
+pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<TestFiles>> {
     let absolute = folder.canonicalize().unwrap_or_else(|_| folder.into());
-    let own_side = absolute.file_name().and_then(|name| Side::of_word(&name.to_string_lossy()));
+    let own_side = absolute.file_name().and_then(|name| FileSide::of_word(&name.to_string_lossy()));
     let below = |root: &Path, path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
 
     let mut answers: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
@@ -93,7 +93,7 @@ pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Te
     let own_files = files::files_under(folder, &mut note)?;
     for path in &own_files {
         let name = Name::of(&below(folder, path), own_side);
-        if name.side == Some(Side::Answer) && (name.is_certain || first_case(path).is_err()) {
+        if name.side == Some(FileSide::Answer) && (name.is_certain || first_case(path).is_err()) {
             answers.entry(name.key).or_default().push(path.clone());
         } else {
             candidates.push((path, name));
@@ -111,11 +111,11 @@ pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Te
     let mut tests = Vec::new();
     for (path, name) in candidates {
         let paired = answers.get(&name.key);
-        let is_marked = name.side == Some(Side::Input) && (name.is_certain || paired.is_some());
+        let is_marked = name.side == Some(FileSide::Input) && (name.is_certain || paired.is_some());
         if !files::is_readme(path) && (is_marked || paired.is_some() || seems_dataset(path)) {
             // The answers of `boards.dat` may be in `boards.out`.
             let paired = paired.or_else(|| answers.get(&name.key.with_extension("")));
-            tests.push(Test { input: path.clone(), answers: paired.cloned().unwrap_or_default() });
+            tests.push(TestFiles { input: path.clone(), answers: paired.cloned().unwrap_or_default() });
         }
     }
     let used: HashSet<_> = tests.iter().flat_map(|test| test.answers.iter().chain([&test.input])).collect();
@@ -128,14 +128,14 @@ pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Te
 
 /// For a folder such as `tests/in` or `input/group1`, those such as `tests/out` or `output/group1` that exist.
 fn answer_folders(folder: &Path) -> Vec<PathBuf> {
-    let side_of = |path: &Path| Side::of_word(&path.file_name()?.to_string_lossy());
-    let Some(marked) = folder.ancestors().find(|path| side_of(path) == Some(Side::Input)) else {
+    let side_of = |path: &Path| FileSide::of_word(&path.file_name()?.to_string_lossy());
+    let Some(marked) = folder.ancestors().find(|path| side_of(path) == Some(FileSide::Input)) else {
         return Vec::new();
     };
     let rest = folder.strip_prefix(marked).unwrap_or(Path::new(""));
     let siblings = std::fs::read_dir(marked.with_file_name(".")).into_iter().flatten().flatten();
     let mut twins: Vec<PathBuf> = siblings.map(|entry| marked.with_file_name(entry.file_name())).collect();
-    twins.retain(|path| side_of(path) == Some(Side::Answer) && path.join(rest).is_dir());
+    twins.retain(|path| side_of(path) == Some(FileSide::Answer) && path.join(rest).is_dir());
     twins.sort();
     twins.into_iter().map(|path| path.join(rest)).collect()
 }
@@ -183,7 +183,10 @@ mod tests {
         ] {
             let [input, answers] = [input, answers].map(|path| Name::of(Path::new(path), None));
             assert_eq!(input.key, answers.key);
-            assert!(input.side != Some(Side::Answer) && answers.side == Some(Side::Answer), "{input:?}");
+            assert!(
+                input.side != Some(FileSide::Answer) && answers.side == Some(FileSide::Answer),
+                "{input:?}"
+            );
         }
     }
 

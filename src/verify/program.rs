@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use gridrush_engines::{Board, Descriptor, Ends, Problem, Tile};
-use gridrush_harness::command::{self, Ending, Finished, Limits, Script, Words};
+use gridrush_harness::command::{self, Ending, Finished, RunLimits, Script, Words};
 
 use super::finding::Mistake;
-use super::{Bill, Case, Checker, Finding};
+use super::{Bill, Checker, Finding, SolvedCase};
 use crate::dataset::{TemporaryFile, write_for_judge};
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct TestedProgram {
     pub script: Script,
     pub timeout: Duration,
     /// Whether its input begins with a count line. Without a choice, it does if the problem's judge writes one.
@@ -25,7 +25,7 @@ pub struct Program {
 #[error("cannot run the program")]
 pub struct CannotRun;
 
-impl Program {
+impl TestedProgram {
     pub fn gets_count_line(&self, problem: Problem) -> bool {
         self.has_count_line.unwrap_or(Descriptor::of(problem).has_count_line)
     }
@@ -44,13 +44,13 @@ impl Program {
         board.cells_mut().copy_from_slice(
             &[Tile::Start, Tile::Goal, Tile::Floor, Tile::Floor].map(Descriptor::of(problem).spelling_of),
         );
-        let case = Case { number: 1, problem, board, ends: Ends::Apart, moves: Some(1) };
+        let case = SolvedCase { number: 1, problem, board, ends: Ends::Apart, moves: Some(1) };
         Ok(self.mistake_on(&case)?.map(|mistake| mistake.on(&case)))
     }
 
     /// Whether it gets this case wrong only under a count line that the problem's judge would not write. A program that
     /// takes the count for a size may get a trivial case right by luck.
-    pub fn stumbles_on_count_line(&self, case: &Case) -> Result<bool> {
+    pub fn stumbles_on_count_line(&self, case: &SolvedCase) -> Result<bool> {
         let as_judged = Self { has_count_line: None, ..self.clone() };
         Ok(self.gets_count_line(case.problem)
             && !as_judged.gets_count_line(case.problem)
@@ -60,7 +60,7 @@ impl Program {
 
     /// Runs it on a file of so many `cases`. If that is one case of a dataset, this is its `number`.
     pub(super) fn run(&self, dataset: &Path, cases: u64, number: Option<u64>) -> Result<Finished> {
-        let limits = Limits::for_output(cases.saturating_mul(2), self.timeout);
+        let limits = RunLimits::for_output(cases.saturating_mul(2), self.timeout);
         let process = match self.bill.as_ref().and_then(|bill| bill.meter.as_ref()) {
             Some(meter) => meter.process(&self.script, dataset),
             None => self.script.on(dataset),
@@ -76,7 +76,7 @@ impl Program {
     }
 
     /// What the program does wrong when it is given this case alone.
-    pub(super) fn mistake_on(&self, case: &Case) -> Result<Option<Mistake>> {
+    pub(super) fn mistake_on(&self, case: &SolvedCase) -> Result<Option<Mistake>> {
         let input = TemporaryFile::new(|file| file.write_all(&self.input(case.problem, &case.board)))?;
         let finished = self.run(input.path(), 1, Some(case.number))?;
         if let Some(complaint) = finished.complaint() {
@@ -91,8 +91,8 @@ impl Program {
     }
 }
 
-impl Checker for Program {
-    fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
+impl Checker for TestedProgram {
+    fn check(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         if case.ends != Ends::Apart {
             return Ok(None);
         }

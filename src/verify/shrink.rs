@@ -99,7 +99,8 @@ impl Shrinker<'_> {
     /// Removes a row and a column at once, which keeps the diagonals through their crossing whole.
     fn drop_crosses(&mut self) -> Result<()> {
         const MOST_CELLS: usize = 400;
-        let (rows, cols) = (self.board.rows(), self.board.cols());
+        let rows = self.board.rows();
+        let cols = self.board.cols();
         if rows * cols <= MOST_CELLS {
             for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
                 if self.attempt(|board| without(board, row..row + 1, col..col + 1))? {

@@ -11,11 +11,11 @@ use gridrush_engines::Ends;
 use gridrush_harness::command::{Ending, Finished, Words};
 
 use super::finding::Mistake;
-use super::{Case, Checker, Finding, Program};
+use super::{Checker, Finding, SolvedCase, TestedProgram};
 use crate::dataset::JudgesText;
 
 pub struct WholeRun {
-    program: Program,
+    program: TestedProgram,
     words: Words<File>,
     answered: u64,
     ending: Ending,
@@ -27,8 +27,8 @@ pub struct WholeRun {
 }
 
 impl WholeRun {
-    pub fn of(program: Program, dataset: &JudgesText, time_limit: Duration) -> Result<Self> {
-        let program = Program { has_count_line: Some(dataset.has_count_line), ..program };
+    pub fn of(program: TestedProgram, dataset: &JudgesText, time_limit: Duration) -> Result<Self> {
+        let program = TestedProgram { has_count_line: Some(dataset.has_count_line), ..program };
         let finished = program.run(&dataset.path, dataset.cases, None)?;
         let complaint = finished.complaint();
         let Finished { ending, output, errors, .. } = finished;
@@ -37,13 +37,13 @@ impl WholeRun {
     }
 
     /// Tries a case that the failed run left unanswered.
-    fn retry(&mut self, case: &Case) -> Result<Option<Finding>> {
+    fn retry(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         let out_of_time = self.retrying_since.get_or_insert_with(Instant::now).elapsed() >= self.time_limit;
         if out_of_time || matches!(self.ending, Ending::TimedOut(_)) {
             return Ok(self.failure());
         }
         // The bill is for the whole run alone.
-        Program { bill: None, ..self.program.clone() }.check(case)
+        TestedProgram { bill: None, ..self.program.clone() }.check(case)
     }
 
     fn failure(&self) -> Option<Finding> {
@@ -56,7 +56,7 @@ impl WholeRun {
 }
 
 impl Checker for WholeRun {
-    fn check(&mut self, case: &Case) -> Result<Option<Finding>> {
+    fn check(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         if case.ends != Ends::Apart {
             return Ok(None);
         }

@@ -22,7 +22,8 @@ fn without_flags_it_tells_of_layout_allocator_and_buffers_in_any_width() {
         assert!(text.lines().all(|line| line.chars().count() <= columns), "{text}");
         text
     };
-    let (wide, narrow) = (at_width(80), at_width(40));
+    let wide = at_width(80);
+    let narrow = at_width(40);
     for topic in ["Layout", "Allocator", "Buffers", "Engine"] {
         assert!(wide.contains(&format!("\n{topic} ")), "{wide}");
     }

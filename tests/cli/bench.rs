@@ -329,7 +329,8 @@ mod contenders {
     #[test]
     fn an_interrupt_leaves_no_process_no_scratch_and_no_false_failure() {
         let bench = with_boards();
-        let (pipe, scratch) = (bench.path("pipe"), tempfile::tempdir().unwrap());
+        let pipe = bench.path("pipe");
+        let scratch = tempfile::tempdir().unwrap();
         Command::new("mkfifo").arg(&pipe).assert().success();
         let mut command = bench.measuring("boards.txt --against 'hangs=exec 3>pipe; sleep 600 & sleep 600'");
         let mut harness = command.env("TMPDIR", scratch.path()).stderr(Stdio::null()).spawn().unwrap();

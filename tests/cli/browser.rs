@@ -59,7 +59,8 @@ fn visit(bench: &Workbench, width: u32, fragment: &str, addition: &str) -> Optio
         browser.args(["--enable-logging=stderr", "--dump-dom"]).arg(&page).timeout(Duration::from_secs(120));
     let output = run.assert().success().get_output().clone();
 
-    let (dom, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let dom = String::from_utf8_lossy(&output.stdout);
+    let log = String::from_utf8_lossy(&output.stderr);
     let title = dom.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0;
     Some((
         title.to_owned(),

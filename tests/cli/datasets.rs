@@ -30,7 +30,8 @@ pub fn dataset() -> impl Strategy<Value = (String, String)> {
     let styles = vec((padding(), padding(), line_end), 1..4);
     let cases = vec((case(), select(vec![" ", "\t", ",", " ; ", "x", " x "]), 0..5usize, styles), 1..8);
     (cases, select(vec!["", "", "My boards\n"]), any::<bool>()).prop_map(|(cases, title, last_newline)| {
-        let (mut clean, mut spelt) = (String::new(), String::from(title));
+        let mut clean = String::new();
+        let mut spelt = String::from(title);
         let mut owed = 0;
         for (index, (rows, between, count, styles)) in cases.iter().enumerate() {
             let header = |between| format!("{}{between}{}", rows.len(), rows[0].len());

@@ -46,7 +46,8 @@ fn a_size_is_filled_by_the_fewest_cases_and_counted_first() {
 
 #[test]
 fn a_petabyte_of_boards_of_one_size_starts_at_once() {
-    let (bench, mut head) = (Workbench::new(), [0; 20]);
+    let bench = Workbench::new();
+    let mut head = [0; 20];
     let mut child = bench.spawn("generate queen-10 --size 1PB");
     std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut head).unwrap();
     assert!(&head == b"998991020\n1000 1000\n" && child.wait().unwrap().success());
@@ -58,7 +59,8 @@ fn any_sides_give_valid_boards_or_a_refusal() {
     let sides =
         [(1, 2), (2, 1), (2, 2), (1, 5), (3, 6), (3, 9), (9, 9), (10, 10), (70, 1), (17, 66), (65, 33)];
     for family in bench.families() {
-        let (mut dataset, mut made) = (Vec::new(), 0);
+        let mut dataset = Vec::new();
+        let mut made = 0;
         for (rows, cols) in sides {
             let run = bench
                 .command(&format!("generate {family} --cases 20 --rows {rows} --cols {cols}"))
@@ -152,10 +154,8 @@ fn a_bad_request_is_refused_and_keeps_the_old_file() {
 #[test]
 fn shares_of_a_dataset_join_into_the_same_cases() {
     let bench = Workbench::new();
-    let (whole, bare) = (
-        bench.output("generate maze-small --cases 5"),
-        bench.output("generate maze-small --cases 5 --no-count"),
-    );
+    let whole = bench.output("generate maze-small --cases 5");
+    let bare = bench.output("generate maze-small --cases 5 --no-count");
     assert_eq!(whole, format!("5\n{bare}"));
     let shares = |options| {
         (0..7)

@@ -53,7 +53,8 @@ fn a_flat_board_has_the_errors_of_its_rows_and_of_its_shape() {
         ("SF", 0, (InputErrorKind::Size, 1, 1)),
         ("", 3, (InputErrorKind::Size, 1, 1)),
     ] {
-        let (cells, mut distances) = (cells.as_bytes(), vec![0; cells.len()]);
+        let mut distances = vec![0; cells.len()];
+        let cells = cells.as_bytes();
         for result in [
             solver.solve_flat(cells, cols).map(drop),
             solver.path_flat(cells, cols).map(drop),
@@ -97,7 +98,8 @@ fn a_maps_pairs_agree_with_its_fields_and_with_a_clone_on_another_thread() {
 
 #[test]
 fn a_map_may_have_one_floor_cell_or_none() {
-    let (corner, next) = (Cell::new(0, 0), Cell::new(0, 1));
+    let corner = Cell::new(0, 0);
+    let next = Cell::new(0, 1);
     for problem in [Problem::Queen, Problem::Maze, Problem::King] {
         let mut lone = Map::from_walls(problem, &[true, false], 2).unwrap();
         assert_eq!([lone.distances(next).unwrap(), lone.distances(corner).unwrap()], [[-1, 0], [-1, -1]]);
@@ -117,7 +119,9 @@ fn a_map_without_keys_may_be_larger_than_a_maze() {
     let mut cells = vec![b'.'; 4097 * 4096];
     cells[1] = b'#';
     let mut map = Map::from_cells(Problem::Maze, &cells, 4096).unwrap();
-    let [start, beyond_wall, far] = [Cell::new(0, 0), Cell::new(0, 2), Cell::new(4096, 4095)];
+    let start = Cell::new(0, 0);
+    let beyond_wall = Cell::new(0, 2);
+    let far = Cell::new(4096, 4095);
     assert_eq!(map.moves(start, far).unwrap(), Some(4096 + 4095));
     assert_eq!(map.path(start, beyond_wall).unwrap().map(<[Cell]>::len), Some(5));
     assert_eq!(map.distances(far).unwrap()[..3], [8191, -1, 8189]);

@@ -9,7 +9,8 @@ fn records(bench: &Workbench) -> Vec<Value> {
 }
 
 fn path_on(picture: &str) -> Value {
-    let (bench, rows) = (Workbench::new(), picture.split_whitespace().collect::<Vec<_>>());
+    let bench = Workbench::new();
+    let rows = picture.split_whitespace().collect::<Vec<_>>();
     bench.write("cases", format!("{} {}\n{}\n", rows.len(), rows[0].len(), rows.join("\n")));
     records(&bench)[0]["path"].clone()
 }

@@ -76,7 +76,8 @@ fn the_report_has_the_columns_of_bench_and_is_made_again_alike() {
     let bench = Workbench::with("boards.txt", "1 2\nSF\n");
     bench.output("bench boards.txt --engine auto --rounds 1 --out other");
     bench.output("race true true --rounds 3 --fail-above 1000000% --out run");
-    let (csv, page) = (bench.read("run/summary.csv"), bench.read("run/index.html"));
+    let csv = bench.read("run/summary.csv");
+    let page = bench.read("run/index.html");
     assert_eq!(csv.lines().next(), bench.read("other/summary.csv").lines().next());
     assert!(csv.contains("\n(none),true (2),") && csv.trim_end().ends_with(",pass"), "{csv}");
     assert!(page.contains("Gate: pass") && bench.read("run/README.md").contains("Gate: pass"));

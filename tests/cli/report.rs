@@ -128,7 +128,8 @@ fn a_speedup_is_the_geometric_mean_of_the_ratios_within_rounds() {
         let samples = lines.filter(|line| line["variant"] == variant && line["dataset"] == "mazes.txt");
         samples.filter_map(|line| Some((line["wall_ns"].as_f64()? / line["copies"].as_f64()?).ln())).collect()
     };
-    let (baseline, rival) = (log_times("textbook/packed/system/1t"), log_times("rival"));
+    let baseline = log_times("textbook/packed/system/1t");
+    let rival = log_times("rival");
     let expected = (baseline.iter().zip(&rival).map(|(a, b)| a - b).sum::<f64>() / rival.len() as f64).exp();
 
     let rows = csv_rows(&files_for(SAMPLES)["summary.csv"]);
@@ -159,7 +160,8 @@ fn several_runs_get_an_index_in_order_of_time() {
     let home = Workbench::new();
     let earlier =
         SAMPLES.replace("\"started\":\"20", "\"started\":\"19").replace("\"cores\":2", "\"cores\":64");
-    let (new, old) = (place(&home, "a new #1", SAMPLES), place(&home, "old/b", &earlier));
+    let new = place(&home, "a new #1", SAMPLES);
+    let old = place(&home, "old/b", &earlier);
     report(&[&new, &old]).success();
 
     let index = home.path("index.html");
@@ -174,7 +176,8 @@ fn several_runs_get_an_index_in_order_of_time() {
 #[test]
 fn someone_elses_files_are_left_alone() {
     let home = Workbench::new();
-    let (one, other) = (place(&home, "one", SAMPLES), place(&home, "other", SAMPLES));
+    let one = place(&home, "one", SAMPLES);
+    let other = place(&home, "other", SAMPLES);
     for foreign in [home.path("index.html"), one.join("README.md")] {
         fs::write(&foreign, "mine").unwrap();
         report(&[&one, &other]).code(2).stderr(contains("is not a gridrush report"));
@@ -185,7 +188,8 @@ fn someone_elses_files_are_left_alone() {
 #[test]
 fn the_export_is_what_github_action_benchmark_reads() {
     let home = Workbench::new();
-    let (folder, export) = (place(&home, "run", SAMPLES), home.path("out.json"));
+    let folder = place(&home, "run", SAMPLES);
+    let export = home.path("out.json");
     report(&[&folder, Path::new("--github-benchmark"), &export]).success();
     let entries: Vec<Value> = serde_json::from_slice(&fs::read(export).unwrap()).unwrap();
     assert!(entries.iter().all(|entry| entry["unit"] == "MB/s" && entry["value"].as_f64().unwrap() > 0.0));

@@ -32,7 +32,8 @@ fn solve(board: &[&[u8]], mistake: &str) -> Option<u32> {
             return Some(moves);
         }
         for (down, right) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)] {
-            let (mut row, mut col) = (from_row, from_col);
+            let mut row = from_row;
+            let mut col = from_col;
             for length in 1.. {
                 let beside = [at(row.wrapping_add_signed(down), col), at(row, col.wrapping_add_signed(right))];
                 row = row.wrapping_add_signed(down);

@@ -32,7 +32,8 @@ pub const PROBLEMS: [&Descriptor; 3] = [&queen::DESCRIPTOR, &maze::DESCRIPTOR, &
 
 /// The most cells that a board of any problem may have.
 pub const MAX_CELLS: usize = {
-    let (mut most, mut index) = (0, 0);
+    let mut most = 0;
+    let mut index = 0;
     while index < PROBLEMS.len() {
         assert!(PROBLEMS[index].problem as usize == index, "the problems are out of order");
         if PROBLEMS[index].max_cells > most {

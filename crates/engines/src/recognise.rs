@@ -42,7 +42,8 @@ impl Recogniser {
         refusal: Refusal,
         mut attempt: impl FnMut(Problem) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let (tried, mut refusals) = (self.last, [refusal; PROBLEMS.len()]);
+        let tried = self.last;
+        let mut refusals = [refusal; PROBLEMS.len()];
         for problem in recognised_problems().map(|descriptor| descriptor.problem).filter(|&it| it != tried) {
             match attempt(problem) {
                 Ok(result) => {

@@ -118,7 +118,8 @@ impl Scratch {
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
         let descriptor = self.within_limit(problem, grid)?;
         let engine = engine(&mut self.engines, &self.variant, descriptor)?;
-        let (rows, cols) = (grid.rows(), grid.cols());
+        let rows = grid.rows();
+        let cols = grid.cols();
         let finder = ((rows + 2) * (cols + 2)).saturating_mul(descriptor.path_bytes_per_cell);
         let path = if with_path { finder.saturating_add(engine.trail_footprint(rows, cols)) } else { 0 };
         Ok(engine.footprint(rows, cols).saturating_add(path))

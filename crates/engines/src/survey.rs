@@ -9,7 +9,7 @@ use crate::grid::prefetch;
 use crate::{Cell, Descriptor, Grid, InstructionSet, Refusal, Tile};
 
 /// What the last board that was [checked](Self::check) holds.
-pub struct Survey {
+pub struct BoardSurvey {
     descriptor: &'static Descriptor,
     instruction_set: InstructionSet,
     pub start: Option<Cell>,
@@ -18,7 +18,7 @@ pub struct Survey {
     pub has_letters: bool,
 }
 
-impl Survey {
+impl BoardSurvey {
     pub fn new(descriptor: &'static Descriptor, instruction_set: InstructionSet) -> Self {
         Self { descriptor, instruction_set, start: None, goals: Vec::new(), has_letters: false }
     }

@@ -121,7 +121,8 @@ impl Terrain {
 
     /// The board with these ends if they are floor, for looking at. The start covers a goal in the same place.
     pub fn picture(&self, start: Cell, goal: Cell) -> Board {
-        let (mut board, spell) = (self.board.clone(), self.descriptor.spelling_of);
+        let mut board = self.board.clone();
+        let spell = self.descriptor.spelling_of;
         self.ends.into_iter().flatten().for_each(|end| board[end] = spell(Tile::Floor));
         for (end, tile) in [(goal, Tile::Goal), (start, Tile::Start)] {
             if self.is_floor(end) {

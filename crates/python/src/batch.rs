@@ -5,8 +5,8 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::boards::Batch;
-use crate::solvers::Job;
+use crate::boards::HeldBoards;
+use crate::solvers::BatchCall;
 use crate::{arrays, moves_or_minus_one};
 
 /// The fewest moves on each board, as an int32 array with -1 for no path.
@@ -22,8 +22,8 @@ pub fn solve<'py>(
     problem: Option<&str>,
 ) -> PyResult<Bound<'py, PyArray1<i32>>> {
     let py = boards.py();
-    let batch = Batch::of(boards)?;
-    let job = Job::new(batch.boards(), threads, problem)?;
+    let batch = HeldBoards::of(boards)?;
+    let job = BatchCall::new(batch.boards(), threads, problem)?;
     let moves = arrays::empty(py, &[job.boards.len()])?;
     job.for_each_chunk(py, moves.try_readwrite()?.as_slice_mut()?, 1, |worker, mut cases, moves| {
         let submitted = cases.try_for_each(|case| worker.search(case, Solver::submit_flat));
@@ -47,8 +47,8 @@ pub fn paths<'py>(
     problem: Option<&str>,
 ) -> PyResult<Bound<'py, PyList>> {
     let py = boards.py();
-    let batch = Batch::of(boards)?;
-    let job = Job::new(batch.boards(), threads, problem)?;
+    let batch = HeldBoards::of(boards)?;
+    let job = BatchCall::new(batch.boards(), threads, problem)?;
     let mut found: Vec<FoundPath> = arrays::defaults(job.boards.len())?;
     job.for_each(py, &mut found, 1, |worker, case, found| {
         worker.search(case, |solver, cells, cols| found[0].keep(solver.path_flat(cells, cols)?))

@@ -11,13 +11,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
 use crate::arrays;
-use crate::errors::{self, Place};
+use crate::errors::{self, Location};
 
 const FOR_MASKS: &str =
     "for masks of walls, call gridrush.boards(walls, starts, goals, problem) first, or use gridrush.Map";
 
 /// A batch that is safe from other Python threads, or else borrowed as it is.
-pub enum Batch<'py> {
+pub enum HeldBoards<'py> {
     Array(PyReadonlyArray3<'py, u8>),
     Copied(Copied),
 }
@@ -39,7 +39,7 @@ pub enum Boards<'a> {
     Copied(&'a Copied),
 }
 
-impl<'py> Batch<'py> {
+impl<'py> HeldBoards<'py> {
     pub fn of(boards: &Bound<'py, PyAny>) -> PyResult<Self> {
         if let Ok(array) = boards.cast::<PyArray3<u8>>() {
             return Ok(Self::Array(array.try_readonly()?));
@@ -102,7 +102,7 @@ impl Boards<'_> {
     pub fn check_size(&self, problem: Option<Problem>) -> PyResult<()> {
         let Self::Strided(array) = self else { return Ok(()) };
         let (_, rows, cols) = array.dim();
-        errors::check_size(rows, cols, Solver::max_cells(problem), Place::of_case(0))
+        errors::check_size(rows, cols, Solver::max_cells(problem), Location::of_case(0))
     }
 
     /// The error of a board with these `cells`. It names the call that was probably meant.
@@ -111,7 +111,7 @@ impl Boards<'_> {
         let kind = if let Error::Input(error) = &error { Some(error.kind()) } else { None };
         let is_mask = || cells.iter().all(|cell| [0, 1, u8::MAX].contains(cell));
         match kind {
-            Some(InputErrorKind::StrayCharacter) if is_mask() => Place::of_case(case)
+            Some(InputErrorKind::StrayCharacter) if is_mask() => Location::of_case(case)
                 .error(&format!("it holds a mask, and not the cells' characters; {FOR_MASKS}")),
             Some(InputErrorKind::MissingEnd)
                 if matches!(self.common_sides(), Ok([1, _])) && self.len() > 1 =>
@@ -140,7 +140,7 @@ impl Boards<'_> {
                 };
                 sides
                     .position(|sides| sides != first)
-                    .map_or(Ok(first), |case| Err(Place::of_case(case).error(&reason())))
+                    .map_or(Ok(first), |case| Err(Location::of_case(case).error(&reason())))
             }
         }
     }
@@ -174,7 +174,7 @@ impl Copied {
 
     fn push(&mut self, board: &Bound<'_, PyAny>) -> PyResult<()> {
         let case = self.boards.len();
-        let mut rows = Rows { case, count: 0, cols: 0 };
+        let mut rows = RowCounter { case, count: 0, cols: 0 };
         let wrong_type =
             |what: &str, value| PyTypeError::new_err(format!("case {case}{what}, not {}", type_of(value)));
         if let Some(text) = text_of(board)? {
@@ -188,7 +188,7 @@ impl Copied {
                 array.shape()[0],
                 array.shape()[1],
                 Solver::max_cells(None),
-                Place::of_case(case),
+                Location::of_case(case),
             )?;
             arrays::append(&mut self.cells, array.try_readonly()?.as_array())?;
             rows.cols = array.shape()[1];
@@ -225,15 +225,15 @@ impl Copied {
 }
 
 /// The rows of one board so far.
-struct Rows {
+struct RowCounter {
     case: usize,
     count: usize,
     cols: usize,
 }
 
-impl Rows {
+impl RowCounter {
     fn push(&mut self, row: &[u8], cells: &mut Vec<u8>) -> PyResult<()> {
-        let place = |column| Place { case: Some(self.case), row: Some(self.count), column: Some(column) };
+        let place = |column| Location { case: Some(self.case), row: Some(self.count), column: Some(column) };
         if !row.is_ascii() {
             let column = row.iter().take_while(|byte| byte.is_ascii()).count();
             let stray = String::from_utf8_lossy(&row[column..]).chars().next().unwrap_or_default();

@@ -6,16 +6,16 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::arrays;
-use crate::errors::Place;
+use crate::errors::Location;
 
 /// Cells that lie on a grid.
-pub enum Ends {
+pub enum EndList {
     /// One end for all cases.
     One(Cell),
     Each(Vec<Cell>),
 }
 
-impl Ends {
+impl EndList {
     /// Takes any integers, and an empty list. The `name` is that of one end, for the messages.
     pub fn of(value: &Bound<'_, PyAny>, name: &str, rows: usize, cols: usize) -> PyResult<Self> {
         let array = arrays::any(value)?;
@@ -35,7 +35,9 @@ impl Ends {
             let Some((row, col)) = within(row, rows).zip(within(col, cols)) else {
                 let reason =
                     format!("the {name} at row {row}, column {col} is outside the map of {rows}x{cols}");
-                return Err(Place { case: Some(case).filter(|_| !is_one), ..Place::default() }.error(&reason));
+                return Err(
+                    Location { case: Some(case).filter(|_| !is_one), ..Location::default() }.error(&reason)
+                );
             };
             cells.push(Cell::new(row, col));
         }

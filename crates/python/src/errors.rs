@@ -13,13 +13,13 @@ pyo3::create_exception!(
 
 /// Where in a batch something is wrong.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Location {
     pub case: Option<usize>,
     pub row: Option<usize>,
     pub column: Option<usize>,
 }
 
-impl Place {
+impl Location {
     pub fn of_case(case: usize) -> Self {
         Self { case: Some(case), ..Self::default() }
     }
@@ -52,12 +52,12 @@ impl Place {
 pub fn of_board(error: Error, case: Option<usize>, advice: &str) -> PyErr {
     let Error::Input(error) = error else { return of_run(error) };
     let cell = matches!(error.kind(), InputErrorKind::StrayCharacter | InputErrorKind::RepeatedEnd);
-    Place { case, row: cell.then(|| error.line() as usize - 1), column: cell.then(|| error.column() - 1) }
+    Location { case, row: cell.then(|| error.line() as usize - 1), column: cell.then(|| error.column() - 1) }
         .error(&(error.reason() + advice))
 }
 
 /// Refuses an array of more than the `most` cells, before any time is spent on copying it.
-pub fn check_size(rows: usize, cols: usize, most: usize, place: Place) -> PyResult<()> {
+pub fn check_size(rows: usize, cols: usize, most: usize, place: Location) -> PyResult<()> {
     match rows.saturating_mul(cols) <= most {
         true => Ok(()),
         false => Err(place.error(&format!("the size {rows}x{cols} is too large: the limit is {most} cells"))),
@@ -70,8 +70,10 @@ pub fn of_run(error: Error) -> PyErr {
         Error::Input(error) if error.kind() == InputErrorKind::Memory => {
             PyMemoryError::new_err(error.to_string())
         }
-        Error::Input(error) => Place { case: error.case().map(|case| case as usize - 1), ..Place::default() }
-            .with_message(error.to_string()),
+        Error::Input(error) => {
+            Location { case: error.case().map(|case| case as usize - 1), ..Location::default() }
+                .with_message(error.to_string())
+        }
         Error::Open { file, source, .. } => match source.raw_os_error() {
             // Python picks the subclass by the number.
             Some(number) if cfg!(unix) => PyOSError::new_err((number, source.kind().to_string(), file)),

@@ -5,9 +5,9 @@ use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::boards::Batch;
+use crate::boards::HeldBoards;
 use crate::numbers::{Number, result_array, with_numbers, write_field};
-use crate::solvers::Job;
+use crate::solvers::BatchCall;
 
 /// The fewest moves from each board's start to each of its cells, as an array (cases, rows, cols).
 ///
@@ -33,8 +33,8 @@ pub fn distances<'py>(
         return Err(PyValueError::new_err("by_keys gives fields to the goal, so it needs to_goal=True"));
     }
     let py = boards.py();
-    let batch = Batch::of(boards)?;
-    let job = Job::new(batch.boards(), threads, problem)?;
+    let batch = HeldBoards::of(boards)?;
+    let job = BatchCall::new(batch.boards(), threads, problem)?;
     let shape = shape_of(&job, by_keys)?;
     let fields = result_array(py, &shape, dtype, out)?;
     let to_goal = to_goal.then(|| key_sets(by_keys));
@@ -50,7 +50,7 @@ pub fn distances<'py>(
 
 fn write_distances<T: Number>(
     py: Python<'_>,
-    job: &Job<'_>,
+    job: &BatchCall<'_>,
     to_goal: Option<KeySets>,
     fields: &mut [T],
     per_board: usize,
@@ -82,8 +82,8 @@ pub fn best_moves<'py>(
     out: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
     let py = boards.py();
-    let batch = Batch::of(boards)?;
-    let job = Job::new(batch.boards(), threads, problem)?;
+    let batch = HeldBoards::of(boards)?;
+    let job = BatchCall::new(batch.boards(), threads, problem)?;
     let shape = shape_of(&job, by_keys)?;
     let moves: Bound<'py, PyArrayDyn<u8>> =
         result_array(py, &shape, Some(numpy::dtype::<u8>(py).as_any()), out)?.cast_into()?;
@@ -104,7 +104,7 @@ fn key_sets(by_keys: bool) -> KeySets {
     if by_keys { KeySets::All } else { KeySets::Empty }
 }
 
-fn shape_of(job: &Job<'_>, by_keys: bool) -> PyResult<Vec<usize>> {
+fn shape_of(job: &BatchCall<'_>, by_keys: bool) -> PyResult<Vec<usize>> {
     let [rows, cols] = job.boards.common_sides()?;
     let cases = job.boards.len();
     Ok(if by_keys { vec![cases, KeySets::All.count(), rows, cols] } else { vec![cases, rows, cols] })

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use crate::workers::{Work, thread_count};
+use crate::workers::{SharedWork, thread_count};
 use crate::{arrays, errors};
 
 /// Boards of varying size are made without the GIL until they have about so many cells, and are then turned into strings.
@@ -46,7 +46,7 @@ pub fn generate<'py>(
     if first.checked_add(cases.saturating_sub(1) as u64).is_none() {
         return Err(PyValueError::new_err("the last case's number must be below 2**64"));
     }
-    let supply = Supply { generator, first, threads: thread_count(threads)? };
+    let supply = BoardSupply { generator, first, threads: thread_count(threads)? };
     match supply.generator.fixed_sides() {
         Some((rows, cols)) => Ok(supply.as_array(py, cases, rows, cols)?.into_any()),
         None => Ok(supply.as_strings(py, cases)?.into_any()),
@@ -54,13 +54,13 @@ pub fn generate<'py>(
 }
 
 /// The boards of a generator from the `first` on, which are counted from 0 here.
-struct Supply {
+struct BoardSupply {
     generator: Generator,
     first: u64,
     threads: usize,
 }
 
-impl Supply {
+impl BoardSupply {
     fn sides(&self, case: usize) -> (usize, usize) {
         self.generator.sides(self.first + case as u64)
     }
@@ -79,7 +79,7 @@ impl Supply {
         cols: usize,
     ) -> PyResult<Bound<'py, PyArray3<u8>>> {
         let boards = arrays::empty(py, &[cases, rows, cols])?;
-        let work = Work { items: cases, cells: cases * rows * cols, threads: self.threads };
+        let work = SharedWork { items: cases, cells: cases * rows * cols, threads: self.threads };
         work.run(
             py,
             boards.try_readwrite()?.as_slice_mut()?,
@@ -99,7 +99,7 @@ impl Supply {
             PyList::new(py, [py.None()])?.mul(cases.min(isize::MAX as usize))?.cast_into::<PyList>()?;
         let mut done = 0;
         while done < cases {
-            let mut work = Work { items: 0, cells: 0, threads: self.threads };
+            let mut work = SharedWork { items: 0, cells: 0, threads: self.threads };
             while work.cells < CELLS_PER_ROUND && done + work.items < cases {
                 let (rows, cols) = self.sides(done + work.items);
                 work.cells += rows * cols;

@@ -9,9 +9,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyType};
 
 use crate::batch::FoundPath;
-use crate::ends::{Ends, common_cases};
+use crate::ends::{EndList, common_cases};
 use crate::numbers::{Number, result_array, with_numbers, write_field};
-use crate::workers::{Work, thread_count};
+use crate::workers::{SharedWork, thread_count};
 use crate::{arrays, errors, masks, moves_or_minus_one, problem_named};
 
 /// The class, and the arguments that make the same map again.
@@ -83,12 +83,14 @@ impl Map {
         threads: isize,
     ) -> PyResult<Bound<'py, PyArray1<i32>>> {
         let py = starts.py();
-        let Pairs { starts, goals, cases } = self.pairs(starts, goals)?;
+        let EndPairs { starts, goals, cases } = self.pairs(starts, goals)?;
         let moves = arrays::empty(py, &[cases])?;
         let mut results = moves.try_readwrite()?;
         match (&starts, &goals) {
             // Without keys, a path is as long in both directions.
-            (&Ends::One(one), Ends::Each(many)) | (Ends::Each(many), &Ends::One(one)) if cases > 0 => {
+            (&EndList::One(one), EndList::Each(many)) | (EndList::Each(many), &EndList::One(one))
+                if cases > 0 =>
+            {
                 self.for_each(py, 1, threads, results.as_slice_mut()?, |worker, _, moves| {
                     let found = worker.map().moves_to_each(one, many).map_err(errors::of_run)?;
                     moves.iter_mut().zip(found).for_each(|(moves, found)| *moves = moves_or_minus_one(found));
@@ -116,7 +118,7 @@ impl Map {
         threads: isize,
     ) -> PyResult<Bound<'py, PyList>> {
         let py = starts.py();
-        let Pairs { starts, goals, cases } = self.pairs(starts, goals)?;
+        let EndPairs { starts, goals, cases } = self.pairs(starts, goals)?;
         let mut found: Vec<FoundPath> = arrays::defaults(cases)?;
         self.for_each(py, cases, threads, &mut found, |worker, case, found| {
             let path = worker.map().path(starts.of_case(case), goals.of_case(case));
@@ -138,7 +140,7 @@ impl Map {
     ) -> PyResult<Bound<'py, PyUntypedArray>> {
         let py = source.py();
         let (rows, cols) = self.shape();
-        let sources = Ends::of(source, "source", rows, cols)?;
+        let sources = EndList::of(source, "source", rows, cols)?;
         let shape: Vec<usize> = sources.cases().into_iter().chain([rows, cols]).collect();
         let fields = result_array(py, &shape, dtype, out)?;
         with_numbers!(fields, |numbers| self.write_fields(py, sources.as_slice(), 1, threads, numbers))?;
@@ -157,7 +159,7 @@ impl Map {
     ) -> PyResult<Bound<'py, PyUntypedArray>> {
         let py = sources.py();
         let (rows, cols) = self.shape();
-        let sources = Ends::of(sources, "source", rows, cols)?;
+        let sources = EndList::of(sources, "source", rows, cols)?;
         let sources = sources.as_slice();
         let field = result_array(py, &[rows, cols], dtype, out)?;
         with_numbers!(field, |numbers| self.write_fields(py, sources, sources.len(), 1, numbers))?;
@@ -175,9 +177,9 @@ impl Map {
 }
 
 /// The ends of so many cases.
-struct Pairs {
-    starts: Ends,
-    goals: Ends,
+struct EndPairs {
+    starts: EndList,
+    goals: EndList,
     cases: usize,
 }
 
@@ -190,12 +192,12 @@ impl Map {
         self.map.rows() * self.map.cols()
     }
 
-    fn pairs(&self, starts: &Bound<'_, PyAny>, goals: &Bound<'_, PyAny>) -> PyResult<Pairs> {
+    fn pairs(&self, starts: &Bound<'_, PyAny>, goals: &Bound<'_, PyAny>) -> PyResult<EndPairs> {
         let (rows, cols) = self.shape();
-        let starts = Ends::of(starts, "start", rows, cols)?;
-        let goals = Ends::of(goals, "goal", rows, cols)?;
+        let starts = EndList::of(starts, "start", rows, cols)?;
+        let goals = EndList::of(goals, "goal", rows, cols)?;
         let cases = common_cases(&[("starts", starts.cases()), ("goals", goals.cases())])?;
-        Ok(Pairs { starts, goals, cases })
+        Ok(EndPairs { starts, goals, cases })
     }
 
     /// Calls `search` for each of so many cases, with its equal share of the `results` to fill in.
@@ -207,8 +209,11 @@ impl Map {
         results: &mut [T],
         search: impl Fn(&mut Borrowed<'_>, usize, &mut [T]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
-        let work =
-            Work { items: cases, cells: cases.saturating_mul(self.area()), threads: thread_count(threads)? };
+        let work = SharedWork {
+            items: cases,
+            cells: cases.saturating_mul(self.area()),
+            threads: thread_count(threads)?,
+        };
         work.run(py, results, results.len() / cases.max(1), || self.borrow(), search)
     }
 

@@ -6,9 +6,9 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
-use crate::ends::{Ends, common_cases};
-use crate::errors::{self, Place};
-use crate::workers::{Work, thread_count};
+use crate::ends::{EndList, common_cases};
+use crate::errors::{self, Location};
+use crate::workers::{SharedWork, thread_count};
 use crate::{arrays, problem_named};
 
 /// Boards for `solve`, `paths`, `distances` and `best_moves`, as a uint8 array (cases, rows, cols).
@@ -33,21 +33,24 @@ pub fn boards<'py>(
     let (&[_, rows, cols] | &[rows, cols]) = walls.shape() else {
         return Err(arrays::wrong_shape("walls", &walls, "(cases, rows, cols) or (rows, cols)"));
     };
-    errors::check_size(rows, cols, Solver::max_cells(Some(problem)), Place::default())?;
+    errors::check_size(rows, cols, Solver::max_cells(Some(problem)), Location::default())?;
     if starts.is_none() && goals.is_none() {
         return Err(PyValueError::new_err(
             "a board needs a start or a goal; for walls alone, use gridrush.Map",
         ));
     }
-    let starts = starts.map(|starts| Ends::of(starts, "start", rows, cols)).transpose()?;
-    let goals = goals.map(|goals| Ends::of(goals, "goal", rows, cols)).transpose()?;
+    let starts = starts.map(|starts| EndList::of(starts, "start", rows, cols)).transpose()?;
+    let goals = goals.map(|goals| EndList::of(goals, "goal", rows, cols)).transpose()?;
     let cases = common_cases(&[
         ("masks", (walls.ndim() == 3).then(|| walls.shape()[0])),
-        ("starts", starts.as_ref().and_then(Ends::cases)),
-        ("goals", goals.as_ref().and_then(Ends::cases)),
+        ("starts", starts.as_ref().and_then(EndList::cases)),
+        ("goals", goals.as_ref().and_then(EndList::cases)),
     ])?;
-    let work =
-        Work { items: cases, cells: cases.saturating_mul(rows * cols), threads: thread_count(threads)? };
+    let work = SharedWork {
+        items: cases,
+        cells: cases.saturating_mul(rows * cols),
+        threads: thread_count(threads)?,
+    };
     let boards = as_bytes(&walls, [cases, rows, cols])?;
     work.run(
         py,
@@ -70,7 +73,7 @@ pub fn walls_of(mask: &Bound<'_, PyAny>) -> PyResult<(Vec<bool>, usize)> {
     let &[rows, cols] = mask.shape() else {
         return Err(arrays::wrong_shape("walls", &mask, "(rows, cols)"));
     };
-    errors::check_size(rows, cols, Map::MAX_CELLS, Place::default())?;
+    errors::check_size(rows, cols, Map::MAX_CELLS, Location::default())?;
     let bytes = as_bytes(&mask, [1, rows, cols])?.try_readonly()?;
     let mut walls = Vec::new();
     arrays::reserve(&mut walls, mask.len())?;

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 
 use crate::boards::Boards;
 use crate::problem_named;
-use crate::workers::{Work, thread_count};
+use crate::workers::{SharedWork, thread_count};
 
 /// A solver that has seen a larger board is not kept, so that its memory is given back.
 const KEPT_CELLS: usize = 1 << 22;
@@ -22,13 +22,13 @@ thread_local! {
 }
 
 /// A batch, with the arguments that every function of a batch has.
-pub struct Job<'a> {
+pub struct BatchCall<'a> {
     pub boards: Boards<'a>,
     problem: Option<Problem>,
     threads: usize,
 }
 
-impl<'a> Job<'a> {
+impl<'a> BatchCall<'a> {
     pub fn new(boards: Boards<'a>, threads: isize, problem: Option<&str>) -> PyResult<Self> {
         let problem = problem.map(problem_named).transpose()?;
         boards.check_size(problem)?;
@@ -41,7 +41,7 @@ impl<'a> Job<'a> {
         py: Python<'_>,
         results: &mut [T],
         per_board: usize,
-        task: impl Fn(&mut Worker<'_, '_>, usize, &mut [T]) -> PyResult<()> + Sync,
+        task: impl Fn(&mut BatchWorker<'_, '_>, usize, &mut [T]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
         self.for_each_chunk(py, results, per_board, |worker, cases, results| {
             cases.enumerate().try_for_each(|(index, case)| {
@@ -57,15 +57,15 @@ impl<'a> Job<'a> {
         py: Python<'_>,
         results: &mut [T],
         per_board: usize,
-        task: impl Fn(&mut Worker<'_, '_>, Range<usize>, &mut [T]) -> PyResult<()> + Sync,
+        task: impl Fn(&mut BatchWorker<'_, '_>, Range<usize>, &mut [T]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
         let hint = OnceLock::new();
-        let work = Work { items: self.boards.len(), cells: self.boards.cells(), threads: self.threads };
+        let work = SharedWork { items: self.boards.len(), cells: self.boards.cells(), threads: self.threads };
         work.run_chunks(
             py,
             results,
             per_board,
-            || Worker::new(self),
+            || BatchWorker::new(self),
             |worker, cases, results| {
                 let outcome = task(worker, cases, results);
                 worker.solver().take_hint().inspect(|&text| _ = hint.set(text));
@@ -79,8 +79,8 @@ impl<'a> Job<'a> {
 }
 
 /// This thread's solver, for the length of a call. A signal handler that calls in meanwhile gets another.
-pub struct Worker<'a, 'b> {
-    job: &'a Job<'b>,
+pub struct BatchWorker<'a, 'b> {
+    job: &'a BatchCall<'b>,
     solver: Option<Box<Solver>>,
     most_cells: usize,
     /// A copy of a board whose cells do not lie end to end.
@@ -89,8 +89,8 @@ pub struct Worker<'a, 'b> {
     pub distances: Vec<i32>,
 }
 
-impl<'a, 'b> Worker<'a, 'b> {
-    fn new(job: &'a Job<'b>) -> Self {
+impl<'a, 'b> BatchWorker<'a, 'b> {
+    fn new(job: &'a BatchCall<'b>) -> Self {
         let solver = SPARE.take().filter(|(problem, _)| *problem == job.problem).map(|(_, solver)| solver);
         Self { job, solver, most_cells: 0, cells: Vec::new(), distances: Vec::new() }
     }
@@ -119,7 +119,7 @@ fn solver_in(slot: &mut Option<Box<Solver>>, problem: Option<Problem>) -> &mut S
     slot.get_or_insert_with(|| Box::new(problem.map_or_else(Solver::new, Solver::for_problem)))
 }
 
-impl Drop for Worker<'_, '_> {
+impl Drop for BatchWorker<'_, '_> {
     fn drop(&mut self) {
         let is_worth_keeping = self.most_cells <= KEPT_CELLS && !std::thread::panicking();
         SPARE.set(self.solver.take().filter(|_| is_worth_keeping).map(|solver| (self.job.problem, solver)));

@@ -33,13 +33,13 @@ pub fn thread_count(threads: isize) -> PyResult<usize> {
 
 /// So many items, which have so many cells in all.
 #[derive(Clone, Copy)]
-pub struct Work {
+pub struct SharedWork {
     pub items: usize,
     pub cells: usize,
     pub threads: usize,
 }
 
-impl Work {
+impl SharedWork {
     /// Calls `task` for each item, with its number and its `per_item` results to fill in. Each thread has a state of its own.
     /// The error is that of the first item which fails, or of a signal handler.
     pub fn run<State, T: Send>(

@@ -9,7 +9,7 @@ use super::inputs::{self, Inputs};
 use super::output::Output;
 use super::{Outcome, generate, progress, tell, values};
 use crate::dataset::{Extract, Legend, Packing, Selection};
-use reading::{Opened, Reader};
+use reading::{InputReader, OpenedInput};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,9 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     ensure!(moves.as_ref().is_none_or(|moves| !moves.is_empty()), "--min-moves is above --max-moves");
     let inputs = Inputs::list(&args.files)?;
     let out = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    let first = Opened::new(&inputs.datasets()[0], &args)?;
+    let first = OpenedInput::new(&inputs.datasets()[0], &args)?;
     let first = match first {
-        Opened::Scenarios(scenarios)
+        OpenedInput::Scenarios(scenarios)
             if inputs.datasets().len() == 1 && args.select.is_none() && moves.is_none() =>
         {
             // The count is known, so the boards can be written as they are made.
@@ -90,13 +90,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut extract = Extract::new(moves, out.map_or(Packing::Plain, Packing::of), output.scratch_file()?);
     let selection = args.select.clone().unwrap_or_else(Selection::all);
     let bar = progress::bytes(inputs.length());
-    let mut reader =
-        Reader { selection: &selection, legend: legend.as_ref(), problem: args.problem, bar, cases_read: 0 };
+    let mut reader = InputReader {
+        selection: &selection,
+        legend: legend.as_ref(),
+        problem: args.problem,
+        bar,
+        cases_read: 0,
+    };
     extract.fill(|intake| {
         reader.read(first, intake)?;
         for input in &inputs.datasets()[1..] {
             if !reader.is_done() {
-                reader.read(Opened::new(input, &args)?, intake)?;
+                reader.read(OpenedInput::new(input, &args)?, intake)?;
             }
         }
         Ok(())

@@ -9,20 +9,20 @@ use indicatif::ProgressBar;
 
 use super::super::tell;
 use super::Args;
-use crate::dataset::{BareGrids, Cases, Converted, Intake, Legend, Selection};
+use crate::dataset::{BareGrids, CaseSource, Converted, Intake, Legend, Selection};
 use crate::files::{self, Input};
 use crate::input::{Bytes, Source, Span, begins_with_scenario, is_scenario_file};
 
 /// So much of a file shows whether it holds scenarios. That is more than a block of zstd.
 const HEAD_BYTES: u64 = 256 << 10;
 
-pub enum Opened {
+pub enum OpenedInput {
     Dataset(Source),
     Grids { name: String, bytes: Bytes },
-    Scenarios(Scenarios),
+    Scenarios(ScenarioInput),
 }
 
-pub struct Scenarios {
+pub struct ScenarioInput {
     pub usable: Converted,
     /// How many were taken, and why others were not, in words.
     pub tally: String,
@@ -30,7 +30,7 @@ pub struct Scenarios {
     problem: Problem,
 }
 
-impl Opened {
+impl OpenedInput {
     pub fn new(input: &Input, args: &Args) -> Result<Self> {
         let name = files::source_of(&input.path).name;
         if args.walls.is_some() {
@@ -48,7 +48,7 @@ impl Opened {
         let rest = rest.take(if head.len() as u64 == HEAD_BYTES { u64::MAX } else { 0 });
         let bytes = Cursor::new(head).chain(rest);
         if holds_scenarios {
-            return Scenarios::read(Box::new(bytes), &name, input, args).map(Self::Scenarios);
+            return ScenarioInput::read(Box::new(bytes), &name, input, args).map(Self::Scenarios);
         }
         ensure!(
             args.cases.is_none(),
@@ -59,7 +59,7 @@ impl Opened {
     }
 }
 
-impl Scenarios {
+impl ScenarioInput {
     fn read(bytes: Bytes, name: &str, input: &Input, args: &Args) -> Result<Self> {
         let problem = args.problem.unwrap_or(Problem::Queen);
         let mut usable = Converted::read(bytes, &input.path, args.map.as_deref(), problem)?;
@@ -77,7 +77,7 @@ impl Scenarios {
     }
 }
 
-pub struct Reader<'a> {
+pub struct InputReader<'a> {
     pub selection: &'a Selection,
     pub legend: Option<&'a Legend>,
     pub problem: Option<Problem>,
@@ -85,18 +85,18 @@ pub struct Reader<'a> {
     pub cases_read: u64,
 }
 
-impl Reader<'_> {
+impl InputReader<'_> {
     /// Whether the last selected case has been read.
     pub fn is_done(&self) -> bool {
         self.selection.ends_by(self.cases_read)
     }
 
     /// Pushes the file's selected cases, and reads no further than the last of them.
-    pub fn read(&mut self, file: Opened, intake: &mut Intake) -> Result<()> {
+    pub fn read(&mut self, file: OpenedInput, intake: &mut Intake) -> Result<()> {
         match file {
-            Opened::Dataset(source) => self.read_dataset(source, intake),
-            Opened::Grids { name, bytes } => self.read_grids(name, bytes, intake),
-            Opened::Scenarios(scenarios) => self.read_scenarios(&scenarios, intake),
+            OpenedInput::Dataset(source) => self.read_dataset(source, intake),
+            OpenedInput::Grids { name, bytes } => self.read_grids(name, bytes, intake),
+            OpenedInput::Scenarios(scenarios) => self.read_scenarios(&scenarios, intake),
         }
     }
 
@@ -125,8 +125,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn read_scenarios(&mut self, scenarios: &Scenarios, intake: &mut Intake) -> Result<()> {
-        let Scenarios { usable, tally, in_file, problem } = scenarios;
+    fn read_scenarios(&mut self, scenarios: &ScenarioInput, intake: &mut Intake) -> Result<()> {
+        let ScenarioInput { usable, tally, in_file, problem } = scenarios;
         self.bar.suspend(|| tell(format_args!("read {tally}")));
         for case in
             (0..usable.count()).filter(|&case| self.selection.contains(self.cases_read + usable.number(case)))

@@ -86,7 +86,8 @@ impl Replacement {
 fn can_stand_in(new: &File, old: &Metadata, target: &Path) -> io::Result<bool> {
     use std::os::unix::fs::{MetadataExt, fchown};
     const STICKY: u32 = 0o1000;
-    let (own, folder) = (new.metadata()?, target.with_file_name(".").metadata()?);
+    let own = new.metadata()?;
+    let folder = target.with_file_name(".").metadata()?;
     if folder.mode() & STICKY != 0 && ![0, old.uid(), folder.uid()].contains(&own.uid()) {
         let why = "it is another user's file in a sticky folder, so it cannot be replaced";
         return Err(io::Error::new(ErrorKind::PermissionDenied, why));
@@ -103,7 +104,8 @@ fn can_stand_in(_: &File, _: &Metadata, target: &Path) -> io::Result<bool> {
 /// Writes the part beyond the old contents first, so that a full disk shows while those are still whole.
 fn copy_over(mut new: &File, target: &Path) -> io::Result<()> {
     let mut old = File::options().write(true).open(target)?;
-    let (length, old_length) = (new.metadata()?.len(), old.metadata()?.len());
+    let length = new.metadata()?.len();
+    let old_length = old.metadata()?.len();
     let mut copy = |from: u64, bytes: u64| {
         new.seek(SeekFrom::Start(from))?;
         old.seek(SeekFrom::Start(from))?;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use gridrush_engines::Problem;
 use indicatif::ProgressBar;
-use watched::{Console, Saving, Watched};
+use watched::{Console, Saving, WatchedOutput};
 
 use super::format_name::{format_named_by, note_if_misnamed};
 use super::inputs::Inputs;
@@ -21,7 +21,7 @@ use crate::batch::{self, Answer, Options, Sink, Summary};
 use crate::files::Input;
 use crate::input::{Io, Span};
 use crate::solve::distribution::Distribution;
-use crate::solve::format::{Field, Format, Printer, Settings};
+use crate::solve::format::{Field, Format, FormatSettings, Printer};
 use crate::solve::resume::ProgressFile;
 use crate::solve::shard::{self, Shard};
 
@@ -124,7 +124,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    fn settings(&self) -> anyhow::Result<Settings> {
+    fn settings(&self) -> anyhow::Result<FormatSettings> {
         let named = self.output.as_deref().and_then(format_named_by);
         let format = self.format.unwrap_or(match (self.with.is_empty(), self.paths) {
             (false, _) => named.unwrap_or(Format::Jsonl),
@@ -143,33 +143,33 @@ impl Args {
         }
         let with = Field::ALL.iter().copied().filter(|field| self.with.contains(field)).collect();
         let problem = self.problem.map(|problem| problem.to_string());
-        Ok(Settings { format, paths: self.paths, problem, keep_going: self.keep_going, with })
+        Ok(FormatSettings { format, paths: self.paths, problem, keep_going: self.keep_going, with })
     }
 }
 
 fn solve_whole(
     inputs: &Inputs,
-    settings: &Settings,
+    settings: &FormatSettings,
     options: &Options,
     out: Option<&Path>,
     console: &mut Console,
 ) -> anyhow::Result<Summary> {
     let mut output = Output::open_packed(out, &inputs.all)?;
     let sink = Printer::new(&mut output, settings, inputs.datasets().iter().map(Input::name));
-    let summary = print(inputs, |_| Span::Whole, options, Watched { sink, console, saving: None })?;
+    let summary = print(inputs, |_| Span::Whole, options, WatchedOutput { sink, console, saving: None })?;
     output.commit().map(|()| summary)
 }
 
 fn solve_shard(
     shard: Shard,
     inputs: &Inputs,
-    settings: &Settings,
+    settings: &FormatSettings,
     options: &Options,
     out: Option<&Path>,
     console: &mut Console,
 ) -> anyhow::Result<Summary> {
     let mut output = Output::open(out, &inputs.all)?;
-    let mut observer = Watched { sink: |_: &Answer<'_>| Ok(()), console, saving: None };
+    let mut observer = WatchedOutput { sink: |_: &Answer<'_>| Ok(()), console, saving: None };
     let summary =
         shard::solve(inputs.datasets(), inputs.maps(), shard, settings, options, &mut output, &mut observer)?;
     output.commit().map(|()| summary)
@@ -180,7 +180,7 @@ fn print(
     inputs: &Inputs,
     span: impl Fn(usize) -> Span,
     options: &Options,
-    mut sink: Watched<'_, impl Sink>,
+    mut sink: WatchedOutput<'_, impl Sink>,
 ) -> Result<Summary, Error> {
     let sources = inputs.datasets().iter().enumerate().map(|(index, input)| input.source(span(index)));
     let summary = batch::run(sources.collect(), options, &mut sink);
@@ -191,7 +191,7 @@ fn print(
 
 fn resume(
     inputs: &Inputs,
-    settings: &Settings,
+    settings: &FormatSettings,
     options: Options,
     out: &Path,
     console: &mut Console,
@@ -218,7 +218,8 @@ fn resume(
     console.bar.reset_eta();
     let span = |source| Span::Onwards(if source == start.source { start.offset } else { 0 });
     let saving = Some(Saving { file: &mut progress, sources: inputs.datasets().len() });
-    let summary = print(inputs, span, &Options { start, ..options }, Watched { sink, console, saving })?;
+    let summary =
+        print(inputs, span, &Options { start, ..options }, WatchedOutput { sink, console, saving })?;
     output.install(&progress.partial_path)?;
     progress.remove().context("the answers are complete, but their progress files cannot be removed")?;
     Ok(summary)

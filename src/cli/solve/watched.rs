@@ -5,8 +5,8 @@ use std::io;
 use indicatif::ProgressBar;
 
 use super::super::tell;
-use crate::batch::{Answer, Formatter, Position, Record, Sink};
-use crate::input::{InputError, Place, Remark};
+use crate::batch::{Answer, Formatter, Record, ResumePoint, Sink};
+use crate::input::{InputError, InputRemark, Place};
 use crate::solve::distribution::Distribution;
 use crate::solve::resume::ProgressFile;
 
@@ -20,7 +20,7 @@ pub struct Console {
 }
 
 /// A sink whose progress, remarks and faults are shown to the user.
-pub struct Watched<'a, S> {
+pub struct WatchedOutput<'a, S> {
     pub sink: S,
     pub console: &'a mut Console,
     pub saving: Option<Saving<'a>>,
@@ -33,7 +33,7 @@ pub struct Saving<'a> {
     pub sources: usize,
 }
 
-impl<S: Sink> Sink for Watched<'_, S> {
+impl<S: Sink> Sink for WatchedOutput<'_, S> {
     #[inline]
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
         self.sink.answer(answer)
@@ -59,7 +59,7 @@ impl<S: Sink> Sink for Watched<'_, S> {
         self.sink.fault(error, replaces)
     }
 
-    fn reach(&mut self, position: &Position) -> io::Result<()> {
+    fn reach(&mut self, position: &ResumePoint) -> io::Result<()> {
         match &mut self.saving {
             Some(Saving { file, sources }) if file.is_due() || position.source == *sources => {
                 self.sink.flush().and_then(|()| file.note(*position, self.console.bar.position()))
@@ -68,7 +68,7 @@ impl<S: Sink> Sink for Watched<'_, S> {
         }
     }
 
-    fn remark(&mut self, remark: &Remark) {
+    fn remark(&mut self, remark: &InputRemark) {
         self.console.bar.suspend(|| tell(remark));
     }
 

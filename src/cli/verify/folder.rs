@@ -12,13 +12,13 @@ use super::say;
 use crate::bench;
 use crate::cleanup::temporary;
 use crate::input::printable_name;
-use crate::verify::{self, Bill, Cost, Finding, Plan, Program, Test, Verdict};
+use crate::verify::{self, Bill, Finding, ProgramCost, TestFiles, TestedProgram, VerifyOutcome, VerifyPlan};
 
 /// Longer names push their own line to the right, and not all the others.
 const WIDEST_NAME: usize = 40;
 
 /// Holds each test to `plan`. Gives the first finding that has a case to shrink, or a program's standard error to show.
-pub fn verify(tests: &[Test], plan: Plan<'_>) -> Result<(Outcome, Option<Finding>)> {
+pub fn verify(tests: &[TestFiles], plan: VerifyPlan<'_>) -> Result<(Outcome, Option<Finding>)> {
     let (scratch, _guard) = temporary::folder()?;
     let meter = Meter {
         binary: bench::binary()?,
@@ -26,7 +26,7 @@ pub fn verify(tests: &[Test], plan: Plan<'_>) -> Result<(Outcome, Option<Finding
         usage_file: scratch.path().join("usage.json"),
     };
     let bill = Arc::new(Bill::new(Some(meter)));
-    let program = plan.against.map(|program| Program { bill: Some(bill.clone()), ..program.clone() });
+    let program = plan.against.map(|program| TestedProgram { bill: Some(bill.clone()), ..program.clone() });
     let names: Vec<String> = tests.iter().map(|test| printable_name(&test.input)).collect();
     let width = names
         .iter()
@@ -39,12 +39,13 @@ pub fn verify(tests: &[Test], plan: Plan<'_>) -> Result<(Outcome, Option<Finding
     let mut broken = 0;
     let mut first = None;
     for (test, name) in tests.iter().zip(names) {
-        let plan = Plan { dataset: &test.input, answers: &test.answers, against: program.as_ref(), ..plan };
+        let plan =
+            VerifyPlan { dataset: &test.input, answers: &test.answers, against: program.as_ref(), ..plan };
         let (verdict, remark) = match verify::run(&plan, &Warnings) {
-            Ok(Verdict::Agreed { .. }) => {
+            Ok(VerifyOutcome::Agreed { .. }) => {
                 ("ok", if test.answers.is_empty() { "no answer file" } else { "" }.to_owned())
             }
-            Ok(Verdict::Found(finding)) => {
+            Ok(VerifyOutcome::Found(finding)) => {
                 let remark = finding.to_string();
                 failed += 1;
                 first = first.or(Some(finding).filter(|it| it.suspect.is_some() || it.errors.len() > 1));
@@ -72,7 +73,7 @@ pub fn verify(tests: &[Test], plan: Plan<'_>) -> Result<(Outcome, Option<Finding
 }
 
 /// The columns of the table: the time by the clock, the peak memory, and the CPU time.
-fn spell(cost: Option<Cost>) -> String {
+fn spell(cost: Option<ProgramCost>) -> String {
     let seconds =
         |time: Option<Duration>| time.map_or("-".into(), |time| format!("{:.3} s", time.as_secs_f64()));
     let memory = cost

@@ -43,7 +43,9 @@ pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Resu
             false => "The program gets this case right on its own, so look for state left by earlier cases.",
         });
     };
-    let (rows, cols, input) = (board.rows(), board.cols(), program.input(case.problem, &board));
+    let rows = board.rows();
+    let cols = board.cols();
+    let input = program.input(case.problem, &board);
     let label = if is_minimal { "shrunk to" } else { "not fully shrunk, at" };
     say(format_args!("{label} {rows}x{cols}: {mistake}"))?;
     if rows.max(cols) <= LONGEST_PRINTED_SIDE {

@@ -14,9 +14,9 @@ use indicatif::ProgressBar;
 use super::inputs::{self, Inputs};
 use super::output::Output;
 use super::{Outcome, progress, tell, values};
-use crate::files::Observer;
-use crate::input::Remark;
-use crate::verify::{self, Bill, Plan, Program, Test, Verdict};
+use crate::files::ReadObserver;
+use crate::input::InputRemark;
+use crate::verify::{self, Bill, TestFiles, TestedProgram, VerifyOutcome, VerifyPlan};
 use follow_up::follow_up;
 
 const EXAMPLES: &str = "\
@@ -69,19 +69,19 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         );
         verify::tests_under(&args.file, |note| tell(format_args!("note: {note}")))?
     } else {
-        vec![Test { input: args.file.clone(), answers: Vec::from_iter(args.answers.clone()) }]
+        vec![TestFiles { input: args.file.clone(), answers: Vec::from_iter(args.answers.clone()) }]
     };
     let inputs = Inputs::list(&tests.iter().map(|test| test.input.clone()).collect::<Vec<_>>())?;
     let read = [&inputs.all[..], &inputs::existing(tests.iter().flat_map(|test| &test.answers))].concat();
     let chosen = args.save.as_deref().map(|path| Output::open(Some(path), &read)).transpose()?;
     let bill = Arc::new(Bill::new(None));
-    let program = args.against.clone().map(|script| Program {
+    let program = args.against.clone().map(|script| TestedProgram {
         script,
         timeout: args.timeout,
         has_count_line: None,
         bill: Some(bill.clone()),
     });
-    let plan = Plan {
+    let plan = VerifyPlan {
         dataset: &args.file,
         problem: args.problem,
         answers: args.answers.as_slice(),
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let verdict = verify::run(&plan, &progress::bytes(inputs.length()))?;
     match verdict {
-        Verdict::Agreed { cases, paths } => {
+        VerifyOutcome::Agreed { cases, paths } => {
             let answers = if args.answers.is_some() { ", the answer file" } else { "" };
             let program = if plan.against.is_some() { ", the program" } else { "" };
             say(format_args!(
@@ -105,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             bill.settle().and_then(|cost| cost.slowest).inspect(|slowest| tell(slowest));
             Ok(Outcome::Done)
         }
-        Verdict::Found(finding) => {
+        VerifyOutcome::Found(finding) => {
             say(&finding)?;
             follow_up(&finding, &args, chosen).map(|()| Outcome::Finding)
         }
@@ -122,12 +122,12 @@ fn say(line: impl std::fmt::Display) -> anyhow::Result<()> {
     }
 }
 
-impl Observer for ProgressBar {
+impl ReadObserver for ProgressBar {
     fn advance(&self, bytes: u64) {
         self.inc(bytes);
     }
 
-    fn remark(&self, remark: &Remark) {
+    fn remark(&self, remark: &InputRemark) {
         self.suspend(|| tell(remark));
     }
 }

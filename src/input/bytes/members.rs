@@ -20,14 +20,14 @@ const LARGEST_WINDOW_LOG: u32 = if usize::BITS == 32 { 30 } else { 31 };
 /// The text of gzip members and zstd frames that follow each other, in any mix and with any [filler](is_filler) between them.
 pub struct Members<R> {
     /// This is `None` only after an error.
-    state: Option<State<R>>,
+    state: Option<ArchiveState<R>>,
     /// The decoder of all zstd frames, which is made for the first.
     zstd: Option<ZstdDecoder>,
     history: History,
     memory: Option<usize>,
 }
 
-enum State<R> {
+enum ArchiveState<R> {
     Between(R),
     Gzip { member: Box<GzDecoder<R>>, has_text: bool },
     Zstd(R, FrameMeter),
@@ -36,7 +36,7 @@ enum State<R> {
 impl<R: BufRead> Members<R> {
     /// A zstd window must fit the `memory` budget.
     pub fn new(bytes: R, history: History, memory: Option<usize>) -> Self {
-        Self { state: Some(State::Between(bytes)), zstd: None, history, memory }
+        Self { state: Some(ArchiveState::Between(bytes)), zstd: None, history, memory }
     }
 
     /// Gives the next state, and how much of `text` it has filled.
@@ -45,10 +45,10 @@ impl<R: BufRead> Members<R> {
         mut member: Box<GzDecoder<R>>,
         has_text: bool,
         text: &mut [u8],
-    ) -> io::Result<(State<R>, usize)> {
+    ) -> io::Result<(ArchiveState<R>, usize)> {
         let length = member.read(text)?;
         if length > 0 {
-            return Ok((State::Gzip { member, has_text: true }, length));
+            return Ok((ArchiveState::Gzip { member, has_text: true }, length));
         }
         if member
             .header()
@@ -57,7 +57,7 @@ impl<R: BufRead> Members<R> {
         {
             self.history.bgzf_end.add_block(has_text);
         }
-        Ok((State::Between(member.into_inner()), 0))
+        Ok((ArchiveState::Between(member.into_inner()), 0))
     }
 
     /// Gives the next state, and how much of `text` it has filled.
@@ -66,7 +66,7 @@ impl<R: BufRead> Members<R> {
         mut bytes: R,
         mut meter: FrameMeter,
         text: &mut [u8],
-    ) -> io::Result<(State<R>, usize)> {
+    ) -> io::Result<(ArchiveState<R>, usize)> {
         let zstd = match &mut self.zstd {
             Some(made) => made,
             none => none.insert(ZstdDecoder::new(self.memory)?),
@@ -83,10 +83,10 @@ impl<R: BufRead> Members<R> {
         }
         meter.add_text(&text[..status.bytes_written]);
         if status.remaining > 0 {
-            return Ok((State::Zstd(bytes, meter), status.bytes_written));
+            return Ok((ArchiveState::Zstd(bytes, meter), status.bytes_written));
         }
         self.history.add_frame(meter.finish());
-        Ok((State::Between(bytes), status.bytes_written))
+        Ok((ArchiveState::Between(bytes), status.bytes_written))
     }
 }
 
@@ -94,23 +94,23 @@ impl<R: BufRead> Read for Members<R> {
     fn read(&mut self, text: &mut [u8]) -> io::Result<usize> {
         loop {
             let (state, length) = match self.state.take().ok_or(ErrorKind::InvalidData)? {
-                State::Between(mut bytes) => match first_byte(&mut bytes)? {
+                ArchiveState::Between(mut bytes) => match first_byte(&mut bytes)? {
                     None => {
-                        self.state = Some(State::Between(bytes));
+                        self.state = Some(ArchiveState::Between(bytes));
                         return Ok(0);
                     }
                     Some(0x1f) => {
-                        (State::Gzip { member: Box::new(GzDecoder::new(bytes)), has_text: false }, 0)
+                        (ArchiveState::Gzip { member: Box::new(GzDecoder::new(bytes)), has_text: false }, 0)
                     }
-                    Some(0x28) => (State::Zstd(bytes, FrameMeter::default()), 0),
+                    Some(0x28) => (ArchiveState::Zstd(bytes, FrameMeter::default()), 0),
                     Some(0x50..=0x5f) => {
                         self.history.read_skippable(&mut bytes)?;
-                        (State::Between(bytes), 0)
+                        (ArchiveState::Between(bytes), 0)
                     }
                     Some(_) => return Err(io::Error::other("other bytes follow its end")),
                 },
-                State::Gzip { member, has_text } => self.read_gzip(member, has_text, text)?,
-                State::Zstd(bytes, meter) => self.read_zstd(bytes, meter, text)?,
+                ArchiveState::Gzip { member, has_text } => self.read_gzip(member, has_text, text)?,
+                ArchiveState::Zstd(bytes, meter) => self.read_zstd(bytes, meter, text)?,
             };
             self.state = Some(state);
             if length > 0 {

@@ -12,7 +12,7 @@ mod unwrapped;
 mod wrapping;
 
 pub use chunks::{CHUNK, ChunkSource, PlainFile, ReadEvent, Skipping};
-pub use frames::{Frames, Job, Seekable, Unpacker};
+pub use frames::{FrameJob, Frames, Seekable, Unpacker};
 pub use history::History;
 pub use mapped::SharedText;
 pub use pieces::Pieces;

@@ -126,7 +126,9 @@ impl<'a> Reader<'a> {
         let Some((header, grid, stride)) = self.promised_rows() else {
             return Clean::No { looked_to: self.at };
         };
-        let (rows, cols, body) = (grid.rows(), grid.cols(), &self.text[header.body..]);
+        let rows = grid.rows();
+        let cols = grid.cols();
+        let body = &self.text[header.body..];
         let last_row = (rows - 1) * stride;
         if rows > 2
             && let Some(unlike) = first_unlike_end(&body[..last_row], cols, stride)
@@ -327,7 +329,9 @@ impl<'a> Reader<'a> {
 /// Where the first of these rows starts that lacks the first one's line end, which is one byte or two.
 #[inline]
 fn first_unlike_end(all: &[u8], cols: usize, stride: usize) -> Option<usize> {
-    let (first, last, mut rows) = (all[cols], all[stride - 1], all);
+    let first = all[cols];
+    let last = all[stride - 1];
+    let mut rows = all;
     while let Some((row, rest)) = rows.split_at_checked(stride) {
         if (row[cols] ^ first) | (row[stride - 1] ^ last) != 0 {
             return Some(all.len() - rows.len());

@@ -12,7 +12,7 @@ use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::stream::{Piece, Stream};
-use crate::input::bytes::{ChunkSource, Frames, History, Job, ReadEvent, Unpacker};
+use crate::input::bytes::{ChunkSource, FrameJob, Frames, History, ReadEvent, Unpacker};
 use crate::input::line::last_header;
 
 /// Hands out the jobs of one archive.
@@ -23,7 +23,7 @@ pub struct Relay {
 }
 
 pub struct RelayedJob {
-    pub job: Job,
+    pub job: FrameJob,
     number: u64,
     exchange: Arc<Exchange>,
 }

@@ -71,7 +71,8 @@ impl RuleCheck {
                 }
             }
         }
-        let (found, expected) = (cells.len() as u64, self.cols as u64);
+        let found = cells.len() as u64;
+        let expected = self.cols as u64;
         if found == expected {
             Ok(())
         } else {

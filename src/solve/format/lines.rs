@@ -7,19 +7,19 @@ use gridrush_engines::{Cell, Descriptor};
 use super::extras::Extras;
 use super::settings::{Field, Format};
 use super::text::Text;
-use crate::batch::{Answer, Answers, Formatter};
+use crate::batch::{Answer, Formatter, RecordAnswers};
 use crate::input::Place;
 
 /// Spells one line for each case. Its own fields are numbers and fixed words, except an error's cause, which goes
 /// through the JSON encoder.
 #[derive(Clone)]
-pub struct Lines {
+pub struct LineFormatter {
     pub format: Format,
     pub paths: bool,
     pub extras: Option<Arc<Extras>>,
 }
 
-impl Lines {
+impl LineFormatter {
     #[inline(always)]
     pub fn answer(&self, answer: &Answer<'_>, text: &mut Text<'_>) {
         let Answer { case, problem, rows, cols, moves, path, .. } = *answer;
@@ -81,8 +81,8 @@ impl Lines {
     }
 }
 
-impl Formatter for Lines {
-    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>) {
+impl Formatter for LineFormatter {
+    fn format(&self, answers: &mut RecordAnswers<'_>, text: &mut Vec<u8>) {
         answers.for_each(|answer| self.answer(&answer, &mut Text(text)));
     }
 }

@@ -7,5 +7,5 @@ mod settings;
 mod text;
 
 pub use printer::Printer;
-pub use settings::{Field, Format, Settings};
+pub use settings::{Field, Format, FormatSettings};
 pub use text::Text;

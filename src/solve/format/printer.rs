@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::extras::Extras;
-use super::lines::Lines;
-use super::settings::{Format, Settings};
+use super::lines::LineFormatter;
+use super::settings::{Format, FormatSettings};
 use super::text::Text;
 use crate::batch::{Answer, Formatter, Sink};
 use crate::input::{InputError, Place};
@@ -17,14 +17,14 @@ const WORTH_A_WRITE: usize = 16 << 10;
 /// A sink that writes one line a case. Nothing is sure to be written before a flush.
 pub struct Printer<W> {
     out: W,
-    lines: Lines,
+    lines: LineFormatter,
     buffer: Vec<u8>,
 }
 
 impl<W: Write + Send> Printer<W> {
     /// `files` are the sources' names, which are asked for only if the output has them.
-    pub fn new(out: W, settings: &Settings, files: impl Iterator<Item = String>) -> Self {
-        let Settings { format, paths, ref with, .. } = *settings;
+    pub fn new(out: W, settings: &FormatSettings, files: impl Iterator<Item = String>) -> Self {
+        let FormatSettings { format, paths, ref with, .. } = *settings;
         let extras = (!with.is_empty()).then(|| Arc::new(Extras::new(with, format, files)));
         let mut buffer = Vec::with_capacity(2 * BUFFER);
         if format == Format::Csv {
@@ -33,7 +33,7 @@ impl<W: Write + Send> Printer<W> {
             with.iter().flat_map(|field| field.columns()).for_each(|column| _ = header.put(",").put(column));
             header.put("\n");
         }
-        Self { out, lines: Lines { format, paths, extras }, buffer }
+        Self { out, lines: LineFormatter { format, paths, extras }, buffer }
     }
 
     /// Leaves the header out, for an output that has one already.

@@ -24,7 +24,7 @@ impl Format {
 
 /// The options that change a run's output. Parts and progress files keep them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct FormatSettings {
     pub format: Format,
     pub paths: bool,
     pub problem: Option<String>,
@@ -34,7 +34,7 @@ pub struct Settings {
     pub with: Vec<Field>,
 }
 
-impl Settings {
+impl FormatSettings {
     pub const PLAIN: Self =
         Self { format: Format::Plain, paths: false, problem: None, keep_going: false, with: Vec::new() };
 }

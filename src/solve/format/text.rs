@@ -4,7 +4,8 @@ use gridrush_engines::Cell;
 
 /// The digits of each small number, first digit in the lowest byte, and zeros after the last.
 static DIGITS: [u32; 10_000] = {
-    let (mut digits, mut number) = ([0; 10_000], 0);
+    let mut digits = [0; 10_000];
+    let mut number = 0;
     while number < digits.len() {
         let last = b'0' as u32 + (number % 10) as u32;
         digits[number] = if number < 10 { last } else { digits[number / 10] | last << (8 * number.ilog10()) };

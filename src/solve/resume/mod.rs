@@ -18,9 +18,9 @@ use position::StoredPosition;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::format::Settings;
+use super::format::FormatSettings;
 use super::identity::DatasetId;
-use crate::batch::Position;
+use crate::batch::ResumePoint;
 use crate::durable;
 use crate::files::Input;
 
@@ -33,24 +33,24 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct ProgressRecord {
     kind: String,
     version: u32,
     dataset: DatasetId,
     /// A hash of each file's path and time of change.
     stamps: String,
-    options: Settings,
+    options: FormatSettings,
     /// The engine, if the output tells which of several shortest paths it took.
     engine: Option<String>,
     #[serde(with = "StoredPosition")]
-    position: Position,
+    position: ResumePoint,
     output_bytes: u64,
     /// About how much of the files has been read, for the progress bar.
     input_bytes: u64,
 }
 
 pub struct ProgressFile {
-    record: Record,
+    record: ProgressRecord,
     path: PathBuf,
     pub partial_path: PathBuf,
     /// This is open for appending.
@@ -61,7 +61,7 @@ pub struct ProgressFile {
 
 impl ProgressFile {
     /// Finds the progress of an earlier run into `out`, or starts a new one. The `files` include any maps.
-    pub fn open(out: &Path, files: &[Input], options: &Settings, engine: Option<&str>) -> Result<Self> {
+    pub fn open(out: &Path, files: &[Input], options: &FormatSettings, engine: Option<&str>) -> Result<Self> {
         if let Some(pipe) = files.iter().find(|file| file.is_stdin() || file.length.is_none()) {
             bail!(
                 "--resume has to read its input again, and cannot do that with {}; save it as a file",
@@ -74,14 +74,14 @@ impl ProgressFile {
             let modified = file.modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
             stamps.update(&modified.unwrap_or_default().as_nanos().to_le_bytes());
         }
-        let record = Record {
+        let record = ProgressRecord {
             kind: KIND.into(),
             version: VERSION,
             dataset: DatasetId::of(files)?,
             stamps: format!("{:016x}", stamps.digest()),
             options: options.clone(),
             engine: engine.map(String::from),
-            position: Position::default(),
+            position: ResumePoint::default(),
             output_bytes: 0,
             input_bytes: 0,
         };
@@ -123,7 +123,8 @@ impl ProgressFile {
             "{name} is of version {}, which needs a newer gridrush",
             fields["version"]
         );
-        let earlier: Record = serde_json::from_value(fields).with_context(|| format!("{name} is damaged"))?;
+        let earlier: ProgressRecord =
+            serde_json::from_value(fields).with_context(|| format!("{name} is damaged"))?;
         let now = &self.record;
         ensure!(
             earlier.dataset == now.dataset && earlier.stamps == now.stamps,
@@ -143,7 +144,7 @@ impl ProgressFile {
         Ok(())
     }
 
-    pub fn position(&self) -> Position {
+    pub fn position(&self) -> ResumePoint {
         self.record.position
     }
 
@@ -161,7 +162,7 @@ impl ProgressFile {
     }
 
     /// Notes that `partial` holds all that comes before this position, and no more.
-    pub fn note(&mut self, position: Position, input_bytes: u64) -> io::Result<()> {
+    pub fn note(&mut self, position: ResumePoint, input_bytes: u64) -> io::Result<()> {
         let began = Instant::now();
         durable::sync(&self.partial)?;
         self.record.output_bytes = self.partial.metadata()?.len();

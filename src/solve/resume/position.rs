@@ -1,12 +1,12 @@
-//! A [`Position`] as version 1 of the progress file stores it.
+//! A [`ResumePoint`] as version 1 of the progress file stores it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::batch::Position;
+use crate::batch::ResumePoint;
 use crate::input::{Count, DeclaredCount, ShardBoundary};
 
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Position")]
+#[serde(remote = "ResumePoint")]
 pub struct StoredPosition {
     source: usize,
     offset: u64,

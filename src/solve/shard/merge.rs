@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::part::{Label, PartLine, PartReader, Piece, Tally};
+use super::part::{PartLabel, PartLine, PartPiece, PartReader, Tally};
 use crate::batch::{Answer, Sink};
 use crate::input::{Cause, DeclaredCount, Fault, InputError, Place};
 use crate::solve::format::{Format, Printer};
 
 struct Part<'a> {
     path: &'a Path,
-    label: Label,
+    label: PartLabel,
     /// `None` if the part is not whole.
     tally: Option<Tally>,
-    pieces: Vec<Piece>,
+    pieces: Vec<PartPiece>,
 }
 
 /// A complete set of parts that have been checked.
@@ -49,7 +49,7 @@ impl<'a> Merge<'a> {
                 "error: the shards went on after {faults} faults, which their own messages describe"
             ));
         }
-        let pieces: Vec<&Piece> = parts.iter().flat_map(|part| &part.pieces).collect();
+        let pieces: Vec<&PartPiece> = parts.iter().flat_map(|part| &part.pieces).collect();
         let mut files = Vec::new();
         let mut earlier = 0;
         for file in pieces.chunk_by(|one, next| one.file == next.file) {
@@ -166,11 +166,11 @@ fn inspect(path: &Path) -> io::Result<Part<'_>> {
         }
     };
     let name = reader.label.dataset.name.clone();
-    pieces.extend(tally.filter(|_| !reader.has_pieces).map(|tally| Piece { file: 0, name, tally }));
+    pieces.extend(tally.filter(|_| !reader.has_pieces).map(|tally| PartPiece { file: 0, name, tally }));
     Ok(Part { path, label: reader.label, tally, pieces })
 }
 
-fn difference(one: &Label, other: &Label) -> Option<&'static str> {
+fn difference(one: &PartLabel, other: &PartLabel) -> Option<&'static str> {
     if (one.dataset.bytes, &one.dataset.fingerprint) != (other.dataset.bytes, &other.dataset.fingerprint) {
         Some("another dataset")
     } else if one.shards != other.shards {

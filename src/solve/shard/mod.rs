@@ -10,14 +10,14 @@ use std::ops::Range;
 use std::str::FromStr;
 
 pub use merge::Merge;
-use part::{Label, PartLines, PartWriter};
+use part::{PartLabel, PartLines, PartWriter};
 
-use super::format::Settings;
+use super::format::FormatSettings;
 use super::identity::DatasetId;
 use crate::Error;
 use crate::batch::{self, Answer, Formatter, Options, Record, Sink, Summary};
 use crate::files::{self, Extent, Input};
-use crate::input::{Count, InputError, Place, Remark, Span};
+use crate::input::{Count, InputError, InputRemark, Place, Span};
 
 /// The `index`-th of `count` equal byte ranges, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub fn solve(
     inputs: &[Input],
     maps: &[Input],
     shard: Shard,
-    settings: &Settings,
+    settings: &FormatSettings,
     options: &Options,
     out: impl Write + Send,
     observer: &mut impl Sink,
@@ -61,8 +61,14 @@ pub fn solve(
     let range = shard.range(inputs.iter().map(|input| weight(input, inputs)).sum());
     let pieces = pieces(inputs, &range)?;
     let engine = options.visible_engine();
-    let label =
-        Label { dataset, shard: shard.index, shards: shard.count, range, options: settings.clone(), engine };
+    let label = PartLabel {
+        dataset,
+        shard: shard.index,
+        shards: shard.count,
+        range,
+        options: settings.clone(),
+        engine,
+    };
     let part = PartWriter::new(out, &label, inputs.len()).map_err(Error::Output)?;
     let sources = pieces.iter().map(|(file, span)| inputs[*file].source(span.clone())).collect();
     let mut sink = ShardSink { part, observer, inputs, pieces, is_in_first_piece: true, earlier: None };
@@ -160,7 +166,7 @@ impl<W: Write + Send, O: Sink> Sink for ShardSink<'_, W, O> {
         self.observer.records(first_case, records);
     }
 
-    fn remark(&mut self, remark: &Remark) {
+    fn remark(&mut self, remark: &InputRemark) {
         self.observer.remark(remark);
     }
 

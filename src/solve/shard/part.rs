@@ -30,9 +30,9 @@ use gridrush_engines::{Cell, Descriptor};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::batch::{Answer, Answers, Details, Formatter, Summary, Timing};
+use crate::batch::{Answer, CaseTimes, Details, Formatter, RecordAnswers, Summary};
 use crate::input::{Count, DeclaredCount, Place};
-use crate::solve::format::{Settings, Text};
+use crate::solve::format::{FormatSettings, Text};
 use crate::solve::identity::DatasetId;
 
 const KIND: &str = "gridrush-part";
@@ -48,12 +48,12 @@ struct Versioned<T> {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Label {
+pub struct PartLabel {
     pub dataset: DatasetId,
     pub shard: u32,
     pub shards: u32,
     pub range: Range<u64>,
-    pub options: Settings,
+    pub options: FormatSettings,
     /// The engine, if it shows in the output. Versions 1 and 2 do not tell.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
@@ -61,7 +61,7 @@ pub struct Label {
 
 /// A shard's cases of one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Piece {
+pub struct PartPiece {
     pub file: usize,
     pub name: String,
     pub tally: Tally,
@@ -106,7 +106,7 @@ impl PartLines {
 }
 
 impl Formatter for PartLines {
-    fn format(&self, answers: &mut Answers<'_>, text: &mut Vec<u8>) {
+    fn format(&self, answers: &mut RecordAnswers<'_>, text: &mut Vec<u8>) {
         for answer in answers {
             Self::answer(&answer, &mut Text(text));
             text.push(b'\n');
@@ -125,7 +125,7 @@ pub struct PartWriter<W: Write> {
 
 impl<W: Write> PartWriter<W> {
     /// Writes the oldest version that can hold a shard of so many `files` with this label.
-    pub fn new(out: W, label: &Label, files: usize) -> io::Result<Self> {
+    pub fn new(out: W, label: &PartLabel, files: usize) -> io::Result<Self> {
         let version = match label.engine {
             Some(_) => 3,
             None if files > 1 || !label.options.with.is_empty() => 2,
@@ -168,7 +168,7 @@ impl<W: Write> PartWriter<W> {
             self.only_piece = tally;
             return Ok(());
         }
-        write!(self.line, "piece {}", serde_json::to_string(&Piece { file, name, tally })?)?;
+        write!(self.line, "piece {}", serde_json::to_string(&PartPiece { file, name, tally })?)?;
         self.end_line()
     }
 
@@ -197,12 +197,12 @@ pub enum PartLine<'a> {
     /// Its case number and its place are still 0.
     Answer(Answer<'a>),
     Error(String),
-    Piece(Piece),
+    Piece(PartPiece),
     End(Tally),
 }
 
 pub struct PartReader {
-    pub label: Label,
+    pub label: PartLabel,
     /// Without pieces, the part is one piece of one file.
     pub has_pieces: bool,
     text: BufReader<File>,
@@ -232,7 +232,7 @@ impl PartReader {
                 "a part of version {version}, which needs a newer gridrush"
             )));
         }
-        let label = serde_json::from_value(label).ok().filter(|label: &Label| label.shard < label.shards);
+        let label = serde_json::from_value(label).ok().filter(|label: &PartLabel| label.shard < label.shards);
         let mut hash = Xxh3::new();
         hash.update(&line);
         Ok(Self {
@@ -277,7 +277,8 @@ fn parse_answer<'a>(line: &str, path: &'a mut Vec<Cell>, details: &'a mut Detail
     };
     let mut fields = line.split(' ');
     let problem = Descriptor::named(fields.next()?)?.problem;
-    let (rows, cols) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    let rows = fields.next()?.parse().ok()?;
+    let cols = fields.next()?.parse().ok()?;
     let moves = u32::try_from(fields.next()?.parse::<i64>().ok()?).ok();
     path.clear();
     while let Some(row) = fields.next() {
@@ -302,7 +303,10 @@ fn parse_details(text: &str) -> Option<Details> {
     let ends = [end()?, end()?];
     Some(Details {
         ends,
-        timing: Timing { search: Duration::from_nanos(fields.next()?.parse().ok()?), ..Timing::default() },
+        timing: CaseTimes {
+            search: Duration::from_nanos(fields.next()?.parse().ok()?),
+            ..CaseTimes::default()
+        },
     })
 }
 

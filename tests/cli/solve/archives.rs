@@ -97,7 +97,8 @@ proptest! {
 
 #[test]
 fn archives_of_other_kinds_may_be_joined_on() {
-    let (one, (first, second)) = ([CLEAN.as_bytes()], CLEAN.as_bytes().split_at(17));
+    let one = [CLEAN.as_bytes()];
+    let (first, second) = CLEAN.as_bytes().split_at(17);
     let in_utf16 = utf16(&CLEAN.repeat(2), u16::to_le_bytes);
     for bytes in [
         [seekable(&one), seekable(&[first, second])].concat(),
@@ -141,7 +142,8 @@ fn a_damaged_frame_is_located_and_none_of_its_cases_is_answered() {
 #[test]
 fn a_seek_table_is_held_to_its_word() {
     let sound = frame(CLEAN.as_bytes());
-    let [packed, text] = [sound.len(), CLEAN.len()];
+    let packed = sound.len();
+    let text = CLEAN.len();
     let mut endless = seek_table(&[[packed, text]]);
     endless[16..20].copy_from_slice(&(1_u32 << 27).to_le_bytes());
     for (table, message) in [

@@ -9,10 +9,8 @@ fn a_fence_ctrl_z_and_the_judges_zeros_end_a_file_harmlessly() {
     for ending in ["```\n", "~~~", "\x1a", "\x1a\x1a\r\n", "0 0", "0 0\r\n\r\n", " 0 0 \n```\n\x1a"] {
         for last in ["", "1 3\nS.F\n"] {
             let text = format!("{}{last}{ending}", CLEAN.repeat(400));
-            let (bench, answers) = (
-                Workbench::with("data", &text),
-                ANSWERS.repeat(400) + if last.is_empty() { "" } else { "1\n" },
-            );
+            let bench = Workbench::with("data", &text);
+            let answers = ANSWERS.repeat(400) + if last.is_empty() { "" } else { "1\n" };
             for ran in [
                 bench.run("solve data --threads 3"),
                 bench.run("solve data --io read"),
@@ -49,7 +47,8 @@ fn a_title_of_numbers_above_a_header_is_still_a_title() {
 
 #[test]
 fn members_may_be_padded_and_of_either_format() {
-    let (gz, zst) = (gzip(CLEAN.as_bytes()), zstd(CLEAN.as_bytes()));
+    let gz = gzip(CLEAN.as_bytes());
+    let zst = zstd(CLEAN.as_bytes());
     let archives: [&[&[u8]]; 4] = [
         &[&gz, &gz, &[0; 300_000]],
         &[&zst, &zst, &[0; 3]],

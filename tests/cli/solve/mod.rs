@@ -30,7 +30,8 @@ const ANSWERS: &str = "3\n-1\n6\n2\n";
 
 /// A zstd archive with a frame for so many bytes each, and their table.
 fn seekable(bytes: &[u8], frame: usize) -> Vec<u8> {
-    let (mut archive, mut table) = (Vec::new(), zeekstd::SeekTable::new());
+    let mut archive = Vec::new();
+    let mut table = zeekstd::SeekTable::new();
     for text in bytes.chunks(frame) {
         let packed = zstd(text);
         table.log_frame(packed.len() as u32, text.len() as u32).unwrap();

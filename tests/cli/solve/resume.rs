@@ -27,7 +27,8 @@ fn run_with_kills(bench: &Workbench, arguments: &str, out: &str) -> (u32, i32) {
             .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        let (waits_for_progress, mut deadline) = (rng.below(4) > 0, None);
+        let waits_for_progress = rng.below(4) > 0;
+        let mut deadline = None;
         while deadline.is_none_or(|deadline| Instant::now() < deadline) && run.try_wait().unwrap().is_none() {
             if deadline.is_none() && (!waits_for_progress || saved_cases(bench, out) > Some(before)) {
                 // Later runs live longer, so that a slow machine does not take many more kills.

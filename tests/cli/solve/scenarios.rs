@@ -34,7 +34,8 @@ fn every_scenario_is_answered_in_either_problems_moves() {
 
 #[test]
 fn the_answers_and_paths_are_those_of_the_converted_boards() {
-    let (bench, mut lines) = (Workbench::new(), String::from("version 1\n"));
+    let bench = Workbench::new();
+    let mut lines = String::from("version 1\n");
     for (name, family) in [("one", "queen-30"), ("two", "queen-labyrinth")] {
         let board = bench.output(&format!("generate {family} --rows 71 --cols 91 --no-count"));
         let rows = board.split_once('\n').unwrap().1.replace('X', "@").replace(['S', 'F'], ".");

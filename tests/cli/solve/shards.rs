@@ -31,9 +31,11 @@ proptest! {
 
     #[test]
     fn they_do_so_for_broken_datasets_too(bytes in damaged_dataset(), shards in 1..8usize) {
-        let (bench, options) = (Workbench::with("data", bytes), "--keep-going --format jsonl");
+        let bench = Workbench::with("data", bytes);
+        let options = "--keep-going --format jsonl";
         let parts = solve_shards(&bench, shards, options);
-        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run(&format!("solve data {options}")));
+        let merged = bench.run(&format!("merge {parts}"));
+        let whole = bench.run(&format!("solve data {options}"));
         prop_assert_eq!((merged.status, merged.out), (whole.status, whole.out));
     }
 }
@@ -46,7 +48,8 @@ proptest! {
         let halves = bytes.split_at(bytes.len() / 2);
         let bench = Workbench::with("data", [seekable(halves.0, frame), seekable(halves.1, frame)].concat());
         let parts = solve_shards(&bench, shards, "--keep-going --format jsonl");
-        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run("solve data --keep-going --format jsonl"));
+        let merged = bench.run(&format!("merge {parts}"));
+        let whole = bench.run("solve data --keep-going --format jsonl");
         prop_assert_eq!((merged.status, merged.out), (whole.status, whole.out));
     }
 }
@@ -67,7 +70,8 @@ fn mixed_folder() -> Workbench {
 
 #[test]
 fn a_folder_is_shared_out_by_bytes_with_every_field() {
-    let (bench, options) = (mixed_folder(), "--keep-going --format csv --paths --with file,ends,error");
+    let bench = mixed_folder();
+    let options = "--keep-going --format csv --paths --with file,ends,error";
     let whole = bench.run(&format!("solve data {options}"));
     for shards in [1, 2, 7, 23] {
         let merged = bench.run(&format!("merge {}", solve_shards(&bench, shards, options)));
@@ -143,7 +147,8 @@ fn counts_are_checked_across_parts() {
     for tail in ["", CLEAN] {
         let bench = Workbench::with("data", format!("{CLEAN}41\n{}{tail}", "1 2\nSF\n".repeat(40)));
         let parts = solve_shards(&bench, 4, "");
-        let (merged, whole) = (bench.run(&format!("merge {parts}")), bench.run("solve data"));
+        let merged = bench.run(&format!("merge {parts}"));
+        let whole = bench.run("solve data");
         assert_eq!(merged.err, whole.err);
         merged.refused("data:15:1: case 45: fewer cases than counted");
     }

@@ -56,9 +56,11 @@ impl Mutator {
     }
 
     pub fn mutate(&mut self, board: &Board) -> Board {
-        let (rows, cols) = (board.rows(), board.cols());
+        let rows = board.rows();
+        let cols = board.cols();
         let ends: Vec<Cell> = board.grid().cells().filter(|it| self.is_unique(it.1)).map(|it| it.0).collect();
-        let (end, anywhere) = (self.rng.pick(&ends), self.any_cell(board));
+        let end = self.rng.pick(&ends);
+        let anywhere = self.any_cell(board);
         let size = (self.length(rows), self.length(cols));
         // Most of what decides a search lies near its ends.
         let near = Cell::new(
@@ -70,8 +72,9 @@ impl Mutator {
         match self.rng.below(10) {
             0 => (mutant[end], mutant[anywhere]) = (board[anywhere], board[end]),
             1 | 2 => {
-                let (item, row, col) =
-                    (self.rng.pick(&self.items), self.rng.below(size.0), self.rng.below(size.1));
+                let item = self.rng.pick(&self.items);
+                let row = self.rng.below(size.0);
+                let col = self.rng.below(size.1);
                 self.paint(&mut mutant, Cell::new(corner.row + row, corner.col + col), (1, 1), |_, _| item);
             }
             3 => {
@@ -84,7 +87,8 @@ impl Mutator {
             }
             // A small piece of the board, over and over, makes the regular shapes that suit `textbook` best.
             5..=7 => {
-                let (height, width) = (self.length(rows.min(12)), self.length(cols.min(12)));
+                let height = self.length(rows.min(12));
+                let width = self.length(cols.min(12));
                 let piece = |row, col| {
                     board[Cell::new((near.row + row % height) % rows, (near.col + col % width) % cols)]
                 };
@@ -114,8 +118,8 @@ impl Mutator {
     ) {
         for row in 0..size.0.min(board.rows().saturating_sub(corner.row)) {
             for col in 0..size.1.min(board.cols().saturating_sub(corner.col)) {
-                let (cell, byte) =
-                    (&mut board[Cell::new(corner.row + row, corner.col + col)], with(row, col));
+                let cell = &mut board[Cell::new(corner.row + row, corner.col + col)];
+                let byte = with(row, col);
                 if !self.is_unique(*cell) {
                     *cell = if self.is_unique(byte) { b'.' } else { byte };
                 }

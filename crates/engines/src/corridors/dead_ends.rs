@@ -32,9 +32,9 @@ const SWEEP_PAIRS: usize = 12;
 /// 64 cells of one row of each band.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Words([u64; BANDS]);
+struct BandWords([u64; BANDS]);
 
-impl Words {
+impl BandWords {
     const EMPTY: Self = Self([0; BANDS]);
 
     #[inline(always)]
@@ -51,9 +51,9 @@ pub struct DeadEnds {
     /// The rows of a band.
     height: usize,
     /// The cells that are no wall, and those of them that have not been filled in.
-    open: Vec<Words>,
-    remaining: Vec<Words>,
-    kept: Vec<Words>,
+    open: Vec<BandWords>,
+    remaining: Vec<BandWords>,
+    kept: Vec<BandWords>,
 }
 
 impl DeadEnds {
@@ -63,7 +63,7 @@ impl DeadEnds {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        3 * (cols.div_ceil(64) + 2) * rows.div_ceil(BANDS) * size_of::<Words>()
+        3 * (cols.div_ceil(64) + 2) * rows.div_ceil(BANDS) * size_of::<BandWords>()
     }
 
     pub fn bytes(&self) -> usize {
@@ -97,10 +97,11 @@ impl DeadEnds {
         self.rows = grid.rows();
         self.cols = grid.cols();
         self.height = grid.rows().div_ceil(BANDS);
-        let (height, strips) = (self.height, self.strips());
+        let height = self.height;
+        let strips = self.strips();
         for set in [&mut self.open, &mut self.kept] {
             set.clear();
-            buffer::resize(set, (strips + 2) * height, Words::EMPTY);
+            buffer::resize(set, (strips + 2) * height, BandWords::EMPTY);
         }
         others.clear();
         let open = &mut self.open[..];
@@ -149,7 +150,8 @@ impl DeadEnds {
         self.remaining.clear();
         self.remaining.reserve_exact(self.open.len());
         self.remaining.extend_from_slice(&self.open);
-        let (height, strips) = (self.height, self.strips());
+        let height = self.height;
+        let strips = self.strips();
         for _ in 0..SWEEP_PAIRS {
             for strip in 0..strips {
                 let (left, rest) = self.remaining[strip * height..][..3 * height].split_at_mut(height);
@@ -167,7 +169,8 @@ impl DeadEnds {
     /// About so many remaining cells, from all over the board.
     pub fn sample(&self, count: usize) -> impl Iterator<Item = Cell> {
         (0..count).filter_map(move |index| {
-            let (band, row) = (index % BANDS, index * self.height / count);
+            let band = index % BANDS;
+            let row = index * self.height / count;
             // A step that is no multiple of a word spreads the columns.
             let col = index * 151 % self.cols;
             let cells = self.remaining[(col / 64 + 1) * self.height + row].0[band];
@@ -204,7 +207,7 @@ impl DeadEnds {
                     remaining
                 };
                 for band in (0..BANDS).take_while(|band| band * self.height + first_row < self.rows) {
-                    let of_band = |sides: &[Words; 4]| {
+                    let of_band = |sides: &[BandWords; 4]| {
                         [sides[0].0[band], sides[1].0[band], sides[2].0[band], sides[3].0[band]]
                     };
                     take(band * self.height + first_row, strip, of_band(&remaining), of_band(&open));
@@ -258,7 +261,7 @@ impl DeadEnds {
     }
 
     #[inline(always)]
-    fn around<S: Simd>(&self, simd: S, set: &[Words], strip: usize, row: usize) -> Around<S> {
+    fn around<S: Simd>(&self, simd: S, set: &[BandWords], strip: usize, row: usize) -> Around<S> {
         let zero = u64x8::splat(simd, 0);
         let height = self.height;
         let first = (strip + 1) * height;
@@ -298,12 +301,12 @@ struct Around<S: Simd> {
 
 impl<S: Simd> Around<S> {
     #[inline(always)]
-    fn to_words(&self) -> [Words; 4] {
+    fn to_words(&self) -> [BandWords; 4] {
         [
-            Words(self.west.to_array()),
-            Words(self.east.to_array()),
-            Words(self.north.to_array()),
-            Words(self.south.to_array()),
+            BandWords(self.west.to_array()),
+            BandWords(self.east.to_array()),
+            BandWords(self.north.to_array()),
+            BandWords(self.south.to_array()),
         ]
     }
 }
@@ -312,10 +315,10 @@ impl<S: Simd> Around<S> {
 #[inline(always)]
 fn sweep_down_and_up<S: Simd, const IS_WIDE: bool>(
     simd: S,
-    left: &[Words],
-    here: &mut [Words],
-    right: &[Words],
-    kept: &[Words],
+    left: &[BandWords],
+    here: &mut [BandWords],
+    right: &[BandWords],
+    kept: &[BandWords],
 ) {
     let zero = u64x8::splat(simd, 0);
     let last = here.len() - 1;
@@ -327,7 +330,7 @@ fn sweep_down_and_up<S: Simd, const IS_WIDE: bool>(
             let east = if IS_WIDE { cells >> 1 | right[$row].load(simd) << 63 } else { cells >> 1 };
             let sure = kept[$row].load(simd) | (west & east) | ($ahead & (west | east));
             let remaining = (cells & sure) | ($behind & (cells & (west | east | $ahead)));
-            here[$row] = Words(remaining.to_array());
+            here[$row] = BandWords(remaining.to_array());
             remaining
         }};
     }

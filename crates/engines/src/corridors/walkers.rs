@@ -132,7 +132,6 @@ impl Walkers {
         let log = if IS_LOGGED { &mut self.log[..rounds.end] } else { &mut [] };
         let sums = &self.sums;
         let mut moved = *walkers;
-        #[expect(clippy::needless_range_loop, reason = "the log is empty unless `IS_LOGGED`")]
         for round in rounds {
             if moved.iter().any(|walker| walker.index >= cells.len()) {
                 *walkers = moved;

@@ -69,13 +69,14 @@ impl Sides {
     /// The rows and columns of a case. Hashing is much cheaper than setting up [`CaseRng`].
     pub fn of_case(self, seed: u64, case: u64) -> (usize, usize) {
         let luck = xxh3_64_with_seed(&case.to_le_bytes(), seed);
-        let (first, second) = (luck as u32 as usize, (luck >> 32) as usize);
+        let first = luck as u32 as usize;
+        let second = (luck >> 32) as usize;
         match self {
             Self::Fixed(rows, cols) => (rows, cols),
             Self::Between(least, most) => {
                 (least + first % (most - least + 1), least + second % (most - least + 1))
             }
-            Self::Thin { across, along } if second % 2 == 0 => (1 + first % across, along),
+            Self::Thin { across, along } if second.is_multiple_of(2) => (1 + first % across, along),
             Self::Thin { across, along } => (along, 1 + first % across),
             Self::Skewed { rare, one_in, .. } if case % one_in == seed % one_in => (rare, rare),
             Self::Skewed { usual, .. } => (usual, usual),

@@ -23,7 +23,8 @@ impl Region {
 
     /// The top left and bottom right corners, each a twentieth of the sides. Two cells keep them apart.
     pub fn corners(board: &Board) -> [Self; 2] {
-        let (rows, cols) = (board.rows().div_ceil(20), board.cols().div_ceil(20));
+        let rows = board.rows().div_ceil(20);
+        let cols = board.cols().div_ceil(20);
         [Cell::new(0, 0), Cell::new(board.rows() - rows, board.cols() - cols)].map(|top_left| Self {
             top_left,
             rows,

@@ -28,7 +28,7 @@ type Set<const N: usize> = [[u32; 16]; N];
 /// The depths of `512 * N` cells.
 #[derive(Clone)]
 #[repr(align(64))]
-struct Tile<const N: usize> {
+struct DepthTile<const N: usize> {
     unreached: Set<N>,
     /// The digits that `clock` does not have yet are stale.
     digits: [Set<N>; DIGITS],
@@ -44,7 +44,7 @@ pub struct Half {
 
 #[derive(Default)]
 pub struct Depths<const N: usize> {
-    tiles: Vec<Tile<N>>,
+    tiles: Vec<DepthTile<N>>,
     count: usize,
     /// How many digits every tile has, once the search has [ended](Self::end).
     digits: usize,
@@ -52,7 +52,7 @@ pub struct Depths<const N: usize> {
 
 impl<const N: usize> Depths<N> {
     pub fn footprint(tiles: usize) -> usize {
-        tiles * size_of::<Tile<N>>()
+        tiles * size_of::<DepthTile<N>>()
     }
 
     /// Starts with so many tiles, and no cell reached.
@@ -61,7 +61,7 @@ impl<const N: usize> Depths<N> {
         buffer::grow(
             &mut self.tiles,
             tiles,
-            Tile { unreached: nothing, digits: [nothing; DIGITS], clock: 0 },
+            DepthTile { unreached: nothing, digits: [nothing; DIGITS], clock: 0 },
         );
         self.tiles[..tiles]
             .iter_mut()
@@ -72,7 +72,8 @@ impl<const N: usize> Depths<N> {
     /// Gives this depth to those of the cells that have none. Depths must not fall, and those beyond the most are cut.
     #[inline(always)]
     pub fn note<S: Simd>(&mut self, simd: S, tile: usize, cells: [u32x16<S>; N], depth: u32) {
-        let (tile, depth) = (&mut self.tiles[tile], depth.min(MOST_DEPTH));
+        let tile = &mut self.tiles[tile];
+        let depth = depth.min(MOST_DEPTH);
         debug_assert!(depth >= tile.clock);
         if depth ^ tile.clock > tile.clock {
             tile.widen(digits_of(depth));
@@ -119,7 +120,8 @@ impl<const N: usize> Depths<N> {
                 *byte = left.combine(right);
             }
         }
-        let (low, high) = (bytes[0].widen(), bytes[1].widen());
+        let low = bytes[0].widen();
+        let high = bytes[1].widen();
         let (a, b) = (low.0 | high.0 << 8).bitcast::<i16x32<S>>().widen();
         let (c, d) = (low.1 | high.1 << 8).bitcast::<i16x32<S>>().widen();
         let all = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
@@ -130,7 +132,7 @@ impl<const N: usize> Depths<N> {
     }
 }
 
-impl<const N: usize> Tile<N> {
+impl<const N: usize> DepthTile<N> {
     /// Clears the stale digits among the first so many.
     #[inline]
     fn widen(&mut self, digits: usize) {

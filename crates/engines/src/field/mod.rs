@@ -15,7 +15,7 @@ pub(crate) use depths::{Depths, Half, MOST_DEPTH};
 pub(crate) use linked::Linked;
 
 use crate::grid::buffer;
-use crate::survey::Survey;
+use crate::survey::BoardSurvey;
 use crate::{Cell, Descriptor, Grid, Refusal, SearchLog, Variant};
 use backward::Backward;
 use best_moves::BestMoves;
@@ -52,7 +52,7 @@ pub trait FieldFinder: Send {
 /// A method panics unless its result has the length that it describes.
 pub struct Fields {
     descriptor: &'static Descriptor,
-    survey: Survey,
+    survey: BoardSurvey,
     finder: Box<dyn FieldFinder>,
     backward: Backward,
     best_moves: BestMoves,
@@ -64,7 +64,7 @@ impl Fields {
     pub(crate) fn new(descriptor: &'static Descriptor, variant: &Variant) -> Self {
         Self {
             descriptor,
-            survey: Survey::new(descriptor, variant.instruction_set),
+            survey: BoardSurvey::new(descriptor, variant.instruction_set),
             finder: (descriptor.field_finder)(variant),
             backward: Backward::new(descriptor),
             best_moves: BestMoves::new(descriptor, variant.instruction_set),

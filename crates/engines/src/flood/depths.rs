@@ -25,7 +25,7 @@ const DIGITS: usize = 15;
 const LOW_DIGITS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
-pub struct Depths {
+pub struct SquareDepths {
     /// The Gray code, and above it the binary digits of the stage. Those beyond the first `digit_count` are stale.
     digits: [Bits; DIGITS],
     digit_count: usize,
@@ -35,7 +35,7 @@ pub struct Depths {
 /// A square has been active in two stages that lie too far apart for its digits.
 pub struct OutOfDigits;
 
-impl Depths {
+impl SquareDepths {
     #[inline(always)]
     pub fn reset(&mut self, stage: u32) {
         self.digits[..LOW_DIGITS].fill(Bits::default());

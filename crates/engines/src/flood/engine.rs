@@ -3,12 +3,12 @@
 use super::Flood;
 use crate::engine::{Engine, Search};
 use crate::field::FieldFinder;
-use crate::survey::Survey;
+use crate::survey::BoardSurvey;
 use crate::{Cell, Descriptor, Grid, Refusal, SearchLog, Variant};
 
 pub struct FloodEngine {
     flood: Flood,
-    survey: Survey,
+    survey: BoardSurvey,
     start: Cell,
     goal: Cell,
 }
@@ -17,7 +17,7 @@ impl FloodEngine {
     pub fn new(descriptor: &'static Descriptor, variant: &Variant) -> Self {
         Self {
             flood: Flood::new(descriptor, variant),
-            survey: Survey::new(descriptor, variant.instruction_set),
+            survey: BoardSurvey::new(descriptor, variant.instruction_set),
             start: Cell::default(),
             goal: Cell::default(),
         }

@@ -14,7 +14,7 @@ use fearless_simd::{i32x16, u32x16};
 use fearless_simd_macros::simd;
 
 use super::cells::{Bits, SIDE, move_sideways, spread_vertically};
-use super::depths::{Depths, FLIPPED_DIGIT, LEVELS_PER_STAGE, OutOfDigits};
+use super::depths::{FLIPPED_DIGIT, LEVELS_PER_STAGE, OutOfDigits, SquareDepths};
 use crate::engine::Attempt;
 use crate::field::UNREACHED;
 use crate::grid::bits::{first_32, low_bits};
@@ -51,7 +51,7 @@ pub struct Squares {
     /// The frontiers of the even levels and of the odd ones. They are empty except in the `entered` squares.
     frontiers: [Vec<Bits>; 2],
     /// These are stale except in the `entered` squares.
-    states: Vec<State>,
+    states: Vec<SquareState>,
     /// For each square, one more than the last stage for which it has been made active.
     due: Vec<u32>,
     /// The squares that have been active in this search.
@@ -62,11 +62,11 @@ pub struct Squares {
 }
 
 #[derive(Clone, Copy, Default)]
-struct State {
+struct SquareState {
     /// The frontier still counts as unvisited.
     unvisited: Bits,
     unvisited_before_stage: Bits,
-    depths: Depths,
+    depths: SquareDepths,
 }
 
 /// It has room for all squares and one more, so that an entry can be written before it is known to be needed.
@@ -119,7 +119,7 @@ impl Squares {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        let per_square = 3 * size_of::<Bits>() + size_of::<State>() + 5 * size_of::<u32>();
+        let per_square = 3 * size_of::<Bits>() + size_of::<SquareState>() + 5 * size_of::<u32>();
         (Self::count_for(rows, cols) + 1) * per_square
     }
 
@@ -168,7 +168,7 @@ impl Squares {
         for sets in [&mut self.open, even, odd] {
             buffer::grow(sets, self.count, Bits::default());
         }
-        buffer::grow(&mut self.states, self.count, State::default());
+        buffer::grow(&mut self.states, self.count, SquareState::default());
         buffer::grow(&mut self.is_entered, self.count, false);
         buffer::grow(&mut self.active.entries, self.count + 1, 0);
         buffer::grow(&mut self.next_active.entries, self.count + 1, 0);

@@ -17,7 +17,8 @@ impl PaddedGrid {
     /// If a cell's index would not fit the 32 bits that the engines' queues give it. No board within its
     /// problem's limit comes near that in any layout.
     pub fn copy(&mut self, grid: Grid<'_>, stride: usize, wall: u8) {
-        (self.rows, self.stride) = (grid.rows() + 2, stride);
+        self.rows = grid.rows() + 2;
+        self.stride = stride;
         let length = self.rows.checked_mul(stride).filter(|&length| u32::try_from(length).is_ok());
         self.cells.clear();
         buffer::resize(&mut self.cells, length.expect("a cell's index fits into 32 bits"), wall);

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 /// A number for each lane of the widest vector. A narrower instruction set uses only the first lanes.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Lanes(pub [u32; 16]);
+pub struct LaneWords(pub [u32; 16]);
 
-impl Lanes {
+impl LaneWords {
     pub const ZERO: Self = Self([0; 16]);
 
     #[inline(always)]
@@ -27,7 +27,7 @@ impl Lanes {
 /// and one that straddles two cache lines is slow to read back.
 #[inline(always)]
 pub fn align_stack_frame() {
-    std::hint::black_box(&mut std::mem::MaybeUninit::<Lanes>::uninit());
+    std::hint::black_box(&mut std::mem::MaybeUninit::<LaneWords>::uninit());
 }
 
 /// Several vectors on which the bitwise operators work as on one.

@@ -26,7 +26,8 @@ const NO_KEY: u8 = 1 << LETTERS;
 const OUT: u8 = 2 << LETTERS;
 
 const RULES: [Rule; 256] = {
-    let (mut rules, mut byte) = ([Rule { needs: 0, gives: 0 }; 256], 0);
+    let mut rules = [Rule { needs: 0, gives: 0 }; 256];
+    let mut byte = 0;
     while byte < 256 {
         match tile_of(byte as u8) {
             None | Some(Tile::Wall) => rules[byte].needs = NO_KEY,
@@ -62,7 +63,8 @@ impl PathFinder for Finder {
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
         let Some(start) = self.load(grid) else { return };
         let Some((mut here, exit)) = self.search(start) else { return };
-        let (first, stride) = (path.len(), self.stride as u32);
+        let first = path.len();
+        let stride = self.stride as u32;
         let cell_of = |cell: u32| Cell::new((cell / stride - 1) as usize, (cell % stride - 1) as usize);
         path.extend([exit, here.cell].map(cell_of));
         while here != start {
@@ -103,7 +105,8 @@ impl Finder {
         let Self { cells, layers, levels: [level, next], .. } = self;
         // Says whether the state is new.
         let mut enter = |State { cell, keys }: State, how: u8| {
-            let (layer, (byte, shift)) = (&mut layers[usize::from(keys)], place(cell));
+            let layer = &mut layers[usize::from(keys)];
+            let (byte, shift) = place(cell);
             if layer.is_empty() {
                 buffer::resize(layer, cells.len().div_ceil(2), 0);
             }

@@ -21,7 +21,8 @@ pub fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
 
 fn check_move(grid: Grid<'_>, from: Cell, to: Cell) -> Result<(), &'static str> {
     grid.get(to).ok_or("leaves the board")?;
-    let (down, right) = (to.row as isize - from.row as isize, to.col as isize - from.col as isize);
+    let down = to.row as isize - from.row as isize;
+    let right = to.col as isize - from.col as isize;
     let length = down.abs().max(right.abs());
     let direction = (down.signum(), right.signum());
     if length == 0 || (down, right) != (direction.0 * length, direction.1 * length) {

@@ -34,7 +34,8 @@ impl PathFinder for Finder {
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
         let Some([start, mut here]) = self.load(grid) else { return };
         let Some(moves) = self.search(start, here) else { return };
-        let (first, stride) = (path.len(), self.stride as u32);
+        let first = path.len();
+        let stride = self.stride as u32;
         let cell_of = |index: usize| {
             Cell::new((index as u32 / stride - 1) as usize, (index as u32 % stride - 1) as usize)
         };
@@ -63,7 +64,8 @@ impl Finder {
         let marks = tiles.map(|tile| if tile == Some(Tile::Wall) { WALL } else { 0 });
         let mut ends = [None; 2];
         for row in 0..grid.rows() {
-            let (text, first) = (grid.row(row), (row + 1) * self.stride + 1);
+            let text = grid.row(row);
+            let first = (row + 1) * self.stride + 1;
             self.marks[first..]
                 .iter_mut()
                 .zip(text)
@@ -77,13 +79,18 @@ impl Finder {
 
     /// The distance of the finish.
     fn search(&mut self, start: usize, finish: usize) -> Option<usize> {
-        let (marks, stride) = (&mut self.marks[..], self.stride);
+        let marks = &mut self.marks[..];
+        let stride = self.stride;
         let queue = buffer::at_least(&mut self.queue, marks.len());
-        (marks[start], queue[0]) = (reached_at(0), start as u32);
-        let (mut head, mut tail, mut distance) = (0, 1, 0);
+        marks[start] = reached_at(0);
+        queue[0] = start as u32;
+        let mut head = 0;
+        let mut tail = 1;
+        let mut distance = 0;
         while head < tail {
             distance += 1;
-            let (reached, level) = (reached_at(distance), std::mem::replace(&mut head, tail)..tail);
+            let reached = reached_at(distance);
+            let level = std::mem::replace(&mut head, tail)..tail;
             for place in level {
                 let origin = queue[place] as usize;
                 for (line, step) in [(1, 1), (2, stride - 1), (4, stride), (8, stride + 1)] {
@@ -95,7 +102,8 @@ impl Finder {
                         while marks[cell] != WALL {
                             let is_new = marks[cell] < REACHED;
                             marks[cell] |= line | (reached * u8::from(is_new));
-                            (queue[tail], tail) = (cell as u32, tail + usize::from(is_new));
+                            queue[tail] = cell as u32;
+                            tail += usize::from(is_new);
                             cell = cell.wrapping_add(step);
                         }
                     }

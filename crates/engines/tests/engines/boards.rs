@@ -39,7 +39,8 @@ pub fn every_board(rows: usize, cols: usize, alphabet: &[u8], once: &[u8], mut v
     let mut board = Board::filled(rows, cols, 0);
     for mut number in 0..alphabet.len().pow((rows * cols) as u32) {
         for cell in board.cells_mut() {
-            (*cell, number) = (alphabet[number % alphabet.len()], number / alphabet.len());
+            *cell = alphabet[number % alphabet.len()];
+            number /= alphabet.len();
         }
         if once.iter().all(|mark| board.cells_mut().iter().filter(|cell| *cell == mark).count() == 1) {
             visit(&board);
@@ -51,11 +52,13 @@ pub fn every_board(rows: usize, cols: usize, alphabet: &[u8], once: &[u8], mut v
 pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
     let rng = &mut CaseRng::new(3, case);
     let sides = if case < 24 { 60..=190 } else { 17..=64 };
-    let (rows, cols) = (rng.within(sides.clone()), rng.within(sides));
+    let rows = rng.within(sides.clone());
+    let cols = rng.within(sides);
     let hall = if case < 24 { 45 } else { rng.within(1..=12) };
     let mut board = labyrinth(BoardSpec { rows, cols, walls: 0 }, b'#', rng);
     for _ in 0..case % 4 {
-        let (top, left) = (rng.below(rows - hall), rng.below(cols - hall));
+        let top = rng.below(rows - hall);
+        let left = rng.below(cols - hall);
         (0..hall * hall).for_each(|cell| board[Cell::new(top + cell / hall, left + cell % hall)] = b'.');
     }
     // A few gaps in the walls make loops.

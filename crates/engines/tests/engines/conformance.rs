@@ -58,7 +58,8 @@ fn agree_on_random_boards(problem: Problem, sides: &[usize], boards: u64) {
     let mut solvable = 0;
     for case in 0..boards {
         let rng = &mut CaseRng::new(sides[0] as u64, case);
-        let (rows, cols) = (rng.pick(sides), rng.pick(sides));
+        let rows = rng.pick(sides);
+        let cols = rng.pick(sides);
         solvable += u64::from(contenders.agree_on(&random(problem, rows, cols, rng)).is_some());
         contenders.agree_on(&random(problem, 3, 4, rng));
     }
@@ -156,12 +157,14 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
         let rng = &mut CaseRng::new(12, case);
         let mut board = Board::filled(400, 32, b'#');
         for (index, cell) in board.cells_mut().iter_mut().enumerate() {
-            let (row, col) = (index / 32, index % 32);
+            let row = index / 32;
+            let col = index % 32;
             let is_in_corridor = row % 2 == 0 || col == [31, 0][row / 2 % 2];
             *cell =
                 if (row < 200 && is_in_corridor) || (row >= 200 && rng.below(20) > 0) { b'.' } else { b'#' };
         }
-        (board[Cell::new(0, 0)], board[Cell::new(399, 9)]) = (b'S', b'F');
+        board[Cell::new(0, 0)] = b'S';
+        board[Cell::new(399, 9)] = b'F';
         queens.agree_on(&board);
         kings.agree_on(&board);
     }
@@ -178,10 +181,13 @@ fn engines_agree_where_walls_barely_separate_the_ends() {
     let rng = &mut CaseRng::new(11, 0);
     for _ in 0..60 {
         let mut board = Board::filled(rng.within(150..=260), rng.within(150..=260), b'.');
-        let (rows, cols, walls) = (board.rows(), board.cols(), rng.within(50..=350));
+        let rows = board.rows();
+        let cols = board.cols();
+        let walls = rng.within(50..=350);
         board.cells_mut().iter_mut().filter(|_| rng.below(1000) < walls).for_each(|cell| *cell = b'X');
         // A wandering wall has gaps where it only touches at a corner.
-        let (mut col, gaps) = (cols / 2, rng.below(3));
+        let mut col = cols / 2;
+        let gaps = rng.below(3);
         for row in 0..rows {
             let is_joined = rng.below(rows) >= gaps;
             board[Cell::new(row, col)] = if is_joined { b'X' } else { b'.' };
@@ -201,14 +207,15 @@ fn engines_agree_where_walls_barely_separate_the_ends() {
 fn engines_agree_on_mazes_without_letters_wherever_the_ends_lie() {
     let mut mazes = Contenders::of(Problem::Maze);
     mazes.all.retain(|(variant, _)| ["auto", "textbook"].contains(&variant.engine));
-    let (rng, wide) = (&mut CaseRng::new(13, 0), [(3, 3968), (3, 3969), (4094, 17), (4095, 17)]);
+    let rng = &mut CaseRng::new(13, 0);
+    let wide = [(3, 3968), (3, 3969), (4094, 17), (4095, 17)];
     for case in 0..300 {
         let (rows, cols) = wide
             .get(case)
             .copied()
             .unwrap_or_else(|| (rng.pick(&[2, 9, 62, 63, 70]), rng.pick(&[17, 63, 64, 65, 128, 140])));
-        let (mut board, walls) =
-            (Board::filled(rows, cols, b'.'), if case < 4 { 50 } else { rng.within(0..=420) });
+        let mut board = Board::filled(rows, cols, b'.');
+        let walls = if case < 4 { 50 } else { rng.within(0..=420) };
         board.cells_mut().iter_mut().filter(|_| rng.below(1000) < walls).for_each(|cell| *cell = b'#');
         let col = [0, 63, 64, rng.below(cols)].map(|col| col.min(cols - 1));
         board[Cell::new(
@@ -234,16 +241,19 @@ fn engines_agree_on_combs_whose_dead_ends_hold_what_matters() {
     mazes.all.retain(|(variant, _)| ["auto", "textbook", "walk"].contains(&variant.engine));
     let rng = &mut CaseRng::new(14, 0);
     for cols in [9, 61, 62, 63, 125, 126, 127].repeat(6) {
-        let (mut board, mut tips) = (Board::filled(41, cols, b'#'), Vec::new());
+        let mut board = Board::filled(41, cols, b'#');
+        let mut tips = Vec::new();
         (0..cols).for_each(|col| board[Cell::new(20, col)] = b'.');
         for col in (0..cols).step_by(2) {
-            let (top, bottom) = (rng.below(20), 21 + rng.below(20));
+            let top = rng.below(20);
+            let bottom = 21 + rng.below(20);
             (top..=bottom).for_each(|row| board[Cell::new(row, col)] = b'.');
             tips.extend([Cell::new(top, col), Cell::new(bottom, col)]);
         }
         // The exit is in the last tooth, behind a door.
         let exit = tips.split_off(tips.len() - 2)[0];
-        (board[exit], board[Cell::new(20, exit.col - 1)]) = (b'1', b'A');
+        board[exit] = b'1';
+        board[Cell::new(20, exit.col - 1)] = b'A';
         for mark in *b"0ab" {
             board[tips.swap_remove(rng.below(tips.len()))] = mark;
         }
@@ -259,9 +269,10 @@ fn a_maze_with_more_arrivals_than_there_is_room_for_still_gets_its_path() {
     {
         *cell = b"abcdef"[index / 2 % 6];
     }
-    (board[Cell::new(0, 0)], board[Cell::new(59, 58)]) = (b'0', b'1');
-    let (mut scratch, mut path) =
-        (Scratch::new(Variant { engine: "planes", ..Variant::default() }), Vec::new());
+    board[Cell::new(0, 0)] = b'0';
+    board[Cell::new(59, 58)] = b'1';
+    let mut scratch = Scratch::new(Variant { engine: "planes", ..Variant::default() });
+    let mut path = Vec::new();
     assert_eq!(
         (
             scratch.prepare(Problem::Maze, board.grid()).unwrap().trace(&mut SearchLog::default(), &mut path),
@@ -278,7 +289,8 @@ fn engines_count_past_65535_moves() {
     // A zigzag, down which the queen moves one cell at a time.
     let mut zigzag = Board::filled(70_000, 2, b'X');
     (0..70_000).for_each(|row| zigzag[Cell::new(row, row % 2)] = b'.');
-    (zigzag[Cell::new(0, 0)], zigzag[Cell::new(69_999, 1)]) = (b'S', b'F');
+    zigzag[Cell::new(0, 0)] = b'S';
+    zigzag[Cell::new(69_999, 1)] = b'F';
     for problem in [Problem::Queen, Problem::King] {
         assert_eq!(Contenders::of(problem).agree_on(&zigzag), Some(69_999));
     }
@@ -325,7 +337,8 @@ fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
 
 #[test]
 fn the_problem_is_recognised_whichever_came_before() {
-    let (mut scratch, mut recogniser) = (Scratch::new(Variant::default()), Recogniser::new(None));
+    let mut scratch = Scratch::new(Variant::default());
+    let mut recogniser = Recogniser::new(None);
     for (picture, problem, moves) in
         [("0F1f", Problem::Maze, None), ("S#F ...", Problem::Queen, Some(2))].repeat(2)
     {

@@ -50,8 +50,8 @@ fn generated(name: &str, rows: usize, cols: usize) -> Board {
 #[test]
 fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
     for cols in [1, 4, 61, 63, 64, 255, 256, 319, 320] {
-        let (board, limits) =
-            (generated("queen-labyrinth", 41, cols), |ray_cells| Limits { ray_cells, ..Limits::DEFAULT });
+        let board = generated("queen-labyrinth", 41, cols);
+        let limits = |ray_cells| Limits { ray_cells, ..Limits::DEFAULT };
         let least = threshold(Problem::Queen, "rays", &board, limits, |search| search.is_some());
         assert_eq!(least, 43 * (cols + 1) + 65);
         let avoids_textbook = |search: Option<SearchLog>| !search.unwrap().has_used(Method::Textbook);
@@ -61,7 +61,8 @@ fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
 
 #[test]
 fn a_board_beyond_the_limit_on_blocks_goes_to_textbook() {
-    let (board, limits) = (generated("queen-30", 100, 121), |blocks| Limits { blocks, ..Limits::DEFAULT });
+    let board = generated("queen-30", 100, 121);
+    let limits = |blocks| Limits { blocks, ..Limits::DEFAULT };
     // Thirteen bands and two of wall, each of three blocks, and three spare blocks.
     assert_eq!(threshold(Problem::Queen, "blocks", &board, limits, |search| search.is_some()), 48);
     assert_eq!(
@@ -72,7 +73,8 @@ fn a_board_beyond_the_limit_on_blocks_goes_to_textbook() {
 
 #[test]
 fn a_maze_beyond_the_limit_on_patches_is_walked() {
-    let (board, limits) = (generated("maze-vault", 70, 130), |patches| Limits { patches, ..Limits::DEFAULT });
+    let board = generated("maze-vault", 70, 130);
+    let limits = |patches| Limits { patches, ..Limits::DEFAULT };
     assert_eq!(
         threshold(Problem::Maze, AUTO, &board, limits, |search| search.unwrap().has_used(Method::Planes)),
         6
@@ -82,7 +84,8 @@ fn a_maze_beyond_the_limit_on_patches_is_walked() {
 #[test]
 fn a_queen_board_goes_to_textbook_if_it_is_under_12_cells_wide_and_has_over_8192_cells() {
     for (rows, cols, is_textbook) in [(11, 745, true), (745, 11, true), (12, 745, false), (8, 1024, false)] {
-        let (board, mut log) = (generated("queen-thin", rows, cols), SearchLog::default());
+        let board = generated("queen-thin", rows, cols);
+        let mut log = SearchLog::default();
         Scratch::new(Variant::default())
             .prepare(Problem::Queen, board.grid())
             .unwrap()
@@ -192,14 +195,18 @@ fn a_labyrinth_of_three_million_rows_has_its_path() {
 /// Walls with one winding corridor from the first cell to the last, so that a search passes the largest
 /// indices without having to visit them all.
 fn winding(rows: usize, cols: usize, marks: &[u8]) -> Board {
-    let (mut board, rng) = (Board::filled(rows, cols, b'#'), &mut CaseRng::new(9, cols as u64));
-    let (mut cell, last) = (Cell::new(0, 0), Cell::new(rows - 1, cols - 1));
+    let mut board = Board::filled(rows, cols, b'#');
+    let rng = &mut CaseRng::new(9, cols as u64);
+    let mut cell = Cell::new(0, 0);
+    let last = Cell::new(rows - 1, cols - 1);
     while cell != last {
         board[cell] = b'.';
-        let (down, right) = (last.row - cell.row, last.col - cell.col);
+        let down = last.row - cell.row;
+        let right = last.col - cell.col;
         if rng.below(down + right) < down { cell.row += 1 } else { cell.col += 1 }
     }
-    (board[Cell::new(0, 0)], board[last]) = (marks[0], marks[1]);
+    board[Cell::new(0, 0)] = marks[0];
+    board[last] = marks[1];
     board
 }
 
@@ -238,7 +245,8 @@ fn boards_of_the_most_cells_are_solved_in_many_shapes() {
 #[ignore = "takes minutes and 6 GB"]
 fn the_real_limits_of_rays_and_blocks_hold_on_both_sides() {
     // One column takes two stamps a row, and one block for eight rows.
-    let (most_for_rays, most_for_blocks) = (((1 << 29) - 65) / 2 - 2, ((1 << 20) - 5) * 8);
+    let most_for_rays = ((1 << 29) - 65) / 2 - 2;
+    let most_for_blocks = ((1 << 20) - 5) * 8;
     for (engine, rows, cols) in [("rays", most_for_rays, 1), ("blocks", most_for_blocks, 30)] {
         for (rows, is_taken) in [(rows, true), (rows + 1, false)] {
             let (_, takers) = agree_at_full_size(Problem::Queen, &winding(rows, cols, b"SF"));

@@ -12,7 +12,8 @@ fn with_ends(problem: Problem, board: &Board, start: Cell, goal: Cell) -> Board 
     let marks: &[u8] = if problem == Problem::Maze { b"01" } else { b"SFsf" };
     let mut moved = board.clone();
     moved.cells_mut().iter_mut().filter(|cell| marks.contains(cell)).for_each(|cell| *cell = b'.');
-    (moved[start], moved[goal]) = (marks[0], marks[1]);
+    moved[start] = marks[0];
+    moved[goal] = marks[1];
     moved
 }
 
@@ -59,7 +60,8 @@ fn every_engine_answers_many_pairs_on_one_prepared_board() {
 
 #[test]
 fn an_end_must_be_floor_on_the_board() {
-    let (board, mut scratch) = (Board::drawn("0.a#1"), Scratch::new(Variant::default()));
+    let board = Board::drawn("0.a#1");
+    let mut scratch = Scratch::new(Variant::default());
     let mut queries = scratch.prepare(Problem::Maze, board.grid()).unwrap().for_queries();
     let answers = [0, 1, 2, 3, 5].map(|col| queries.moves(Cell::new(0, 1), Cell::new(0, col)).unwrap());
     assert_eq!(answers, [Some(1), Some(0), None, None, None]);

@@ -30,7 +30,9 @@ impl<R: Read> Words<R> {
     }
 
     pub fn next_word(&mut self) -> io::Result<Option<Word>> {
-        let (mut letters, mut line, mut is_closed) = (Vec::new(), self.line, false);
+        let mut letters = Vec::new();
+        let mut line = self.line;
+        let mut is_closed = false;
         while !is_closed && let Some(byte) = self.bytes.next().transpose()? {
             if byte.is_ascii_whitespace() {
                 self.line += u64::from(byte == b'\n');
@@ -55,7 +57,8 @@ pub fn first_mistake(expected: &str, copies: u32, output: &[u8]) -> io::Result<O
     }
     let mut given = Words::new(output);
     for _ in 0..copies {
-        let (mut right_answers, mut case) = (Words::new(expected.as_bytes()), 0u64);
+        let mut right_answers = Words::new(expected.as_bytes());
+        let mut case = 0u64;
         while let Some(Word { text: right, .. }) = right_answers.next_word()? {
             case += 1;
             match given.next_word()? {

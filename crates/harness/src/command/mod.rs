@@ -28,14 +28,14 @@ pub use group::{is_signal_ignored, keep_exit_statuses};
 pub use script::Script;
 pub use shell::Shell;
 
-/// How often a running program is checked against its [`Limits`].
+/// How often a running program is checked against its [`RunLimits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// The file of a discarded output is emptied whenever it has grown past this size.
 const DISCARDED_BYTES: u64 = 64 << 20;
 
 /// What a program may use before it is killed.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct RunLimits {
     pub time: Duration,
     /// Standard output and error together, so that a printing loop cannot fill the disk.
     pub output_bytes: u64,
@@ -44,7 +44,7 @@ pub struct Limits {
     pub discards_output: bool,
 }
 
-impl Limits {
+impl RunLimits {
     /// Leaves ample room for about so many bytes of answers, and for chatter on standard error.
     pub fn for_output(bytes: u64, time: Duration) -> Self {
         Self {
@@ -86,14 +86,14 @@ impl Finished {
 }
 
 /// Runs `process` to its end or to one of its `limits`, then kills whatever it has started.
-pub fn run(process: Command, limits: Limits) -> io::Result<Finished> {
+pub fn run(process: Command, limits: RunLimits) -> io::Result<Finished> {
     run_unless(process, limits, || false)?.ok_or(io::ErrorKind::Interrupted.into())
 }
 
 /// The same as [`run`], but it kills the program and returns `None` as soon as it `is_cancelled`.
 pub fn run_unless(
     process: Command,
-    limits: Limits,
+    limits: RunLimits,
     is_cancelled: impl Fn() -> bool,
 ) -> io::Result<Option<Finished>> {
     let mut running = Running::start(process, limits)?;
@@ -112,7 +112,7 @@ pub fn run_unless(
 /// Runs a command that prepares or cleans up, and fails with the end of its standard error unless it succeeds. `option` is the
 /// flag that gave it. A server that it starts keeps running until the result is dropped.
 pub fn run_untimed(option: &str, process: Command) -> anyhow::Result<Running> {
-    let limits = Limits { time: Duration::MAX, output_bytes: u64::MAX, discards_output: true };
+    let limits = RunLimits { time: Duration::MAX, output_bytes: u64::MAX, discards_output: true };
     let mut running = Running::start(process, limits)
         .map_err(|error| anyhow::anyhow!("cannot run the {option} command: {error}"))?;
     let ending = Ending::from(running.group.wait_unreaped()?);
@@ -129,14 +129,15 @@ pub fn run_untimed(option: &str, process: Command) -> anyhow::Result<Running> {
 /// The output goes to nameless files: a pipe would stall the program whenever we were slow to read it.
 pub struct Running {
     group: Group,
-    limits: Limits,
+    limits: RunLimits,
     output: File,
     errors: File,
 }
 
 impl Running {
-    pub fn start(mut process: Command, limits: Limits) -> io::Result<Self> {
-        let (output, errors) = (nameless_file()?, nameless_file()?);
+    pub fn start(mut process: Command, limits: RunLimits) -> io::Result<Self> {
+        let output = nameless_file()?;
+        let errors = nameless_file()?;
         process.stdout(output.try_clone()?).stderr(errors.try_clone()?);
         Ok(Self { group: Group::spawn(process)?, limits, output, errors })
     }

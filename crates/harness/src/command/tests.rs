@@ -5,14 +5,14 @@ use std::path::Path;
 
 use super::*;
 
-const PATIENT: Limits =
-    Limits { time: Duration::from_secs(60), output_bytes: 1 << 20, discards_output: false };
+const PATIENT: RunLimits =
+    RunLimits { time: Duration::from_secs(60), output_bytes: 1 << 20, discards_output: false };
 
-fn run_script(text: &str, dataset: &Path, limits: Limits) -> Finished {
+fn run_script(text: &str, dataset: &Path, limits: RunLimits) -> Finished {
     run(text.parse::<Script>().unwrap().on(dataset).unwrap(), limits).unwrap()
 }
 
-fn run_alone(text: &str, limits: Limits) -> Finished {
+fn run_alone(text: &str, limits: RunLimits) -> Finished {
     run_script(text, Path::new("/dev/null"), limits)
 }
 
@@ -52,7 +52,7 @@ fn the_complaint_quotes_the_last_line_of_errors_as_plain_text() {
 }
 
 /// Whether any process of `script` is left when its run is over.
-fn leaves_a_process(script: &str, limits: Limits) -> bool {
+fn leaves_a_process(script: &str, limits: RunLimits) -> bool {
     // The pipe reaches its end only when every process that holds it has died.
     let (mut reader, writer) = io::pipe().unwrap();
     let mut process = Command::new("sh");
@@ -66,14 +66,14 @@ fn leaves_a_process(script: &str, limits: Limits) -> bool {
 #[test]
 fn a_time_out_kills_the_grandchildren_too() {
     let time = Duration::from_millis(100);
-    assert_eq!(run_alone("sleep 60", Limits { time, ..PATIENT }).ending, Ending::TimedOut(time));
-    assert!(!leaves_a_process("sleep 60 & sleep 60", Limits { time, ..PATIENT }));
+    assert_eq!(run_alone("sleep 60", RunLimits { time, ..PATIENT }).ending, Ending::TimedOut(time));
+    assert!(!leaves_a_process("sleep 60 & sleep 60", RunLimits { time, ..PATIENT }));
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn descendants_in_other_groups_and_sessions_are_killed() {
-    let hasty = Limits { time: Duration::from_millis(200), ..PATIENT };
+    let hasty = RunLimits { time: Duration::from_millis(200), ..PATIENT };
     for script in
         ["timeout 70 sleep 60; :", "setsid sh -c 'setsid sleep 60 & sleep 60'; :", "setsid -f sleep 60"]
     {
@@ -83,7 +83,7 @@ fn descendants_in_other_groups_and_sessions_are_killed() {
 
 #[test]
 fn discarded_output_goes_to_a_file_that_does_not_keep_growing() {
-    let limits = Limits { discards_output: true, ..PATIENT };
+    let limits = RunLimits { discards_output: true, ..PATIENT };
     let script =
         "test -f /dev/stdout && head -c 68000000 /dev/zero && while test -s /dev/stdout; do sleep 0.01; done";
     assert_eq!(run_alone(script, limits).complaint(), None);

@@ -6,14 +6,14 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::Environment;
-use crate::command::{self, Limits};
+use crate::command::{self, RunLimits};
 use crate::record::{Simulated, plain_text};
 
 /// Runs a process, which starts no other, under cachegrind. Its counts go through `file`.
 pub fn simulate(
     process: &Command,
     environment: Environment,
-    limits: Limits,
+    limits: RunLimits,
     file: &Path,
 ) -> io::Result<Simulated> {
     let mut out = OsString::from("--cachegrind-out-file=");

@@ -96,13 +96,13 @@ pub struct Workload {
 /// How to start a process on some datasets.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invocation {
-    command: Kind,
+    command: ProgramKind,
     /// What is added to the process's environment.
     pub(super) variables: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Kind {
+enum ProgramKind {
     Own(Vec<String>),
     Script(Script),
 }
@@ -110,12 +110,15 @@ enum Kind {
 impl Invocation {
     /// The measuring binary with these arguments, which must be plain words, and then the datasets.
     pub fn own(arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { command: Kind::Own(arguments.into_iter().map(Into::into).collect()), variables: Vec::new() }
+        Self {
+            command: ProgramKind::Own(arguments.into_iter().map(Into::into).collect()),
+            variables: Vec::new(),
+        }
     }
 
     /// A command for the shell, which takes one dataset.
     pub fn script(script: Script) -> Self {
-        Self { command: Kind::Script(script), variables: Vec::new() }
+        Self { command: ProgramKind::Script(script), variables: Vec::new() }
     }
 
     pub fn with_variable(mut self, name: &str, value: &str) -> Self {
@@ -124,18 +127,21 @@ impl Invocation {
     }
 
     pub(super) fn as_script(&self) -> Option<&Script> {
-        if let Kind::Script(script) = &self.command { Some(script) } else { None }
+        if let ProgramKind::Script(script) = &self.command { Some(script) } else { None }
     }
 
     /// The same, started by the shell. A script pays for a shell, so a program that is held against one must.
     pub fn through_shell(self) -> Self {
-        let Kind::Own(arguments) = &self.command else { return self };
+        let ProgramKind::Own(arguments) = &self.command else { return self };
         let binary = if cfg!(windows) {
             format!("\"%{BINARY_VARIABLE}%\"")
         } else {
             format!("\"${BINARY_VARIABLE}\"")
         };
-        Self { command: Kind::Script(Script::new(format!("{binary} {} {{}}", arguments.join(" ")))), ..self }
+        Self {
+            command: ProgramKind::Script(Script::new(format!("{binary} {} {{}}", arguments.join(" ")))),
+            ..self
+        }
     }
 
     /// Runs it without a dataset in the environment that samples get, and fails with what it says.
@@ -155,8 +161,8 @@ impl Invocation {
     /// The process, without its variables. A script gets the first of the `operands` as its dataset.
     pub(super) fn process(&self, binary: &Path, operands: &[PathBuf]) -> io::Result<Command> {
         match &self.command {
-            Kind::Script(script) => script.process(operands.first().map(PathBuf::as_path)),
-            Kind::Own(arguments) => {
+            ProgramKind::Script(script) => script.process(operands.first().map(PathBuf::as_path)),
+            ProgramKind::Own(arguments) => {
                 let mut process = Command::new(binary);
                 process.args(arguments).args(operands).stdin(Stdio::null());
                 Ok(process)
@@ -167,7 +173,8 @@ impl Invocation {
 
 /// The XXH3 hash of a file's contents, in hexadecimal.
 pub fn hash_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hash) = (BufReader::with_capacity(1 << 18, File::open(path)?), Xxh3::new());
+    let mut file = BufReader::with_capacity(1 << 18, File::open(path)?);
+    let mut hash = Xxh3::new();
     while let block @ [_, ..] = file.fill_buf()? {
         hash.update(block);
         let length = block.len();

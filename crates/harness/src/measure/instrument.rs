@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::turns::{Rules, Survey};
+use super::turns::{Survey, TurnRules};
 use crate::record::{DatasetInfo, Observation, Profile, Remark, Simulated, Usage, Variant};
 
 /// One process: a variant on so many copies of a dataset.
@@ -17,7 +17,7 @@ pub struct Task<'a> {
 
 /// What a variant did wrong.
 #[derive(Debug, Default)]
-pub struct Fault {
+pub struct RunFault {
     pub variant: String,
     /// A phrase that follows the variant's name.
     pub reason: String,
@@ -28,15 +28,15 @@ pub struct Fault {
 }
 
 /// A measurement, or why there is none.
-pub type Attempt<T> = Result<T, Fault>;
+pub type Measured<T> = Result<T, RunFault>;
 
 /// An error is the harness's own, and ends the run.
 pub trait Instrument {
     /// Times a whole run.
-    fn time(&mut self, task: Task) -> Result<Attempt<Usage>>;
+    fn time(&mut self, task: Task) -> Result<Measured<Usage>>;
 
     /// Gives `None` for a program that cannot profile itself.
-    fn profile(&mut self, task: Task) -> Result<Option<Attempt<Profile>>>;
+    fn profile(&mut self, task: Task) -> Result<Option<Measured<Profile>>>;
 
     /// Gives `None` for a program that cannot be simulated.
     fn simulate(&mut self, _task: Task) -> Result<Option<Simulated>> {
@@ -53,9 +53,9 @@ pub trait Instrument {
         None
     }
 
-    fn survey(&mut self, task: Task) -> Result<Attempt<Survey>>;
+    fn survey(&mut self, task: Task) -> Result<Measured<Survey>>;
 
-    fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>>;
+    fn time_in_turns(&mut self, tasks: [Task; 2], rules: TurnRules) -> Result<Measured<[Survey; 2]>>;
 
     /// What the processes that went well have written to standard error, since this was last asked.
     fn remarks(&mut self) -> Vec<Remark>;

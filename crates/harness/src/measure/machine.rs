@@ -65,7 +65,8 @@ pub fn has_standard_input() -> bool {
 
 /// Watches the CPUs for a moment. The load average would still show the build that has just ended.
 fn busy_share() -> Option<f64> {
-    let (allowed, before) = (field("/proc/self/status", "Cpus_allowed_list")?, read("/proc/stat")?);
+    let allowed = field("/proc/self/status", "Cpus_allowed_list")?;
+    let before = read("/proc/stat")?;
     thread::sleep(Duration::from_millis(150));
     busy_between(&before, &read("/proc/stat")?, &allowed)
 }
@@ -88,7 +89,8 @@ fn busy_between(before: &str, after: &str, allowed: &str) -> Option<f64> {
     let ticks = |stat: &str| {
         stat.lines().filter_map(ticks_of).fold((0.0, 0.0), |sums, (all, idle)| (sums.0 + all, sums.1 + idle))
     };
-    let ((all_before, idle_before), (all, idle)) = (ticks(before), ticks(after));
+    let (all_before, idle_before) = ticks(before);
+    let (all, idle) = ticks(after);
     (all > all_before).then(|| 1.0 - (idle - idle_before) / (all - all_before))
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::time::Duration;
 
-use crate::command::{Limits, first_mistake};
+use crate::command::{RunLimits, first_mistake};
 
 /// Where there are no answers to go by, so many bytes count as printing without end.
 const MOST_BYTES: u64 = 4 << 30;
@@ -25,11 +25,11 @@ pub(super) struct FirstOutput {
 }
 
 impl Expected {
-    pub(super) fn limits(&self, copies: u32, time: Duration) -> Limits {
+    pub(super) fn limits(&self, copies: u32, time: Duration) -> RunLimits {
         match self {
-            Self::Answers(answers) => Limits::for_output(answers.len() as u64 * u64::from(copies), time),
-            Self::SameAsFirst => Limits { time, output_bytes: MOST_BYTES, discards_output: false },
-            Self::Anything => Limits { time, output_bytes: MOST_BYTES, discards_output: true },
+            Self::Answers(answers) => RunLimits::for_output(answers.len() as u64 * u64::from(copies), time),
+            Self::SameAsFirst => RunLimits { time, output_bytes: MOST_BYTES, discards_output: false },
+            Self::Anything => RunLimits { time, output_bytes: MOST_BYTES, discards_output: true },
         }
     }
 
@@ -65,9 +65,12 @@ impl Expected {
 
 /// The line, from 1, in which two texts first differ.
 fn first_difference(one: impl Read, other: impl Read) -> io::Result<Option<usize>> {
-    let (mut one, mut other, mut line) = (BufReader::new(one), BufReader::new(other), 1);
+    let mut one = BufReader::new(one);
+    let mut other = BufReader::new(other);
+    let mut line = 1;
     loop {
-        let (left, right) = (one.fill_buf()?, other.fill_buf()?);
+        let left = one.fill_buf()?;
+        let right = other.fill_buf()?;
         let same = left.iter().zip(right).take_while(|(left, right)| left == right).count();
         if same == 0 {
             return Ok((left != right).then_some(line));

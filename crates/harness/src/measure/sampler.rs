@@ -9,13 +9,13 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 
 use super::experiment::BINARY_VARIABLE;
-use super::instrument::{Attempt, Fault, Instrument, Task};
-use super::launch::Job;
+use super::instrument::{Instrument, Measured, RunFault, Task};
+use super::launch::LaunchJob;
 use super::output::FirstOutput;
 use super::suspension::{self, Postponed};
-use super::turns::{self, Rules, Survey, Watched, Writes};
+use super::turns::{self, Survey, TurnRules, Watched, Writes};
 use super::{Environment, Experiment, Invocation, Program, Workload, cachegrind, privacy};
-use crate::command::{self, Ending, Finished, Limits, Running};
+use crate::command::{self, Ending, Finished, RunLimits, Running};
 use crate::record::{Observation, Observed, Profile, Remark, Role, Simulated, Usage, plain_text};
 
 /// Unless told otherwise, a process gets a minute, or this many times as long as the reference.
@@ -67,7 +67,12 @@ impl<'a> Sampler<'a> {
     }
 
     /// The process for a task, which gets the task's datasets after the `leading` operands.
-    fn process(&self, task: Task, invocation: &Invocation, leading: &[PathBuf]) -> Result<(Command, Limits)> {
+    fn process(
+        &self,
+        task: Task,
+        invocation: &Invocation,
+        leading: &[PathBuf],
+    ) -> Result<(Command, RunLimits)> {
         let Experiment { binary, environment, timeout, .. } = self.experiment;
         let workload = self.find(task)?.0;
         let datasets = (0..task.copies).flat_map(|_| workload.path.clone());
@@ -81,7 +86,7 @@ impl<'a> Sampler<'a> {
         Ok((process, workload.expected.limits(task.copies, time)))
     }
 
-    fn timed_process(&self, task: Task) -> Result<(Command, Limits)> {
+    fn timed_process(&self, task: Task) -> Result<(Command, RunLimits)> {
         self.process(task, &self.find(task)?.1.timed, &[])
     }
 
@@ -95,7 +100,7 @@ impl<'a> Sampler<'a> {
     /// Runs `invocation` through the launcher. There is no usage if it was stopped, or could not be started.
     fn launch(&mut self, task: Task, invocation: &Invocation) -> Result<(Finished, Option<Usage>)> {
         let Experiment { launcher, environment, .. } = self.experiment;
-        let job = Job::spelt(invocation.clone(), launcher, *environment == Environment::Inherited)?;
+        let job = LaunchJob::spelt(invocation.clone(), launcher, *environment == Environment::Inherited)?;
         let finished = self.undisturbed(task, |sampler, suspension| {
             let (process, limits) =
                 sampler.process(task, launcher, &[job.clone().into(), sampler.usage_file.clone()])?;
@@ -124,7 +129,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// Checks how a timed process has ended, and what it has printed.
-    fn judge(&mut self, task: Task, finished: Finished) -> Result<Attempt<()>> {
+    fn judge(&mut self, task: Task, finished: Finished) -> Result<Measured<()>> {
         let workload = self.find(task)?.0;
         let failed_preload = finished.errors.iter().find(|line| line.contains(PRELOAD_FAILURE));
         let is_excused = self.is_excused(finished.ending);
@@ -156,7 +161,7 @@ impl<'a> Sampler<'a> {
         Ok(Ok(()))
     }
 
-    fn fault(&self, task: Task, reason: &str, errors: &[String]) -> Fault {
+    fn fault(&self, task: Task, reason: &str, errors: &[String]) -> RunFault {
         let mut details: Vec<String> = errors.iter().map(|line| format!("| {}", plain_text(line))).collect();
         let mut command = None;
         if let Ok((workload, program)) = self.find(task)
@@ -174,7 +179,7 @@ impl<'a> Sampler<'a> {
             details.extend(withheld.iter().map(hint));
         }
         let reason = plain_text(&privacy::without_folders(reason));
-        Fault { variant: task.variant.name.clone(), reason, command, details }
+        RunFault { variant: task.variant.name.clone(), reason, command, details }
     }
 
     /// Prepares the task and measures, again and again until the harness has not been suspended meanwhile.
@@ -196,7 +201,7 @@ impl<'a> Sampler<'a> {
 }
 
 impl Instrument for Sampler<'_> {
-    fn time(&mut self, task: Task) -> Result<Attempt<Usage>> {
+    fn time(&mut self, task: Task) -> Result<Measured<Usage>> {
         let (finished, usage) = self.launch(task, &self.find(task)?.1.timed)?;
         // A program that could not be started has no time, even if failures are allowed.
         if usage.is_none()
@@ -224,7 +229,7 @@ impl Instrument for Sampler<'_> {
         Some(self.experiment.memory_limit)
     }
 
-    fn profile(&mut self, task: Task) -> Result<Option<Attempt<Profile>>> {
+    fn profile(&mut self, task: Task) -> Result<Option<Measured<Profile>>> {
         let Some(profiled) = &self.find(task)?.1.profiled else { return Ok(None) };
         let cases = task.dataset.cases.unwrap_or(0).to_string();
         let (process, limits) = self.process(Task { copies: 1, ..task }, profiled, &[cases.into()])?;
@@ -252,7 +257,7 @@ impl Instrument for Sampler<'_> {
         cachegrind::simulate(&process, *environment, limits, &file).map(Some).context(CANNOT_RUN)
     }
 
-    fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
+    fn survey(&mut self, task: Task) -> Result<Measured<Survey>> {
         let may_write_files = self.find(task)?.1.may_write_files;
         let mut watched = self.watch(task, may_write_files)?;
         // A program may fail only because its writes are watched, as `sudo` does.
@@ -264,7 +269,7 @@ impl Instrument for Sampler<'_> {
         Ok(self.judge(task, watched.finished)?.map(|()| watched.survey))
     }
 
-    fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>> {
+    fn time_in_turns(&mut self, tasks: [Task; 2], rules: TurnRules) -> Result<Measured<[Survey; 2]>> {
         let [one, other] = self.undisturbed(tasks[0], |sampler, suspension| {
             let processes = [sampler.timed_process(tasks[0])?, sampler.timed_process(tasks[1])?];
             turns::alternate(processes, rules, suspension).context(CANNOT_RUN)

@@ -16,7 +16,8 @@ pub struct Analysis<'run> {
 
 impl<'run> Analysis<'run> {
     pub fn new(run: &'run Run) -> Self {
-        let (ratios, datasets) = (Ratios::new(run), &run.plan.datasets);
+        let ratios = Ratios::new(run);
+        let datasets = &run.plan.datasets;
         let mut analysis = Self {
             run,
             overall: Ranking::new(&ratios, datasets.iter().collect()),
@@ -87,7 +88,8 @@ impl<'run> Analysis<'run> {
     }
 
     fn gate(&self, allowance: f64) -> Gate<'run> {
-        let (run, mut measured) = (self.run, Vec::new());
+        let run = self.run;
+        let mut measured = Vec::new();
         for ranking in self.rankings() {
             let dataset = ranking.only_dataset();
             for ends in

@@ -45,7 +45,9 @@ const VALUE: &str = "{}";
 impl Axis {
     /// An axis whose values stand as they are.
     pub fn new(name: &str, topic: &str) -> Self {
-        let (name, topic, tag) = (name.into(), topic.into(), VALUE.into());
+        let name = name.into();
+        let topic = topic.into();
+        let tag = VALUE.into();
         Self { name, topic, tag, phrases: BTreeMap::new(), depends_on: Vec::new(), usage: None }
     }
 

@@ -59,7 +59,7 @@ pub struct Pairing {
     pub variant: String,
     pub partner: String,
     #[serde(flatten)]
-    pub method: Method,
+    pub method: TimingMethod,
     /// Whether the two differ in their threads or their memory, so that a pause may cost them different amounts.
     #[serde(default, rename = "unlike", skip_serializing_if = "std::ops::Not::not")]
     pub is_unlike: bool,
@@ -67,7 +67,7 @@ pub struct Pairing {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Method {
+pub enum TimingMethod {
     Turns(Cores),
     /// Whole runs, for this reason: a clause that follows "because".
     Whole(String),

@@ -210,7 +210,8 @@ mod tests {
     #[test]
     fn only_a_torn_plan_is_discarded() {
         let (folder, text) = begun();
-        let (path, plan_length) = (Journal::path(folder.path()), text.find('\n').unwrap() + 1);
+        let path = Journal::path(folder.path());
+        let plan_length = text.find('\n').unwrap() + 1;
         let torn = [0, 5, plan_length - 1].map(|length| (&text[..length], false));
         for (left, is_kept) in torn.into_iter().chain([(&text[..plan_length], true), ("my notes", true)]) {
             fs::write(&path, left).unwrap();

@@ -30,8 +30,8 @@ pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};
 pub use comparison::{Change, Comparison};
 pub use entry::{
-    Cores, Counters, Entry, Failure, Method, Observation, Observed, Pairing, Profile, Progress, Rates,
-    Remark, Sample, Share, Simulated, Simulation, TurnLength, Turns, Usage,
+    Cores, Counters, Entry, Failure, Observation, Observed, Pairing, Profile, Progress, Rates, Remark,
+    Sample, Share, Simulated, Simulation, TimingMethod, TurnLength, Turns, Usage,
 };
 pub use gate::{Check, Gate, Ruling};
 pub use goal::{Goal, Length, Stop, Timing};

@@ -12,7 +12,7 @@
 use super::run::Cost;
 use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
-use super::{Cores, DatasetInfo, Method, Ratio, Run, Share, TurnLength, Turns, Variant, Verdict};
+use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
 
 /// A smaller gap between two ways of timing is no reason to give one up, however sure it is.
 const TOLERATED_GAP: f64 = 0.01;
@@ -92,7 +92,7 @@ impl<'run> Pair<'run> {
         variant: &'run Variant,
         false_alarm: f64,
     ) -> Option<Self> {
-        let (partner, &Method::Turns(cores)) = run.method(dataset, variant)? else { return None };
+        let (partner, &TimingMethod::Turns(cores)) = run.method(dataset, variant)? else { return None };
         let results = run.results(dataset, variant)?;
         let is_unlike = results.pairing.as_ref()?.is_unlike;
         let all: Vec<&Turns> = results.turns.values().collect();

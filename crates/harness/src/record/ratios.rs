@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use super::pair::MostBias;
 use super::run::Cost;
 use super::series::Series;
-use super::{DatasetInfo, Method, Pair, Run, Variant};
+use super::{DatasetInfo, Pair, Run, TimingMethod, Variant};
 
 /// The chance that a run finds two ways of timing at odds anywhere, though they agree.
 const FALSE_ALARM: f64 = 0.01;
@@ -96,6 +96,6 @@ impl<'run> Ratios<'run> {
 /// Each pair's share of [`FALSE_ALARM`].
 fn false_alarm(run: &Run) -> f64 {
     let takes_turns =
-        |&(dataset, variant): &_| matches!(run.method(dataset, variant), Some((_, Method::Turns(_))));
+        |&(dataset, variant): &_| matches!(run.method(dataset, variant), Some((_, TimingMethod::Turns(_))));
     FALSE_ALARM / run.plan.tasks().filter(takes_turns).count().max(1) as f64
 }

@@ -8,8 +8,8 @@ use super::plan::distinct;
 use super::series::Series;
 use super::stats::{RISK, RISK_WITH_EARLY_STOP};
 use super::{
-    Axis, DatasetInfo, Entry, Failure, Goal, Length, Method, Observation, Observed, Pairing, Plan, Profile,
-    Progress, Remark, Sample, Settings, Simulated, Stop, Turns, Variant,
+    Axis, DatasetInfo, Entry, Failure, Goal, Length, Observation, Observed, Pairing, Plan, Profile, Progress,
+    Remark, Sample, Settings, Simulated, Stop, TimingMethod, Turns, Variant,
 };
 
 /// Which time of a whole run is meant.
@@ -215,7 +215,7 @@ impl Run {
     }
 
     /// The variant's partner on the dataset and how they are timed, unless either has failed.
-    pub fn method(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<(&Variant, &Method)> {
+    pub fn method(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<(&Variant, &TimingMethod)> {
         let pairing = self.results(dataset, variant)?.pairing.as_ref()?;
         let partner = self.plan.variant(&pairing.partner).filter(|partner| !self.has_failed(partner))?;
         Some((partner, &pairing.method))
@@ -226,7 +226,7 @@ impl Run {
         let rounds = self.plan.goal.rounds()? as usize;
         let missing = self.plan.tasks().filter_map(|(dataset, variant)| {
             let results = self.results(dataset, variant)?;
-            let takes_turns = matches!(self.method(dataset, variant), Some((_, Method::Turns(_))));
+            let takes_turns = matches!(self.method(dataset, variant), Some((_, TimingMethod::Turns(_))));
             Some(rounds - results.samples.len() + usize::from(takes_turns) * (rounds - results.turns.len()))
         });
         Some(missing.sum())
@@ -241,8 +241,10 @@ impl Run {
     pub(super) fn risk(&self, intervals: usize) -> f64 {
         let may_stop_early = self.progress.is_some() || matches!(self.plan.goal.length, Length::Until { .. });
         // If a run's only comparison has used all its time, no interval has been chosen for being narrow.
-        let has_run_in_full = self.plan.tasks().count() <= 2 && self.progress.is_some_and(|it| it.stop == Some(Stop::Time));
-        (if may_stop_early && !has_run_in_full { RISK_WITH_EARLY_STOP } else { RISK }) / intervals.max(1) as f64
+        let has_run_in_full =
+            self.plan.tasks().count() <= 2 && self.progress.is_some_and(|it| it.stop == Some(Stop::Time));
+        (if may_stop_early && !has_run_in_full { RISK_WITH_EARLY_STOP } else { RISK })
+            / intervals.max(1) as f64
     }
 
     /// The cost of the variant's whole run on the dataset in each round.

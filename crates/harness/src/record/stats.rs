@@ -279,7 +279,8 @@ mod tests {
     #[test]
     fn a_stray_value_is_set_aside_only_while_it_moves_the_mean_by_under_one_percent() {
         let with_last = |last: f64| of_logs(&[[0.0; 15].as_slice(), &[last.ln()]].concat());
-        let (small, large) = (with_last(1.16), with_last(1.17));
+        let small = with_last(1.16);
+        let large = with_last(1.17);
         assert!(matches!(small.extremes, Extremes::SetAside { rounds: 4, .. }) && small.value() == 1.0);
         assert!((small.interval(RISK).high - 1.01).abs() < 1e-9);
         assert_eq!(large.extremes, Extremes::Kept { trimmed: 1.0 });
@@ -288,7 +289,8 @@ mod tests {
 
     #[test]
     fn a_single_value_proves_nothing() {
-        let (one, many) = (of_logs(&[2.0]), of_logs(&[0.0, 0.01, 0.02]));
+        let one = of_logs(&[2.0]);
+        let many = of_logs(&[0.0, 0.01, 0.02]);
         for estimate in [one, one.over(many), many.over(one)] {
             assert_eq!((estimate.interval(RISK).low, estimate.interval(RISK).high), (0.0, f64::INFINITY));
         }

@@ -1,11 +1,11 @@
 //! What a report says on one topic.
 
-pub struct Answer {
+pub struct ReportAnswer {
     pub topic: String,
     pub sentences: Vec<String>,
 }
 
-impl Answer {
+impl ReportAnswer {
     pub fn new(topic: &str, sentences: impl IntoIterator<Item = String>) -> Self {
         Self { topic: topic.into(), sentences: sentences.into_iter().collect() }
     }

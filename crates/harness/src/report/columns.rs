@@ -100,7 +100,8 @@ impl Table {
 
     /// The [`shortlist`] of the overall ranking, and what it leaves out.
     pub fn brief(analysis: &Analysis) -> (Self, Option<String>) {
-        let (plan, overall) = (&analysis.run.plan, &analysis.overall);
+        let plan = &analysis.run.plan;
+        let overall = &analysis.overall;
         let rows = shortlist::telling(plan, overall);
         (Self::new(plan, overall, &rows, Detail::Brief), shortlist::omission(rows.len(), overall))
     }
@@ -126,8 +127,8 @@ impl Table {
                 verdict,
             ];
             let unit = (row.variant == plan.baseline()).then_some(1.0);
-            let [value, low] =
-                [row.speedup.map(|it| it.value).or(unit), row.speedup.map(|it| it.low).or(unit)];
+            let value = row.speedup.map(|it| it.value).or(unit);
+            let low = row.speedup.map(|it| it.low).or(unit);
             let numbers = columns.iter().map(|column| (column.value)(row));
             let texts =
                 words.into_iter().chain(numbers.clone().map(|number| number.map(figure).unwrap_or_default()));

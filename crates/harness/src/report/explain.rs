@@ -26,9 +26,11 @@ pub struct Explanation {
 impl Explanation {
     /// Gives `None` unless the run was asked for one, and has a baseline to go by.
     pub fn new(analysis: &Analysis, ranking: &Ranking) -> Option<Self> {
-        let (run, baseline) = (analysis.run, analysis.run.plan.baseline());
+        let run = analysis.run;
+        let baseline = analysis.run.plan.baseline();
         ranking.row(baseline).filter(|_| run.plan.explains)?;
-        let (mut rows, mut values) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut values = Vec::new();
         let shown = shortlist::telling(&run.plan, ranking);
         for row in shown.iter().map(|&(_, row)| row).filter(|row| row.variant != baseline) {
             let counts = ratios(run, &ranking.datasets, &[[row.variant, baseline]]);
@@ -127,10 +129,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
     for question in &questions {
         let sure = question.effects.iter().filter(|effect| effect.speedup.verdict() != Verdict::NoDifference);
         // The best value is the one to ship, and the worst the one to learn from.
-        let (best, worst) = (
-            sure.clone().next().filter(|it| it.speedup.value > 1.0),
-            sure.clone().next_back().filter(|it| it.speedup.value < 1.0),
-        );
+        let best = sure.clone().next().filter(|it| it.speedup.value > 1.0);
+        let worst = sure.clone().next_back().filter(|it| it.speedup.value < 1.0);
         let setting =
             choices::setting(question).map(|setting| format!("With {setting}, ")).unwrap_or_default();
         sentences.extend(best.into_iter().chain(worst).map(|effect| {

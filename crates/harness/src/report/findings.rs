@@ -1,6 +1,6 @@
 //! What a run found, in plain sentences.
 
-use super::answer::Answer;
+use super::answer::ReportAnswer;
 use super::lead::Lead;
 use super::number::{as_fast_as, closeness, figure, interval, seconds, times};
 use super::{caveats, choices, gate, glossary, sweep, timing};
@@ -18,9 +18,9 @@ pub struct Findings {
     /// Failures, and reasons for doubt.
     pub caveats: Vec<String>,
     /// The sizes, the contenders, and then the choices, the largest effect first.
-    pub answers: Vec<Answer>,
+    pub answers: Vec<ReportAnswer>,
     /// The noise and the timing.
-    pub background: Vec<Answer>,
+    pub background: Vec<ReportAnswer>,
 }
 
 impl Findings {
@@ -28,11 +28,11 @@ impl Findings {
         let mut answers = comparisons(analysis, &analysis.overall);
         let choices = choices::answer(&analysis.questions);
         answers.extend(
-            choices.iter().map(|choice| Answer::new(&choice.question.axis.topic, choice.sentences())),
+            choices.iter().map(|choice| ReportAnswer::new(&choice.question.axis.topic, choice.sentences())),
         );
         let mut background = vec![
-            Answer::new("Noise", control(&analysis.overall)),
-            Answer::new("Timing", timing::sentences(analysis)),
+            ReportAnswer::new("Noise", control(&analysis.overall)),
+            ReportAnswer::new("Timing", timing::sentences(analysis)),
         ];
         background.retain(|answer| !answer.sentences.is_empty());
         Self {
@@ -48,12 +48,12 @@ impl Findings {
 }
 
 /// What a ranking shows besides the choices: the best variant for each size of a sweep, and each contender against the baseline.
-pub fn comparisons(analysis: &Analysis, ranking: &Ranking) -> Vec<Answer> {
+pub fn comparisons(analysis: &Analysis, ranking: &Ranking) -> Vec<ReportAnswer> {
     let is_overall = std::ptr::eq(ranking, &analysis.overall);
     let topic = if analysis.run.plan.is_race() { "Commands" } else { "Contenders" };
     let answers = [
-        Answer::new("Size", if is_overall { sweep::sentences(analysis) } else { Vec::new() }),
-        Answer::new(topic, ranking.rows.iter().filter_map(|row| contender(analysis, row))),
+        ReportAnswer::new("Size", if is_overall { sweep::sentences(analysis) } else { Vec::new() }),
+        ReportAnswer::new(topic, ranking.rows.iter().filter_map(|row| contender(analysis, row))),
     ];
     answers.into_iter().filter(|answer| !answer.sentences.is_empty()).collect()
 }

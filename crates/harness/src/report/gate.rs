@@ -5,7 +5,8 @@ use crate::record::{Check, Gate, Ruling};
 
 /// It opens with `Gate: pass`, `Gate: fail` or `Gate: undecided`, and names the check that decides.
 pub fn ruling(gate: &Gate) -> String {
-    let (ruling, allowance) = (gate.ruling(), short(gate.allowance * 100.0));
+    let ruling = gate.ruling();
+    let allowance = short(gate.allowance * 100.0);
     if let Some(fault) = fault(gate) {
         return format!("Gate: {}. {fault}.", ruling.word());
     }
@@ -51,6 +52,7 @@ fn loss(check: &Check) -> String {
         None => "Over all datasets, the".to_owned(),
     };
     let reference = check.reference.map_or("the old run", |reference| &reference.name);
-    let (estimate, interval) = (change(check.speedup.inverse().value), time_interval(check.speedup));
+    let estimate = change(check.speedup.inverse().value);
+    let interval = time_interval(check.speedup);
     format!("{place} time of {} is {estimate} against {reference} ({interval})", check.variant.name)
 }

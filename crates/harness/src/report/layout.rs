@@ -12,8 +12,8 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     let mut indent = label.chars().count();
     let mut out = label.to_owned();
     if indent > 2 && width < indent + NARROWEST_TEXT {
-        (out, indent) =
-            (label.trim_end().lines().map(|line| format!("{line}\n")).collect::<String>() + "  ", 2);
+        out = label.trim_end().lines().map(|line| format!("{line}\n")).collect::<String>() + "  ";
+        indent = 2;
     }
     let mut column = indent;
     for (index, word) in text.split_whitespace().enumerate() {
@@ -22,9 +22,11 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
             column = if indent + length <= width { indent } else { 0 };
             out += &format!("\n{:column$}", "");
         } else if index > 0 {
-            (out, column) = (out + " ", column + 1);
+            out += " ";
+            column += 1;
         }
-        (out, column) = (out + word, column + length);
+        out += word;
+        column += length;
     }
     out + "\n"
 }

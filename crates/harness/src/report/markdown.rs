@@ -84,7 +84,8 @@ impl askama::filters::Escaper for Escape {
     fn write_escaped_str<W: fmt::Write>(&self, mut out: W, text: &str) -> fmt::Result {
         let text = text.trim_start();
         for (index, char) in text.char_indices() {
-            let (before, after) = (&text[..index], &text[index + char.len_utf8()..]);
+            let before = &text[..index];
+            let after = &text[index + char.len_utf8()..];
             let ends_number = || after.starts_with(' ') && before.bytes().all(|byte| byte.is_ascii_digit());
             let is_markup = match char {
                 '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '#' | '~' | '$' => true,

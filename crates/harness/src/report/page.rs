@@ -3,7 +3,7 @@
 use anyhow::Result;
 use askama::Template;
 
-use super::answer::Answer;
+use super::answer::ReportAnswer;
 use super::chart::{self, Chart, MainChart};
 use super::choices::{self, Choice};
 use super::columns::{self, Detail, Table};
@@ -32,7 +32,7 @@ struct Panel<'a> {
     name: String,
     /// Who wins. For all datasets together, the top of the page says that.
     headline: Option<String>,
-    comparisons: Vec<Answer>,
+    comparisons: Vec<ReportAnswer>,
     choices: Vec<(Choice<'a>, Chart)>,
     explanation: Option<Explanation>,
     charts: Vec<Chart>,

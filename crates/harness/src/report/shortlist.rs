@@ -19,7 +19,8 @@ pub fn leaders<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<&'a Row<'a>> {
 /// All rows if they fit. Otherwise the top three, the last, the [`leaders`], and the baseline with the
 /// variants that differ from it in one choice. Each comes with its rank.
 pub fn telling<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<(usize, &'a Row<'a>)> {
-    let (leaders, last) = (leaders(plan, ranking), ranking.rows.len());
+    let leaders = leaders(plan, ranking);
+    let last = ranking.rows.len();
     let tells = |&(rank, row): &(usize, &Row)| {
         rank <= 3
             || rank == last

@@ -72,8 +72,10 @@ pub fn race(analysis: &Analysis, width: Option<usize>) -> String {
 /// A line for each contender that fails the gate.
 fn defeats(gate: &Gate) -> Vec<String> {
     let tell = |check: &Check| {
-        let (place, lead) = (check.dataset.map_or("all datasets", |it| &it.name), check.speedup.inverse());
-        let (name, estimate) = (&check.reference?.name, times(lead.value));
+        let place = check.dataset.map_or("all datasets", |it| &it.name);
+        let lead = check.speedup.inverse();
+        let name = &check.reference?.name;
+        let estimate = times(lead.value);
         Some(format!("Regression on {place}: {name} is faster ({estimate}, {}).", interval(lead)))
     };
     gate.checks.iter().filter(|check| gate.ruling_on(check) == Ruling::Fail).filter_map(tell).collect()
@@ -100,6 +102,7 @@ pub fn changes(comparison: &Comparison, gate: &Gate, width: Option<usize>) -> St
     let table = fitted(&table, &["Old ms", "New ms"], width);
     let notes: String = comparison.notes.iter().map(|note| wrapped("Beware  ", note, width)).collect();
     let regressions = count(comparison.changes.iter().filter(|it| is_regression(it)).count(), "regression");
-    let (allowance, ruling) = (short(gate.allowance * 100.0), wrapped("", &gate::ruling(gate), width));
+    let allowance = short(gate.allowance * 100.0);
+    let ruling = wrapped("", &gate::ruling(gate), width);
     format!("{table}\n{notes}{regressions} beyond {allowance}%.\n{ruling}")
 }

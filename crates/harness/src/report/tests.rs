@@ -186,7 +186,8 @@ fn the_rest_are_ranked_by_time_when_the_baseline_fails() {
 
 #[test]
 fn a_name_of_any_length_or_script_is_drawn() {
-    let (long, wide) = ("@".to_owned() + &"long".repeat(500), "盤".repeat(60));
+    let long = "@".to_owned() + &"long".repeat(500);
+    let wide = "盤".repeat(60);
     assert!(charts_of(&made_up(&[&wide, ""], &["auto", &long], 3)).contains(&"throughput".to_owned()));
 }
 
@@ -242,7 +243,8 @@ fn a_sweep_names_a_crossing_only_if_both_leads_are_sure() {
             noise.jitter(0.01) * if variant.name.ends_with("bytes") { factor } else { 1.0 }
         })
     };
-    let [crossed, level] = [sweep(0.8), sweep(1.0)];
+    let crossed = sweep(0.8);
+    let level = sweep(1.0);
     let told = |run| sweep::sentences(&Analysis::new(run)).concat();
     for words in [
         "From side 32 to 256, nothing measurably beats textbook/bytes.",
@@ -342,7 +344,8 @@ fn a_comment_has_at_most_25_lines_and_no_image() {
     };
     let variants: Vec<_> = (0..=30).rev().map(variant).collect();
     plan.variants.splice(..1, variants);
-    (plan.warnings, plan.goal.fail_above) = (vec!["two\nlines".into(); 30], Some(0.02));
+    plan.warnings = vec!["two\nlines".into(); 30];
+    plan.goal.fail_above = Some(0.02);
     let comment = markdown::comment(&Analysis::new(&synthetic::run(plan, |_, _, _| 1.0))).unwrap();
     assert!(comment.lines().count() <= 25 && !comment.contains("!["), "{comment}");
     assert!(comment.contains("Gate: pass") && comment.contains("The full report has"), "{comment}");

@@ -2,7 +2,8 @@
 
 use super::number::{change, count, figure, list, percent, short, time_interval};
 use crate::record::{
-    Analysis, Cores, CrossCheck, Extremes, Length, Method, Pair, Progress, Run, Stop, TurnLength, distinct,
+    Analysis, Cores, CrossCheck, Extremes, Length, Pair, Progress, Run, Stop, TimingMethod, TurnLength,
+    distinct,
 };
 
 /// So many reasons for whole runs are told, with so many variants each. The samples have them all.
@@ -126,8 +127,8 @@ fn extremes(analysis: &Analysis) -> Vec<String> {
 
 fn whole(run: &Run) -> Vec<String> {
     let reason_of = |(dataset, variant)| match run.method(dataset, variant)? {
-        (_, Method::Whole(reason)) => Some((reason, variant)),
-        (_, Method::Turns(_)) => None,
+        (_, TimingMethod::Whole(reason)) => Some((reason, variant)),
+        (_, TimingMethod::Turns(_)) => None,
     };
     let fallen: Vec<_> = run.plan.tasks().filter_map(reason_of).filter(|(_, it)| it.competes()).collect();
     let tell = |reason| {

@@ -18,24 +18,24 @@ const MARKER: &str = "data-run=\"";
 
 #[derive(Template)]
 #[template(path = "trend.html")]
-struct Index {
+struct TrendIndex {
     lead: Lead,
     main_chart: Option<MainChart>,
     /// The raw throughput, unless that is the main chart.
     throughput: Option<Chart>,
     /// The oldest first.
-    entries: Vec<Entry>,
+    entries: Vec<TrendEntry>,
     /// The address and the name of each run that an earlier index had, and that can no longer be read.
     lost: Vec<(String, String)>,
 }
 
-impl Index {
+impl TrendIndex {
     fn has_regression(&self) -> bool {
         self.entries.iter().any(|entry| entry.is_regression)
     }
 }
 
-struct Entry {
+struct TrendEntry {
     name: String,
     /// Its folder's relative address.
     link: String,
@@ -101,12 +101,12 @@ pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade, missing: Missin
         .collect();
     let throughput = |width| chart::throughput_history(&steps, &is_comparable, width);
     let changes = MainChart::new(|width| chart::changes(&steps, width))?;
-    let index = Index {
+    let index = TrendIndex {
         lead: history::lead(&steps),
         throughput: if changes.is_some() { throughput(chart::NARROW)? } else { None },
         main_chart: if changes.is_some() { changes } else { MainChart::new(throughput)? },
         entries: (steps.iter().zip(links).enumerate())
-            .map(|(index, (step, link))| Entry::new(link, step, before(index)))
+            .map(|(index, (step, link))| TrendEntry::new(link, step, before(index)))
             .collect(),
         lost,
     };
@@ -123,7 +123,7 @@ pub fn link_from(folder: &Path) -> Option<String> {
     Some("../".repeat(steps) + "index.html")
 }
 
-impl Entry {
+impl TrendEntry {
     fn new(link: String, step: &Step, before: Option<&Run>) -> Self {
         let run = step.analysis.run;
         let findings = Findings::new(step.analysis);

@@ -11,7 +11,7 @@ use crate::input::bytes::seek_table::{FrameMeter, FrameSummary};
 use crate::input::bytes::wrapping::{Wrapping, needs_dictionary};
 use crate::input::errors::Cause;
 
-pub struct Job {
+pub struct FrameJob {
     pub(super) wrapping: Wrapping,
     /// Where its bytes start in the file.
     pub(super) offset: u64,
@@ -19,7 +19,7 @@ pub struct Job {
     pub(super) frames: Vec<Frame>,
 }
 
-impl Job {
+impl FrameJob {
     /// The most bytes that it takes, packed and unpacked.
     pub fn weight(&self) -> usize {
         self.bytes.len() + self.most_text()
@@ -57,7 +57,7 @@ pub struct Unpacker {
 
 impl Unpacker {
     /// Fills `text`, up to any frame that is damaged or differs from its entry in a seek table.
-    pub fn unpack(&mut self, job: &Job) -> Result<(), Cause> {
+    pub fn unpack(&mut self, job: &FrameJob) -> Result<(), Cause> {
         self.text.clear();
         self.summaries.clear();
         self.text.reserve_exact(job.most_text());
@@ -73,7 +73,7 @@ impl Unpacker {
 
     /// Adds the `job` that has just been unpacked to its archive's `history`. Fails at a seek table that the history does not
     /// match.
-    pub fn record(&self, job: &Job, history: &mut History) -> Result<(), Cause> {
+    pub fn record(&self, job: &FrameJob, history: &mut History) -> Result<(), Cause> {
         for ((frame, mut packed, offset), &summary) in job.packed_frames().zip(&self.summaries) {
             if job.wrapping == Wrapping::Gzip {
                 history.bgzf_end.add_block(summary.text > 0);

@@ -9,6 +9,6 @@ mod reader;
 mod seek;
 mod split;
 
-pub use job::{Job, Unpacker};
+pub use job::{FrameJob, Unpacker};
 pub use reader::Frames;
 pub use seek::Seekable;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 
 use super::index::Index;
-use super::job::Job;
+use super::job::FrameJob;
 use super::split::{self, Frame, LARGEST_FRAME, Unsplit};
 use crate::input::bytes::chunks::{ChunkSource, ReadEvent};
 use crate::input::bytes::history::History;
@@ -27,7 +27,7 @@ pub struct Frames {
     listed: std::vec::IntoIter<Listed>,
     listed_offset: u64,
     /// The job that was read to tell whether the archive suits.
-    first: Option<Job>,
+    first: Option<FrameJob>,
     /// What follows the last frame, once that has been read.
     unsplit: Option<Unsplit>,
     /// Whether its text is a stretch of a file, which goes on with a header.
@@ -68,12 +68,12 @@ impl Frames {
     }
 
     /// The next job, or `None` once only [the rest](Self::into_rest) is left.
-    pub fn next_job(&mut self) -> Option<Job> {
+    pub fn next_job(&mut self) -> Option<FrameJob> {
         if let Some(first) = self.first.take() {
             return Some(first);
         }
         let mut job =
-            Job { wrapping: self.wrapping, offset: self.offset, bytes: Vec::new(), frames: Vec::new() };
+            FrameJob { wrapping: self.wrapping, offset: self.offset, bytes: Vec::new(), frames: Vec::new() };
         let mut text = 0;
         while self.unsplit.is_none() && text.max(job.bytes.len()) < JOB_TEXT && job.frames.len() < JOB_FRAMES
         {

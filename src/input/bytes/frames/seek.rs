@@ -13,7 +13,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use super::index::{Index, read_at};
-use super::job::{Job, Unpacker};
+use super::job::{FrameJob, Unpacker};
 use super::reader::Frames;
 use super::split::Frame;
 use crate::input::bytes::seek_table::{FrameMeter, Listed};
@@ -124,7 +124,7 @@ impl Seekable {
         let bytes = read_at(&mut self.file, offset, frame.length)?;
         let mut unpacker = Unpacker::default();
         unpacker
-            .unpack(&Job { wrapping: Wrapping::Zstd, offset, bytes, frames: vec![frame] })
+            .unpack(&FrameJob { wrapping: Wrapping::Zstd, offset, bytes, frames: vec![frame] })
             .map_err(io::Error::other)?;
         Ok(unpacker.text)
     }

@@ -57,12 +57,12 @@ impl<const FLAGS: usize> Visited<FLAGS> for Packed {
 }
 
 #[derive(Default)]
-pub struct Planes {
+pub struct BitPlanes {
     bits: Bits,
     cells: usize,
 }
 
-impl<const FLAGS: usize> Visited<FLAGS> for Planes {
+impl<const FLAGS: usize> Visited<FLAGS> for BitPlanes {
     fn bytes(&self) -> usize {
         self.bits.bytes()
     }
@@ -92,7 +92,8 @@ pub struct Tiled {
 impl Tiled {
     #[inline(always)]
     fn bit<const FLAGS: usize>(&self, cell: usize, flag: usize) -> usize {
-        let (row, col) = (cell >> self.stride_log, cell & ((1 << self.stride_log) - 1));
+        let row = cell >> self.stride_log;
+        let col = cell & ((1 << self.stride_log) - 1);
         let tile = (((row / 8) << self.stride_log) + col) / 8;
         (tile * FLAGS + flag) * 64 + row % 8 * 8 + col % 8
     }

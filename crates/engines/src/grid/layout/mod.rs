@@ -93,7 +93,7 @@ macro_rules! layouts {
 layouts! {
     textbook {
         Packed "packed" bits::Packed, "a cell's 4 or 64 bits side by side (the default)";
-        Planes "planes" bits::Planes, "a bit plane for each line or key set";
+        Planes "planes" bits::BitPlanes, "a bit plane for each line or key set";
         Tiled "tiled" bits::Tiled, "a word for each 8x8 block of cells and flag, a block's words side by side";
         Bytes "bytes" bytes::Flat, "a byte for each flag, in one array";
         Nested "nested" bytes::Nested<FLAGS>, "a byte for each flag, in a vector of row vectors";

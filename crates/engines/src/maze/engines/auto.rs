@@ -124,7 +124,8 @@ impl Auto {
 
     /// Checks the maze, and loads it into the method that runs first.
     fn load_first(&mut self, grid: Grid<'_>) -> Result<First, Refusal> {
-        let (rows, cols) = (grid.rows(), grid.cols());
+        let rows = grid.rows();
+        let cols = grid.cols();
         if seems_labyrinth(grid, &DESCRIPTOR) {
             if rows.max(cols) <= chessboard::SIDE && self.load_detours(grid) {
                 Ok(First::Chessboard)

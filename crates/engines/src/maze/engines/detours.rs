@@ -38,21 +38,21 @@ pub struct Detours {
     /// The cells that are no wall, with a row and a word of wall all round.
     floor: Vec<u64>,
     stride: usize,
-    words: Vec<Word>,
+    words: Vec<FloorWord>,
     /// For the even levels and the odd ones, the words that have seeds.
-    queues: [Queue; 2],
+    queues: [WordQueue; 2],
     pub ends: [Cell; 2],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Word {
+struct FloorWord {
     unvisited: u64,
     /// The cells that a step leads to, in the even levels and in the odd ones.
     seeds: [u64; 2],
 }
 
 /// A set of words, as a set of rows with a set of words for each.
-struct Queue {
+struct WordQueue {
     words: Vec<u64>,
     rows: [u64; 64],
     /// A bit for each word of `rows`.
@@ -65,7 +65,8 @@ impl Detours {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        (rows + 2) * ((cols.div_ceil(64) + 2) * (size_of::<u64>() + size_of::<Word>()) + 2 * size_of::<u64>())
+        (rows + 2)
+            * ((cols.div_ceil(64) + 2) * (size_of::<u64>() + size_of::<FloorWord>()) + 2 * size_of::<u64>())
     }
 
     pub fn bytes(&self) -> usize {
@@ -78,7 +79,8 @@ impl Detours {
     #[simd]
     #[inline(never)]
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
-        let (stride, mut ends) = (grid.cols().div_ceil(64) + 2, [None; 2]);
+        let stride = grid.cols().div_ceil(64) + 2;
+        let mut ends = [None; 2];
         buffer::grow(&mut self.floor, (grid.rows() + 2) * stride, 0);
         for (row, words) in self.floor[stride..].chunks_exact_mut(stride).take(grid.rows()).enumerate() {
             for (col, word) in (0..grid.cols()).step_by(64).zip(&mut words[1..]) {
@@ -91,7 +93,8 @@ impl Detours {
                     *end = Some(end.is_none().then_some(Cell::new(row, col + bit))?);
                 }
             }
-            (words[0], words[stride - 1]) = (0, 0);
+            words[0] = 0;
+            words[stride - 1] = 0;
         }
         self.floor.truncate((grid.rows() + 2) * stride);
         self.floor[..stride].fill(0);
@@ -135,13 +138,14 @@ impl Detours {
     fn begin(&mut self) {
         self.words.clear();
         self.words.reserve_exact(self.floor.len());
-        self.words.extend(self.floor.iter().map(|&unvisited| Word { unvisited, seeds: [0; 2] }));
+        self.words.extend(self.floor.iter().map(|&unvisited| FloorWord { unvisited, seeds: [0; 2] }));
         for queue in &mut self.queues {
             ones(std::mem::take(&mut queue.groups)).for_each(|group| queue.rows[group] = 0);
             queue.words.clear();
             buffer::resize(&mut queue.words, self.floor.len() / self.stride, 0);
         }
-        let (row, word) = (self.ends[0].row + 1, self.ends[0].col / 64 + 1);
+        let row = self.ends[0].row + 1;
+        let word = self.ends[0].col / 64 + 1;
         self.words[row * self.stride + word].seeds[0] = 1 << (self.ends[0].col % 64);
         self.queues[0].add(row, 1 << word);
     }
@@ -151,29 +155,34 @@ impl Detours {
     fn fill_level(&mut self, parity: usize, steps: &mut u64) -> bool {
         let Self { words, stride, queues, ends: [_, exit], .. } = self;
         let Ok([queue, next_queue]) = queues.get_disjoint_mut([parity, 1 - parity]) else { return false };
-        let (exit_row, exit_word, exit_bit) = (exit.row + 1, exit.col / 64 + 1, 1 << (exit.col % 64));
+        let exit_row = exit.row + 1;
+        let exit_word = exit.col / 64 + 1;
+        let exit_bit = 1 << (exit.col % 64);
         while let Some(mut row) = queue.next_row(exit_row) {
             let mut pending = queue.take(row);
             // A free step leads into the next row, which needs no queue.
             while pending != 0 {
                 let (ahead, behind) = if row < exit_row { (row + 1, row - 1) } else { (row - 1, row + 1) };
-                let (mut for_ahead, mut for_here, mut for_behind) = (0, 0, 0);
+                let mut for_ahead = 0;
+                let mut for_here = 0;
+                let mut for_behind = 0;
                 // From the exit's own row, a step up leads away too.
                 let ahead_parity = if row == exit_row { 1 - parity } else { parity };
                 while pending != 0 {
                     let word = first_towards(pending, exit_word);
                     pending ^= 1 << word;
                     let here = &mut words[row * *stride + word];
-                    let (open, seeds) =
-                        (here.unvisited, std::mem::take(&mut here.seeds[parity % 2]) & here.unvisited);
+                    let open = here.unvisited;
+                    let seeds = std::mem::take(&mut here.seeds[parity % 2]) & here.unvisited;
                     // The cells from which a step to the right is free, and those from which one to the left is.
                     let (rightward, leftward) = match word.cmp(&exit_word) {
                         Ordering::Less => (fill_up(seeds, open), 0),
                         Ordering::Greater => (0, fill_down(seeds, open)),
                         Ordering::Equal => {
-                            let (left, right) = (exit_bit | (exit_bit - 1), !(exit_bit - 1));
-                            let (rightward, leftward) =
-                                (fill_up(seeds & left, open & left), fill_down(seeds & right, open & right));
+                            let left = exit_bit | (exit_bit - 1);
+                            let right = !(exit_bit - 1);
+                            let rightward = fill_up(seeds & left, open & left);
+                            let leftward = fill_down(seeds & right, open & right);
                             (rightward | leftward & exit_bit, leftward | rightward & exit_bit)
                         }
                     };
@@ -188,7 +197,8 @@ impl Detours {
                     for_behind |= seed(behind, word, 1 - parity, found);
                     for_here |= seed(row, word, 1 - parity, rightward >> 1 | leftward << 1);
                     if found & (1 | 1 << 63) != 0 {
-                        let [left_is_free, right_is_free] = [word > exit_word, word < exit_word];
+                        let left_is_free = word > exit_word;
+                        let right_is_free = word < exit_word;
                         for (is_free, word, cells) in
                             [(left_is_free, word - 1, found << 63), (right_is_free, word + 1, found >> 63)]
                         {
@@ -206,7 +216,8 @@ impl Detours {
                 } else if ahead == exit_row {
                     queue.add(ahead, for_ahead);
                 } else {
-                    (row, pending) = (ahead, for_ahead | queue.take(ahead));
+                    row = ahead;
+                    pending = for_ahead | queue.take(ahead);
                 }
             }
         }
@@ -238,7 +249,7 @@ fn fill_down(mut cells: u64, mut open: u64) -> u64 {
     cells
 }
 
-impl Queue {
+impl WordQueue {
     #[inline(always)]
     fn add(&mut self, row: usize, words: u64) {
         self.words[row] |= words;
@@ -257,13 +268,14 @@ impl Queue {
     /// The top row if it is above `last`, and else the bottom one.
     #[inline(always)]
     fn next_row(&self, last: usize) -> Option<usize> {
-        let (top, bottom) = (ones(self.groups).next()?, self.groups.ilog2() as usize);
+        let top = ones(self.groups).next()?;
+        let bottom = self.groups.ilog2() as usize;
         let first = 64 * top + self.rows[top].trailing_zeros() as usize;
         Some(if first < last { first } else { 64 * bottom + self.rows[bottom].ilog2() as usize })
     }
 }
 
-impl Default for Queue {
+impl Default for WordQueue {
     fn default() -> Self {
         Self { words: Vec::new(), rows: [0; 64], groups: 0 }
     }

@@ -22,7 +22,7 @@ use super::code::{ALL_KEYS, EXIT, FIRST_KEY, Keys};
 use super::waves::arrivals::{Arrivals, OUT};
 use super::waves::cells::Cells;
 use super::waves::patches::Patches;
-use super::waves::{Listener, Rules, Wave};
+use super::waves::{Listener, Wave, WaveRules};
 use crate::Cell;
 use crate::engine::Attempt;
 use crate::grid::bits::ones;
@@ -60,7 +60,7 @@ impl<W: Wave> Planes<W> {
         if self.waves.is_empty() {
             self.waves = std::iter::repeat_with(W::default).take(KEY_SETS).collect();
         }
-        self.waves[0].start(simd, maze, Rules::holding(0, letters));
+        self.waves[0].start(simd, maze, WaveRules::holding(0, letters));
         *self =
             Self { waves: std::mem::take(&mut self.waves), begun: 1, live: 1, letters, ..Self::default() };
     }
@@ -93,9 +93,12 @@ impl<W: Wave> Planes<W> {
             let mut waiting = std::mem::take(&mut live);
             let steps_before = steps;
             while waiting != 0 {
-                let (held, bit) = (waiting.trailing_zeros() as usize, waiting & waiting.wrapping_neg());
+                let held = waiting.trailing_zeros() as usize;
+                let bit = waiting & waiting.wrapping_neg();
                 let (poorer, richer) = self.waves.split_at_mut(held + 1);
-                let (begun, arrivals, recorder) = (&mut self.begun, &mut *arrivals, &mut *recorder);
+                let begun = &mut self.begun;
+                let arrivals = &mut *arrivals;
+                let recorder = &mut *recorder;
                 let mut pickup = Pickup {
                     maze,
                     moves,
@@ -229,9 +232,10 @@ impl<S: Simd, W: Wave, R: Recorder> Listener<S> for Pickup<'_, W, R> {
             self.arrivals.note_all(self.moves, patch, self.colour, exits, [self.held, OUT]);
         }
         for letter in ones(letters as u64) {
-            let (more, wave) = (self.held | 1 << letter, &mut self.richer[(1 << letter) - 1]);
+            let more = self.held | 1 << letter;
+            let wave = &mut self.richer[(1 << letter) - 1];
             if *self.begun >> more & 1 == 0 {
-                wave.reset(simd, self.maze, Rules::holding(more, self.letters));
+                wave.reset(simd, self.maze, WaveRules::holding(more, self.letters));
             }
             let keys = cells & kinds.kind(simd, FIRST_KEY + letter as u8, self.colour);
             wave.add(simd, self.maze, patch, self.colour, keys);

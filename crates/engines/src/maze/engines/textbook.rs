@@ -66,7 +66,8 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
-        let (rows, stride) = (rows + 2, V::stride(cols + 2));
+        let rows = rows + 2;
+        let stride = V::stride(cols + 2);
         // Each of the two lists has room for eight times a level, which may cross all 64 floors twice.
         let states = rows * (cols + 2) + (1 << 16) + 2 * 8 * 64 * 2 * rows.min(cols);
         rows * stride + V::footprint(rows, stride) + states * size_of::<State>()
@@ -108,17 +109,22 @@ fn run(
     states: &mut [Vec<State>; 2],
 ) -> (Option<u32>, usize) {
     let [level, next_level] = states;
-    let (mut level, mut next_level) = (level, next_level);
+    let mut level = level;
+    let mut next_level = next_level;
     level.resize(level.len().max(1), (0, 0));
     level[0] = (start as u32, 0);
     reached.insert(start, 0);
-    let (mut width, mut moves, mut queued) = (1, 0, 0);
+    let mut width = 1;
+    let mut moves = 0;
+    let mut queued = 0;
     while width > 0 {
-        (moves, queued) = (moves + 1, queued + width);
+        moves += 1;
+        queued += width;
         if next_level.len() < 4 * width {
             buffer::resize(next_level, 8 * width, (0, 0));
         }
-        let (next, mut found) = (&mut next_level[..], 0);
+        let next = &mut next_level[..];
+        let mut found = 0;
         for &(from, held) in &level[..width] {
             // Written out four times, so that each direction's branches are predicted apart.
             macro_rules! try_steps {

@@ -12,13 +12,13 @@
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
 
-use super::bidirectional::{Bidirectional, Form, Plan};
+use super::bidirectional::{Bidirectional, Form, SearchPlan};
 use super::blocks::Blocks;
 use super::corridors::Labyrinth;
 use super::pocket::Pocket;
 use super::rays::{Pause, Rays};
 use super::textbook::Textbook;
-use super::turns::{Ending, START};
+use super::turns::{START, SearchEnding};
 use crate::engine::{Attempt, Engine, Search};
 use crate::grid::layout::Packed;
 use crate::step_limit::StepLimit;
@@ -102,14 +102,19 @@ impl<const V: usize> Auto<V> {
     }
 
     /// The plan of the bidirectional search, or `None` for a board that goes to `textbook`.
-    fn plan(&self, rows: usize, cols: usize) -> Option<Plan> {
-        let plan = Plan::new(rows, cols, Form::Blocks, &self.limits);
+    fn plan(&self, rows: usize, cols: usize) -> Option<SearchPlan> {
+        let plan = SearchPlan::new(rows, cols, Form::Blocks, &self.limits);
         let is_thin = rows.min(cols) < SHORTEST_SIDE && plan.area() > SMALL_AREA;
         (!is_thin && plan.fits_blocks && plan.ray_stride.is_some()).then_some(plan)
     }
 
     /// Runs the blocks for at least one level. Gives `None` once they find too few cells per step.
-    fn run_blocks(&mut self, grid: Grid<'_>, untried: &mut Untried, log: &mut SearchLog) -> Option<Ending> {
+    fn run_blocks(
+        &mut self,
+        grid: Grid<'_>,
+        untried: &mut Untried,
+        log: &mut SearchLog,
+    ) -> Option<SearchEnding> {
         let Self { search, limits, .. } = self;
         let area = search.plan.area();
         let free_steps = if area <= SMALL_AREA {
@@ -135,7 +140,7 @@ impl<const V: usize> Auto<V> {
             {
                 untried.contour = false;
                 if search.are_ends_separated(grid, contour_steps, log) {
-                    return Some(Ending::DiedOut);
+                    return Some(SearchEnding::DiedOut);
                 }
             }
         }
@@ -202,7 +207,7 @@ impl<const V: usize> Engine for Auto<V> {
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         match self.plan(rows, cols) {
-            Some(plan @ Plan { ray_stride: Some(stride), .. }) => {
+            Some(plan @ SearchPlan { ray_stride: Some(stride), .. }) => {
                 Labyrinth::footprint(rows, cols)
                     + Blocks::<V>::footprint(plan.tiling())
                     + Rays::footprint(rows, stride, most_ray_steps(plan.area()))

@@ -43,7 +43,8 @@ pub fn separates(
         row as usize >= grid.rows() || col as usize >= grid.cols()
     };
 
-    let (mut here, mut steps) = (start, 0);
+    let mut here = start;
+    let mut steps = 0;
     while here != finish && steps < most {
         steps += 1;
         let onward = if here.1 == finish.1 {

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::blocks::{Blocks, Tiling, lane_of};
-use super::scan::Ends;
+use super::scan::OddCells;
 use super::turns::START;
 use crate::corridors::seems_labyrinth;
 use crate::field::{Depths, FieldFinder, Half, Linked, MOST_DEPTH, UNREACHED};
@@ -89,7 +89,7 @@ impl FieldFinder for Field {
         if let Some(tiling) = self.tiling(grid.rows(), grid.cols())
             && !seems_labyrinth(grid, &DESCRIPTOR)
         {
-            dispatch!(instruction_set, simd => self.blocks.load_walls(simd, grid, &mut Ends::ignored()))
+            dispatch!(instruction_set, simd => self.blocks.load_walls(simd, grid, &mut OddCells::ignored()))
                 .expect("only the ends can refuse a board");
             self.depths.reset(tiling.blocks);
             let limit = StepLimit::new(2 * tiling.blocks, CELLS_PER_STEP, &self.variant.limits);

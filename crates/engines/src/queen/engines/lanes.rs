@@ -18,7 +18,7 @@ use super::pocket::{Pocket, SIDE, parse};
 use super::turns::{FINISH, START};
 use crate::engine::{Batch, Solved};
 use crate::grid::bits::{low_bits, ones};
-use crate::grid::vectors::Lanes as Row;
+use crate::grid::vectors::LaneWords as Row;
 use crate::{Grid, InstructionSet, Refusal, Variant};
 
 /// A group takes the boards whose rows round up to the same multiple of this. Finer groups would play fewer empty rows, but more
@@ -29,11 +29,11 @@ const MOST_LANES: usize = 16;
 
 pub struct Lanes {
     instruction_set: InstructionSet,
-    groups: [Group; SIDE / ROWS_PER_GROUP],
+    groups: [LaneGroup; SIDE / ROWS_PER_GROUP],
     solved: Vec<Solved>,
 }
 
-struct Group {
+struct LaneGroup {
     rows: usize,
     open: [Row; SIDE],
     /// Both are empty in a free lane.
@@ -54,7 +54,7 @@ struct Occupant {
 
 impl Lanes {
     pub fn new(variant: &Variant) -> Self {
-        let group = |index| Group {
+        let group = |index| LaneGroup {
             rows: (index + 1) * ROWS_PER_GROUP,
             open: [Row::ZERO; SIDE],
             reached: [Row::ZERO; SIDE],
@@ -107,7 +107,7 @@ impl Batch for Lanes {
     }
 }
 
-impl Group {
+impl LaneGroup {
     /// Makes one move in every lane, and frees the lanes whose search ends with it.
     #[simd]
     #[inline(never)]
@@ -115,14 +115,15 @@ impl Group {
         let rows = self.rows.min(SIDE);
         let zero = S::u32s::splat(simd, 0);
         let mut next = [zero; SIDE];
-        let mut rays = Rays::<S> { straight: zero, leftward: zero, rightward: zero };
+        let mut rays = RowRays::<S> { straight: zero, leftward: zero, rightward: zero };
         for (row, next) in next[..rows].iter_mut().enumerate() {
-            let (open, from) = (self.open[row].load(simd), self.reached[row].load(simd));
+            let open = self.open[row].load(simd);
+            let from = self.reached[row].load(simd);
             // Going west is going east in a mirror.
             let westward = (open.reverse_bits() + from.reverse_bits()).reverse_bits();
             *next = rays.enter(open, from) | (open & !((open + from) & westward));
         }
-        let mut rays = Rays::<S> { straight: zero, leftward: zero, rightward: zero };
+        let mut rays = RowRays::<S> { straight: zero, leftward: zero, rightward: zero };
         let mut new = zero;
         let mut at_finish = zero;
         for (row, next) in next[..rows].iter_mut().enumerate().rev() {
@@ -147,13 +148,13 @@ impl Group {
 }
 
 /// The cells of one row that the rays of a pass have reached, for each of the pass's three directions.
-struct Rays<S: Simd> {
+struct RowRays<S: Simd> {
     straight: S::u32s,
     leftward: S::u32s,
     rightward: S::u32s,
 }
 
-impl<S: Simd> Rays<S> {
+impl<S: Simd> RowRays<S> {
     /// Moves the rays into the next row, starts new ones `from` its reached cells, and gives all of them.
     #[inline(always)]
     fn enter(&mut self, open: S::u32s, from: S::u32s) -> S::u32s {

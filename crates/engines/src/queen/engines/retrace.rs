@@ -14,7 +14,7 @@ use crate::queen::rules::DIRECTIONS;
 use crate::{Cell, Grid};
 
 /// What one side of a search knows of a cell.
-pub enum Mark {
+pub enum TrailMark {
     /// No move of this side has passed it.
     Closed,
     Unvisited,
@@ -24,7 +24,7 @@ pub enum Mark {
 
 /// The depths that a search has left behind.
 pub trait Trail {
-    fn mark(&self, side: usize, cell: Cell) -> Mark;
+    fn mark(&self, side: usize, cell: Cell) -> TrailMark;
 }
 
 /// Appends the path through a cell that is at these depths from the start and from the finish.
@@ -53,15 +53,16 @@ pub fn append_path(
 /// A cell one level nearer to this side's end, if `cell` sees one from this `depth`.
 #[inline]
 pub fn stop_before(trail: &impl Trail, grid: Grid<'_>, side: usize, cell: Cell, depth: u32) -> Option<Cell> {
-    let (level, before) = (depth % 3, (depth + 2) % 3);
+    let level = depth % 3;
+    let before = (depth + 2) % 3;
     DIRECTIONS.into_iter().find_map(|direction| {
         let mut ahead = cell;
         loop {
             ahead = grid.step(ahead, direction)?;
             match trail.mark(side, ahead) {
-                Mark::At(found) if found == before => return Some(ahead),
-                Mark::At(found) if found == level => {}
-                Mark::Unvisited => {}
+                TrailMark::At(found) if found == before => return Some(ahead),
+                TrailMark::At(found) if found == level => {}
+                TrailMark::Unvisited => {}
                 _ => return None,
             }
         }

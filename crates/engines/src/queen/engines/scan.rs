@@ -38,7 +38,8 @@ pub fn strips(cols: usize) -> usize {
 /// The two odd cells of a board as its start and its finish, if that is what they are.
 #[inline(always)]
 pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Refusal> {
-    let (first, second) = (grid.at(one) | 0x20, grid.at(other) | 0x20);
+    let first = grid.at(one) | 0x20;
+    let second = grid.at(other) | 0x20;
     let start = usize::from(first != b's');
     let ends = [start, 1 - start].map(|end| [one, other][end]);
     ((first.min(second), first.max(second)) == (b'f', b's')).then_some(ends).ok_or(Refusal::BreaksRules)
@@ -46,13 +47,13 @@ pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Ref
 
 /// The first two odd cells. A third makes the board invalid.
 #[derive(Default)]
-pub struct Ends {
+pub struct OddCells {
     cells: [Cell; 2],
     count: usize,
     is_ignoring: bool,
 }
 
-impl Ends {
+impl OddCells {
     /// Takes any number of odd cells and keeps none, for a board that has been checked already.
     pub fn ignored() -> Self {
         Self { is_ignoring: true, ..Self::default() }

@@ -1,6 +1,6 @@
 //! The engines `blocks` and `rays`: a bidirectional search that keeps to one method, whatever that costs.
 
-use super::bidirectional::{Bidirectional, Form, Plan};
+use super::bidirectional::{Bidirectional, Form, SearchPlan};
 use super::blocks::Blocks;
 use super::rays::{Pause, Rays};
 use crate::engine::{Engine, Search};
@@ -24,8 +24,8 @@ impl<const V: usize> Specialist<V> {
         Self { form, limits: variant.limits, search: Bidirectional::new(variant.instruction_set) }
     }
 
-    fn plan(&self, rows: usize, cols: usize) -> Result<Plan, Refusal> {
-        let plan = Plan::new(rows, cols, self.form, &self.limits);
+    fn plan(&self, rows: usize, cols: usize) -> Result<SearchPlan, Refusal> {
+        let plan = SearchPlan::new(rows, cols, self.form, &self.limits);
         match self.form {
             Form::Blocks if !plan.fits_blocks => {
                 Err(Refusal::TakesOnly("boards that fit into 2^20 blocks of 8x64 cells"))

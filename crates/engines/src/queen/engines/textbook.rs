@@ -63,7 +63,8 @@ impl<V: Visited<LINES>> Engine for Textbook<V> {
     }
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
-        let (rows, stride) = (rows + 2, V::stride(cols + 2));
+        let rows = rows + 2;
+        let stride = V::stride(cols + 2);
         rows * stride * (1 + size_of::<u32>()) + V::footprint(rows, stride)
     }
 
@@ -77,7 +78,8 @@ impl<V: Visited<LINES>> Search for Textbook<V> {
         let Self { board, walked, ends, .. } = self;
         walked.reset(board.rows, board.stride);
         let queue = buffer::at_least(&mut self.queue, board.cells.len());
-        let (cells, stride) = (&mut board.cells[..], board.stride);
+        let cells = &mut board.cells[..];
+        let stride = board.stride;
         let (moves, queued) = dispatch!(self.instruction_set, _ => with_local(walked, #[inline(always)] |walked| run(cells, stride, *ends, walked, queue)));
         self.queued = queued;
         log.start(Method::Textbook);
@@ -103,8 +105,11 @@ fn run(
     walked: &mut impl Visited<LINES>,
     queue: &mut [u32],
 ) -> (Option<u32>, usize) {
-    (cells[start], queue[0]) = (QUEUED, start as u32);
-    let (mut head, mut tail, mut moves) = (0, 1, 0);
+    cells[start] = QUEUED;
+    queue[0] = start as u32;
+    let mut head = 0;
+    let mut tail = 1;
+    let mut moves = 0;
     while head < tail {
         moves += 1;
         let level = std::mem::replace(&mut head, tail)..tail;

@@ -11,12 +11,12 @@ const LARGEST_LEAD: usize = 8;
 
 /// How a search has ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum SearchEnding {
     Met,
     DiedOut,
 }
 
-pub struct Turns {
+pub struct SideTurns {
     /// The levels that each side has grown by.
     pub depths: [u32; 2],
     /// The side that has grown last.
@@ -29,7 +29,7 @@ pub struct Turns {
     finish_limit: StepLimit,
 }
 
-impl Turns {
+impl SideTurns {
     pub fn new() -> Self {
         Self { depths: [0; 2], last: FINISH, steps: [0; 2], states: 0, finish_limit: StepLimit::UNLIMITED }
     }

@@ -61,7 +61,8 @@ pub fn serpentine(BoardSpec { rows, cols, .. }: BoardSpec, rng: &mut CaseRng) ->
 pub fn diagonals(BoardSpec { rows, cols, .. }: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = Board::filled(rows, cols, WALL);
     for diagonal in 0..rows + cols - 1 {
-        let (top, bottom) = (diagonal.saturating_sub(cols - 1), diagonal.min(rows - 1));
+        let top = diagonal.saturating_sub(cols - 1);
+        let bottom = diagonal.min(rows - 1);
         let free_rows = match diagonal % 6 {
             0 | 3 => top..=bottom,
             1 | 2 => top..=top,

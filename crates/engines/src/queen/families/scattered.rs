@@ -28,7 +28,8 @@ pub fn split(spec: BoardSpec, rng: &mut CaseRng) -> Board {
 /// A lane is kept free along the longer side, since random walls would soon close a thin board.
 pub fn passable(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = scatter(spec, WALL, rng);
-    let (width, length) = (spec.rows.min(spec.cols), spec.rows.max(spec.cols));
+    let width = spec.rows.min(spec.cols);
+    let length = spec.rows.max(spec.cols);
     for (along, lane) in wander(0, (0, width - 1), rng).take(length).enumerate() {
         board[if spec.rows == length { Cell::new(along, lane) } else { Cell::new(lane, along) }] = FREE;
     }

@@ -24,7 +24,8 @@ pub fn measure(mut process: Command) -> io::Result<(ExitStatus, Usage)> {
 
     let began = Instant::now();
     let mut child = process.spawn()?;
-    let (pid, (running, ended)) = (child.id(), mpsc::channel());
+    let pid = child.id();
+    let (running, ended) = mpsc::channel();
     let watcher = thread::spawn(move || watch_anonymous_memory(pid, &ended));
     let status = child.wait()?;
     let wall = began.elapsed();
@@ -51,7 +52,8 @@ pub fn measure(mut process: Command) -> io::Result<(ExitStatus, Usage)> {
 
 /// The most that was seen before `ended` hung up.
 fn watch_anonymous_memory(pid: u32, ended: &Receiver<()>) -> Option<u64> {
-    let (mut most, mut pause) = (None, FIRST_LOOK);
+    let mut most = None;
+    let mut pause = FIRST_LOOK;
     while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
         most = most.max(anonymous_memory(pid));
         pause = (pause * 3 / 2).min(RAREST_LOOK);

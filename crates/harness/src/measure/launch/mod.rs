@@ -24,13 +24,13 @@ use meter::measure;
 
 /// What the harness asks of a launcher.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct LaunchJob {
     program: Invocation,
     /// The variables that were set for the launcher alone, each with the value that the program is to get.
     restored: Vec<(String, Option<String>)>,
 }
 
-impl Job {
+impl LaunchJob {
     /// The job as an argument for this `launcher`. Its program gets the user's own values of the launcher's variables if it
     /// `inherits` them.
     pub fn spelt(program: Invocation, launcher: &Invocation, inherits: bool) -> serde_json::Result<String> {
@@ -52,7 +52,7 @@ pub struct Meter {
 impl Meter {
     /// The process that runs `script` on `dataset` through the launcher.
     pub fn process(&self, script: &Script, dataset: &Path) -> io::Result<Command> {
-        let job = Job::spelt(Invocation::script(script.clone()), &self.launcher, true)?;
+        let job = LaunchJob::spelt(Invocation::script(script.clone()), &self.launcher, true)?;
         let operands = [job.into(), self.usage_file.clone(), std::path::absolute(dataset)?];
         let mut process = self.launcher.process(&self.binary, &operands)?;
         process.env(BINARY_VARIABLE, &self.binary).envs(self.launcher.variables.clone());
@@ -68,7 +68,7 @@ impl Meter {
 
 /// Runs the `job` on the datasets, writes what it cost to `usage_file`, and gives the status to exit with.
 pub fn serve(job: &str, usage_file: &Path, datasets: &[PathBuf]) -> Result<i32> {
-    let Job { program, restored } = serde_json::from_str(job)?;
+    let LaunchJob { program, restored } = serde_json::from_str(job)?;
     let binary = env::var_os(BINARY_VARIABLE).context("only the harness starts a launcher")?;
     let mut process = program.process(binary.as_ref(), datasets)?;
     for (name, value) in restored {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::super::instrument::{Attempt, Fault, Instrument, Task};
-use super::super::turns::{Activity, Rules, Survey};
+use super::super::instrument::{Instrument, Measured, RunFault, Task};
+use super::super::turns::{Activity, Survey, TurnRules};
 use super::{Observer, carry_out};
 use crate::record::synthetic::Noise;
 use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
@@ -111,12 +111,12 @@ impl FakeMachine {
     }
 }
 
-fn fault<T>(task: Task) -> Result<Attempt<T>> {
-    Ok(Err(Fault { variant: task.variant.name.clone(), ..Fault::default() }))
+fn fault<T>(task: Task) -> Result<Measured<T>> {
+    Ok(Err(RunFault { variant: task.variant.name.clone(), ..RunFault::default() }))
 }
 
 impl Instrument for FakeMachine {
-    fn time(&mut self, task: Task) -> Result<Attempt<Usage>> {
+    fn time(&mut self, task: Task) -> Result<Measured<Usage>> {
         anyhow::ensure!(self.killed_at != Some(self.whole_runs.len()), "killed");
         self.whole_runs.push(task.variant.name.clone());
         if task.variant.name == "@flaky" && self.flaky_from.is_some_and(|from| self.whole_runs.len() >= from)
@@ -126,13 +126,13 @@ impl Instrument for FakeMachine {
         Ok(Ok(Usage { wall_ns: self.run(task, None).wall.as_nanos() as u64, ..Usage::default() }))
     }
 
-    fn profile(&mut self, Task { dataset, variant, .. }: Task) -> Result<Option<Attempt<Profile>>> {
+    fn profile(&mut self, Task { dataset, variant, .. }: Task) -> Result<Option<Measured<Profile>>> {
         let profile =
             Profile { dataset: dataset.name.clone(), variant: variant.name.clone(), ..Profile::default() };
         Ok(variant.settings().map(|_| Ok(profile)))
     }
 
-    fn survey(&mut self, task: Task) -> Result<Attempt<Survey>> {
+    fn survey(&mut self, task: Task) -> Result<Measured<Survey>> {
         let mut survey = self.run(task, None);
         if task.variant.name.contains("glimpsed") && std::mem::replace(&mut self.has_glimpsed, true) {
             survey.anonymous_bytes = 1 << 20;
@@ -140,7 +140,7 @@ impl Instrument for FakeMachine {
         Ok(Ok(survey))
     }
 
-    fn time_in_turns(&mut self, tasks: [Task; 2], rules: Rules) -> Result<Attempt<[Survey; 2]>> {
+    fn time_in_turns(&mut self, tasks: [Task; 2], rules: TurnRules) -> Result<Measured<[Survey; 2]>> {
         self.runs_in_turns.push(tasks[0].variant.name.clone());
         if tasks[0].variant.name.contains("jealous") {
             return fault(tasks[0]);

@@ -15,11 +15,11 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Observer;
-use super::instrument::{Attempt, Fault, Instrument, Task};
-use super::turns::{Activity, Rules, Survey};
+use super::instrument::{Instrument, Measured, RunFault, Task};
+use super::turns::{Activity, Survey, TurnRules};
 use crate::record::{
-    Cores, DatasetInfo, Entry, Failure, Journal, Length, Method, Observation, Observed, Pairing, Plan,
-    Progress, Rates, Ratios, Role, Sample, Share, Simulated, Simulation, Stop, TurnLength, Turns, Usage,
+    Cores, DatasetInfo, Entry, Failure, Journal, Length, Observation, Observed, Pairing, Plan, Progress,
+    Rates, Ratios, Role, Sample, Share, Simulated, Simulation, Stop, TimingMethod, TurnLength, Turns, Usage,
     Variant,
 };
 use agenda::Agenda;
@@ -73,13 +73,13 @@ struct Schedule<'a> {
     first_runs: BTreeMap<Key<'a>, Usage>,
     surveys: BTreeMap<Key<'a>, Survey>,
     /// For each pair, under its later variant, what the turns have shown of it and of its partner.
-    histories: BTreeMap<Key<'a>, [History; 2]>,
+    histories: BTreeMap<Key<'a>, [TurnHistory; 2]>,
     /// The seconds that the run is expected to take, if that is more than it was given.
     overrun: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct History {
+struct TurnHistory {
     /// The sum of its times.
     time: Duration,
     activity: Activity,
@@ -183,7 +183,9 @@ impl<'a> Schedule<'a> {
 
     fn sample_turns(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, round: u32) -> Result<()> {
         let run = &self.journal.run;
-        let Some((partner, &Method::Turns(cores))) = run.method(dataset, variant) else { return Ok(()) };
+        let Some((partner, &TimingMethod::Turns(cores))) = run.method(dataset, variant) else {
+            return Ok(());
+        };
         let is_due = run.results(dataset, variant).is_some_and(|it| !it.turns.contains_key(&round));
         let Some(partner) = self.plan.variant(&partner.name).filter(|_| is_due) else { return Ok(()) };
 
@@ -195,14 +197,14 @@ impl<'a> Schedule<'a> {
         let is_short = round % LONG_TURN_INTERVAL != 1
             && Ratios::pair(run, dataset, variant).is_some_and(|pair| pair.trusts_short_turns);
         let turn_length = if is_short { TurnLength::Short } else { TurnLength::Long };
-        let rules = Rules { cores, turn_length, lengths, seed: self.hash(dataset, variant, round) };
+        let rules = TurnRules { cores, turn_length, lengths, seed: self.hash(dataset, variant, round) };
         let surveys = match self.instrument.time_in_turns(tasks, rules)? {
             Ok(surveys) => surveys,
             // The whole runs will tell whether it also fails alone.
-            Err(Fault { variant: name, .. }) => {
+            Err(RunFault { variant: name, .. }) => {
                 let reason =
                     format!("{name} failed beside the other, as it would if they shared a file or a port");
-                return self.pair(dataset, [variant, partner], Method::Whole(reason));
+                return self.pair(dataset, [variant, partner], TimingMethod::Whole(reason));
             }
         };
         for ((history, survey), task) in histories.iter_mut().zip(&surveys).zip(tasks) {
@@ -210,7 +212,7 @@ impl<'a> Schedule<'a> {
             history.activity += survey.activity;
             if let Some(obstacle) = history.activity.obstacle() {
                 let reason = format!("in turns, {} {obstacle}", task.variant.name);
-                return self.pair(dataset, [variant, partner], Method::Whole(reason));
+                return self.pair(dataset, [variant, partner], TimingMethod::Whole(reason));
             }
         }
         self.histories.insert(key, histories);
@@ -230,7 +232,7 @@ impl<'a> Schedule<'a> {
         }))
     }
 
-    fn pair(&mut self, dataset: &DatasetInfo, ends: [&Variant; 2], method: Method) -> Result<()> {
+    fn pair(&mut self, dataset: &DatasetInfo, ends: [&Variant; 2], method: TimingMethod) -> Result<()> {
         let [own, its] = ends.map(|end| self.surveys.get(&(dataset.name.as_str(), end.name.as_str())));
         let is_unlike = own.zip(its).is_some_and(|(own, its)| !own.is_like(its));
         let [variant, partner] = ends.map(|end| end.name.clone());
@@ -256,7 +258,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Gives the measurement, or puts the variant out of the run. A variant's first remark is recorded too.
-    fn accept<T>(&mut self, dataset: &DatasetInfo, attempt: Attempt<T>) -> Result<Option<T>> {
+    fn accept<T>(&mut self, dataset: &DatasetInfo, attempt: Measured<T>) -> Result<Option<T>> {
         for observation in self.instrument.observations() {
             self.observe(observation)?;
         }
@@ -267,7 +269,7 @@ impl<'a> Schedule<'a> {
                 self.journal.append(Entry::Remark(remark))?;
             }
         }
-        let Fault { variant, reason, command, details } = match attempt {
+        let RunFault { variant, reason, command, details } = match attempt {
             Ok(measurement) => return Ok(Some(measurement)),
             Err(fault) => fault,
         };

@@ -128,7 +128,8 @@ fn rounds_go_to_the_comparisons_that_are_open() {
 fn the_time_ends_a_run_but_not_before_two_rounds() {
     let end =
         |seconds| FakeMachine::new(1, 0.01).measure(race(&["@100", "@noisy"], seconds)).0.progress.unwrap();
-    let (long, short) = (end(10.0), end(0.001));
+    let long = end(10.0);
+    let short = end(0.001);
     assert!((9.7..10.5).contains(&long.seconds) && long.stop == Some(Stop::Time), "{long:?}");
     assert_eq!(short.round, 2);
 }

@@ -7,7 +7,9 @@ use anyhow::Result;
 use super::super::instrument::Task;
 use super::super::turns::{Survey, Writes, choose_method};
 use super::Schedule;
-use crate::record::{DatasetInfo, Entry, Length, Method, Observation, Observed, Plan, Role, Timing, Variant};
+use crate::record::{
+    DatasetInfo, Entry, Length, Observation, Observed, Plan, Role, Timing, TimingMethod, Variant,
+};
 
 /// A shorter sample would be mostly the start of a process.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
@@ -80,7 +82,7 @@ impl<'a> Schedule<'a> {
         {
             return Ok(());
         }
-        self.pair(dataset, [variant, baseline], Method::Whole("--time is too short for turns".into()))
+        self.pair(dataset, [variant, baseline], TimingMethod::Whole("--time is too short for turns".into()))
     }
 
     /// Finds how many copies of the dataset make a sample long enough, once for each program.
@@ -170,11 +172,14 @@ impl<'a> Schedule<'a> {
         else {
             return Ok(());
         };
+        let is_in_doubt = |one: &Survey, other: &Survey| {
+            !one.is_like(other) && one.wall.max(other.wall) <= LONGEST_TO_REPEAT
+        };
         let method = match [partner, variant].into_iter().find(|end| run.leftover(end).is_some()) {
-            Some(end) => Method::Whole(format!("{} leaves work running", end.name)),
+            Some(end) => TimingMethod::Whole(format!("{} leaves work running", end.name)),
             None => choose_method(self.plan.timing, [its, own], self.instrument.memory_limit()),
         };
-        if matches!(method, Method::Turns(_)) && !own.is_like(its) && own.wall.max(its.wall) <= LONGEST_TO_REPEAT {
+        if matches!(method, TimingMethod::Turns(_)) && is_in_doubt(own.1, its.1) {
             self.survey_memory_again(dataset, variant)?;
             self.survey_memory_again(dataset, partner)?;
         }

@@ -10,8 +10,8 @@ use rustix::process::{PidfdFlags, getpid, pidfd_open};
 use super::cores::SharedCore;
 use super::process::Process;
 use super::writes::WriteWatch;
-use super::{Rules, Watched, Writes};
-use crate::command::Limits;
+use super::{TurnRules, Watched, Writes};
+use crate::command::RunLimits;
 use crate::measure::suspension::Postponed;
 use crate::record::{Cores, TurnLength};
 
@@ -36,7 +36,7 @@ pub fn unavailable() -> Option<&'static str> {
 /// `watches_writes`. After Ctrl-Z, the result is `None`.
 pub fn watch(
     command: Command,
-    limits: Limits,
+    limits: RunLimits,
     watches_writes: bool,
     suspension: &Postponed,
 ) -> io::Result<Option<Watched>> {
@@ -70,12 +70,12 @@ pub fn watch(
 
 /// Runs both programs in turns. After Ctrl-Z, the result is `None`.
 pub fn alternate(
-    programs: [(Command, Limits); 2],
-    rules: Rules,
+    programs: [(Command, RunLimits); 2],
+    rules: TurnRules,
     suspension: &Postponed,
 ) -> io::Result<Option<[Watched; 2]>> {
     let core = (rules.cores == Cores::One).then(SharedCore::new).transpose()?;
-    let mut states = programs.map(|(command, limits)| State::Unstarted(command, limits));
+    let mut states = programs.map(|(command, limits)| ProcessState::Unstarted(command, limits));
     let mut rng = fastrand::Rng::with_seed(rules.seed);
     let turns = turn_lengths(rules.turn_length, rules.lengths);
     let first = rng.usize(..2);
@@ -83,14 +83,15 @@ pub fn alternate(
         // Turns of one length could fall in step with something periodic.
         let stretch = 1.0 + JITTER * (2.0 * rng.f64() - 1.0);
         let [one, other] = states;
-        let turn = |state: State, side: usize| state.take_turn(turns[side].mul_f64(stretch), core.as_ref());
+        let turn =
+            |state: ProcessState, side: usize| state.take_turn(turns[side].mul_f64(stretch), core.as_ref());
         states = if first == 0 {
             [turn(one, 0)?, turn(other, 1)?]
         } else {
             let other = turn(other, 1)?;
             [turn(one, 0)?, other]
         };
-        if let [State::Ended(one), State::Ended(other)] = states {
+        if let [ProcessState::Ended(one), ProcessState::Ended(other)] = states {
             return Ok(Some([one, other]));
         }
     }
@@ -105,13 +106,13 @@ fn turn_lengths(mean: TurnLength, [one, other]: [Duration; 2]) -> [Duration; 2] 
     [ratio, ratio.recip()].map(|ratio| shorter.mul_f64(ratio.max(1.0)))
 }
 
-enum State {
-    Unstarted(Command, Limits),
+enum ProcessState {
+    Unstarted(Command, RunLimits),
     Paused(Process),
     Ended(Watched),
 }
 
-impl State {
+impl ProcessState {
     fn take_turn(self, length: Duration, core: Option<&SharedCore>) -> io::Result<Self> {
         /// A thread that takes longer than this to pause is left to the time-out.
         const LONGEST_PAUSING: Duration = Duration::from_secs(10);

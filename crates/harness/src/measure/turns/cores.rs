@@ -14,7 +14,9 @@ pub struct SharedCore {
 impl SharedCore {
     /// Takes the core that this thread is on, which the scheduler has found to be free.
     pub fn new() -> io::Result<Self> {
-        let (all, mut core, number) = (sched_getaffinity(None)?, CpuSet::new(), sched_getcpu());
+        let all = sched_getaffinity(None)?;
+        let mut core = CpuSet::new();
+        let number = sched_getcpu();
         let mut others = all;
         core.set(number);
         others.unset(number);

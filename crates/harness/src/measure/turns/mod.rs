@@ -44,7 +44,7 @@ pub struct Watched {
 /// How two programs are to take turns.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux takes turns"))]
-pub struct Rules {
+pub struct TurnRules {
     pub cores: Cores,
     pub turn_length: TurnLength,
     /// About how long each will take. The slower one gets longer turns, so that they end together.
@@ -57,19 +57,23 @@ mod elsewhere {
     use std::io;
     use std::process::Command;
 
-    use super::{Rules, Watched};
-    use crate::command::Limits;
+    use super::{TurnRules, Watched};
+    use crate::command::RunLimits;
     use crate::measure::suspension::Postponed;
 
     pub fn unavailable() -> Option<&'static str> {
         Some("only Linux can time programs in turns")
     }
 
-    pub fn watch(_: Command, _: Limits, _: bool, _: &Postponed) -> io::Result<Option<Watched>> {
+    pub fn watch(_: Command, _: RunLimits, _: bool, _: &Postponed) -> io::Result<Option<Watched>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    pub fn alternate(_: [(Command, Limits); 2], _: Rules, _: &Postponed) -> io::Result<Option<[Watched; 2]>> {
+    pub fn alternate(
+        _: [(Command, RunLimits); 2],
+        _: TurnRules,
+        _: &Postponed,
+    ) -> io::Result<Option<[Watched; 2]>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -12,7 +12,7 @@ use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open};
 
 use super::tree::Tree;
 use super::{Survey, Watched, Writes};
-use crate::command::{Ending, Limits, Running};
+use crate::command::{Ending, RunLimits, Running};
 
 /// How long to leave the cores to threads that have been told to stop, before looking at them again.
 const STOPPING: Duration = Duration::from_micros(20);
@@ -28,7 +28,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(command: Command, limits: Limits) -> io::Result<Self> {
+    pub fn start(command: Command, limits: RunLimits) -> io::Result<Self> {
         let running = Running::start(command, limits)?;
         let leader = Pid::from_raw(running.id() as i32).ok_or(Errno::SRCH)?;
         let pidfd = pidfd_open(leader, PidfdFlags::empty())?;
@@ -94,7 +94,8 @@ impl Process {
         // SAFETY: both structures may be all zeros, and the call only fills them in.
         let (result, used) = unsafe {
             let (mut info, mut used): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
-            let (leader, flags) = (self.running.id(), libc::WEXITED | libc::WNOWAIT);
+            let leader = self.running.id();
+            let flags = libc::WEXITED | libc::WNOWAIT;
             (libc::syscall(libc::SYS_waitid, libc::P_PID, leader, &raw mut info, flags, &raw mut used), used)
         };
         if result == -1 {

@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::record::{Cores, Method, Timing, plain_text};
+use crate::record::{Cores, Timing, TimingMethod, plain_text};
 
 /// A program waits if nothing of it could run in more than this share of the looks.
 const MOST_IDLE: f64 = 0.01;
@@ -162,12 +162,12 @@ fn clash(timing: Timing, pair: [(&str, &Survey); 2]) -> Option<String> {
 }
 
 /// The way to time two named programs against each other, where processes may use so much memory.
-pub fn choose_method(timing: Timing, pair: [(&str, &Survey); 2], memory_bytes: Option<u64>) -> Method {
+pub fn choose_method(timing: Timing, pair: [(&str, &Survey); 2], memory_bytes: Option<u64>) -> TimingMethod {
     let obstacle = clash(timing, pair).or_else(|| {
         pair.iter().find_map(|(name, survey)| Some(format!("{name} {}", survey.activity.obstacle()?)))
     });
     if let Some(obstacle) = obstacle {
-        return Method::Whole(obstacle);
+        return TimingMethod::Whole(obstacle);
     }
     let [one, other] = pair.map(|(_, survey)| survey);
     let shorter = one.length().min(other.length());
@@ -176,16 +176,21 @@ pub fn choose_method(timing: Timing, pair: [(&str, &Survey); 2], memory_bytes: O
     let reason = if memory_bytes.is_some_and(|memory| one.peak_bytes + other.peak_bytes > memory / 2) {
         "together they would take over half of the memory".to_owned()
     } else if timing == Timing::Auto && threads[0].abs_diff(threads[1]) > MOST_EXTRA_THREADS {
-        let [fewer, more] = [threads[0].min(threads[1]), threads[0].max(threads[1])];
+        let fewer = threads[0].min(threads[1]);
+        let more = threads[0].max(threads[1]);
         format!("one has {more} threads and the other {fewer}, and each pause would wake them all")
     } else if timing == Timing::Auto && longer > shorter.mul_f64(MOST_RATIO) {
         format!("one takes over {MOST_RATIO} times as long as the other")
     } else if timing == Timing::Auto && shorter < SHORTEST {
         format!("a run of under {} ms is too short for turns", SHORTEST.as_millis())
     } else {
-        return Method::Turns(if one.is_serial() && other.is_serial() { Cores::One } else { Cores::All });
+        return TimingMethod::Turns(if one.is_serial() && other.is_serial() {
+            Cores::One
+        } else {
+            Cores::All
+        });
     };
-    Method::Whole(reason)
+    TimingMethod::Whole(reason)
 }
 
 #[cfg(test)]
@@ -218,8 +223,8 @@ mod tests {
     /// The method for `other` against a plain program of 30 ms.
     fn method(timing: Timing, other: &Survey) -> String {
         match choose_method(timing, [("a", &survey(30, 0, 0)), ("b", other)], Some(1000)) {
-            Method::Turns(cores) => format!("{cores:?}"),
-            Method::Whole(reason) => reason,
+            TimingMethod::Turns(cores) => format!("{cores:?}"),
+            TimingMethod::Whole(reason) => reason,
         }
     }
 
@@ -249,15 +254,15 @@ mod tests {
         }
         let brief = survey(9, 0, 0);
         let method = choose_method(Timing::Auto, [("a", &brief), ("b", &brief)], None);
-        assert_eq!(method, Method::Whole("a run of under 10 ms is too short for turns".into()));
+        assert_eq!(method, TimingMethod::Whole("a run of under 10 ms is too short for turns".into()));
     }
 
     #[test]
     fn two_writers_of_one_file_never_take_turns() {
         let method =
             |other| choose_method(Timing::Turns, [("a", &writing("/x/a")), ("b", &writing(other))], None);
-        assert_eq!(method("/x/a"), Method::Whole("both write the file a".into()));
-        assert_eq!(method("/y/a"), Method::Turns(Cores::One));
+        assert_eq!(method("/x/a"), TimingMethod::Whole("both write the file a".into()));
+        assert_eq!(method("/y/a"), TimingMethod::Turns(Cores::One));
     }
 
     #[test]

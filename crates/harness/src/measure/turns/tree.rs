@@ -111,7 +111,8 @@ impl Tree {
 
     /// A thread that ends meanwhile is left out.
     fn threads(&self) -> Vec<Thread> {
-        let (mut threads, mut processes) = (Vec::new(), vec![self.leader]);
+        let mut threads = Vec::new();
+        let mut processes = vec![self.leader];
         while let Some(process) = processes.pop() {
             let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
             for id in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {

@@ -54,7 +54,8 @@ pub fn draw(gate: &Gate, width: i32) -> Result<Option<Chart>> {
         rulings.into_iter().map(|ruling| (ruling.word(), Mark::of_ruling(ruling))).collect();
     legend.push((&allowed, Mark(Symbol::Band, GREEN)));
     let svg = canvas::rows(&legend, width, &labels, scale, |canvas, plot| {
-        let [top, bottom] = [-1.0, checks.len() as f64];
+        let top = -1.0;
+        let bottom = checks.len() as f64;
         plot.draw_series([Rectangle::new(
             [(f64::NEG_INFINITY, top), (allowance, bottom)],
             GREEN.mix(0.25).filled(),

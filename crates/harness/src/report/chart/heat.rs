@@ -19,9 +19,9 @@ const FULL_COLOUR: f64 = 1.5;
 /// The results that differ only along the map's three axes.
 struct Maps<'a> {
     rows: Vec<&'a Row<'a>>,
-    across: Span<'a>,
-    down: Span<'a>,
-    panels: Span<'a>,
+    across: HeatSpan<'a>,
+    down: HeatSpan<'a>,
+    panels: HeatSpan<'a>,
     /// The first of the rows in the plan, which the others are held against.
     corner: &'a Row<'a>,
     /// Each row's speed-up over the corner.
@@ -29,7 +29,7 @@ struct Maps<'a> {
 }
 
 /// An axis, with those of its values that the map has.
-struct Span<'a> {
+struct HeatSpan<'a> {
     axis: &'a Axis,
     values: Vec<&'a str>,
 }
@@ -46,7 +46,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         let mut panels = (0..).zip(&maps.panels.values);
         panels.try_for_each(|(index, panel)| maps.draw(canvas, canvas.top + index * height, panel))
     })?;
-    let (down, across) = (maps.down.axis, &maps.across.axis.name);
+    let down = maps.down.axis;
+    let across = &maps.across.axis.name;
     let caption = format!(
         "Does one choice depend on the other? MB/s, and where it is measurable, the speed-up over {}.",
         maps.corner.variant.name
@@ -76,7 +77,7 @@ impl<'a> Maps<'a> {
         let rows: Vec<&Row> = ranking.rows.iter().filter(belongs).collect();
         let [across, down, panels] = axes.map(|axis| {
             let occurs = |value: &&str| rows.iter().any(|row| row.variant.value(axis) == Some(value));
-            Span { axis, values: plan.values(axis).into_iter().filter(occurs).collect() }
+            HeatSpan { axis, values: plan.values(axis).into_iter().filter(occurs).collect() }
         });
         let over_corner = |row: &&Row| match corner.variant == plan.baseline() {
             // The map must not contradict the table.
@@ -120,7 +121,9 @@ impl<'a> Maps<'a> {
     }
 
     fn draw_cell(&self, canvas: &Canvas, (x, y): canvas::Point, width: i32, index: usize) -> Result<()> {
-        let (row, speedup, middle) = (self.rows[index], self.speedups[index], x + width / 2);
+        let row = self.rows[index];
+        let speedup = self.speedups[index];
+        let middle = x + width / 2;
         let corners = ((x + 1, y + 1), (x + width - 1, y + CELL - 1));
         canvas.block(corners.0, corners.1, MUTED.mix(0.08).filled())?;
         let sure = speedup.filter(|speedup| speedup.verdict() != Verdict::NoDifference);

@@ -36,7 +36,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         scale.labelled(|tick| short(tick * 100.0) + "%"),
         |canvas, plot| {
             for (index, shares) in shares.iter().enumerate() {
-                let (y, mut x) = (index as f64, 0.0);
+                let y = index as f64;
+                let mut x = 0.0;
                 plot.draw_series(shares.iter().zip(PHASES).map(|(share, (_, Mark(_, colour)))| {
                     x += share;
                     Rectangle::new([(x - share, y - 0.2), (x, y + 0.2)], colour.filled())

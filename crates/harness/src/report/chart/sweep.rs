@@ -59,7 +59,8 @@ pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
         // The numbers stand along the foot, one above another where they would collide.
         let mut taken: Vec<i32> = Vec::new();
         for (number, crossing) in (1..).zip(&crossings) {
-            let ([(small, _), (large, _)], [early, late]) = (crossing.sides, crossing.variants);
+            let [(small, _), (large, _)] = crossing.sides;
+            let [early, late] = crossing.variants;
             let (x, foot) = plot.backend_coord(&((f64::from(small) * f64::from(large)).sqrt(), 0.0));
             let at =
                 (x, foot - 9 - 16 * taken.iter().filter(|&&other| (other - x).abs() < 22).count() as i32);

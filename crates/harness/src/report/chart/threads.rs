@@ -13,7 +13,8 @@ use crate::record::{Analysis, AxisUse, Question, Ranking, Ratio};
 use crate::report::number::{interval, short, times};
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
-    let (plan, questions) = (&analysis.run.plan, analysis.questions_on(ranking));
+    let plan = &analysis.run.plan;
+    let questions = analysis.questions_on(ranking);
     let program = |question: &Question| {
         question.context.first().map_or(plan.program(plan.baseline()), |&(_, program)| program).to_owned()
     };
@@ -25,7 +26,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
         return Ok(None);
     }
     let points = || curves.iter().flat_map(|(_, curve)| &curve.points);
-    let (reference, most) = (curves[0].1.reference, points().map(|point| point.0).fold(1.0, f64::max));
+    let reference = curves[0].1.reference;
+    let most = points().map(|point| point.0).fold(1.0, f64::max);
     let ideal = [(1.0, reference.recip()), (most, most / reference)];
     let highest = points().map(|point| point.1.value).fold(ideal[1].1, f64::max);
     let y = Scale::linear("speed-up", 0.0..highest * 1.08).labelled(|tick| short(tick) + "×");

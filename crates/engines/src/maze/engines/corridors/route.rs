@@ -36,7 +36,7 @@ struct Leg {
 
 /// Which of the [`Router`]'s lists has the result of the last search.
 #[derive(Clone, Copy, Default)]
-enum Found {
+enum ResultList {
     #[default]
     Distances,
     ShortTimes,
@@ -56,7 +56,7 @@ pub struct Router {
     /// For each stop, when it is reached with each key set.
     short_times: Vec<Times<SHORT>>,
     long_times: Vec<Times<LONG>>,
-    found: Found,
+    found: ResultList,
 }
 
 impl Router {
@@ -87,7 +87,7 @@ impl Router {
         self.of_node.clear();
         buffer::resize(&mut self.of_node, graph.nodes.len(), UNREACHED);
         if !codes.iter().any(|code| (FIRST_DOOR..FIRST_KEY).contains(code)) {
-            self.found = Found::Distances;
+            self.found = ResultList::Distances;
             return Attempt::Done(self.dijkstra(graph, codes));
         }
 
@@ -98,10 +98,10 @@ impl Router {
         }
         let Self { legs, short_times, long_times, .. } = self;
         let rounds = if area <= MOST_SHORT_CELLS {
-            self.found = Found::ShortTimes;
+            self.found = ResultList::ShortTimes;
             dispatch!(instruction_set, simd => bellman_ford(simd, legs, stops, short_times, most_rounds))
         } else {
-            self.found = Found::LongTimes;
+            self.found = ResultList::LongTimes;
             dispatch!(instruction_set, simd => bellman_ford(simd, legs, stops, long_times, most_rounds))
         };
         log.steps += (rounds.unwrap_or(most_rounds) * legs.len()) as u64;
@@ -176,9 +176,9 @@ impl Router {
     fn time(&self, node: usize, keys: Keys) -> Option<u32> {
         let entry = Some(self.of_node[node]).filter(|&entry| entry != UNREACHED)?;
         match self.found {
-            Found::Distances => Some(entry),
-            Found::ShortTimes => self.short_times[entry as usize].with(keys),
-            Found::LongTimes => self.long_times[entry as usize].with(keys),
+            ResultList::Distances => Some(entry),
+            ResultList::ShortTimes => self.short_times[entry as usize].with(keys),
+            ResultList::LongTimes => self.long_times[entry as usize].with(keys),
         }
     }
 

@@ -20,7 +20,7 @@ pub struct Landmark {
 }
 
 #[derive(Default)]
-pub struct Graph {
+pub struct LandmarkGraph {
     /// The landmarks in the order of their codes, so the start is the first.
     pub landmarks: Vec<Landmark>,
     /// For each landmark, the set of those that a path without doors leads to.
@@ -29,7 +29,7 @@ pub struct Graph {
     distances: Vec<[u32; MOST]>,
 }
 
-impl Graph {
+impl LandmarkGraph {
     pub const FOOTPRINT: usize = MOST * (size_of::<Landmark>() + size_of::<u64>() + size_of::<[u32; MOST]>());
 
     pub fn bytes(&self) -> usize {

@@ -10,10 +10,10 @@ use fearless_simd_macros::simd;
 use super::super::code::WALL;
 use super::super::waves::cells::SIDE;
 use super::super::waves::patches::{Patch, Patches};
-use super::graph::{Graph, MOST};
+use super::graph::{LandmarkGraph, MOST};
 use crate::Cell;
 use crate::grid::bits::{low_bits, ones};
-use crate::grid::vectors::{Lanes, align_stack_frame};
+use crate::grid::vectors::{LaneWords, align_stack_frame};
 
 const NEVER: u32 = u32::MAX;
 
@@ -23,7 +23,7 @@ const ROWS: usize = 96;
 
 /// Where a landmark lies in the rows of its colour.
 #[derive(Clone, Copy, Default)]
-struct Target {
+struct LaneTarget {
     /// Rows count from 1, below a row of wall.
     row: usize,
     bit: u32,
@@ -32,28 +32,28 @@ struct Target {
 }
 
 /// The searches of as many landmarks as a vector has lanes. Those of colour 1 set out at time 1, and the others at time 0.
-struct Group<'a> {
+struct LaneGroup<'a> {
     ground: &'a [[u32; SIDE]; 2],
     /// An even number of rows.
     rows: usize,
-    targets: &'a [Target; MOST],
+    targets: &'a [LaneTarget; MOST],
     /// The landmarks of each colour.
     of_colour: [u64; 2],
     /// The cells of each colour that each search can stand on, between two rows of wall.
-    reached: &'a mut [[Lanes; ROWS]; 2],
+    reached: &'a mut [[LaneWords; ROWS]; 2],
     /// For each landmark, the time at which each search has arrived there.
-    arrived: &'a mut [Lanes; MOST],
+    arrived: &'a mut [LaneWords; MOST],
 }
 
-/// The memory of a [`Group`], which is cleared only as far as a maze needs it.
-pub struct Buffers {
-    reached: [[Lanes; ROWS]; 2],
-    arrived: [Lanes; MOST],
+/// The memory of a [`LaneGroup`], which is cleared only as far as a maze needs it.
+pub struct LaneBuffers {
+    reached: [[LaneWords; ROWS]; 2],
+    arrived: [LaneWords; MOST],
 }
 
-impl Default for Buffers {
+impl Default for LaneBuffers {
     fn default() -> Self {
-        Self { reached: [[Lanes::ZERO; ROWS]; 2], arrived: [Lanes::ZERO; MOST] }
+        Self { reached: [[LaneWords::ZERO; ROWS]; 2], arrived: [LaneWords::ZERO; MOST] }
     }
 }
 
@@ -64,18 +64,18 @@ pub fn measure<S: Simd>(
     simd: S,
     patch: &Patch,
     rows: usize,
-    buffers: &mut Buffers,
-    graph: &mut Graph,
+    buffers: &mut LaneBuffers,
+    graph: &mut LandmarkGraph,
 ) -> usize {
     align_stack_frame();
     let ground = [0, 1].map(|colour| std::array::from_fn(|row| patch.bits(WALL, colour).row(row)));
     let count = graph.landmarks.len();
-    let mut targets = [Target::default(); MOST];
+    let mut targets = [LaneTarget::default(); MOST];
     let mut of_colour = [0; 2];
     for (index, (target, landmark)) in targets.iter_mut().zip(&graph.landmarks).enumerate() {
         let cell = Patches::cell_at(Cell::new(0, 0), landmark.position.colour, landmark.position.member);
         let bit = 1 << (cell.col / 2);
-        *target = Target {
+        *target = LaneTarget {
             row: cell.row + 1,
             bit,
             beside: bit | if cell.col % 2 == 1 { bit << 1 } else { bit >> 1 },
@@ -87,9 +87,9 @@ pub fn measure<S: Simd>(
     let mut steps = 0;
     // Distances are symmetric, so a group only looks for the landmarks from its own first one on.
     for first in (0..count - 1).step_by(S::u32s::LEN) {
-        buffers.reached.iter_mut().for_each(|colour| colour[..rows + 2].fill(Lanes::ZERO));
-        buffers.arrived[first..count].fill(Lanes([NEVER; 16]));
-        let mut group = Group {
+        buffers.reached.iter_mut().for_each(|colour| colour[..rows + 2].fill(LaneWords::ZERO));
+        buffers.arrived[first..count].fill(LaneWords([NEVER; 16]));
+        let mut group = LaneGroup {
             ground: &ground,
             rows,
             targets: &targets,
@@ -111,7 +111,7 @@ pub fn measure<S: Simd>(
     steps
 }
 
-impl Group<'_> {
+impl LaneGroup<'_> {
     /// Runs the searches of the landmarks from `first` on until none can find anything more, and gives the moves.
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, first: usize, count: usize) -> usize {
@@ -159,7 +159,7 @@ impl Group<'_> {
         let [black, white] = &mut *self.reached;
         let (from, to) = if COLOUR == 0 { (&*white, black) } else { (&*black, white) };
         for index in ones(sought & self.of_colour[COLOUR]) {
-            let Target { row, bit, beside } = self.targets[index];
+            let LaneTarget { row, bit, beside } = self.targets[index];
             let [above, level, below] = from[(row - 1) % SIDE..].first_chunk().expect("three rows");
             let touching = ((above.load(simd) | below.load(simd)) & bit) | (level.load(simd) & beside);
             let now = touching.simd_eq(0).select(S::u32s::splat(simd, NEVER), S::u32s::splat(simd, time));

@@ -28,9 +28,9 @@ use super::waves::TiledWave;
 use super::waves::arrivals::Arrivals;
 use super::waves::patches::Patches;
 use crate::engine::Attempt;
-use graph::Graph;
+use graph::LandmarkGraph;
 pub use graph::MOST;
-use survey::Survey;
+use survey::WaveSurvey;
 
 /// How many landmarks the maze has.
 #[simd]
@@ -46,9 +46,9 @@ pub fn count<S: Simd>(simd: S, maze: &Patches) -> usize {
 
 #[derive(Default)]
 pub struct Landmarks {
-    graph: Graph,
-    buffers: lanes::Buffers,
-    survey: Survey,
+    graph: LandmarkGraph,
+    buffers: lanes::LaneBuffers,
+    survey: WaveSurvey,
     /// The steps that have been taken on this maze. A step is one move of one BFS in one patch.
     pub steps: usize,
 }
@@ -58,7 +58,7 @@ impl Landmarks {
     #[inline(always)]
     pub fn begin<S: Simd>(&mut self, simd: S, maze: &Patches) {
         self.graph.list(simd, maze);
-        self.survey = Survey::default();
+        self.survey = WaveSurvey::default();
         self.steps = 0;
     }
 
@@ -85,7 +85,7 @@ impl Landmarks {
         }
     }
 
-    pub const FOOTPRINT: usize = Graph::FOOTPRINT;
+    pub const FOOTPRINT: usize = LandmarkGraph::FOOTPRINT;
 
     pub fn bytes(&self) -> usize {
         self.graph.bytes()

@@ -6,14 +6,14 @@ use fearless_simd_macros::simd;
 use super::super::code::{self, ALL_KEYS, FIRST_DOOR, FIRST_KEY, Kinds};
 use super::super::waves::cells::Cells;
 use super::super::waves::patches::{GROUND, Patches, Position};
-use super::super::waves::{Listener, Rules, TiledWave, Wave};
-use super::graph::{Graph, Landmark};
+use super::super::waves::{Listener, TiledWave, Wave, WaveRules};
+use super::graph::{Landmark, LandmarkGraph};
 use crate::grid::bits::low_bits;
 use crate::grid::vectors::align_stack_frame;
 
 /// How far the measuring has come.
 #[derive(Clone, Copy, Default)]
-pub struct Survey {
+pub struct WaveSurvey {
     /// How many landmarks have sent out their wave. The last of them is the origin of the current wave.
     sent: usize,
     /// The landmarks that the current wave has still to find.
@@ -23,8 +23,8 @@ pub struct Survey {
     distance: u32,
 }
 
-impl Survey {
-    pub fn is_complete(&self, graph: &Graph) -> bool {
+impl WaveSurvey {
+    pub fn is_complete(&self, graph: &LandmarkGraph) -> bool {
         self.sought == 0 && self.sent == graph.landmarks.len()
     }
 
@@ -36,7 +36,7 @@ impl Survey {
         simd: S,
         maze: &Patches,
         wave: &mut TiledWave,
-        graph: &mut Graph,
+        graph: &mut LandmarkGraph,
         most_steps: usize,
     ) -> usize {
         align_stack_frame();
@@ -57,11 +57,11 @@ impl Survey {
     }
 
     #[inline(always)]
-    fn send_wave<S: Simd>(&mut self, simd: S, maze: &Patches, wave: &mut TiledWave, graph: &Graph) {
+    fn send_wave<S: Simd>(&mut self, simd: S, maze: &Patches, wave: &mut TiledWave, graph: &LandmarkGraph) {
         let Landmark { code, position: Position { patch, colour, member } } = graph.landmarks[self.sent];
         // Distances are symmetric, so a wave only looks for the landmarks after its own.
         let targets = Kinds::MAX << code;
-        wave.reset(simd, maze, Rules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
+        wave.reset(simd, maze, WaveRules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
         wave.add(simd, maze, patch, colour, Cells::only(simd, member));
         let sent = self.sent + 1;
         *self = Self { sent, sought: low_bits(graph.landmarks.len()) & !low_bits(sent), colour, distance: 0 };
@@ -70,14 +70,14 @@ impl Survey {
 
 /// Adds an edge for each landmark that the current wave reaches, and stops the wave at doors.
 struct Measuring<'a> {
-    graph: &'a mut Graph,
-    survey: &'a mut Survey,
+    graph: &'a mut LandmarkGraph,
+    survey: &'a mut WaveSurvey,
 }
 
 impl<S: Simd> Listener<S> for Measuring<'_> {
     #[inline(always)]
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S>) -> Cells<S> {
-        let Survey { sent, colour, distance, .. } = *self.survey;
+        let WaveSurvey { sent, colour, distance, .. } = *self.survey;
         let mut stopped = Cells::none(simd);
         for member in cells.members().filter(|_| distance > 0) {
             let position = Position { patch, colour, member };

@@ -17,9 +17,9 @@ use crate::{Cell, SearchLog};
 /// A word for each cell of one colour in a row.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([u64; SIDE / 2]);
+struct KeySetRow([u64; SIDE / 2]);
 
-impl Row {
+impl KeySetRow {
     const EMPTY: Self = Self([0; SIDE / 2]);
 
     #[inline(always)]
@@ -31,32 +31,32 @@ impl Row {
 /// What entering each cell of a row does.
 #[derive(Clone, Copy)]
 struct Rule {
-    shift: Row,
-    kept: Row,
+    shift: KeySetRow,
+    kept: KeySetRow,
     /// All ones for an exit.
-    exits: Row,
+    exits: KeySetRow,
 }
 
 /// The key sets with which one can stand on each cell of one colour, above an empty row.
-type Level = [Row; SIDE + 1];
+type LevelRows = [KeySetRow; SIDE + 1];
 
 pub struct Floors {
     /// By colour and row.
     rules: [[Rule; SIDE]; 2],
     /// The rows of each move's level, if a path is wanted.
-    trail: Vec<Row>,
+    trail: Vec<KeySetRow>,
 }
 
 impl Default for Floors {
     fn default() -> Self {
-        let wall = Rule { shift: Row::EMPTY, kept: Row::EMPTY, exits: Row::EMPTY };
+        let wall = Rule { shift: KeySetRow::EMPTY, kept: KeySetRow::EMPTY, exits: KeySetRow::EMPTY };
         Self { rules: [[wall; SIDE]; 2], trail: Vec::new() }
     }
 }
 
 impl Floors {
     /// A search ends within a few moves of the longest shortest path, and the trail may have doubled past that.
-    pub const TRAIL_FOOTPRINT: usize = 2 * ((LETTERS + 1) * SIDE * SIDE + 8) * SIDE * size_of::<Row>();
+    pub const TRAIL_FOOTPRINT: usize = 2 * ((LETTERS + 1) * SIDE * SIDE + 8) * SIDE * size_of::<KeySetRow>();
 
     pub fn bytes(&self) -> usize {
         buffer::bytes(&self.trail)
@@ -74,7 +74,7 @@ impl Floors {
         path: Option<&mut Vec<Cell>>,
     ) -> Option<u32> {
         let rows = rows.next_multiple_of(2).min(SIDE);
-        let mut level = [Row::EMPTY; SIDE + 1];
+        let mut level = [KeySetRow::EMPTY; SIDE + 1];
         let mut first = 0;
         for colour in 0..2 {
             for (rule, codes) in self.rules[colour][..rows].iter_mut().zip(&codes.0[colour]) {
@@ -89,7 +89,7 @@ impl Floors {
         }
 
         self.trail.clear();
-        let mut earlier = [Row::EMPTY; SIDE];
+        let mut earlier = [KeySetRow::EMPTY; SIDE];
         let mut moves = 0;
         let has_arrived = loop {
             if path.is_some() {
@@ -115,7 +115,7 @@ impl Floors {
 
     /// Appends a path to an exit that the trail's last level holds. That level is of this colour.
     fn retrace(&self, codes: &Codes, rows: usize, colour: usize, path: &mut Vec<Cell>) {
-        let sets_at = |level: &[Row], cell: Cell| {
+        let sets_at = |level: &[KeySetRow], cell: Cell| {
             level.get(cell.row).and_then(|row| row.0.get(cell.col / 2)).copied().unwrap_or(0)
         };
         let code_at = |cell: Cell| codes.0[(cell.row + cell.col) % 2][cell.row][cell.col / 2];
@@ -150,7 +150,7 @@ impl Floors {
 
 /// Moves the level onto this colour, and says whether it has reached an exit.
 #[inline(always)]
-fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut Level) -> bool {
+fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut LevelRows) -> bool {
     let none = u64x8::splat(simd, 0);
     let mut above = none;
     let mut here = level[0].load(simd);
@@ -162,7 +162,7 @@ fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut Level
             let sets = above | here | below | sideways;
             at_exits |= sets & rule.exits.load(simd);
             level[2 * pair + i] =
-                Row(((sets | (sets << rule.shift.load(simd))) & rule.kept.load(simd)).to_array());
+                KeySetRow(((sets | (sets << rule.shift.load(simd))) & rule.kept.load(simd)).to_array());
             above = here;
             here = below;
         }
@@ -172,7 +172,7 @@ fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut Level
 
 /// Whether the level has a state that the `earlier` one lacks. It then takes that one's place.
 #[inline(always)]
-fn has_grown<S: Simd>(simd: S, level: &Level, earlier: &mut [Row]) -> bool {
+fn has_grown<S: Simd>(simd: S, level: &LevelRows, earlier: &mut [KeySetRow]) -> bool {
     let mut new = u64x8::splat(simd, 0);
     for (row, earlier) in level.iter().zip(earlier) {
         new |= row.load(simd) & !earlier.load(simd);
@@ -216,12 +216,14 @@ impl Rule {
         let zero = u8x64::splat(simd, 0);
         let is_dropped = (look_up(RULE_BYTES.kept_bytes, codes) & byte_bits).simd_eq(0);
         Self {
-            shift: Row((look_up(RULE_BYTES.shift, codes).bitcast::<u64x8<S>>() & 0xff).to_array()),
-            kept: Row(is_dropped
-                .select(zero, look_up(RULE_BYTES.kept_bits, codes))
-                .bitcast::<u64x8<S>>()
-                .to_array()),
-            exits: Row(codes.simd_eq(EXIT).select(!zero, zero).bitcast::<u64x8<S>>().to_array()),
+            shift: KeySetRow((look_up(RULE_BYTES.shift, codes).bitcast::<u64x8<S>>() & 0xff).to_array()),
+            kept: KeySetRow(
+                is_dropped
+                    .select(zero, look_up(RULE_BYTES.kept_bits, codes))
+                    .bitcast::<u64x8<S>>()
+                    .to_array(),
+            ),
+            exits: KeySetRow(codes.simd_eq(EXIT).select(!zero, zero).bitcast::<u64x8<S>>().to_array()),
         }
     }
 }

@@ -118,7 +118,8 @@ impl Pocket {
     /// The first stage, which is unfinished if only the keyed search reaches an exit at the lower bound.
     #[inline(always)]
     fn bound<S: Simd>(&self, simd: S, log: &mut SearchLog) -> Attempt {
-        let [black, white] = [Colour::of(simd, &self.codes, 0), Colour::of(simd, &self.codes, 1)];
+        let black = ColourCells::of(simd, &self.codes, 0);
+        let white = ColourCells::of(simd, &self.codes, 1);
         let starts = [self.codes.cells(simd, 0, START, START), self.codes.cells(simd, 1, START, START)];
         // A white start sets out one move early, so that the loop need not ask for the colour.
         let mut on_white = Frontiers { keyless: starts[1], keyed: u8x16::splat(simd, 0) };
@@ -196,7 +197,7 @@ impl<S: Simd> Frontiers<S> {
 
 /// The cells of one colour, by kind.
 #[derive(Clone, Copy)]
-struct Colour<S: Simd> {
+struct ColourCells<S: Simd> {
     open: u8x16<S>,
     /// The open cells that are no door.
     ground: u8x16<S>,
@@ -206,7 +207,7 @@ struct Colour<S: Simd> {
     odd_columns: u8x16<S>,
 }
 
-impl<S: Simd> Colour<S> {
+impl<S: Simd> ColourCells<S> {
     #[inline(always)]
     fn of(simd: S, codes: &Codes, colour: usize) -> Self {
         let open = !codes.cells(simd, colour, WALL, WALL);

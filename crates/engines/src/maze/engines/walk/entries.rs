@@ -4,7 +4,7 @@
 //! need nothing, since a shortest path goes straight through them.
 
 use super::super::code::{ALL_KEYS, FIRST_KEY, Keys, WALL};
-use super::links::{Links, Sides, neighbour};
+use super::links::{Links, SideSet, neighbour};
 use crate::Cell;
 use crate::grid::buffer;
 
@@ -18,7 +18,7 @@ pub struct Entries {
     halves: Vec<u8>,
     cells: usize,
     /// The exit that was reached, the keys that were held, and the side that it was entered by.
-    pub exit: (usize, u8, Sides),
+    pub exit: (usize, u8, SideSet),
 }
 
 impl Entries {
@@ -37,7 +37,7 @@ impl Entries {
 
     /// `keys` are those that are held after the step.
     #[inline(always)]
-    pub fn note(&mut self, cell: usize, keys: u8, back: Sides, has_picked_up: bool) {
+    pub fn note(&mut self, cell: usize, keys: u8, back: SideSet, has_picked_up: bool) {
         let entry = back.trailing_zeros() as u8 & SIDE | (PICKED_UP * u8::from(has_picked_up));
         let (byte, shift) = self.place(cell, keys);
         self.halves[byte] = self.halves[byte] & !(15 << shift) | entry << shift;
@@ -47,13 +47,16 @@ impl Entries {
     ///
     /// It can lose its way only if the walk took over from a search of a mapped file that has changed since.
     pub fn retrace(&self, maze: &mut Links, path: &mut [Cell]) -> Option<Keys> {
-        let (maze, (mut index, mut keys, back)) = (maze.view(), self.exit);
+        let maze = maze.view();
+        let (mut index, mut keys, back) = self.exit;
         let steps = maze.steps();
-        let (mut cell, mut step) = (maze.cell_of(index), steps[back.trailing_zeros() as usize % 4]);
+        let mut cell = maze.cell_of(index);
+        let mut step = steps[back.trailing_zeros() as usize % 4];
         let mut earlier = path.iter_mut().rev();
         earlier.next().into_iter().for_each(|last| *last = cell);
         for place in earlier {
-            (index, cell) = (index.wrapping_add_signed(step), neighbour(cell, maze.side_of(step)));
+            index = index.wrapping_add_signed(step);
+            cell = neighbour(cell, maze.side_of(step));
             *place = cell;
             if index >= self.cells {
                 return None;
@@ -61,7 +64,8 @@ impl Entries {
             step = match maze.step_on(index, step) {
                 Some(step) => step,
                 None => {
-                    let (code, (byte, shift)) = (maze.at(index).0, self.place(index, keys));
+                    let code = maze.at(index).0;
+                    let (byte, shift) = self.place(index, keys);
                     let entry = Some(self.halves[byte] >> shift).filter(|_| code != WALL)?;
                     if entry & PICKED_UP != 0 {
                         keys ^= 1 << code.checked_sub(FIRST_KEY)?;

@@ -26,11 +26,11 @@ const JUNCTION: i16 = i16::MIN;
 pub const CORRIDOR: u8 = WALL;
 
 /// The sides of a cell are numbered up, left, right, down. A set of them is four bits.
-pub type Sides = u8;
+pub type SideSet = u8;
 
 /// The side opposite to this one, as a set.
 #[inline(always)]
-pub fn opposite(side: usize) -> Sides {
+pub fn opposite(side: usize) -> SideSet {
     8 >> side
 }
 
@@ -68,13 +68,15 @@ impl Links {
         let codes = &mut self.codes.cells;
         // The last vector of cells looks down into one more.
         buffer::resize(codes, codes.len().next_multiple_of(64) + 64, b'#');
-        let (mut strays, mut starts) = (0, 0);
+        let mut strays = 0;
+        let mut starts = 0;
         for (index, bytes) in codes.as_chunks_mut().0.iter_mut().enumerate() {
             let (some, stray) = code::classify(u8x64::load_array_ref(simd, bytes));
             some.store_array(bytes);
             strays |= stray.to_bitmask();
             for start in ones(some.simd_eq(START).to_bitmask()) {
-                (self.start, starts) = (index * 64 + start, starts + 1);
+                self.start = index * 64 + start;
+                starts += 1;
             }
         }
         if strays != 0 || starts != 1 {
@@ -88,7 +90,8 @@ impl Links {
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
-        let (codes, stride) = (&self.codes.cells, self.codes.stride);
+        let codes = &self.codes.cells;
+        let stride = self.codes.stride;
         let end = (self.codes.rows - 1) * stride;
         let whole_vectors = stride + (end - stride).next_multiple_of(64);
         buffer::resize(&mut self.cells, whole_vectors, WALL);
@@ -96,8 +99,9 @@ impl Links {
         let from = |first: usize| codes[first..][..whole_vectors - stride].as_chunks::<64>().0;
         let here = from(stride);
         let beside = [0, stride - 1, stride + 1, 2 * stride].map(from);
-        let (cells, sums) = (self.cells[stride..].as_chunks_mut().0, self.sums[stride..].as_chunks_mut().0);
-        let table = Table::new(stride);
+        let cells = self.cells[stride..].as_chunks_mut().0;
+        let sums = self.sums[stride..].as_chunks_mut().0;
+        let table = SumTable::new(stride);
         for (vector, (cells, sums)) in cells.iter_mut().zip(sums).enumerate() {
             let mut sides = u8x64::splat(simd, 0);
             for (side, codes) in beside.into_iter().enumerate() {
@@ -126,7 +130,7 @@ impl Links {
             let words = u128::from(remaining[first / 64 + 1]) << 64 | u128::from(remaining[first / 64]);
             (words >> (first % 64)) as u64
         };
-        let table = Table::new(stride);
+        let table = SumTable::new(stride);
         let linked = cells[stride..].as_chunks_mut().0.iter_mut().zip(sums[stride..].as_chunks_mut().0);
         for (vector, ((cells, sums), codes)) in linked.zip(codes[stride..].as_chunks().0).enumerate() {
             let mut sides = u8x64::splat(simd, 0);
@@ -150,7 +154,8 @@ impl Links {
         }
         let goal = self.codes.index_of(goal);
         self.start = self.codes.index_of(start);
-        (self.codes.cells[self.start], self.codes.cells[goal]) = (START, EXIT);
+        self.codes.cells[self.start] = START;
+        self.codes.cells[goal] = EXIT;
     }
 
     /// The number of cells, of which no index is larger.
@@ -200,13 +205,14 @@ impl View<'_> {
 
     /// The cell of an index that is on the board.
     pub fn cell_of(&self, index: usize) -> Cell {
-        let (index, stride) = (index as u32, self.stride as u32);
+        let index = index as u32;
+        let stride = self.stride as u32;
         Cell::new((index / stride - 1) as usize, (index % stride - 1) as usize)
     }
 
     /// A cell's code and its open sides.
     #[inline(always)]
-    pub fn at(&self, cell: usize) -> (u8, Sides) {
+    pub fn at(&self, cell: usize) -> (u8, SideSet) {
         (self.cells[cell] & 15, self.cells[cell] >> 4)
     }
 
@@ -256,29 +262,31 @@ impl View<'_> {
     /// Walls up a side that leads only to a dead end. The cell may become a corridor or a dead end itself.
     #[inline(always)]
     pub fn close(&mut self, cell: usize, side: usize) {
-        let (code, sides) = (self.cells[cell] & 15, self.cells[cell] >> 4 & !(1 << side));
+        let code = self.cells[cell] & 15;
+        let sides = self.cells[cell] >> 4 & !(1 << side);
         let sum = if code <= FREE { sum_of(sides, self.stride) } else { JUNCTION };
         let code = if sum == JUNCTION { code.max(FREE) } else { CORRIDOR };
-        (self.cells[cell], self.sums[cell]) = (code | sides << 4, sum);
+        self.cells[cell] = code | sides << 4;
+        self.sums[cell] = sum;
     }
 }
 
 /// The sum of floor with these open sides. A bend's holds the stride, and where that does not fit, only
 /// straight cells are corridors.
 #[inline(always)]
-fn sum_of(sides: Sides, stride: usize) -> i16 {
+fn sum_of(sides: SideSet, stride: usize) -> i16 {
     let [up, left, right, down] = [0, 1, 2, 3].map(|side| i16::from(sides) >> side & 1);
     let is_corridor = (up + left + right + down == 2) & ((stride < i16::MAX as usize) | (up == down));
     if is_corridor { (down - up).wrapping_mul(stride as i16).wrapping_add(right - left) } else { JUNCTION }
 }
 
 /// The sum for each set of sides, as its first bytes and its second, to be looked up for 64 cells at once.
-struct Table {
+struct SumTable {
     bytes: [[u8; 16]; 2],
     is_corridor: [u8; 16],
 }
 
-impl Table {
+impl SumTable {
     #[inline(always)]
     fn new(stride: usize) -> Self {
         let sums: [i16; 16] = std::array::from_fn(|sides| sum_of(sides as u8, stride));

@@ -31,7 +31,7 @@ use crate::grid::buffer;
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 use entries::Entries;
 use links::{CORRIDOR, Links, neighbour, opposite};
-use step::{Exit, SLOTS, State, Tally, Visitor, Wheel};
+use step::{Exit, SLOTS, State, StateVisitor, WalkTally, Wheel};
 
 /// Once a search has visited one state for so many cells, clearing all of `seen` is faster than clearing their entries.
 const CELLS_PER_LISTED_CELL: usize = 32;
@@ -59,7 +59,7 @@ pub struct Walk {
     width: usize,
     moves: u32,
     wheel: Wheel,
-    tally: Tally,
+    tally: WalkTally,
     /// Whether the search notes its `entries`.
     is_tracing: bool,
     entries: Entries,
@@ -80,7 +80,7 @@ impl Walk {
             width: 0,
             moves: 0,
             wheel: Wheel { slots: [const { Vec::new() }; SLOTS], occupied: 0, count: 0 },
-            tally: Tally::default(),
+            tally: WalkTally::default(),
             is_tracing: false,
             entries: Entries::default(),
             first_move: 0,
@@ -169,7 +169,7 @@ impl Walk {
     ) -> Result<(), Exit> {
         let Self { maze, seen, seen_cells, letters, levels, width, entries, .. } = self;
         let level = buffer::at_least(&mut levels[0], frontier.len());
-        let mut visitor = Visitor::<IS_TRACING> {
+        let mut visitor = StateVisitor::<IS_TRACING> {
             maze: maze.view(),
             seen,
             seen_cells,
@@ -212,7 +212,8 @@ impl Walk {
         self.first_move = 0;
         self.width = 0;
         self.letters = letters as u8;
-        self.tally = Tally { head_start: self.maze.len() / CELLS_PER_FREE_JUMP_CELL, ..Tally::default() };
+        self.tally =
+            WalkTally { head_start: self.maze.len() / CELLS_PER_FREE_JUMP_CELL, ..WalkTally::default() };
     }
 
     /// Searches until it has the answer, or has [visited](Self::states) so many `states` in all.
@@ -238,7 +239,7 @@ impl Walk {
         earlier: Option<Earlier<'_>>,
     ) -> Result<(), Exit> {
         let Self { maze, seen, seen_cells, letters, levels, width, moves, wheel, tally, entries, .. } = self;
-        let mut visitor = Visitor::<IS_TRACING> {
+        let mut visitor = StateVisitor::<IS_TRACING> {
             seen: &mut seen[..maze.len()],
             seen_cells,
             maze: maze.view(),
@@ -252,7 +253,8 @@ impl Walk {
             if next_level.len() < 4 * *width + wheel.count {
                 buffer::resize(next_level, (4 * *width + wheel.count) * 5 / 4, State::default());
             }
-            let (next, mut found) = (&mut next_level[..], 0);
+            let next = &mut next_level[..];
+            let mut found = 0;
             let is_open = *width > wheel.count && tally.visited > tally.passed;
             *moves += 1;
             for &State { cell: from, keys, sides } in &level[..*width] {
@@ -263,7 +265,8 @@ impl Walk {
                         if !(is_corridor && visitor.jump(from as usize, $side, keys, *moves, wheel, tally))
                             && let Some(state) = visitor.enter(cell, keys, opposite($side))?
                         {
-                            (next[found], found) = (state, found + 1);
+                            next[found] = state;
+                            found += 1;
                         }
                     };
                     ($($side:literal),*) => {$( if sides >> $side & 1 == 1 { try_side!($side); } )*};
@@ -294,12 +297,14 @@ impl Walk {
                     if !visitor.was_visited_earlier(cell as usize, keys)
                         && let Some(state) = visitor.enter(cell as usize, keys, sides)?
                     {
-                        (next[found], found) = (state, found + 1);
+                        next[found] = state;
+                        found += 1;
                     }
                 }
                 wheel.empty(slot);
             }
-            (*width, tally.visited) = (found, tally.visited + found);
+            *width = found;
+            tally.visited += found;
             levels.swap(0, 1);
         }
         Ok(())

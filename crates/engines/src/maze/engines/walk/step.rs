@@ -3,7 +3,7 @@
 use super::super::code::{EXIT, FIRST_DOOR, FIRST_KEY, SUBSETS};
 use super::Earlier;
 use super::entries::Entries;
-use super::links::{Sides, View, opposite};
+use super::links::{SideSet, View, opposite};
 
 /// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
 pub const SLOTS: usize = 64;
@@ -13,11 +13,11 @@ pub struct State {
     pub cell: u32,
     pub keys: u8,
     /// The sides that are left to try. While the state is on the wheel, the side that it comes in by.
-    pub sides: Sides,
+    pub sides: SideSet,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct WalkTally {
     /// The states that have been visited, and the corridor cells that those on the wheel have passed by now.
     pub visited: usize,
     pub passed: usize,
@@ -34,7 +34,7 @@ pub struct Wheel {
 }
 
 /// Lets states onto cells, and keeps those that are new for the next level.
-pub struct Visitor<'a, const IS_TRACING: bool> {
+pub struct StateVisitor<'a, const IS_TRACING: bool> {
     pub maze: View<'a>,
     pub seen: &'a mut [u64],
     /// This takes cells until its capacity is used up.
@@ -47,7 +47,7 @@ pub struct Visitor<'a, const IS_TRACING: bool> {
 /// A step has reached an exit.
 pub struct Exit;
 
-impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
+impl<const IS_TRACING: bool> StateVisitor<'_, IS_TRACING> {
     #[inline(always)]
     fn has_seen(&self, cell: usize, keys: u8) -> bool {
         self.seen[cell] >> (keys % 64) & 1 == 1
@@ -68,7 +68,7 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
         keys: u8,
         moves: u32,
         wheel: &mut Wheel,
-        tally: &mut Tally,
+        tally: &mut WalkTally,
     ) -> bool {
         let allowed = tally.head_start + 2 * (tally.visited + tally.passed) - tally.followed;
         let Some(jump) = self.maze.follow(from, side, allowed.min(SLOTS - 1)) else {
@@ -88,9 +88,10 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
 
     /// Steps onto a cell by the side `back`. Gives the state there, unless a door is shut or it is not new.
     #[inline(always)]
-    pub fn enter(&mut self, cell: usize, mut keys: u8, back: Sides) -> Result<Option<State>, Exit> {
+    pub fn enter(&mut self, cell: usize, mut keys: u8, back: SideSet) -> Result<Option<State>, Exit> {
         let (code, open) = self.maze.at(cell);
-        let (mut sides, held) = (open & !back, keys);
+        let mut sides = open & !back;
+        let held = keys;
         match code {
             ..EXIT => {}
             EXIT => {
@@ -100,7 +101,8 @@ impl<const IS_TRACING: bool> Visitor<'_, IS_TRACING> {
             FIRST_KEY.. => {
                 let key = 1 << (code - FIRST_KEY) & self.letters & !keys;
                 if key != 0 {
-                    (keys, sides) = (keys | key, open);
+                    keys |= key;
+                    sides = open;
                     if self.was_visited_earlier(cell, keys) {
                         return Ok(None);
                     }

@@ -80,7 +80,8 @@ impl<S: Simd> Cells<S> {
     #[inline(always)]
     pub fn only(simd: S, member: usize) -> Self {
         let words = u32x16::load_array(simd, std::array::from_fn(|lane| lane as u32));
-        let (bit, zero) = (u32x16::splat(simd, 1 << (member % 32)), u32x16::splat(simd, 0));
+        let bit = u32x16::splat(simd, 1 << (member % 32));
+        let zero = u32x16::splat(simd, 0);
         each!(Self::none(simd), |i| (words + 16 * i as u32).simd_eq(member as u32 / 32).select(bit, zero))
     }
 
@@ -169,7 +170,8 @@ impl<S: Simd> Cells<S> {
     /// The cells one step from these in the patches above, to the left, to the right and below.
     #[inline(always)]
     pub fn spill(self, colour: usize) -> [Self; 4] {
-        let (mut up, mut down) = (Self::none(self.0[0].simd), Self::none(self.0[0].simd));
+        let mut up = Self::none(self.0[0].simd);
+        let mut down = Self::none(self.0[0].simd);
         up.0[VECTORS - 1] = up.0[0].slide::<1>(self.0[0]);
         down.0[0] = self.0[VECTORS - 1].slide::<15>(down.0[0]);
         let left = each!(self, |i| (self.0[i] & (self.odd_columns(i, colour) ^ 1)) << 31);

@@ -19,12 +19,12 @@ pub use single::SingleWave;
 pub use tiled::TiledWave;
 
 #[derive(Clone, Copy, Default)]
-pub struct Rules {
+pub struct WaveRules {
     pub passable: Kinds,
     pub targets: Kinds,
 }
 
-impl Rules {
+impl WaveRules {
     /// The rules for someone who holds these keys, and looks for an exit and for the others of `letters`.
     pub fn holding(keys: Keys, letters: Keys) -> Self {
         Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(letters & !keys) }
@@ -43,7 +43,7 @@ pub trait Listener<S: Simd> {
 
 pub trait Wave: Default + Send {
     /// Starts anew, with no cell visited.
-    fn reset<S: Simd>(&mut self, simd: S, maze: &Patches, rules: Rules);
+    fn reset<S: Simd>(&mut self, simd: S, maze: &Patches, rules: WaveRules);
 
     /// Lets these cells arrive with the next step, which must be one of their colour.
     fn add<S: Simd>(&mut self, simd: S, maze: &Patches, patch: usize, colour: usize, cells: Cells<S>);
@@ -76,7 +76,7 @@ pub trait Wave: Default + Send {
 
     /// Starts anew from the maze's start.
     #[inline(always)]
-    fn start<S: Simd>(&mut self, simd: S, maze: &Patches, rules: Rules) {
+    fn start<S: Simd>(&mut self, simd: S, maze: &Patches, rules: WaveRules) {
         let (patch, colour) = maze.start;
         self.reset(simd, maze, rules);
         self.add(simd, maze, patch, colour, maze.all()[patch].kind(simd, START, colour));
@@ -94,8 +94,9 @@ struct Ground {
 
 impl Ground {
     #[inline(always)]
-    fn reset<S: Simd>(&mut self, simd: S, patch: &Patch, rules: Rules) {
-        let (passable, targets) = (patch.kinds(simd, rules.passable), patch.kinds(simd, rules.targets));
+    fn reset<S: Simd>(&mut self, simd: S, patch: &Patch, rules: WaveRules) {
+        let passable = patch.kinds(simd, rules.passable);
+        let targets = patch.kinds(simd, rules.targets);
         self.unvisited = [passable[0].store(), passable[1].store()];
         self.targets = [targets[0].store(), targets[1].store()];
         self.counted = None;
@@ -103,7 +104,7 @@ impl Ground {
 
     /// How many cells, other than targets, have been visited since the last count.
     #[inline(always)]
-    fn count_new<S: Simd>(&mut self, simd: S, patch: &Patch, rules: Rules) -> usize {
+    fn count_new<S: Simd>(&mut self, simd: S, patch: &Patch, rules: WaveRules) -> usize {
         let targets = [self.targets[0].load(simd), self.targets[1].load(simd)];
         let before = match self.counted {
             Some(before) => before,
@@ -141,7 +142,8 @@ impl Ground {
         if !(new & self.targets[colour % 2].load(simd)).any() {
             return new;
         }
-        let (new, targets) = (&new.store(), &self.targets[colour % 2]);
+        let new = &new.store();
+        let targets = &self.targets[colour % 2];
         let stopped = listener.reached(simd, patch, afresh(new).load(simd) & afresh(targets).load(simd));
         afresh(new).load(simd).without(stopped)
     }

@@ -90,7 +90,8 @@ impl Patches {
                     at(y + 1 < down, index + across),
                 ];
                 patch.parse(simd, grid, y * SIDE, x * SIDE)?;
-                let [black, white] = [patch.kind(simd, START, 0), patch.kind(simd, START, 1)];
+                let black = patch.kind(simd, START, 0);
+                let white = patch.kind(simd, START, 1);
                 if (black | white).any() {
                     starts += black.count_with(white);
                     self.start = (index, usize::from(white.any()));
@@ -120,7 +121,8 @@ impl Patches {
 
     #[inline]
     pub fn position_of(&self, Cell { row, col, .. }: Cell) -> Position {
-        let (patch, within) = (row / SIDE * self.across + col / SIDE, row % SIDE);
+        let patch = row / SIDE * self.across + col / SIDE;
+        let within = row % SIDE;
         Position {
             patch,
             colour: (row + col) % 2,
@@ -139,7 +141,8 @@ impl Patches {
     #[inline]
     pub fn corner_of(&self, patch: usize) -> Cell {
         // A division of 32 bits takes a third of the time on older processors.
-        let (patch, across) = (patch as u32, self.across as u32);
+        let patch = patch as u32;
+        let across = self.across as u32;
         Cell::new((patch / across) as usize * SIDE, (patch % across) as usize * SIDE)
     }
 
@@ -209,13 +212,15 @@ impl Patch {
         for (colour, [a, b, c, d]) in code_bits.iter().enumerate() {
             let bits = [a.load(simd), b.load(simd), c.load(simd), d.load(simd)];
             let all = bits[0] | bits[1] | bits[2] | bits[3];
-            let (low, mut ground) = (quarters(all, bits[0], bits[1]), all);
+            let low = quarters(all, bits[0], bits[1]);
+            let mut ground = all;
             // Written out, since the compiler would keep a loop and look the quarters up in memory.
             macro_rules! split {
                 ($($high:literal: $($low:literal)*;)*) => {$(
                     let high = quarters(all, bits[2], bits[3])[$high];
                     $(
-                        let (code, cells) = (4 * $high + $low, high & low[$low]);
+                        let code = 4 * $high + $low;
+                        let cells = high & low[$low];
                         self.kinds[usize::from(code)][colour] = cells.store();
                         if (FIRST_DOOR..FIRST_KEY).contains(&code) {
                             ground = ground ^ cells;
@@ -260,7 +265,8 @@ fn gather<S: Simd>(
         if is_large {
             let floor = bytes.simd_eq(b'.').to_bitmask() & on_board;
             if floor | (bytes.simd_eq(b'#').to_bitmask() & on_board) == on_board {
-                (*of_even[0].row_mut(row), *of_odd[0].row_mut(row)) = (floor as u32, (floor >> 32) as u32);
+                *of_even[0].row_mut(row) = floor as u32;
+                *of_odd[0].row_mut(row) = (floor >> 32) as u32;
                 continue;
             }
         }
@@ -268,7 +274,8 @@ fn gather<S: Simd>(
         strays |= stray.to_bitmask();
         for (bit, (of_even, of_odd)) in of_even.iter_mut().zip(of_odd).enumerate() {
             let cells = (codes & (1 << bit)).simd_ne(0).to_bitmask() & on_board;
-            (*of_even.row_mut(row), *of_odd.row_mut(row)) = (cells as u32, (cells >> 32) as u32);
+            *of_even.row_mut(row) = cells as u32;
+            *of_odd.row_mut(row) = (cells >> 32) as u32;
         }
     }
     if strays & on_board == 0 { Ok(()) } else { Err(Refusal::BreaksRules) }

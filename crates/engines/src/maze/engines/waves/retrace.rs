@@ -21,7 +21,7 @@ use super::super::code::{self, START};
 use super::arrivals::{Arrival, Arrivals, OUT};
 use super::cells::{Bits, Cells};
 use super::patches::{GROUND, Patches, Position};
-use super::{Listener, Rules, Wave};
+use super::{Listener, Wave, WaveRules};
 use crate::grid::buffer;
 use crate::maze::rules::DIRECTIONS;
 use crate::{Cell, InstructionSet};
@@ -108,7 +108,7 @@ impl Retracer {
             self.is_used[patch] = false;
         }
         let Position { patch, mut colour, member } = end.position();
-        wave.reset(simd, maze, Rules { passable: GROUND | code::doors(end.before.into()), targets: 0 });
+        wave.reset(simd, maze, WaveRules { passable: GROUND | code::doors(end.before.into()), targets: 0 });
         wave.add(simd, maze, patch, colour, Cells::only(simd, member));
         for moves in (0..=end.moves).rev() {
             wave.for_each_frontier(
@@ -137,7 +137,8 @@ impl Retracer {
     /// Fills in the rest of `path`, from `origin` along the wave's trail.
     #[inline(always)]
     fn follow(&self, maze: &Patches, origin: Arrival, path: &mut [Cell]) {
-        let (mut here, mut heading) = (maze.cell_of(origin.position()), DIRECTIONS[0]);
+        let mut here = maze.cell_of(origin.position());
+        let mut heading = DIRECTIONS[0];
         for (moves, cell) in path.iter_mut().enumerate().skip(origin.moves as usize) {
             *cell = here;
             let step = |direction| {

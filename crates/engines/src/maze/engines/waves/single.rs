@@ -4,18 +4,18 @@ use fearless_simd::Simd;
 
 use super::cells::{Bits, Cells};
 use super::patches::{Patches, Position};
-use super::{Ground, Listener, Rules, Wave};
+use super::{Ground, Listener, Wave, WaveRules};
 
 #[derive(Default)]
 pub struct SingleWave {
-    rules: Rules,
+    rules: WaveRules,
     ground: Ground,
     arriving: Bits,
 }
 
 impl Wave for SingleWave {
     #[inline(always)]
-    fn reset<S: Simd>(&mut self, simd: S, maze: &Patches, rules: Rules) {
+    fn reset<S: Simd>(&mut self, simd: S, maze: &Patches, rules: WaveRules) {
         self.ground.reset(simd, &maze.all()[0], rules);
         self.rules = rules;
         self.arriving = Bits::EMPTY;

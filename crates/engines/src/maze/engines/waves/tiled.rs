@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::cells::{Bits, Cells};
 use super::patches::{Patches, Position};
-use super::{Ground, Listener, Rules, Wave};
+use super::{Ground, Listener, Wave, WaveRules};
 use crate::grid::buffer;
 
 /// Setting a patch up takes about as long as this many steps in it.
@@ -13,7 +13,7 @@ const STEPS_PER_OPENED_PATCH: usize = 4;
 
 #[derive(Default)]
 pub struct TiledWave {
-    rules: Rules,
+    rules: WaveRules,
     /// For each patch, its place in `states`. A patch gets one when the wave first comes to it.
     places: Vec<Option<u32>>,
     states: Vec<PatchState>,
@@ -53,14 +53,16 @@ impl TiledWave {
         while let Some(place) = self.active[colour].pop() {
             let state = &mut self.states[place as usize];
             state.active[colour] = false;
-            let (patch, arriving) = (state.patch, std::mem::take(&mut state.arriving[colour]).load(simd));
+            let patch = state.patch;
+            let arriving = std::mem::take(&mut state.arriving[colour]).load(simd);
             let front = state.ground.visit(simd, patch, colour, arriving, listener);
             if !front.any() {
                 continue;
             }
             busy += 1;
             self.add_at(simd, place, 1 - colour, front.spread(colour));
-            let (spills, neighbours) = (front.spill(colour), maze.all()[patch].neighbours);
+            let spills = front.spill(colour);
+            let neighbours = maze.all()[patch].neighbours;
             // Unrolled, so that each side is compiled for the few vectors that it can touch.
             macro_rules! spill {
                 ($($side:literal)*) => {$(
@@ -91,7 +93,7 @@ impl TiledWave {
 
 impl Wave for TiledWave {
     #[inline(always)]
-    fn reset<S: Simd>(&mut self, _: S, maze: &Patches, rules: Rules) {
+    fn reset<S: Simd>(&mut self, _: S, maze: &Patches, rules: WaveRules) {
         self.rules = rules;
         self.reported = 0;
         self.states.drain(..).for_each(|state| self.places[state.patch] = None);

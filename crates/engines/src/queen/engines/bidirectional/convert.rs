@@ -6,23 +6,23 @@ use fearless_simd_macros::simd;
 use super::super::blocks::Blocks;
 use super::super::rays::Rays;
 use super::super::scan::strips;
-use super::plan::Plan;
+use super::plan::SearchPlan;
 use crate::grid::buffer;
 
 /// A form that tells which cells each side has still to visit, for one strip of 64 columns at a time. A cell
 /// that neither side has to visit is a wall, since the sides have not met.
-pub trait Source {
+pub trait ReadableForm {
     fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
 }
 
 /// A form that can be told the same, in reading order.
-pub trait Target {
+pub trait WritableForm {
     fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
 }
 
 #[simd]
 #[inline(never)]
-pub fn copy<S: Simd>(simd: S, plan: &Plan, from: &impl Source, to: &mut impl Target) {
+pub fn copy<S: Simd>(simd: S, plan: &SearchPlan, from: &impl ReadableForm, to: &mut impl WritableForm) {
     for row in 0..plan.rows {
         for strip in 0..strips(plan.cols) {
             to.set_unvisited(simd, row, strip, from.unvisited(simd, row, strip));
@@ -43,7 +43,7 @@ pub trait DepthTarget {
 /// Carries the trail over, for a search whose path is wanted.
 #[simd]
 #[inline(never)]
-pub fn copy_depths<S: Simd>(simd: S, plan: &Plan, from: &impl DepthSource, to: &mut impl DepthTarget) {
+pub fn copy_depths<S: Simd>(simd: S, plan: &SearchPlan, from: &impl DepthSource, to: &mut impl DepthTarget) {
     for row in 0..plan.rows {
         for strip in 0..strips(plan.cols) {
             to.set_depths(simd, row, strip, from.depths(simd, row, strip));
@@ -69,42 +69,42 @@ impl Floor {
     }
 }
 
-impl Source for Floor {
+impl ReadableForm for Floor {
     #[inline(always)]
     fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
         [self.words[row * self.strips + strip]; 2]
     }
 }
 
-impl Target for Floor {
+impl WritableForm for Floor {
     #[inline(always)]
     fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
         self.words[row * self.strips + strip] = cells[0] | cells[1];
     }
 }
 
-impl<const V: usize> Source for Blocks<V> {
+impl<const V: usize> ReadableForm for Blocks<V> {
     #[inline(always)]
     fn unvisited<S: Simd>(&self, _: S, row: usize, strip: usize) -> [u64; 2] {
         self.strip(row, strip)
     }
 }
 
-impl<const V: usize> Target for Blocks<V> {
+impl<const V: usize> WritableForm for Blocks<V> {
     #[inline(always)]
     fn set_unvisited<S: Simd>(&mut self, _: S, row: usize, strip: usize, cells: [u64; 2]) {
         self.set_strip(row, strip, cells);
     }
 }
 
-impl Source for Rays {
+impl ReadableForm for Rays {
     #[inline(always)]
     fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
         self.stamps.strip(simd, row, strip)
     }
 }
 
-impl Target for Rays {
+impl WritableForm for Rays {
     #[inline(always)]
     fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]) {
         self.stamps.set_strip(simd, row, strip, cells);

@@ -20,20 +20,20 @@ use fearless_simd::dispatch;
 
 use super::blocks::Blocks;
 use super::rays::{Pause, Rays};
-use super::turns::{Ending, FINISH, START, Turns};
+use super::turns::{FINISH, START, SearchEnding, SideTurns};
 use super::{contour, retrace};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog};
 use convert::Floor;
-pub use plan::{Form, Plan};
+pub use plan::{Form, SearchPlan};
 
 /// The state of a search whose blocks are `V` vectors high.
 pub struct Bidirectional<const V: usize> {
     instruction_set: InstructionSet,
-    pub plan: Plan,
+    pub plan: SearchPlan,
     pub ends: [Cell; 2],
     pub form: Form,
-    pub turns: Turns,
+    pub turns: SideTurns,
     blocks: Blocks<V>,
     rays: Rays,
     /// The most cells that the finish's frontier has, while the form is `Blocks`.
@@ -51,10 +51,10 @@ impl<const V: usize> Bidirectional<V> {
     pub fn new(instruction_set: InstructionSet) -> Self {
         Self {
             instruction_set,
-            plan: Plan::default(),
+            plan: SearchPlan::default(),
             ends: [Cell::default(); 2],
             form: Form::Blocks,
-            turns: Turns::new(),
+            turns: SideTurns::new(),
             blocks: Blocks::default(),
             rays: Rays::default(),
             finish_cells: 0,
@@ -66,7 +66,7 @@ impl<const V: usize> Bidirectional<V> {
     }
 
     /// Checks every cell, and lays the board out in the plan's first form, which must be within its limit.
-    pub fn load(&mut self, grid: Grid<'_>, plan: Plan) -> Result<(), Refusal> {
+    pub fn load(&mut self, grid: Grid<'_>, plan: SearchPlan) -> Result<(), Refusal> {
         self.plan = plan;
         self.has_floor = false;
         self.ends = match plan.first {
@@ -101,7 +101,7 @@ impl<const V: usize> Bidirectional<V> {
     /// Starts a search. [`begin_method`](Self::begin_method) must follow.
     pub fn begin(&mut self, is_tracing: bool) {
         self.form = self.plan.first;
-        self.turns = Turns::new();
+        self.turns = SideTurns::new();
         self.finish_cells = 1;
         self.has_finish_frontier = true;
         self.is_tracing = is_tracing;
@@ -131,17 +131,17 @@ impl<const V: usize> Bidirectional<V> {
 
     /// Grows one side by a level. The form must be `Blocks`.
     #[inline]
-    pub fn grow_blocks(&mut self, log: &mut SearchLog) -> Option<Ending> {
+    pub fn grow_blocks(&mut self, log: &mut SearchLog) -> Option<SearchEnding> {
         // Several levels in a row on one side keep its blocks in the cache, and let the processor learn their order.
         let widths = self.blocks.widths();
         let side = self.turns.next(widths, widths[self.turns.last] / 4);
         let Some(level) = dispatch!(self.instruction_set, simd => self.blocks.advance(simd, side)) else {
             self.turns.record_levels(side, 1, 0, 0);
-            return Some(Ending::Met);
+            return Some(SearchEnding::Met);
         };
         log.steps += level.steps as u64;
         if level.cells == 0 {
-            return Some(Ending::DiedOut);
+            return Some(SearchEnding::DiedOut);
         }
         self.turns.record_levels(side, 1, level.cells, level.steps);
         if side == FINISH {
@@ -216,18 +216,18 @@ impl<const V: usize> Bidirectional<V> {
     }
 
     /// Ends the search and gives its answer. A `path` may be given if the search was begun with `is_tracing`.
-    pub fn end(&mut self, ending: Ending, grid: Grid<'_>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
-        if let Some(path) = path.filter(|_| ending == Ending::Met) {
+    pub fn end(&mut self, ending: SearchEnding, grid: Grid<'_>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
+        if let Some(path) = path.filter(|_| ending == SearchEnding::Met) {
             self.retrace(grid, path);
         }
         if self.form == Form::Blocks {
             self.blocks.clear_frontiers();
         }
-        (ending == Ending::Met).then_some(self.turns.moves())
+        (ending == SearchEnding::Met).then_some(self.turns.moves())
     }
 
     fn retrace(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>) {
-        let Turns { last: side, depths, .. } = self.turns;
+        let SideTurns { last: side, depths, .. } = self.turns;
         match self.form {
             Form::Blocks => {
                 let meeting =

@@ -13,7 +13,7 @@ pub enum Form {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Plan {
+pub struct SearchPlan {
     pub rows: usize,
     pub cols: usize,
     /// The form into which the board is parsed.
@@ -24,7 +24,7 @@ pub struct Plan {
     pub fits_blocks: bool,
 }
 
-impl Plan {
+impl SearchPlan {
     pub fn new(rows: usize, cols: usize, first: Form, limits: &Limits) -> Self {
         Self {
             rows,

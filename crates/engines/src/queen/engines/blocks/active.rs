@@ -33,7 +33,8 @@ impl ActiveBlocks {
     /// Adds `first + i` for each bit `i` of `blocks`.
     #[inline(always)]
     pub fn insert(&mut self, first: usize, blocks: u8) {
-        let (index, bits) = (first / 64, u128::from(blocks) << (first % 64));
+        let index = first / 64;
+        let bits = u128::from(blocks) << (first % 64);
         self.add_to_word(index, bits as u64);
         if bits >> 64 != 0 {
             self.add_to_word(index + 1, (bits >> 64) as u64);

@@ -95,8 +95,8 @@ fn fill_lanes<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> 
         };
     }
     let in_order = |(even, odd)| if DOWNWARD { (even, odd) } else { (odd, even) };
-    let ((from_first, from_second), (open_first, open_second)) =
-        (in_order(from.split()), in_order(open.split()));
+    let (from_first, from_second) = in_order(from.split());
+    let (open_first, open_second) = in_order(open.split());
 
     let clear = open_first & open_second;
     let mut second = from_second | (from_first & open_second);

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::fill::{Constants, fill, fill_rows};
-use super::storage::{Block, BlockState, Cells, Entering, Rays, lane_of};
+use super::storage::{Block, BlockState, Cells, Entering, RayBits, lane_of};
 use super::{DOWN, UP};
 
 /// What the downward pass has found in a block, and leaves for the upward one.
@@ -84,17 +84,18 @@ pub fn upward<S: Simd, const V: usize>(
         | straight
         | fill_rows::<S, V, UP>(from, &mut sideways.rays, open[1]);
 
-    let (right, left) = (rising.undo(right), falling.undo(left));
+    let right = rising.undo(right);
+    let left = falling.undo(left);
     sideways.cells = (right[0] | left[0]) & open[0];
     ((found | right[1] | left[1]) & open[1], leaving)
 }
 
 #[inline(always)]
-fn first_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> Rays {
-    Rays(cells[0][lane_of(0)])
+fn first_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> RayBits {
+    RayBits(cells[0][lane_of(0)])
 }
 
 #[inline(always)]
-fn last_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> Rays {
-    Rays(cells[V - 1][lane_of(7)])
+fn last_row<S: Simd, const V: usize>(cells: Cells<S, V>) -> RayBits {
+    RayBits(cells[V - 1][lane_of(7)])
 }

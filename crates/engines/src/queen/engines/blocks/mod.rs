@@ -34,7 +34,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
-use super::scan::Ends;
+use super::scan::OddCells;
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::grid::vectors::{Vectors, align_stack_frame};
@@ -44,7 +44,7 @@ use fill::{Constants, any};
 use follow::{Halfway, Sideways};
 use storage::{Block, BlockState, Entering};
 pub use storage::{Tiling, lane_of};
-use trail::{Depths, Meeting};
+use trail::{BlockDepths, Meeting};
 
 const DOWN: bool = true;
 const UP: bool = false;
@@ -58,7 +58,7 @@ pub struct Blocks<const V: usize> {
     /// An empty entry, and one for each block that the downward pass has visited.
     halfway: Vec<Halfway<V>>,
     meeting: Meeting<V>,
-    depths: Vec<Depths<V>>,
+    depths: Vec<BlockDepths<V>>,
 }
 
 #[derive(Default)]
@@ -86,14 +86,19 @@ impl<const V: usize> Blocks<V> {
     /// Gives the start and the finish.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
-        let mut ends = Ends::default();
+        let mut ends = OddCells::default();
         self.load_walls(simd, grid, &mut ends)?;
         ends.finish(grid)
     }
 
     /// Tells `ends` of the cells that are neither wall nor free.
     #[inline(always)]
-    pub fn load_walls<S: Simd>(&mut self, simd: S, grid: Grid<'_>, ends: &mut Ends) -> Result<(), Refusal> {
+    pub fn load_walls<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: Grid<'_>,
+        ends: &mut OddCells,
+    ) -> Result<(), Refusal> {
         self.make_room(Tiling::of(grid.rows(), grid.cols()));
         storage::parse(simd, grid, self.tiling, self.sides.each_mut().map(|side| &mut side.states[..]), ends)
     }
@@ -259,9 +264,13 @@ impl<const V: usize> Blocks<V> {
         let mut last_halfway = 0;
         let mut cells = u64x8::splat(simd, 0);
         let mut sideways = Sideways { rays: Vectors([cells; V]), cells: Vectors([cells; V]) };
-        let (mut visited, mut width, mut last) = (0, 0, None);
+        let mut visited = 0;
+        let mut width = 0;
+        let mut last = None;
         while let Some(word) = active.next_word::<DOWNWARD>(last) {
-            let (mut pending, mut alive, mut borrowed) = (active.word(word), 0, 0);
+            let mut pending = active.word(word);
+            let mut alive = 0;
+            let mut borrowed = 0;
             let contested = other.touched[word];
             while pending != 0 {
                 let bit = nearest::<DOWNWARD>(pending);
@@ -350,9 +359,11 @@ fn enter<const V: usize, const DOWNWARD: bool>(
 ) -> [u64; 3] {
     let height = 8 * V;
     let first = if DOWNWARD { 0 } else { height - 1 };
-    let (open_before, open) = (before.unvisited.row(first), here.unvisited.row(first));
+    let open_before = before.unvisited.row(first);
+    let open = here.unvisited.row(first);
     // Each band's shear starts afresh, so a diagonal moves by `height` bits between them.
-    let (straight, right) = (rays.straight.0 & open, rays.rightward.0 & open);
+    let straight = rays.straight.0 & open;
+    let right = rays.rightward.0 & open;
     let left_before = (rays.leftward.0 << (64 - height)) & (open_before << 1);
     let left_here = (rays.leftward.0 >> height) & (open << 1 | open_before >> 63);
     before.entering.leftward.0 |= left_before;

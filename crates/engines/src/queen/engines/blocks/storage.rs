@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 use fearless_simd_macros::simd;
 
-use super::super::scan::{Ends, Scan};
+use super::super::scan::{OddCells, Scan};
 use crate::grid::bits::{first_64, low_bits};
 use crate::grid::prefetch;
 use crate::grid::vectors::{Vectors, each};
@@ -94,16 +94,16 @@ impl<const V: usize> BlockState<V> {
 /// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
 #[derive(Clone, Copy, Default)]
 pub struct Entering {
-    pub rightward: Rays,
-    pub straight: Rays,
-    pub leftward: Rays,
+    pub rightward: RayBits,
+    pub straight: RayBits,
+    pub leftward: RayBits,
 }
 
 /// A bit for each column. The padding keeps the compiler from joining two of these into one load, which would have to wait
 /// for both of their stores to reach the cache.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub struct Rays(pub u64);
+pub struct RayBits(pub u64);
 
 /// How a board is divided into blocks.
 #[derive(Clone, Copy, Default)]
@@ -130,7 +130,8 @@ impl<const V: usize> Tiling<V> {
     /// The top left cell of a block on the board.
     pub fn corner_of(self, block: usize) -> Cell {
         // A division of 32 bits takes a third of the time on older processors.
-        let (block, stride) = (block as u32 - 2, self.stride as u32);
+        let block = block as u32 - 2;
+        let stride = self.stride as u32;
         Cell::new((block / stride - 1) as usize * Self::HEIGHT, (block % stride) as usize * 64)
     }
 }
@@ -143,14 +144,15 @@ pub fn parse<S: Simd, const V: usize>(
     grid: Grid<'_>,
     tiling: Tiling<V>,
     [states, copies]: [&mut [BlockState<V>]; 2],
-    ends: &mut Ends,
+    ends: &mut OddCells,
 ) -> Result<(), Refusal> {
     let first_block = |row| tiling.block_of(Cell::new(row, 0));
     for block in (0..first_block(0)).chain(first_block(grid.rows() - 1)..tiling.blocks) {
         states[block].unvisited = Block::default();
         copies[block].unvisited = Block::default();
     }
-    let (whole, tail_cells) = (grid.cols() / 64, low_bits(grid.cols() % 64));
+    let whole = grid.cols() / 64;
+    let tail_cells = low_bits(grid.cols() % 64);
     let bands = states[first_block(0)..]
         .chunks_exact_mut(tiling.stride)
         .zip(copies[first_block(0)..].chunks_exact_mut(tiling.stride));

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
-use super::super::retrace::{Mark, Trail};
+use super::super::retrace::{Trail, TrailMark};
 use super::storage::{Block, Tiling};
 use super::{Blocks, DOWN, all_if};
 use crate::grid::bits::ones;
@@ -13,7 +13,7 @@ use crate::grid::vectors::Vectors;
 use crate::{Cell, field};
 
 /// The cells of a block whose depth is 1 modulo 3, and those where it is 2. Unvisited cells hold anything.
-pub type Depths<const V: usize> = [Block<V>; 2];
+pub type BlockDepths<const V: usize> = [Block<V>; 2];
 
 /// Where a level has run into the other side.
 #[derive(Clone, Copy, Default)]
@@ -26,19 +26,20 @@ pub struct Meeting<const V: usize> {
 
 impl<const V: usize> Blocks<V> {
     pub fn trail_footprint(tiling: Tiling<V>) -> usize {
-        tiling.blocks * size_of::<Depths<V>>()
+        tiling.blocks * size_of::<BlockDepths<V>>()
     }
 
     /// Makes room for the depths of the board that is loaded.
     pub fn begin_trail(&mut self) {
-        buffer::grow(&mut self.depths, self.tiling.blocks, Depths::default());
+        buffer::grow(&mut self.depths, self.tiling.blocks, BlockDepths::default());
     }
 
     /// Notes the depth of a side's frontier, in the blocks from `first` on.
     #[simd]
     #[inline(never)]
     pub fn note_depth<S: Simd>(&mut self, simd: S, side: usize, depth: u32, first: usize) {
-        let (active, mut last) = (&self.sides[side].active, None);
+        let active = &self.sides[side].active;
+        let mut last = None;
         let wanted = [1, 2].map(|rest| Vectors([u64x8::splat(simd, all_if(depth % 3 == rest)); V]));
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit).filter(|&block| block >= first) {
@@ -81,7 +82,8 @@ impl Blocks<1> {
     #[simd]
     #[inline(never)]
     pub fn note_distance<S: Simd>(&self, simd: S, depth: u32, field: &mut field::Depths<1>) {
-        let (active, mut last) = (&self.sides[0].active, None);
+        let active = &self.sides[0].active;
+        let mut last = None;
         while let Some(word) = active.next_word::<DOWN>(last) {
             for block in ones(active.word(word)).map(|bit| word * 64 + bit) {
                 field.note(
@@ -98,16 +100,16 @@ impl Blocks<1> {
 
 impl<const V: usize> Trail for Blocks<V> {
     #[inline]
-    fn mark(&self, side: usize, cell: Cell) -> Mark {
+    fn mark(&self, side: usize, cell: Cell) -> TrailMark {
         let has = |cols: u64| cols >> (cell.col % 64) & 1 == 1;
         let unvisited = self.strip(cell.row, cell.col / 64).map(has);
         if unvisited[side] {
-            Mark::Unvisited
+            TrailMark::Unvisited
         } else if unvisited[1 - side] {
             let [one, two] = self.depths(cell.row, cell.col / 64).map(has);
-            Mark::At(u32::from(one) + 2 * u32::from(two))
+            TrailMark::At(u32::from(one) + 2 * u32::from(two))
         } else {
-            Mark::Closed
+            TrailMark::Closed
         }
     }
 }

@@ -55,14 +55,14 @@ impl Reach {
 
 /// Moves count from those of the current cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct State {
+struct AutomatonState {
     before: Reach,
     here: Reach,
     /// The side through which the step from the cell before went.
     heading: usize,
 }
 
-impl State {
+impl AutomatonState {
     /// The state at the next cell, and the moves that this adds.
     fn after(self, byte: u8) -> (Self, i8) {
         let back = self.heading ^ 1;
@@ -104,13 +104,13 @@ struct Transition {
 #[derive(Default)]
 pub struct Automaton {
     /// State `n` is entry `n - 1`.
-    states: Vec<State>,
+    states: Vec<AutomatonState>,
     /// By the number of a state times 256, plus a byte.
     transitions: Vec<Transition>,
 }
 
 impl Automaton {
-    pub const FOOTPRINT: usize = MOST_STATES * (256 * size_of::<Transition>() + size_of::<State>());
+    pub const FOOTPRINT: usize = MOST_STATES * (256 * size_of::<Transition>() + size_of::<AutomatonState>());
 
     pub fn bytes(&self) -> usize {
         buffer::bytes(&self.states) + buffer::bytes(&self.transitions)
@@ -118,7 +118,7 @@ impl Automaton {
 
     /// The queen on the cell beyond this side of the start.
     pub fn leave_start(&mut self, side: usize) -> Queen {
-        let state = State {
+        let state = AutomatonState {
             before: Reach { moves: -1, rays: 0 },
             here: Reach { moves: 0, rays: straight(side) },
             heading: side,
@@ -148,7 +148,7 @@ impl Automaton {
         transition
     }
 
-    fn number_of(&mut self, state: State) -> u32 {
+    fn number_of(&mut self, state: AutomatonState) -> u32 {
         let index = self.states.iter().position(|&known| known == state).unwrap_or_else(|| {
             self.states.push(state);
             buffer::resize(&mut self.transitions, (self.states.len() + 1) * 256, Transition::default());

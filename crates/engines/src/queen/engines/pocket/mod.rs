@@ -21,7 +21,7 @@ mod rows;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::retrace::{self, Mark, Trail};
+use super::retrace::{self, Trail, TrailMark};
 use super::scan::{as_ends, is_wall};
 use crate::engine::{Engine, Search};
 use crate::grid::bits::{first_32, low_bits};
@@ -114,7 +114,8 @@ pub fn parse<S: Simd>(
         return Err(Refusal::BreaksRules);
     }
     // The first odd cell and the last must be the only ones.
-    let [(top, upper), (bottom, lower)] = [odd_rows[0], odd_rows[odd_count - 1]];
+    let (top, upper) = odd_rows[0];
+    let (bottom, lower) = odd_rows[odd_count - 1];
     if upper.count_ones() + (odd_count as u32 - 1) * lower.count_ones() != 2 {
         return Err(Refusal::BreaksRules);
     }
@@ -176,12 +177,12 @@ impl Search for Pocket {
 
 impl Trail for Pocket {
     #[inline]
-    fn mark(&self, _: usize, cell: Cell) -> Mark {
+    fn mark(&self, _: usize, cell: Cell) -> TrailMark {
         let has = |rows: &[u32; SIDE]| rows[cell.row % SIDE] >> (cell.col % SIDE) & 1;
         match self.levels.each_ref().map(has) {
-            [0, 0, 0] if has(&self.open) == 0 => Mark::Closed,
-            [0, 0, 0] => Mark::Unvisited,
-            [_, one, two] => Mark::At(one + 2 * two),
+            [0, 0, 0] if has(&self.open) == 0 => TrailMark::Closed,
+            [0, 0, 0] => TrailMark::Unvisited,
+            [_, one, two] => TrailMark::At(one + 2 * two),
         }
     }
 }

@@ -60,7 +60,8 @@ impl<S: Simd, const V: usize> Rows<S, V> {
     #[inline(always)]
     pub fn only(simd: S, cell: Cell) -> Self {
         let first_rows = u32x8::load_array(simd, std::array::from_fn(|lane| (lane * V) as u32));
-        let (bit, zero) = (u32x8::splat(simd, 1 << cell.col), u32x8::splat(simd, 0));
+        let bit = u32x8::splat(simd, 1 << cell.col);
+        let zero = u32x8::splat(simd, 0);
         each!(Self::none(simd), |i| (first_rows + i as u32).simd_eq(cell.row as u32).select(bit, zero))
     }
 
@@ -102,12 +103,15 @@ impl<S: Simd, const V: usize> Rows<S, V> {
             };
         }
 
-        let (mut leaving, mut clear) = (self.0[nth(0)], open.0[nth(0)]);
+        let mut leaving = self.0[nth(0)];
+        let mut clear = open.0[nth(0)];
         for i in (1..V).map(nth) {
-            (leaving, clear) = (self.0[i] | (open.0[i] & aside!(leaving, 1)), open.0[i] & aside!(clear, 1));
+            leaving = self.0[i] | (open.0[i] & aside!(leaving, 1));
+            clear = open.0[i] & aside!(clear, 1);
         }
         // Nothing is clear before the first lane, so the lanes below may wrap around, which is cheaper.
-        let (mut rays, mut clear) = (onward!(leaving, 1, zero), onward!(clear, 1, zero));
+        let mut rays = onward!(leaving, 1, zero);
+        let mut clear = onward!(clear, 1, zero);
         macro_rules! double {
             ($($lanes:literal)*) => {$(
                 rays |= clear & aside!(onward!(rays, $lanes, rays), $lanes * V);

@@ -12,15 +12,18 @@ const DOWN: usize = 6;
 /// For each set of directions, its rays side by side: how many rows each goes down, and what else it adds to a cell's
 /// ray. Looking that up is quicker than gathering the set's lanes from all eight.
 static FIRST_STEPS: [[[u32; 8]; 2]; 256] = {
-    let (mut table, mut set) = ([[[0; 8]; 2]; 256], 0_usize);
+    let mut table = [[[0; 8]; 2]; 256];
+    let mut set = 0_usize;
     while set < table.len() {
-        let (mut left, mut lane) = (set, 0);
+        let mut left = set;
+        let mut lane = 0;
         while left != 0 {
             let direction = left.trailing_zeros() as usize;
             let (down, right) = DIRECTIONS[direction];
-            (table[set][0][lane], table[set][1][lane]) =
-                (down as u32, (8 * right + direction as isize) as u32);
-            (left, lane) = (left & (left - 1), lane + 1);
+            table[set][0][lane] = down as u32;
+            table[set][1][lane] = (8 * right + direction as isize) as u32;
+            left = left & (left - 1);
+            lane += 1;
         }
         set += 1;
     }
@@ -115,13 +118,17 @@ pub fn follow_rays(
             break;
         };
         let round = &round[taken..listed.min(most).min(taken + 255)];
-        let (mut going_on, mut entered) = (0u8, 0u8);
+        let mut going_on = 0u8;
+        let mut entered = 0u8;
         for &ray in round {
-            let (cell, next) = (ray / 8, ray.wrapping_add(offsets[ray as usize % 8]));
-            let (stamp, ahead) = (stamps[cell as usize], stamps[next as usize / 8]);
+            let cell = ray / 8;
+            let next = ray.wrapping_add(offsets[ray as usize % 8]);
+            let stamp = stamps[cell as usize];
+            let ahead = stamps[next as usize / 8];
             debug_assert!(stamp != WALL, "a ray has entered a wall");
             stamps[cell as usize] = now;
-            (fresh[usize::from(entered)], later[usize::from(going_on)]) = (cell, next);
+            fresh[usize::from(entered)] = cell;
+            later[usize::from(going_on)] = next;
             touched |= stamp | ahead;
             entered += u8::from(stamp == 0);
             going_on += u8::from(ahead & !now == 0);

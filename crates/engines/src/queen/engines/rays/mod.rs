@@ -26,7 +26,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::retrace::stop_before;
-use super::turns::{Ending, Turns};
+use super::turns::{SearchEnding, SideTurns};
 use crate::grid::buffer;
 use crate::queen::rules::DIRECTIONS;
 use crate::step_limit::StepLimit;
@@ -64,7 +64,7 @@ pub struct Side {
 /// Why [`Rays::advance`] has returned.
 #[derive(Clone, Copy)]
 pub enum Pause {
-    Ended(Ending),
+    Ended(SearchEnding),
     StepsTaken,
     /// The next level alone takes more than the given steps, and has been undone.
     LevelTooLong,
@@ -146,13 +146,14 @@ impl Rays {
     /// Grows the sides in turn, for about `steps` steps. A step takes one ray one cell further.
     #[simd]
     #[inline(never)]
-    pub fn advance<S: Simd>(&mut self, simd: S, turns: &mut Turns, steps: usize) -> Pause {
+    pub fn advance<S: Simd>(&mut self, simd: S, turns: &mut SideTurns, steps: usize) -> Pause {
         let Self { stamps: Stamps { cells: stamps, stride, .. }, sides, rays, spare, .. } = self;
         let room = steps + 2 * SLACK;
         for list in sides.iter_mut().map(|side| &mut side.cells).chain([&mut *rays, spare]) {
             buffer::grow(list, room, 0);
         }
-        let (stamps, rays) = (&mut stamps[..], &mut rays[..room]);
+        let stamps = &mut stamps[..];
+        let rays = &mut rays[..room];
         let offsets = DIRECTIONS.map(|(down, right)| ((down * *stride as isize + right) * 8) as u32);
 
         sides.iter_mut().zip(turns.depths).for_each(|(side, depth)| side.level = level_at(depth + 1));
@@ -177,7 +178,7 @@ impl Rays {
             taken += level.steps;
             if level.touched & SIDES[1 - turn] != 0 {
                 turns.record_levels(turn, 1, 0, level.steps);
-                return Pause::Ended(Ending::Met);
+                return Pause::Ended(SearchEnding::Met);
             } else if !level.complete {
                 spare[..level.found].iter().for_each(|&cell| stamps[cell as usize] = 0);
                 if most == steps {
@@ -187,7 +188,7 @@ impl Rays {
                 turns.limit_finish(StepLimit::ZERO);
                 continue;
             } else if level.found == 0 {
-                return Pause::Ended(Ending::DiedOut);
+                return Pause::Ended(SearchEnding::DiedOut);
             }
             turns.record_levels(turn, 1, level.found, level.steps);
             std::mem::swap(&mut side.cells, spare);

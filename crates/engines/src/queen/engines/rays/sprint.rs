@@ -20,11 +20,15 @@ pub fn sprint(
 ) -> (u32, usize) {
     debug_assert!(side.width <= NARROW);
     let offsets = offsets.map(|offset| offset.cast_signed() >> 3);
-    let (mut width, mut level, mut levels, mut cells) = (side.width, side.level, 0, 0);
+    let mut width = side.width;
+    let mut level = side.level;
+    let mut levels = 0;
+    let mut cells = 0;
     // The frontier and the next one take turns in the first entries of the side's list.
     let (mut frontier, mut found) = side.cells.split_at_mut(NARROW);
     'levels: while levels < most_levels {
-        let (now, mut new) = (own | level, 0);
+        let now = own | level;
+        let mut new = 0;
         for &from in &frontier[..width] {
             for offset in offsets {
                 // A ray passes the cells of this level, and ends at a wall or at an earlier level.
@@ -39,7 +43,9 @@ pub fn sprint(
                             found[..new].iter().for_each(|&cell| stamps[cell as usize] = 0);
                             break 'levels;
                         }
-                        (stamps[cell as usize], found[new], new) = (now, cell, new + 1);
+                        stamps[cell as usize] = now;
+                        found[new] = cell;
+                        new += 1;
                     }
                     cell = cell.wrapping_add_signed(offset);
                 }
@@ -48,8 +54,11 @@ pub fn sprint(
         if new == 0 {
             break;
         }
-        (frontier, found, width, level) = (found, frontier, new, next_level(level));
-        (levels, cells) = (levels + 1, cells + new);
+        std::mem::swap(&mut frontier, &mut found);
+        width = new;
+        level = next_level(level);
+        levels += 1;
+        cells += new;
     }
     // After an odd number of turns, the frontier lies in the second half and must come to the front.
     if levels % 2 == 1 {

@@ -11,8 +11,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 use fearless_simd_macros::simd;
 
-use super::super::retrace::{Mark, Trail};
-use super::super::scan::{Ends, Scan, strips};
+use super::super::retrace::{Trail, TrailMark};
+use super::super::scan::{OddCells, Scan, strips};
 use crate::grid::bits::{low_bits, ones};
 use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Refusal};
@@ -70,7 +70,8 @@ impl Stamps {
         self.stride = stride;
         self.cols = cols;
         buffer::resize(&mut self.cells, length, WALL);
-        let (first, end) = (self.index_of(Cell::new(0, 0)), self.index_of(Cell::new(rows, 0)));
+        let first = self.index_of(Cell::new(0, 0));
+        let end = self.index_of(Cell::new(rows, 0));
         self.cells[..first].fill(WALL);
         self.cells[end..].fill(WALL);
         if stride > 64 * strips(cols) {
@@ -84,7 +85,8 @@ impl Stamps {
     }
 
     pub fn cell_of(&self, index: u32) -> Cell {
-        let (index, stride) = (index - 1, self.stride as u32);
+        let index = index - 1;
+        let stride = self.stride as u32;
         Cell::new((index / stride - 1) as usize, (index % stride) as usize)
     }
 
@@ -99,7 +101,8 @@ impl Stamps {
             prefetch::page_after(grid.row(row));
             stamps[..grid.cols()].copy_from_slice(grid.row(row));
         }
-        let (mut ends, stride) = (Ends::default(), self.stride);
+        let mut ends = OddCells::default();
+        let stride = self.stride;
         let (vectors, rest) = self.cells.as_chunks_mut();
         rest.fill(WALL);
         for (vector, stamps) in vectors.iter_mut().enumerate() {
@@ -160,12 +163,12 @@ impl Stamps {
 
 impl Trail for Stamps {
     #[inline]
-    fn mark(&self, side: usize, cell: Cell) -> Mark {
+    fn mark(&self, side: usize, cell: Cell) -> TrailMark {
         match self.cells[self.index_of(cell)] {
-            0 => Mark::Unvisited,
-            stamp if stamp & SIDES[side] == 0 => Mark::Closed,
+            0 => TrailMark::Unvisited,
+            stamp if stamp & SIDES[side] == 0 => TrailMark::Closed,
             // The bits of the three levels shift down to 0, 1 and 2.
-            stamp => Mark::At(u32::from(stamp / level_at(1))),
+            stamp => TrailMark::At(u32::from(stamp / level_at(1))),
         }
     }
 }
