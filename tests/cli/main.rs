@@ -21,6 +21,7 @@ mod released;
 mod report;
 mod show;
 mod solve;
+mod tutorial;
 mod verify;
 
 mod datasets;

@@ -237,3 +237,12 @@ fn the_run_that_the_first_release_published_still_reports_and_compares() {
     }
     assert!(home.output("compare run run").contains("0 regressions"));
 }
+
+#[test]
+fn the_run_that_the_second_release_published_still_reports_and_compares() {
+    let samples = zstd::decode_all(&include_bytes!("../fixtures/published-v2.jsonl.zst")[..]).unwrap();
+    let home = Workbench::with("run/samples.jsonl", samples);
+    home.output("report run");
+    assert_eq!(csv_rows(&home.read("run/summary.csv")).len(), 96);
+    assert!(home.output("compare run run").contains("0 regressions"));
+}

@@ -110,8 +110,6 @@ pub enum InputErrorKind {
     MissingEnd,
     /// A board has a second start, or a queen board a second finish.
     RepeatedEnd,
-    /// An end that is to be put on a board lies outside it, on a wall or on the other end.
-    MisplacedEnd,
     /// A size is zero, or beyond the problem's limit.
     Size,
     /// A line between cases is neither a header nor a count.
@@ -128,6 +126,8 @@ pub enum InputErrorKind {
     Read,
     /// The system refuses the memory that a case may need.
     Memory,
+    /// An end that is to be put on a board lies outside it, on a wall or on the other end.
+    MisplacedEnd,
 }
 
 impl Cause {
