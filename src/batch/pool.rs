@@ -201,7 +201,8 @@ impl<S: Sink> Pool<'_, S> {
 
     fn deliver(&self, number: u64, result: UnitResult, text_weight: usize, began: Instant) {
         let mut queue = lock(&self.queue);
-        queue.in_flight += result.weight() - text_weight;
+        queue.in_flight -= text_weight;
+        queue.in_flight += result.weight();
         queue.solved.put(number, result);
         while !queue.stopped {
             if !queue.writing
@@ -214,7 +215,8 @@ impl<S: Sink> Pool<'_, S> {
             } else if let Some((number, mut result)) = queue.solved.take() {
                 let weight = result.weight();
                 queue = self.format(queue, &mut result);
-                queue.in_flight += result.weight() - weight;
+                queue.in_flight -= weight;
+                queue.in_flight += result.weight();
                 queue.formatted.put(number, result);
             } else {
                 break;
