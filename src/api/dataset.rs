@@ -4,13 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::Answers;
-use crate::batch::{self, Answer, Options};
-use crate::input::{Io, Source};
+use crate::batch::{self, Answer, Options, Sink};
+use crate::input::{InputRemark, Io, Source};
 use crate::{Error, Problem};
 
-/// Any number of cases of any problem, to be solved in parallel and answered in order.
+/// A file, reader or buffer of cases, which are solved in parallel and answered in input order.
 ///
-/// It takes all that `gridrush solve` takes: every spelling of the format, plain or in gzip or zstd, and the path of a
+/// It accepts the same input as `gridrush solve`: every variant of the text format, plain or in gzip or zstd, and the path of a
 /// Moving AI `.scen` file.
 ///
 /// ```
@@ -32,8 +32,8 @@ pub struct Dataset {
 impl Dataset {
     /// The dataset in a file, which is memory-mapped if it is plain.
     ///
-    /// No other process may write a mapped file during the run. If one truncates it, the system ends this
-    /// one (with `SIGBUS` on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
+    /// No other process may write to a mapped file during the run. If the file is truncated, the system kills
+    /// this process (with `SIGBUS` on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
     pub fn from_path(path: impl AsRef<Path>) -> Self {
         Self { source: Source::file(path.as_ref()), options: Options::default() }
     }
@@ -43,7 +43,7 @@ impl Dataset {
         Self { source: Source::reader("<reader>", reader), options: Options::default() }
     }
 
-    /// The dataset in these bytes, which are read where they lie.
+    /// The dataset in these bytes, which are not copied.
     ///
     /// ```
     /// let text = "2 3
@@ -57,7 +57,8 @@ impl Dataset {
         Self { source: Source::bytes("<bytes>", bytes), options: Options::default() }
     }
 
-    /// Holds every case to one problem's rules. Scenarios are otherwise answered in queen moves.
+    /// Solves every case as this problem, instead of detecting the problem from each board's characters.
+    /// Without this call, scenarios are answered in queen moves.
     pub fn problem(mut self, problem: Problem) -> Self {
         self.options.problem = Some(problem);
         self
@@ -82,14 +83,35 @@ impl Dataset {
         self
     }
 
-    /// Calls `take` with each answer in input order, one call at a time, and gives the number of cases.
+    /// Calls `take` with each answer in input order, one call at a time, and returns the number of cases.
     ///
     /// # Errors
-    /// The first fault in the dataset, once all answers before it have been taken. An error from `take`
-    /// ends the run and comes back as [`Error::Output`]. A case for which the system refuses the memory is a fault of the kind
-    /// [`Memory`](crate::InputErrorKind::Memory).
+    /// The first error in the dataset, after `take` has received all earlier answers. An error from `take` ends
+    /// the run and is returned as [`Error::Output`]. If the system refuses the memory for a case, the error's
+    /// kind is [`Memory`](crate::InputErrorKind::Memory).
     pub fn for_each(self, mut take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
         Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
+    }
+
+    /// Like [`for_each`](Self::for_each), and also calls `warn` with each warning about the input: for example,
+    /// that an archive may be truncated, or that a board of `S`, `F` and `#` was solved in queen moves.
+    ///
+    /// ```
+    /// let mut warnings = Vec::new();
+    /// gridrush::Dataset::from_bytes("1 3\nS#F\n")
+    ///     .for_each_with_warnings(|_| Ok(()), |warning| warnings.push(warning.to_owned()))?;
+    /// assert!(warnings[0].contains("queen moves"));
+    /// # Ok::<(), gridrush::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The same as for `for_each`.
+    pub fn for_each_with_warnings(
+        self,
+        take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send,
+        warn: impl FnMut(&str) + Send,
+    ) -> Result<u64, Error> {
+        Ok(batch::run(vec![self.source], &self.options, &mut Callbacks { take, warn })?.cases)
     }
 
     /// The answers in input order. The workers run ahead by a bounded amount, and dropping the iterator stops them.
@@ -112,6 +134,28 @@ impl Dataset {
     /// ```
     pub fn answers(self) -> Answers {
         Answers::start(self.source, self.options)
+    }
+}
+
+/// The sink of [`Dataset::for_each_with_warnings`].
+struct Callbacks<Take, Warn> {
+    take: Take,
+    warn: Warn,
+}
+
+impl<Take, Warn> Sink for Callbacks<Take, Warn>
+where
+    Take: FnMut(&Answer<'_>) -> io::Result<()> + Send,
+    Warn: FnMut(&str) + Send,
+{
+    fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()> {
+        (self.take)(answer)
+    }
+
+    fn remark(&mut self, remark: &InputRemark) {
+        if let InputRemark::Warning(text) | InputRemark::Hint(text) = remark {
+            (self.warn)(text);
+        }
     }
 }
 

@@ -80,12 +80,14 @@ pub enum Notice {
 pub enum InputRemark {
     Note(String),
     Warning(String),
+    /// A case looks as if it was meant for other rules than it was solved by.
+    Hint(String),
 }
 
 impl fmt::Display for InputRemark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Note(text) => write!(f, "note: {text}"),
+            Self::Note(text) | Self::Hint(text) => write!(f, "note: {text}"),
             Self::Warning(text) => write!(f, "warning: {text}"),
         }
     }
@@ -149,7 +151,7 @@ impl Numbering {
             }
             Event::Remark(remark) => {
                 if !std::mem::replace(&mut self.has_remarked, true) {
-                    self.remark(InputRemark::Note(format!("{}: {remark}", self.names[source])));
+                    self.remark(InputRemark::Hint(format!("{}: {remark}", self.names[source])));
                 }
             }
             Event::Warning(warning) => {

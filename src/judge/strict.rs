@@ -26,7 +26,9 @@ pub fn checked_text(path: &Path, problem: Option<Problem>) -> Result<Vec<u8>> {
 
     let problem = files::first_problem(Source::bytes(&name, text.clone()), problem)?;
     let judge = JUDGES.into_iter().find(|judge| Some(judge.problem) == problem);
-    let judge = judge.with_context(|| format!("{name}:1: no judge sets such cases"))?;
+    let judge = judge.with_context(|| {
+        format!("{name}:1: --strict checks only queen boards and mazes, since no judge sets other cases")
+    })?;
     let mut reader = StrictReader { judge, rest: &text, line: 0 };
     reader
         .check_file()

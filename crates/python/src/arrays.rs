@@ -28,7 +28,7 @@ pub fn empty_of<'py>(
     Ok(EMPTY.import(py, "numpy", "empty")?.call1((shape, dtype))?.cast_into()?)
 }
 
-/// Anything as an array, as `numpy.asarray` makes it.
+/// Converts any value to an array with `numpy.asarray`.
 pub fn any<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray>> {
     static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     Ok(AS_ARRAY.import(value.py(), "numpy", "asarray")?.call1((value,))?.cast_into()?)
@@ -46,7 +46,7 @@ pub fn shape_text(shape: &[usize]) -> String {
     format!("({}{comma})", sides.join(", "))
 }
 
-/// So many default values, or `MemoryError`.
+/// Returns `count` default values, or raises `MemoryError`.
 pub fn defaults<T: Clone + Default>(count: usize) -> PyResult<Vec<T>> {
     let mut vector = Vec::new();
     reserve(&mut vector, count)?;
@@ -54,7 +54,7 @@ pub fn defaults<T: Clone + Default>(count: usize) -> PyResult<Vec<T>> {
     Ok(vector)
 }
 
-/// Makes room for so many more items, or raises `MemoryError`.
+/// Reserves capacity for `more` additional items, or raises `MemoryError`.
 pub fn reserve<T>(vector: &mut Vec<T>, more: usize) -> PyResult<()> {
     vector
         .try_reserve(more)

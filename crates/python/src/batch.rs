@@ -27,7 +27,7 @@ pub fn solve<'py>(
     let moves = arrays::empty(py, &[job.boards.len()])?;
     job.for_each_chunk(py, moves.try_readwrite()?.as_slice_mut()?, 1, |worker, mut cases, moves| {
         let submitted = cases.try_for_each(|case| worker.search(case, Solver::submit_flat));
-        // The solver is kept for the next call, so its answers are taken after an error too.
+        // Take the answers even after an error, because the next call reuses the solver.
         for (moves, answer) in moves.iter_mut().zip(worker.solver().take_answers()) {
             *moves = moves_or_minus_one(answer);
         }

@@ -16,24 +16,24 @@ use crate::errors::{self, Location};
 const FOR_MASKS: &str =
     "for masks of walls, call gridrush.boards(walls, starts, goals, problem) first, or use gridrush.Map";
 
-/// A batch that is safe from other Python threads, or else borrowed as it is.
+/// Keeps a batch alive during a call. A uint8 array is borrowed, and any other form is copied.
 pub enum HeldBoards<'py> {
     Array(PyReadonlyArray3<'py, u8>),
     Copied(Copied),
 }
 
-/// Boards that lie end to end.
+/// Boards copied into one buffer, one after another.
 #[derive(Default)]
 pub struct Copied {
     cells: Vec<u8>,
-    /// Where each board ends, and its width.
+    /// For each board, the offset of its end in `cells`, and its width.
     boards: Vec<(usize, usize)>,
 }
 
-/// A batch as the workers read it. The engines do not rely on a cell staying the same, so another thread that writes to an
-/// array can only spoil the answers.
+/// The view of a batch that the workers read. The engines do not assume that a cell stays unchanged, so a
+/// Python thread that writes to the array during a call can cause wrong answers but no memory error.
 pub enum Boards<'a> {
-    /// All cells, and each board's rows and columns.
+    /// All cells, and the shape (cases, rows, cols).
     Contiguous(&'a [u8], [usize; 3]),
     Strided(ArrayView3<'a, u8>),
     Copied(&'a Copied),
@@ -89,7 +89,7 @@ impl Boards<'_> {
         }
     }
 
-    /// The cells of all boards together.
+    /// The total number of cells in all boards.
     pub fn cells(&self) -> usize {
         match self {
             Self::Contiguous(cells, _) => cells.len(),
@@ -105,11 +105,13 @@ impl Boards<'_> {
         errors::check_size(rows, cols, Solver::max_cells(problem), Location::of_case(0))
     }
 
-    /// The error of a board with these `cells`. It names the call that was probably meant.
+    /// Converts the error of one board. If the board's `cells` suggest that the caller meant another function
+    /// or argument, the message names it.
     #[cold]
     pub fn explain(&self, error: Error, case: usize, cells: &[u8]) -> PyErr {
         let kind = if let Error::Input(error) = &error { Some(error.kind()) } else { None };
         let is_mask = || cells.iter().all(|cell| [0, 1, u8::MAX].contains(cell));
+        let has_any_of = |characters: &[u8]| cells.iter().any(|cell| characters.contains(cell));
         match kind {
             Some(InputErrorKind::StrayCharacter) if is_mask() => Location::of_case(case)
                 .error(&format!("it holds a mask, and not the cells' characters; {FOR_MASKS}")),
@@ -117,6 +119,10 @@ impl Boards<'_> {
                 if matches!(self.common_sides(), Ok([1, _])) && self.len() > 1 =>
             {
                 let advice = "; each item is taken for a whole board, so for one board's rows, pass [rows]";
+                errors::of_board(error, Some(case), advice)
+            }
+            Some(InputErrorKind::MissingEnd) if has_any_of(b"F1") && !has_any_of(b"S0") => {
+                let advice = "; a board with only a goal is for distances(to_goal=True) and best_moves";
                 errors::of_board(error, Some(case), advice)
             }
             _ => errors::of_board(error, Some(case), ""),
@@ -145,7 +151,7 @@ impl Boards<'_> {
         }
     }
 
-    /// A board's cells and its width. They are copied into `buffer` only if they do not lie end to end.
+    /// A board's cells and its width. The cells are copied into `buffer` only if they are not contiguous.
     #[inline]
     pub fn get<'a>(&'a self, case: usize, buffer: &'a mut Vec<u8>) -> PyResult<(&'a [u8], usize)> {
         match self {
@@ -224,7 +230,7 @@ impl Copied {
     }
 }
 
-/// The rows of one board so far.
+/// Counts the rows of a board as they are copied, and checks that they have equal lengths.
 struct RowCounter {
     case: usize,
     count: usize,
@@ -260,7 +266,8 @@ fn type_of(value: &Bound<'_, PyAny>) -> String {
     value.get_type().name().map_or_else(|_| "this".into(), |name| name.to_string())
 }
 
-/// The error for an array of another dtype than uint8, or else of another `shape`, for which there is this `advice`.
+/// The error for an array that cannot hold boards: a `ValueError` with `advice` if it is uint8 but lacks the
+/// expected `shape`, and otherwise a `TypeError`.
 fn wrong_array(name: &str, array: &Bound<'_, PyUntypedArray>, shape: &str, advice: &str) -> PyErr {
     let dtype = array.dtype();
     if dtype.is_equiv_to(&numpy::dtype::<u8>(array.py())) {

@@ -8,15 +8,16 @@ use pyo3::prelude::*;
 use crate::arrays;
 use crate::errors::Location;
 
-/// Cells that lie on a grid.
+/// The starts, goals or sources of a call, checked to lie inside the grid.
 pub enum EndList {
-    /// One end for all cases.
+    /// One cell that is used for all cases.
     One(Cell),
     Each(Vec<Cell>),
 }
 
 impl EndList {
-    /// Takes any integers, and an empty list. The `name` is that of one end, for the messages.
+    /// Reads an array of any integer dtype, or an empty list. `name` is the singular noun for error messages,
+    /// such as "start".
     pub fn of(value: &Bound<'_, PyAny>, name: &str, rows: usize, cols: usize) -> PyResult<Self> {
         let array = arrays::any(value)?;
         let is_one = array.shape() == [2];
@@ -44,7 +45,7 @@ impl EndList {
         Ok(if is_one { Self::One(cells[0]) } else { Self::Each(cells) })
     }
 
-    /// The number of cases that it is for, unless it is for all.
+    /// The number of cells, or `None` if one cell is used for all cases.
     pub fn cases(&self) -> Option<usize> {
         match self {
             Self::One(_) => None,
@@ -67,7 +68,8 @@ impl EndList {
     }
 }
 
-/// The number of cases that the named arguments agree on. It is 1 if each of them serves all cases.
+/// Returns the number of cases, and fails if two of the named arguments have different lengths. A length of
+/// `None` is a single value that is used for all cases. If all lengths are `None`, there is one case.
 pub fn common_cases(arguments: &[(&str, Option<usize>)]) -> PyResult<usize> {
     let mut counts = arguments.iter().filter_map(|&(name, cases)| Some((name, cases?)));
     let Some((first_name, first)) = counts.next() else { return Ok(1) };

@@ -1,7 +1,10 @@
-//! The library's errors as Python's.
+//! Converts the library's errors to Python exceptions and warnings.
+
+use std::ffi::CString;
 
 use gridrush::{Error, InputErrorKind};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
+use numpy::BorrowError;
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(
@@ -28,7 +31,7 @@ impl Location {
         [("case", self.case), ("row", self.row), ("column", self.column)]
     }
 
-    /// The error whose message names this place.
+    /// An `InputError` whose message starts with this location.
     pub fn error(self, reason: &str) -> PyErr {
         let parts: Vec<String> =
             self.parts().into_iter().filter_map(|(name, at)| Some(format!("{name} {}", at?))).collect();
@@ -48,7 +51,8 @@ impl Location {
     }
 }
 
-/// The error of a board in memory, which may be a `case` of a batch. The `advice` follows the cause.
+/// Converts the error of a board in memory. `case` is the board's index if it is in a batch, and `advice` is
+/// appended to the message.
 pub fn of_board(error: Error, case: Option<usize>, advice: &str) -> PyErr {
     let Error::Input(error) = error else { return of_run(error) };
     let cell = matches!(error.kind(), InputErrorKind::StrayCharacter | InputErrorKind::RepeatedEnd);
@@ -56,7 +60,7 @@ pub fn of_board(error: Error, case: Option<usize>, advice: &str) -> PyErr {
         .error(&(error.reason() + advice))
 }
 
-/// Refuses an array of more than the `most` cells, before any time is spent on copying it.
+/// Fails if `rows * cols` exceeds `most`. It is called before an array is copied, which could take seconds.
 pub fn check_size(rows: usize, cols: usize, most: usize, place: Location) -> PyResult<()> {
     match rows.saturating_mul(cols) <= most {
         true => Ok(()),
@@ -64,7 +68,7 @@ pub fn check_size(rows: usize, cols: usize, most: usize, place: Location) -> PyR
     }
 }
 
-/// Any other error. That of a dataset keeps the command line's words, which name the file and its line.
+/// Converts any other error. An error in a dataset keeps the command line's message, with the file and line.
 pub fn of_run(error: Error) -> PyErr {
     match error {
         Error::Input(error) if error.kind() == InputErrorKind::Memory => {
@@ -75,8 +79,8 @@ pub fn of_run(error: Error) -> PyErr {
                 .with_message(error.to_string())
         }
         Error::Open { file, source, .. } => match source.raw_os_error() {
-            // Python picks the subclass by the number.
-            Some(number) if cfg!(unix) => PyOSError::new_err((number, source.kind().to_string(), file)),
+            // Python picks the subclass of `OSError` from the error number.
+            Some(number) if cfg!(unix) => PyOSError::new_err((number, strerror(number), file)),
             _ => std::io::Error::new(source.kind(), format!("cannot read {file}: {source}")).into(),
         },
         Error::Memory { .. } => PyMemoryError::new_err(error.to_string()),
@@ -86,4 +90,19 @@ pub fn of_run(error: Error) -> PyErr {
         }
         error => PyValueError::new_err(error.to_string()),
     }
+}
+
+/// Python's own text for an error number, such as "No such file or directory".
+fn strerror(number: i32) -> Option<String> {
+    Python::attach(|py| py.import("os")?.call_method1("strerror", (number,))?.extract()).ok()
+}
+
+/// The error for an `out` array that cannot be borrowed for writing.
+pub fn of_out(_: BorrowError) -> PyErr {
+    PyValueError::new_err("out must not share memory with the boards, or be in use by another call")
+}
+
+/// Issues a `UserWarning`, which is an error if the caller's filters make it one.
+pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, 1)
 }

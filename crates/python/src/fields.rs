@@ -6,18 +6,21 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::boards::HeldBoards;
+use crate::errors;
 use crate::numbers::{Number, result_array, with_numbers, write_field};
 use crate::solvers::BatchCall;
 
 /// The fewest moves from each board's start to each of its cells, as an array (cases, rows, cols).
 ///
-/// In a maze the first arrival counts, with whatever keys. With `to_goal` they are instead the fewest moves from each cell to a goal,
-/// for someone who holds no key but the one on that cell. With `by_keys` too, the array is (cases, 64, rows, cols), with a field
-/// for each key set that they hold besides: bit 0 is `a`.
+/// In a maze this is the earliest arrival at the cell with any set of keys.
 ///
-/// Walls, closed doors and cells without a path are -1. A board needs only the end that its field starts from, and all boards must be
-/// of one size. The `dtype` is that of `out`, or int32, and a value that does not fit it raises ValueError. The other arguments are
-/// those of `solve`.
+/// With `to_goal` the values are the fewest moves from each cell to a goal, starting with no keys except one
+/// that lies on that cell. With `by_keys` too, the array is (cases, 64, rows, cols), with one field for each
+/// set of keys held at the outset: bit 0 of the set's index is the key `a`.
+///
+/// Walls, closed doors and cells without a path are -1. A board needs only its start, or with `to_goal` only
+/// its goal. All boards must be of one size. The default `dtype` is that of `out`, or int32, and a value that
+/// does not fit it raises ValueError. The other arguments are those of `solve`.
 #[pyfunction]
 #[pyo3(signature = (boards, threads = 0, *, problem = None, to_goal = false, by_keys = false, dtype = None, out = None))]
 pub fn distances<'py>(
@@ -89,7 +92,7 @@ pub fn best_moves<'py>(
         result_array(py, &shape, Some(numpy::dtype::<u8>(py).as_any()), out)?.cast_into()?;
     job.for_each(
         py,
-        moves.try_readwrite()?.as_slice_mut()?,
+        moves.try_readwrite().map_err(errors::of_out)?.as_slice_mut()?,
         shape[1..].iter().product(),
         |worker, case, moves| {
             worker.search(case, |solver, cells, cols| {

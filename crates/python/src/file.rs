@@ -16,7 +16,7 @@ use crate::{arrays, errors, moves_or_minus_one, problem_named};
 
 /// The fewest moves for each case of a dataset or a Moving AI .scen file, as an int32 array with -1 for no path.
 ///
-/// The file may be in gzip or zstd. With `mmap` a plain one is mapped, which is faster, but the system ends the process if
+/// The file may be in gzip or zstd. With `mmap` an uncompressed file is memory-mapped, which is faster, but the system kills the process if
 /// another program truncates the file meanwhile.
 #[pyfunction]
 #[pyo3(signature = (path, threads = 0, *, problem = None, mmap = false))]
@@ -32,15 +32,15 @@ pub fn solve_file<'py>(
         dataset = dataset.problem(problem_named(name)?);
     }
     let dataset = if mmap { dataset } else { dataset.unmapped() };
-    // Signal handlers run only on the main thread, so that one must be free to look at them.
+    // Solve on another thread. Python runs signal handlers only on the main thread, which polls for them below.
     let (sender, outcome) = mpsc::channel();
     let is_abandoned = Arc::new(AtomicBool::new(false));
     let watched = is_abandoned.clone();
     std::thread::Builder::new().spawn(move || sender.send(collect(dataset, &watched)))?;
-    let moves = py.detach(move || {
+    let Solved { moves, warnings } = py.detach(move || {
         loop {
             match outcome.recv_timeout(SIGNAL_INTERVAL) {
-                Ok(moves) => return moves.map_err(errors::of_run),
+                Ok(solved) => return solved.map_err(errors::of_run),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(PyRuntimeError::new_err("the solver has panicked"));
                 }
@@ -51,20 +51,30 @@ pub fn solve_file<'py>(
             }
         }
     })?;
+    warnings.iter().try_for_each(|warning| errors::warn(py, warning))?;
     Ok(PyArray1::from_vec(py, moves))
 }
 
-fn collect(dataset: Dataset, is_abandoned: &AtomicBool) -> Result<Vec<i32>, Error> {
+struct Solved {
+    moves: Vec<i32>,
+    warnings: Vec<String>,
+}
+
+fn collect(dataset: Dataset, is_abandoned: &AtomicBool) -> Result<Solved, Error> {
     let mut moves = Vec::new();
-    dataset.for_each(|answer| {
-        if is_abandoned.load(Ordering::Relaxed) {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        moves.try_reserve(1)?;
-        moves.push(moves_or_minus_one(answer.moves));
-        Ok(())
-    })?;
-    Ok(moves)
+    let mut warnings = Vec::new();
+    dataset.for_each_with_warnings(
+        |answer| {
+            if is_abandoned.load(Ordering::Relaxed) {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            moves.try_reserve(1)?;
+            moves.push(moves_or_minus_one(answer.moves));
+            Ok(())
+        },
+        |warning| warnings.push(warning.to_owned()),
+    )?;
+    Ok(Solved { moves, warnings })
 }
 
 type EndsArray<'py> = Bound<'py, PyArray2<i32>>;

@@ -9,7 +9,8 @@ use pyo3::types::{PyList, PyString};
 use crate::workers::{SharedWork, thread_count};
 use crate::{arrays, errors};
 
-/// Boards of varying size are made without the GIL until they have about so many cells, and are then turned into strings.
+/// Boards of varying size are generated in rounds of about this many cells. Each round runs without the GIL,
+/// and its boards are then converted to Python strings.
 const CELLS_PER_ROUND: usize = 1 << 22;
 
 /// The boards `first` to `first + cases - 1` of a family and a seed, which are those of `gridrush generate`.
@@ -53,7 +54,7 @@ pub fn generate<'py>(
     }
 }
 
-/// The boards of a generator from the `first` on, which are counted from 0 here.
+/// Generates consecutive boards. Its methods' `case` 0 is the generator's case number `first`.
 struct BoardSupply {
     generator: Generator,
     first: u64,
@@ -94,7 +95,7 @@ impl BoardSupply {
     }
 
     fn as_strings<'py>(&self, py: Python<'py>, cases: usize) -> PyResult<Bound<'py, PyList>> {
-        // A list that could never be held fails here, and not after hours.
+        // Allocate the whole list first, so that an impossible number of cases fails at once.
         let boards =
             PyList::new(py, [py.None()])?.mul(cases.min(isize::MAX as usize))?.cast_into::<PyList>()?;
         let mut done = 0;
@@ -105,9 +106,13 @@ impl BoardSupply {
                 work.cells += rows * cols;
                 work.items += 1;
             }
-            // The strings so far may have used the memory up.
-            ask_for_room(work.cells)?;
+            // Allocate the texts on this thread, where a refusal becomes `MemoryError`.
             let mut texts: Vec<Vec<u8>> = arrays::defaults(work.items)?;
+            for (index, text) in texts.iter_mut().enumerate() {
+                let (rows, cols) = self.sides(done + index);
+                arrays::reserve(text, rows * (cols + 1))?;
+            }
+            ask_for_room(work.cells)?;
             work.run(
                 py,
                 &mut texts,
@@ -115,7 +120,11 @@ impl BoardSupply {
                 || (),
                 |(), index, text| {
                     let (_, cols) = self.sides(done + index);
-                    text[0] = self.cells(done + index)?.chunks(cols).collect::<Vec<_>>().join(&b'\n');
+                    for row in self.cells(done + index)?.chunks(cols) {
+                        text[0].extend_from_slice(row);
+                        text[0].push(b'\n');
+                    }
+                    text[0].pop();
                     Ok(())
                 },
             )?;
@@ -129,12 +138,13 @@ impl BoardSupply {
     }
 }
 
-/// A family needs a few bytes for each cell as it works, and Rust would abort if it found none.
+/// Raises `MemoryError` unless a few bytes for each cell can be allocated. A generator needs that much working
+/// memory, and Rust would abort the process if its allocation failed.
 fn ask_for_room(cells: usize) -> PyResult<()> {
     arrays::reserve(std::hint::black_box(&mut Vec::<u32>::new()), cells)
 }
 
-/// Takes a NumPy integer too. With NumPy 1, PyO3's own conversion to 128 bits fails on a `uint64`.
+/// Extracts a Python or NumPy integer. `operator.index` is needed because with NumPy 1, PyO3's own conversion to 128 bits fails on a `uint64`.
 fn integer(value: &Bound<'_, PyAny>) -> PyResult<i128> {
     value.py().import("operator")?.call_method1("index", (value,))?.extract()
 }

@@ -49,7 +49,7 @@ fn problem_named(name: &str) -> PyResult<Problem> {
     }
 }
 
-/// An answer as it stands in an array. No path has as many as 2^31 moves.
+/// Converts an answer for an int32 array. The cast is exact, because no path has 2^31 moves.
 fn moves_or_minus_one(moves: Option<u32>) -> i32 {
     moves.map_or(-1, |moves| moves as i32)
 }

@@ -1,4 +1,4 @@
-//! `Map`: walls that are prepared once, for many pairs of ends.
+//! `Map`: a grid of walls that is prepared once and then searched between many starts and goals.
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -19,12 +19,13 @@ type Pickled<'py> = (Bound<'py, PyType>, (Bound<'py, PyAny>, String));
 
 /// A mask (rows, cols) of any numeric or bool dtype, in which non-zero is a wall, prepared once for any number of searches.
 ///
-/// It is crossed in "queen" moves, in "king" moves, or as a "maze" in steps along the rows and columns. An end is a row and a column.
-/// One on a wall has no path, and one outside the map raises InputError.
+/// `problem` names the moves: "queen", "king", or "maze" for steps along the rows and columns. A start or goal
+/// is a (row, column) pair. If it is on a wall there is no path, and if it is outside the map the call raises
+/// InputError.
 #[pyclass(frozen, module = "gridrush")]
 pub struct Map {
     map: gridrush::Map,
-    /// Clones that have searched before, and are not in use.
+    /// Clones of `map` from earlier calls, kept so that later calls can reuse their search buffers.
     idle: Mutex<Vec<gridrush::Map>>,
 }
 
@@ -74,7 +75,7 @@ impl Map {
 
     /// The fewest moves from each start to its goal, as an int32 array with -1 for no path.
     ///
-    /// `starts` and `goals` are integer arrays (n, 2) of rows and columns. Either may be one end for all.
+    /// `starts` and `goals` are integer arrays (n, 2) of rows and columns. Either may be a single pair, used for all n.
     #[pyo3(signature = (starts, goals, threads = 0))]
     fn moves<'py>(
         &self,
@@ -129,7 +130,7 @@ impl Map {
 
     /// The fewest moves between `source` and each cell, as an array (rows, cols). Many sources (n, 2) give (n, rows, cols).
     ///
-    /// Walls and cells without a path are -1. From a source on a wall, all are. `dtype` and `out` are as in `gridrush.distances`.
+    /// Walls and cells without a path are -1. If the source is on a wall, every cell is -1. `dtype` and `out` are as in `gridrush.distances`.
     #[pyo3(signature = (source, *, threads = 0, dtype = None, out = None))]
     fn distances<'py>(
         &self,
@@ -166,7 +167,7 @@ impl Map {
         Ok(field)
     }
 
-    /// A data loader that spawns its workers pickles what they need.
+    /// Makes the map picklable, so that a data loader can send it to worker processes.
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Pickled<'py>> {
         Ok((this.get_type(), (this.get().walls(this.py())?, this.get().problem())))
     }
@@ -176,7 +177,7 @@ impl Map {
     }
 }
 
-/// The ends of so many cases.
+/// The starts and goals of a call, and the number of cases that they describe.
 struct EndPairs {
     starts: EndList,
     goals: EndList,
@@ -200,7 +201,7 @@ impl Map {
         Ok(EndPairs { starts, goals, cases })
     }
 
-    /// Calls `search` for each of so many cases, with its equal share of the `results` to fill in.
+    /// Calls `search` for each case in parallel, with that case's equal share of `results` to fill in.
     fn for_each<T: Send>(
         &self,
         py: Python<'_>,
@@ -217,7 +218,7 @@ impl Map {
         work.run(py, results, results.len() / cases.max(1), || self.borrow(), search)
     }
 
-    /// Fills the `fields`, each from the next `per_field` of the sources.
+    /// Fills `fields` with one distance field for each consecutive group of `per_field` sources.
     fn write_fields<T: Number>(
         &self,
         py: Python<'_>,
@@ -239,7 +240,8 @@ impl Map {
         })
     }
 
-    /// It never waits for the lock, which a thread that is gone may hold in a forked child.
+    /// Takes an idle clone if there is one. It uses `try_lock`, because after `fork` the lock may be held by a
+    /// thread that does not exist in the child.
     fn borrow(&self) -> Borrowed<'_> {
         let map = self.idle.try_lock().ok().and_then(|mut idle| idle.pop());
         Borrowed { lender: self, map, distances: Vec::new() }

@@ -1,4 +1,4 @@
-//! Masks, which are arrays in which non-zero is a wall, and `boards`, which makes boards of them.
+//! Masks (arrays in which non-zero is a wall), and `boards`, which turns masks into arrays of characters.
 
 use gridrush::{Map, Solver};
 use numpy::{PyArray3, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -14,8 +14,8 @@ use crate::{arrays, problem_named};
 /// Boards for `solve`, `paths`, `distances` and `best_moves`, as a uint8 array (cases, rows, cols).
 ///
 /// `walls` holds masks (cases, rows, cols) of any numeric or bool dtype, in which non-zero is a wall. `starts` and `goals` are
-/// (cases, 2) rows and columns. Each of the three may also be one mask or one end for all cases. `starts` or `goals` may be None, for
-/// a field that does not need them. An end on a wall, or on the other end, raises InputError.
+/// (cases, 2) rows and columns. A single mask, start or goal is used for all cases. `starts` or `goals` may be None, for
+/// a field that does not need them. A start or goal on a wall, or both on one cell, raises InputError.
 ///
 /// King boards look like queen boards, so pass `problem="king"` to the function that takes them too.
 #[pyfunction]
@@ -67,7 +67,7 @@ pub fn boards<'py>(
     Ok(boards)
 }
 
-/// The cells of one mask in reading order, and its width.
+/// Returns whether each cell of one mask is a wall, row by row, and the mask's width.
 pub fn walls_of(mask: &Bound<'_, PyAny>) -> PyResult<(Vec<bool>, usize)> {
     let mask = numeric(mask)?;
     let &[rows, cols] = mask.shape() else {
@@ -91,7 +91,7 @@ fn numeric<'py>(walls: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedArray
     }
 }
 
-/// A new array of this shape, which is 1 for a wall and 0 for floor.
+/// Broadcasts `walls` into a new array of this shape, with 1 for a wall and 0 for floor.
 fn as_bytes<'py>(
     walls: &Bound<'py, PyUntypedArray>,
     shape: [usize; 3],

@@ -8,12 +8,12 @@ use crate::arrays;
 
 /// A dtype that a field can have.
 pub trait Number: Element + Copy + Send + Sync {
-    /// It holds every whole number from the first to the second exactly.
+    /// The least and the greatest distance that the type represents exactly.
     const EXACT: (i64, i64);
 
     fn from_exact(distance: i32) -> Self;
 
-    /// The field itself, if it needs no conversion.
+    /// Returns the field if its type is `i32`, so that the search can write to it directly.
     fn as_distances(_field: &mut [Self]) -> Option<&mut [i32]> {
         None
     }
@@ -55,7 +55,8 @@ numbers! {
     f64: -1, 1_i64 << f64::MANTISSA_DIGITS;
 }
 
-/// Lets `find` write a field, by way of `buffer` if that must be converted. The field is the `case`th of its call.
+/// Fills `field` with the distances that `find` writes. For a type other than `i32`, `find` writes to `buffer`,
+/// and the values are then checked and converted. `case` is the index that an error message names.
 pub fn write_field<T: Number>(
     field: &mut [T],
     buffer: &mut Vec<i32>,
@@ -91,7 +92,7 @@ macro_rules! with_numbers {
     };
     ($array:expr, |$numbers:ident| $fill:expr, $($type:ty)*) => {
         $(if let Ok(array) = $array.cast::<numpy::PyArrayDyn<$type>>() {
-            let mut array = numpy::PyArrayMethods::try_readwrite(array)?;
+            let mut array = numpy::PyArrayMethods::try_readwrite(array).map_err($crate::errors::of_out)?;
             let $numbers = array.as_slice_mut()?;
             $fill
         } else)* {
@@ -104,7 +105,8 @@ macro_rules! with_numbers {
 }
 pub(crate) use with_numbers;
 
-/// The array for the fields of a call: `out` if it suits, or else a new one. The default `dtype` is that of `out`, or int32.
+/// Returns the array for a call's results: `out` after checking it, or a new array if `out` is not given.
+/// The default `dtype` is that of `out`, or int32.
 pub fn result_array<'py>(
     py: Python<'py>,
     shape: &[usize],
@@ -112,6 +114,10 @@ pub fn result_array<'py>(
     out: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyUntypedArray>> {
     let dtype = dtype.map(|dtype| PyArrayDescr::new(py, dtype)).transpose()?;
+    // NumPy would add the axes of a dtype such as "(2,)i4" to the array's shape.
+    if let Some(dtype) = dtype.as_ref().filter(|dtype| dtype.has_subarray()) {
+        return Err(PyTypeError::new_err(format!("a field's dtype is a single number, not {dtype}")));
+    }
     let Some(out) = out else {
         return arrays::empty_of(&dtype.unwrap_or_else(|| i32::get_dtype(py)), shape);
     };

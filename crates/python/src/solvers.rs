@@ -1,27 +1,25 @@
 //! Runs a task for each board of a batch, with a solver for each thread.
 
 use std::cell::Cell;
-use std::ffi::CString;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use gridrush::{Error, Problem, Solver};
-use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
 use crate::boards::Boards;
-use crate::problem_named;
 use crate::workers::{SharedWork, thread_count};
+use crate::{errors, problem_named};
 
-/// A solver that has seen a larger board is not kept, so that its memory is given back.
+/// A solver that has searched a board of more cells than this is dropped after the call, to free its memory.
 const KEPT_CELLS: usize = 1 << 22;
 
 thread_local! {
-    /// The last call's solver, whose warm scratch is what makes a call for one small board quick.
+    /// The solver of this thread's last call. Reusing its buffers makes a call for one small board fast.
     static SPARE: Cell<Option<(Option<Problem>, Box<Solver>)>> = const { Cell::new(None) };
 }
 
-/// A batch, with the arguments that every function of a batch has.
+/// The arguments that `solve`, `paths`, `distances` and `best_moves` have in common.
 pub struct BatchCall<'a> {
     pub boards: Boards<'a>,
     problem: Option<Problem>,
@@ -35,7 +33,7 @@ impl<'a> BatchCall<'a> {
         Ok(Self { boards, problem, threads: thread_count(threads)? })
     }
 
-    /// Calls `task` for each board, with its number and its `per_board` results to fill in.
+    /// Calls `task` for each board, with the board's index and its slice of `per_board` results to fill in.
     pub fn for_each<T: Send>(
         &self,
         py: Python<'_>,
@@ -50,8 +48,8 @@ impl<'a> BatchCall<'a> {
         })
     }
 
-    /// Does as [`for_each`](Self::for_each), with one call of `task` for each chunk of boards. Afterwards it warns if a board looks as
-    /// if it was meant for other rules.
+    /// Like [`for_each`](Self::for_each), but calls `task` once for each chunk of boards. Afterwards it warns
+    /// if a board looks as if it was meant for other rules.
     pub fn for_each_chunk<T: Send>(
         &self,
         py: Python<'_>,
@@ -73,17 +71,17 @@ impl<'a> BatchCall<'a> {
             },
         )?;
         let Some(hint) = hint.get() else { return Ok(()) };
-        let message = CString::new(format!("{hint}; problem='queen' confirms queen moves"))?;
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, 1)
+        errors::warn(py, &format!("{hint}; problem='queen' confirms queen moves"))
     }
 }
 
-/// This thread's solver, for the length of a call. A signal handler that calls in meanwhile gets another.
+/// One thread's state during a call. It takes the solver out of `SPARE`, so a Python signal handler that
+/// calls gridrush during the call gets a new solver.
 pub struct BatchWorker<'a, 'b> {
     job: &'a BatchCall<'b>,
     solver: Option<Box<Solver>>,
     most_cells: usize,
-    /// A copy of a board whose cells do not lie end to end.
+    /// A contiguous copy of the current board, if the array is strided.
     cells: Vec<u8>,
     /// A field that is yet to be converted to another dtype.
     pub distances: Vec<i32>,

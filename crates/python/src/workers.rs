@@ -1,7 +1,7 @@
-//! Shares a call's work out among threads, without the GIL.
+//! Divides a call's work among threads, which run without the GIL.
 //!
-//! The threads last for one call. A pool that outlived it would be missing in a forked child, and whoever used it there
-//! would wait for ever.
+//! Each call starts its own threads. A persistent pool would deadlock after `fork`, because the child process
+//! inherits the pool but not its threads.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -13,17 +13,18 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// Work of fewer cells is over before the GIL would be worth giving up, and getting it back can take milliseconds.
+/// A call with fewer cells than this keeps the GIL. The work takes microseconds, and reacquiring the GIL can
+/// take milliseconds.
 const CELLS_WITH_GIL: usize = 1 << 12;
 /// A thread takes about this many cells at a time. Less work than that is not worth a second thread.
 const CHUNK_CELLS: usize = 1 << 17;
 
-/// Python's signal handlers get to run this often.
+/// The interval at which a long call lets Python's signal handlers run.
 pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
 const MOST_THREADS: usize = 512;
 
-/// How many threads a caller asks for, where 0 is one for each core.
+/// Validates the `threads` argument, in which 0 means one thread for each core.
 pub fn thread_count(threads: isize) -> PyResult<usize> {
     let count = usize::try_from(threads).ok().filter(|&count| count <= MOST_THREADS);
     count.ok_or_else(|| {
@@ -31,7 +32,7 @@ pub fn thread_count(threads: isize) -> PyResult<usize> {
     })
 }
 
-/// So many items, which have so many cells in all.
+/// The size of a call's work: the number of items (boards or queries), and their total number of cells.
 #[derive(Clone, Copy)]
 pub struct SharedWork {
     pub items: usize,
@@ -40,8 +41,9 @@ pub struct SharedWork {
 }
 
 impl SharedWork {
-    /// Calls `task` for each item, with its number and its `per_item` results to fill in. Each thread has a state of its own.
-    /// The error is that of the first item which fails, or of a signal handler.
+    /// Calls `task` for each item, with the item's index and its slice of `per_item` results to fill in.
+    /// Each thread calls `state` once, to create the first argument of `task`. Returns the error of the
+    /// lowest-numbered item that fails, or an exception raised by a signal handler.
     pub fn run<State, T: Send>(
         self,
         py: Python<'_>,
@@ -57,7 +59,7 @@ impl SharedWork {
         })
     }
 
-    /// Does as [`run`](Self::run), with one call of `task` for each chunk of items.
+    /// Like [`run`](Self::run), but calls `task` once for each chunk of items.
     pub fn run_chunks<State, T: Send>(
         self,
         py: Python<'_>,
@@ -72,8 +74,8 @@ impl SharedWork {
         let size = (CHUNK_CELLS / (self.cells / self.items).max(1)).max(1);
         let chunks = Mutex::new((0..self.items).step_by(size).zip(results.chunks_mut(size * per_item)));
         let has_failed = AtomicBool::new(false);
-        // Chunks are taken in order and always finished, so the first error is among those that are found.
-        let work = |heed_signals: &mut dyn FnMut() -> PyResult<()>| {
+        // Threads take chunks in order and finish each one, so they cannot miss the lowest-numbered error.
+        let work = |check_signals: &mut dyn FnMut() -> PyResult<()>| {
             let mut state = state();
             loop {
                 if has_failed.load(Ordering::Relaxed) {
@@ -81,7 +83,7 @@ impl SharedWork {
                 }
                 let (first, results) = chunks.lock().unwrap_or_else(PoisonError::into_inner).next()?;
                 let failure = match task(&mut state, first..first + results.len() / per_item, results) {
-                    Ok(()) => heed_signals().err().map(|error| (None, error)),
+                    Ok(()) => check_signals().err().map(|error| (None, error)),
                     Err(error) => Some((Some(first), error)),
                 };
                 if failure.is_some() {
@@ -92,7 +94,7 @@ impl SharedWork {
         };
         let failure = py.detach(|| {
             thread::scope(|scope| {
-                // Where no thread can be started, the caller does the work.
+                // If no thread can be started, the calling thread does all the work.
                 let spawn = |_| thread::Builder::new().spawn_scoped(scope, || work(&mut || Ok(()))).ok();
                 let helpers: Vec<_> =
                     (1..self.threads_for(self.items.div_ceil(size))).map_while(spawn).collect();

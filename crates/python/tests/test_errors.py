@@ -131,6 +131,43 @@ def test_a_board_that_may_be_meant_for_steps_gets_a_warning_unless_its_problem_i
         function(["SXF", "0#1"])
 
 
+def test_a_file_gets_the_warnings_of_the_command_line_but_not_its_notes(tmp_path):
+    (tmp_path / "data").write_text("My boards\n1 3\nS#F\n")
+    with pytest.warns(UserWarning, match="data: .*solved in queen moves") as caught:
+        assert gridrush.solve_file(tmp_path / "data").tolist() == [-1]
+    assert len(caught) == 1
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        gridrush.solve_file(tmp_path / "data", problem="queen")
+
+
+def test_a_missing_file_raises_as_open_does(tmp_path):
+    with pytest.raises(FileNotFoundError) as expected:
+        open(tmp_path / "data").close()
+    with pytest.raises(FileNotFoundError) as caught:
+        gridrush.solve_file(tmp_path / "data")
+    assert caught.value.errno == expected.value.errno
+    assert sys.platform == "win32" or str(caught.value) == str(expected.value)
+
+
+def test_a_dtype_with_axes_of_its_own_is_refused():
+    for call in lambda **how: gridrush.distances("S.F", **how), lambda **how: GRID.nearest((0, 0), **how):
+        with pytest.raises(TypeError, match="a single number"):
+            call(dtype="(2,)i4")
+
+
+@pytest.mark.parametrize("function", [gridrush.distances, gridrush.best_moves])
+def test_out_cannot_be_the_boards(function):
+    boards = gridrush.generate("queen-open", 2, shape=(4, 4))
+    with pytest.raises(ValueError, match="out must not share memory"):
+        function(boards, out=boards)
+
+
+def test_a_board_without_a_start_names_the_calls_that_take_it():
+    with pytest.raises(gridrush.InputError, match="no start.*to_goal=True"):
+        gridrush.distances(gridrush.boards(MASKS, None, (0, 0), "maze"))
+
+
 def test_a_broken_file_is_located(tmp_path):
     (tmp_path / "data").write_text("1 2\nSF\n1 3\nS?F\n")
     with pytest.raises(gridrush.InputError, match="data:4:2: case 2: stray") as caught:
@@ -178,10 +215,10 @@ def test_boards_of_varying_size_that_outgrow_the_memory_raise():
 import resource, numpy, gridrush
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (size + (100 << 20), -1))
-for family in "queen-thin", "queen-skewed":
+for family in "queen-small", "queen-thin", "queen-skewed":
     try:
-        gridrush.generate(family, 10**6)
+        gridrush.generate(family, 2 * 10**6, threads=2)
     except MemoryError:
         print("raised")
 """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "raised\n" * 2
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "raised\n" * 3

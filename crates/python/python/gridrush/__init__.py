@@ -5,6 +5,9 @@ exits ``1``, keys ``a`` to ``f`` and doors ``A`` to ``F``. ``boards`` makes eith
 ``Map`` takes one mask as it is. Wherever there is no path, the answer is -1.
 """
 
+# Import NumPy now, so that a broken installation raises ImportError and not a panic in the first call.
+import numpy as _numpy  # noqa: F401
+
 from ._native import (
     InputError,
     Map,
