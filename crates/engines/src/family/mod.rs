@@ -1,8 +1,8 @@
-//! A family is an endless, seeded supply of boards of one kind.
+//! Board generators. A *family* generates an unlimited number of boards of one kind from a seed.
 //!
-//! Case `i` of a seed depends on nothing but the two numbers, so cases can be made in any order and on any
-//! thread. Its sides are known without making it, so a dataset's size is known before it is written.
-//! All arithmetic is on integers, which gives the same bytes on every machine.
+//! Case number `i` depends only on the seed and `i`, so cases can be generated in any order and on any
+//! thread. A case's dimensions can be computed without generating it, so a dataset's size is known before it
+//! is written. All arithmetic uses integers, so every machine produces the same bytes.
 
 mod region;
 mod rng;
@@ -24,31 +24,33 @@ pub fn families() -> impl Iterator<Item = (&'static Descriptor, &'static Family)
         .flat_map(|descriptor| descriptor.families.iter().map(move |family| (descriptor, family)))
 }
 
-/// A row of a problem's table of families.
+/// Describes one board generator. Each problem has a table of these.
 #[derive(Debug)]
 pub struct Family {
     pub name: &'static str,
     pub about: &'static str,
     pub sides: Sides,
-    /// The fewest rows and columns that `build` can work with, given two cells in all.
+    /// The minimum rows and columns that `build` supports. The board must also have at least two cells.
     pub smallest: (usize, usize),
-    /// Scattered walls in a thousand cells, or `None` if the walls follow a pattern.
+    /// The range of densities of randomly placed walls, in walls per thousand cells, or `None` if the walls
+    /// follow a pattern.
     pub walls: Option<RangeInclusive<usize>>,
     pub build: fn(BoardSpec, &mut CaseRng) -> Board,
 }
 
-/// How a family's boards get their rows and columns.
+/// How a family chooses the dimensions of each board.
 #[derive(Clone, Copy, Debug)]
 pub enum Sides {
     Fixed(usize, usize),
-    /// Each side on its own, from the first number to the second.
+    /// The height and the width are chosen independently from this inclusive range.
     Between(usize, usize),
-    /// One side of at most `across` and one of `along`, either way round.
+    /// One dimension is at most `across` and the other is exactly `along`. The board may be horizontal or
+    /// vertical.
     Thin {
         across: usize,
         along: usize,
     },
-    /// Squares of side `usual`, but of side `rare` once in `one_in` cases.
+    /// Square boards with side length `usual`, except that one case in every `one_in` has side length `rare`.
     Skewed {
         usual: usize,
         rare: usize,
@@ -56,17 +58,18 @@ pub enum Sides {
     },
 }
 
-/// What a family is asked to build.
+/// The parameters of one board that a family is asked to build.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardSpec {
     pub rows: usize,
     pub cols: usize,
-    /// Scattered walls in a thousand cells.
+    /// The density of randomly placed walls, in walls per thousand cells.
     pub walls: usize,
 }
 
 impl Sides {
-    /// The rows and columns of a case. Hashing is much cheaper than setting up [`CaseRng`].
+    /// Returns the number of rows and columns of a case. They come from a hash of `seed` and `case`, which is
+    /// much cheaper than setting up a [`CaseRng`].
     pub fn of_case(self, seed: u64, case: u64) -> (usize, usize) {
         let luck = xxh3_64_with_seed(&case.to_le_bytes(), seed);
         let first = luck as u32 as usize;

@@ -1,4 +1,4 @@
-//! Puts starts, keys and the like on a board without covering one another.
+//! Places starts, keys and similar items on a board so that no item overwrites another.
 
 use super::{CaseRng, FREE};
 use crate::grid::{Board, Cell};
@@ -16,12 +16,13 @@ impl Region {
         Self::from_row(board, 0)
     }
 
-    /// This row and those under it.
+    /// The region that consists of `row` and all rows below it.
     pub fn from_row(board: &Board, row: usize) -> Self {
         Self { top_left: Cell::new(row, 0), rows: board.rows() - row, cols: board.cols() }
     }
 
-    /// The top left and bottom right corners, each a twentieth of the sides. Two cells keep them apart.
+    /// Returns the top left and bottom right corner regions, each a twentieth of the board's height and width
+    /// (rounded up). They do not overlap if the board has at least two cells.
     pub fn corners(board: &Board) -> [Self; 2] {
         let rows = board.rows().div_ceil(20);
         let cols = board.cols().div_ceil(20);
@@ -32,7 +33,8 @@ impl Region {
         })
     }
 
-    /// Puts `what` on a random free cell, or failing that on a `wall`. A full region stays as it is.
+    /// Writes `what` to a random free cell of the region, or to a `wall` cell if no cell is free. Does
+    /// nothing if the region has neither.
     pub fn put(self, board: &mut Board, what: u8, wall: u8, rng: &mut CaseRng) {
         const GUESSES: usize = 64;
         let area = self.rows * self.cols;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// One case's own stream of random numbers.
+/// An independent stream of random numbers for one case, determined by the seed and the case number.
 pub struct CaseRng(ChaCha8Rng);
 
 impl CaseRng {

@@ -1,11 +1,11 @@
-//! Patterns of walls that both problems use.
+//! Wall patterns that the queen and maze generators share.
 
 use super::{BoardSpec, CaseRng};
 use crate::grid::{Board, Cell};
 
 pub const FREE: u8 = b'.';
 
-/// Each cell is a wall by its own throw.
+/// Creates a board on which each cell is independently a wall, with probability `spec.walls / 1000`.
 pub fn scatter(spec: BoardSpec, wall: u8, rng: &mut CaseRng) -> Board {
     const BLOCK: usize = 512;
     let threshold = (spec.walls as u32 * 0x1_0000).div_ceil(1000);
@@ -20,7 +20,8 @@ pub fn scatter(spec: BoardSpec, wall: u8, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// A depth-first labyrinth: a tree of one-cell corridors through every cell whose row and column are even.
+/// Creates a labyrinth by randomised depth-first search. Its corridors are one cell wide and form a tree that
+/// connects every cell whose row and column are both even.
 pub fn labyrinth(spec: BoardSpec, wall: u8, rng: &mut CaseRng) -> Board {
     let mut board = Board::filled(spec.rows, spec.cols, wall);
     let mut trail = vec![Cell::new(0, 0)];
@@ -43,14 +44,16 @@ pub fn labyrinth(spec: BoardSpec, wall: u8, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// An endless walk from `from` that moves by at most one at a time, and stays from `least` to `most`.
+/// Returns an endless random walk that starts at `from`, changes by at most 1 per step, and stays within
+/// `least..=most`.
 pub fn wander(from: usize, (least, most): (usize, usize), rng: &mut CaseRng) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(from), move |at| {
         Some((at + rng.below(3)).saturating_sub(1).clamp(least, most))
     })
 }
 
-/// The board in one of its four reflections, so that a fixed pattern favours no direction.
+/// Randomly flips the board horizontally, vertically, both ways or not at all, so that a fixed pattern
+/// favours no search direction.
 pub fn mirror(mut board: Board, rng: &mut CaseRng) -> Board {
     let cols = board.cols();
     if rng.one_in(2) {

@@ -1,7 +1,8 @@
-//! BFS from the goals backwards, over cells and key sets.
+//! A backward BFS from the goals, for mazes with keys or doors.
 //!
-//! A state is a cell together with the keys that someone holds there, apart from any key on that cell. The 64 key sets of a cell are the
-//! bits of a word, so all key sets that are equally far from a goal take a step together.
+//! A search state is a cell together with a *key set*: the keys that the player holds there, not counting any
+//! key that lies on that cell. Each cell stores its 64 possible key sets as the bits of a `u64`, so one word
+//! operation advances all key sets that are equally far from a goal.
 //!
 //! ```text
 //!   maze            a  .  A  1
@@ -14,7 +15,7 @@ use crate::grid::bits::{low_bits, ones};
 use crate::grid::{PaddedGrid, buffer};
 use crate::{Cell, DIRECTIONS, Descriptor, Grid, Tile};
 
-/// For each letter, the key sets that hold it.
+/// For each key letter, a mask of the key sets that contain that key.
 const HOLDING: [u64; KEY_SETS.ilog2() as usize] = [
     0xaaaa_aaaa_aaaa_aaaa,
     0xcccc_cccc_cccc_cccc,
@@ -24,12 +25,14 @@ const HOLDING: [u64; KEY_SETS.ilog2() as usize] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// How the key sets on a cell follow from those with which one leaves it.
+/// Describes how to derive the key sets that a player can have on a cell from the key sets with which the
+/// player leaves it.
 #[derive(Clone, Copy)]
 struct Rule {
-    /// The key sets with which one can leave the cell.
+    /// A mask of the key sets with which a player can leave the cell.
     possible: u64,
-    /// How much lower a key set's number is without the key on this cell, or 0.
+    /// The bit of the key that lies on this cell, or 0 if there is no key. Removing that key from a key set
+    /// lowers the set's number by this amount.
     key: u32,
 }
 
@@ -46,20 +49,20 @@ impl Rule {
 
 /// A move that begins a shortest path.
 struct BestMove {
-    /// The cell that it leaves, counted in reading order.
+    /// The row-major index of the cell that the move starts from.
     cell: usize,
     key_sets: u64,
     /// An index into [`DIRECTIONS`].
     direction: usize,
-    /// The length of that path.
+    /// The length of the shortest path that begins with this move.
     depth: i32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct KeySetsOfCell {
-    /// Those of the earlier levels.
+    /// The key sets with which earlier BFS levels reached this cell.
     reached: u64,
-    /// Those of the level that is being found.
+    /// The key sets with which the BFS level being computed reaches this cell.
     arriving: u64,
 }
 
@@ -68,9 +71,9 @@ pub struct Backward {
     rules: [Rule; 256],
     board: PaddedGrid,
     key_sets: Vec<KeySetsOfCell>,
-    /// Each cell of the last level, with its key sets.
+    /// The cells of the last completed BFS level, each with a mask of its key sets.
     frontier: Vec<(u32, u64)>,
-    /// The cells where key sets are arriving.
+    /// The cells of the next BFS level, which are those whose `arriving` mask is not zero.
     next_cells: Vec<u32>,
 }
 
@@ -92,7 +95,8 @@ impl Backward {
             * (1 + size_of::<KeySetsOfCell>() + size_of::<(u32, u64)>() + size_of::<u32>())
     }
 
-    /// Writes a field for each of the first key sets, as many as there is room for.
+    /// Writes one distance field per key set, starting with key set 0. The length of `distances` determines
+    /// how many fields are written.
     pub fn distances(&mut self, grid: Grid<'_>, goals: &[Cell], distances: &mut [i32]) {
         distances.fill(UNREACHED);
         for field in distances.chunks_exact_mut(grid.area()) {
@@ -103,7 +107,8 @@ impl Backward {
         });
     }
 
-    /// Does as [`distances`](Self::distances), with a bit for each direction in place of the distance.
+    /// Like [`distances`](Self::distances), but each entry is a bit mask of the directions in which a
+    /// shortest path starts.
     pub fn best_moves(&mut self, grid: Grid<'_>, goals: &[Cell], moves: &mut [u8]) {
         moves.fill(0);
         self.search(grid, goals, moves.len() / grid.area(), |best| {
@@ -111,7 +116,8 @@ impl Backward {
         });
     }
 
-    /// Gives every best move of the first `wanted` key sets to `take`.
+    /// Runs the search, and calls `take` for every move that begins a shortest path, for the key sets
+    /// numbered below `wanted`.
     fn search(&mut self, grid: Grid<'_>, goals: &[Cell], wanted: usize, mut take: impl FnMut(BestMove)) {
         let Self { descriptor, rules, board, key_sets, frontier, next_cells } = self;
         board.copy(grid, grid.cols() + 2, descriptor.walls[0]);

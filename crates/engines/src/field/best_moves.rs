@@ -1,8 +1,10 @@
-//! The moves that begin a shortest path, read from the distances to the goals of a board without keys.
+//! Computes each cell's *best moves*, the moves that begin a shortest path, from the distances to the goals.
+//! The board must have no keys or doors.
 //!
-//! A move is best if it can stop on a cell that is one move nearer. Cells that are one move apart differ by at most one, so a distance
-//! modulo 4 is enough. It is kept as one of four bits in a byte, and all cells that a queen sees in one direction are then the OR of
-//! their bytes.
+//! A direction is best if a move in that direction can stop on a cell that is one move nearer to a goal. The
+//! distances of cells that are one move apart differ by at most 1, so the distance modulo 4 is enough to
+//! compare them. Each cell stores it one-hot, as the byte `1 << (distance % 4)`. The OR of the bytes along a
+//! line then gives the distances of all cells that a queen can reach in that direction.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
@@ -14,17 +16,19 @@ use crate::{Descriptor, InstructionSet};
 
 const VECTOR: usize = 64;
 
-/// For the bit of a distance, the bit of the distance before it.
+/// A lookup table that maps the one-hot bit of distance `d` to the one-hot bit of distance `d - 1`, modulo 4.
 const ONE_NEARER: [u8; 16] = [0, 8, 1, 0, 2, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0];
 
 pub struct BestMoves {
     descriptor: &'static Descriptor,
     instruction_set: InstructionSet,
-    /// For each cell the bit of its distance, or 0 if it has none. A row and a vector of zeros lie before and after the cells.
+    /// For each cell, `1 << (distance % 4)`, or 0 if the cell has no distance. The array is padded at both
+    /// ends with `cols + VECTOR` zeros.
     bits: Vec<u8>,
-    /// For each cell, the bits of all cells that a queen sees from it in one direction, and of the cell itself.
+    /// For each cell, the OR of `bits` over the cell itself and all cells that a queen can reach from it in
+    /// the direction being processed.
     in_line: Vec<u8>,
-    /// The result, in whole vectors.
+    /// The best-move mask of each cell, padded to a whole number of vectors.
     moves: Vec<[u8; VECTOR]>,
 }
 
@@ -69,7 +73,8 @@ impl BestMoves {
                 is_best.select(found | 1 << direction, found).store_array(moves);
             }
         }
-        // The rows lie end to end, so a move off the side of the board has seen the cells of another row.
+        // Clear the moves that would leave the board to the left or the right. The rows are stored without
+        // padding between them, so the loop above compared those moves against cells of another row.
         let towards = |side| {
             let directions = descriptor.directions().filter(|&(_, (_, right))| right == side);
             directions.fold(0, |set, (direction, _)| set | 1 << direction)
@@ -83,7 +88,8 @@ impl BestMoves {
     }
 }
 
-/// Adds to each cell with a distance the bits of those that follow it in one direction, up to a wall.
+/// For each cell that has a distance, ORs in the bits of the cells that follow it in the direction
+/// `(down, right)`, up to the next wall.
 #[inline(always)]
 fn extend_along_lines(bits: &mut [u8], cols: usize, down: isize, right: isize) {
     let extended = |own: u8, following: u8| own | following & u8::from(own != 0).wrapping_neg();
@@ -99,7 +105,7 @@ fn extend_along_lines(bits: &mut [u8], cols: usize, down: isize, right: isize) {
     }
     let rows = bits.len() / cols;
     for done in 1..rows {
-        // The row that follows in this direction comes first.
+        // Visit the rows against the direction of the move, so that `following` is already complete.
         let (upper, lower) = bits.split_at_mut(if down < 0 { done } else { rows - done } * cols);
         let upper_start = upper.len() - cols;
         let upper = &mut upper[upper_start..];

@@ -1,8 +1,9 @@
-//! The depth of each cell, kept as one bit set for each of its binary digits.
+//! Stores the BFS depth of each cell in bit-sliced form: one bit set for each binary digit of the depth.
 //!
-//! **The idea.** A level of a bit-parallel search is a set, and writing a number for each member would cost more than
-//! the search. So the cells that are still unreached all count along, like one clock. To stop a cell's clock, it is enough
-//! to take the cell out of that set. Going from one depth to the next flips two digits on average.
+//! **The idea.** A bit-parallel search produces each level as a bit set, and writing a number for every cell
+//! in the set would cost more than the search itself. Instead, every unreached cell holds the current depth,
+//! and all these counters are incremented together with bitwise operations. Removing a cell from the
+//! `unreached` set freezes its counter. An increment flips two binary digits on average.
 //!
 //! ```text
 //!   depth         0        1        2        3
@@ -11,7 +12,7 @@
 //!   digit 2       0000     0000     0011     0011      takes the level's cells out.
 //! ```
 //!
-//! Only at the end are the digits put together, for 64 cells at a time.
+//! The digits are combined into integers only after the search, 64 cells at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, mask8x64, u8x64, u32x16};
@@ -19,7 +20,7 @@ use fearless_simd::{i16x32, mask8x64, u8x64, u32x16};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 
-/// With a sign, a depth fills 16 bits.
+/// The number of binary digits of a depth. With a sign bit, a depth fits in an `i16`.
 const DIGITS: usize = 15;
 pub const MOST_DEPTH: u32 = (1 << DIGITS) - 1;
 
@@ -30,12 +31,14 @@ type Set<const N: usize> = [[u32; 16]; N];
 #[repr(align(64))]
 struct DepthTile<const N: usize> {
     unreached: Set<N>,
-    /// The digits that `clock` does not have yet are stale.
+    /// One bit set for each binary digit. `clock` is the depth last recorded in this tile, and the digits
+    /// above its highest set bit contain stale data.
     digits: [Set<N>; DIGITS],
     clock: u32,
 }
 
-/// 32 cells: a tile, and one of its words.
+/// Identifies 32 cells (half of what `Depths::write` converts at once) by the index of a tile and of a `u32`
+/// word in that tile.
 #[derive(Clone, Copy)]
 pub struct Half {
     pub tile: usize,
@@ -46,7 +49,7 @@ pub struct Half {
 pub struct Depths<const N: usize> {
     tiles: Vec<DepthTile<N>>,
     count: usize,
-    /// How many digits every tile has, once the search has [ended](Self::end).
+    /// The number of valid binary digits in every tile, once the search has [ended](Self::end).
     digits: usize,
 }
 
@@ -55,7 +58,7 @@ impl<const N: usize> Depths<N> {
         tiles * size_of::<DepthTile<N>>()
     }
 
-    /// Starts with so many tiles, and no cell reached.
+    /// Prepares `tiles` tiles for a new search, with every cell unreached.
     pub fn reset(&mut self, tiles: usize) {
         let nothing = [[0; 16]; N];
         buffer::grow(
@@ -69,7 +72,8 @@ impl<const N: usize> Depths<N> {
         self.count = tiles;
     }
 
-    /// Gives this depth to those of the cells that have none. Depths must not fall, and those beyond the most are cut.
+    /// Assigns `depth` to each of `cells` that has no depth yet. `depth` must not decrease between calls, and
+    /// is clamped to `MOST_DEPTH`.
     #[inline(always)]
     pub fn note<S: Simd>(&mut self, simd: S, tile: usize, cells: [u32x16<S>; N], depth: u32) {
         let tile = &mut self.tiles[tile];
@@ -90,15 +94,17 @@ impl<const N: usize> Depths<N> {
         tile.clock = depth;
     }
 
-    /// Makes the depths ready to be [written](Self::write).
+    /// Extends all tiles to the same number of digits. Call this after the search, before the depths are
+    /// [written](Self::write).
     pub fn end(&mut self) {
         let tiles = &mut self.tiles[..self.count];
         self.digits = digits_of(tiles.iter().fold(0, |all, tile| all | tile.clock));
         tiles.iter_mut().for_each(|tile| tile.widen(self.digits));
     }
 
-    /// Writes the depths of up to 64 cells, or -1 for those without one. The two halves follow each other, or
-    /// `ALTERNATE` cell by cell.
+    /// Writes the depths of up to 64 cells to `distances`, with -1 for unreached cells. The cells of
+    /// `halves[0]` come before those of `halves[1]`, unless `ALTERNATE` is true, in which case the two halves
+    /// are interleaved cell by cell.
     #[inline(always)]
     pub fn write<S: Simd, const ALTERNATE: bool>(&self, simd: S, halves: [Half; 2], distances: &mut [i32]) {
         let [first, second] = halves.map(|half| (&self.tiles[half.tile], half.word));
@@ -133,7 +139,7 @@ impl<const N: usize> Depths<N> {
 }
 
 impl<const N: usize> DepthTile<N> {
-    /// Clears the stale digits among the first so many.
+    /// Extends the tile to `digits` valid binary digits by zeroing the stale ones.
     #[inline]
     fn widen(&mut self, digits: usize) {
         self.digits[digits_of(self.clock)..digits].fill([[0; 16]; N]);

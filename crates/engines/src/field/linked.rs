@@ -1,7 +1,8 @@
-//! A board for the plain searches, on which each cell knows its open neighbours.
+//! A board representation for the queue-based searches, in which each cell stores a bit mask of its open
+//! neighbours.
 //!
-//! In a labyrinth, the usual BFS spends most of its time on mispredicted tests for a wall. A loop over the open neighbours has
-//! no such test, and in a corridor it runs just once.
+//! In a labyrinth, an ordinary BFS spends most of its time on mispredicted branches that test for walls. A
+//! loop over the set bits of the mask needs no such test, and in a corridor it runs only once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -13,11 +14,13 @@ use crate::{Cell, DIRECTIONS, Descriptor, Grid};
 
 const VECTOR: usize = 64;
 
-/// All three arrays have a wall around the board.
+/// A board with the neighbour mask and the BFS depth of each cell. All three arrays include a border of walls
+/// around the board.
 #[derive(Default)]
 pub struct Linked {
     pub board: PaddedGrid,
-    /// For each cell, a bit for each of the [`DIRECTIONS`] in which a move meets no wall. A search may clear them.
+    /// For each cell, a mask with a bit for each of the [`DIRECTIONS`] in which the neighbouring cell is not
+    /// a wall. A search may clear these bits.
     pub links: Vec<u8>,
     pub depths: Vec<i32>,
 }
@@ -31,13 +34,14 @@ impl Linked {
         buffer::bytes(&self.board.cells) + buffer::bytes(&self.links) + buffer::bytes(&self.depths)
     }
 
-    /// What to add to an index for each of the [`DIRECTIONS`].
+    /// Returns the index offset of one step in each of the [`DIRECTIONS`].
     #[inline]
     pub fn offsets(&self) -> [isize; 8] {
         DIRECTIONS.map(|(down, right)| down * self.board.stride as isize + right)
     }
 
-    /// Links the cells for this problem's moves, and leaves them all unreached.
+    /// Copies the board, computes `links` for the directions that the problem allows, and marks every cell as
+    /// unreached.
     #[simd]
     #[inline(never)]
     pub fn load<S: Simd>(&mut self, simd: S, descriptor: &Descriptor, grid: Grid<'_>) {
@@ -46,7 +50,7 @@ impl Linked {
         let length = self.board.cells.len();
         self.depths.clear();
         buffer::resize(&mut self.depths, length, UNREACHED);
-        // The last vector of cells looks beyond the board.
+        // Pad both arrays by one vector, because the last vector access extends past the board.
         buffer::resize(&mut self.board.cells, length + VECTOR, walls[0]);
         self.links.clear();
         buffer::resize(&mut self.links, length + VECTOR, 0);
@@ -63,7 +67,8 @@ impl Linked {
         }
     }
 
-    /// Gives the sources the depth 0, and puts each once at the front of a queue that is long enough for any search. Gives their number.
+    /// Sets the depth of each source to 0 and writes the sources, without duplicates, to the front of
+    /// `queue`. Also grows `queue` to be long enough for any search. Returns the number of sources queued.
     pub fn enqueue(&mut self, sources: &[Cell], queue: &mut Vec<u32>) -> usize {
         let queue = buffer::at_least(queue, self.depths.len());
         let mut queued = 0;
@@ -74,7 +79,7 @@ impl Linked {
         queued
     }
 
-    /// Copies the depths out, in reading order.
+    /// Copies the depths to `distances` in row-major order, without the border.
     pub fn write(&self, distances: &mut [i32]) {
         let stride = self.board.stride;
         for (row, padded) in

@@ -1,10 +1,13 @@
-//! Distance fields: the fewest moves between each cell and a source or a goal, and the moves that begin a shortest path.
+//! Computes distance fields and best moves. A *distance field* holds the minimum number of moves between each
+//! cell and the nearest source or goal. A cell's *best moves* are the moves that begin a shortest path to a
+//! goal.
 //!
-//! Each problem has a [`FieldFinder`], which runs a bit-parallel search until it dies out. If that finds too few cells per step, as it
-//! does in a labyrinth, a plain BFS starts over.
+//! Each problem has a [`FieldFinder`], which runs a bit-parallel search until it finds no new cells. If that
+//! search finds too few cells per step, as happens in a labyrinth, the finder starts again with a plain BFS.
 //!
-//! Without keys and doors every move can be reversed, so the field to the goals is the field from them, and the [`best_moves`] follow
-//! from it. With keys or doors, [`backward`] finds both.
+//! On a board without keys and doors, every move is reversible. The distances to the goals then equal the
+//! distances from the goals, and [`best_moves`] derives the best moves from those distances. On a board with
+//! keys or doors, [`backward`] computes both the distances and the best moves.
 
 mod backward;
 mod best_moves;
@@ -20,18 +23,21 @@ use crate::{Cell, Descriptor, Grid, Refusal, SearchLog, Variant};
 use backward::Backward;
 use best_moves::BestMoves;
 
-/// The distance of a wall, and of a cell that no path leads to.
+/// The distance reported for walls and for unreachable cells.
 pub(crate) const UNREACHED: i32 = -1;
 
-/// The number of sets that the six keys can form. In the number of a set, bit 0 is the key `a`.
+/// The number of subsets of the six keys. A key set is numbered by its bit mask, in which bit 0 is the key
+/// `a`.
 pub const KEY_SETS: usize = 64;
 
-/// Finds one problem's distance fields, and keeps its buffers between boards.
+/// Computes distance fields for one problem, and reuses its buffers between boards.
 pub trait FieldFinder: Send {
-    /// Writes each cell's fewest moves from the nearest source, in reading order. The board has been checked, and the sources are floor.
+    /// Writes the minimum number of moves from the nearest source to each cell, in row-major order. The board
+    /// must already be validated, and the sources must be floor cells.
     fn find(&mut self, grid: Grid<'_>, sources: &[Cell], distances: &mut [i32], log: &mut SearchLog);
 
-    /// Does as [`find`](Self::find), on a board with keys or doors. A cell's distance is that of its first visit, with whatever keys.
+    /// Like [`find`](Self::find), but for a board with keys or doors. A cell's distance is the minimum over
+    /// all key sets with which the cell can be reached.
     fn find_with_letters(
         &mut self,
         grid: Grid<'_>,
@@ -42,21 +48,22 @@ pub trait FieldFinder: Send {
         self.find(grid, sources, distances, log);
     }
 
-    /// About the most bytes that it allocates for a board of this size.
+    /// Estimates the peak number of bytes that the finder allocates for a board of this size.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
 }
 
-/// The fields of one problem's boards.
+/// Computes distance fields and best moves for the boards of one problem.
 ///
-/// Each method checks the board, which needs only the end that the field starts from. Walls and cells without a path get the distance -1.
-/// A method panics unless its result has the length that it describes.
+/// Each method validates the board first. The board needs a start only for distances from the start, and a
+/// goal only for distances to the goals. Walls and unreachable cells get the distance -1. A method panics if
+/// its output slice does not have the documented length.
 pub struct Fields {
     descriptor: &'static Descriptor,
     survey: BoardSurvey,
     finder: Box<dyn FieldFinder>,
     backward: Backward,
     best_moves: BestMoves,
-    /// The field that the best moves are read from.
+    /// A buffer for the distances to the goals, from which the best moves are derived.
     distances: Vec<i32>,
 }
 
@@ -72,7 +79,7 @@ impl Fields {
         }
     }
 
-    /// Writes each cell's fewest moves from the start.
+    /// Writes the minimum number of moves from the start to each cell.
     pub fn distances_from_start(
         &mut self,
         grid: Grid<'_>,
@@ -83,7 +90,8 @@ impl Fields {
         Ok(self.search_forward(grid, &[start], distances))
     }
 
-    /// Writes each cell's fewest moves from the nearest of the `sources`, which must be floor.
+    /// Writes the minimum number of moves from the nearest of the `sources` to each cell. The sources must be
+    /// floor cells.
     pub fn distances_from(
         &mut self,
         grid: Grid<'_>,
@@ -104,8 +112,11 @@ impl Fields {
         log
     }
 
-    /// Writes the fewest moves from each cell to a goal, for someone who holds only the key on that cell. The result may instead have one
-    /// such field for each of the [`KEY_SETS`] that they may hold besides.
+    /// Writes the minimum number of moves from each cell to a goal.
+    ///
+    /// If `distances` has one entry per cell, the player is assumed to hold no key except one that lies on
+    /// that cell. `distances` may instead be [`KEY_SETS`] times as long. It then receives one field for each
+    /// set of keys that the player may already hold.
     pub fn distances_to_goal(&mut self, grid: Grid<'_>, distances: &mut [i32]) -> Result<(), Refusal> {
         self.check_for_goals(grid, distances.len())?;
         if self.survey.has_letters {
@@ -122,8 +133,8 @@ impl Fields {
         Ok(())
     }
 
-    /// Writes for each entry of [`distances_to_goal`](Self::distances_to_goal) a bit for each of the [`DIRECTIONS`](crate::DIRECTIONS)
-    /// in which a shortest path starts.
+    /// Writes a bit mask for each entry that [`distances_to_goal`](Self::distances_to_goal) would write. The
+    /// mask has a bit for each of the [`DIRECTIONS`](crate::DIRECTIONS) in which a shortest path starts.
     pub fn best_moves(&mut self, grid: Grid<'_>, moves: &mut [u8]) -> Result<(), Refusal> {
         self.check_for_goals(grid, moves.len())?;
         if self.survey.has_letters {
@@ -137,7 +148,8 @@ impl Fields {
         Ok(())
     }
 
-    /// A valid maze may have no exit. Any other board without a goal is refused.
+    /// Validates the board and the output length, `results`. A board without a goal is rejected unless it is
+    /// a maze with a start, because a valid maze may have no exit.
     fn check_for_goals(&mut self, grid: Grid<'_>, results: usize) -> Result<(), Refusal> {
         assert!(
             results == grid.area() || results == KEY_SETS * grid.area(),
@@ -152,12 +164,12 @@ impl Fields {
         }
     }
 
-    /// About the most bytes that it allocates for a field from a start or from sources.
+    /// Estimates the peak number of bytes allocated by `distances_from_start` or `distances_from`.
     pub fn forward_footprint(&self, grid: Grid<'_>) -> usize {
         self.finder.footprint(grid.rows(), grid.cols())
     }
 
-    /// About the most bytes that it allocates for a field to the goals, or for the best moves.
+    /// Estimates the peak number of bytes allocated by `distances_to_goal` or `best_moves`.
     pub fn backward_footprint(&self, grid: Grid<'_>) -> usize {
         let without_letters = grid.area() * size_of::<i32>() + BestMoves::footprint(grid.rows(), grid.cols());
         let with_letters =
@@ -166,7 +178,8 @@ impl Fields {
     }
 }
 
-/// Copies the first field to the places of the other key sets, if there are any.
+/// Copies the field of key set 0 (the first `cells` entries) to the fields of all other key sets, if `fields`
+/// has any.
 fn repeat_first<T: Copy>(fields: &mut [T], cells: usize) {
     let (first, others) = fields.split_at_mut(cells);
     others.chunks_exact_mut(cells).for_each(|other| other.copy_from_slice(first));

@@ -1,11 +1,13 @@
-//! Small tools of the bit-parallel engines: words as sets, and vector loads that never leave the text.
+//! Helpers for the bit-parallel engines: operations on a `u64` used as a bit set, and vector loads that never
+//! read past the end of a slice.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u8x64};
 
 macro_rules! first_bytes {
     ($($name:ident $vector:ident),*) => {$(
-        /// The first bytes of `text`, filled up with zeros. A load past the end of a map would be a bus error.
+        /// Loads the first bytes of `text` into a vector, padding with zeros if `text` is too short. Reading
+        /// past the end of a memory-mapped file would cause a bus error.
         #[inline(always)]
         pub fn $name<S: Simd>(simd: S, text: &[u8]) -> $vector<S> {
             match text.first_chunk() {
@@ -18,13 +20,13 @@ macro_rules! first_bytes {
 
 first_bytes!(first_16 u8x16, first_32 u8x32, first_64 u8x64);
 
-/// Looks up 64 indices below 16 in a table.
+/// Replaces each of the 64 `indices` with that entry of `table`. Every index must be below 16.
 #[inline(always)]
 pub fn look_up<S: Simd>(table: [u8; 16], indices: u8x64<S>) -> u8x64<S> {
     u8x64::block_splat(u8x16::load_array(indices.simd, table)).swizzle_dyn_within_blocks(indices)
 }
 
-/// A word with its lowest `count` bits set, or all 64.
+/// Returns a word with its lowest `count` bits set. All bits are set if `count` is 64 or more.
 #[inline(always)]
 pub fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { u64::MAX }

@@ -3,7 +3,8 @@ use std::ops::{Index, IndexMut};
 
 use super::{Cell, Grid};
 
-/// A board that owns its cells, for code that makes or edits one. It displays as a case of a dataset.
+/// A board that owns its cells, for code that creates or edits boards. `Display` formats it as one case of a
+/// dataset: a header line followed by the rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     rows: usize,
@@ -12,13 +13,14 @@ pub struct Board {
 }
 
 impl Board {
-    /// A board of one character. Panics if a side is zero.
+    /// Creates a board in which every cell is `fill`. Panics if `rows` or `cols` is zero.
     pub fn filled(rows: usize, cols: usize, fill: u8) -> Self {
         assert!(rows > 0 && cols > 0, "a board has at least one cell");
         Self { rows, cols, cells: vec![fill; rows * cols] }
     }
 
-    /// A board from rows separated by white space, as tests draw them. Panics if they differ in length.
+    /// Creates a board from rows separated by white space, which is how tests write boards. Panics if the
+    /// rows differ in length.
     pub fn drawn(picture: &str) -> Self {
         let rows: Vec<&str> = picture.split_whitespace().collect();
         assert!(rows.iter().all(|row| row.len() == rows[0].len()), "ragged picture");
@@ -33,7 +35,7 @@ impl Board {
         self.cols
     }
 
-    /// All cells, in reading order.
+    /// All cells, in row-major order.
     pub fn cells_mut(&mut self) -> &mut [u8] {
         &mut self.cells
     }

@@ -1,13 +1,15 @@
-//! Vectors that take exactly the memory that they are asked for, so that it can be told beforehand.
+//! Helpers that grow a `Vec` to exactly the requested size, with no spare capacity, so that memory use can be
+//! predicted.
 
-/// Gives `buffer` this length. What it held stays, and new items are `fill`.
+/// Resizes `buffer` to `length` without over-allocating. Existing items are kept, and new items are set to
+/// `fill`.
 #[inline]
 pub fn resize<T: Clone>(buffer: &mut Vec<T>, length: usize, fill: T) {
     buffer.reserve_exact(length.saturating_sub(buffer.len()));
     buffer.resize(length, fill);
 }
 
-/// Lengthens `buffer` if it is shorter than this.
+/// Extends `buffer` to `length` with copies of `fill`. Does nothing if it is already long enough.
 #[inline]
 pub fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, fill: T) {
     if buffer.len() < length {
@@ -20,8 +22,8 @@ pub fn bytes<T>(buffer: &Vec<T>) -> usize {
     buffer.capacity() * size_of::<T>()
 }
 
-/// The first `length` items of `buffer`. If it is shorter, it is replaced by zeros, whose pages cost nothing
-/// until they are used.
+/// Returns the first `length` items of `buffer`. A buffer that is too short is replaced by a new zeroed
+/// allocation, whose pages use no memory until they are touched.
 #[inline]
 pub fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
     if buffer.len() < length {

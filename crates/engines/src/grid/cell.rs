@@ -1,4 +1,4 @@
-/// A place on a board, counted from 0 at the top left.
+/// A position on a board. Rows and columns are counted from 0, starting at the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Cell {
@@ -19,7 +19,7 @@ impl Cell {
 pub const DIRECTIONS: [(isize, isize); 8] =
     [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 
-/// What stands on a cell. A key or a door holds its letter, counted from 0.
+/// The contents of a cell. `Key` and `Door` carry the index of their letter, where 0 is `a` or `A`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
     Floor,

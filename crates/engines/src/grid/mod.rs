@@ -1,4 +1,4 @@
-//! What every problem is made of: coordinates, boards, visited sets and buffers.
+//! The basic types that all problems share: coordinates, boards, visited sets and buffers.
 
 pub mod bits;
 mod board;

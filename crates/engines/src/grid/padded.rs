@@ -1,21 +1,23 @@
-//! A byte for each cell, with a wall all round, so that a search never tests for the edge.
+//! A copy of a board with one byte per cell and a border of walls, so that a search never has to test for the
+//! board's edge.
 
 use super::{Cell, Grid, buffer, prefetch};
 
 #[derive(Default)]
 pub struct PaddedGrid {
     pub cells: Vec<u8>,
-    /// The number of rows, the two of wall included.
+    /// The number of rows, including the two border rows.
     pub rows: usize,
     pub stride: usize,
 }
 
 impl PaddedGrid {
-    /// Copies the board in. `stride` is at least two more than its width.
+    /// Copies `grid` into this buffer and surrounds it with `wall` bytes. `stride` must be at least
+    /// `grid.cols() + 2`.
     ///
     /// # Panics
-    /// If a cell's index would not fit the 32 bits that the engines' queues give it. No board within its
-    /// problem's limit comes near that in any layout.
+    /// Panics if a cell's index would not fit in the `u32` that the engines' queues store. In every layout, a
+    /// board within its problem's size limit stays far below that bound.
     pub fn copy(&mut self, grid: Grid<'_>, stride: usize, wall: u8) {
         self.rows = grid.rows() + 2;
         self.stride = stride;
@@ -32,7 +34,8 @@ impl PaddedGrid {
         (cell.row + 1) * self.stride + cell.col + 1
     }
 
-    /// The index of the one cell that holds either of these bytes.
+    /// Returns the index of the only cell that contains either of the two bytes, or `None` unless there is
+    /// exactly one such cell.
     pub fn only(&self, byte: u8, or: u8) -> Option<usize> {
         let mut found = memchr::memchr2_iter(byte, or, &self.cells);
         found.next().filter(|_| found.next().is_none())

@@ -1,12 +1,14 @@
-//! Asks for text before it is needed. The processor's own prefetcher stops at every page's end.
+//! Prefetches input text into the cache. The hardware prefetcher is not enough, because it stops at every
+//! page boundary.
 //!
-//! The loops that parse call this, since they have other work to do while the text is on its way.
+//! The parsing loops issue the prefetches, because they have other work to do while the memory loads.
 
 #![allow(unsafe_code)]
 
 const DISTANCE: usize = 4096;
 
-/// Starts loading what lies a page after the start of `text`. It does nothing on processors other than x86-64.
+/// Prefetches the address one page (4096 bytes) after the start of `text`. Does nothing on processors other
+/// than x86-64.
 #[inline(always)]
 pub fn page_after(text: &[u8]) {
     let ahead = text.as_ptr().wrapping_add(DISTANCE);

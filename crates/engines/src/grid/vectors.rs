@@ -1,10 +1,12 @@
-//! Two shapes of data that several vector methods use: a few vectors as one set of bits, and one native vector in memory.
+//! Two data types that several SIMD methods share: `Vectors` treats a few vectors as one bit set, and
+//! `LaneWords` stores one native-width vector in memory.
 
 use std::ops::{BitAnd, BitOr, BitXor, Index, IndexMut, Not};
 
 use fearless_simd::prelude::*;
 
-/// A number for each lane of the widest vector. A narrower instruction set uses only the first lanes.
+/// One `u32` for each lane of the widest supported vector. An instruction set with narrower vectors uses only
+/// the first lanes.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct LaneWords(pub [u32; 16]);
@@ -23,19 +25,19 @@ impl LaneWords {
     }
 }
 
-/// Makes the calling function align its stack frame to a cache line. The compiler otherwise spills vectors to unaligned slots,
-/// and one that straddles two cache lines is slow to read back.
+/// Forces the calling function to align its stack frame to a cache line. Otherwise the compiler spills
+/// vectors to unaligned stack slots, and a slot that straddles two cache lines is slow to read back.
 #[inline(always)]
 pub fn align_stack_frame() {
     std::hint::black_box(&mut std::mem::MaybeUninit::<LaneWords>::uninit());
 }
 
-/// Several vectors on which the bitwise operators work as on one.
+/// An array of vectors that the bitwise operators treat as one long vector.
 #[derive(Clone, Copy)]
 pub struct Vectors<T, const N: usize>(pub [T; N]);
 
-/// Makes [`Vectors`] of the shape of `$like`, by evaluating `$vector` for each `$index`. A closure would not be sure to be
-/// compiled for the caller's instruction set.
+/// Builds a [`Vectors`] value of the same type as `$like` by evaluating `$vector` for each `$index`. This is
+/// a macro because a closure is not guaranteed to be compiled for the caller's instruction set.
 macro_rules! each {
     ($like:expr, |$index:ident| $vector:expr) => {{
         let mut result = $like;
@@ -49,7 +51,7 @@ macro_rules! each {
 pub(crate) use each;
 
 impl<T: Copy + BitOr<Output = T>, const N: usize> Vectors<T, N> {
-    /// The bitwise OR of all its vectors.
+    /// Returns the bitwise OR of all `N` vectors.
     #[inline(always)]
     pub fn merged(self) -> T {
         let mut all = self.0[0];

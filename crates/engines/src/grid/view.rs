@@ -1,12 +1,13 @@
 use super::Cell;
 
-/// A board's rows, borrowed from wherever they lie: a mapped file, a buffer or a [`Board`](super::Board).
+/// A borrowed view of a board's rows, which may be stored in a memory-mapped file, a buffer or a
+/// [`Board`](super::Board).
 ///
-/// The cells are unchecked text. `text` may run on past the last row, which lets a parser use whole
-/// vector loads near the end of a row without leaving the slice.
+/// The cells are bytes of text that have not been validated. `text` may continue past the last row, which
+/// lets a parser load whole vectors near the end of a row without leaving the slice.
 ///
-/// Another process can change mapped text at any time, so a cell that is read twice may differ. Nothing that
-/// takes a grid may panic if it does.
+/// Another process can change a mapped file at any time, so reading a cell twice may return two different
+/// values. Code that takes a `Grid` must not panic when that happens.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid<'a> {
     text: &'a [u8],
@@ -16,7 +17,8 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    /// Rows that start `stride` bytes apart, or `None` if there are no cells or `text` is too short.
+    /// Creates a view of rows that start `stride` bytes apart in `text`. Returns `None` if there are no
+    /// cells, `stride` is less than `cols`, or `text` is too short.
     #[inline]
     pub fn new(text: &'a [u8], rows: usize, cols: usize, stride: usize) -> Option<Self> {
         let needed = rows.checked_sub(1)?.checked_mul(stride)?.checked_add(cols)?;
@@ -49,13 +51,13 @@ impl<'a> Grid<'a> {
         &self.text[row * self.stride..]
     }
 
-    /// The text from the first cell to the last, with whatever lies between the rows.
+    /// The text from the first cell to the last, including any bytes between the rows, such as line endings.
     #[inline]
     pub fn span(&self) -> &'a [u8] {
         &self.text[..(self.rows - 1) * self.stride + self.cols]
     }
 
-    /// The cells that hold either of these bytes, in reading order.
+    /// Returns the cells that contain either of the two bytes, in row-major order.
     pub fn find(self, [byte, or]: [u8; 2]) -> impl Iterator<Item = Cell> + 'a {
         let cells = memchr::memchr2_iter(byte, or, self.span())
             .map(move |at| Cell::new(at / self.stride, at % self.stride));
@@ -72,14 +74,14 @@ impl<'a> Grid<'a> {
         (cell.row < self.rows && cell.col < self.cols).then(|| self.at(cell))
     }
 
-    /// Every cell with its character, in reading order.
+    /// Returns every cell with its character, in row-major order.
     pub fn cells(self) -> impl Iterator<Item = (Cell, u8)> + 'a {
         (0..self.rows).flat_map(move |row| {
             self.row(row).iter().enumerate().map(move |(col, &byte)| (Cell::new(row, col), byte))
         })
     }
 
-    /// The cell that lies `(down, right)` from `cell`, if it is on the board.
+    /// Returns the cell at the offset `(down, right)` from `cell`, or `None` if that is outside the board.
     #[inline]
     pub fn step(&self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
         let next = Cell::new(cell.row.checked_add_signed(down)?, cell.col.checked_add_signed(right)?);

@@ -1,6 +1,8 @@
-//! The king, who moves to any of the eight neighbouring cells, also between two walls that touch at a corner.
+//! The king problem. A king moves to any of the eight neighbouring cells, and may pass diagonally between two
+//! walls that touch at a corner.
 //!
-//! Its boards are the queen's. So it has no families of its own, and a board is never recognised as a king's.
+//! King boards have the same format as queen boards. This problem therefore has no generator families of its
+//! own, and automatic detection never selects it.
 
 mod path;
 mod textbook;
@@ -41,7 +43,8 @@ const ENGINES: &[EngineKind] = &[
     },
 ];
 
-/// Says which rule a path breaks, if any. A king's path is a queen's path whose moves are one cell long.
+/// Checks a path, and returns an error that describes the broken rule if the path is invalid. A valid king's
+/// path is a valid queen's path in which every move is one cell long.
 fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
     let length = |step: &[Cell]| step[0].row.abs_diff(step[1].row).max(step[0].col.abs_diff(step[1].col));
     match path.windows(2).position(|step| length(step) != 1) {

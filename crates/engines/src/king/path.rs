@@ -1,6 +1,8 @@
-//! Finds one shortest path, by a plain breadth-first search in which each cell keeps the direction that led to it.
+//! Finds one shortest path with a plain breadth-first search in which each cell records the direction back to
+//! its parent.
 //!
-//! This shares nothing with the engines, so that it can check them.
+//! This module shares no search code with the engines, so it can serve as an independent check of their
+//! answers.
 
 use std::collections::VecDeque;
 
@@ -8,11 +10,12 @@ use super::DESCRIPTOR;
 use crate::grid::buffer;
 use crate::{Cell, DIRECTIONS, Grid, PathFinder, Tile};
 
-/// A cell's mark is one of these, or the index of the direction that leads back from it.
+/// Each entry of `Finder::marks` is `UNVISITED`, `START`, or the index in `DIRECTIONS` of the step back to
+/// the cell's parent.
 const UNVISITED: u8 = 8;
 const START: u8 = 9;
 
-/// Scratch for finding paths, kept between cases.
+/// The path finder's buffers, which are reused between cases.
 #[derive(Default)]
 pub struct Finder {
     marks: Vec<u8>,
@@ -37,7 +40,7 @@ impl PathFinder for Finder {
 }
 
 impl Finder {
-    /// Gives the finish, if there is a path to it.
+    /// Runs the BFS from the start. Returns the finish cell, or `None` if it is unreachable.
     fn search(&mut self, grid: Grid<'_>) -> Option<Cell> {
         let cols = grid.cols();
         let start = grid.find(*b"Ss").next()?;

@@ -1,4 +1,5 @@
-//! The usual solution: breadth-first search, a cell at a time, with a flag for each visited cell.
+//! The king's `textbook` engine: a standard breadth-first search that expands one cell at a time and keeps a
+//! visited flag for each cell.
 
 use crate::engine::{Engine, Search};
 use crate::grid::layout::{OverLayout, Visited, with_local};
@@ -19,7 +20,7 @@ impl OverLayout<FLAGS> for AnyLayout {
 #[derive(Default)]
 struct Textbook<V> {
     board: PaddedGrid,
-    /// The start and the finish.
+    /// The indices of the start and the finish in `board`.
     ends: [usize; 2],
     visited: V,
     queue: Vec<u32>,

@@ -1,9 +1,10 @@
-//! Replays a path by the rules alone. A path that passes proves that the answer is at most its length.
+//! Validates a queen's path using only the rules of the problem. A valid path proves that the answer is at
+//! most the path's number of moves.
 
 use super::rules::tile_of;
 use crate::{Cell, Grid, Tile};
 
-/// Says which rule a path breaks first, if any.
+/// Checks a path, and returns an error that describes the first broken rule if the path is invalid.
 pub fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
     let tile = |cell: &Cell| grid.get(*cell).and_then(tile_of);
     if path.first().and_then(tile) != Some(Tile::Start) {

@@ -1,4 +1,5 @@
-//! The wandering queen (SPOJ QUEEN).
+//! The wandering queen problem (SPOJ QUEEN): find the minimum number of chess queen moves from the start to
+//! the finish on a board with walls.
 
 mod check;
 mod engines;

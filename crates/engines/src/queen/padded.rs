@@ -1,4 +1,4 @@
-//! How the `textbook` engines of the queen and of the king read a board.
+//! Board loading shared by the queen's and the king's `textbook` engines.
 
 use crate::grid::PaddedGrid;
 use crate::{Grid, Refusal};
@@ -6,7 +6,8 @@ use crate::{Grid, Refusal};
 pub const WALL: u8 = b'X';
 pub const FREE: u8 = b'.';
 
-/// Checks the board, and copies it with each cell as [`WALL`] or [`FREE`]. Gives the indices of the start and the finish.
+/// Validates `grid` and copies it into `board`, normalising each cell to [`WALL`] or [`FREE`]. Returns the
+/// indices of the start and the finish.
 pub fn load_padded(board: &mut PaddedGrid, grid: Grid<'_>, stride: usize) -> Result<[usize; 2], Refusal> {
     board.copy(grid, stride, WALL);
     let (start, finish) = board.only(b'S', b's').zip(board.only(b'F', b'f')).ok_or(Refusal::BreaksRules)?;

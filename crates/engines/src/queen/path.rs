@@ -1,19 +1,22 @@
 //! Finds one shortest path, by a plain breadth-first search over lines.
 //!
-//! A line is a run of free cells from wall to wall along a row, column or diagonal. A queen on a line reaches
-//! all of it in one move, so each line is searched once and the work is linear in the cells.
+//! A *line* is a run of free cells from wall to wall along a row, column or diagonal. A queen on a line
+//! reaches every cell of it in one move, so each line is searched only once and the running time is linear in
+//! the number of cells.
 //!
-//! No parent is stored. Cells that see each other differ by at most one move, so a cell's distance modulo 3
-//! is enough to tell which move leads back.
+//! The search stores no parent pointers. The distances of cells that are one move apart differ by at most 1,
+//! so each cell's distance modulo 3 is enough to find the move that leads back towards the start.
 //!
-//! This shares nothing with the engines, so that it can check them.
+//! This module shares no search code with the engines, so it can serve as an independent check of their
+//! answers.
 
 use super::rules::{DIRECTIONS, tile_of};
 use crate::grid::buffer;
 use crate::{Cell, Grid, PathFinder, Tile};
 
-/// A mark's four low bits say which lines through its cell have been searched. Above them is 0, or 1 plus the
-/// cell's distance modulo 3.
+/// Each cell has a one-byte mark. Its four low bits record which of the four lines through the cell have been
+/// searched. The high bits, in units of `REACHED`, are 0 for an unreached cell and `1 + distance % 3`
+/// otherwise.
 const REACHED: u8 = 0b1_0000;
 const WALL: u8 = u8::MAX;
 
@@ -21,10 +24,10 @@ fn reached_at(distance: usize) -> u8 {
     REACHED * (1 + (distance % 3) as u8)
 }
 
-/// Scratch for finding paths, kept between cases.
+/// The path finder's buffers, which are reused between cases.
 #[derive(Default)]
 pub struct Finder {
-    /// A mark for each cell, with a wall all round.
+    /// One mark byte for each cell, with a border of walls around the board.
     marks: Vec<u8>,
     stride: usize,
     queue: Vec<u32>,
@@ -55,7 +58,7 @@ impl PathFinder for Finder {
 }
 
 impl Finder {
-    /// Marks the walls, and gives the start and the finish.
+    /// Initialises `marks` from the board, and returns the indices of the start and the finish.
     fn load(&mut self, grid: Grid<'_>) -> Option<[usize; 2]> {
         self.stride = grid.cols() + 2;
         self.marks.clear();
@@ -77,7 +80,7 @@ impl Finder {
         Some([ends[0]?, ends[1]?])
     }
 
-    /// The distance of the finish.
+    /// Runs the BFS. Returns the number of moves from `start` to `finish`, or `None` if there is no path.
     fn search(&mut self, start: usize, finish: usize) -> Option<usize> {
         let marks = &mut self.marks[..];
         let stride = self.stride;
@@ -116,7 +119,8 @@ impl Finder {
         None
     }
 
-    /// The nearest cell that a queen on `cell` can move to in one direction, of those that were `reached` so.
+    /// Walks from `cell` in the direction `step`, and returns the first cell whose distance bits equal
+    /// `reached`. Returns `None` if a wall comes first.
     fn first_in_sight(&self, mut cell: usize, step: isize, reached: u8) -> Option<usize> {
         loop {
             cell = cell.wrapping_add_signed(step);

@@ -5,7 +5,7 @@ use crate::Tile;
 /// The most cells that a queen board may have.
 pub const MAX_CELLS: usize = 1 << 28;
 
-// A shortest path stops on no cell twice.
+// A shortest path never stops on the same cell twice, so it has fewer moves than the board has cells.
 const _: () = assert!(MAX_CELLS <= u32::MAX as usize, "a number of moves fits into 32 bits");
 
 /// The eight directions in which a queen moves, as `(down, right)`.

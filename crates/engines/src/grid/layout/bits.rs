@@ -1,11 +1,13 @@
-//! The layouts with a bit for each flag. They differ only in where that bit lies.
+//! The visited-set layouts that store each flag in one bit. They differ only in how they map a cell and a
+//! flag to a bit index.
 
 use bitvec::boxed::BitBox;
 use bitvec::vec::BitVec;
 
 use super::Visited;
 
-/// Goes through the raw words, since bitvec's own access to single bits is about half as fast.
+/// A bit array. It accesses the underlying words directly, because the single-bit accessors of `bitvec` are
+/// about half as fast.
 #[derive(Default)]
 struct Bits(BitBox<u64>);
 

@@ -1,4 +1,4 @@
-//! The layouts with a byte for each flag.
+//! The visited-set layouts that store each flag in its own byte.
 
 use super::Visited;
 use crate::grid::buffer;
@@ -31,7 +31,7 @@ impl<const FLAGS: usize> Visited<FLAGS> for Flat {
     }
 }
 
-/// `visited[row][col][flag]`, as tutorials write it.
+/// Nested vectors indexed as `visited[row][col][flag]`, the layout that tutorials use.
 #[derive(Default)]
 pub struct Nested<const FLAGS: usize> {
     rows: Vec<Vec<[bool; FLAGS]>>,

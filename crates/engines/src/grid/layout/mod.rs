@@ -1,6 +1,8 @@
-//! The layouts: five for the visited set of `textbook`, and three heights for the queen's blocks.
+//! The memory layouts that an engine can use: five for the visited set of the `textbook` engines, and three
+//! block heights for the queen's `blocks` method.
 //!
-//! The `textbook` searches are written once over [`Visited`], so a comparison of their layouts changes nothing else.
+//! The `textbook` searches are generic over [`Visited`], so a benchmark that compares their layouts runs the
+//! same search code for each layout.
 
 mod bits;
 mod bytes;
@@ -10,22 +12,25 @@ pub use bits::Packed;
 use crate::engine::Engine;
 use crate::{AUTO, Problem, TEXTBOOK, Variant};
 
-/// `FLAGS` flags for each cell of a board. A cell is its index, `row * stride + col`.
+/// A visited set that stores `FLAGS` boolean flags for each cell of a board. A cell is identified by its
+/// index, `row * stride + col`.
 pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
-    /// The distance between rows. Layouts that need the row back from an index round it up.
+    /// Returns the index distance between consecutive rows. Layouts that must recover the row from an index
+    /// round the stride up to a power of two.
     fn stride(cols: usize) -> usize {
         cols
     }
 
-    /// The bytes that a board of this size takes.
+    /// Returns the number of bytes that the set needs for a board of this size.
     fn footprint(rows: usize, stride: usize) -> usize {
         (rows * stride).div_ceil(64) * FLAGS * size_of::<u64>()
     }
 
-    /// The bytes that it holds now.
+    /// Returns the number of bytes that the set currently has allocated.
     fn bytes(&self) -> usize;
 
-    /// Lowers all flags, in time that follows this board's size and not an earlier one's.
+    /// Clears all flags for a board of this size. The time is proportional to the size of this board, even if
+    /// an earlier board was larger.
     fn reset(&mut self, rows: usize, stride: usize);
 
     fn contains(&self, cell: usize, flag: usize) -> bool;
@@ -33,8 +38,8 @@ pub trait Visited<const FLAGS: usize>: Default + Send + 'static {
     fn insert(&mut self, cell: usize, flag: usize);
 }
 
-/// Moves a visited set into a local variable while `search` runs. The compiler then knows that no store changes the set's own
-/// pointer and length, and keeps those in registers.
+/// Moves a visited set into a local variable while `search` runs. The compiler then knows that no store can
+/// change the set's pointer or length, so it keeps both in registers.
 #[inline(always)]
 pub fn with_local<V: Default, T>(visited: &mut V, search: impl FnOnce(&mut V) -> T) -> T {
     let mut local = std::mem::take(visited);
@@ -48,7 +53,8 @@ pub trait OverLayout<const FLAGS: usize> {
     fn build<V: Visited<FLAGS>>(variant: &Variant) -> Box<dyn Engine>;
 }
 
-/// Makes the one table of layouts, which has to be a macro since each row of `textbook` names a type.
+/// Generates the `Layout` enum and the `build` function from a single table of layouts. This has to be a
+/// macro because each `textbook` entry names a type.
 macro_rules! layouts {
     (
         textbook { $($visited:ident $visited_name:literal $storage:ty, $visited_summary:literal;)* }
@@ -68,12 +74,13 @@ macro_rules! layouts {
                 match self { $(Self::$visited => $visited_summary,)* $(Self::$blocks => $blocks_summary,)* }
             }
 
-            /// Whether it changes how this problem's boards are solved.
+            /// Whether this layout has any effect on how the boards of `problem` are solved.
             pub fn applies_to(self, problem: Problem) -> bool {
                 match self { $(Self::$visited)|* => true, $(Self::$blocks)|* => problem == Problem::Queen }
             }
 
-            /// The engines that have this layout. The first is the one that a benchmark of the layout alone runs.
+            /// The names of the engines that support this layout. A benchmark that specifies only the layout
+            /// runs the first engine in the list.
             pub fn engines(self) -> &'static [&'static str] {
                 match self { $(Self::$visited)|* => &[TEXTBOOK], $(Self::$blocks)|* => &[AUTO, "blocks"] }
             }
@@ -89,7 +96,7 @@ macro_rules! layouts {
     };
 }
 
-// Each engine's default comes first.
+// Each engine's default layout must be listed first.
 layouts! {
     textbook {
         Packed "packed" bits::Packed, "a cell's 4 or 64 bits side by side (the default)";
@@ -106,7 +113,7 @@ layouts! {
 }
 
 impl Layout {
-    /// The layouts of an engine, its default first.
+    /// Returns the layouts that `engine` supports, starting with its default.
     pub fn of_engine(engine: &str) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(move |layout| layout.engines().contains(&engine))
     }

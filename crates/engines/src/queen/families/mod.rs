@@ -1,4 +1,5 @@
-//! The table of queen families. A new one costs a function and a row.
+//! The table of queen board generators. To add a family, write its `build` function and add an entry to
+//! `FAMILIES`.
 
 mod patterns;
 mod scattered;
@@ -8,7 +9,7 @@ use crate::grid::Board;
 
 const WALL: u8 = b'X';
 
-/// The largest board that the judge sets.
+/// The largest board size that the SPOJ problem allows.
 const LARGEST: Sides = Sides::Fixed(1000, 1000);
 
 pub const FAMILIES: &[Family] = &[

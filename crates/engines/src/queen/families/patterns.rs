@@ -1,4 +1,4 @@
-//! Boards whose walls follow a plan.
+//! Generators of queen boards whose walls form a pattern.
 
 use super::{WALL, with_ends_in_corners};
 use crate::family::{self, BoardSpec, CaseRng, FREE, mirror};
@@ -8,7 +8,8 @@ pub fn labyrinth(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     with_ends_in_corners(family::labyrinth(spec, WALL, rng), rng)
 }
 
-/// Walls every 16, 32 or 64 cells. Four in five of those between two rooms have a gap.
+/// Creates a grid of square rooms, with a wall every 16, 32 or 64 cells. The wall between two adjacent rooms
+/// has a one-cell gap with probability 4/5.
 pub fn rooms(BoardSpec { rows, cols, .. }: BoardSpec, rng: &mut CaseRng) -> Board {
     let pitch = rng.pick(&[16, 32, 64]);
     let mut board = Board::filled(rows, cols, FREE);
@@ -27,7 +28,8 @@ pub fn rooms(BoardSpec { rows, cols, .. }: BoardSpec, rng: &mut CaseRng) -> Boar
     with_ends_in_corners(board, rng)
 }
 
-/// A corridor that turns at every cell, so that a third of the cells cost a move each.
+/// Creates a single zigzag corridor that turns at every cell. It covers a third of the board, and each of its
+/// cells costs one move.
 ///
 /// ```text
 /// SX.X.X.
@@ -49,7 +51,8 @@ pub fn serpentine(BoardSpec { rows, cols, .. }: BoardSpec, rng: &mut CaseRng) ->
     mirror(with_ends_in_corners(board, rng), rng)
 }
 
-/// Every third diagonal is free, and joins the next at its upper or its lower end in turn.
+/// Creates a board on which every third diagonal is a corridor. Each corridor is joined to the next,
+/// alternately at its upper and its lower end.
 ///
 /// ```text
 /// S...XX.

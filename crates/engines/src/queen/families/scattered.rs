@@ -1,4 +1,4 @@
-//! Boards whose walls fall at random.
+//! Generators of queen boards with randomly placed walls.
 
 use super::{WALL, with_ends, with_ends_in_corners};
 use crate::family::{BoardSpec, CaseRng, FREE, Region, scatter, wander};
@@ -14,7 +14,8 @@ pub fn across(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     with_ends_in_corners(scatter(spec, WALL, rng), rng)
 }
 
-/// The wall is three cells thick, so that no diagonal slips through where it bends.
+/// Adds a winding wall from top to bottom that separates the start from the finish. The wall is three cells
+/// thick, so that no diagonal move can slip through where it bends.
 pub fn split(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = scatter(spec, WALL, rng);
     let margin = spec.cols.div_ceil(10) + 1;
@@ -25,7 +26,8 @@ pub fn split(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     with_ends_in_corners(board, rng)
 }
 
-/// A lane is kept free along the longer side, since random walls would soon close a thin board.
+/// Clears a winding path along the board's longer dimension, because random walls alone would soon block a
+/// thin board.
 pub fn passable(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = scatter(spec, WALL, rng);
     let width = spec.rows.min(spec.cols);
