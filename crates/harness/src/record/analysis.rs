@@ -1,10 +1,11 @@
-//! Everything that a run's samples say.
+//! Derives all results from a run's samples: the rankings, the effect of each axis, and the regression gate.
 //!
-//! The risk of an error is held for each question apart: a ranking, the values of an axis, and the gate.
+//! The 5% risk of a wrong confidence interval applies separately to each ranking, to each question about an
+//! axis, and to the gate.
 
 use super::{Check, Gate, Plan, Question, Ranking, Ratio, Ratios, Row, Run, Variant, Verdict, question};
 
-/// The rankings and answers of one run.
+/// The results of one benchmark run: its rankings, the effect of each axis, and its regression gate, if any.
 pub struct Analysis<'run> {
     pub run: &'run Run,
     pub ratios: Ratios<'run>,
@@ -35,35 +36,39 @@ impl<'run> Analysis<'run> {
         std::iter::once(&self.overall).chain(self.by_dataset.iter().filter(|_| self.by_dataset.len() > 1))
     }
 
-    /// The questions as they are answered on one ranking's datasets.
+    /// Computes the effect of each axis using only the datasets of `ranking`.
     pub fn questions_on(&self, ranking: &Ranking<'run>) -> Vec<Question<'run>> {
         question::ask(&self.ratios, &ranking.datasets)
     }
 
-    /// The speed-up of one variant over another, as one of so many `comparisons` that share a risk.
+    /// Returns the speed-up of `ends[0]` over `ends[1]` on the datasets of `ranking`. The confidence interval
+    /// is Bonferroni-corrected for the given number of `comparisons`.
     pub fn speedup(&self, ranking: &Ranking, ends: [&Variant; 2], comparisons: usize) -> Option<Ratio> {
         Some(self.ratios.pooled(&ranking.datasets, ends).estimate()?.interval(self.run.risk(comparisons)))
     }
 
-    /// Each later row of a ranking, with the winner's speed-up over it if that is known.
+    /// Returns each row of `ranking` after the winner's, together with the winner's speed-up over that row if
+    /// it is known.
     pub fn leads<'a>(&self, ranking: &'a Ranking<'run>) -> Vec<(&'a Row<'run>, Option<Ratio>)> {
         let Some((winner, rest)) = ranking.rows.split_first() else { return Vec::new() };
         let baseline = self.run.plan.baseline();
         let lead = |row: &Row| {
-            // Against the baseline the table has spoken, and must not be contradicted.
+            // For a comparison with the baseline, reuse the speed-up in the ranking table, so that the two
+            // cannot contradict each other.
             if row.variant == baseline {
                 winner.speedup
             } else if winner.variant == baseline {
                 Some(row.speedup?.inverse())
             } else {
-                // The samples chose the winner, so any pair of variants might have come to be compared.
+                // Correct the interval for all possible pairs of variants, because the winner was chosen from
+                // the same samples and any pair could have ended up being compared.
                 self.speedup(ranking, [winner.variant, row.variant], rest.len() * (rest.len() + 1) / 2)
             }
         };
         rest.iter().map(|row| (row, lead(row))).collect()
     }
 
-    /// The variants that cannot be told from a ranking's winner.
+    /// Returns the rows of the variants that are not measurably slower than the winner of `ranking`.
     pub fn ties<'a>(&self, ranking: &'a Ranking<'run>) -> Vec<&'a Row<'run>> {
         let leads = self.leads(ranking).into_iter();
         leads
@@ -72,8 +77,8 @@ impl<'run> Analysis<'run> {
             .collect()
     }
 
-    /// The new program against the old one over all datasets, if the run has two such programs. That is the first comparison that a
-    /// gate would rule on.
+    /// Compares the new program with the old one over all datasets. These are the first pair of variants that
+    /// a regression gate would check. Returns `None` if the run has no such pair.
     pub fn change(&self) -> Option<Check<'run>> {
         let [variant, reference] = *gated(&self.run.plan).first()?;
         let dataset = self.overall.only_dataset();
@@ -110,8 +115,9 @@ impl<'run> Analysis<'run> {
     }
 }
 
-/// Each variant that a gate guards, with what it is held against. That is the first configured variant against
-/// each contender, and in a race each later command against the first.
+/// Returns the `[variant, reference]` pairs that the regression gate checks. The first configured variant is
+/// compared with each contender (external program). If all variants are contenders, as in a race, each later
+/// command is compared with the first.
 fn gated(plan: &Plan) -> Vec<[&Variant; 2]> {
     let contenders = plan.variants.iter().filter(|variant| variant.is_contender());
     match plan.variants.iter().find(|variant| variant.settings().is_some()) {

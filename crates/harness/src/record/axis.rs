@@ -1,49 +1,53 @@
-//! The choices that a run varies, and how reports speak of them.
+//! Axes, which are the options that a benchmark run varies (such as the allocator), and the wording that
+//! reports use for them.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// A value for each axis that applies, by the axis's name.
+/// A variant's options: maps the name of each axis that applies to the variant to its value.
 pub type Settings = BTreeMap<String, String>;
 
-/// One choice that a run can vary, such as the allocator.
+/// One option that a benchmark run can vary, such as the allocator.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Axis {
-    /// The name of its flag, its CSV column and its chart's file: lower-case letters, digits and hyphens.
+    /// The name used for the axis's command-line flag, CSV column and chart file. It consists of lower-case
+    /// letters, digits and hyphens.
     pub name: String,
-    /// The heading of its findings.
+    /// The heading under which a report shows the findings about this axis.
     pub topic: String,
-    /// How a value stands in a variant's name, with `{}` for the value.
+    /// The template that formats a value as part of a variant's name. `{}` is replaced by the value.
     pub tag: String,
-    /// How a value stands in a sentence, with `{}` for the value. An entry for the value itself comes first.
+    /// Templates that format a value for use in a sentence, keyed by the value. The entry with the key `{}`
+    /// is the default. In a template, `{}` is replaced by the value.
     pub phrases: BTreeMap<String, String>,
-    /// The axes that its question is asked apart for, because they change what it is worth.
+    /// The names of other axes that change the effect of this one. The effect is reported separately for each
+    /// of their values.
     pub depends_on: Vec<String>,
     pub usage: Option<AxisUse>,
 }
 
-/// What reports use an axis for, besides asking what it is worth.
+/// A special role that an axis has in reports, in addition to having its effect on speed measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AxisUse {
-    /// Its values are different programs, and the other axes are their options.
+    /// The axis selects the program, and the other axes are options of that program.
     Program,
-    /// Its values are numbers of threads, which get a chart against the ideal.
+    /// The axis sets the number of threads. The report charts its speed-ups against ideal scaling.
     Scaling,
-    /// It spans the heat map's columns.
+    /// The axis's values are the columns of the heat map.
     MapColumns,
-    /// It spans the heat map's rows, and colours the chart of memory.
+    /// The axis's values are the rows of the heat map. They also set the colours in the memory chart.
     MapRows,
-    /// Each of its values gets a heat map.
+    /// The report draws a separate heat map for each value of the axis.
     MapPanels,
 }
 
-/// Stands for the value in a tag or a phrase.
+/// The placeholder for the value in the `tag` and `phrases` templates.
 const VALUE: &str = "{}";
 
 impl Axis {
-    /// An axis whose values stand as they are.
+    /// Creates an axis whose values appear unchanged in variant names and in sentences.
     pub fn new(name: &str, topic: &str) -> Self {
         let name = name.into();
         let topic = topic.into();
@@ -51,12 +55,12 @@ impl Axis {
         Self { name, topic, tag, phrases: BTreeMap::new(), depends_on: Vec::new(), usage: None }
     }
 
-    /// A value as a part of a variant's name.
+    /// Formats `value` as part of a variant's name.
     pub fn tag(&self, value: &str) -> String {
         self.tag.replace(VALUE, value)
     }
 
-    /// A value as it stands in a sentence.
+    /// Formats `value` for use in a sentence.
     pub fn phrase(&self, value: &str) -> String {
         let phrase = self.phrases.get(value).or(self.phrases.get(VALUE));
         phrase.map_or_else(|| value.to_owned(), |phrase| phrase.replace(VALUE, value))
@@ -68,8 +72,8 @@ impl Axis {
         phrase != value && phrase.ends_with('s')
     }
 
-    /// Whether it is one of the fine choices that an explanation begins with. The program and the threads are worth far
-    /// more, but hold no surprise.
+    /// Whether a report's explanation of speed differences should cover this axis first. This is true for all
+    /// axes but the program and the thread count, whose effects are far larger but unsurprising.
     pub fn leads(&self) -> bool {
         !matches!(self.usage, Some(AxisUse::Program | AxisUse::Scaling))
     }

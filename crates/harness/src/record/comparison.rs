@@ -1,7 +1,8 @@
-//! What changed between two runs.
+//! Compares the times of two separate benchmark runs.
 //!
-//! Only whole runs count. Their rounds cannot be paired, so the intervals hold the noise within each run and none of the drift
-//! between them.
+//! Only samples from uninterrupted executions are used, not those timed in turns. The rounds of different
+//! runs cannot be paired. So the confidence intervals cover the noise within each run, but not any change in
+//! the machine's speed between the runs.
 
 use anyhow::{Result, ensure};
 
@@ -9,18 +10,18 @@ use super::run::Cost;
 use super::series::Series;
 use super::{Check, DatasetInfo, Gate, Ratio, Run, Variant};
 
-/// The variants and datasets that two runs share, old against new.
+/// The changes in time from an old run to a new one, for the variants and datasets that both runs have.
 pub struct Comparison<'run> {
     pub changes: Vec<Change<'run>>,
-    /// Ways in which the runs are not alike.
+    /// Warnings about the comparison, such as differences between the runs' machines or datasets.
     pub notes: Vec<String>,
     new: &'run Run,
 }
 
-/// One variant of the new run against itself in the old.
+/// The time of one variant in the new run, compared with its time in the old run.
 pub struct Change<'run> {
     pub variant: &'run Variant,
-    /// `None` for the geometric mean of the shared datasets.
+    /// The dataset, or `None` for the geometric mean over all datasets that the runs share.
     pub dataset: Option<&'run DatasetInfo>,
     pub old_seconds: f64,
     pub new_seconds: f64,
@@ -65,7 +66,8 @@ impl<'run> Comparison<'run> {
         Ok(Self { changes: changes.collect(), notes: notes(old, new, &datasets, &variants), new })
     }
 
-    /// The gate on every change. The `allowance` is a share of the time: 0.05 for 5%.
+    /// Builds a regression gate that checks every change. `allowance` is the allowed slowdown as a fraction
+    /// of the time: 0.05 for 5%.
     pub fn gate(&self, allowance: f64) -> Gate<'run> {
         let checks = (self.changes.iter()).map(|&Change { variant, dataset, speedup, .. }| Check {
             variant,
@@ -123,7 +125,7 @@ fn notes(
     notes
 }
 
-/// The items of two runs, paired where they can be.
+/// The datasets or variants of two runs, split into matching pairs and items that only one run has.
 struct Matching<'run, T> {
     pairs: Vec<(&'run T, &'run T)>,
     only_old: Vec<&'run T>,

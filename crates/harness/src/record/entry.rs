@@ -1,10 +1,10 @@
-//! The lines that follow a run's plan.
+//! The types of the lines in `samples.jsonl` that follow the first line, which holds the run's plan.
 
 use serde::{Deserialize, Serialize};
 
 use super::{DatasetInfo, Goal, Stop};
 
-/// One thing that was learnt or decided.
+/// One line of `samples.jsonl` after the plan: a measurement, or a decision made during the run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Entry {
@@ -17,25 +17,25 @@ pub enum Entry {
     Remark(Remark),
     Observation(Observation),
     Progress(Progress),
-    /// The run was resumed with another goal, by this command.
+    /// The run was resumed with a different `goal`. `command` is the command line that repeats the run.
     Goal {
         goal: Goal,
         command: String,
     },
 }
 
-/// One whole run of a process whose answers were right.
+/// The measurements of one uninterrupted execution of a variant that gave the correct answers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub dataset: String,
     pub variant: String,
     /// The round, counted from 1.
     pub round: u32,
-    /// How many times over the process was given the dataset.
+    /// The number of copies of the dataset that the process was given as input.
     pub copies: u32,
     #[serde(flatten)]
     pub usage: Usage,
-    /// For whoever reads the file with other tools. Reports work from the times.
+    /// The throughput, written only for other tools that read the file. Reports recompute it from the times.
     #[serde(flatten, skip_deserializing)]
     pub rates: Rates,
 }
@@ -46,13 +46,14 @@ impl Sample {
         self.usage.wall_ns as f64 / 1e9 / f64::from(self.copies)
     }
 
-    /// CPU time for one copy, where the system tells.
+    /// CPU time for one copy of the dataset, or `None` if the operating system did not report it.
     pub fn cpu_seconds(&self) -> Option<f64> {
         Some(self.usage.cpu_ns().filter(|&time| time > 0)? as f64 / 1e9 / f64::from(self.copies))
     }
 }
 
-/// How a variant is timed against its partner, which comes earlier in the plan. A later one replaces it.
+/// Records which other variant (the partner) a variant is timed against, and by which method. The partner
+/// comes earlier in the plan. A later `Pairing` for the same dataset and variant replaces this one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pairing {
     pub dataset: String,
@@ -60,7 +61,8 @@ pub struct Pairing {
     pub partner: String,
     #[serde(flatten)]
     pub method: TimingMethod,
-    /// Whether the two differ in their threads or their memory, so that a pause may cost them different amounts.
+    /// Whether the variant and its partner differ in thread count or memory use. If so, being paused between
+    /// turns may slow one more than the other.
     #[serde(default, rename = "unlike", skip_serializing_if = "std::ops::Not::not")]
     pub is_unlike: bool,
 }
@@ -69,21 +71,25 @@ pub struct Pairing {
 #[serde(rename_all = "snake_case")]
 pub enum TimingMethod {
     Turns(Cores),
-    /// Whole runs, for this reason: a clause that follows "because".
+    /// Each program runs uninterrupted, without taking turns. The string gives the reason, as a clause that
+    /// can follow "because".
     Whole(String),
 }
 
-/// Where two programs take turns.
+/// The CPU cores on which two programs run when they are timed in alternating turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cores {
-    /// Both have one thread at work, and their CPU times are compared.
+    /// Both programs run on one core, because each has only one active thread at a time. Their CPU times are
+    /// compared.
     One,
-    /// The clock during their turns is compared, since CPU time would hide idle threads.
+    /// The programs may use all cores. The wall time of their turns is compared, because CPU time would hide
+    /// idle threads.
     All,
 }
 
-/// A variant and its partner, run in turns with right answers.
+/// The times of one round in which a variant and its partner ran in alternating turns and both answered
+/// correctly.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turns {
     pub dataset: String,
@@ -95,11 +101,12 @@ pub struct Turns {
     pub partner: Share,
 }
 
-/// Short turns cancel more of the machine's noise, and long turns cause less bias.
+/// How long a program runs before it is paused and its partner gets a turn. Short turns cancel more of the
+/// machine's noise, and long turns cause less bias.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TurnLength {
-    /// All turns of format 2 are short.
+    /// The default, because files of format 2 have only short turns and do not record the length.
     #[default]
     Short,
     Long,
@@ -114,7 +121,8 @@ impl TurnLength {
     }
 }
 
-/// What one of two processes took in its turns.
+/// The total time that one of two alternating processes used in its turns, and how many copies of the dataset
+/// it processed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Share {
     pub copies: u32,
@@ -122,17 +130,17 @@ pub struct Share {
     pub cpu_ns: u64,
 }
 
-/// The end of a round, in a run without a fixed number of them.
+/// Marks the end of a round. It is recorded only if the run has no fixed number of rounds.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     pub round: u32,
-    /// The time that measuring has taken so far, in all sittings.
+    /// The total time spent measuring so far, including the time before the run was resumed.
     pub seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<Stop>,
 }
 
-/// What a variant wrote to standard error, though it went well.
+/// Text that a variant wrote to standard error in an otherwise successful execution.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Remark {
     pub dataset: String,
@@ -140,7 +148,7 @@ pub struct Remark {
     pub text: String,
 }
 
-/// Something about a variant that is no sample, and that a report may have to warn of.
+/// A fact about a variant, other than a timing sample, that a report may need to warn about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Observation {
     pub dataset: String,
@@ -152,25 +160,27 @@ pub struct Observation {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Observed {
-    /// The wall time of its very first run.
+    /// The wall time of the variant's very first execution.
     FirstRunNs(u64),
-    /// The wall time that it takes to start and end without any work.
+    /// The wall time that the variant needs to start and exit when it has no work to do.
     StartUpNs(u64),
-    /// It left a process of this name running, whose work is not in its time.
+    /// The variant left a process with this name running. That process's work is missing from the measured
+    /// time.
     Leftover(String),
-    /// It failed in this way, which was allowed. The phrase follows the variant's name.
+    /// The variant failed, but the user chose to ignore failures. The string describes the failure, as a
+    /// phrase that can follow the variant's name.
     IgnoredFailure(String),
 }
 
-/// What a whole process cost. A field is `None` where the system cannot tell.
+/// The resources that a process used from start to exit. A field is `None` if the system does not report it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub wall_ns: u64,
     pub user_ns: Option<u64>,
     pub system_ns: Option<u64>,
-    /// The most that was resident, mapped files included.
+    /// The peak resident memory, including mapped files.
     pub peak_bytes: Option<u64>,
-    /// The part of the peak that no file backs.
+    /// The part of the peak memory that is not backed by a file.
     pub anonymous_bytes: Option<u64>,
     pub minor_faults: Option<u64>,
     pub major_faults: Option<u64>,
@@ -184,10 +194,11 @@ impl Usage {
     }
 }
 
-/// Hardware events.
+/// The values of the CPU's hardware performance counters.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Counters {
-    /// Whether they include the kernel's work for the process, which not every user may count.
+    /// Whether the counts include work that the kernel did for the process. Not every user has permission to
+    /// count that work.
     #[serde(default)]
     pub with_kernel: bool,
     pub instructions: u64,
@@ -206,7 +217,8 @@ pub struct Rates {
 }
 
 impl Rates {
-    /// The rates of getting through each of `datasets` in `seconds`, as geometric means.
+    /// Computes the throughput from the geometric mean of the sizes of `datasets` and the time per dataset,
+    /// `seconds`.
     pub fn new(datasets: &[&DatasetInfo], seconds: f64) -> Self {
         let rate = |size: fn(&DatasetInfo) -> Option<u64>| {
             let sizes: Vec<f64> =
@@ -221,7 +233,8 @@ impl Rates {
     }
 }
 
-/// The instrumented pass over one copy of a dataset. Times are summed over the threads.
+/// The results of an extra, instrumented execution of a variant on one copy of a dataset. Times are summed
+/// over all threads.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Profile {
     pub dataset: String,
@@ -236,7 +249,8 @@ pub struct Profile {
     pub case_max_ns: u64,
 }
 
-/// A run under cachegrind on the start of a dataset, for a machine without hardware counters.
+/// The result of running a variant under cachegrind on the first part of a dataset. It is used on machines
+/// without hardware counters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Simulation {
     pub dataset: String,
@@ -248,17 +262,17 @@ pub struct Simulation {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Simulated {
-    /// The cache misses are those of data in the first level.
+    /// The simulated event counts. `cache_misses` counts misses in the level 1 data cache.
     Counts { instructions: u64, cache_misses: u64, branch_misses: u64 },
-    /// Why there are none: a clause that follows "because".
+    /// The simulation produced no counts. The string gives the reason, as a clause that can follow "because".
     Obstacle(String),
 }
 
-/// A wrong answer, a crash or a time-out, which puts the variant out of the whole run.
+/// A wrong answer, a crash or a time-out. It disqualifies the variant on all datasets of the run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Failure {
     pub dataset: String,
     pub variant: String,
-    /// A phrase that follows the variant's name.
+    /// What went wrong, as a phrase that can follow the variant's name in a sentence.
     pub reason: String,
 }

@@ -1,20 +1,22 @@
-//! A regression gate: whether one program takes more than an allowance longer than another.
+//! The regression gate, which checks whether one program is slower than another by more than an allowed
+//! fraction (the *allowance*).
 
 use super::{DatasetInfo, Ratio, Variant, Verdict};
 
-/// The worst comes last.
+/// The outcome of a regression gate or of one of its checks, ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ruling {
-    /// The whole interval is within the allowance.
+    /// The whole confidence interval lies within the allowed slowdown.
     Pass,
-    /// The noise hides the answer.
+    /// The measurements are too noisy to show whether the slowdown is within the allowance.
     Undecided,
-    /// The loss is measurable, and its estimate is beyond the allowance.
+    /// The slowdown is statistically significant, and its estimate exceeds the allowance.
     Fail,
 }
 
 impl Ruling {
-    /// The `allowance` is a share of the time: 0.05 for 5%.
+    /// Decides the outcome for one `speedup`. `allowance` is the allowed slowdown as a fraction of the time:
+    /// 0.05 for 5%.
     pub fn of(speedup: Ratio, allowance: f64) -> Self {
         let time = speedup.inverse();
         if speedup.verdict() == Verdict::Slower && time.value > 1.0 + allowance {
@@ -40,16 +42,17 @@ pub struct Gate<'run> {
     pub checks: Vec<Check<'run>>,
     /// The variants that gave a wrong answer, crashed or timed out. Any of them fails the gate.
     pub failed: Vec<&'run str>,
-    /// The variants that left work running. Any of them fails it too.
+    /// The variants that left a process running after they exited. Any such variant also fails the gate.
     pub leaving_work: Vec<&'run str>,
 }
 
-/// One comparison that a gate rules on.
+/// One comparison that a regression gate checks against its allowed slowdown.
 pub struct Check<'run> {
     pub variant: &'run Variant,
-    /// `None` for the same variant in an earlier run.
+    /// The variant that `variant` is compared with, or `None` if it is compared with itself in an earlier
+    /// run.
     pub reference: Option<&'run Variant>,
-    /// `None` for all datasets together.
+    /// The dataset of the comparison, or `None` for all datasets together.
     pub dataset: Option<&'run DatasetInfo>,
     pub speedup: Ratio,
 }
@@ -67,7 +70,8 @@ impl<'run> Gate<'run> {
         Ruling::of(check.speedup, self.allowance)
     }
 
-    /// The check that decides the ruling: of those with the worst, the one with the largest loss.
+    /// Returns the check that decides the gate's outcome. Among the checks with the worst `Ruling`, this is
+    /// the one with the largest slowdown.
     pub fn worst(&self) -> Option<&Check<'run>> {
         let loss = |check: &Check| match self.ruling_on(check) {
             Ruling::Pass => check.speedup.inverse().high,
@@ -79,7 +83,7 @@ impl<'run> Gate<'run> {
         self.checks.iter().max_by(order)
     }
 
-    /// Whether it is undecided, with an estimate beyond the allowance.
+    /// Whether the gate is undecided, but the estimated slowdown of its worst check exceeds the allowance.
     pub fn leans_to_fail(&self) -> bool {
         let is_beyond = |check: &Check| check.speedup.inverse().value > 1.0 + self.allowance;
         self.ruling() == Ruling::Undecided && self.worst().is_some_and(is_beyond)

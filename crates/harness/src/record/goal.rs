@@ -1,13 +1,15 @@
-//! What a run aims at: how long it goes on, how it times, and what its gate allows.
+//! The settings that decide how long a benchmark run lasts, how it times programs, and what slowdown its
+//! regression gate allows.
 
 use serde::{Deserialize, Serialize};
 
-/// The part of a plan that resuming may change.
+/// The run's length and regression limit. Unlike the rest of the plan, these may change when a run is
+/// resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     #[serde(flatten)]
     pub length: Length,
-    /// The gate's allowance, as a share of the time: 0.05 for 5%.
+    /// The slowdown that the regression gate allows, as a fraction of the time: 0.05 for 5%.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fail_above: Option<f64>,
 }
@@ -15,9 +17,10 @@ pub struct Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a run needs `rounds`, or `precision` and `seconds`")]
 pub enum Length {
-    /// Everything is timed in every round.
+    /// Run a fixed number of rounds, and time every variant in each.
     Fixed { rounds: u32 },
-    /// Rounds go to the intervals whose half-width is above `precision`, until none is or the time is up.
+    /// Keep measuring the comparisons whose confidence interval has a half-width above `precision`. Stop when
+    /// none is left, or after `seconds`.
     Until { precision: f64, seconds: f64 },
 }
 
@@ -31,15 +34,16 @@ impl Goal {
     }
 }
 
-/// Where ratios come from.
+/// How the speed ratio of two programs is measured: in turns (running them alternately, a few milliseconds
+/// each) or in whole, uninterrupted runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Timing {
-    /// Turns where they are valid and help.
+    /// Use turns where they are valid and likely to improve the result.
     Auto,
-    /// Turns where they are valid.
+    /// Use turns wherever they are valid.
     Turns,
-    /// Whole runs only, as in format 1.
+    /// Use only whole runs. This is the default because files of format 1 have only whole runs.
     #[default]
     Whole,
 }

@@ -1,6 +1,8 @@
-//! `samples.jsonl`: a run on disk, one JSON object a line, only ever appended to.
+//! Reads and writes `samples.jsonl`, the append-only file that stores a benchmark run as one JSON object per
+//! line.
 //!
-//! A line counts once its newline is written. Whatever follows the last newline is what a kill tore.
+//! A line is valid only once its newline has been written. Any bytes after the last newline are an incomplete
+//! line from a writer that was killed, and are ignored.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -12,10 +14,12 @@ use serde_json::Value;
 
 use super::{Entry, FORMAT, Plan, Run};
 
-/// Completes a plan of an older format with what only the program that wrote it knows.
+/// A callback that fills in the fields missing from a plan in an older file format. Only the program that
+/// wrote the plan knows their values.
 pub type Upgrade = fn(&mut Plan);
 
-/// A run that is being recorded. It holds the folder's lock, so that two processes cannot mix their samples.
+/// A benchmark run that is being recorded to disk. It holds the lock on the run's folder, so that two
+/// processes cannot mix their samples.
 pub struct Journal {
     pub run: Run,
     file: File,
@@ -24,8 +28,9 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// The empty file that the writer of a run keeps locked. On Windows, a lock on the samples themselves would keep `report`
-    /// from reading an unfinished run. The file is never removed, so all processes lock the same one.
+    /// The name of the empty file that a process keeps locked while it writes a run. The samples file is not
+    /// locked itself, because on Windows that would stop `report` from reading an unfinished run. The lock
+    /// file is never removed, so all processes lock the same file.
     pub const LOCK_FILE: &str = ".lock";
 
     /// The file that holds the run in `folder`.
@@ -40,7 +45,7 @@ impl Journal {
         parse(whole_lines(&text), &path, upgrade)
     }
 
-    /// Starts a run, and never over another.
+    /// Starts recording a new run in `folder`. Fails if the folder already has a samples file.
     pub fn create(folder: &Path, plan: Plan) -> Result<Self> {
         let run = Run::new(plan)?;
         let path = Self::path(folder);
@@ -52,10 +57,12 @@ impl Journal {
         Ok(journal)
     }
 
-    /// Removes a journal whose plan was never written whole, as a full disk leaves it. It holds nothing.
+    /// Removes the samples file if its first line (the plan) is incomplete, as can happen when the disk is
+    /// full. Such a file holds no results.
     pub fn discard_unstarted(folder: &Path) -> Result<()> {
         let path = Self::path(folder);
-        // The first look spares other folders a lock file. The second sees what a writer that held the lock has left.
+        // Check before locking, to avoid creating a lock file in a folder with nothing to discard. Check
+        // again after locking, because another writer may have completed the plan in between.
         if is_unstarted(&path)
             && let _lock = lock(folder)?
             && is_unstarted(&path)
@@ -65,7 +72,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Opens a run to go on with it, and drops a torn last line.
+    /// Opens an existing run in order to resume it. An incomplete last line is removed from the file.
     pub fn reopen(folder: &Path, upgrade: Upgrade) -> Result<Self> {
         let path = Self::path(folder);
         let cannot = || format!("cannot go on with {}", path.display());
@@ -101,7 +108,7 @@ fn lock(folder: &Path) -> Result<File> {
         Err(TryLockError::WouldBlock) => {
             bail!("another process is writing {}", Journal::path(folder).display())
         }
-        // Some network file systems have no locks, which is no reason not to measure.
+        // Some network file systems do not support locks. Continue without a lock in that case.
         Err(TryLockError::Error(error))
             if error.kind() == ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOLCK) => {}
         locked => locked.with_context(cannot)?,
@@ -109,7 +116,7 @@ fn lock(folder: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Whether the file holds the beginning of a plan, and no more.
+/// Whether the file is empty or holds only an incomplete first line of a plan.
 fn is_unstarted(path: &Path) -> bool {
     let mut first_line = Vec::new();
     File::open(path).and_then(|file| BufReader::new(file).read_until(b'\n', &mut first_line)).is_ok()
@@ -156,7 +163,8 @@ fn parse_json(line: &[u8]) -> Result<Value> {
     Ok(json)
 }
 
-/// A run may come from anyone, and its text goes on to terminals and documents.
+/// Applies `plain_text` to every string and key in `json`. A samples file may be untrusted, and its text ends
+/// up in terminals and documents.
 fn clean(json: &mut Value) {
     match json {
         Value::String(text) => *text = plain_text(text),
@@ -170,7 +178,8 @@ fn clean(json: &mut Value) {
     }
 }
 
-/// Replaces the characters that steer a terminal, break a line, turn text around or are illegal in XML.
+/// Replaces control characters, line separators, bidirectional text controls and characters that are illegal
+/// in XML with U+FFFD.
 pub fn plain_text(text: &str) -> String {
     let steers = |char: char| {
         char.is_control()
@@ -184,7 +193,8 @@ mod tests {
     use super::super::synthetic;
     use super::*;
 
-    /// A run of two rounds that has its first sample, as a plan's line and a sample's line.
+    /// Creates a two-round run in a temporary folder and records its first sample. Returns the folder and the
+    /// text of the samples file, which has two lines.
     fn begun() -> (tempfile::TempDir, String) {
         let folder = tempfile::tempdir().unwrap();
         let mut journal = Journal::create(folder.path(), synthetic::plan(&["d"], &["auto"], 2)).unwrap();

@@ -1,7 +1,11 @@
-//! Versioned samples and their statistics.
+//! The recorded samples of a benchmark run, and the statistics that are computed from them.
 //!
-//! A run is a [`Plan`] followed by [`Entry`]s, one a line in `samples.jsonl`. Nothing derived is needed
-//! from that file, so better statistics can be applied to old runs.
+//! A run times several *variants* (programs with their options) on some datasets, in repeated *rounds*. It is
+//! stored in `samples.jsonl` as a [`Plan`] followed by [`Entry`]s, one per line. The statistics use only the
+//! raw measurements in that file, so improved statistics can be applied to old runs.
+//!
+//! Variants are timed in two ways. A *whole run* is one ordinary, uninterrupted execution of a program. In
+//! *turns*, two programs run alternately for a few milliseconds each, so that both meet the same noise.
 //!
 //! ```text
 //! journal ──▶ Run ──▶ Ratios ──▶ Analysis     who won, and what each choice is worth

@@ -1,70 +1,81 @@
-//! The ratio of two variants that take turns, and how far it can be trusted.
+//! Computes the speed ratio of two variants that were timed in turns, and bounds its bias.
 //!
-//! Each pause costs a program a little time: its threads are woken, and its data must return to the caches. If the two programs pay
-//! different amounts, the ratio is biased, and more rounds do not mend that. Three things limit the harm:
+//! In *turns*, two programs run alternately, and each is paused while the other runs. A *whole run* is an
+//! ordinary run without pauses. Each pause costs a program a little time, because its threads must be woken
+//! and its data must return to the caches. If the two programs lose different amounts, the ratio is biased,
+//! and more rounds do not help. Three measures limit the bias:
 //!
-//! 1. Long turns have a tenth of the pauses. Every sixth round has them, and the short turns count only if the programs are alike
-//!    and both lengths give the same small difference.
-//! 2. The confidence interval is extended by the bias that the whole runs cannot rule out, up to the most that such turns have been
-//!    seen to cause.
-//! 3. If the whole runs surely disagree with the turns, the ratio comes from the whole runs.
+//! 1. Every sixth round uses long turns, which have a tenth as many pauses. Short turns are used only if the
+//!    programs are alike in threads and memory, and both lengths show the same small difference.
+//! 2. The confidence interval is extended by any bias that the whole runs cannot rule out, up to a limit that
+//!    is based on the largest bias observed with such turns.
+//! 3. If the whole runs disagree significantly with the turns, the ratio comes from the whole runs.
 
 use super::run::Cost;
 use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
 use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
 
-/// A smaller gap between two ways of timing is no reason to give one up, however sure it is.
+/// Two timing methods count as disagreeing only if their ratios differ significantly by more than this
+/// fraction.
 const TOLERATED_GAP: f64 = 0.01;
-/// A larger gap between turns and whole runs deserves more whole runs, even if it may be noise.
+/// If the ratio measured in turns and the ratio from whole runs differ by more than this fraction, the pair
+/// gets more whole runs, even if the gap may be noise.
 const SUSPECT_GAP: f64 = 0.1;
-/// Ruling out a smaller bias than this would take too many whole runs.
+/// The smallest possible bias that justifies extra whole runs. Ruling out a smaller bias would take too many.
 const NOTABLE_BIAS: f64 = 0.02;
-/// Long turns can measure a difference above this size, so it is not worth the bias of short ones.
+/// If two programs differ in speed by more than this fraction, only long turns are used. They are precise
+/// enough for such a difference, and have less bias than short turns.
 const LARGE_DIFFERENCE: f64 = 0.1;
 
-/// Long turns are twice as noisy. Once so many rounds of trusted short turns are there, the long ones serve only as their check.
+/// Once a pair has this many rounds of trusted short turns, its ratio comes from those alone. Long turns are
+/// twice as noisy, and then serve only to check the short ones.
 const ENOUGH_SHORT_ROUNDS: usize = 8;
 
-/// The largest bias that is allowed for, as a share of the difference between the programs. A pointer chase through half of the
-/// L2 cache, against arithmetic, is the worst case measured: 22% with short turns, and 4% with long ones.
+/// The assumed upper limits on the bias of short and of long turns, as fractions of the difference between
+/// the two programs. The worst case measured was a pointer chase through half of the L2 cache, compared with
+/// arithmetic. Its bias was 22% with short turns and 4% with long ones.
 const SHORT_TURN_BIAS: f64 = 0.25;
 const LONG_TURN_BIAS: f64 = 0.1;
-/// Long turns are allowed this share of the gap between the two lengths besides. A fixed cost for each pause would leave a ninth.
+/// The fraction of the gap between the ratios from short and long turns that is added to the bias limit of
+/// long turns. If every pause had a fixed cost, the bias left in long turns would be a ninth of that gap.
 const GAP_LEFT_IN_LONG_TURNS: f64 = 0.25;
-/// Programs that are not alike may differ by this share of their time besides. It is about what refilling a 1 MB cache costs in a
-/// long turn.
+/// The fraction of the time that is added to the bias limit of long turns if the programs differ in threads
+/// or memory. It is roughly the cost of refilling a 1 MB cache in each long turn.
 const UNLIKE_BIAS: f64 = 0.01;
 
-/// Two variants that take turns on a dataset.
+/// Two variants that are timed on a dataset in turns, which means that they run alternately.
 pub struct Pair<'run> {
     pub dataset: &'run DatasetInfo,
     pub variant: &'run Variant,
     pub partner: &'run Variant,
     pub cores: Cores,
-    /// Whether the rounds with short turns count, and more of them are wanted.
+    /// Whether short turns are trusted for this pair. If so, they are used for the ratio, and more are
+    /// scheduled.
     pub trusts_short_turns: bool,
-    /// The rounds that count.
+    /// The rounds from which the ratio is computed.
     turns: Vec<&'run Turns>,
     pub(super) most_bias: MostBias,
-    /// `None` until both methods have a sample.
+    /// The comparison of the turns with whole runs. It is `None` until both methods have a sample.
     pub check: Option<CrossCheck>,
 }
 
-/// The variant's speed-up over its partner by both methods.
+/// A variant's speed-up over its partner, measured both in alternating turns and in whole (uninterrupted)
+/// runs.
 pub struct CrossCheck {
     pub in_turns: Ratio,
     pub whole: Ratio,
     pub whole_rounds: usize,
-    /// Whole runs over turns.
+    /// The speed-up from whole runs divided by the speed-up from turns.
     pub gap: Ratio,
-    /// The bias that the interval of the turns is extended by.
+    /// The margins that are added to the confidence interval of the turns to allow for bias.
     pub bias: Margins,
-    /// The ratio then comes from whole runs.
+    /// Whether the two methods disagree significantly. If they do, the ratio is taken from the whole runs.
     pub disagrees: bool,
 }
 
-/// A limit on the bias: a share of the difference between the programs, and a fixed amount.
+/// An upper limit on the bias of a ratio measured in turns. It is `share` times the difference between the
+/// two programs, plus `fixed`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MostBias {
     share: f64,
@@ -72,20 +83,21 @@ pub(super) struct MostBias {
 }
 
 impl MostBias {
-    /// The limit for a product of two ratios. What the pauses cost the variant that they share cancels, so the share still applies to
-    /// the difference between the two ends.
+    /// Combines the limits of two ratios, A/B and B/C, into the limit for their product A/C. The time that B
+    /// loses to pauses cancels out, so `share` applies to the difference between A and C.
     pub fn and(self, other: Self) -> Self {
         Self { share: self.share.max(other.share), fixed: self.fixed + other.fixed }
     }
 
-    /// The limit if the turns have truly this ratio, as a logarithm.
+    /// Returns the limit on the bias, as a logarithm, assuming that the true ratio in turns is `ratio`.
     pub fn of(self, ratio: f64) -> f64 {
         self.share * ratio.ln().abs() + self.fixed
     }
 }
 
 impl<'run> Pair<'run> {
-    /// `None` unless the variant takes turns with a partner. `false_alarm` is the chance of finding a gap where there is none.
+    /// Returns `None` unless `variant` is timed in turns with a partner. `false_alarm` is the accepted
+    /// probability of wrongly concluding that two timing methods disagree.
     pub fn new(
         run: &'run Run,
         dataset: &'run DatasetInfo,
@@ -105,7 +117,7 @@ impl<'run> Pair<'run> {
         let trusts_short_turns = !(is_unlike || is_large || lengths_disagree);
         let turns = match trusts_short_turns {
             true if short.len() >= ENOUGH_SHORT_ROUNDS => short,
-            // Format 2 has only short turns.
+            // Use the long turns only if there are any. Files of format 2 have only short turns.
             false if !long.is_empty() => long,
             _ => all,
         };
@@ -132,7 +144,7 @@ impl<'run> Pair<'run> {
         self.turns.len()
     }
 
-    /// Whether a round that counts has turns of this length.
+    /// Whether any round that is used for the ratio has turns of this `length`.
     pub fn has_turns(&self, length: TurnLength) -> bool {
         self.turns.iter().any(|turns| turns.length == length)
     }
@@ -141,22 +153,25 @@ impl<'run> Pair<'run> {
         self.check.as_ref().is_some_and(|check| check.disagrees)
     }
 
-    /// Whether turns and whole runs disagree, or look as if they might.
+    /// Whether the ratios from turns and from whole runs disagree significantly, or their estimates differ by
+    /// more than `SUSPECT_GAP`.
     pub fn is_suspect(&self) -> bool {
         self.check.as_ref().is_some_and(|check| check.disagrees || check.gap.value.ln().abs() > SUSPECT_GAP)
     }
 
-    /// Whether most of the interval is bias that only more whole runs can rule out.
+    /// Whether the margin for bias makes up most of the confidence interval and exceeds `NOTABLE_BIAS`. Only
+    /// more whole runs can then narrow the interval.
     pub fn is_limited_by_bias(&self) -> bool {
         self.check.as_ref().is_some_and(|it| it.bias.largest() > it.in_turns.half_width().max(NOTABLE_BIAS))
     }
 
-    /// How many times as fast as its partner the variant was in each round that counts.
+    /// Returns the variant's speed-up over its partner in each round that is used for the ratio.
     pub(super) fn speedups(&self) -> Series {
         speedups(&self.turns, self.cores).with_bias(self.check.as_ref().map(|it| it.bias).unwrap_or_default())
     }
 
-    /// The largest bias that is allowed for. `length_gap` is the logarithm of how far short and long turns measurably differ.
+    /// Returns the upper limit on this pair's bias. `length_gap` is the absolute log ratio between the
+    /// results of short and long turns, or 0 if they do not differ significantly.
     fn limit_on_bias(&self, is_unlike: bool, length_gap: f64) -> MostBias {
         if self.has_turns(TurnLength::Short) {
             MostBias { share: SHORT_TURN_BIAS, fixed: length_gap }
@@ -167,7 +182,8 @@ impl<'run> Pair<'run> {
     }
 
     fn cross_check(&self, run: &Run, false_alarm: f64) -> Option<CrossCheck> {
-        // Other work on the machine disturbs CPU time far less than the clock.
+        // For pairs timed on one core, prefer CPU time, because other work on the machine disturbs it far
+        // less than wall time.
         let whole_by = |cost| run.whole_speedups(self.dataset, [self.variant, self.partner], cost);
         let by_cpu = Some(whole_by(Cost::CpuTime)).filter(|it| self.cores == Cores::One && it.rounds() > 0);
         let whole_runs = by_cpu.unwrap_or_else(|| whole_by(Cost::Time));
@@ -177,7 +193,8 @@ impl<'run> Pair<'run> {
 
         let in_turns = in_turns.interval(RISK);
         let whole = whole.interval(RISK);
-        // With a single round both intervals are unbounded, and their quotient is no number. `max` then gives 0.
+        // With a single round both intervals are unbounded, so the quotient of their bounds is NaN. `max`
+        // turns NaN into 0.
         let beyond = |outer: f64, inner: f64| (outer / inner).ln().max(0.0);
         let bias = Margins {
             below: beyond(in_turns.low, whole.low).min(self.most_bias.of(in_turns.low)),

@@ -1,4 +1,5 @@
-//! The first line of a run: what is measured, on what, and by which build.
+//! The plan of a benchmark run, stored as the first line of `samples.jsonl`: what is measured, on which
+//! machine, and by which build.
 
 use std::collections::BTreeMap;
 
@@ -6,76 +7,81 @@ use serde::{Deserialize, Serialize};
 
 use super::{Axis, AxisUse, Goal, Settings, Timing};
 
-/// The version of `samples.jsonl`. Each format only adds to the one before, but an older plan may lack what an
-/// [`Upgrade`](super::Upgrade) must supply.
+/// The current format version of `samples.jsonl`. Each version only adds to the previous one. A plan in an
+/// older format may lack fields, which an [`Upgrade`](super::Upgrade) must fill in.
 pub const FORMAT: u32 = 3;
 
-/// All that is known about a run before its first sample.
+/// Everything that is known about a benchmark run before its first sample is taken.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub format: u32,
-    /// When it began, in RFC 3339 form and UTC, so that the text sorts by time.
+    /// The start time of the run, in RFC 3339 form and UTC, so that sorting the strings sorts by time.
     pub started: String,
     /// The command line that repeats the run.
     pub command: String,
-    /// What the user calls the run, such as the commit that was measured.
+    /// The user's name for the run, such as the commit that was measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    /// Decides the order within each round.
+    /// The random seed for shuffling the order of the measurements within each round.
     pub seed: u64,
     #[serde(flatten)]
     pub goal: Goal,
     #[serde(default)]
     pub timing: Timing,
-    /// Whether the programs may print anything.
+    /// Whether the programs' output is ignored instead of being checked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ignores_output: bool,
     pub machine: Machine,
     pub build: Build,
     pub datasets: Vec<DatasetInfo>,
-    /// The baseline comes first.
+    /// The variants to measure. The first is the baseline, with which the others are compared.
     pub variants: Vec<Variant>,
-    /// Reasons to doubt the numbers.
+    /// Warnings about conditions that may make the measurements unreliable.
     pub warnings: Vec<String>,
-    /// The variants that are ranked, but say nothing about the choices that they stand for. A warning tells why.
+    /// The names of variants that are ranked, but left out when the effect of an axis is computed, because
+    /// they do not represent their settings fairly. An entry in `warnings` explains why.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub discounted: Vec<String>,
-    /// The axes that the variants' settings name, in the order in which reports take them.
+    /// The axes that appear in the variants' settings, in the order in which reports present them.
     #[serde(default)]
     pub axes: Vec<Axis>,
-    /// The command that the settings are flags of.
+    /// The base command of the configured variants. A variant's settings are appended to it as flags.
     #[serde(default)]
     pub configured_command: String,
     #[serde(default)]
     pub glossary: Glossary,
-    /// Whether the report is to say why variants differ.
+    /// Whether the report should explain why the variants differ in speed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub explains: bool,
 }
 
-/// What a stranger needs to be told about a run's names.
+/// Descriptions of the names used in a run, for readers of the report who do not know the project.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Glossary {
     /// What the programs do, in a sentence or two.
     pub about: String,
-    /// What each axis chooses, and what each of its values is.
+    /// `axes` describes each axis, and `values` describes each value of each axis.
     pub axes: BTreeMap<String, String>,
     pub values: BTreeMap<String, BTreeMap<String, String>>,
     pub datasets: BTreeMap<String, String>,
-    /// The command that runs a variant, where its role does not tell all, as with a preloaded library.
+    /// Maps a variant's name to its command line, if that cannot be derived from its `Role`. An example is a
+    /// variant that preloads a library.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub commands: BTreeMap<String, String>,
     #[serde(default)]
     pub nouns: Nouns,
 }
 
-/// What a report calls the parts and the sizes of a dataset. Each is a noun in the singular.
+/// The singular nouns that a report uses for the parts and sizes of a dataset, such as "board", "cell" and
+/// "side".
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Nouns {
-    /// One of a dataset's [`cases`](DatasetInfo::cases), and one of its [`units`](DatasetInfo::units).
+    /// `case` is the noun for one of a dataset's [`cases`](DatasetInfo::cases), and `unit` is the noun for
+    /// one of its [`units`](DatasetInfo::units).
     pub case: String,
     pub unit: String,
-    /// The [`size`](DatasetInfo::size) that a sweep varies.
+    /// The noun for the [`size`](DatasetInfo::size) that a sweep (a run over datasets of increasing case
+    /// size) varies.
     pub size: String,
 }
 
@@ -88,12 +94,12 @@ impl Plan {
         self.variants.iter().find(|variant| variant.name == name)
     }
 
-    /// Whether it compares nothing but commands.
+    /// Whether the run is a race, in which all variants are external commands.
     pub fn is_race(&self) -> bool {
         self.variants.iter().all(Variant::is_contender)
     }
 
-    /// Every dataset with every variant that runs on it.
+    /// Returns every combination of a dataset and a variant that runs on it.
     pub fn tasks(&self) -> impl Iterator<Item = (&DatasetInfo, &Variant)> {
         self.datasets.iter().flat_map(|dataset| {
             self.variants
@@ -103,7 +109,7 @@ impl Plan {
         })
     }
 
-    /// The values that `axis` takes, in the order in which they were asked for.
+    /// Returns the distinct values of `axis`, in the order in which they first appear among the variants.
     pub fn values(&self, axis: &Axis) -> Vec<&str> {
         distinct(self.variants.iter().filter_map(|variant| variant.value(axis)))
     }
@@ -132,13 +138,14 @@ impl Plan {
         }
     }
 
-    /// The program that the variant is a configuration of, or else its name.
+    /// Returns the variant's value on the axis that selects the program, or the variant's name if it has no
+    /// such value.
     pub fn program<'a>(&self, variant: &'a Variant) -> &'a str {
         self.axis_for(AxisUse::Program).and_then(|axis| variant.value(axis)).unwrap_or(&variant.name)
     }
 }
 
-/// Each item once, in order of first appearance.
+/// Returns `items` without duplicates, in order of first appearance.
 pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = Vec::new();
     for item in items {
@@ -149,7 +156,8 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     seen
 }
 
-/// The computer, without anything that names it or its owner.
+/// A description of the machine that ran the benchmark. It holds nothing that identifies the machine or its
+/// owner.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Machine {
     pub cpu: Option<String>,
@@ -166,7 +174,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The lasting facts, each under its label.
+    /// Returns the machine's fixed properties (all but the load) as pairs of label and value.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         let known = |fact: &Option<String>| fact.as_deref().unwrap_or("unknown").to_owned();
         let memory = self.memory_bytes.map(|bytes| format!("{:.0} GB", bytes as f64 / 1e9));
@@ -182,7 +190,7 @@ impl Machine {
         ]
     }
 
-    /// The caches that hold data, each with its size in bytes.
+    /// Returns the name and the size in bytes of each CPU cache, leaving out instruction caches.
     pub fn data_caches(&self) -> Vec<(&str, f64)> {
         let caches =
             self.caches.iter().flat_map(|all| all.split(", ")).filter_map(|cache| cache.split_once(' '));
@@ -193,7 +201,7 @@ impl Machine {
             .collect()
     }
 
-    /// One phrase for each lasting fact that has changed since `earlier`.
+    /// Returns a phrase for each entry of `facts` that differs from the `earlier` machine's.
     pub fn changes_since(&self, earlier: &Self) -> Vec<String> {
         let changed = earlier.facts().into_iter().zip(self.facts()).filter(|(old, new)| old != new);
         changed.map(|((label, old), (_, new))| format!("{label} was {old}, is {new}")).collect()
@@ -218,11 +226,12 @@ pub struct DatasetInfo {
     pub hash: String,
     /// The size of the file, as stored. It is 0 in a race without input.
     pub bytes: u64,
-    /// The number of cases, and of the units of work in them, where the dataset has such things.
+    /// `cases` is the number of cases in the dataset, and `units` the number of units of work (such as grid
+    /// cells) in those cases. Each is `None` if it does not apply to the dataset.
     pub cases: Option<u64>,
     #[serde(rename = "cells")]
     pub units: Option<u64>,
-    /// The size of its cases, if it is one step of a sweep.
+    /// The size of the dataset's cases, if the dataset is part of a sweep over several case sizes.
     #[serde(default, rename = "side", skip_serializing_if = "Option::is_none")]
     pub size: Option<u32>,
 }
@@ -232,7 +241,7 @@ pub struct DatasetInfo {
 pub struct Variant {
     pub name: String,
     pub role: Role,
-    /// The datasets that it does not take.
+    /// The names of the datasets on which this variant is not run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skips: Vec<String>,
 }
@@ -240,14 +249,15 @@ pub struct Variant {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
-    /// The plan's configured command, with these settings as its flags.
+    /// The plan's `configured_command`, run with these settings as its flags.
     #[serde(rename = "solver")]
     Configured(Settings),
-    /// Someone else's program. The hash covers the command and the files that it names.
+    /// An external program. `hash` covers the command line and the files that it names.
     Contender { command: String, hash: String },
-    /// The baseline once more. Whatever sets the two apart is noise.
+    /// A second copy of the baseline. Any measured difference between the two shows the level of noise.
     Control,
-    /// Reads the dataset and solves nothing.
+    /// A process that only reads the dataset and solves nothing. It shows the limit that reading puts on
+    /// throughput.
     ReadLimit,
 }
 
@@ -267,7 +277,8 @@ impl Variant {
         matches!(self.role, Role::Contender { .. })
     }
 
-    /// Whether it is in the race, and not there to measure the race by.
+    /// Whether the variant is ranked. The control and the read limit are not, because they serve only as
+    /// reference points.
     pub fn competes(&self) -> bool {
         self.settings().is_some() || self.is_contender()
     }
@@ -276,8 +287,9 @@ impl Variant {
         !self.skips.contains(&dataset.name)
     }
 
-    /// Whether `other`, from another run, is the same variant. A name holds only the axes that its own run
-    /// varied, so configured variants go by their settings.
+    /// Whether `other`, from another run, is the same variant. Contenders are matched by name. Configured
+    /// variants are matched by their settings, because their names include only the axes that their own run
+    /// varied.
     pub fn is_counterpart_of(&self, other: &Self) -> bool {
         if self.is_contender() {
             other.is_contender() && self.name == other.name

@@ -1,20 +1,23 @@
-//! What one choice is worth: "is mimalloc faster than the system allocator?"
+//! Measures the effect of one axis (an option that the run varies), to answer a question such as "is mimalloc
+//! faster than the system allocator?"
 //!
-//! The answer pools every pair of variants that differ in that choice alone. Pooling would hide an effect
-//! that depends on another choice, so a question is asked apart for each value of the axes that its own
+//! The answer pools every pair of variants that differ only in that axis. Pooling would hide an effect that
+//! depends on another option. So there is a separate question for each value of the axes that this axis
 //! [depends on](Axis::depends_on).
 
 use super::plan::distinct;
 use super::series::Series;
 use super::{Axis, DatasetInfo, Plan, Ratio, Ratios, Variant};
 
-/// The values of one axis, each against the first.
+/// A comparison of each value of one axis (such as the allocator) with the axis's first value, the
+/// `reference`.
 pub struct Question<'run> {
     pub axis: &'run Axis,
-    /// The choices that are held fixed, of those that the run varies.
+    /// The other axes that are held fixed for this question, with their values. Axes that the run does not
+    /// vary are omitted.
     pub context: Vec<(&'run Axis, &'run str)>,
     pub reference: &'run str,
-    /// The best first, and never empty.
+    /// The effect of each other value, fastest first. It is never empty.
     pub effects: Vec<Effect<'run>>,
 }
 
@@ -22,14 +25,16 @@ pub struct Question<'run> {
 pub struct Effect<'run> {
     pub value: &'run str,
     pub speedup: Ratio,
-    /// The speed-up on each dataset. These intervals share one risk.
+    /// The speed-up on each dataset. The confidence intervals are Bonferroni-corrected for the number of
+    /// datasets.
     pub by_dataset: Vec<(&'run DatasetInfo, Ratio)>,
-    /// Each variant that has the value, with its twin that has the reference.
+    /// The compared pairs: a variant that uses `value`, and the otherwise equal variant that uses the
+    /// reference value.
     pub pairs: Vec<[&'run Variant; 2]>,
     pub rounds: usize,
 }
 
-/// Every question that the run can answer on these datasets.
+/// Returns every `Question` that the run's samples on `datasets` can answer.
 pub fn ask<'run>(ratios: &Ratios<'run>, datasets: &[&'run DatasetInfo]) -> Vec<Question<'run>> {
     let run = ratios.run;
     let working = || {
@@ -62,7 +67,8 @@ impl<'run> Question<'run> {
             let twin = |variant| at(reference).find(|other| differ_only_in(plan, axis, variant, other));
             let mut pairs: Vec<[&Variant; 2]> = Vec::new();
             for (variant, twin) in at(value).filter_map(|variant| Some((variant, twin(variant)?))) {
-                // A program that lacks an axis is the twin of each of its values in another. The first one counts.
+                // Use each reference variant only once. If its program lacks some axis, it matches several
+                // variants of another program, one for each value of that axis. Keep the first match.
                 if pairs.iter().all(|[_, taken]| taken.name != twin.name) {
                     pairs.push([variant, twin]);
                 }
@@ -105,7 +111,8 @@ fn context<'run>(plan: &'run Plan, axis: &Axis, variant: &'run Variant) -> Vec<(
     plan.settings_of(variant).filter(|(other, _)| is_fixed(other)).collect()
 }
 
-/// An axis that one of the two lacks is no difference.
+/// Whether the two variants have the same value on every axis except `axis`. An axis that applies to only one
+/// of the variants is ignored.
 fn differ_only_in(plan: &Plan, axis: &Axis, one: &Variant, other: &Variant) -> bool {
     plan.settings_of(one)
         .all(|(each, value)| each == axis || other.value(each).is_none_or(|its| its == value))

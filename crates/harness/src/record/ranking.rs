@@ -1,14 +1,16 @@
-//! The variants in order of speed, on one dataset or on all.
+//! Ranks the variants by speed, on one dataset or on all datasets together.
 
 use super::run::{Cost, Results};
 use super::series::Series;
 use super::stats::{RISK, geometric_mean, mean};
 use super::{DatasetInfo, Profile, Rates, Ratio, Ratios, Role, Sample, Usage, Variant};
 
-/// The standings on some datasets. Over several, times and ratios are geometric means.
+/// The variants ranked by speed on one or more datasets. With several datasets, times and ratios are
+/// geometric means.
 pub struct Ranking<'run> {
     pub datasets: Vec<&'run DatasetInfo>,
-    /// The fastest first. Only variants that have been timed on every one of the datasets have a row.
+    /// One row per variant, fastest first. A variant has a row only if it was timed on every one of the
+    /// datasets.
     pub rows: Vec<Row<'run>>,
     pub control: Option<Row<'run>>,
     pub read_limit: Option<Row<'run>>,
@@ -17,21 +19,24 @@ pub struct Ranking<'run> {
 /// One variant's result.
 pub struct Row<'run> {
     pub variant: &'run Variant,
-    /// The typical time for one copy of a dataset, fitted so that the times of a ranking are in the ratios of its speed-ups.
+    /// The typical time for one copy of a dataset, adjusted so that the ratios between the times in a ranking
+    /// equal the measured speed-ups.
     pub seconds: f64,
-    /// The typical time of its own whole runs, which is noisier.
+    /// The typical time of this variant's uninterrupted runs, without that adjustment. It is noisier than
+    /// `seconds`.
     pub whole_seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub rates: Rates,
-    /// Against the baseline. `None` for the baseline itself, for the read limit, if the baseline failed, and if
-    /// either of the two leaves work running.
+    /// The speed-up over the baseline. It is `None` for the baseline itself and for the read limit. It is
+    /// also `None` if the baseline failed, or if this variant or the baseline left a process running.
     pub speedup: Option<Ratio>,
-    /// The speed-up in CPU time, and that by the clock, from whole runs alone.
+    /// `cpu_speedup` is the speed-up in CPU time and `whole_speedup` the speed-up in wall time. Both come
+    /// only from uninterrupted runs.
     pub cpu_speedup: Option<Ratio>,
     pub whole_speedup: Option<Ratio>,
     /// The speed-up in each round.
     pub speedups: Series,
-    /// The time of a whole run in each round that has one.
+    /// The time of the variant's uninterrupted run, for each round that had one.
     pub times: Series,
     results: Vec<&'run Results>,
 }
@@ -49,7 +54,8 @@ impl<'run> Ranking<'run> {
         let read_limit = row_of(Role::ReadLimit);
 
         let mut rows: Vec<Row> = run.plan.variants.iter().filter(|v| v.competes()).filter_map(row).collect();
-        // The paired ratio decides, since drift does not touch it. Without a baseline only the times are left.
+        // Sort by speed-up, which is paired by round and so is unaffected by drift in the machine's speed. If
+        // the baseline has no results, there are no speed-ups and the times decide.
         rows.sort_by(|a, b| {
             let leaves_work = |row: &Row| run.leftover(row.variant).is_some();
             (leaves_work(a).cmp(&leaves_work(b)))
@@ -60,7 +66,7 @@ impl<'run> Ranking<'run> {
         Self { datasets, rows, control, read_limit }
     }
 
-    /// Its dataset, unless it pools several.
+    /// Returns the ranking's dataset, or `None` if the ranking covers several.
     pub fn only_dataset(&self) -> Option<&'run DatasetInfo> {
         if let [only] = self.datasets[..] { Some(only) } else { None }
     }
@@ -70,8 +76,10 @@ impl<'run> Ranking<'run> {
     }
 }
 
-/// Makes the times agree with the speed-ups, which are more precise. Each row's whole runs and its speed-up give an estimate of the
-/// baseline's time, and all times follow from the geometric mean of those.
+/// Adjusts the rows' times to agree with their speed-ups, which are measured more precisely.
+///
+/// Multiplying a row's own time by its speed-up gives one estimate of the baseline's time. Each row's time is
+/// then set to the geometric mean of these estimates, divided by the row's speed-up.
 fn fit_times(mut rows: Vec<&mut Row>, baseline: &Variant, datasets: &[&DatasetInfo]) {
     rows.retain(|row| row.speedup.is_some() || row.variant == baseline);
     let Some(seconds) = geometric_mean(rows.iter().map(|row| row.whole_seconds * row.relative_speed()))
@@ -120,7 +128,8 @@ impl<'run> Row<'run> {
         })
     }
 
-    /// Its time in seconds, with the interval of its own whole runs, which is extended to include that time.
+    /// Returns the adjusted time `seconds` with a confidence interval. The interval comes from the variant's
+    /// uninterrupted runs, and is extended if necessary to include `seconds`.
     pub fn time_interval(&self) -> Option<Ratio> {
         let whole = self.times.estimate()?.interval(RISK);
         Some(Ratio {
@@ -130,7 +139,8 @@ impl<'run> Row<'run> {
         })
     }
 
-    /// The speed-up as one number, which is 1 for the baseline.
+    /// Returns the estimated speed-up over the baseline, or 1 if the row has none, as for the baseline
+    /// itself.
     pub fn relative_speed(&self) -> f64 {
         self.speedup.map_or(1.0, |speedup| speedup.value)
     }
@@ -143,22 +153,24 @@ impl<'run> Row<'run> {
         self.results.iter().filter_map(|results| results.profile.as_ref())
     }
 
-    /// The mean of a cost that grows with the work, for one copy of a dataset.
+    /// Returns the mean of `cost` over all samples, per copy of the dataset. Use it for costs that grow with
+    /// the input.
     pub fn per_copy(&self, cost: impl Fn(&Usage) -> Option<u64>) -> Option<f64> {
         mean(self.samples().filter_map(|sample| Some(cost(&sample.usage)? as f64 / f64::from(sample.copies))))
     }
 
-    /// The largest value in any sample.
+    /// Returns the largest value of `size` in any sample.
     pub fn most(&self, size: impl Fn(&Usage) -> Option<u64>) -> Option<f64> {
         self.samples().filter_map(|sample| size(&sample.usage)).max().map(|size| size as f64)
     }
 
-    /// The mean over the datasets of something that the instrumented pass found.
+    /// Returns the mean of `value` over this variant's profiles (one instrumented execution per dataset).
     pub fn profiled(&self, value: impl Fn(&Profile) -> u64) -> Option<f64> {
         mean(self.profiles().map(|profile| value(profile) as f64))
     }
 
-    /// The shares of reading, parsing and solving, with each dataset weighing the same.
+    /// Returns the fractions of the time spent reading, parsing and solving, averaged with equal weight for
+    /// each dataset.
     pub fn phase_shares(&self) -> Option<[f64; 3]> {
         let share = |phase: usize| {
             mean(self.profiles().filter_map(|profile| {

@@ -1,7 +1,9 @@
-//! The ratio of any two variants in each round, from turns where there are any and else from whole runs.
+//! Computes the speed ratio of any two variants in each round.
 //!
-//! A variant takes turns with one partner, which comes earlier in the plan. So the pairs form trees, and the ratio
-//! of two variants is the product along the route between them. Whole runs lead from one tree to another.
+//! A ratio comes from *turns* (two programs running alternately) where possible, and otherwise from *whole
+//! runs* (ordinary, uninterrupted executions). A variant takes turns with one partner, which comes earlier in
+//! the plan, so the pairs form trees. The ratio of two variants is the product of the ratios along the route
+//! between them. The roots of two different trees are compared by whole runs.
 //!
 //! ```text
 //!   textbook ◀─turns─ textbook/nested ◀─turns─ textbook/nested/fresh
@@ -16,20 +18,23 @@ use super::run::Cost;
 use super::series::Series;
 use super::{DatasetInfo, Pair, Run, TimingMethod, Variant};
 
-/// The chance that a run finds two ways of timing at odds anywhere, though they agree.
+/// The accepted probability, over all pairs of a run, of wrongly concluding that two timing methods disagree.
 const FALSE_ALARM: f64 = 0.01;
 
 pub struct Ratios<'run> {
     pub run: &'run Run,
-    /// The pairs, by the names of the dataset and of the later variant.
+    /// The pairs that take turns, keyed by the name of the dataset and the name of the variant that comes
+    /// later in the plan.
     pairs: BTreeMap<(&'run str, &'run str), Pair<'run>>,
 }
 
-/// The samples that a ratio is made of.
+/// The chain of comparisons whose product is the ratio between a variant and a reference variant.
 pub struct Route<'a> {
-    /// The pairs on the way from the variant to its tree's root, and those from the reference.
+    /// The pairs that lead from the variant towards the root of its tree, and the pairs that lead from the
+    /// reference towards its root. Pairs that both paths share are omitted.
     pub pairs: [Vec<&'a Pair<'a>>; 2],
-    /// The two roots, unless they are the same.
+    /// The roots of the two trees, which are compared by whole runs. `None` if both variants are in the same
+    /// tree.
     pub whole: Option<[&'a Variant; 2]>,
 }
 
@@ -43,7 +48,8 @@ impl<'run> Ratios<'run> {
         Self { run, pairs: pairs.collect() }
     }
 
-    /// One pair of a run, without the work for the others.
+    /// Computes only the `Pair` of `variant` and its partner on `dataset`, which is cheaper than
+    /// `Ratios::new`.
     pub fn pair(run: &'run Run, dataset: &'run DatasetInfo, variant: &'run Variant) -> Option<Pair<'run>> {
         Pair::new(run, dataset, variant, false_alarm(run))
     }
@@ -65,7 +71,8 @@ impl<'run> Ratios<'run> {
         Route { pairs, whole: (roots[0].name != roots[1].name).then_some(roots) }
     }
 
-    /// How many times as fast as `reference` the variant was, in each round that has the whole route.
+    /// Returns the speed-up of `ends[0]` over `ends[1]` in each round in which every comparison on the route
+    /// between them was measured.
     pub(super) fn speedups(&self, dataset: &DatasetInfo, ends: [&Variant; 2]) -> Series {
         if !self.run.are_comparable(ends) {
             return Series::default();
@@ -93,7 +100,7 @@ impl<'run> Ratios<'run> {
     }
 }
 
-/// Each pair's share of [`FALSE_ALARM`].
+/// Returns [`FALSE_ALARM`] divided by the number of pairs that take turns.
 fn false_alarm(run: &Run) -> f64 {
     let takes_turns =
         |&(dataset, variant): &_| matches!(run.method(dataset, variant), Some((_, TimingMethod::Turns(_))));

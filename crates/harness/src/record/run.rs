@@ -1,4 +1,4 @@
-//! A run in memory: its plan, and its entries filed by dataset and variant.
+//! A benchmark run in memory: its plan, and its recorded entries indexed by dataset and variant.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use super::{
     Remark, Sample, Settings, Simulated, Stop, TimingMethod, Turns, Variant,
 };
 
-/// Which time of a whole run is meant.
+/// Selects the wall time or the CPU time of a sample.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cost {
     Time,
@@ -22,12 +22,12 @@ pub enum Cost {
 /// A plan with the entries that have been recorded so far, all consistent with it.
 #[derive(Debug)]
 pub struct Run {
-    /// Its goal and its command are the latest.
+    /// The run's plan. If the run was resumed with a new goal, `goal` and `command` hold the latest values.
     pub plan: Plan,
     pub failures: Vec<Failure>,
     pub remarks: Vec<Remark>,
     pub observations: Vec<Observation>,
-    /// The latest, if the run has ever gone without a fixed number of rounds.
+    /// The latest `Progress` entry. It is `None` if the run has always had a fixed number of rounds.
     pub progress: Option<Progress>,
     /// The highest round that has a sample.
     pub rounds: u32,
@@ -38,7 +38,8 @@ pub struct Run {
 /// What is known about one variant on one dataset.
 #[derive(Debug, Default)]
 pub struct Results {
-    /// Its whole runs and its turns with its partner, by their round.
+    /// `samples` holds the variant's uninterrupted runs, and `turns` its alternating runs with its partner.
+    /// Both are keyed by round.
     pub samples: BTreeMap<u32, Sample>,
     pub turns: BTreeMap<u32, Turns>,
     pub pairing: Option<Pairing>,
@@ -57,7 +58,7 @@ impl Run {
             plan.is_race() || plan.datasets.iter().all(|dataset| dataset.bytes > 0),
             "a dataset is empty"
         );
-        // An axis's name becomes a file's.
+        // Restrict the names of axes, because they are used in file names.
         ensure!(plan.axes.iter().all(Axis::has_plain_name), "an axis needs a name of plain letters");
         let mut named = plan.variants.iter().filter_map(Variant::settings).flat_map(Settings::keys);
         if let Some(unknown) = named.find(|&name| plan.axes.iter().all(|axis| axis.name != *name)) {
@@ -132,7 +133,7 @@ impl Run {
     fn pair(&mut self, pairing: Pairing) -> Result<()> {
         let Pairing { dataset, variant, partner, .. } = &pairing;
         self.results_mut(dataset, partner)?;
-        // This keeps the pairs from forming a circle.
+        // Require the partner to come earlier in the plan, so that the pairs cannot form a cycle.
         let mut earlier = self.plan.variants.iter().take_while(|other| other.name != *variant);
         ensure!(
             earlier.any(|it| it.name == *partner),
@@ -158,7 +159,7 @@ impl Run {
         Ok(())
     }
 
-    /// Whether the machine has counted instructions and misses for any sample.
+    /// Whether any sample has hardware counter values.
     pub fn has_counters(&self) -> bool {
         let mut samples =
             self.results.values().flat_map(BTreeMap::values).flat_map(|results| results.samples.values());
@@ -174,18 +175,19 @@ impl Run {
         distinct(self.failures.iter().map(|failure| failure.variant.as_str()))
     }
 
-    /// What has been observed of a variant, on any dataset.
+    /// Returns the observations recorded for `variant` on all datasets.
     pub fn observed<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = &'a Observed> {
         self.observations.iter().filter(|it| it.variant == variant.name).map(|it| &it.observed)
     }
 
-    /// The name of a process that the variant has left running. Its times then lack some of its work, and are compared with none.
+    /// Returns the name of a process that `variant` left running, if any. The times of such a variant miss
+    /// part of its work, so they are not compared with those of other variants.
     pub fn leftover<'a>(&'a self, variant: &'a Variant) -> Option<&'a str> {
         self.observed(variant)
             .find_map(|it| if let Observed::Leftover(name) = it { Some(&**name) } else { None })
     }
 
-    /// Whether the times of two variants may be compared, because neither has left work running.
+    /// Whether the times of two variants may be compared, which requires that neither left a process running.
     pub fn are_comparable(&self, variants: [&Variant; 2]) -> bool {
         variants.iter().all(|variant| self.leftover(variant).is_none())
     }
@@ -196,25 +198,28 @@ impl Run {
             .find_map(|it| if let Observed::StartUpNs(ns) = it { Some(*ns as f64 / 1e9) } else { None })
     }
 
-    /// The names of the variants that have left work running.
+    /// The names of the ranked variants that left a process running.
     pub fn leaving_work(&self) -> Vec<&str> {
         let leaving = self.plan.variants.iter().filter(|it| it.competes() && self.leftover(it).is_some());
         leaving.map(|variant| variant.name.as_str()).collect()
     }
 
-    /// Whether failures have left a race with nothing to compare.
+    /// Whether the run is a race with nothing left to compare, because its first command or all of its other
+    /// commands have failed.
     pub fn is_abandoned(&self) -> bool {
         let (first, later) = self.plan.variants.split_at(1);
         let all_failed = |variants: &[Variant]| variants.iter().all(|variant| self.has_failed(variant));
         self.plan.is_race() && (all_failed(first) || (!later.is_empty() && all_failed(later)))
     }
 
-    /// `None` if the variant skips the dataset, or has failed anywhere: a wrong variant gets no time.
+    /// Returns the results of `variant` on `dataset`. Returns `None` if the variant skips the dataset, or if
+    /// it failed on any dataset, because no times are reported for an incorrect variant.
     pub fn results(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<&Results> {
         self.results.get(&dataset.name)?.get(&variant.name).filter(|_| !self.has_failed(variant))
     }
 
-    /// The variant's partner on the dataset and how they are timed, unless either has failed.
+    /// Returns the variant that `variant` is timed against on `dataset`, and the timing method. Returns
+    /// `None` if there is no such partner, or if either variant has failed.
     pub fn method(&self, dataset: &DatasetInfo, variant: &Variant) -> Option<(&Variant, &TimingMethod)> {
         let pairing = self.results(dataset, variant)?.pairing.as_ref()?;
         let partner = self.plan.variant(&pairing.partner).filter(|partner| !self.has_failed(partner))?;
@@ -237,17 +242,19 @@ impl Run {
         self.is_abandoned() || self.missing_samples().map_or_else(has_stopped, |missing| missing == 0)
     }
 
-    /// The risk that each interval of a question may take, if the question has so many.
+    /// Returns the error probability to use for each confidence interval in a group of `intervals`, so that
+    /// the risk for the whole group stays within `RISK` (Bonferroni correction).
     pub(super) fn risk(&self, intervals: usize) -> f64 {
         let may_stop_early = self.progress.is_some() || matches!(self.plan.goal.length, Length::Until { .. });
-        // If a run's only comparison has used all its time, no interval has been chosen for being narrow.
+        // No correction for early stopping is needed if the run has a single comparison and used all of its
+        // time, because it then did not stop on an interval that was narrow by chance.
         let has_run_in_full =
             self.plan.tasks().count() <= 2 && self.progress.is_some_and(|it| it.stop == Some(Stop::Time));
         (if may_stop_early && !has_run_in_full { RISK_WITH_EARLY_STOP } else { RISK })
             / intervals.max(1) as f64
     }
 
-    /// The cost of the variant's whole run on the dataset in each round.
+    /// Returns the wall time or CPU time of the variant's uninterrupted run on `dataset` in each round.
     pub(super) fn times(&self, dataset: &DatasetInfo, variant: &Variant, cost: Cost) -> Series {
         let samples = self.results(dataset, variant).into_iter().flat_map(|results| results.samples.values());
         let seconds = |sample: &Sample| match cost {
@@ -257,7 +264,7 @@ impl Run {
         samples.filter_map(|sample| Some((sample.round, seconds(sample)?))).collect()
     }
 
-    /// How many times as fast as the reference's the variant's whole run was in each round.
+    /// Returns the speed-up of `variant` over `reference` in each round, using only uninterrupted runs.
     pub(super) fn whole_speedups(
         &self,
         dataset: &DatasetInfo,

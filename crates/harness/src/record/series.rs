@@ -1,14 +1,16 @@
-//! A time, or a ratio of times, for each round. Arithmetic goes round by round, which is what cancels drift.
+//! A series of times, or ratios of times, with one value for each round of a benchmark.
+//!
+//! Two series are combined round by round, so that slow changes in the machine's speed cancel out.
 
 use std::collections::BTreeMap;
 
 use super::stats::{Estimate, Fraction, Margins, geometric_mean, mean};
 
-/// Times, or ratios of times, by round.
+/// One time, or one ratio of times, for each round of a benchmark.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     rounds: BTreeMap<u32, Fraction>,
-    /// The bias that all rounds may share.
+    /// Bounds on a systematic error that may affect all rounds alike.
     bias: Margins,
 }
 
@@ -33,12 +35,12 @@ impl Series {
         Self { bias: Margins { below: self.bias.below.min(most), above: self.bias.above.min(most) }, ..self }
     }
 
-    /// The quotient, in the rounds that both have.
+    /// Divides by `divisor` round by round. Rounds that are missing from either series are dropped.
     pub fn over(&self, divisor: &Self) -> Self {
         self.times(&divisor.inverse())
     }
 
-    /// The product, in the rounds that both have.
+    /// Multiplies by `factor` round by round. Rounds that are missing from either series are dropped.
     pub fn times(&self, factor: &Self) -> Self {
         let product = |(&round, one): (&u32, &Fraction)| {
             let other = factor.rounds.get(&round)?;
@@ -60,7 +62,8 @@ impl Series {
         self.rounds.len()
     }
 
-    /// The geometric mean, in the rounds that all have. An empty series does not take part.
+    /// Combines several series into their geometric mean, round by round. Empty series are ignored, and a
+    /// round is dropped unless all other series have it.
     pub fn pool(all: impl IntoIterator<Item = Self>) -> Self {
         let all: Vec<Self> = all.into_iter().filter(|series| !series.rounds.is_empty()).collect();
         let pooled = |round: &u32| {
@@ -88,7 +91,8 @@ impl Series {
         Some(Estimate::of(&self.rounds.values().copied().collect::<Vec<_>>())?.widened(self.bias))
     }
 
-    /// The lowest and the highest value, and the standard deviation. `None` with fewer than two rounds.
+    /// Returns the lowest value, the highest value and the standard deviation, or `None` if there are fewer
+    /// than two rounds.
     pub fn spread(&self) -> Option<Spread> {
         let values = || self.iter().map(|(_, value)| value);
         let centre = mean(values()).filter(|_| self.rounds() > 1)?;

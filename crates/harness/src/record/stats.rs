@@ -1,28 +1,36 @@
-//! The typical value of some times or ratios, and how sure it is.
+//! Estimates the typical value of a set of times or ratios, with a confidence interval.
 //!
-//! Disturbances multiply a time, so the work is done on logarithms. The usual centre is a trimmed mean, whose confidence
-//! interval is Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for two groups).
+//! Noise changes a time by a factor, so the calculations use logarithms. The estimate is normally a trimmed
+//! mean. Its confidence interval is Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for
+//! two groups).
 //!
-//! Trimming would hide a program that is slow now and then. So each estimate is compared with the ratio of the arithmetic means
-//! of all rounds, and that ratio replaces it if the two differ by over 1%. The intervals of one question share its risk, by
-//! Bonferroni's rule.
+//! Trimming would hide a program that is occasionally slow. So each estimate is compared with the ratio of
+//! the arithmetic means of all rounds, and that ratio is used instead if the two differ by more than 1%.
+//!
+//! *Risk* means the probability that a confidence interval misses the true value. Intervals that answer the
+//! same question, such as those of one ranking, divide the risk among them (Bonferroni correction).
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// The chance that any interval of a question misses the truth.
+/// The accepted probability that any confidence interval in a group, such as one ranking, misses the true
+/// value.
 pub const RISK: f64 = 0.05;
-/// A run that stops once its intervals are narrow tends to stop when they are too narrow by chance. With this
-/// nominal risk, its true one stays within [`RISK`].
+/// The nominal risk for a run that may stop as soon as its confidence intervals are narrow. Such a run tends
+/// to stop when they are too narrow by chance, so it needs this stricter value to keep its true risk within
+/// [`RISK`].
 pub const RISK_WITH_EARLY_STOP: f64 = 0.025;
-/// Two times that surely differ by no more than this share count as about the same.
+/// Two times count as about the same if their confidence interval rules out a relative difference larger than
+/// this.
 const CLOSE: f64 = 0.05;
-/// One value in this many is set aside at each end.
+/// The trimmed mean drops the highest `1 / TRIM` and the lowest `1 / TRIM` of the values.
 const TRIM: usize = 8;
 
-/// If the mean of all rounds is further than this share from the trimmed mean, no round is set aside.
+/// The largest relative difference between the mean of all rounds and the trimmed mean at which trimming is
+/// still used.
 const MOST_HIDDEN: f64 = 0.01;
 
-/// The ratio of two times in one round, or one time over 1.
+/// The ratio of two times that were measured in the same round. A single time is stored with a denominator of
+/// 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Fraction {
     pub numerator: f64,
@@ -35,7 +43,8 @@ impl Fraction {
     }
 }
 
-/// How far an interval is extended at each end for an error that more rounds would not reduce, as logarithms.
+/// The amounts by which the lower and the upper bound of a confidence interval are extended to allow for
+/// bias, which more rounds would not reduce. Both are natural logarithms.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margins {
     pub below: f64,
@@ -47,44 +56,47 @@ impl Margins {
         Self { below: self.below + more.below, above: self.above + more.above }
     }
 
-    /// The margins of the reciprocal.
+    /// Returns the margins for the reciprocal of the ratio, which swaps `below` and `above`.
     pub fn inverse(self) -> Self {
         Self { below: self.above, above: self.below }
     }
 
-    /// The larger one as a share: 0.01 for 1%.
+    /// Returns the larger margin as a fraction: 0.01 for 1%.
     pub fn largest(self) -> f64 {
         self.below.max(self.above).exp_m1()
     }
 }
 
-/// What an estimate has done with its highest and lowest rounds.
+/// Whether an estimate left out the rounds with the highest and the lowest values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extremes {
-    /// So many rounds were set aside. The interval includes `mean`, the value with them.
+    /// The estimate leaves out `rounds` extreme rounds. `mean` is the value over all rounds, and the
+    /// confidence interval is extended to include it.
     SetAside { rounds: usize, mean: f64 },
-    /// All rounds count, because the value without the extremes, `trimmed`, is too different.
+    /// The estimate uses all rounds, because leaving out the extremes would change it too much. `trimmed` is
+    /// the value without the extremes.
     Kept { trimmed: f64 },
-    /// There are too few rounds to set any aside.
+    /// There are too few rounds to leave any out.
     TooFew,
 }
 
-/// The typical value of some rounds, with its uncertainty.
+/// The typical value of a time or a ratio over several rounds, with its uncertainty.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     log_mean: f64,
     /// The squared standard error of `log_mean`.
     variance: f64,
-    /// Degrees of freedom; none for a single value.
+    /// The degrees of freedom, which are 0 for a single value.
     freedom: f64,
-    /// How far the rounds that were set aside would move `log_mean`. The interval reaches at least so far.
+    /// How far `log_mean` would move if the trimmed rounds were included. The confidence interval extends at
+    /// least this far.
     hidden: f64,
     margins: Margins,
     pub extremes: Extremes,
 }
 
 impl Estimate {
-    /// `None` without rounds.
+    /// Estimates the typical value of `rounds`. Returns `None` if `rounds` is empty.
     pub fn of(rounds: &[Fraction]) -> Option<Self> {
         let trimmed = Self::trimmed(rounds)?;
         let set_aside = 2 * (rounds.len() / TRIM);
@@ -100,7 +112,7 @@ impl Estimate {
         })
     }
 
-    /// The geometric mean without the highest and the lowest eighth.
+    /// Estimates the geometric mean, leaving out the highest eighth and the lowest eighth of the values.
     fn trimmed(rounds: &[Fraction]) -> Option<Self> {
         let mut logs: Vec<f64> = rounds.iter().map(|round| round.value().ln()).collect();
         logs.sort_by(f64::total_cmp);
@@ -115,7 +127,8 @@ impl Estimate {
         Some(Self {
             log_mean: mean(kept.iter().copied())?,
             variance: squares / (count * (count - 1.0).max(1.0)),
-            // With the textbook's `count - 1`, a trimmed mean's 5% risk is nearer 7% among many comparisons.
+            // Subtract half a degree of freedom more after trimming. With the usual `count - 1`, a nominal
+            // risk of 5% is really nearer 7% when there are many comparisons.
             freedom: count - if cut > 0 { 1.5 } else { 1.0 },
             hidden: 0.0,
             margins: Margins::default(),
@@ -123,8 +136,8 @@ impl Estimate {
         })
     }
 
-    /// The mean of the numerators over the mean of the denominators. Its variance comes from the delta method, in which
-    /// a disturbance of both in the same round cancels.
+    /// Estimates the mean of the numerators divided by the mean of the denominators. The variance comes from
+    /// the delta method, so noise that affects both times of a round equally cancels out.
     fn of_means(rounds: &[Fraction]) -> Option<Self> {
         let numerator = mean(rounds.iter().map(|round| round.numerator))?;
         let denominator = mean(rounds.iter().map(|round| round.denominator))?;
@@ -149,7 +162,7 @@ impl Estimate {
         self.log_mean.exp()
     }
 
-    /// The quotient of two independent estimates, with Welch's degrees of freedom.
+    /// Divides this estimate by an independent one. The degrees of freedom come from Welch's approximation.
     pub fn over(self, divisor: Self) -> Self {
         let variance = self.variance + divisor.variance;
         let spread = self.variance.powi(2) / self.freedom + divisor.variance.powi(2) / divisor.freedom;
@@ -163,7 +176,7 @@ impl Estimate {
         }
     }
 
-    /// The interval that misses the truth with this chance.
+    /// Returns the confidence interval that misses the true value with probability `risk`.
     pub fn interval(self, risk: f64) -> Ratio {
         let reach = StudentsT::new(0.0, 1.0, self.freedom)
             .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt());
@@ -177,7 +190,8 @@ impl Estimate {
     }
 }
 
-/// How many times as fast one thing is as another. Too few rounds give an interval from 0 to infinity.
+/// A ratio, usually a speed-up, with the bounds of its confidence interval. With too few rounds, the interval
+/// runs from 0 to infinity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
     pub value: f64,
@@ -211,22 +225,26 @@ impl Ratio {
         }
     }
 
-    /// The same comparison seen from the other side, which is also the ratio of the times.
+    /// Returns the reciprocal. This turns the speed-up of A over B into that of B over A, which is also A's
+    /// time divided by B's.
     pub fn inverse(self) -> Self {
         Self { value: self.value.recip(), low: self.high.recip(), high: self.low.recip() }
     }
 
-    /// How far the interval reaches from the estimate on its longer side: 0.01 for ±1%.
+    /// Returns the relative distance from the estimate to the farther bound of its confidence interval: 0.01
+    /// for ±1%.
     pub fn half_width(self) -> f64 {
         (self.high / self.value).max(self.value / self.low) - 1.0
     }
 
-    /// Whether it leaves so little room that "no measurable difference" means "about the same".
+    /// Whether the whole confidence interval lies within `CLOSE` of 1. Only then can "no measurable
+    /// difference" be reported as "about the same".
     pub fn is_close(self) -> bool {
         self.largest_difference() <= CLOSE
     }
 
-    /// The largest difference, either way, that the interval leaves possible.
+    /// Returns the largest relative difference, faster or slower, that the confidence interval does not rule
+    /// out.
     pub fn largest_difference(self) -> f64 {
         self.high.max(self.low.recip()) - 1.0
     }

@@ -1,13 +1,15 @@
-//! Made-up runs whose truth is known, for tests.
+//! Builds simulated benchmark runs with known true times, for tests.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::*;
 
-/// A plan with a control and a read limit. A variant is written `engine/layout/allocator/buffers/io/threads`,
-/// where any part may be empty or left off, and a contender `@name`. A dataset that is named by a number is
-/// that size of a sweep.
+/// Builds a plan with the given datasets and variants, plus a control and a read limit.
+///
+/// Write a variant as `engine/layout/allocator/buffers/io/threads`, where any part may be empty or omitted.
+/// Write a contender as `@name`. If a dataset's name is a number, that number is also its case size in a
+/// sweep.
 pub fn plan(datasets: &[&str], variants: &[&str], rounds: u32) -> Plan {
     let dataset = |&name: &&str| DatasetInfo {
         name: name.to_owned(),
@@ -94,7 +96,7 @@ pub fn failure(dataset: &str, variant: &str) -> Entry {
     Entry::Failure(Failure { dataset: dataset.to_owned(), variant: variant.to_owned(), reason })
 }
 
-/// Carries out `plan` on a clock that reads `seconds(dataset, variant, round)`.
+/// Simulates a run of `plan`, taking the time of each sample from `seconds(dataset, variant, round)`.
 pub fn run(plan: Plan, mut seconds: impl FnMut(&DatasetInfo, &Variant, u32) -> f64) -> Run {
     let mut run = Run::new(plan.clone()).unwrap();
     for round in 1..=plan.goal.rounds().unwrap() {
@@ -105,7 +107,7 @@ pub fn run(plan: Plan, mut seconds: impl FnMut(&DatasetInfo, &Variant, u32) -> f
     run
 }
 
-/// Seeded disturbances, as factors on a time.
+/// A seeded source of random factors that simulate timing noise.
 pub struct Noise(ChaCha8Rng);
 
 impl Noise {
@@ -117,7 +119,7 @@ impl Noise {
         (f64::from(self.0.next_u32()) + 0.5) / 2f64.powi(32)
     }
 
-    /// Log-normal, by the method of Box and Muller.
+    /// Returns a log-normally distributed factor, using the Box-Muller transform.
     pub fn jitter(&mut self, spread: f64) -> f64 {
         let normal = (-2.0 * self.uniform().ln()).sqrt() * (std::f64::consts::TAU * self.uniform()).cos();
         (spread * normal).exp()

@@ -1,11 +1,11 @@
-//! The statistics against made-up machines on which the truth is known.
+//! Tests the statistics on simulated runs whose true speed ratios are known.
 
 use super::super::synthetic::{self, Noise};
 use super::super::{Comparison, Ratio, Variant};
 use super::*;
 
 const TRIALS: u64 = 1000;
-/// How much longer the contender truly takes.
+/// The true ratio of a contender's time to the time of the other variants.
 const SLOWDOWN: f64 = 1.1;
 
 fn true_seconds(variant: &Variant) -> f64 {
@@ -24,7 +24,8 @@ fn share_of_trials(mut holds: impl FnMut(&mut Noise) -> bool) -> f64 {
     (0..TRIALS).filter(|&seed| holds(&mut Noise::new(seed))).count() as f64 / TRIALS as f64
 }
 
-/// How often the interval of the overall ranking holds the truth, under a `disturbance` that knows the round.
+/// Returns the fraction of trials in which the overall ranking's confidence interval contains the true ratio.
+/// Each time is multiplied by the result of `disturbance`, which receives the round number.
 fn coverage(datasets: &[&str], rounds: u32, disturbance: impl Fn(&mut Noise, u32) -> f64) -> f64 {
     share_of_trials(|noise| {
         let plan = synthetic::plan(datasets, &["auto", "@rival"], rounds);
