@@ -1,7 +1,8 @@
-//! Dead-end filling, on one bit for each cell.
+//! Fills in the dead ends of a labyrinth, using bitmaps with one bit per cell.
 //!
-//! **The idea.** Most forks of a labyrinth lead to a stub of a few cells. Without the stubs, those forks are plain corridor.
-//! A sweep removes each cell that has at most one remaining neighbour, unless the cell is to be kept.
+//! **The idea.** Most forks of a labyrinth lead to a stub: a dead end of a few cells. Removing the stubs
+//! turns those forks into plain corridor. A *sweep* passes over the rows and removes each cell that has at
+//! most one remaining neighbour. Cells that are marked as *kept*, such as keys, are never removed.
 //!
 //! ```text
 //!   0 . . . . 1        0 . . . . 1
@@ -9,12 +10,15 @@
 //!   # . # a . #        # # # a . #      The right one holds a key, and stays.
 //! ```
 //!
-//! The rows are divided into eight bands, one for each vector lane, so the rows above and below a cell are in its own lane.
-//! A sweep uses the row that it has just worked out, and so fills a whole vertical stub in its direction.
+//! The rows are divided into eight horizontal *bands*, one for each vector lane, so a cell's vertical
+//! neighbours are in the same lane as the cell. The columns are divided into *strips* of 64. A sweep computes
+//! each row from the row that it has just updated, so one sweep can fill a whole vertical stub.
 //!
-//! **Why it is exact.** Such a cell can only be left by the way that it was entered, and nothing is gained there.
+//! **Why it is exact.** A path that enters a removed cell can only leave the way it came, and gains nothing
+//! there. So no shortest path uses that cell.
 //!
-//! **Cost.** About 12 vector operations a sweep for 512 cells. The family `maze-labyrinth` shows the gain.
+//! **Cost.** Each sweep takes about 12 vector operations per 512 cells. The family `maze-labyrinth` shows the
+//! speedup.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -26,10 +30,11 @@ use crate::{Cell, Grid};
 
 const BANDS: usize = 8;
 
-/// The pairs of sweeps, one down and one up. Further sweeps take longer than walking the stubs that they would remove.
+/// How many times `fill` sweeps down and then up. More sweeps would take longer than walking the dead ends
+/// that they remove.
 const SWEEP_PAIRS: usize = 12;
 
-/// 64 cells of one row of each band.
+/// One vector of a bitmap: for each of the eight bands of rows, a word with 64 cells of one row.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct BandWords([u64; BANDS]);
@@ -43,21 +48,25 @@ impl BandWords {
     }
 }
 
-/// Each set holds one strip of 64 columns after another, between two empty strips. A strip has an entry for each row of a band.
+/// Three bitmaps of a board, for dead-end filling.
+///
+/// Each bitmap is stored as consecutive strips of 64 columns, with an empty strip of padding at each end. A
+/// strip has `height` entries, and entry `r` holds row `r` of every band.
 #[derive(Default)]
 pub struct DeadEnds {
     rows: usize,
     cols: usize,
-    /// The rows of a band.
+    /// The number of rows in each band.
     height: usize,
-    /// The cells that are no wall, and those of them that have not been filled in.
+    /// `open` has the cells that are not walls. `remaining` has the open cells that have not been filled in,
+    /// and `kept` has the cells that must never be filled in.
     open: Vec<BandWords>,
     remaining: Vec<BandWords>,
     kept: Vec<BandWords>,
 }
 
 impl DeadEnds {
-    /// Whether the three sets of a board of this size take at most about a byte for each cell.
+    /// Returns whether the three bitmaps for a board of this size fit into two bytes per cell, plus 8 KiB.
     pub fn takes(rows: usize, cols: usize) -> bool {
         Self::footprint(rows, cols) <= 8192 + 2 * rows * cols
     }
@@ -82,8 +91,11 @@ impl DeadEnds {
         self.cols.div_ceil(64)
     }
 
-    /// Reads a board whose walls are these characters. The cells that are neither wall nor `.` are kept, and listed in `others`.
-    /// It stops and returns `false` once there are more than `most_others` of them.
+    /// Loads `grid` into the bitmaps, treating the characters in `walls` as walls.
+    ///
+    /// Each cell that is neither a wall nor `.` (a start, goal, key or door, for example) is protected from
+    /// dead-end filling and listed in `others`. Returns `false` as soon as `others` has more than
+    /// `most_others` cells.
     #[simd]
     #[inline(never)]
     pub fn read<S: Simd, const WALLS: usize>(
@@ -138,7 +150,7 @@ impl DeadEnds {
         true
     }
 
-    /// Keeps one more cell from being filled in.
+    /// Protects `cell` from being filled in as a dead end.
     pub fn keep(&mut self, cell: Cell) {
         self.kept[(cell.col / 64 + 1) * self.height + cell.row % self.height].0[cell.row / self.height] |=
             1 << (cell.col % 64);
@@ -166,12 +178,12 @@ impl DeadEnds {
         }
     }
 
-    /// About so many remaining cells, from all over the board.
+    /// Returns up to `count` cells, spread over the board, from those that remain after dead-end filling.
     pub fn sample(&self, count: usize) -> impl Iterator<Item = Cell> {
         (0..count).filter_map(move |index| {
             let band = index % BANDS;
             let row = index * self.height / count;
-            // A step that is no multiple of a word spreads the columns.
+            // Spread the samples over the columns by using a step that is not a multiple of the word size.
             let col = index * 151 % self.cols;
             let cells = self.remaining[(col / 64 + 1) * self.height + row].0[band];
             let bit = (ones(cells.rotate_right(col as u32)).next()? + col) % 64;
@@ -179,7 +191,8 @@ impl DeadEnds {
         })
     }
 
-    /// Gives each strip of each row to `take`, as its row, its number, and its remaining cells.
+    /// Calls `take(row, strip, cells)` for each 64-column strip of each row. `cells` has a bit for each cell
+    /// that remains after dead-end filling.
     pub fn for_each_remaining(&self, mut take: impl FnMut(usize, usize, u64)) {
         for (band, top) in (0..self.rows).step_by(self.height).enumerate() {
             for row in top..self.rows.min(top + self.height) {
@@ -190,8 +203,12 @@ impl DeadEnds {
         }
     }
 
-    /// Gives each strip of each row to `take`, in no useful order, as its row and its number. With those come, for each
-    /// [side](super::SIDES), the cells whose neighbour there remains, and if asked the cells whose neighbour there is open.
+    /// Calls `take(row, strip, remaining, open)` for each 64-column strip of each row, in no particular
+    /// order.
+    ///
+    /// Both arrays have one bit mask for each [side](super::SIDES). `remaining` marks the cells whose
+    /// neighbour on that side remains after dead-end filling. If `WITH_OPEN` is true, `open` marks the cells
+    /// whose neighbour on that side is not a wall.
     #[inline(always)]
     pub fn for_each_strip<S: Simd, const WITH_OPEN: bool>(
         &self,
@@ -216,7 +233,7 @@ impl DeadEnds {
         }
     }
 
-    /// Counts the shape of the remaining cells.
+    /// Counts the tips and the forks among the cells that remain after dead-end filling.
     #[simd]
     #[inline(never)]
     pub fn census<S: Simd>(&self, simd: S) -> Census {
@@ -234,8 +251,11 @@ impl DeadEnds {
         Census { tips: tips.reduce_sum() as usize, forks: forks.reduce_sum() as usize }
     }
 
-    /// Whether the open cells may be a forest in which no two cells touch only at a corner. If it says no, they are not. A
-    /// forest has fewer pairs of neighbours than cells.
+    /// Tests two necessary conditions for the open cells to form a forest in which no two cells touch only at
+    /// a corner. A result of `false` rules that out, but `true` does not prove it.
+    ///
+    /// The conditions are that no such corner exists, and that there are fewer adjacent pairs of cells than
+    /// cells, as in every forest.
     #[simd]
     #[inline(never)]
     pub fn may_be_plain_forest<S: Simd>(&self, simd: S) -> bool {
@@ -244,7 +264,8 @@ impl DeadEnds {
         let mut pairs = zero;
         let mut corners = zero;
         for strip in 0..self.strips() {
-            // The eastern neighbours of the row below, which is the next band's first row at first.
+            // The cells whose south-east neighbour is open. The loop starts at each band's last row, so the
+            // row below is the first row of the next band.
             let mut south_east = self.around(simd, &self.open, strip, 0).east.slide::<1>(zero);
             for row in (0..self.height).rev() {
                 let Around { here, east, south, .. } = self.around(simd, &self.open, strip, row);
@@ -284,13 +305,15 @@ impl DeadEnds {
     }
 }
 
-/// How many remaining cells have one remaining neighbour, and how many have three or four.
+/// Counts of the cells that remain after dead-end filling. `tips` have one remaining neighbour, and `forks`
+/// have three or four.
 pub struct Census {
     pub tips: usize,
     pub forks: usize,
 }
 
-/// The cells of a set, and for each side the cells whose neighbour there is in the set.
+/// One vector of a bitmap (`here`), with four shifted copies. Each copy marks the cells whose neighbour in
+/// that direction is set in the bitmap.
 struct Around<S: Simd> {
     here: u64x8<S>,
     west: u64x8<S>,
@@ -311,7 +334,8 @@ impl<S: Simd> Around<S> {
     }
 }
 
-/// Sweeps one strip. The strips to its `left` and `right` are read only if the board `IS_WIDE`.
+/// Removes dead-end cells from the 64-column strip `here`, in one downward and one upward pass. The
+/// neighbouring strips `left` and `right` are read only if `IS_WIDE` is true.
 #[inline(always)]
 fn sweep_down_and_up<S: Simd, const IS_WIDE: bool>(
     simd: S,
@@ -322,7 +346,8 @@ fn sweep_down_and_up<S: Simd, const IS_WIDE: bool>(
 ) {
     let zero = u64x8::splat(simd, 0);
     let last = here.len() - 1;
-    // Works a row out from the row that the sweep has just left and the one ahead of it, and gives the result.
+    // Removes the dead-end cells of one row, and evaluates to the updated row. `$behind` is the row that the
+    // sweep has just updated, and `$ahead` is the row that comes next.
     macro_rules! fill_row {
         ($row:expr, $behind:expr, $ahead:expr) => {{
             let cells = here[$row].load(simd);

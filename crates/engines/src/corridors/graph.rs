@@ -1,8 +1,9 @@
-//! The nodes of a labyrinth, and the corridors between them.
+//! The graph of a labyrinth. Its nodes are forks, dead-end tips and marked cells, and its edges are the
+//! corridors between them.
 
 use crate::grid::buffer;
 
-/// One side of a node.
+/// One of the four sides of a node, where a corridor can attach. It is stored as `4 * node + side`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Port(u32);
 
@@ -25,20 +26,21 @@ impl Port {
     }
 }
 
-/// The corridor that leaves a node by one port.
+/// A directed edge: the corridor that leaves a node by one port.
 #[derive(Clone, Copy)]
 pub struct Link {
-    /// The port by which it enters the next node.
+    /// The port by which the corridor enters the node at its other end.
     pub to: Port,
     pub length: u32,
-    /// Where the walkers' log has the first cell of the corridor. Its bits are inverted if the log runs the other way.
+    /// The index of the corridor's first cell in `Walkers::log`. The index is bitwise inverted if the
+    /// corridor was walked from its other end, so that the log must be read backwards.
     pub(super) logged: i32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Node {
     pub(super) index: u32,
-    /// The byte that its cell had.
+    /// The byte that this node's cell had in `Corridors::cells` before it was cleared.
     pub byte: u8,
     /// A bit for each side whose corridor is still in the graph.
     pub sides: u8,
@@ -48,9 +50,11 @@ pub struct Node {
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// A hash table with linear probing, from the index of a cell to one more than the number of its node.
+    /// A hash table with linear probing that maps a cell index to its node. A slot holds the node number plus
+    /// one, or 0 if it is empty.
     table: Vec<u32>,
-    /// A stack of the ports that have not been given out, with room to write past them.
+    /// A stack of the ports that have not yet been assigned to a walker. Only the first `listed` entries are
+    /// valid. The spare entries let `add` push without a branch.
     ports: Vec<Port>,
     listed: usize,
 }
@@ -66,7 +70,7 @@ impl Graph {
         buffer::bytes(&self.nodes) + buffer::bytes(&self.table) + buffer::bytes(&self.ports)
     }
 
-    /// Starts an empty graph, with room for so many nodes.
+    /// Empties the graph, and reserves room for `nodes` nodes.
     pub(super) fn reset(&mut self, nodes: usize) {
         self.nodes.clear();
         self.nodes.reserve_exact(nodes);
@@ -76,7 +80,8 @@ impl Graph {
         self.listed = 0;
     }
 
-    /// Adds the node of a cell, and lists its ports but for the `walked` sides.
+    /// Adds a node for the cell at `index`, and returns the node's number. Its open sides are pushed as ports
+    /// to walk, except the sides in the mask `walked`.
     #[inline(always)]
     pub(super) fn add(&mut self, index: u32, byte: u8, walked: u8) -> usize {
         let node = self.nodes.len();
@@ -91,14 +96,14 @@ impl Graph {
         node
     }
 
-    /// The node of the cell at this index.
+    /// Returns the number of the node for the cell at `index`, if there is one.
     #[inline]
     pub(super) fn find(&self, index: u32) -> Option<usize> {
         let mut nodes = self.slots(index).map_while(|slot| (self.table[slot] as usize).checked_sub(1));
         nodes.find(|&node| self.nodes[node].index == index)
     }
 
-    /// The slots of the table in which the node of this index may be.
+    /// Returns the probe sequence for the cell `index`: the slots of `table` to try, in order.
     #[inline(always)]
     fn slots(&self, index: u32) -> impl Iterator<Item = usize> + use<> {
         let length = self.table.len();
@@ -106,8 +111,10 @@ impl Graph {
         (first..).map(move |slot| slot & (length - 1))
     }
 
-    /// The last listed port whose corridor has not been walked from its other end. Going depth first takes 15% fewer rounds on
-    /// `maze-chain`, since two walkers less often set out from both ends of one corridor.
+    /// Pops the most recently pushed port whose corridor has not already been walked from its other end.
+    ///
+    /// This depth-first order takes 15% fewer rounds on `maze-chain`, because two walkers less often start
+    /// from opposite ends of the same corridor.
     #[inline(always)]
     pub(super) fn next_unwalked(&mut self) -> Option<Port> {
         while self.listed > 0 {
@@ -130,17 +137,19 @@ impl Graph {
         self.nodes[port.node()].links[port.side()] = link;
     }
 
-    /// The ports of a node that are still in the graph.
+    /// Returns the ports of `node` whose corridors are still in the graph.
     #[inline(always)]
     pub fn ports_of(&self, node: usize) -> impl Iterator<Item = Port> + use<> {
         crate::grid::bits::ones(self.nodes[node].sides.into()).map(move |side| Port::new(node, side % 4))
     }
 
-    /// Removes the nodes with one corridor again and again, but for the first `marked` nodes.
+    /// Removes dead ends, by repeatedly disconnecting nodes that have only one corridor. The first `marked`
+    /// nodes are never removed.
     pub(super) fn peel(&mut self, marked: usize) {
         for first in (marked..self.nodes.len()).rev() {
             let mut node = first;
-            // A node that comes before `first` will still get its turn.
+            // Follow the dead end, but stop at a node numbered below `first`: either it is marked, or the
+            // outer loop will reach it later.
             while node >= first && self.nodes[node].sides.is_power_of_two() {
                 let side = std::mem::take(&mut self.nodes[node].sides).trailing_zeros() as usize;
                 let next = self.nodes[node].links[side % 4].to;
@@ -150,8 +159,10 @@ impl Graph {
         }
     }
 
-    /// Joins the two corridors of each node that has just two, but for the first `marked` nodes. No link leads to such a node
-    /// afterwards, and the joined links have no log.
+    /// Bypasses each node that has exactly two corridors, by joining those corridors into one. The first
+    /// `marked` nodes are never bypassed.
+    ///
+    /// Afterwards no link leads to a bypassed node, and the `logged` field of a joined link is not valid.
     pub fn splice(&mut self, marked: usize) {
         for node in marked..self.nodes.len() {
             let Node { sides, links, .. } = self.nodes[node];

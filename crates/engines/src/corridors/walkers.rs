@@ -1,8 +1,10 @@
-//! Follows several corridors at once.
+//! Follows several corridors at once. A *walker* is a cursor that moves along one corridor, and a *round*
+//! moves every walker by one cell.
 //!
-//! A corridor cell has two neighbours, so the step out of it is the step into it plus the sum of the steps to both. A step
-//! is therefore two loads and two additions, with no branch but the one that ends the corridor. Each step must wait for
-//! its loads, so several walkers take their steps in one loop, where those waits overlap.
+//! A step is an offset between cell indices. A corridor cell has exactly two neighbours, and its *sum* is the
+//! sum of the offsets to both. The step out of the cell equals the step into it plus that sum. A step
+//! therefore takes two loads and two additions, and the only branch is the test for the end of the corridor.
+//! Each step must wait for its loads, so one loop interleaves several walkers to overlap those waits.
 //!
 //! ```text
 //!   # # # #      The cell * has neighbours at -1 and at +stride, so its sum is stride - 1.
@@ -17,13 +19,16 @@ use super::graph::{Graph, Link, Port};
 use crate::grid::bits::ones;
 use crate::grid::buffer;
 
-/// More walkers gain nothing: their positions no longer stay in the registers of x86-64, and a small maze has no work for them.
+/// The number of corridors that are followed at once. More walkers would be no faster: their positions would
+/// not fit in the registers of x86-64, and a small maze has too few corridors to keep them busy.
 pub const WALKERS: usize = 5;
 
-/// The sum of a node. It takes a walker far beyond the last cell, so the bounds check of the next step is also the test for a node.
+/// The entry of `Walkers::sums` for a node. Adding it moves a walker far beyond the last cell, so the bounds
+/// check of the next step also detects that the walker has reached a node.
 const NODE: isize = isize::MIN;
 
-/// An idle walker stands still on the first cell, whose byte no cell of a corridor has.
+/// The byte of cell 0, where idle walkers are parked. No corridor cell has this byte. Its entry in
+/// `Walkers::sums` is 0, so an idle walker does not move.
 const IDLE_BYTE: u8 = 0xf0;
 
 #[derive(Clone, Copy, Default)]
@@ -33,10 +38,11 @@ struct Walker {
 }
 
 pub struct Walkers {
-    /// The sum for each byte, and the stride that they are for.
+    /// For each cell byte, the sum of the offsets to the cell's two neighbours, or `NODE` if the cell is a
+    /// node. The table was computed for rows of `stride` bytes.
     sums: [isize; 256],
     stride: usize,
-    /// For each round, the byte that each walker has stood on.
+    /// For each round, the byte of the cell that each walker was on.
     log: Vec<[u8; WALKERS]>,
 }
 
@@ -51,8 +57,8 @@ impl Walkers {
         buffer::bytes(&self.log)
     }
 
-    /// Walks every corridor that the graph's nodes lead to, and adds the nodes that it finds. Gives the rounds that this took,
-    /// or `None` if `most_rounds` were not enough.
+    /// Walks every corridor that is reachable from the nodes of `graph`, and adds the nodes and links that it
+    /// finds. Returns the number of rounds taken, or `None` if `most_rounds` were not enough.
     #[inline(never)]
     pub fn run<const IS_LOGGED: bool>(
         &mut self,
@@ -74,7 +80,7 @@ impl Walkers {
         cells[0] = IDLE_BYTE;
 
         let mut walkers = [Walker::default(); WALKERS];
-        // The port and the round at which each walker has set out.
+        // For each walker, the port that it started from and the round in which it started.
         let mut origins = [(Port::new(0, 0), 0); WALKERS];
         let all_idle = (1_u32 << WALKERS) - 1;
         let mut idle = all_idle;
@@ -101,7 +107,7 @@ impl Walkers {
             let arrived = walkers.iter().rev().fold(0, |set, walker| 2 * set + has_arrived(walker));
             idle |= arrived;
             for walker in ones(arrived.into()).map(|walker| walker % WALKERS) {
-                // Undo the step that has left the node.
+                // The walker has stepped out of bounds from a node. Undo that step to find the node's cell.
                 let beyond = std::mem::take(&mut walkers[walker]);
                 let index = beyond.index.wrapping_sub(beyond.step as usize);
                 let step = beyond.step.wrapping_sub(NODE);
@@ -121,7 +127,8 @@ impl Walkers {
         }
     }
 
-    /// Steps all walkers in each of the `rounds`, until at least one has stepped off a node. Gives the next round.
+    /// Moves every walker one cell per round, until at least one has reached a node and stepped out of
+    /// bounds. Returns the number of the next round, or `None` if the range `rounds` runs out first.
     #[inline(never)]
     fn step_to_node<const IS_LOGGED: bool>(
         &mut self,
@@ -149,7 +156,7 @@ impl Walkers {
         None
     }
 
-    /// The bytes of the cells between the two nodes of a link.
+    /// Returns the logged bytes of the cells between the two nodes of `link`.
     #[inline(always)]
     pub fn logged_bytes(&self, link: Link) -> impl Iterator<Item = u8> {
         let (first, step) = if link.logged < 0 {

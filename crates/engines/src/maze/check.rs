@@ -1,9 +1,10 @@
-//! Replays a path by the rules alone. A path that passes proves that the answer is at most its length.
+//! Checks a path by replaying it against the maze's rules, without any search. A valid path proves that the
+//! answer is at most the path's length.
 
 use super::rules::{DIRECTIONS, LETTERS, tile_of};
 use crate::{Cell, Grid, Tile};
 
-/// Says which rule a path breaks first, if any.
+/// Replays `path` on `grid`. Returns an error that describes the first rule that the path breaks, if any.
 pub fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
     let tile = |cell: &Cell| grid.get(*cell).and_then(tile_of);
     if path.first().and_then(tile) != Some(Tile::Start) {
@@ -20,7 +21,7 @@ pub fn replay(grid: Grid<'_>, path: &[Cell]) -> Result<(), String> {
     }
 }
 
-/// Also picks up the key that the move ends on.
+/// Checks that one move is legal with the keys in `held`. If the move ends on a key, adds that key to `held`.
 fn check_move(grid: Grid<'_>, from: Cell, to: Cell, held: &mut [bool; LETTERS]) -> Result<(), &'static str> {
     if !DIRECTIONS.iter().any(|&direction| grid.step(from, direction) == Some(to)) {
         return Err("is not a step to a neighbouring cell");

@@ -24,7 +24,8 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     alphabet: "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
     explain_stray: rules::explain_stray,
     unique: &[Unique { name: "start `0`", spellings: b"0" }],
-    // A queen board may spell its walls `#` too, and its finish is `F` or `f`.
+    // Only the first group of characters identifies a maze. `#` does not, because a queen board may also use
+    // it for walls. `F` and `f` are left out because they also mark a queen board's finish.
     clues: [b"01abcdeABCDE", b"#"],
     has_diagonals: false,
     slides: false,
@@ -39,7 +40,8 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     families: families::FAMILIES,
 };
 
-/// A map without keys and doors needs no memory for key sets, so it may be as large as a queen board.
+/// The descriptor for large maps without keys and doors. Such a map needs no memory for key sets, so it may
+/// have as many cells as a queen board.
 static LARGE_MAP: Descriptor = Descriptor {
     max_cells: crate::queen::DESCRIPTOR.max_cells,
     engines: &[EngineKind {
@@ -47,7 +49,7 @@ static LARGE_MAP: Descriptor = Descriptor {
         summary: "BFS on squares of 32x32 cells",
         build: |variant| Box::new(FloodEngine::new(&LARGE_MAP, variant)),
     }],
-    // The engine always retraces its own path.
+    // The engine always reconstructs the path itself, so the path finder needs no memory.
     path_bytes_per_cell: 0,
     field_finder: |variant| Box::new(Flood::new(&LARGE_MAP, variant)),
     large_map: None,

@@ -1,27 +1,29 @@
 //! Finds one shortest path, by a plain breadth-first search over cells and key sets.
 //!
-//! Each state remembers in half a byte how it was entered: by which step, and whether that step picked up a
-//! key. A key set gets its layer of states only once it has been held.
+//! A state is a cell together with the set of keys held. For each state, four bits record how the search
+//! entered it: the direction of the step, and whether that step picked up a key. The states of one key set
+//! form a layer, which is allocated only when the search first holds that key set.
 //!
-//! This shares nothing with the engines, so that it can check them.
+//! This module shares no code with the engines, so it can serve as an independent check of their answers.
 
 use super::rules::{DIRECTIONS, LETTERS, tile_of};
 use crate::grid::buffer;
 use crate::{Cell, Grid, PathFinder, Tile};
 
-/// The half byte of a state. Its two low bits are an index into `DIRECTIONS`.
+/// Masks for the four bits stored per state. The two low bits, `STEP`, are an index into `DIRECTIONS`.
 const STEP: u8 = 0b0011;
 const PICKED_UP: u8 = 0b0100;
 const ENTERED: u8 = 0b1000;
 
-/// What it takes to enter a cell, and what that gives, as sets of keys.
+/// The keys that are needed to enter a cell, and the keys that are gained by entering it, as bit masks.
 #[derive(Clone, Copy)]
 struct Rule {
     needs: u8,
     gives: u8,
 }
 
-/// A wall needs a key that nobody has, and an exit gives one more.
+/// Two pseudo-keys let `Rule` cover walls and exits: a wall needs `NO_KEY`, which is never held, and an exit
+/// gives `OUT`.
 const NO_KEY: u8 = 1 << LETTERS;
 const OUT: u8 = 2 << LETTERS;
 
@@ -41,15 +43,16 @@ const RULES: [Rule; 256] = {
     rules
 };
 
-/// Scratch for finding paths, kept between cases.
+/// The maze's path finder. Its buffers are reused from case to case.
 #[derive(Default)]
 pub struct Finder {
-    /// The maze, with a wall all round.
+    /// A copy of the maze, surrounded by a border of walls.
     cells: Vec<u8>,
     stride: usize,
-    /// By key set, two cells a byte. A layer is empty while nobody has held that set.
+    /// One layer for each key set, with four bits per cell. A layer stays empty until the search holds its
+    /// key set.
     layers: Vec<Vec<u8>>,
-    /// The states of this move and of the next.
+    /// The current BFS frontier and the next one.
     levels: [Vec<State>; 2],
 }
 
@@ -81,7 +84,7 @@ impl PathFinder for Finder {
 }
 
 impl Finder {
-    /// Copies the maze in, and gives its start.
+    /// Copies the maze into `cells`, clears the layers, and returns the start state.
     fn load(&mut self, grid: Grid<'_>) -> Option<State> {
         self.stride = grid.cols() + 2;
         self.cells.clear();
@@ -94,16 +97,16 @@ impl Finder {
         Some(State { cell: memchr::memchr(b'0', &self.cells)? as u32, keys: 0 })
     }
 
-    /// What to add to a cell for each step.
+    /// Returns the offset that a step in each direction adds to a cell index.
     fn steps(&self) -> [i32; 4] {
         DIRECTIONS.map(|(down, right)| (down * self.stride as isize + right) as i32)
     }
 
-    /// The first state found next to an exit, and that exit.
+    /// Runs the BFS. Returns the first state found next to an exit, and the cell index of that exit.
     fn search(&mut self, start: State) -> Option<(State, u32)> {
         let steps = self.steps();
         let Self { cells, layers, levels: [level, next], .. } = self;
-        // Says whether the state is new.
+        // Records how a state was entered, unless it was already visited. Returns true if the state is new.
         let mut enter = |State { cell, keys }: State, how: u8| {
             let layer = &mut layers[usize::from(keys)];
             let (byte, shift) = place(cell);
@@ -141,7 +144,7 @@ impl Finder {
         None
     }
 
-    /// The state from which this one was entered.
+    /// Returns the predecessor of a state: the state from which the search entered it.
     fn before(&self, State { cell, keys }: State) -> State {
         let (byte, shift) = place(cell);
         let how = self.layers[usize::from(keys)][byte] >> shift;
@@ -154,7 +157,7 @@ impl Finder {
     }
 }
 
-/// Where in a layer a cell's half byte lies.
+/// Returns the byte index and the bit shift of a cell's four bits within a layer.
 fn place(cell: u32) -> (usize, u32) {
     (cell as usize / 2, cell % 2 * 4)
 }

@@ -5,10 +5,11 @@ use crate::Tile;
 /// The most cells that a maze may have.
 pub const MAX_CELLS: usize = 1 << 24;
 
-/// Keys `a` to `f`, and their doors `A` to `F`.
+/// The number of letters. The keys are `a` to `f`, and the matching doors are `A` to `F`.
 pub const LETTERS: usize = 6;
 
-/// The longest that a shortest path can be: between two new keys it enters no cell twice.
+/// An upper bound on the length of a shortest path. Such a path enters no cell twice between picking up one
+/// new key and the next.
 pub const MAX_MOVES: usize = (LETTERS + 1) * MAX_CELLS;
 
 /// The four steps, as `(down, right)`.
@@ -38,7 +39,9 @@ pub fn spelling_of(tile: Tile) -> u8 {
     }
 }
 
-/// Takes a stray letter for a key or a door, unless it is one of a queen board's.
+/// Explains an invalid character for an error message. An invalid letter is described as a key or a door
+/// beyond the allowed range. Returns `None` for non-letters and for `S`, `s`, `X` and `x`, which queen boards
+/// use.
 pub fn explain_stray(byte: u8) -> Option<String> {
     let kind = if byte.is_ascii_lowercase() { "key beyond `f`" } else { "door beyond `F`" };
     (byte.is_ascii_alphabetic() && !b"SsXx".contains(&byte))

@@ -1,15 +1,23 @@
-//! The policy of `auto` for the maze: which method searches a maze, and when another takes over.
+//! The maze's `auto` engine, which chooses the method that searches a maze, and decides when to switch to
+//! another. A *letter* is a key or a door, and a *state* is a cell together with a key set.
 //!
-//! 1. A maze of up to 16x16 cells goes to [`pocket`](super::pocket).
-//! 2. A maze that looks like a labyrinth goes to [`corridors`](super::corridors): a small one at once, and a large one when
-//!    [`walk`](super::walk) has run for a while. If they decline it, `walk` goes on without its dead ends, as in step 5. With one exit, no letter
-//!    and no path to find, a labyrinth of up to 64x64 cells goes to [`chessboard`] instead, and in a large one `detours` run in place of `walk`.
-//! 3. Any other maze with one exit and no letter goes to [`detours`](super::detours), or to a [`Flood`] if its path is wanted.
-//! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) run first. If they leave the answer open, it goes
-//!    to [`landmarks`] if it has fewer of those than key sets, and else to [`planes`](super::planes).
-//! 5. A larger maze starts with `walk`. Whenever its states have doubled and it is not in corridors, `planes` get a turn. Once
-//!    they move many waves, `landmarks` get the steps that `planes` have saved.
-//! 6. If the planes find too few states per step, `walk` goes on: from their frontier, if that is ahead of its own.
+//! 1. A maze of up to 16x16 cells is solved by [`pocket`](super::pocket).
+//! 2. A maze that looks like a labyrinth is solved by [`corridors`](super::corridors): immediately if it is
+//!    small, and otherwise after [`walk`](super::walk) has run for a while. If `corridors` rejects the maze,
+//!    `walk` continues as in step 5, with the dead ends filled in. There is a special case for labyrinths
+//!    with one exit and no letters, when no path is requested: [`chessboard`] solves those of up to 64x64
+//!    cells, and in large ones `detours` runs instead of `walk`.
+//! 3. Any other maze with one exit and no letters is solved by [`detours`](super::detours), or by a [`Flood`]
+//!    if the path is requested.
+//! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) runs first. If that does not settle
+//!    the answer, [`landmarks`] runs if the maze has no more landmarks (start, exits, keys and doors) than
+//!    key sets. Otherwise [`planes`](super::planes) runs.
+//! 5. A larger maze starts with `walk`. Each time that `walk` has doubled its number of visited states,
+//!    `planes` runs for a while, unless `walk` is mostly following corridors. Once `planes` is searching many
+//!    key sets at once, `landmarks` also runs, using the steps that `planes` has left over from a shared
+//!    budget.
+//! 6. If `planes` finds too few states per step, `walk` resumes. It takes over the frontier of `planes` if
+//!    that is ahead of its own.
 //!
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
@@ -34,39 +42,49 @@ use crate::maze::DESCRIPTOR;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Refusal, SearchLog, Variant};
 
-/// The corridors take time for the whole maze, however near the exit is. Up to this many cells, that is a few microseconds.
+/// Labyrinths of up to this many cells go straight to `corridors`. That method processes the whole maze
+/// however near the exit is, but at this size it takes only a few microseconds.
 const SMALL_AREA: usize = 8192;
 
-/// Each further method must first load the maze, which takes longer than `textbook` takes for a short search. So in a maze that is
-/// not small, `walk` visits this many states before any other method runs, and more in proportion to what that method costs:
+/// In a maze larger than `SMALL_AREA`, `walk` visits this many states before any other method runs, plus a
+/// number proportional to that method's cost (see the constants below). The reason is that each further
+/// method must first load the maze, which takes longer than a short `textbook` search.
 const FIRST_STATES: usize = 768;
-/// One state for so many cells before the dead ends are filled in, and for so many before the corridors run.
+/// In a large labyrinth, `walk` may visit `area / CELLS_PER_STATE_BEFORE_FILLING` extra states before the
+/// dead ends are filled in, and `area / CELLS_PER_STATE_BEFORE_CORRIDORS` before `corridors` runs.
 const CELLS_PER_STATE_BEFORE_FILLING: usize = 256;
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 48;
-/// The detours take this many steps before the corridors run, and one more for so many cells. A step finds about three states.
+/// In a large labyrinth, `detours` may take `FIRST_DETOUR_STEPS + area / CELLS_PER_DETOUR_STEP` steps before
+/// `corridors` takes over. One step finds about three states.
 const FIRST_DETOUR_STEPS: usize = 128;
 const CELLS_PER_DETOUR_STEP: usize = 256;
-/// `walk` visits so many states for each patch before the planes run.
+/// Before `planes` first runs, `walk` visits this many states for each 64x64 patch of the maze.
 const STATES_PER_PATCH_BEFORE_PLANES: usize = 48;
 
-/// A maze is read into patches only if they take up at most this many times its cells.
+/// The methods that work on 64x64 patches are used only if padding the maze to whole patches multiplies its
+/// area by at most this factor, or if it fits in one patch.
 const MOST_PADDING: usize = 16;
 
-/// A step of the planes takes as long as `walk` takes for about this many states: in a maze of one patch, and in a larger one.
+/// One step of `planes` takes about as long as `walk` takes to visit this many states. The `SINGLE` value is
+/// for a maze of one patch, and the `TILED` value is for a larger maze.
 const STATES_PER_SINGLE_STEP: f64 = 1.5;
 const STATES_PER_TILED_STEP: f64 = 6.0;
-/// Every frontier starts thin, so the planes get this many steps free. In one patch, that is enough to finish nearly all of
-/// `maze-crowded` without counting any states.
+/// In a maze of one patch, `planes` may take this many steps however few states it finds, because every
+/// frontier is small at first. That is enough to finish nearly all `maze-crowded` cases without counting
+/// states.
 const FREE_SINGLE_STEPS: usize = 768;
-/// In a larger maze they get one free step for so many states that `walk` has visited.
+/// In a maze of several patches, the initial step allowance of `planes` is the number of states that `walk`
+/// has visited, divided by this.
 const WALK_STATES_PER_FREE_STEP: usize = 24;
 
-/// With this many waves on the move, the planes of a large maze are covering the same ground over and over.
+/// `landmarks` is started in a large maze once `planes` has this many active waves (one per key set), because
+/// `planes` is then searching the same cells repeatedly.
 const MANY_WAVES: usize = 4;
-/// The planes and the landmarks together get one step for this many states. That bounds the loss if the landmarks never finish.
+/// `planes` and `landmarks` share a budget of one step per this many states that `planes` has visited. This
+/// limits the time wasted if `landmarks` never finishes.
 const STATES_PER_SHARED_STEP: f64 = 2.25;
 
-/// The method that has loaded the maze.
+/// The method, or sequence of methods, that `load_first` chose. The first method named has loaded the maze.
 #[derive(Clone, Copy)]
 enum First {
     Corridors,
@@ -78,12 +96,12 @@ enum First {
     Walk,
 }
 
-/// Whether the landmarks run beside the planes.
+/// Whether `landmarks` is running alternately with `planes`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum LandmarksTurn {
     NotYet,
     Running,
-    /// The maze has too many of them.
+    /// The maze has too many landmarks for that method.
     Never,
 }
 
@@ -96,7 +114,7 @@ pub struct Auto {
     walk: Walk,
     waves: BitParallel,
     first: First,
-    /// The start and the goal that have been set in place of the maze's own.
+    /// The start and the goal passed to `set_ends`, which replace the maze's own start and exits.
     ends: Option<(Cell, Cell)>,
 }
 
@@ -115,14 +133,15 @@ impl Auto {
         }
     }
 
-    /// The number of patches that the maze takes, if they may be used.
+    /// Returns the number of 64x64 patches that cover the maze. Returns `None` if they would be mostly
+    /// padding, or would exceed the variant's limit on patches.
     fn patches(&self, rows: usize, cols: usize) -> Option<usize> {
         let patches = Patches::count_for(rows, cols);
         let is_compact = patches == 1 || patches * Patches::PATCH_CELLS <= MOST_PADDING * rows * cols;
         (is_compact && patches <= self.variant.limits.patches).then_some(patches)
     }
 
-    /// Checks the maze, and loads it into the method that runs first.
+    /// Validates the maze, chooses the method that runs first, and loads the maze into that method.
     fn load_first(&mut self, grid: Grid<'_>) -> Result<First, Refusal> {
         let rows = grid.rows();
         let cols = grid.cols();
@@ -143,7 +162,8 @@ impl Auto {
         }
     }
 
-    /// Says whether the maze suits the detours: it is valid, and has one exit and no letter.
+    /// Tries to load the maze into `detours`. Returns true if the maze has a supported size, is valid, and
+    /// has one exit and no keys or doors.
     fn load_detours(&mut self, grid: Grid<'_>) -> bool {
         Detours::takes(grid.rows(), grid.cols())
             && dispatch!(self.variant.instruction_set, simd => self.detours.parse(simd, grid)).is_some()
@@ -161,7 +181,8 @@ impl Auto {
         }
     }
 
-    // A maze that has been loaded once fails to load again only if its file has changed. It then has no right answer.
+    // Reloading a maze that has loaded once can fail only if its file has changed in the meantime. There is
+    // no correct answer in that case, so the searches just return `None`.
     fn load_waves(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         self.waves.load(grid)?;
         self.ends.inspect(|&(start, goal)| self.waves.maze.set_ends(start, goal));
@@ -184,7 +205,8 @@ impl Auto {
             .then(|| self.search_corridors(grid, log, path))?
     }
 
-    /// Searches the labyrinth that has been loaded, by its corridors or else by a new walk.
+    /// Searches the loaded labyrinth with `corridors`. If that method gives up, starts a new search with
+    /// `walk`.
     fn search_corridors(
         &mut self,
         grid: Grid<'_>,
@@ -241,7 +263,8 @@ impl Auto {
             Bound::Answer(moves) => return self.waves.end(moves, path),
             Bound::OnlyThese(letters) => letters,
         };
-        // The landmarks take one BFS each, and the planes one for each key set.
+        // Choose the method that needs fewer searches: `landmarks` runs one BFS per landmark, and `planes`
+        // runs one per key set.
         let landmarks = self.waves.count_landmarks();
         let key_sets = |letters: Keys| 1 << letters.count_ones();
         if landmarks <= key_sets(letters) && landmarks <= key_sets(letters & self.waves.useful_letters()) {
@@ -266,7 +289,8 @@ impl Auto {
         }
     }
 
-    /// Goes on with a walk that has begun. Whenever its states have doubled and it is not in corridors, the waves get a turn.
+    /// Resumes a `walk` search that has already begun. Each time that its number of visited states doubles,
+    /// `run_waves` tries the bit-parallel methods, unless `walk` is mostly following corridors.
     fn go_on_walking(
         &mut self,
         grid: Grid<'_>,
@@ -303,7 +327,8 @@ impl Auto {
         }
     }
 
-    /// Runs the planes, with the landmarks beside them. It is unfinished if the planes find too few states.
+    /// Runs `planes`, alternating with `landmarks` once that is worthwhile. Returns `Attempt::Unfinished` if
+    /// `planes` finds too few states per step.
     fn run_waves(&mut self, landmarks: &mut LandmarksTurn, log: &mut SearchLog) -> Attempt {
         let Self { waves, walk, variant: Variant { limits, .. }, .. } = self;
         let planes_limit =
@@ -378,7 +403,8 @@ impl Search for Auto {
         let instruction_set = self.variant.instruction_set;
         match self.first {
             First::Chessboard | First::DetoursThenCorridors if path.is_some() => {
-                // Neither keeps a trail.
+                // Neither `chessboard` nor `detours` can reconstruct a path, so reload the maze for a method
+                // that can.
                 self.first = self.load_labyrinth(grid).ok()?;
                 self.run(grid, log, path)
             }
@@ -395,14 +421,14 @@ impl Search for Auto {
             First::Detours if path.is_none() => {
                 dispatch!(instruction_set, simd => self.detours.search(simd, usize::MAX, log)).unlimited()
             }
-            // The detours keep no trail.
+            // `detours` cannot reconstruct a path, so use `flood` instead.
             First::Detours => {
                 let [start, exit] = self.detours.ends;
                 self.flood.load(grid);
                 self.flood.shortest(grid, start, exit, log, path)
             }
             First::Bounds => self.search_one_patch(grid, log, path),
-            // Other ends keep other dead ends open.
+            // Reload the maze, because the dead ends that may be filled in depend on the start and the goal.
             First::Corridors if self.ends.is_some() => self.reload_and_search_corridors(grid, log, path),
             First::Corridors => self.search_corridors(grid, log, path),
             First::WalkThenCorridors => self.search_large_labyrinth(grid, log, path),

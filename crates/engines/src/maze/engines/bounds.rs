@@ -1,17 +1,21 @@
-//! Bounds the answer from both sides, in a maze of one patch.
+//! Computes a lower and an upper bound on the answer, for a maze of one patch (up to 64x64 cells).
 //!
-//! **The idea.** A *keyless* BFS passes no door, so its first arrival at an exit is an upper bound. Wherever it touches a
-//! key, it starts a *keyed* BFS that passes all doors. No path beats both, so the first arrival of either is a lower bound.
-//! Where the bounds are equal, that is the answer. Where they differ, any better path lies among the cells that these
-//! searches reach early enough to go on to an exit. A letter that has no key there, or no door, cannot help.
+//! **The idea.** Two searches run together. The *keyless* BFS passes no door, so its distance to an exit is
+//! an upper bound. Each key that it reaches becomes a source of the *keyed* BFS, which passes all doors. No
+//! legal path is shorter than both, so the first arrival of either search at an exit is a lower bound.
+//!
+//! If the bounds are equal, they are the answer. Otherwise, any path below the upper bound uses only cells
+//! that these searches reach early enough to continue to an exit. A letter can shorten the path only if both
+//! a key and a door of that letter are among those cells.
 //!
 //! ```text
 //!   b . . . . . .      The keyed search takes 4 moves, and the keyless one 6. Only the cells from
 //!   B 0 a A . 1 .      0 to 1 in this row can be on a shorter path, so b does not matter.
 //! ```
 //!
-//! **Cost.** Each search keeps every cell that it can stand on after so many moves. So it needs no visited set, and stays
-//! in registers. The families `maze-random` and `maze-locked` show the gain.
+//! **Cost.** After *k* moves, each search holds every cell where a walk of exactly *k* moves can end,
+//! including cells visited before. So it needs no visited set, and its state fits in registers. The families
+//! `maze-random` and `maze-locked` show the speedup.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -24,24 +28,25 @@ use crate::SearchLog;
 use crate::grid::buffer;
 use crate::grid::vectors::align_stack_frame;
 
-/// How much longer than the lower bound a keyless path may be, and still be worth finding.
+/// The search for a path without doors is abandoned once it is this many moves past the lower bound.
 const MOST_SLACK: usize = 12;
 
-/// Beyond this many moves, the levels no longer fit into the fastest cache.
+/// The search is abandoned after this many moves, because `Bounds::levels` would no longer fit into the L1
+/// cache.
 const MOST_MOVES: usize = 160;
 
-/// The cells around the exits are flooded for this many pairs of moves.
+/// How far `are_exits_shut_in` flood-fills from the exits, in pairs of moves.
 const AROUND_EXITS: usize = 2;
 
 pub enum Bound {
     Answer(Option<u32>),
-    /// No shortest path needs a key of any other letter.
+    /// The answer is still unknown, but a search for it only needs to pick up these keys.
     OnlyThese(Keys),
 }
 
 #[derive(Default)]
 pub struct Bounds {
-    /// For each number of moves, the cells that either search can stand on.
+    /// Entry `k` holds the cells where the keyless or the keyed search can be after `k` moves.
     levels: Vec<Bits>,
 }
 
@@ -67,7 +72,8 @@ impl Bounds {
         let ground = patch.kinds(simd, GROUND);
         let all_open = patch.kinds(simd, GROUND | code::doors(ALL_KEYS));
         if are_exits_shut_in(simd, patch, ground) {
-            // There is no upper bound, and no path at all unless doors lead out.
+            // No exit can be reached without a door, so there is no upper bound. If the exits are enclosed
+            // even with all doors open, there is no path at all.
             return if are_exits_shut_in(simd, patch, all_open) {
                 Bound::Answer(None)
             } else {
@@ -111,7 +117,11 @@ impl Bounds {
         bound
     }
 
-    /// Goes back from the exits through the levels, which are one fewer than the keyless path's moves.
+    /// Returns the letters that could make a path shorter than the keyless path (the one that passes no
+    /// door).
+    ///
+    /// It searches backwards from the exits through `levels`, which ends one move before the keyless path
+    /// does. A letter counts if both a key and a door of that letter lie on the cells found.
     #[simd]
     #[inline(never)]
     fn useful_letters<S: Simd>(&self, simd: S, maze: &Patches) -> Keys {
@@ -129,8 +139,8 @@ impl Bounds {
     }
 }
 
-/// Whether a short flood from the exits over the `open` cells dies out without reaching the start. A search from the start
-/// would have to cover the whole maze to see that.
+/// Returns true if a short flood fill from the exits over the `open` cells stops growing without reaching the
+/// start. A search from the start would have to cover the whole maze to find that the exits are enclosed.
 #[inline(always)]
 fn are_exits_shut_in<S: Simd>(simd: S, patch: &Patch, open: [Cells<S>; 2]) -> bool {
     let mut black = patch.kind(simd, EXIT, 0);

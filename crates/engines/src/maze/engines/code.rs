@@ -1,4 +1,5 @@
-//! A maze has exactly 16 kinds of cell, so each gets a 4-bit code, and a set of kinds is 16 bits.
+//! Numeric codes for maze cells. A maze has exactly 16 kinds of cell, so each kind gets a 4-bit code, and a
+//! set of kinds fits into 16 bits.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
@@ -16,11 +17,12 @@ pub const EXIT: u8 = 3;
 pub const FIRST_DOOR: u8 = 4;
 pub const FIRST_KEY: u8 = 10;
 
-/// A set of letters: keys that are held, or doors that are open.
+/// A bit mask of letters, with bit 0 for `a`. It stands for the keys that are held, or the doors that are
+/// open.
 pub type Keys = usize;
 pub const ALL_KEYS: Keys = (1 << LETTERS) - 1;
 
-/// For each key set, the set of its subsets.
+/// For each key set, a bit mask of its subsets: bit `s` of `SUBSETS[k]` is set if `s` is a subset of `k`.
 pub const SUBSETS: [u64; ALL_KEYS + 1] = {
     let mut subsets = [1; ALL_KEYS + 1];
     let mut keys = 1;
@@ -32,7 +34,7 @@ pub const SUBSETS: [u64; ALL_KEYS + 1] = {
     subsets
 };
 
-/// A set of codes.
+/// A set of cell kinds, as a bit mask with one bit per code.
 pub type Kinds = u16;
 pub const EXITS: Kinds = 1 << EXIT;
 
@@ -44,7 +46,7 @@ pub const fn keys(letters: Keys) -> Kinds {
     (letters as Kinds) << FIRST_KEY
 }
 
-/// The code of a character. One that is no cell gets that of a wall.
+/// Returns the code of a maze character. An invalid character gets the code `WALL`.
 #[inline]
 pub fn of_character(character: u8) -> u8 {
     const CODES: [u8; 256] = {
@@ -59,14 +61,16 @@ pub fn of_character(character: u8) -> u8 {
     CODES[usize::from(character)]
 }
 
-/// The codes of 64 bytes, and which of the bytes are no cell at all.
+/// Converts 64 characters to cell codes. Also returns a mask of the characters that are invalid.
 ///
-/// A byte's upper half tells what to subtract. Looking the code up again must give the byte back.
+/// The high four bits of a character select an offset, and subtracting that offset yields the code. A
+/// character is valid only if converting its code back yields the same character.
 #[inline(always)]
 pub fn classify<S: Simd>(bytes: u8x64<S>) -> (u8x64<S>, mask8x64<S>) {
     const OFFSETS: [u8; 16] = {
         let mut offsets = [0; 16];
-        // `#` lies further below `.`, and saturates to 0.
+        // `#` shares this offset with `.`. It is smaller than the offset, so the subtraction saturates to 0,
+        // which is `WALL`.
         offsets[b'.' as usize >> 4] = b'.' - 1;
         offsets[b'0' as usize >> 4] = b'0' - START;
         offsets[b'A' as usize >> 4] = b'A' - FIRST_DOOR;

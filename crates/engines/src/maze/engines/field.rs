@@ -1,7 +1,9 @@
-//! The maze's [distance fields](crate::field). Without letters they are those of a [`Flood`]. With letters, the planes run until all
-//! waves have died out, or else a BFS takes a state at a time.
+//! Computes [distance fields](crate::field) for the maze. A maze without keys and doors uses a [`Flood`]. Any
+//! other maze uses `planes`, which runs until no new state is found. Where `planes` is unsuitable or too
+//! slow, a plain BFS visits one state at a time.
 //!
-//! A cell's distance is that of its first visit, with whatever keys. Exits are floor, so the search goes on past them.
+//! A cell's distance is the fewest moves to reach it with any set of keys. Exits count as ordinary floor, so
+//! the search continues past them.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -23,12 +25,14 @@ use crate::maze::DESCRIPTOR;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Method, SearchLog, Variant};
 
-/// A maze is read into patches if they take up at most this many times its cells.
+/// `planes` is used only if padding the maze to whole 64x64 patches multiplies its area by at most this
+/// factor.
 const PADDING: usize = 32;
 
-/// With fewer states for each step of the planes, the plain BFS is faster.
+/// If `planes` finds fewer states per step than this, the plain BFS is faster.
 const STATES_PER_STEP: f64 = 2.5;
-/// Every frontier starts thin, so the planes get this many steps free for each patch.
+/// `planes` may take this many steps per patch however few states it finds, because every frontier is small
+/// at first.
 const FREE_STEPS_PER_PATCH: usize = 64;
 
 pub struct Field {
@@ -37,7 +41,7 @@ pub struct Field {
     maze: Patches,
     single: Planes<SingleWave>,
     tiled: Planes<TiledWave>,
-    /// This has a tile for each patch and colour.
+    /// The distances that `planes` has found, with one tile for each patch and chessboard colour.
     depths: Depths<VECTORS>,
     plain: Plain,
 }
@@ -62,7 +66,8 @@ impl Field {
         Some(Patches::count_for(rows, cols)).filter(suit)
     }
 
-    /// Says whether the planes have taken the maze, and have written its field within their step limit.
+    /// Tries to compute the field with `planes`, and writes it to `distances`. Returns `false` if the maze
+    /// does not suit that method, or if the search exceeds its limits.
     fn try_planes(
         &mut self,
         grid: Grid<'_>,
@@ -72,7 +77,7 @@ impl Field {
     ) -> bool {
         let instruction_set = self.variant.instruction_set;
         let Some(patches) = self.patches(grid.rows(), grid.cols()) else { return false };
-        // The patches refuse a map that has no floor cell for a start.
+        // Loading the patches fails for a map that has no floor cell to serve as its start.
         if seems_labyrinth(grid, &DESCRIPTOR) || self.maze.load(instruction_set, grid).is_err() {
             return false;
         }
@@ -110,7 +115,8 @@ impl Field {
     }
 }
 
-/// Says whether the search came to its end within its step limit.
+/// Runs `planes` until it finds no new state, recording distances in `depths`. Returns `false` if the search
+/// exceeds the step limit or `MOST_DEPTH`.
 #[inline(always)]
 fn search<S: Simd, W: Wave>(
     simd: S,
@@ -121,7 +127,7 @@ fn search<S: Simd, W: Wave>(
     depths: &mut Depths<VECTORS>,
 ) -> bool {
     planes.begin(simd, maze, letters);
-    // The last move finds nothing, so it may lie beyond the most depth.
+    // Allow one move beyond `MOST_DEPTH`, because the last move finds no cell.
     let is_shallow = |moves| moves <= MOST_DEPTH + 1;
     while is_shallow(planes.moves) {
         let allowed = limit.at(planes.count_states(simd, maze));
@@ -174,13 +180,14 @@ impl FieldFinder for Field {
     }
 }
 
-/// Breadth-first search over cells and key sets, where a key set covers its subsets.
+/// A plain breadth-first search over cells and key sets. Visiting a cell with one key set also marks it as
+/// visited with every subset of those keys.
 #[derive(Default)]
 struct Plain {
     cells: Linked,
-    /// For each cell, the key sets that have been there.
+    /// For each cell, a bit for each key set with which the cell counts as visited.
     seen: Vec<u64>,
-    /// The states of this move and of the next.
+    /// The current BFS frontier and the next one.
     levels: [Vec<State>; 2],
 }
 
@@ -188,12 +195,12 @@ struct Plain {
 struct State {
     cell: u32,
     keys: u8,
-    /// The directions to go on in.
+    /// A bit for each direction in which the search should continue from this state.
     links: u8,
 }
 
 impl Plain {
-    /// The levels are reckoned at one state for each cell.
+    /// The estimated memory per cell: one entry of `seen`, and one `State` in the frontiers.
     const BYTES_PER_CELL: usize = size_of::<u64>() + size_of::<State>();
 
     fn search(&mut self, sources: &[Cell]) {
@@ -218,7 +225,8 @@ impl Plain {
                     if seen[cell] >> from.keys & 1 == 1 {
                         continue;
                     }
-                    // Only a new key makes it worth turning back.
+                    // Exclude the step back to the previous cell unless this cell is a key, because turning
+                    // back helps only after picking up a new key.
                     let (keys, back) = match board.cells[cell] {
                         door @ b'A'..=b'F' if from.keys >> (door - b'A') & 1 == 0 => continue,
                         key @ b'a'..=b'f' => (from.keys | 1 << (key - b'a'), 0),

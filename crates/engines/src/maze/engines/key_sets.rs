@@ -1,13 +1,15 @@
-//! The times at which one cell can be reached, for all 64 key sets at once.
+//! Stores and updates the distance to one cell for all 64 key sets at once. A *time* is a number of moves
+//! from the start.
 //!
-//! Entry *K* is the fewest moves after which one can stand on the cell with *at least* the keys *K*. Walking adds to all
-//! entries, and entering a key or a door only permutes them:
+//! Entry *K* is the fewest moves needed to reach the cell while holding *at least* the keys *K*. Walking
+//! along an edge adds its length to all entries. Entering a key or a door only shuffles the entries:
 //!
 //! ```text
 //!   key k:    new[K] = old[K without k]        door k:    new[K] = old[K with k]
 //! ```
 //!
-//! So the Bellman-Ford algorithm on a small graph of cells searches all 64 floors together, in a few vectors for each node.
+//! The Bellman-Ford algorithm can therefore search a small graph of cells for all 64 key sets together, using
+//! a few vectors per node.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x16, u32x8};
@@ -16,15 +18,18 @@ use super::code::{ALL_KEYS, FIRST_DOOR, FIRST_KEY, Keys};
 use crate::grid::vectors::{Vectors, each};
 use crate::maze::rules::{LETTERS, MAX_MOVES};
 
-/// The vectors that 64 times take with 16 bits each, and with 32.
+/// The number of 32-byte vectors that hold 64 move counts: `SHORT` for 16-bit counts, and `LONG` for 32-bit
+/// counts.
 pub const SHORT: usize = 4;
 pub const LONG: usize = 8;
 
-/// In a maze of up to this many cells, every shortest path has fewer than 65,535 moves, so `SHORT` times are enough.
+/// In a maze of up to this many cells, every shortest path has fewer than 65,535 moves, so 16-bit (`SHORT`)
+/// move counts are enough.
 pub const MOST_SHORT_CELLS: usize = (u16::MAX as usize - 1) / (LETTERS + 1);
 const _: () = assert!(MAX_MOVES < u32::MAX as usize, "`LONG` times are enough for any maze");
 
-/// The keys that must be held before entering a cell with this code, so that at least `keys` are held on it.
+/// Returns the keys that must be held before entering a cell of kind `code`, in order to hold at least `keys`
+/// after entering it.
 #[inline(always)]
 pub const fn needed_before(code: u8, keys: Keys) -> Keys {
     match code {
@@ -34,15 +39,17 @@ pub const fn needed_before(code: u8, keys: Keys) -> Keys {
     }
 }
 
-/// 64 times in memory. All ones stands for never.
+/// The fewest moves to one cell for each of the 64 key sets, stored in memory as `P` vectors. An entry with
+/// all bits set means that the cell is unreachable with that key set.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Times<const P: usize>([[u8; 32]; P]);
 
-/// 64 times in registers.
+/// The 64 entries of a `Times`, loaded into SIMD registers.
 pub type TimeVectors<S, const P: usize> = Vectors<u8x32<S>, P>;
 
-/// The permutation for entering a cell: which vector each vector is taken from, and which bytes of that.
+/// The shuffle that entering a cell applies to a `Times`. Output vector `i` is taken from input vector
+/// `vectors[i]`, with its bytes rearranged by `bytes`.
 struct Permutation<const P: usize> {
     vectors: [u8; P],
     bytes: [u8; 32],
@@ -51,7 +58,7 @@ struct Permutation<const P: usize> {
 impl<const P: usize> Times<P> {
     pub const NEVER: Self = Self([[u8::MAX; 32]; P]);
 
-    /// The bytes of a time, and the times in a vector.
+    /// `BYTES` is the size of one entry, and `LANES` is the number of entries in one vector.
     const BYTES: usize = 32 * P / (ALL_KEYS + 1);
     const LANES: usize = 32 / Self::BYTES;
 
@@ -71,14 +78,15 @@ impl<const P: usize> Times<P> {
         all
     };
 
-    /// The times of the start: 0 without keys, and never with any.
+    /// Returns the initial times of the start cell: 0 for the empty key set, and unreachable for all other
+    /// key sets.
     pub fn at_start() -> Self {
         let mut times = Self::NEVER;
         times.0[0][..Self::BYTES].fill(0);
         times
     }
 
-    /// The fewest moves with at least these keys, if they can be held here.
+    /// Returns the fewest moves to reach the cell with at least `keys`, or `None` if that is impossible.
     #[inline(always)]
     pub fn with(&self, keys: Keys) -> Option<u32> {
         let bytes = &self.0.as_flattened()[keys * Self::BYTES..];
@@ -100,7 +108,8 @@ impl<const P: usize> Times<P> {
         each!(Self::NEVER, |i| times[i].to_array())
     }
 
-    /// These times after entering a cell with this code.
+    /// Returns these times, shuffled to account for entering a cell of kind `code`. Only keys and doors
+    /// change them.
     #[inline(always)]
     pub fn entering<S: Simd>(&self, simd: S, code: u8) -> TimeVectors<S, P> {
         let permutation = &Self::PERMUTATIONS[usize::from(code) % 16];
@@ -111,7 +120,7 @@ impl<const P: usize> Times<P> {
     }
 }
 
-/// For each key set, the earlier of `best` and of `times` plus `moves`.
+/// Relaxes an edge of length `moves`: returns `min(best, times + moves)` for each key set.
 #[inline(always)]
 pub fn relaxed<S: Simd, const P: usize>(
     best: TimeVectors<S, P>,

@@ -1,4 +1,5 @@
-//! The maze's engines, and the methods that they are made of.
+//! The maze's engines, and the search methods that they use. An engine is what `--engine` selects. It runs
+//! one method or chooses among several.
 //!
 //! | Engine | File | Methods |
 //! |---|---|---|
@@ -7,9 +8,10 @@
 //! | `planes`, `landmarks` | [`specialist`] | [`planes`] or [`landmarks`] |
 //! | `auto` | [`auto`] | all but `textbook`, and [`pocket`], [`chessboard`], [`corridors`], [`detours`] and [`bounds`] |
 //!
-//! The methods share [`code`] to classify cells, [`waves`] for a bit-parallel BFS, and [`key_sets`] to search a graph.
-//! [`bit_parallel`] holds the state of the methods that use waves. [`field`] is no engine: it runs `planes` to every cell,
-//! for a distance field.
+//! The methods share [`code`] to classify cells, [`waves`] for a bit-parallel BFS, and [`key_sets`] to search
+//! a graph for all key sets at once. [`bit_parallel`] holds the state of the methods that use `waves`.
+//! [`field`] is not an engine: it computes a distance field by running `planes` until every reachable cell
+//! has been visited.
 
 mod auto;
 mod bit_parallel;

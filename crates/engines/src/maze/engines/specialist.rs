@@ -1,4 +1,5 @@
-//! The engines `planes` and `landmarks`, which keep to one method, whatever that costs.
+//! The engines `planes` and `landmarks`. Unlike `auto`, each always runs a single method, even on mazes where
+//! that method is slow.
 
 use super::bit_parallel::BitParallel;
 use super::code::ALL_KEYS;
@@ -7,7 +8,7 @@ use crate::engine::{Engine, Search};
 use crate::{Cell, Grid, Method, Refusal, SearchLog, Variant};
 
 pub struct Specialist {
-    /// `Planes` or `Landmarks`.
+    /// The method to run: `Method::Planes` or `Method::Landmarks`.
     method: Method,
     search: BitParallel,
 }

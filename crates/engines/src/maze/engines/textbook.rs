@@ -1,7 +1,8 @@
-//! The contest solution: breadth-first search over (cell, key set), a state at a time.
+//! The usual contest solution: breadth-first search over (cell, key set) states, one state at a time.
 //!
-//! Six keys make 64 key sets, so the maze is searched as 64 floors of one building. A key is a one-way
-//! stair to a higher floor, and a door is a wall on the floors without its key. Each state is queued once.
+//! Six keys make 64 key sets, so the search treats the maze as 64 copies, called floors, one for each key
+//! set. Picking up a key moves the search one way, to the floor that includes that key. A door acts as a wall
+//! on the floors without its key. Each state is queued once.
 //!
 //! ```text
 //! maze        a . 0 A 1
@@ -19,7 +20,7 @@ use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog, Variant};
 
 const KEY_SETS: usize = 1 << LETTERS;
 
-/// A cell and a key set.
+/// A cell index, and the keys held as a bit mask.
 type State = (u32, u32);
 
 pub struct AnyLayout;
@@ -31,12 +32,14 @@ impl OverLayout<KEY_SETS> for AnyLayout {
 }
 
 pub struct Textbook<V> {
-    /// This only lets the compiler use the CPU's scalar instructions, as it would for a contestant.
+    /// The instruction set to run the search with. This engine has no explicit SIMD code. Selecting an
+    /// instruction set only lets the compiler use the CPU's newer scalar instructions, as it would for a
+    /// contestant's program.
     instruction_set: InstructionSet,
     maze: PaddedGrid,
     start: usize,
     reached: V,
-    /// The states of this level and of the next.
+    /// The current BFS frontier and the next one.
     states: [Vec<State>; 2],
 }
 
@@ -57,7 +60,7 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
         self.maze.copy(grid, V::stride(grid.cols() + 2), b'#');
         self.start = self.maze.only(b'0', b'0').ok_or(Refusal::BreaksRules)?;
         self.maze.cells[self.start] = b'.';
-        // Without branches, so that the compiler checks many cells at once.
+        // Validate the cells without branches, so that the compiler can vectorise the loop.
         let valid = self.maze.cells.iter().fold(true, |valid, &cell| {
             let letter = (cell | 0x20).wrapping_sub(b'a') < LETTERS as u8;
             valid & (letter | (cell == b'.') | (cell == b'#') | (cell == b'1'))
@@ -68,7 +71,8 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let rows = rows + 2;
         let stride = V::stride(cols + 2);
-        // Each of the two lists has room for eight times a level, which may cross all 64 floors twice.
+        // Each of the two frontier buffers grows to eight times the size of a frontier. A frontier may span
+        // the maze's shorter side twice for each of the 64 key sets.
         let states = rows * (cols + 2) + (1 << 16) + 2 * 8 * 64 * 2 * rows.min(cols);
         rows * stride + V::footprint(rows, stride) + states * size_of::<State>()
     }
@@ -99,7 +103,8 @@ impl<V: Visited<KEY_SETS>> Search for Textbook<V> {
     }
 }
 
-/// Gives the answer, and how many states were queued.
+/// Runs the BFS. Returns the fewest moves to an exit (`None` if there is no path), and the number of states
+/// that were queued.
 #[inline(always)]
 fn run(
     cells: &[u8],
@@ -126,7 +131,8 @@ fn run(
         let next = &mut next_level[..];
         let mut found = 0;
         for &(from, held) in &level[..width] {
-            // Written out four times, so that each direction's branches are predicted apart.
+            // The macro unrolls the four directions, so that the CPU predicts each direction's branches
+            // separately.
             macro_rules! try_steps {
                 ($($step:expr),*) => {$(
                     let cell = (from as usize).wrapping_add($step);
@@ -149,10 +155,11 @@ fn run(
     (None, queued)
 }
 
-/// In place of a key set: the cell is an exit.
+/// The value that `enter` returns instead of a key set when the cell is an exit.
 const OUT: u32 = u32::MAX;
 
-/// The keys held after a step onto `symbol`, if it can be entered.
+/// Returns the keys held after stepping onto a cell with the character `symbol`. Returns `OUT` for an exit,
+/// and `None` for a wall or a locked door.
 #[inline(always)]
 fn enter(symbol: u8, held: u32) -> Option<u32> {
     if symbol <= b'.' {

@@ -1,14 +1,15 @@
-//! A labyrinth that can always be solved, and only with all six keys.
+//! Generates a labyrinth that always has a solution, and whose solution needs all six keys.
 //!
-//! The corridors form a tree. The doors stand at even distances along the one path to the exit, and each key lies
-//! somewhere that the earlier keys give access to.
+//! The corridors form a tree. The doors are evenly spaced along the only path to the exit. Each key is placed
+//! on a cell that can be reached with the earlier keys.
 
 use super::{DOORS, EXIT, KEYS, START, WALL};
 use crate::family::{BoardSpec, CaseRng, FREE, labyrinth};
 use crate::grid::{Board, Cell};
 use crate::maze::rules::DIRECTIONS;
 
-/// The path to the exit is then long enough to leave a free cell before each door.
+/// The smallest size, as `(rows, cols)`, at which the path to the exit is long enough to leave a free cell
+/// before each door.
 pub const SMALLEST: (usize, usize) = (9, 9);
 
 const ENTRANCE: Cell = Cell::new(0, 0);
@@ -31,7 +32,7 @@ pub fn build(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// The cells from the entrance to `exit`.
+/// Returns the cells of the path from the entrance to `exit`.
 fn path_to(board: &Board, exit: Cell) -> Vec<Cell> {
     let mut steps = Vec::new();
     flood(&mut board.clone(), ENTRANCE, |cell, from| steps.push((cell, from)));
@@ -45,7 +46,8 @@ fn path_to(board: &Board, exit: Cell) -> Vec<Cell> {
     path
 }
 
-/// Walls up the free cells that `origin` leads to, and tells `visit` of each and of the cell before it.
+/// Flood-fills the free cells that are reachable from `origin`, turning them into walls. Calls `visit` with
+/// each of those cells and the cell from which it was reached.
 fn flood(board: &mut Board, origin: Cell, mut visit: impl FnMut(Cell, Cell)) {
     let mut pending = vec![origin];
     board[origin] = WALL;

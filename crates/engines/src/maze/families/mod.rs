@@ -1,4 +1,5 @@
-//! The table of maze families. A new one costs a function and a row.
+//! The table of maze families, which are the kinds of maze that can be generated. To add a family, write its
+//! generator function and add an entry to `FAMILIES`.
 
 mod chain;
 mod scattered;
@@ -14,7 +15,7 @@ const EXIT: u8 = b'1';
 const KEYS: &[u8; 6] = b"abcdef";
 const DOORS: &[u8; 6] = b"ABCDEF";
 
-/// The largest maze that the judge sets.
+/// The largest maze size that the online judge's problem allows.
 const LARGEST: Sides = Sides::Fixed(50, 50);
 
 pub const FAMILIES: &[Family] = &[

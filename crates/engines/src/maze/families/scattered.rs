@@ -1,4 +1,4 @@
-//! Mazes whose walls fall at random.
+//! Generators for mazes with randomly placed walls.
 
 use std::iter::repeat_n;
 
@@ -6,13 +6,14 @@ use super::{DOORS, EXIT, KEYS, START, WALL};
 use crate::family::{BoardSpec, CaseRng, FREE, Region, scatter};
 use crate::grid::{Board, Cell};
 
-/// The top left corner of a vault.
+/// The top left corner of every `vault` maze: the exit, at the end of a passage through all six doors.
 const STRONGROOM: [&[u8; 9]; 2] = [b"1FEDCBA..", b"#######.."];
 
-/// The strongroom, and a row for the start and the keys.
+/// The smallest size of a `vault` maze: `STRONGROOM`, plus one row for the start and the keys.
 pub const SMALLEST_VAULT: (usize, usize) = (STRONGROOM.len() + 1, STRONGROOM[0].len());
 
-/// So many keys and doors of each letter, and so many exits, anywhere, as far as there is room.
+/// Generates a maze with `SPARES` keys and `LOCKS` doors of each letter, and `EXITS` exits, all at random
+/// cells. Items that do not fit on the board are left out.
 pub fn strewn<const SPARES: usize, const LOCKS: usize, const EXITS: usize>(
     spec: BoardSpec,
     rng: &mut CaseRng,
@@ -26,7 +27,7 @@ pub fn strewn<const SPARES: usize, const LOCKS: usize, const EXITS: usize>(
     board
 }
 
-/// The exit lies behind all six doors, and there are so many keys of each letter.
+/// Generates a maze whose exit lies behind all six doors, with `SPARES` keys of each letter.
 pub fn vault<const SPARES: usize>(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = scatter(spec, WALL, rng);
     for (row, plan) in board.cells_mut().chunks_mut(spec.cols).zip(STRONGROOM) {
@@ -45,7 +46,9 @@ pub fn locked(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// Far too many landmarks to tabulate. The last key stays rare, so that the path is not a straight walk.
+/// Generates a `vault` maze in which about half of the floor is keys and doors, far too many for the
+/// `landmarks` method. No extra copies of key `f` are added, so that the shortest path is not a straight walk
+/// to the exit.
 pub fn crammed(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = vault::<1>(spec, rng);
     for cell in &mut board.cells_mut()[STRONGROOM.len() * spec.cols..] {
@@ -56,7 +59,8 @@ pub fn crammed(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// Whole sets of the letters, so that a full board runs short of all alike.
+/// Yields all six `letters` in order, `count` times. If the board fills up, every letter then falls short by
+/// about the same number.
 fn sets(letters: &[u8; 6], count: usize) -> impl Iterator<Item = u8> {
     repeat_n(*letters, count).flatten()
 }

@@ -1,14 +1,15 @@
-//! A maze that is a labyrinth: each corridor is walked once, for all key sets together.
+//! Searches a maze that is a labyrinth by walking each corridor only once, for all key sets together.
 //!
-//! **The idea.** The shared [corridors](crate::corridors) reduce the maze to a graph of its forks, keys, doors and ends. Without
-//! doors, Dijkstra's algorithm searches that graph. With doors, the Bellman-Ford algorithm does, for all 64 key sets at once.
-//! Both are in [`route`].
+//! **The idea.** The shared [corridors](crate::corridors) module reduces the maze to a graph whose nodes are
+//! the forks, keys, doors, start and exits. If the maze has no doors, Dijkstra's algorithm searches that
+//! graph. Otherwise the Bellman-Ford algorithm searches it for all 64 key sets at once. Both algorithms are
+//! in [`route`].
 //!
-//! **Why it is exact.** A corridor offers no choice, and a shortest path enters a dead end only for a key or an exit. Loops are
-//! edges like any other.
+//! **Why it is exact.** A path cannot branch inside a corridor, and a shortest path enters a dead end only to
+//! reach a key or an exit. Corridors that form loops are ordinary edges of the graph.
 //!
-//! **Gain.** A BFS walks each corridor once for each key set that reaches it. The families `maze-chain` and `maze-perfect`
-//! show the gain.
+//! **Gain.** A plain BFS walks each corridor once for each key set that reaches it. The families `maze-chain`
+//! and `maze-perfect` show the speedup.
 
 mod route;
 
@@ -21,15 +22,17 @@ use crate::grid::buffer;
 use crate::{Cell, Grid, InstructionSet, Method, SearchLog};
 use route::Router;
 
-/// A maze is declined if it has more keys, doors and ends than this, and one more for so many cells.
+/// `Labyrinth::load` rejects a maze with more than `FREE_MARKS + area / CELLS_PER_MARK` marked cells. The
+/// marked cells are the start, the exits, the keys and the doors.
 const FREE_MARKS: usize = 64;
 const CELLS_PER_MARK: usize = 64;
 
 #[derive(Default)]
 pub struct Labyrinth {
-    /// The maze as bits, with its dead ends filled in.
+    /// The maze as bitmaps, with its dead ends filled in.
     pub dead_ends: DeadEnds,
-    /// The start, the exits, the keys and the doors, with their codes. The start is the first.
+    /// The cells of the start, the exits, the keys and the doors, with the start first. `codes` holds the
+    /// cell code of each.
     marked: Vec<Cell>,
     codes: Vec<u8>,
     corridors: Corridors,
@@ -42,7 +45,8 @@ impl Labyrinth {
     }
 
     pub fn footprint(rows: usize, cols: usize) -> usize {
-        // The list may have doubled, and has taken in one more strip of cells before it is found too long.
+        // `marked` can overshoot its limit by one 64-cell word before `DeadEnds::read` checks its length, and
+        // its capacity can be twice its length.
         let marks = 2 * (most_marks(rows * cols) + 64 + 2) * (size_of::<Cell>() + 1);
         let graph = Corridors::footprint(rows, cols, false)
             + Router::footprint(Corridors::most_nodes(rows * cols), rows * cols);
@@ -54,8 +58,10 @@ impl Labyrinth {
         self.dead_ends.bytes() + marks + self.corridors.bytes() + self.router.bytes()
     }
 
-    /// Reads a maze that it [takes](Self::takes), and fills its dead ends in. `ends` are a start and a goal in place of the
-    /// maze's own. It returns `false` if the maze is invalid, or has too many keys, doors and exits.
+    /// Loads a maze and fills in its dead ends. The maze's size must be one that [takes](Self::takes)
+    /// accepts. If `ends` is given, that start and goal replace the maze's own start and exits.
+    ///
+    /// Returns `false` if the maze is invalid, or has too many keys, doors and exits.
     pub fn load(
         &mut self,
         instruction_set: InstructionSet,
@@ -93,7 +99,8 @@ impl Labyrinth {
         true
     }
 
-    /// The fewest moves. It is unfinished if the graph, or its search, passes a limit.
+    /// Builds the corridor graph, and searches it for the fewest moves to an exit. Returns
+    /// `Attempt::Unfinished` if building or searching the graph exceeds a limit.
     pub fn search(
         &mut self,
         instruction_set: InstructionSet,

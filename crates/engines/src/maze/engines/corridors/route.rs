@@ -1,4 +1,8 @@
-//! The search of a labyrinth's graph. Its first nodes have the given codes, the start first, and all others are floor.
+//! Shortest-path search on a labyrinth's corridor graph.
+//!
+//! The `codes` arguments hold the cell codes of the graph's first nodes, beginning with the start. All other
+//! nodes are plain floor. A *stop* is a node that is connected to the start, and a *leg* is a directed edge
+//! between two stops. A *time* is a number of moves from the start.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,27 +18,27 @@ use crate::engine::Attempt;
 use crate::grid::buffer;
 use crate::{InstructionSet, SearchLog};
 
-/// Bellman-Ford is stopped after it has relaxed one leg for so many cells, or this many if that is more. That takes about as long as
-/// building the graph. A labyrinth without loops needs at most eight rounds.
+/// Bellman-Ford gives up after `max(FEWEST_LEGS, area / CELLS_PER_LEG)` edge relaxations, which take about as
+/// long as building the graph. A labyrinth without loops needs at most eight rounds over its edges.
 const FEWEST_LEGS: usize = 1024;
 const CELLS_PER_LEG: usize = 8;
 
-/// It is not started on a graph that would take fewer rounds than this to pass that limit.
+/// Bellman-Ford is not started if the limit on edge relaxations (`most_legs`) allows fewer rounds than this.
 const FEWEST_ROUNDS: usize = 8;
 
 const UNREACHED: u32 = u32::MAX;
 
-/// An edge in one direction, between two stops.
+/// A directed edge between two stops (nodes that are connected to the start).
 #[derive(Clone, Copy)]
 struct Leg {
     from: u32,
     to: u32,
     length: u32,
-    /// The code of the cell that it ends on.
+    /// The cell code of the node that the edge leads to.
     code: u8,
 }
 
-/// Which of the [`Router`]'s lists has the result of the last search.
+/// Which of the [`Router`]'s vectors holds the result of the last search.
 #[derive(Clone, Copy, Default)]
 enum ResultList {
     #[default]
@@ -45,15 +49,19 @@ enum ResultList {
 
 #[derive(Default)]
 pub struct Router {
-    /// For each node, its distance from the start after Dijkstra's algorithm, and its number as a stop for Bellman-Ford. A stop
-    /// is a node that the start leads to.
+    /// One entry per node. After Dijkstra's algorithm, it is the node's distance from the start. For
+    /// Bellman-Ford, it is the node's stop number, which indexes `short_times` or `long_times`. Only nodes
+    /// that are connected to the start get a stop number.
     of_node: Vec<u32>,
     heap: BinaryHeap<Reverse<(u32, u32)>>,
-    /// The legs in the order of a depth-first round trip, so that one round carries a time along any path of a tree.
+    /// The directed edges, in the order of a depth-first traversal that also lists each edge back to a
+    /// parent. In this order, one Bellman-Ford round propagates a distance along any path of a tree.
     legs: Vec<Leg>,
-    /// The nodes that the round trip has yet to come back to: each with its sides that are left, and its leg back.
+    /// The stack of the depth-first traversal. Each entry has a node, its unexplored sides, and the edge that
+    /// leads back to that node.
     stack: Vec<(usize, u8, Leg)>,
-    /// For each stop, when it is reached with each key set.
+    /// For each stop (a node connected to the start), the fewest moves to reach it with each key set. Small
+    /// mazes use `short_times`, and large ones use `long_times`.
     short_times: Vec<Times<SHORT>>,
     long_times: Vec<Times<LONG>>,
     found: ResultList,
@@ -61,10 +69,11 @@ pub struct Router {
 
 impl Router {
     pub fn footprint(nodes: usize, area: usize) -> usize {
-        // Each list may have doubled.
+        // The factor 2 allows for vectors whose capacity has doubled.
         let lists = size_of::<u32>()
             + 2 * (4 * size_of::<(u32, u32)>() + 4 * size_of::<Leg>() + size_of::<(usize, u8, Leg)>());
-        // Only a graph within the limit on legs gets its times, and each stop but the start has two legs.
+        // `Times` are allocated only if the graph is within the limit on legs. That bounds the number of
+        // stops, because each stop except the start adds at least two legs.
         let stops = nodes.min(most_legs(area) / FEWEST_ROUNDS / 2 + 1);
         nodes * lists + stops * size_of::<Times<LONG>>()
     }
@@ -75,7 +84,8 @@ impl Router {
         lists + times + self.heap.capacity() * size_of::<(u32, u32)>()
     }
 
-    /// The fewest moves to an exit, in a maze of so many cells.
+    /// Searches `graph` for the fewest moves to an exit. `area` is the number of cells in the maze. Returns
+    /// `Attempt::Unfinished` if Bellman-Ford would exceed its limit.
     pub fn search(
         &mut self,
         instruction_set: InstructionSet,
@@ -128,7 +138,8 @@ impl Router {
         None
     }
 
-    /// Numbers the stops and lists their legs, and gives the number of stops.
+    /// Traverses the graph depth-first from the start, numbering the nodes that it reaches and filling
+    /// `legs`. Returns the number of nodes reached.
     fn list_legs(&mut self, graph: &Graph, codes: &[u8]) -> usize {
         let code_of = |node: usize| codes.get(node).copied().unwrap_or(FREE);
         self.legs.clear();
@@ -172,7 +183,7 @@ impl Router {
         }
     }
 
-    /// The fewest moves to a node with at least these keys.
+    /// Returns the fewest moves to reach `node` while holding at least `keys`, according to the last search.
     fn time(&self, node: usize, keys: Keys) -> Option<u32> {
         let entry = Some(self.of_node[node]).filter(|&entry| entry != UNREACHED)?;
         match self.found {
@@ -182,7 +193,7 @@ impl Router {
         }
     }
 
-    /// The moves to the nearest exit, and its node.
+    /// Returns the number of moves to the nearest exit, and that exit's node.
     fn nearest_exit(&self, codes: &[u8]) -> Option<(u32, usize)> {
         (0..codes.len())
             .filter(|&node| codes[node] == EXIT)
@@ -190,15 +201,16 @@ impl Router {
             .min()
     }
 
-    /// After a search that has reached an exit, gives that exit's node, and the ports by which a shortest path leads from there
-    /// back to the start.
+    /// Returns the node of the nearest exit, and the ports along a shortest path from that exit back to the
+    /// start. The last search must have reached an exit.
     pub fn retrace(&self, graph: &Graph, codes: &[u8]) -> (usize, impl Iterator<Item = Port>) {
         let (mut time, exit) = self.nearest_exit(codes).expect("the search has reached an exit");
         let mut node = exit;
         let mut needed = 0;
         let ports = std::iter::from_fn(move || {
             needed = needed_before(codes.get(node).copied().unwrap_or(FREE), needed);
-            // Only the start, at time 0, has no such port.
+            // Find the port that leads to the previous node of the path. There is none only at the start,
+            // when `time` is 0, which ends the iteration.
             let port = graph.ports_of(node).find(|&port| {
                 let link = graph.link(port);
                 self.time(link.to.node(), needed).is_some_and(|earlier| earlier + link.length == time)
@@ -215,7 +227,8 @@ fn most_legs(area: usize) -> usize {
     FEWEST_LEGS.max(area / CELLS_PER_LEG)
 }
 
-/// Relaxes all legs in order until no time improves. Gives the rounds, or `None` if `most_rounds` were not enough.
+/// Relaxes all `legs` in order, round after round, until no entry of `times` improves. Returns the number of
+/// rounds, or `None` if `most_rounds` were not enough.
 #[simd]
 #[inline(never)]
 fn bellman_ford<S: Simd, const P: usize>(
