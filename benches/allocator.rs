@@ -1,4 +1,5 @@
-//! What it costs to choose the allocator at run time: the same calls, direct and through the switch.
+//! Measures the cost of choosing the allocator at run time, by making the same calls to mimalloc directly and
+//! through gridrush's forwarding global allocator.
 
 #![allow(unsafe_code)]
 
@@ -9,7 +10,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 
 fn allocate_and_free(allocator: &impl GlobalAlloc) {
     let layout = black_box(Layout::new::<[u64; 8]>());
-    // SAFETY: the layout is not empty, and the block is freed once, by the allocator that gave it.
+    // SAFETY: the layout has a non-zero size, and the block is freed once, by the allocator that allocated
+    // it.
     unsafe { allocator.dealloc(black_box(allocator.alloc(layout)), layout) };
 }
 

@@ -1,7 +1,8 @@
-//! Each stage on its own, and all together, over the standard suite:
-//! `cargo bench --bench solve -- engine/queen-30`.
+//! Criterion benchmarks of parsing, solving and the whole pipeline, on the standard suite of datasets. Run
+//! some of them with, for example, `cargo bench --bench solve -- engine/queen-30`.
 //!
-//! These are for work on one function. To compare variants, `gridrush bench` is the sounder tool.
+//! Use these benchmarks when optimising a single function. To compare variants, `gridrush bench` is more
+//! reliable.
 
 mod suite;
 
@@ -40,7 +41,7 @@ fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
         let mut scratch = Scratch::new(Variant { engine, layout, ..Variant::default() });
         let mut parse =
             || boards.iter().all(|board| scratch.prepare(problem, black_box(board.grid())).is_ok());
-        // Specialists refuse some families.
+        // Skip a specialised engine if it does not support this family's boards.
         if !parse() {
             continue;
         }
@@ -58,7 +59,8 @@ fn stages(criterion: &mut Criterion, family: &str, text: &[u8]) {
     }
 }
 
-/// `None` stands for the engine's default, and is timed under the engine's name alone.
+/// Returns the layouts to benchmark `engine` with. `None` means the engine's default layout, whose benchmark
+/// is labelled with only the engine's name.
 fn layouts_to_time(engine: &str, problem: Problem) -> Vec<Option<Layout>> {
     let layouts = Layout::of_engine(engine).filter(|layout| layout.applies_to(problem)).map(Some);
     if engine == TEXTBOOK {
@@ -68,7 +70,8 @@ fn layouts_to_time(engine: &str, problem: Problem) -> Vec<Option<Layout>> {
     }
 }
 
-/// The boards of a generated dataset, in which only the headers have a space.
+/// Splits a generated dataset into boards. Header lines are recognised by containing a space, which rows
+/// never do.
 fn boards(text: &[u8]) -> Vec<Board> {
     let lines: Vec<&str> = str::from_utf8(text).expect("a generated dataset is ASCII").lines().collect();
     lines.split(|line| line.contains(' ')).skip(1).map(|rows| Board::drawn(&rows.join(" "))).collect()

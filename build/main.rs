@@ -8,7 +8,7 @@ fn main() {
     stamp("COMPILER", output_of(&variable("RUSTC"), &["--version"]));
     stamp("PROFILE", Some(format!("{}, opt-level {}", variable("PROFILE"), variable("OPT_LEVEL"))));
     stamp("ALLOCATORS", allocator_crates());
-    // Following the commit means building anew after each one, which only a release build is worth.
+    // Embedding the commit hash forces a rebuild after every commit, so only release builds do it.
     stamp("COMMIT", (variable("PROFILE") == "release").then(commit).flatten());
     if cfg!(feature = "snmalloc") && variable("CARGO_CFG_TARGET_ENV") != "msvc" {
         check_snmalloc();
@@ -17,8 +17,9 @@ fn main() {
     watch("Cargo.lock");
 }
 
-/// snmalloc-sys has its assertions on unless `CXXFLAGS` defines `NDEBUG`. `.cargo/config.toml` sees to that in a checkout, but
-/// `cargo install --git` does not read it, and the user's own `CXXFLAGS` take its place.
+/// Warns if snmalloc is being compiled with assertions, which snmalloc-sys enables unless `CXXFLAGS` defines
+/// `NDEBUG`. In a checkout, `.cargo/config.toml` sets `CXXFLAGS` accordingly. But `cargo install --git` does
+/// not read that file, and a user's own `CXXFLAGS` overrides it.
 fn check_snmalloc() {
     println!("cargo::rerun-if-env-changed=CXXFLAGS");
     if !env::var("CXXFLAGS")
@@ -36,7 +37,7 @@ fn stamp(name: &str, value: Option<String>) {
 }
 
 fn watch(path: &str) {
-    // Cargo takes a missing path for a changed one, and would build anew every time.
+    // Watch only paths that exist. Cargo treats a missing path as changed, and would rebuild every time.
     if fs::exists(path).unwrap_or(false) {
         println!("cargo::rerun-if-changed={path}");
     }
@@ -47,7 +48,8 @@ fn output_of(program: &str, args: &[&str]) -> Option<String> {
     Some(String::from_utf8(output.stdout).ok()?.trim().to_owned())
 }
 
-/// `None` outside a checkout, where git would answer for whichever repository lies further up.
+/// Returns the current commit hash, with a suffix if the sources have uncommitted changes. Returns `None`
+/// outside a checkout, where git would report on any repository that it finds in a parent folder.
 fn commit() -> Option<String> {
     fs::metadata(".git").ok()?;
     watch("src");
@@ -61,7 +63,8 @@ fn commit() -> Option<String> {
     Some(if changes.is_empty() { commit } else { commit + " with changes" })
 }
 
-/// `name version` of each locked crate with `malloc` in its name, between commas.
+/// Returns a comma-separated list with the `name version` of each crate in `Cargo.lock` whose name contains
+/// `malloc`.
 fn allocator_crates() -> Option<String> {
     let lock = fs::read_to_string("Cargo.lock").ok()?;
     let entries = lock.split("[[package]]").skip(1).filter_map(|package| {

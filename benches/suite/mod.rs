@@ -1,8 +1,9 @@
-//! The standard suite, made as its manifest tells a user to make it.
+//! Generates the standard suite of datasets as a user would: by running `gridrush generate` with the
+//! arguments in `datasets/manifest.csv`.
 
 use std::process::Command;
 
-/// Each dataset's family and text.
+/// Returns the family name and the text of each dataset in the suite.
 pub fn standard_suite() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
     include_str!("../../datasets/manifest.csv").lines().skip(1).map(|row| {
         let fields: Vec<&str> = row.split(',').collect();

@@ -1,5 +1,6 @@
-//! Runs programs against each other, keeps the samples, and says what they show. It knows nothing of what
-//! the programs do: they, their datasets and the axes along which they differ all come as data.
+//! A benchmark harness: times programs against each other, stores the samples, and reports the results. It
+//! knows nothing about what the programs do. The caller supplies the programs, their datasets and the axes
+//! (the settings in which the programs differ) as data.
 //!
 //! ```text
 //! Experiment ──measure──▶ Run (samples.jsonl) ──record──▶ Analysis ──report──▶ page, README, CSV
@@ -7,7 +8,8 @@
 //!             command: one process, watched to its end
 //! ```
 //!
-//! It handles no signal that ends the process. Whoever does must call [`command::kill_running`].
+//! This crate installs no handlers for signals that terminate the process. The caller's handler must call
+//! [`command::kill_running`].
 //!
 //! This crate is a part of `gridrush`, and its API is not stable.
 

@@ -1,14 +1,14 @@
-//! Reads a program's answers as a judge does: word by word, whatever the white space, in UTF-8 or, after a
-//! byte-order mark, in UTF-16.
+//! Reads a program's answers the way a contest judge does: as words separated by any white space. The text is
+//! UTF-8, or UTF-16 if it starts with a UTF-16 byte-order mark.
 
 use std::io::{self, BufReader, Bytes, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// No answer is nearly as long, so the rest of a word is not worth keeping.
+/// Words are truncated to this many bytes. Every valid answer is much shorter.
 const LONGEST_WORD: usize = 40;
 
-/// The words of a program's output, or of a file of answers.
+/// Splits a program's output, or a file of answers, into words.
 pub struct Words<R> {
     bytes: Bytes<BufReader<DecodeReaderBytes<R, Vec<u8>>>>,
     line: u64,
@@ -17,9 +17,10 @@ pub struct Words<R> {
 pub struct Word {
     /// The word, with anything unprintable escaped.
     pub text: String,
-    /// Its line, from 1.
+    /// The number of the line that contains the word, counted from 1.
     pub line: u64,
-    /// Whether white space follows. A program that died may have written only half of its last word.
+    /// Whether the word is followed by white space. If not, the word may be incomplete, because the program
+    /// may have died while writing it.
     pub is_closed: bool,
 }
 
@@ -47,8 +48,9 @@ impl<R: Read> Words<R> {
     }
 }
 
-/// The first way in which `output` is not the `expected` answers `copies` times over, as a phrase to follow
-/// a program's name.
+/// Compares `output` with `copies` repetitions of the `expected` answers. Returns the first mismatch as a
+/// phrase to print after the program's name, such as "gave no answer to case 1", or `None` if all answers
+/// match.
 pub fn first_mistake(expected: &str, copies: u32, output: &[u8]) -> io::Result<Option<String>> {
     if output.len() == expected.len() * copies as usize
         && output.chunks(expected.len().max(1)).all(|copy| copy == expected.as_bytes())

@@ -4,22 +4,24 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-/// How a program ended. It prints as a phrase that follows the program's name.
+/// How a program ended. `Display` formats it as a phrase to print after the program's name, such as "exited
+/// with status 3".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Success,
-    /// It chose this exit status.
+    /// The program exited with this non-zero status.
     Exited(i32),
-    /// This signal killed it, or on Windows this exception.
+    /// The program was killed by this signal or, on Windows, by this exception.
     Crashed(i32),
-    /// We killed it after this long.
+    /// The harness killed the program when it reached this time limit.
     TimedOut(Duration),
-    /// We killed it for printing without end.
+    /// The harness killed the program because it exceeded the output limit.
     Flooded,
 }
 
 impl Ending {
-    /// The exit status with which a go-between passes `status` on, as a shell does.
+    /// Returns the exit code that a wrapper process should use to report its child's `status`. As in a shell,
+    /// death by a signal becomes 128 plus the signal's number.
     pub fn shell_status(status: ExitStatus) -> i32 {
         match Self::from(status) {
             Self::Crashed(signal) if signal > 0 => 128 + signal,
@@ -38,7 +40,7 @@ impl From<ExitStatus> for Ending {
             0 => Self::Success,
             // A shell reports the signal that killed its child as 128 plus the signal's number.
             code @ 129..=159 if cfg!(unix) => Self::Crashed(code - 128),
-            // Windows exceptions are statuses with the top bit set.
+            // On Windows, an exception appears as an exit code with the top bit set.
             code if code < -1 => Self::Crashed(code),
             code => Self::Exited(code),
         }
@@ -58,7 +60,8 @@ impl fmt::Display for Ending {
     }
 }
 
-/// These signals have the same number on every Unix.
+/// Returns a short explanation of a common signal, or an empty string. The listed signals have the same
+/// number on every Unix.
 fn meaning(signal: i32) -> &'static str {
     match signal {
         4 => " (illegal instruction)",

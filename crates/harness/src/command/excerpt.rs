@@ -1,15 +1,15 @@
-//! The beginning and the end of a program's standard error, as text that is safe to print.
+//! Extracts the first and last lines of a program's standard error, as text that is safe to print.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
-/// So much is kept of each end.
+/// The maximum number of bytes to keep from the start of the file, and also from its end.
 const END_BYTES: u64 = 2000;
 const END_LINES: usize = 10;
-/// A longer line loses its middle.
+/// A line of more than this many bytes is shortened by removing its middle.
 const LONGEST_LINE: usize = 300;
 
-/// This stands for the lines that are left out.
+/// The marker that replaces the omitted lines.
 const GAP: &str = "  …";
 
 pub fn of(file: &File) -> io::Result<Vec<String>> {
@@ -20,7 +20,7 @@ pub fn of(file: &File) -> io::Result<Vec<String>> {
         return Ok(first);
     }
     let mut last = if is_whole { first.clone() } else { lines(file, length - END_BYTES, END_BYTES)? };
-    // The first of those lines may have lost its beginning.
+    // Skip the first line of `last` unless it is the only one, because the read may have begun in mid-line.
     let skipped = last.len().saturating_sub(END_LINES).max(usize::from(last.len() > 1));
     first.truncate(END_LINES);
     first.push(GAP.into());
@@ -28,7 +28,8 @@ pub fn of(file: &File) -> io::Result<Vec<String>> {
     Ok(first)
 }
 
-/// The lines that are not blank in this part of the file.
+/// Returns the non-blank lines among the `length` bytes at `offset`, with long lines shortened and control
+/// characters replaced by spaces.
 fn lines(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<String>> {
     file.seek(SeekFrom::Start(offset))?;
     let mut bytes = Vec::new();

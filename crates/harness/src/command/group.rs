@@ -12,11 +12,14 @@ use wait_timeout::ChildExt;
 #[cfg(target_os = "linux")]
 use super::orphans;
 
-/// The leaders of all groups that exist.
+/// The process ID of the leader of every live `Group`.
 static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
-/// Kills every program that the harness has started. Ctrl-C does not reach them from the terminal, so whoever handles the
-/// process's signals must call this. While the result is held, no new program starts.
+/// Kills every program that the harness has started. No new program can start until the returned guard is
+/// dropped.
+///
+/// The code that handles this process's signals must call this function, because the terminal does not
+/// deliver Ctrl-C to those programs.
 pub fn kill_running() -> impl Sized {
     let running = running();
     running.iter().copied().for_each(kill_all);
@@ -25,21 +28,23 @@ pub fn kill_running() -> impl Sized {
     running
 }
 
-/// Whether the process was started with this signal ignored, as `nohup` does. It must then get no handler.
+/// Returns whether `signal` is ignored, as SIGHUP is when `nohup` starts the process. The caller must not
+/// install a handler for such a signal.
 #[cfg(unix)]
 pub fn is_signal_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: `sigaction` may be all zeros, and with no new action the call only fills it in.
+    // SAFETY: all zeros is a valid `sigaction`. The new action is null, so the call only writes to `action`.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
 }
 
-/// Undoes an ignored SIGCHLD, which a process inherits from its parent. With it, the kernel discards every child's exit status.
+/// Restores the default action for SIGCHLD if this process inherited it as ignored. While SIGCHLD is ignored,
+/// the kernel discards the exit status of every child.
 #[cfg(unix)]
 pub fn keep_exit_statuses() {
     if is_signal_ignored(libc::SIGCHLD) {
-        // SAFETY: the default action involves no code of ours.
+        // SAFETY: restoring the default action installs no handler, so none of our code runs on the signal.
         unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
     }
 }
@@ -48,20 +53,24 @@ fn running() -> MutexGuard<'static, BTreeSet<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A program, which on Unix leads a session and a process group of its own. Dropping it kills all its descendants.
+/// A running program and its descendants, all of which are killed on drop. On Unix, the program's first
+/// process (the leader) gets its own session and process group.
 pub struct Group {
     leader: Child,
-    /// The harness's children from before the program started. None of them descends from it.
+    /// The IDs of the children that the harness already had when the program started. These cannot be the
+    /// program's descendants.
     #[cfg(target_os = "linux")]
     older: Vec<u32>,
-    /// A sandbox may not allow it, and then only `kill -9` leaves the group behind.
+    /// Kills the group if the harness dies. `None` if that could not be set up, as in some sandboxes. The
+    /// group then survives the harness only if the harness is killed with `kill -9`.
     #[cfg(target_os = "linux")]
     _tether: Option<super::tether::Tether>,
 }
 
 impl Group {
     pub fn spawn(mut process: Command) -> io::Result<Self> {
-        // A new session has no terminal. In a background group of ours, a program that touched the terminal would be stopped.
+        // Start the program in a new session, which has no controlling terminal. As a background process
+        // group in the harness's session, the program would be stopped if it accessed the terminal.
         #[cfg(unix)]
         // SAFETY: the hook makes one system call, and neither allocates nor locks.
         unsafe {
@@ -69,7 +78,7 @@ impl Group {
                 Ok(rustix::process::setsid().map(drop)?)
             })
         };
-        // The lock comes first, so that `kill_running` cannot miss a program that has just started.
+        // Take the lock before spawning, so that `kill_running` cannot miss a program that has just started.
         let mut running = running();
         #[cfg(target_os = "linux")]
         let older = {
@@ -92,12 +101,13 @@ impl Group {
         self.leader.id()
     }
 
-    /// The leader's status, if it ends within `timeout`.
+    /// Waits up to `timeout` for the leader to exit. Returns its status, or `None` if it is still running.
     pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
         self.leader.wait_timeout(timeout)
     }
 
-    /// Waits for the leader's end without reaping it. No other process can get its number until the group is dropped.
+    /// Waits for the leader to exit, without reaping it. Its process ID therefore cannot be reused until the
+    /// group is dropped.
     #[cfg(unix)]
     pub fn wait_unreaped(&mut self) -> io::Result<ExitStatus> {
         use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
@@ -112,10 +122,12 @@ impl Group {
         self.leader.wait()
     }
 
-    /// The name of a descendant that still runs although the leader has ended. Only Linux can tell.
+    /// Returns the name of a descendant that is still running after the leader has exited. Other systems than
+    /// Linux always return `None`.
     #[cfg(target_os = "linux")]
     pub fn leftover(&self) -> Option<String> {
-        /// A helper gets this long to notice that its parent has ended, and a new process to take its own name.
+        /// How long to wait before checking again. The delay lets a helper process notice that its parent has
+        /// exited, and lets a newly forked process get its own name.
         const GRACE: Duration = Duration::from_millis(5);
         let find = || {
             let running = running();
@@ -131,8 +143,9 @@ impl Group {
         None
     }
 
-    /// Whether a child of the harness descends from this program. One that has made a session of its own does not show where
-    /// it came from, and is taken to if it appeared while the program ran.
+    /// Returns whether `child`, a child of the harness, is a descendant of this program. The origin of a
+    /// process that has started its own session is unknown, so it counts as a descendant if it appeared while
+    /// the program was running.
     #[cfg(target_os = "linux")]
     fn owns(&self, child: &orphans::Child, running: &BTreeSet<u32>) -> bool {
         child.session == self.id() || !(running.contains(&child.session) || self.older.contains(&child.id))
@@ -141,7 +154,7 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        // Windows finds the others only through a living leader.
+        // On Windows, descendants can be found only while the leader is alive.
         if cfg!(unix) || matches!(self.leader.try_wait(), Ok(None)) {
             kill_all(self.leader.id());
         }

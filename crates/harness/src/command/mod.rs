@@ -1,7 +1,7 @@
-//! Runs other people's programs.
+//! Runs external programs, such as the commands that a user wants to time.
 //!
-//! A [`Script`] turns the text that a user typed into a process for one dataset. [`run`] watches any
-//! process to its end and leaves nothing of it behind, however it goes.
+//! A [`Script`] turns a command line that the user typed into a process for one dataset. [`run`] supervises
+//! any process until it ends, and then kills all of its descendants, whether or not it succeeded.
 
 mod answers;
 mod ending;
@@ -30,22 +30,25 @@ pub use shell::Shell;
 
 /// How often a running program is checked against its [`RunLimits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// The file of a discarded output is emptied whenever it has grown past this size.
+/// When standard output is being discarded, its file is truncated whenever it grows past this size.
 const DISCARDED_BYTES: u64 = 64 << 20;
 
-/// What a program may use before it is killed.
+/// The time and output limits of a program. A program that exceeds either is killed.
 #[derive(Clone, Copy, Debug)]
 pub struct RunLimits {
     pub time: Duration,
-    /// Standard output and error together, so that a printing loop cannot fill the disk.
+    /// The limit on standard output and standard error combined, which stops a runaway loop from filling the
+    /// disk.
     pub output_bytes: u64,
-    /// Whether standard output is thrown away, and so does not count. It still goes to a file, because programs such as `grep`
-    /// and `tar` skip their work when it goes to `/dev/null`.
+    /// Whether standard output is discarded, in which case it does not count towards `output_bytes`. It is
+    /// still written to a file, because programs such as `grep` and `tar` skip work when their output is
+    /// `/dev/null`.
     pub discards_output: bool,
 }
 
 impl RunLimits {
-    /// Leaves ample room for about so many bytes of answers, and for chatter on standard error.
+    /// Returns limits for a program that is expected to print about `bytes` bytes of answers. The output
+    /// limit is much higher than that, and leaves room for logging to standard error.
     pub fn for_output(bytes: u64, time: Duration) -> Self {
         Self {
             time,
@@ -55,27 +58,28 @@ impl RunLimits {
     }
 }
 
-/// What is left of a program that has ended.
+/// The outcome and the captured output of a program that has ended.
 #[derive(Debug)]
 pub struct Finished {
     pub ending: Ending,
-    /// All that it wrote to standard output, to be read from the start.
+    /// The program's standard output, rewound to the start.
     pub output: File,
-    /// The first and the last lines that it wrote to standard error, without control characters.
+    /// The first and last lines of the program's standard error, without control characters.
     pub errors: Vec<String>,
-    /// The name of a process that it left running, which has been killed since.
+    /// The name of a process that the program left running, if any. That process has since been killed.
     pub leftover: Option<String>,
 }
 
 impl Finished {
-    /// The last line of standard error that is not indented. Python and Java indent a stack trace, and not the line that names the
-    /// exception.
+    /// Returns the last unindented line of standard error. For a Python or Java stack trace this is the line
+    /// that names the exception, because the stack frames are indented.
     pub fn last_words(&self) -> &str {
         let unindented = self.errors.iter().rfind(|line| !line.starts_with(' '));
         unindented.or(self.errors.last()).map_or("", String::as_str)
     }
 
-    /// What went wrong, worded to follow the program's name, or `None` after a clean exit.
+    /// Describes the failure as a phrase to print after the program's name. Returns `None` if the program
+    /// succeeded.
     pub fn complaint(&self) -> Option<String> {
         match (self.ending, self.last_words()) {
             (Ending::Success, _) => None,
@@ -85,12 +89,13 @@ impl Finished {
     }
 }
 
-/// Runs `process` to its end or to one of its `limits`, then kills whatever it has started.
+/// Runs `process` until it exits or exceeds one of its `limits`, then kills every process that it has
+/// started.
 pub fn run(process: Command, limits: RunLimits) -> io::Result<Finished> {
     run_unless(process, limits, || false)?.ok_or(io::ErrorKind::Interrupted.into())
 }
 
-/// The same as [`run`], but it kills the program and returns `None` as soon as it `is_cancelled`.
+/// Like [`run`], but kills the program and returns `None` as soon as `is_cancelled` returns true.
 pub fn run_unless(
     process: Command,
     limits: RunLimits,
@@ -109,8 +114,11 @@ pub fn run_unless(
     Ok(None)
 }
 
-/// Runs a command that prepares or cleans up, and fails with the end of its standard error unless it succeeds. `option` is the
-/// flag that gave it. A server that it starts keeps running until the result is dropped.
+/// Runs a set-up, prepare or clean-up command. If the command fails, the error names `option` (the flag that
+/// specified the command) and quotes an excerpt of its standard error.
+///
+/// A background process that the command starts, such as a server, keeps running until the returned value is
+/// dropped.
 pub fn run_untimed(option: &str, process: Command) -> anyhow::Result<Running> {
     let limits = RunLimits { time: Duration::MAX, output_bytes: u64::MAX, discards_output: true };
     let mut running = Running::start(process, limits)
@@ -124,9 +132,10 @@ pub fn run_untimed(option: &str, process: Command) -> anyhow::Result<Running> {
     Ok(running)
 }
 
-/// A program that has been started. Dropping it kills all that it has started.
+/// A program that has been started. Dropping this value kills the program and all its descendants.
 ///
-/// The output goes to nameless files: a pipe would stall the program whenever we were slow to read it.
+/// The program's output goes to unnamed temporary files, because a pipe would block the program whenever the
+/// harness was slow to read it.
 pub struct Running {
     group: Group,
     limits: RunLimits,
@@ -142,17 +151,18 @@ impl Running {
         Ok(Self { group: Group::spawn(process)?, limits, output, errors })
     }
 
-    /// The number of its first process, and on Unix of its process group.
+    /// Returns the ID of the program's first process. On Unix this is also the ID of its process group.
     pub fn id(&self) -> u32 {
         self.group.id()
     }
 
-    /// How it ended, if it does so within `timeout`.
+    /// Waits up to `timeout` for the program to end. Returns `None` if it is still running.
     pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<Ending>> {
         Ok(self.group.wait(timeout)?.map(Ending::from))
     }
 
-    /// The limit that it has passed, if any, after running for this `time`.
+    /// Checks the limits of a program that has run for `time`. Returns `TimedOut` or `Flooded` if it has
+    /// exceeded one.
     pub fn breach(&self, time: Duration) -> io::Result<Option<Ending>> {
         if time >= self.limits.time {
             return Ok(Some(Ending::TimedOut(self.limits.time)));
@@ -162,7 +172,8 @@ impl Running {
         if !self.limits.discards_output {
             printed += output_bytes;
         } else if output_bytes > DISCARDED_BYTES {
-            // The program shares the file's position, so it goes on writing at the start.
+            // The program shares this file offset, so rewinding makes it continue writing at the start of the
+            // file.
             (&self.output).rewind()?;
             self.output.set_len(0)?;
         }
@@ -175,7 +186,8 @@ impl Running {
             matches!(ending, Ending::Success | Ending::Exited(_)).then(|| group.leftover()).flatten();
         drop(group);
 
-        // A program that found no room for its output has done nothing wrong, and must not be blamed.
+        // Check that the temporary folder still has free space. If it is full, the program may have been
+        // unable to write its output, and that must not be reported as the program's failure.
         nameless_file()?.write_all(&[0; 4096]).map_err(in_temporary_folder)?;
 
         output.rewind()?;

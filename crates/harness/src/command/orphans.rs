@@ -1,8 +1,9 @@
-//! Finds and kills the descendants of a program that are outside its process group, as `timeout` and daemons are.
+//! Finds and kills the descendants of a program that have left its process group, as `timeout` and daemons
+//! do.
 //!
-//! The harness is a *subreaper*: when one of its descendants loses its parent, the kernel makes it a child of the harness.
-//! Killing such an orphan hands its own children to the harness too. So killing children until none is left ends a whole
-//! process tree, whatever groups and sessions it has made.
+//! The harness is a *subreaper*: when one of its descendants loses its parent, the kernel makes that orphan a
+//! child of the harness. Killing the orphan makes its children orphans too. So by killing children until none
+//! is left, the harness ends a whole process tree, whatever process groups and sessions the tree contains.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,21 +12,24 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, getpid, getsid, kill_process, set_child_subreaper, waitid,
 };
 
-/// The kernel's `PF_EXITING`, and the bit of SIGKILL among the pending signals.
+/// Bit masks for `/proc/PID/stat`. `EXITING` is the kernel's `PF_EXITING` flag, and `KILL_PENDING` is the bit
+/// for SIGKILL in the set of pending signals.
 const EXITING: u64 = 0x4;
 const KILL_PENDING: u64 = 1 << (libc::SIGKILL - 1);
 
-/// A child of the harness that is in another session, and so is a program or one of its descendants.
+/// A child of the harness that is in a different session from the harness. Such a child is either a program
+/// that the harness started or a descendant of one.
 #[derive(Debug, PartialEq)]
 pub struct Child {
     pub id: u32,
     pub session: u32,
     pub name: String,
-    /// Whether it has ended, or has been killed and is about to.
+    /// Whether the process has exited, or has been killed and is about to exit.
     pub is_ending: bool,
 }
 
-/// Makes the harness a subreaper. If a sandbox refuses that, only the process groups can be killed.
+/// Makes the harness a subreaper. If a sandbox forbids this, descendants that leave their process group
+/// cannot be killed.
 pub fn adopt() {
     _ = set_child_subreaper(Some(getpid()));
 }
@@ -39,7 +43,8 @@ pub fn children() -> Vec<Child> {
     lists.split_whitespace().filter_map(read).filter(|child| child.session != own_session).collect()
 }
 
-/// Kills the children that are `chosen`, and their descendants. It returns them once they are dead, and does not reap them.
+/// Kills the children for which `chosen` returns true, and their descendants. Waits for them to die and
+/// returns their process IDs, without reaping them.
 pub fn kill(chosen: impl Fn(&Child) -> bool) -> BTreeSet<u32> {
     let mut killed = BTreeSet::new();
     loop {
@@ -48,7 +53,8 @@ pub fn kill(chosen: impl Fn(&Child) -> bool) -> BTreeSet<u32> {
         if next.is_empty() {
             return killed;
         }
-        // The process of another user, as under `sudo`, cannot be killed, and is not waited for.
+        // Wait only for the processes that could be signalled. Another user's process, such as one under
+        // `sudo`, cannot be killed.
         let ids = next.iter().filter_map(|child| Pid::from_raw(child.id as i32));
         let dying: Vec<Pid> = ids.filter(|&id| kill_process(id, Signal::KILL).is_ok()).collect();
         for id in dying {
@@ -65,12 +71,13 @@ pub fn reap(ids: BTreeSet<u32>) {
     }
 }
 
-/// Reads `/proc/PID/stat`, in which the name may hold any character.
+/// Parses the text of `/proc/PID/stat`. The process name in it may contain any character, including spaces
+/// and parentheses.
 fn parse_stat(stat: &str) -> Option<Child> {
     let (start, rest) = stat.rsplit_once(") ")?;
     let (id, name) = start.split_once(" (")?;
     let fields: Vec<&str> = rest.split(' ').collect();
-    // The manual page numbers the fields from 1, and the name is the second.
+    // Use the field numbers of proc(5), which start at 1. The name is field 2, so `fields` starts at field 3.
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     Some(Child {
         id: id.parse().ok()?,

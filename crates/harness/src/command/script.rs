@@ -1,7 +1,8 @@
-//! A user's command line, and the process that runs it on a dataset.
+//! Turns a user's command line into a process that runs it on a dataset.
 //!
-//! The dataset's path never becomes part of the script. It travels in an environment variable, and `{}`
-//! becomes a reference to that variable, so no file name can be read as shell syntax.
+//! The dataset's path is never inserted into the text that the shell parses. It is passed in an environment
+//! variable, and `{}` is replaced with a reference to that variable, so a file name cannot be interpreted as
+//! shell syntax.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,12 +16,12 @@ use serde::{Deserialize, Serialize};
 use super::Shell;
 
 const PLACEHOLDER: &str = "{}";
-/// This stands for a `{}` that is meant as it is.
+/// The escape sequence for a literal `{}`.
 const ESCAPED: &str = "{{}}";
 const VARIABLE: &str = "GRIDRUSH_DATASET";
 
-/// A command line in which `{}` stands for a dataset's path, and `{{}}` for `{}`. Without a path, the dataset is standard
-/// input.
+/// A command line in which `{}` stands for the dataset's path, and `{{}}` for a literal `{}`. If the command
+/// line has no `{}`, the dataset is passed on standard input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Script {
     text: String,
@@ -40,7 +41,8 @@ impl Script {
         Self { text, shell: Shell::Default }
     }
 
-    /// The same command line, for another shell. Without a shell, it must be a list of words.
+    /// Sets the shell that runs the command line. With `Shell::None`, this fails unless the command line can
+    /// be split into one or more words.
     pub fn in_shell(self, shell: Shell) -> anyhow::Result<Self> {
         let has_words = shlex::split(&self.text).is_some_and(|words| !words.is_empty());
         anyhow::ensure!(shell != Shell::None || has_words, "cannot split {:?} into words", self.text);
@@ -56,17 +58,17 @@ impl Script {
         &self.shell
     }
 
-    /// Whether it has a `{}` that a dataset's path replaces.
+    /// Returns whether the command line contains an unescaped `{}`, to be replaced with the dataset's path.
     pub fn has_placeholder(&self) -> bool {
         self.text.split(ESCAPED).any(|piece| piece.contains(PLACEHOLDER))
     }
 
-    /// The process that runs this script on `dataset`, or without one.
+    /// Builds the process that runs this script on `dataset`, or with no input if `dataset` is `None`.
     pub fn process(&self, dataset: Option<&Path>) -> io::Result<Command> {
         dataset.map_or_else(|| Ok(self.alone()), |dataset| self.on(dataset))
     }
 
-    /// The process that runs this script without a dataset. A `{}` stays as it is.
+    /// Builds the process that runs this script without a dataset. Any `{}` is left unchanged.
     fn alone(&self) -> Command {
         let mut process = self.shell.process(&self.text).unwrap_or_else(|| self.direct(|word| word.into()));
         process.stdin(Stdio::null());
@@ -76,7 +78,8 @@ impl Script {
     /// The process that runs this script on `dataset`.
     pub fn on(&self, dataset: &Path) -> io::Result<Command> {
         let input = if self.has_placeholder() { Stdio::null() } else { File::open(dataset)?.into() };
-        // An absolute path cannot be taken for an option, and survives a `cd`.
+        // Use an absolute path, which cannot be mistaken for an option and stays valid if the script runs
+        // `cd`.
         let path = std::path::absolute(dataset)?;
         let in_shell = self.shell.process(&substitute(&self.text));
         let mut process = in_shell.unwrap_or_else(|| self.direct(|word| with_path(word, &path)));
@@ -84,14 +87,14 @@ impl Script {
         Ok(process)
     }
 
-    /// The command line as it is run on `dataset`, for a message.
+    /// Formats the command line with the path of `dataset` filled in, for use in messages.
     pub fn as_run(&self, dataset: Option<&Path>) -> String {
         let Some(path) = dataset else { return self.text.clone() };
         let shown = with_path(&self.text, path).to_string_lossy().into_owned();
         if self.has_placeholder() { shown } else { format!("{shown} < {}", path.display()) }
     }
 
-    /// The process that the script's words name, without a shell.
+    /// Builds a process directly from the script's words, without a shell. `argument` converts each word.
     fn direct(&self, argument: impl Fn(&str) -> OsString) -> Command {
         let words = shlex::split(&self.text).unwrap_or_default();
         let mut arguments = words.iter().map(|word| argument(word));
@@ -101,18 +104,20 @@ impl Script {
     }
 }
 
-/// `text` with the path itself in place of each `{}`.
+/// Returns `text` with each `{}` replaced by `path`, and each `{{}}` by `{}`.
 fn with_path(text: &str, path: &Path) -> OsString {
     let fill =
         |piece: &str| piece.split(PLACEHOLDER).map(OsString::from).collect::<Vec<_>>().join(path.as_os_str());
     text.split(ESCAPED).map(fill).collect::<Vec<_>>().join(PLACEHOLDER.as_ref())
 }
 
-/// Replaces each `{}` with the form of the variable that makes one word in the quoting around it.
+/// Replaces each `{}` with a reference to `VARIABLE`. The reference is quoted to suit the surrounding quotes,
+/// so that the shell never splits the path into several words.
 #[cfg(not(windows))]
 fn substitute(script: &str) -> String {
     let mut result = String::new();
-    // The quotes and brackets that are open, innermost last: `"$(cat {})"` starts its quoting afresh.
+    // A stack of the quotes and brackets that are open. A stack is needed because quoting nests: in `"$(cat
+    // {})"`, the outer quotes do not apply inside `$(...)`.
     let mut open = Vec::new();
     let mut chars = script.chars().peekable();
     while let Some(char) = chars.next() {
@@ -145,7 +150,8 @@ fn substitute(script: &str) -> String {
     result
 }
 
-/// Replaces each `{}` with the variable, in quotes unless it stands in quotes already.
+/// Replaces each `{}` with a reference to `VARIABLE`, and adds double quotes unless the `{}` is already
+/// inside some.
 #[cfg(windows)]
 fn substitute(script: &str) -> String {
     let forms = [format!("\"%{VARIABLE}%\""), format!("%{VARIABLE}%")];

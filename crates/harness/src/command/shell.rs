@@ -5,15 +5,16 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// What `--shell` chooses.
+/// The value of the `--shell` option.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shell {
     /// `/bin/sh`, or `cmd` on Windows.
     #[default]
     Default,
-    /// This program with these arguments, which `-c` and the command follow.
+    /// A custom shell and its arguments. `-c` and the command line are appended to them.
     Other(Vec<String>),
-    /// The command is split into words as a shell would split it, and is started directly.
+    /// No shell. The command line is split into words by shell quoting rules, and the program is started
+    /// directly.
     None,
 }
 
@@ -33,7 +34,7 @@ impl FromStr for Shell {
 }
 
 impl Shell {
-    /// The value of `--shell` that chooses it, unless it is the default.
+    /// Returns the `--shell` argument that selects this shell, or `None` for the default shell.
     pub fn name(&self) -> Option<String> {
         match self {
             Self::Default => None,
@@ -42,7 +43,7 @@ impl Shell {
         }
     }
 
-    /// The process that interprets `script`, unless there is no shell.
+    /// Builds the shell process that interprets `script`. Returns `None` for `Shell::None`.
     pub(super) fn process(&self, script: &str) -> Option<Command> {
         match self {
             Self::Default => Some(default_shell(script)),

@@ -51,9 +51,10 @@ fn the_complaint_quotes_the_last_line_of_errors_as_plain_text() {
     assert_eq!(finished.complaint().unwrap(), "exited with status 1: no [2J luck");
 }
 
-/// Whether any process of `script` is left when its run is over.
+/// Runs `script` and returns whether any of its processes is still alive afterwards.
 fn leaves_a_process(script: &str, limits: RunLimits) -> bool {
-    // The pipe reaches its end only when every process that holds it has died.
+    // Every process of the script inherits the pipe's write end, so the reader sees EOF only once all have
+    // died.
     let (mut reader, writer) = io::pipe().unwrap();
     let mut process = Command::new("sh");
     process.args(["-c", &format!("exec 3<&0; {script}")]).stdin(writer);

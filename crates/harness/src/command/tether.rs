@@ -1,16 +1,17 @@
-//! Has the kernel kill a process group when this process dies, even by `kill -9`.
+//! Makes the kernel kill a process group when this process dies, even if it dies from `kill -9`.
 //!
-//! A pipe can signal a group when its other end closes, and the signal can be chosen. Both ends stay here and
-//! both are armed, so whichever the dying process closes first sets the other off.
+//! With `O_ASYNC`, one end of a pipe sends a chosen signal to a process group when the other end is closed.
+//! This process holds both ends, and configures both to send SIGKILL. Whichever end is closed first when the
+//! process dies, the other end sends the signal.
 #![allow(unsafe_code)]
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
 
-/// The libc crate lacks this command of `fcntl`.
+/// An `fcntl` command that the libc crate does not define.
 const F_SETSIG: libc::c_int = 10;
 
-/// Dropping it kills the group too.
+/// A pipe that kills a process group when this process dies, or when the `Tether` is dropped.
 pub struct Tether {
     _ends: (PipeReader, PipeWriter),
 }

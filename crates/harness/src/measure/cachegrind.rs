@@ -1,4 +1,5 @@
-//! Counts instructions and misses by simulation, where the machine has no counters for them.
+//! Counts instructions, cache misses and branch misses with Valgrind's cachegrind simulator, for machines
+//! without hardware counters.
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
@@ -9,7 +10,8 @@ use super::Environment;
 use crate::command::{self, RunLimits};
 use crate::record::{Simulated, plain_text};
 
-/// Runs a process, which starts no other, under cachegrind. Its counts go through `file`.
+/// Runs `process` under cachegrind and returns its counts, or the reason why there are none. The process must
+/// not start child processes. Cachegrind writes its results to `file`.
 pub fn simulate(
     process: &Command,
     environment: Environment,
@@ -17,7 +19,7 @@ pub fn simulate(
     file: &Path,
 ) -> io::Result<Simulated> {
     let mut out = OsString::from("--cachegrind-out-file=");
-    // Valgrind would take a `%` for a placeholder.
+    // Escape `%`, which Valgrind treats as a format specifier in file names.
     out.push(file.to_string_lossy().replace('%', "%%"));
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--quiet", "--tool=cachegrind", "--cache-sim=yes", "--branch-sim=yes"]).arg(out);

@@ -1,4 +1,4 @@
-//! Someone else's program in the race.
+//! Contenders: external programs that the user supplies for comparison.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use super::{Invocation, Program, hash_file};
 use crate::command::Script;
 use crate::record::{Role, Variant, plain_text};
 
-/// What `--against NAME=COMMAND` names.
+/// An external program to time, as given by `--against NAME=COMMAND`.
 #[derive(Clone, Debug)]
 pub struct Contender {
     pub name: String,
@@ -31,8 +31,9 @@ impl FromStr for Contender {
     }
 }
 
-/// Whether `name=rest` is a command with no name before it, as `prog --threads=1` and `THREADS=1 prog` are.
-/// A name may hold anything, as `g++ -O3=./a.out` does, so this goes by which words can be run.
+/// Guesses whether `name=rest` is really a command without a `NAME=` prefix, such as `prog --threads=1` or
+/// `THREADS=1 prog`. A name may contain any character (`g++ -O3=./a.out` is valid), so the guess is based on
+/// which words are runnable commands.
 fn is_unnamed(name: &str, rest: &str) -> bool {
     let (before, after): (Vec<_>, Vec<_>) =
         (name.split_whitespace().collect(), rest.split_whitespace().collect());
@@ -48,7 +49,8 @@ fn is_unnamed(name: &str, rest: &str) -> bool {
     }
 }
 
-/// Whether the shell knows a command of this name. Without such a shell, anything may be one.
+/// Returns whether `/bin/sh` finds a command called `word`. Returns true if `/bin/sh` itself cannot be
+/// started.
 fn can_run(word: &str) -> bool {
     let mut shell = std::process::Command::new("/bin/sh");
     shell.args(["-c", r#"command -v -- "$0""#, word]).stdout(Stdio::null()).stderr(Stdio::null());
@@ -60,7 +62,8 @@ impl Contender {
         self.program_with("")
     }
 
-    /// `circumstances` is all else that decides how the command runs. A run is resumed only if it is the same.
+    /// Builds the `Program` for this contender. `circumstances` describes everything else that affects how
+    /// the command runs. It goes into the contender's hash, so a run cannot be resumed if it has changed.
     pub fn program_with(&self, circumstances: &str) -> Program {
         let text = self.script.text();
         let mut identity = text.to_owned();
@@ -72,7 +75,8 @@ impl Contender {
         Program { may_write_files: true, ..Program::new(variant, Invocation::script(self.script.clone())) }
     }
 
-    /// The programs and scripts that the command names. What it redirects its output to will change anyway.
+    /// Returns the existing files that the command line names, such as programs and scripts. Targets of
+    /// output redirection are excluded, because running the command changes them.
     fn files(&self) -> Vec<PathBuf> {
         let words = shlex::split(self.script.text()).unwrap_or_default();
         let is_written = |index: usize| index > 0 && words[index - 1].ends_with('>');

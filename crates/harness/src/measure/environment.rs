@@ -1,4 +1,4 @@
-//! The variables that a measured process gets.
+//! Controls which environment variables a measured process receives.
 
 use std::env;
 use std::ffi::OsString;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::record::plain_text;
 
-/// All that a controlled process inherits: what it takes to find and load a program.
+/// The only variables inherited under `Environment::Controlled`: those needed to find and load a program.
 const KEPT: [&str; 11] = [
     "PATH",
     "HOME",
@@ -20,9 +20,10 @@ const KEPT: [&str; 11] = [
     "TMP",
     "USERPROFILE",
 ];
-/// Variables with one of these in their name would change what is measured.
+/// A variable whose name contains one of these strings affects performance, and so would skew the
+/// measurements.
 const TUNING: [&str; 3] = ["MALLOC_", "GLIBC_TUNABLES", "LD_PRELOAD"];
-/// Those that start with one of these tell a language where its libraries are.
+/// Prefixes of the variables that tell a language runtime where to find its libraries.
 const LIBRARIES: [&str; 12] = [
     "PYTHONPATH",
     "PYTHONHOME",
@@ -40,14 +41,14 @@ const LIBRARIES: [&str; 12] = [
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Environment {
-    /// The same for every user, so that nobody's settings skew a run.
+    /// A minimal environment that is the same for every user, so that personal settings cannot skew a run.
     Controlled,
-    /// The user's own.
+    /// The user's full environment.
     Inherited,
 }
 
 impl Environment {
-    /// Variables that have been set for the process already are kept.
+    /// Gives `process` this environment. Variables that were already set explicitly on `process` are kept.
     pub(super) fn apply(self, process: &mut Command) {
         if self == Self::Controlled {
             let own: Vec<(OsString, OsString)> =
@@ -57,12 +58,14 @@ impl Environment {
         }
     }
 
-    /// The user's variables that would have tuned the processes. `own` are those that only the measured program reads.
+    /// Returns the names of the user's performance-tuning variables that this environment does not pass on.
+    /// `own` lists further tuning variables that are specific to the measured program.
     pub fn withheld_tuning(self, own: &[&str]) -> Vec<String> {
         self.withheld(|name| is_tuning(name) || own.contains(&name))
     }
 
-    /// The user's variables without which a program may not find its libraries.
+    /// Returns the names of the user's library-path variables that this environment does not pass on. A
+    /// program may fail to find its libraries without them.
     pub(super) fn withheld_libraries(self) -> Vec<String> {
         self.withheld(|name| LIBRARIES.iter().any(|start| name.starts_with(start)))
     }

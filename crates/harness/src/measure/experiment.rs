@@ -13,30 +13,31 @@ use super::{Environment, Expected};
 use crate::command::Script;
 use crate::record::{Axis, Build, DatasetInfo, Glossary, Goal, Machine, Timing, Variant};
 
-/// Tells a script where the measuring binary is.
+/// The environment variable through which scripts receive the path of `Experiment::binary`.
 pub(super) const BINARY_VARIABLE: &str = "GRIDRUSH";
 
 pub struct Experiment {
     /// The programs, of which the first is the baseline.
     pub programs: Vec<Program>,
     pub workloads: Vec<Workload>,
-    /// The axes that the programs' settings name.
+    /// The axes (kinds of setting, such as the allocator) that the programs' settings refer to.
     pub axes: Vec<Axis>,
-    /// The command that the settings are flags of.
+    /// The command that accepts the programs' settings as flags, such as `gridrush solve`.
     pub configured_command: String,
     pub goal: Goal,
     pub timing: Timing,
     pub environment: Environment,
     pub seed: u64,
-    /// The most that a process may take. If `None`, it follows from the workload's reference time.
+    /// The time limit for each process. If `None`, the limit is derived from `Workload::reference_time`.
     pub timeout: Option<Duration>,
-    /// Whether a program may end with any status.
+    /// Whether a non-zero exit status or a crash is accepted instead of being treated as a failure.
     pub ignores_failure: bool,
-    /// The memory that processes may use here, which a control group may limit.
+    /// The memory available to processes on this machine, in bytes, taking any cgroup limit into account.
     pub memory_limit: u64,
-    /// The binary that is measuring, which [`Invocation::own`] starts.
+    /// The path of the binary that runs the harness. [`Invocation::own`] starts this binary.
     pub binary: PathBuf,
-    /// Makes that binary call [`launch::serve`](super::launch::serve) with the arguments that follow.
+    /// An invocation of `binary` that calls [`launch::serve`](super::launch::serve) with the arguments
+    /// appended to it.
     pub launcher: Invocation,
     /// The command line that repeats the run.
     pub command: String,
@@ -45,29 +46,32 @@ pub struct Experiment {
     pub build: Build,
     pub warnings: Vec<String>,
     pub glossary: Glossary,
-    /// Whether to count instructions and misses, by simulation if need be.
+    /// Whether to count instructions, cache misses and branch misses. Cachegrind is used if the machine has
+    /// no hardware counters.
     pub explains: bool,
 }
 
-/// A variant, and how it is started.
+/// A variant (one of the programs or configurations being compared), and the commands that run it.
 #[derive(Clone)]
 pub struct Program {
     pub variant: Variant,
     pub timed: Invocation,
-    /// Prints a [`Profile`](crate::record::Profile) as JSON, given the number of cases and the dataset.
+    /// The command for the profiling pass. It takes the number of cases and the dataset as arguments, and
+    /// prints a [`Profile`](crate::record::Profile) as JSON.
     pub profiled: Option<Invocation>,
-    /// The same as `timed` in a single process, which cachegrind can follow.
+    /// The command to run under cachegrind. It does the same work as `timed`, but must be a single process.
     pub simulated: Option<Invocation>,
-    /// Starts as `timed` does, with the same libraries, and ends without any work. It gets no dataset.
+    /// The command for measuring start-up time. It loads the same libraries as `timed`, gets no dataset, and
+    /// exits without doing any work.
     pub start_up: Option<Invocation>,
-    /// Runs before each of its runs, and is not timed.
+    /// An untimed command to run before each run of the program.
     pub prepare: Option<Script>,
-    /// Whether it is someone else's, and so might write files.
+    /// Whether the program might write files. This is assumed of every external program.
     pub may_write_files: bool,
 }
 
 impl Program {
-    /// A program that is only timed, and writes no files.
+    /// Creates a program that has only a `timed` command and writes no files.
     pub fn new(variant: Variant, timed: Invocation) -> Self {
         Self {
             variant,
@@ -81,15 +85,16 @@ impl Program {
     }
 }
 
-/// A dataset, with what a right program prints for it.
+/// A dataset, together with the output that a correct program prints for it.
 pub struct Workload {
     pub dataset: DatasetInfo,
     /// `None` for programs that take no input.
     pub path: Option<PathBuf>,
-    /// As much of its start as can be simulated in a few seconds.
+    /// A file with the first part of the dataset, short enough to run under cachegrind in a few seconds.
     pub excerpt: Option<PathBuf>,
     pub expected: Expected,
-    /// How long a plain program takes for it on one thread. Without this or a time-out, there is no limit.
+    /// How long a simple reference program takes for this dataset on one thread. The default time limit is
+    /// derived from it. If both this and `Experiment::timeout` are `None`, there is no time limit.
     pub reference_time: Option<Duration>,
 }
 
@@ -97,7 +102,7 @@ pub struct Workload {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Invocation {
     command: ProgramKind,
-    /// What is added to the process's environment.
+    /// Extra environment variables for the process.
     pub(super) variables: Vec<(String, String)>,
 }
 
@@ -108,7 +113,8 @@ enum ProgramKind {
 }
 
 impl Invocation {
-    /// The measuring binary with these arguments, which must be plain words, and then the datasets.
+    /// Creates an invocation of `Experiment::binary` with `arguments`, followed by the paths of the datasets.
+    /// The arguments must not need shell quoting.
     pub fn own(arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             command: ProgramKind::Own(arguments.into_iter().map(Into::into).collect()),
@@ -116,7 +122,7 @@ impl Invocation {
         }
     }
 
-    /// A command for the shell, which takes one dataset.
+    /// Creates an invocation of a shell command that takes one dataset.
     pub fn script(script: Script) -> Self {
         Self { command: ProgramKind::Script(script), variables: Vec::new() }
     }
@@ -130,7 +136,8 @@ impl Invocation {
         if let ProgramKind::Script(script) = &self.command { Some(script) } else { None }
     }
 
-    /// The same, started by the shell. A script pays for a shell, so a program that is held against one must.
+    /// Wraps the invocation in a shell, unless it is a script already. A script's time includes starting a
+    /// shell, so a program that is compared with a script must pay the same cost.
     pub fn through_shell(self) -> Self {
         let ProgramKind::Own(arguments) = &self.command else { return self };
         let binary = if cfg!(windows) {
@@ -144,7 +151,8 @@ impl Invocation {
         }
     }
 
-    /// Runs it without a dataset in the environment that samples get, and fails with what it says.
+    /// Runs the invocation once in `environment`, without a dataset. If it fails, the error is the last line
+    /// of its standard error, or else its exit status.
     pub fn check(&self, binary: &Path, environment: Environment) -> anyhow::Result<()> {
         let mut process = self.process(binary, &[])?;
         environment.apply(&mut process);
@@ -158,7 +166,8 @@ impl Invocation {
         Ok(())
     }
 
-    /// The process, without its variables. A script gets the first of the `operands` as its dataset.
+    /// Builds the process, without setting `self.variables`. A script gets only the first of the `operands`,
+    /// as its dataset.
     pub(super) fn process(&self, binary: &Path, operands: &[PathBuf]) -> io::Result<Command> {
         match &self.command {
             ProgramKind::Script(script) => script.process(operands.first().map(PathBuf::as_path)),

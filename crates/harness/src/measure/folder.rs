@@ -1,4 +1,4 @@
-//! The folder that a run goes into, which is never written over.
+//! The output folder of a run. Existing contents are never overwritten.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ pub struct RunFolder {
 }
 
 impl RunFolder {
-    /// Makes sure that nothing in the folder will be lost. The folder itself is made later.
+    /// Checks that the folder at `path` can be used without overwriting anything. The folder is not created
+    /// until `open` is called.
     pub fn claim(path: &Path, resume: bool, upgrade: Upgrade) -> Result<Self> {
         let shown = path.display();
         Journal::discard_unstarted(path)?;
@@ -32,7 +33,8 @@ impl RunFolder {
         Ok(Self { path: path.to_owned(), earlier })
     }
 
-    /// Starts the run, or goes on with the earlier one if its plan differs in nothing but the goal.
+    /// Creates the journal of a new run, or resumes the run that is already in the folder. Resuming fails if
+    /// `plan` differs from the stored plan in anything but the goal.
     pub(super) fn open(self, plan: Plan) -> Result<Journal> {
         match self.earlier {
             Some(mut journal) => {
@@ -53,7 +55,8 @@ impl RunFolder {
     }
 }
 
-/// Samples may share a run only if nothing has changed between them.
+/// Fails if the binary, the machine, the datasets, the variants or the options have changed since the
+/// `earlier` plan. Samples taken under different conditions must not be mixed in one run.
 fn ensure_same(earlier: &Plan, now: &Plan) -> Result<()> {
     let changed_dataset =
         now.datasets.iter().zip(&earlier.datasets).find(|(a, b)| a.name == b.name && a != b);

@@ -1,4 +1,5 @@
-//! What the schedule asks of whoever runs the processes, so that tests can put a fake clock there.
+//! The interface through which the schedule runs and times processes. `Sampler` is the real implementation,
+//! and tests substitute a simulated machine with a fake clock.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use anyhow::Result;
 use super::turns::{Survey, TurnRules};
 use crate::record::{DatasetInfo, Observation, Profile, Remark, Simulated, Usage, Variant};
 
-/// One process: a variant on so many copies of a dataset.
+/// The work of one process: running `variant` on `copies` copies of `dataset`.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub dataset: &'a DatasetInfo,
@@ -15,40 +16,42 @@ pub struct Task<'a> {
     pub copies: u32,
 }
 
-/// What a variant did wrong.
+/// Describes a variant's failure, such as a crash or a wrong answer.
 #[derive(Debug, Default)]
 pub struct RunFault {
     pub variant: String,
-    /// A phrase that follows the variant's name.
+    /// What went wrong, as a phrase to print after the variant's name.
     pub reason: String,
-    /// The command line as it was run, if it is the user's.
+    /// The command line as it was run. Present only for commands that the user supplied.
     pub command: Option<String>,
-    /// Lines that may help the user: the end of its standard error, and hints.
+    /// Extra lines to show the user: an excerpt of the variant's standard error, and hints.
     pub details: Vec<String>,
 }
 
-/// A measurement, or why there is none.
+/// A measurement, or the failure of the variant that was being measured.
 pub type Measured<T> = Result<T, RunFault>;
 
-/// An error is the harness's own, and ends the run.
+/// Runs and measures processes for the schedule. An outer `Err` is a failure of the harness itself, and
+/// aborts the run. A failure of the measured program is returned inside `Measured`.
 pub trait Instrument {
-    /// Times a whole run.
+    /// Times one whole run, that is, an ordinary run without pauses.
     fn time(&mut self, task: Task) -> Result<Measured<Usage>>;
 
-    /// Gives `None` for a program that cannot profile itself.
+    /// Runs the profiling pass. Returns `None` if the program has no profiling command.
     fn profile(&mut self, task: Task) -> Result<Option<Measured<Profile>>>;
 
-    /// Gives `None` for a program that cannot be simulated.
+    /// Runs the program under cachegrind. Returns `None` if the program does not support that.
     fn simulate(&mut self, _task: Task) -> Result<Option<Simulated>> {
         Ok(None)
     }
 
-    /// The time that the program takes without any work. `None` if it cannot be run so.
+    /// Measures how long the program takes to start and exit without doing any work. Returns `None` if it
+    /// cannot be run that way.
     fn time_start_up(&mut self, _task: Task) -> Result<Option<Duration>> {
         Ok(None)
     }
 
-    /// The memory that processes may use here, if that is known.
+    /// Returns the memory available to processes on this machine, in bytes, if known.
     fn memory_limit(&self) -> Option<u64> {
         None
     }
@@ -57,14 +60,15 @@ pub trait Instrument {
 
     fn time_in_turns(&mut self, tasks: [Task; 2], rules: TurnRules) -> Result<Measured<[Survey; 2]>>;
 
-    /// What the processes that went well have written to standard error, since this was last asked.
+    /// Returns the messages that successful processes have written to standard error since the previous call.
     fn remarks(&mut self) -> Vec<Remark>;
 
-    /// What else has been seen of the processes, since this was last asked.
+    /// Returns the observations made since the previous call, such as a process that was left running.
     fn observations(&mut self) -> Vec<Observation> {
         Vec::new()
     }
 
-    /// The time since the instrument was made, without that during which the harness was suspended.
+    /// Returns the time since the instrument was created, excluding time during which the harness was
+    /// suspended.
     fn elapsed(&mut self) -> Duration;
 }

@@ -1,4 +1,5 @@
-//! Describes the computer, and says when it is unfit for measuring. Most of this only Linux tells.
+//! Describes the machine, and warns about conditions that make measurements unreliable. Most of the
+//! information is available only on Linux.
 
 use std::env::consts::{ARCH, OS};
 use std::num::NonZeroUsize;
@@ -7,14 +8,15 @@ use std::{fs, thread};
 
 use crate::record::Machine;
 
-/// Other work on more than this share of the cores makes a machine busy.
+/// The machine counts as busy if other processes use more than this fraction of the available CPU time.
 const BUSY: f64 = 0.3;
 
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// `instruction_set` is the best one that the measured program can use here.
+/// Collects the machine's description. `instruction_set` names the best vector instruction set that the
+/// measured program can use on this machine.
 pub fn describe(instruction_set: &str) -> Machine {
     let memory_kib =
         field("/proc/meminfo", "MemTotal").and_then(|size| size.strip_suffix(" kB")?.parse::<u64>().ok());
@@ -32,7 +34,8 @@ pub fn describe(instruction_set: &str) -> Machine {
     }
 }
 
-/// The reasons to doubt a run here, if its programs use at most so many `threads`.
+/// Returns warnings about conditions that would make a run unreliable. `threads` is the largest number of
+/// threads that any of the run's programs uses.
 pub fn warnings(threads: usize) -> Vec<String> {
     let mut warnings = Vec::new();
     if let Some(share) = busy_share().filter(|&share| share > BUSY) {
@@ -54,7 +57,7 @@ pub fn warnings(threads: usize) -> Vec<String> {
     warnings
 }
 
-/// Whether standard input is a file or a pipe with bytes in it. Nothing is read from it.
+/// Returns whether standard input is a file or pipe with unread data. No data is consumed.
 pub fn has_standard_input() -> bool {
     #[cfg(unix)]
     return !std::io::IsTerminal::is_terminal(&std::io::stdin())
@@ -63,7 +66,8 @@ pub fn has_standard_input() -> bool {
     false
 }
 
-/// Watches the CPUs for a moment. The load average would still show the build that has just ended.
+/// Returns the fraction of time for which the CPUs are busy, sampled over a short interval. The load average
+/// would not do, because it still reflects work that has just finished, such as a build.
 fn busy_share() -> Option<f64> {
     let allowed = field("/proc/self/status", "Cpus_allowed_list")?;
     let before = read("/proc/stat")?;
@@ -71,7 +75,8 @@ fn busy_share() -> Option<f64> {
     busy_between(&before, &read("/proc/stat")?, &allowed)
 }
 
-/// Counts only the `allowed` CPUs, which are listed as in `0-3,8`.
+/// Computes the busy fraction between two snapshots of `/proc/stat`. Only the CPUs in `allowed` count, which
+/// is a list such as `0-3,8`.
 fn busy_between(before: &str, after: &str, allowed: &str) -> Option<f64> {
     let is_allowed = |cpu: u32| {
         allowed.split(',').any(|range| {
@@ -83,7 +88,7 @@ fn busy_between(before: &str, after: &str, allowed: &str) -> Option<f64> {
         let (cpu, ticks) = line.strip_prefix("cpu")?.split_once(' ')?;
         cpu.parse().ok().filter(|&cpu| is_allowed(cpu))?;
         let states: Vec<f64> = ticks.split(' ').take(8).map(str::parse).collect::<Result<_, _>>().ok()?;
-        // The fourth state is idle, and the fifth is idle while waiting for a disk.
+        // Count both the fourth column (idle) and the fifth (iowait) as idle time.
         Some((states.iter().sum::<f64>(), states.get(3)? + states.get(4)?))
     };
     let ticks = |stat: &str| {
@@ -111,7 +116,7 @@ fn read(path: &str) -> Option<String> {
     Some(fs::read_to_string(path).ok()?.trim().to_owned())
 }
 
-/// The value in the first `name: value` line of a file.
+/// Returns the value from the first line of the form `name: value` in the file at `path`.
 fn field(path: &str, name: &str) -> Option<String> {
     read(path)?.lines().find_map(|line| Some(line.strip_prefix(name)?.split_once(':')?.1.trim().to_owned()))
 }

@@ -38,15 +38,16 @@ pub use privacy::{quoted, quoted_library};
 pub use resident::Resident;
 use sampler::Sampler;
 
-/// Someone who follows a run as it goes.
+/// Receives messages and progress updates during a run.
 pub trait Observer {
     fn note(&mut self, note: &str);
 
-    /// A stage begins, and about this share of the run is `done`.
+    /// Called when a stage of the run begins. `done` is the approximate fraction of the run that is complete.
     fn progress(&mut self, stage: &str, done: f64);
 }
 
-/// Takes the samples that `folder` lacks. `scratch` is a folder for temporary files.
+/// Runs `experiment` and records its samples in `folder`. When resuming, only the missing samples are taken.
+/// `scratch` is a folder for temporary files.
 pub fn run(
     experiment: &Experiment,
     folder: RunFolder,

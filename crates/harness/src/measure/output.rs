@@ -1,4 +1,4 @@
-//! Judges what a measured process has printed.
+//! Checks the output of a measured process.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
@@ -6,19 +6,20 @@ use std::time::Duration;
 
 use crate::command::{RunLimits, first_mistake};
 
-/// Where there are no answers to go by, so many bytes count as printing without end.
+/// The output limit when there are no expected answers from which to estimate the output's size.
 const MOST_BYTES: u64 = 4 << 30;
 
-/// What a right program prints for a dataset.
+/// The output that a correct program prints for a dataset.
 pub enum Expected {
-    /// These words, however they are spaced.
+    /// The output must consist of these words. Differences in white space are ignored.
     Answers(String),
-    /// The bytes that the first program printed in its first run.
+    /// The output must be byte for byte the same as that of the first program's first run.
     SameAsFirst,
     Anything,
 }
 
-/// The first output for a dataset, and whose it was.
+/// The first output produced for a dataset, and the variant that produced it. `Expected::SameAsFirst`
+/// compares later outputs with it.
 pub(super) struct FirstOutput {
     variant: String,
     file: File,
@@ -33,7 +34,8 @@ impl Expected {
         }
     }
 
-    /// What is wrong with a variant's `output` for so many `copies`, as a phrase to follow its name.
+    /// Checks the `output` that `variant` printed for `copies` copies of the dataset. Returns the mismatch as
+    /// a phrase to print after the variant's name, or `None` if the output is correct.
     pub(super) fn mistake(
         &self,
         variant: &str,
@@ -63,7 +65,8 @@ impl Expected {
     }
 }
 
-/// The line, from 1, in which two texts first differ.
+/// Returns the number of the first line (counted from 1) in which two texts differ, or `None` if they are
+/// equal.
 fn first_difference(one: impl Read, other: impl Read) -> io::Result<Option<usize>> {
     let mut one = BufReader::new(one);
     let mut other = BufReader::new(other);

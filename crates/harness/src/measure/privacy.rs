@@ -1,16 +1,19 @@
-//! Keeps this machine's paths, and with them its user's name, out of a run that may be published.
+//! Removes local paths, which may reveal the user's name, from the records of a run that may be published.
 
 use std::env;
 use std::path::{Path, PathBuf, is_separator};
 
 use crate::record::plain_text;
 
-/// Paths in these folders are the same for every user, so a command that repeats a run keeps them.
+/// Paths in these folders are the same for every user, so they are recorded in full in the command line that
+/// repeats a run.
 const SYSTEM_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 
-/// One word of a command line that repeats a run, in a form that can be pasted into a shell in the same folder.
+/// Quotes one argument of the recorded command line, so that the user can paste that command into a shell in
+/// the same folder to repeat the run.
 ///
-/// A path in the current folder becomes relative, and one in a system folder stays. Any other is cut down to its last part.
+/// A path inside the current folder is made relative, and a path in a system folder is unchanged. Any other
+/// absolute path is reduced to its last component.
 pub fn quoted(word: &str) -> String {
     let current = env::current_dir().ok().filter(|folder| folder.parent().is_some());
     let shorten = |folder: &Path| match current.as_ref().and_then(|current| folder.strip_prefix(current).ok())
@@ -22,8 +25,9 @@ pub fn quoted(word: &str) -> String {
     shell_word(&replace_folders(word, shorten))
 }
 
-/// The absolute path of a library as such a word. It is never cut down, since the run cannot be repeated without it, but the home
-/// folder becomes `$HOME`.
+/// Quotes the absolute path of a library for the recorded command line. Unlike `quoted`, this never drops
+/// folders, because the run cannot be repeated without the library. A path in the current folder is made
+/// relative, and the home folder is replaced with `$HOME`.
 pub fn quoted_library(path: &Path) -> String {
     let inside = |folder: Option<PathBuf>| {
         let rest = path.strip_prefix(folder.filter(|folder| folder.parent().is_some())?).ok()?;
@@ -34,7 +38,8 @@ pub fn quoted_library(path: &Path) -> String {
     relative.or_else(at_home).unwrap_or_else(|| shell_word(&path.to_string_lossy()))
 }
 
-/// A report holds no control characters, so a word with a line break or the like is written as a call of `printf`.
+/// Quotes `word` for a shell. Reports must not contain control characters, so a word with one (a line break,
+/// for example) is written as a `printf` command substitution.
 fn shell_word(word: &str) -> String {
     let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into);
     if plain_text(word) == word {
@@ -49,13 +54,16 @@ fn shell_word(word: &str) -> String {
     format!("\"$(printf %b {})\"", quote(&word.chars().map(escape).collect::<String>()))
 }
 
-/// `text` with each absolute path cut down to its last part.
+/// Returns `text` with each absolute path reduced to its last component.
 pub fn without_folders(text: &str) -> String {
     replace_folders(text, |_| None)
 }
 
-/// Puts a `replacement` in place of the folder of each absolute path, or drops the folder if there is none. The disk says where a
-/// path's folders end, so spaces in them do no harm, and an awk pattern such as `/x/` is left alone.
+/// Replaces the folder part of each absolute path in `text` with the result of `replacement`, or removes the
+/// folder part if that result is `None`.
+///
+/// The folder part is the longest prefix that exists as a folder on disk. Folder names with spaces therefore
+/// work, and text that only looks like a path, such as the awk pattern `/x/`, is left unchanged.
 fn replace_folders(text: &str, replacement: impl Fn(&Path) -> Option<PathBuf>) -> String {
     let ends_word = |char: char| char.is_whitespace() || "'\"`=:;,<>|&()".contains(char);
     let mut result = String::new();

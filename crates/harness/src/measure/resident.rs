@@ -1,16 +1,16 @@
-//! How much memory the process has, as the kernel sees it.
+//! Reads a process's resident memory as reported by the kernel.
 
 /// A process's resident memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resident {
     /// The most that was ever resident, mapped pages included.
     pub peak: u64,
-    /// What is resident now and belongs to no file.
+    /// The currently resident memory that is not backed by a file.
     pub anonymous: u64,
 }
 
 impl Resident {
-    /// This process's memory. Only Linux tells.
+    /// Returns the resident memory of this process, or `None` on systems other than Linux.
     pub fn own() -> Option<Self> {
         Self::parse(&std::fs::read_to_string("/proc/self/status").ok()?)
     }

@@ -18,29 +18,31 @@ use super::{Environment, Experiment, Invocation, Program, Workload, cachegrind, 
 use crate::command::{self, Ending, Finished, RunLimits, Running};
 use crate::record::{Observation, Observed, Profile, Remark, Role, Simulated, Usage, plain_text};
 
-/// Unless told otherwise, a process gets a minute, or this many times as long as the reference.
+/// The default time limit of a process is this multiple of `Workload::reference_time`, but at least a minute.
 const TIMEOUT_FACTOR: u32 = 50;
 
-/// The loader says this when `LD_PRELOAD` fails, and then runs the program as if nothing had happened.
+/// Part of the message that the dynamic loader prints when `LD_PRELOAD` fails. The loader still runs the
+/// program, so the exit status does not reveal the failure.
 const PRELOAD_FAILURE: &str = "cannot be preloaded";
 
 const LONGEST_SIMULATION: Duration = Duration::from_secs(600);
 
-/// A start-up is timed this often, and the shortest time counts.
+/// The number of times that a program's start-up is timed. The shortest time is used.
 const START_UPS: usize = 5;
 
 const CANNOT_RUN: &str = "cannot run a process to measure";
 
 pub struct Sampler<'a> {
     experiment: &'a Experiment,
-    /// Where the launcher leaves its measurements.
+    /// The file to which the launcher writes its measurements.
     usage_file: PathBuf,
-    /// The first outputs, by the name of their dataset.
+    /// The first output for each dataset name, with which `Expected::SameAsFirst` compares later outputs.
     first_outputs: BTreeMap<&'a str, Option<FirstOutput>>,
     remarks: Vec<Remark>,
     observations: Vec<Observation>,
     elapsed: Duration,
-    /// When `elapsed` was last added to, and how often the harness had been resumed by then.
+    /// When `elapsed` was last updated. `resumptions` holds the value of `suspension::resumptions()` at that
+    /// time.
     last_reading: Instant,
     resumptions: usize,
 }
@@ -66,7 +68,8 @@ impl<'a> Sampler<'a> {
         workload.zip(program).context("the plan was not made from this experiment")
     }
 
-    /// The process for a task, which gets the task's datasets after the `leading` operands.
+    /// Builds the process for `task`, and its limits. The operands are `leading`, followed by the dataset's
+    /// path once per copy.
     fn process(
         &self,
         task: Task,
@@ -90,14 +93,16 @@ impl<'a> Sampler<'a> {
         self.process(task, &self.find(task)?.1.timed, &[])
     }
 
-    /// Runs the task's `--prepare` command, if it has one. What that starts keeps running until the result is dropped.
+    /// Runs the task's `--prepare` command, if it has one. Background processes that the command starts keep
+    /// running until the returned value is dropped.
     fn prepare(&self, task: Task) -> Result<Option<Running>> {
         let (workload, program) = self.find(task)?;
         let Some(script) = &program.prepare else { return Ok(None) };
         command::run_untimed("--prepare", script.process(workload.path.as_deref())?).map(Some)
     }
 
-    /// Runs `invocation` through the launcher. There is no usage if it was stopped, or could not be started.
+    /// Runs `invocation` through the launcher. The `Usage` is `None` if the program was killed by the harness
+    /// or could not be started.
     fn launch(&mut self, task: Task, invocation: &Invocation) -> Result<(Finished, Option<Usage>)> {
         let Experiment { launcher, environment, .. } = self.experiment;
         let job = LaunchJob::spelt(invocation.clone(), launcher, *environment == Environment::Inherited)?;
@@ -123,12 +128,13 @@ impl<'a> Sampler<'a> {
         self.observations.push(Observation { dataset, variant: task.variant.name.clone(), observed });
     }
 
-    /// Whether the program has ended with a bad status of its own, and the experiment allows that.
+    /// Returns whether `ending` is a non-zero exit status or a crash, and the experiment ignores such
+    /// failures.
     fn is_excused(&self, ending: Ending) -> bool {
         self.experiment.ignores_failure && matches!(ending, Ending::Exited(_) | Ending::Crashed(_))
     }
 
-    /// Checks how a timed process has ended, and what it has printed.
+    /// Checks the exit status and the output of a timed process.
     fn judge(&mut self, task: Task, finished: Finished) -> Result<Measured<()>> {
         let workload = self.find(task)?.0;
         let failed_preload = finished.errors.iter().find(|line| line.contains(PRELOAD_FAILURE));
@@ -182,7 +188,8 @@ impl<'a> Sampler<'a> {
         RunFault { variant: task.variant.name.clone(), reason, command, details }
     }
 
-    /// Prepares the task and measures, again and again until the harness has not been suspended meanwhile.
+    /// Runs the task's `--prepare` command and then `measure`. Repeats both if the harness was suspended (by
+    /// Ctrl-Z, for example) during the measurement.
     fn undisturbed<T>(
         &mut self,
         task: Task,
@@ -203,7 +210,8 @@ impl<'a> Sampler<'a> {
 impl Instrument for Sampler<'_> {
     fn time(&mut self, task: Task) -> Result<Measured<Usage>> {
         let (finished, usage) = self.launch(task, &self.find(task)?.1.timed)?;
-        // A program that could not be started has no time, even if failures are allowed.
+        // If the program could not be started there is no time to record, so fail even when failures are
+        // ignored.
         if usage.is_none()
             && let Some(complaint) = finished.complaint()
         {
@@ -260,7 +268,8 @@ impl Instrument for Sampler<'_> {
     fn survey(&mut self, task: Task) -> Result<Measured<Survey>> {
         let may_write_files = self.find(task)?.1.may_write_files;
         let mut watched = self.watch(task, may_write_files)?;
-        // A program may fail only because its writes are watched, as `sudo` does.
+        // If the program failed, run it again without the seccomp filter that detects file writes. The filter
+        // alone makes some programs fail, such as `sudo`.
         let ending = watched.finished.ending;
         if may_write_files && matches!(ending, Ending::Exited(_)) && !self.is_excused(ending) {
             watched = self.watch(task, false)?;

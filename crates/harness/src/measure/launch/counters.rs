@@ -17,13 +17,14 @@ const EVENTS: [u32; 4] = [
 ];
 
 pub struct Hardware {
-    /// For each event, a counter on each kind of core.
+    /// For each of the `EVENTS`, one counter per core type. Only hybrid CPUs have more than one type.
     counters: Vec<Vec<Counter>>,
     with_kernel: bool,
 }
 
 impl Hardware {
-    /// `None` unless the machine has the counters and lets us use them. Most users may not count in the kernel.
+    /// Opens the counters, or returns `None` if the machine has none or denies access. Most users may not
+    /// count events in kernel mode, so this falls back to counting user mode only.
     pub fn open() -> Option<Self> {
         let kinds = kinds_of_core();
         [true, false].into_iter().find_map(|with_kernel| {
@@ -37,7 +38,7 @@ impl Hardware {
         })
     }
 
-    /// The counts, once the child has ended.
+    /// Reads the counts. Call this after the child has exited.
     pub fn read(self) -> Option<Counters> {
         let mut totals = self.counters.iter().map(|kinds| total(kinds.iter().filter_map(Counter::read)));
         Some(Counters {
@@ -50,7 +51,8 @@ impl Hardware {
     }
 }
 
-/// The numbers of a hybrid CPU's counting units, each of which sees only its own cores. Any other CPU has unit 0.
+/// Returns the type IDs of a hybrid CPU's performance monitoring units (PMUs). Each PMU counts events on only
+/// one type of core. Returns `[0]` for any other CPU.
 fn kinds_of_core() -> Vec<u64> {
     let units = fs::read_dir("/sys/bus/event_source/devices").into_iter().flatten().flatten();
     let of_cores = units.map(|unit| unit.path()).filter(|unit| unit.join("cpus").exists());
@@ -59,10 +61,11 @@ fn kinds_of_core() -> Vec<u64> {
     if kinds.len() > 1 { kinds } else { vec![0] }
 }
 
-/// A count, with the time for which it was wanted and the time for which it was taken.
+/// A counter's value, the time for which it was enabled, and the time for which it was actually counting.
 type Reading = [u128; 3];
 
-/// The sum over the kinds of core, scaled up only for the time that none of them counted.
+/// Sums one event's readings over the core types. The sum is scaled up to compensate for time during which
+/// none of the counters was counting.
 fn total(readings: impl Iterator<Item = Reading>) -> Option<u64> {
     let [count, wanted, taken] =
         readings.fold([0; 3], |sum, one| [sum[0] + one[0], sum[1].max(one[1]), sum[2] + one[2]]);
@@ -72,7 +75,8 @@ fn total(readings: impl Iterator<Item = Reading>) -> Option<u64> {
 struct Counter(File);
 
 impl Counter {
-    /// The counter stays off in this thread. A child inherits it, and switches it on with its `exec`.
+    /// Opens a counter that stays disabled in this thread. A child process inherits the counter, which is
+    /// enabled when the child calls `exec`.
     fn open(kind: u32, config: u64, with_kernel: bool) -> Option<Self> {
         let mut attributes = perf::perf_event_attr {
             size: size_of::<perf::perf_event_attr>() as u32,
@@ -86,7 +90,8 @@ impl Counter {
         attributes.set_enable_on_exec(1);
         attributes.set_exclude_kernel((!with_kernel).into());
         attributes.set_exclude_hv(1);
-        // SAFETY: the attributes are whole and outlive the call, and a descriptor that it returns is ours.
+        // SAFETY: `attributes` is fully initialised and outlives the call. A returned descriptor has no other
+        // owner.
         unsafe {
             let descriptor = perf_event_open_sys::perf_event_open(
                 &mut attributes,
@@ -110,7 +115,8 @@ impl Counter {
 mod tests {
     use super::*;
 
-    /// A software event takes the same way as a hardware event, and exists in a virtual machine too.
+    /// Uses a software event, which goes through the same code as a hardware event but also exists in a
+    /// virtual machine.
     #[test]
     fn a_counter_counts_the_child_and_not_us() {
         let open = || Counter::open(perf::PERF_TYPE_SOFTWARE, perf::PERF_COUNT_SW_PAGE_FAULTS.into(), false);

@@ -1,4 +1,4 @@
-//! What Linux tells about a child: times, faults, memory and hardware events.
+//! Measures a child process on Linux: times, page faults, memory and hardware events.
 #![allow(unsafe_code)]
 
 use std::os::unix::process::CommandExt;
@@ -11,13 +11,16 @@ use super::counters::Hardware;
 use crate::measure::Resident;
 use crate::record::Usage;
 
-/// The kernel keeps no peak of anonymous memory, so it is looked at: soon, and then ever more rarely.
+/// The kernel does not track the peak of anonymous memory, so a thread polls it. The first poll comes after
+/// `FIRST_LOOK`, and the interval then grows up to `RAREST_LOOK`.
 const FIRST_LOOK: Duration = Duration::from_millis(2);
 const RAREST_LOOK: Duration = Duration::from_millis(50);
 
-/// Runs `process`, which must be the only child that this process ever has.
+/// Runs `process` and returns its exit status and resource usage. It must be the only child that this process
+/// ever has, because `getrusage` combines the figures of all children.
 pub fn measure(mut process: Command) -> io::Result<(ExitStatus, Usage)> {
-    // With a hook, std uses `fork`. After its usual `vfork`, our own code's pages would count as the child's.
+    // Install an empty hook to make std use `fork`. With its usual `vfork`, this process's code pages would
+    // count towards the child's peak memory.
     // SAFETY: the hook does nothing.
     unsafe { process.pre_exec(|| Ok(())) };
     let hardware = Hardware::open();
@@ -31,7 +34,7 @@ pub fn measure(mut process: Command) -> io::Result<(ExitStatus, Usage)> {
     let wall = began.elapsed();
     drop(running);
 
-    // SAFETY: `rusage` may be all zeros, and the call only fills it in.
+    // SAFETY: all zeros is a valid `rusage`, and the call only writes to it.
     let used = unsafe {
         let mut used: libc::rusage = std::mem::zeroed();
         (libc::getrusage(libc::RUSAGE_CHILDREN, &mut used) == 0).then_some(used)
@@ -50,7 +53,8 @@ pub fn measure(mut process: Command) -> io::Result<(ExitStatus, Usage)> {
     Ok((status, usage))
 }
 
-/// The most that was seen before `ended` hung up.
+/// Polls the anonymous memory of `pid` until the sender of `ended` is dropped. Returns the largest value
+/// seen.
 fn watch_anonymous_memory(pid: u32, ended: &Receiver<()>) -> Option<u64> {
     let mut most = None;
     let mut pause = FIRST_LOOK;
@@ -61,7 +65,8 @@ fn watch_anonymous_memory(pid: u32, ended: &Receiver<()>) -> Option<u64> {
     most
 }
 
-/// The anonymous memory of the largest process in the tree, as with the peak: the root may be only a shell.
+/// Returns the anonymous memory of the largest process among `pid` and its descendants, since `pid` itself
+/// may be only a shell. The kernel's figure for peak memory also refers to the largest process.
 fn anonymous_memory(pid: u32) -> Option<u64> {
     let own = Resident::parse(&fs::read_to_string(format!("/proc/{pid}/status")).ok()?)?.anonymous;
     let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();

@@ -1,7 +1,8 @@
-//! The launcher: a small process between the harness and the one that is measured.
+//! The launcher: a small process that the harness starts, and that in turn starts and measures the program.
 //!
-//! The kernel starts a child's peak memory at its parent's, so a child of the harness would seem as large as
-//! the harness. The launcher also has nothing else to do, and reads the clock the moment that its child ends.
+//! The kernel initialises a child's peak memory from its parent's, so a direct child of the harness would
+//! appear to be at least as large as the harness. The launcher also has nothing else to do, so it reads the
+//! clock as soon as its child exits.
 
 #[cfg(target_os = "linux")]
 mod counters;
@@ -22,17 +23,19 @@ use crate::record::Usage;
 #[cfg(target_os = "linux")]
 use meter::measure;
 
-/// What the harness asks of a launcher.
+/// The request that the harness passes to a launcher: which program to run, and with which variables.
 #[derive(Serialize, Deserialize)]
 pub(super) struct LaunchJob {
     program: Invocation,
-    /// The variables that were set for the launcher alone, each with the value that the program is to get.
+    /// The environment variables that were set only for the launcher, each with the value that the program
+    /// should get instead. `None` means that the variable is removed.
     restored: Vec<(String, Option<String>)>,
 }
 
 impl LaunchJob {
-    /// The job as an argument for this `launcher`. Its program gets the user's own values of the launcher's variables if it
-    /// `inherits` them.
+    /// Serialises a job that runs `program`, for use as a command-line argument of `launcher`. If `inherits`
+    /// is true, the program gets the user's own values of the variables that `launcher` overrides. Otherwise
+    /// those variables are removed.
     pub fn spelt(program: Invocation, launcher: &Invocation, inherits: bool) -> serde_json::Result<String> {
         let inherited = |name| env::var(name).ok().filter(|_| inherits);
         let restored = launcher.variables.iter().map(|(name, _)| (name.clone(), inherited(name))).collect();
@@ -40,10 +43,10 @@ impl LaunchJob {
     }
 }
 
-/// Tells what single runs of a script cost, outside any experiment.
+/// Measures the time and memory of single runs of a script, without setting up an `Experiment`.
 #[derive(Debug)]
 pub struct Meter {
-    /// The binary, and what makes it call [`serve`].
+    /// The binary that acts as the launcher. The `launcher` invocation makes it call [`serve`].
     pub binary: PathBuf,
     pub launcher: Invocation,
     pub usage_file: PathBuf,
@@ -59,14 +62,16 @@ impl Meter {
         Ok(process)
     }
 
-    /// What the last run has cost, unless it was stopped.
+    /// Reads and deletes the measurements of the last run. Returns `None` if that run was killed before it
+    /// finished.
     pub fn take_usage(&self) -> Option<Usage> {
         let usage = fs::read(&self.usage_file).ok()?;
         fs::remove_file(&self.usage_file).ok().and(serde_json::from_slice(&usage).ok())
     }
 }
 
-/// Runs the `job` on the datasets, writes what it cost to `usage_file`, and gives the status to exit with.
+/// The launcher's entry point. Runs `job` (a `LaunchJob` as JSON) on `datasets`, writes the resource usage to
+/// `usage_file`, and returns the exit code that the launcher should exit with.
 pub fn serve(job: &str, usage_file: &Path, datasets: &[PathBuf]) -> Result<i32> {
     let LaunchJob { program, restored } = serde_json::from_str(job)?;
     let binary = env::var_os(BINARY_VARIABLE).context("only the harness starts a launcher")?;
@@ -81,7 +86,7 @@ pub fn serve(job: &str, usage_file: &Path, datasets: &[PathBuf]) -> Result<i32> 
     Ok(Ending::shell_status(status))
 }
 
-/// Runs `process` and says how long it took.
+/// Runs `process` and measures only its wall-clock time.
 #[cfg(not(target_os = "linux"))]
 fn measure(mut process: Command) -> Result<(std::process::ExitStatus, Usage)> {
     let began = std::time::Instant::now();

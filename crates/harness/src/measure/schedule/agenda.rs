@@ -1,18 +1,20 @@
-//! Which samples the next rounds take: those that the open comparisons are made of.
+//! Decides which samples the next rounds take: those needed by the comparisons that are still open.
 //!
-//! A comparison is open while its interval is wider than the precision. Whether the interval holds 1 plays no
-//! part, since stopping at the first sign of a difference would find differences that are not there.
+//! A comparison is *open* while its confidence interval is wider than the requested precision. Whether the
+//! interval contains 1 (no difference) is deliberately ignored, because stopping at the first sign of a
+//! difference would produce false positives.
 
 use std::collections::BTreeSet;
 
 use crate::record::{Analysis, DatasetInfo, Pair, Ratio, Ratios, Role, Run, Variant};
 
-/// No interval is trusted to be narrow before this many rounds. A program that is slow in one run of ten shows that in 30 rounds
-/// with a chance of 96%.
+/// A comparison stays open for at least this many rounds, however narrow its confidence interval. If a
+/// program is slow in one run out of ten, 30 rounds have a 96% chance of including a slow run.
 const ROUNDS_TO_CLOSE: usize = 30;
 
-/// Whole runs give the throughput and check the turns. All variants get one in each of the first rounds, and
-/// then in every so many.
+/// Every variant gets a whole (unpaused) run in each of the first `FIRST_WHOLE_ROUNDS` rounds, and then once
+/// every `WHOLE_ROUND_INTERVAL` rounds. Whole runs provide the throughput, and a check on the ratios measured
+/// in turns.
 const FIRST_WHOLE_ROUNDS: u32 = 3;
 const WHOLE_ROUND_INTERVAL: u32 = 6;
 
@@ -21,7 +23,8 @@ pub enum Agenda {
     Open(Open),
 }
 
-/// The names of datasets and variants. A pair goes by its later variant.
+/// The samples that are still needed, as `[dataset name, variant name]`. In `turns`, a pair of variants is
+/// identified by the one that comes later in the plan.
 #[derive(Default)]
 pub struct Open {
     whole: BTreeSet<[String; 2]>,
@@ -42,7 +45,8 @@ impl Agenda {
             for row in &ranking.rows {
                 let is_paired = has_baseline && run.are_comparable([row.variant, baseline]);
                 if !is_paired && is_open(row.time_interval(), row.times.rounds()) {
-                    // With nothing to hold it against, its own time is what is asked for.
+                    // This variant has no baseline to be compared with, so keep sampling until its own time
+                    // is precise enough.
                     open.whole.extend(ranking.datasets.iter().map(|dataset| key(dataset, row.variant)));
                 } else if is_paired && row.variant != baseline && is_open(row.speedup, row.speedups.rounds())
                 {
@@ -81,7 +85,11 @@ impl Agenda {
         is_whole_round(round) || open.whole.contains(&key(dataset, variant))
     }
 
-    /// The control keeps no run going. It takes part in every other round, to show the noise.
+    /// Returns whether `variant` should be timed in turns with its partner in this round.
+    ///
+    /// The control (a second copy of the baseline, which shows the noise) never prolongs a run. After the
+    /// first rounds it takes part in every other round, and only while the dataset has other open
+    /// comparisons.
     pub fn wants_turns(&self, dataset: &DatasetInfo, variant: &Variant, round: u32) -> bool {
         let Self::Open(open) = self else { return true };
         if variant.role == Role::Control {

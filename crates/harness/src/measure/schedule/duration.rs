@@ -1,4 +1,5 @@
-//! Programs that are slow for the time that a run is given: it makes do with fewer runs, and says how long it will take.
+//! Handles programs that are slow relative to the time budget: saves runs where possible, and tells the user
+//! how long the measurement will take.
 
 use std::time::Duration;
 
@@ -7,29 +8,34 @@ use anyhow::Result;
 use super::{FEWEST_ROUNDS, Schedule};
 use crate::record::{Length, Timing};
 
-/// A race in turns runs each command at least this often: first, for its survey, and twice in each round.
+/// The minimum number of times that each command runs in a race timed in turns: a first run, a survey, and
+/// two runs per round (one whole, one in turns).
 const RUNS_WITH_TURNS: f64 = 2.0 + 2.0 * FEWEST_ROUNDS as f64;
-/// A first run that took longer than the next by more than this factor has met cold caches or done other work.
+/// A first run is not used as a sample if it was slower than the next run by more than this factor. Such a
+/// run probably had cold caches or did one-off work.
 const LIKE_THE_NEXT: f64 = 1.25;
-/// A run that overruns its time is announced if it takes longer than this, and one of fixed rounds if it takes ten times as long.
+/// A run that will exceed its time budget is announced only if it takes more than this many seconds. A run
+/// with a fixed number of rounds is announced if it takes more than ten times this value.
 const WORTH_A_NOTE: f64 = 2.0;
 
 impl Schedule<'_> {
-    /// The seconds that one run of each command of a race takes. Those that have not run yet count like the others.
+    /// Estimates the seconds needed to run every command of a race once. Commands that have not run yet are
+    /// assumed to take the average time of the others.
     fn race_round_seconds(&self) -> Option<f64> {
         let known: f64 = self.first_runs.values().map(|usage| usage.wall_ns as f64 / 1e9).sum();
         let scale = self.plan.variants.len() as f64 / self.first_runs.len() as f64;
         (self.plan.is_race() && !self.first_runs.is_empty()).then_some(known * scale)
     }
 
-    /// Whether this is a race whose time would be up before the turns had given an interval.
+    /// Returns whether this is a race whose time budget would run out before timing in turns could produce a
+    /// confidence interval.
     pub(super) fn is_too_slow_for_turns(&self) -> bool {
         let Length::Until { seconds, .. } = self.plan.goal.length else { return false };
         self.plan.timing == Timing::Auto
             && self.race_round_seconds().is_some_and(|round| round * RUNS_WITH_TURNS > seconds)
     }
 
-    /// Works out from the first runs how long a race will take at least.
+    /// Estimates a race's minimum duration from the first run of each command, and passes it to `expect`.
     pub(super) fn expect_from_first_runs(&mut self) {
         let runs = self.plan.goal.rounds().map_or(FEWEST_ROUNDS, |rounds| rounds + 1);
         if let Some(round) = self.race_round_seconds() {
@@ -37,7 +43,8 @@ impl Schedule<'_> {
         }
     }
 
-    /// Takes note that the run needs so many `seconds` at least, and tells the user once if that is longer than they expect.
+    /// Records that the run will take at least `seconds`, if that is longer than the user is likely to
+    /// expect. The user is told only the first time.
     pub(super) fn expect(&mut self, seconds: f64) {
         let about = humantime::format_duration(Duration::from_secs(seconds.round() as u64));
         let note = match self.plan.goal.length {
@@ -56,8 +63,9 @@ impl Schedule<'_> {
         }
     }
 
-    /// Records the first runs of a race as this `round`, which saves taking it, unless one was much slower than the run after it.
-    /// Says whether it has.
+    /// Records the first run of each command as the samples of `round`, so that this round need not be run.
+    /// Does nothing if any first run was much slower than the run after it. Returns whether the samples were
+    /// recorded.
     pub(super) fn count_first_runs(&mut self, round: u32) -> Result<bool> {
         let run = &self.journal.run;
         let usable = |(dataset, variant)| {

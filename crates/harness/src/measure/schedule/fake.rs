@@ -1,4 +1,4 @@
-//! A made-up machine, on which the truth is known and no time passes.
+//! A simulated machine for testing the schedule. The true running times are known, and no real time passes.
 
 use std::time::Duration;
 
@@ -10,33 +10,36 @@ use super::{Observer, carry_out};
 use crate::record::synthetic::Noise;
 use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
 
-/// Starting takes 1 ms. A copy takes `textbook` 50 ms, a contender the number in its name or else 100 ms, and
-/// anything else 1 ms. Some names have habits:
+/// An `Instrument` that computes times instead of running processes. One copy of a dataset takes 50 ms with
+/// `textbook` and 1 ms with any other built-in variant, plus 1 ms for start-up. A contender (`@name`) takes
+/// the number of milliseconds in its name, or else 100 ms. Certain words in a name add a behaviour:
 ///
-/// | In the name | Habit |
+/// | In the name | Behaviour |
 /// |---|---|
 /// | `noisy` | Its noise is ten times the machine's |
 /// | `sleepy` | It waits half of the time |
-/// | `moody` | It does so only in turns |
-/// | `jealous` | It fails beside another program |
+/// | `moody` | It waits half of the time, but only when timed in turns |
+/// | `jealous` | It fails when timed in turns with another program |
 /// | `cached` | It takes 30% longer in turns |
 /// | `paused` | Each pause costs it 0.3 ms, which is 10% in short turns and 1% in long ones |
 /// | `large` | It has far more memory than the others |
-/// | `glimpsed` | It is `large`, but the survey misses that once |
+/// | `glimpsed` | Like `large`, but its first survey misses the extra memory |
 /// | `twofold` | It takes twice as long in one run of four |
 /// | `cold` | It takes a hundred times as long if it is the first to run |
 pub struct FakeMachine {
-    /// The variant of each whole run, and the later variant of each run in turns.
+    /// The variant name of each whole run so far. `runs_in_turns` likewise lists the later variant of each
+    /// pair that was timed in turns.
     pub whole_runs: Vec<String>,
     pub runs_in_turns: Vec<String>,
-    /// The harness is killed at this whole run.
+    /// Simulates the harness being killed at the whole run with this index.
     pub killed_at: Option<usize>,
-    /// `@flaky` answers wrongly from this whole run on.
+    /// The variant `@flaky` fails from the whole run with this number onwards.
     pub flaky_from: Option<usize>,
-    /// What the user has been told.
+    /// The messages that the schedule has shown to the user.
     pub notes: Vec<String>,
     noise: Noise,
-    /// The noise of one process in turns. That of a whole run is four times as large.
+    /// The amount of random noise in the time of a process that runs in turns. Whole runs get four times as
+    /// much.
     spread: f64,
     elapsed: Duration,
     has_glimpsed: bool,
@@ -61,7 +64,8 @@ impl FakeMachine {
         Self::new(0, 0.0)
     }
 
-    /// The run, and the text of its journal. If the harness is killed, it is resumed.
+    /// Carries out `plan`, and returns the run and the text of its journal. If `killed_at` interrupts the
+    /// run, it is resumed.
     pub fn measure(&mut self, plan: Plan) -> (Run, String) {
         let folder = tempfile::tempdir().unwrap();
         let mut journal = Journal::create(folder.path(), plan).unwrap();

@@ -1,8 +1,9 @@
-//! The order of a run: the warm-up, and then rounds until its goal is reached.
+//! Schedules a run: first the warm-up, then rounds of measurements until the run's goal is reached.
 //!
-//! A round takes the datasets in turn. On each it times whole runs in a shuffled order, so that the samples
-//! which will be paired lie close together, and then lets the pairs take turns. Whatever the journal holds
-//! already is not done again, which is all that resuming takes.
+//! A round processes one dataset at a time. It first times whole (unpaused) runs of the variants in shuffled
+//! order, so that the samples to be compared are taken close together. It then times pairs of variants in
+//! turns (see the `turns` module). Work that is already in the journal is skipped, so resuming needs no other
+//! logic.
 
 mod agenda;
 mod duration;
@@ -24,14 +25,18 @@ use crate::record::{
 };
 use agenda::Agenda;
 
-/// Even when the time is up, a run has this many rounds. One would give no interval.
+/// The minimum number of rounds, even if the time budget is used up. A confidence interval needs at least
+/// two.
 const FEWEST_ROUNDS: u32 = 2;
-/// One round in so many has long turns, beginning with the first, even while the short ones are trusted.
+/// One in every this many rounds, starting with the first, uses long turns even if short turns are trusted.
+/// The long turns serve as a check on the short ones.
 const LONG_TURN_INTERVAL: u32 = 6;
-/// Working out which comparisons are open takes time, so a long run does it after each such part of its rounds.
+/// After round `n`, the `Agenda` is next recomputed `n / ROUNDS_PER_REVIEW` rounds later (at least one).
+/// Recomputing it takes time, so long runs do not do it after every round.
 const ROUNDS_PER_REVIEW: u32 = 32;
 
-/// Adds to `journal` all that its goal asks for and it lacks.
+/// Takes the measurements that the plan's goal requires and that `journal` does not yet contain, and appends
+/// them to `journal`.
 pub fn carry_out(
     journal: &mut Journal,
     instrument: &mut dyn Instrument,
@@ -59,7 +64,7 @@ pub fn carry_out(
     if plan.explains && !schedule.journal.run.has_counters() { schedule.simulate() } else { Ok(()) }
 }
 
-/// The names of a dataset, and of a variant or a program.
+/// A dataset name, and the name of a variant or a program.
 type Key<'a> = (&'a str, &'a str);
 
 struct Schedule<'a> {
@@ -67,20 +72,22 @@ struct Schedule<'a> {
     journal: &'a mut Journal,
     instrument: &'a mut dyn Instrument,
     observer: &'a mut dyn Observer,
-    /// The copies for each dataset and program. A program's variants all get the same work.
+    /// How many copies of the dataset each sample processes, by dataset and program. All variants of a
+    /// program get the same number.
     copies: BTreeMap<Key<'a>, u32>,
-    /// The untimed first run of each contender.
+    /// The warm-up run of each contender (external program).
     first_runs: BTreeMap<Key<'a>, Usage>,
     surveys: BTreeMap<Key<'a>, Survey>,
-    /// For each pair, under its later variant, what the turns have shown of it and of its partner.
+    /// The accumulated results of each pair's runs in turns, as `[variant, partner]`. The key names the
+    /// variant that comes later in the plan.
     histories: BTreeMap<Key<'a>, [TurnHistory; 2]>,
-    /// The seconds that the run is expected to take, if that is more than it was given.
+    /// The expected duration of the run in seconds, if it is longer than the user is likely to expect.
     overrun: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct TurnHistory {
-    /// The sum of its times.
+    /// The program's total time over its runs in turns.
     time: Duration,
     activity: Activity,
 }
@@ -110,7 +117,7 @@ impl<'a> Schedule<'a> {
             }
             let began =
                 std::mem::replace(&mut seconds, earlier.seconds + self.instrument.elapsed().as_secs_f64());
-            // Another round is begun if at least half of it fits.
+            // Start another round only if at least half of it is expected to fit in the time budget.
             let is_out_of_time = seconds + (seconds - began) / 2.0 > budget;
             if is_out_of_time && round < FEWEST_ROUNDS && !self.count_first_runs(round + 1)? {
                 self.expect(seconds + (seconds - began));
@@ -125,7 +132,8 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    /// It tries again where an earlier sitting has met an obstacle, since valgrind may have been installed since.
+    /// Runs each variant under cachegrind on each dataset for which it has no counts yet. A resumed run
+    /// retries simulations that failed earlier, because valgrind may have been installed in the meantime.
     fn simulate(&mut self) -> Result<()> {
         let tasks: Vec<_> = self.plan.tasks().collect();
         for (done, &(dataset, variant)) in tasks.iter().enumerate() {
@@ -200,7 +208,8 @@ impl<'a> Schedule<'a> {
         let rules = TurnRules { cores, turn_length, lengths, seed: self.hash(dataset, variant, round) };
         let surveys = match self.instrument.time_in_turns(tasks, rules)? {
             Ok(surveys) => surveys,
-            // The whole runs will tell whether it also fails alone.
+            // Do not count this as a failure yet. Switch the pair to whole runs, which will show whether the
+            // program also fails when it runs alone.
             Err(RunFault { variant: name, .. }) => {
                 let reason =
                     format!("{name} failed beside the other, as it would if they shared a file or a port");
@@ -245,7 +254,7 @@ impl<'a> Schedule<'a> {
         }))
     }
 
-    /// Records the first observation of each kind about a variant.
+    /// Records `observation`, unless the variant already has an observation of the same kind.
     fn observe(&mut self, observation: Observation) -> Result<()> {
         let kind = std::mem::discriminant::<Observed>;
         let is_known = |it: &Observation| {
@@ -257,7 +266,9 @@ impl<'a> Schedule<'a> {
         self.journal.append(Entry::Observation(observation))
     }
 
-    /// Gives the measurement, or puts the variant out of the run. A variant's first remark is recorded too.
+    /// Returns the measurement in `attempt`. If the attempt failed, records the failure, which excludes the
+    /// variant from the run, and returns `None`. Also records pending observations, and each variant's first
+    /// message on standard error.
     fn accept<T>(&mut self, dataset: &DatasetInfo, attempt: Measured<T>) -> Result<Option<T>> {
         for observation in self.instrument.observations() {
             self.observe(observation)?;
@@ -294,7 +305,8 @@ impl<'a> Schedule<'a> {
         (&dataset.name, self.plan.program(variant))
     }
 
-    /// Sorting by a seeded hash shuffles, and gives the same order again after a resume.
+    /// Returns the variants in a pseudo-random order for this dataset and round. Sorting by a seeded hash
+    /// gives the same order again when a run is resumed.
     fn shuffled(&self, dataset: &DatasetInfo, round: u32) -> Vec<&'a Variant> {
         let mut order: Vec<&Variant> = self.plan.variants.iter().collect();
         order.sort_by_cached_key(|variant| self.hash(dataset, variant, round));

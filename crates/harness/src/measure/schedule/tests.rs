@@ -1,11 +1,11 @@
-//! The schedule on a made-up machine.
+//! Tests of the schedule, run on the simulated `FakeMachine`.
 
 use super::fake::FakeMachine;
 use super::*;
 use crate::record::{Analysis, Ratio, Ruling, Run, Timing, Verdict, synthetic};
 use crate::report::terminal;
 
-/// A race in turns that ends at ±1% or after so many seconds.
+/// Returns the plan of a race timed in turns, which stops at a precision of ±1% or after `seconds`.
 fn race(commands: &[&str], seconds: f64) -> Plan {
     let mut plan = Plan { timing: Timing::Auto, ..synthetic::plan(&["a"], commands, 1) };
     plan.variants.truncate(commands.len());
@@ -13,7 +13,7 @@ fn race(commands: &[&str], seconds: f64) -> Plan {
     plan
 }
 
-/// The time of the variant with this number over the baseline's.
+/// Returns the time of the variant at index `variant`, divided by the baseline's time.
 fn time_ratio(run: &Run, variant: usize) -> Ratio {
     Analysis::new(run).overall.row(&run.plan.variants[variant]).unwrap().speedup.unwrap().inverse()
 }
@@ -65,7 +65,7 @@ fn a_run_that_has_more_time_takes_longer_samples() {
         let copies = |variant| run.results(&run.plan.datasets[0], variant).unwrap().samples[&1].copies;
         run.plan.variants.iter().map(copies).collect::<Vec<_>>()
     };
-    // A copy takes `textbook` 50 ms and `auto` 1 ms, and starting takes 2 ms.
+    // One copy of the dataset takes 50 ms with `textbook` and 1 ms with `auto`. Process start-up adds 1 ms.
     assert_eq!(
         [60.0, 120.0, 300.0, 900.0, 9000.0].map(copies),
         [[1, 18], [1, 18], [1, 48], [3, 100], [3, 100]]
@@ -101,7 +101,8 @@ fn a_variant_takes_turns_with_its_own_program_one_choice_away() {
     let partner = |(dataset, variant)| Some(run.method(dataset, variant)?.0.name.as_str());
     let partners: Vec<_> = run.plan.tasks().filter_map(partner).collect();
     assert_eq!(partners, [0, 0, 2, 2, 3, 0].map(|index| variants[index]));
-    // Its route leads over three pairs, one of them with unequal copies.
+    // Variant 5 is linked to the baseline by a chain of three pairs. In one of these pairs, the two variants
+    // process different numbers of copies.
     assert!((time_ratio(&run, 5).value - 19.0 / 18.0 / 51.0).abs() < 1e-6);
 }
 
@@ -181,7 +182,8 @@ fn whole_runs_overrule_turns_that_disagree_with_them() {
     assert_eq!(time_ratio(&run, 1).verdict(), Verdict::NoDifference);
 }
 
-/// The share of races of ten seconds in which something holds of the second command's time ratio.
+/// Simulates ten-second races, and returns the fraction in which `holds` is true for the second command's
+/// time ratio.
 fn share_of_races(commands: [&str; 2], spread: f64, holds: impl Fn(Ratio) -> bool) -> f64 {
     const TRIALS: u64 = 100;
     let trial = |seed| time_ratio(&FakeMachine::new(seed, spread).measure(race(&commands, 10.0)).0, 1);
@@ -190,7 +192,8 @@ fn share_of_races(commands: [&str; 2], spread: f64, holds: impl Fn(Ratio) -> boo
 
 #[test]
 fn stopping_early_keeps_the_error_rate() {
-    // These stop at the first chance, about there, well after it, and when the time is up.
+    // With these noise levels, races stop as early as allowed, at about that point, much later, and at the
+    // time limit, respectively.
     for spread in [0.002, 0.01, 0.014, 0.03] {
         let wrong =
             share_of_races(["@100", "@100again"], spread, |ratio| ratio.verdict() != Verdict::NoDifference);
