@@ -1,13 +1,14 @@
-//! How a unit of work, and perhaps its source, has ended.
+//! Describes how the reading of a unit of work ended, and whether its source ended too.
 
 use super::errors::Fault;
 
-/// The end of a source.
+/// How the reading of a source ended.
 #[derive(Clone)]
 pub enum End {
-    /// All of it has been read. A `warning` says why it may be incomplete all the same.
+    /// The whole source was read. If there is a `warning`, it explains why the source may still be
+    /// incomplete.
     Reached { warning: Option<&'static str> },
-    /// The fault's line counts from the end of the unit.
+    /// Reading failed. The fault's line number is relative to the end of the unit.
     Failed(Fault),
 }
 
@@ -15,22 +16,24 @@ impl End {
     pub const CLEAN: Self = Self::Reached { warning: None };
 }
 
-/// What there is to know of a unit once it has been read.
+/// Totals and flags that describe a unit of work after it has been read.
 #[derive(Default)]
 pub struct UnitEnd {
-    /// The lines to add to those of later faults. Scenarios have none, since they know their own line numbers.
+    /// The number of lines in the unit, which is added to the line numbers of errors in later units. It is 0
+    /// for scenarios, whose line numbers are already relative to the start of the file.
     pub lines: u64,
-    /// Its bytes of text, and the bytes of the source that they were unpacked from.
+    /// `bytes` is the length of the unit's text. `raw_bytes` is its length in the source, before
+    /// decompression.
     pub bytes: u64,
     pub raw_bytes: u64,
-    /// The offset in a mapped file at which reading has stopped.
+    /// For a memory-mapped file, the offset at which reading stopped.
     pub reached: usize,
-    /// Whether the source's writer may be waiting for the answers.
+    /// Whether the process that writes the input may be waiting for this unit's answers.
     pub is_awaited: bool,
-    /// Whether a reader that knew nothing of the text so far could go on from here.
+    /// Whether a new run could resume after this unit without knowing any of the earlier text.
     pub is_resumable: bool,
-    /// The file has shrunk, so what was read of this unit means nothing.
+    /// Whether the file shrank while it was being read. If so, the unit's results must be discarded.
     pub is_truncated: bool,
-    /// This is set on a source's last unit.
+    /// How the source ended. It is set only on the last unit of a source.
     pub source_end: Option<End>,
 }

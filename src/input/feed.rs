@@ -1,4 +1,5 @@
-//! Turns a list of sources into one sequence of units of work, each of which a thread can read on its own.
+//! Splits a list of sources (files or streams) into one sequence of units of work. A thread can read each
+//! unit independently of the other units.
 
 use super::bytes::{ChunkSource, Unpacker};
 use super::cases::{Event, Ranges, Relay, RelayedJob, Segment, Stream};
@@ -7,9 +8,9 @@ use super::scenarios::{MapCache, ScenarioFile, Scenarios};
 use super::sources::{OpenOptions, Opened, SmallFile, Source};
 use crate::Error;
 
-/// What one worker takes at a time.
+/// The work that one worker takes at a time: a segment of text, or a group of scenario queries.
 pub struct Unit {
-    /// Which source it comes from.
+    /// The index of the source that the unit comes from.
     pub source: usize,
     pub work: Work,
 }
@@ -20,8 +21,8 @@ pub enum Work {
 }
 
 impl Unit {
-    /// Why its source may be incomplete, if this is the source's last unit. It should be told before the unit's faults, which it may
-    /// explain.
+    /// Returns a warning if this is the last unit of its source and the source may be incomplete. Report the
+    /// warning before the unit's errors, because it may explain them.
     pub fn warning(&self) -> Option<Event> {
         match self.source_end()? {
             End::Reached { warning } => warning.map(Event::Warning),
@@ -37,14 +38,15 @@ impl Unit {
     }
 }
 
-/// Where a worker holds the text of a unit that is not mapped.
+/// A worker's buffers for the text of units that are not memory-mapped.
 #[derive(Default)]
 pub struct TextBuffers {
     pub text: Vec<u8>,
     unpacker: Unpacker,
 }
 
-/// A unit as the feed hands it out, which may be packed or unread. It must be opened, or the later ones wait for ever.
+/// A unit of work as `Feed::next` returns it, which may still have to be decompressed or read from disk. The
+/// worker must call `open` on every parcel, because later parcels may otherwise block forever.
 pub enum Parcel {
     Ready(Unit),
     Packed { source: usize, job: RelayedJob },
@@ -52,7 +54,7 @@ pub enum Parcel {
 }
 
 impl Parcel {
-    /// About the most bytes that opening it takes.
+    /// Returns an approximate upper bound on the memory that `open` needs, in bytes.
     pub fn weight(&self) -> usize {
         match self {
             Self::Ready(_) | Self::Unread { .. } => 0,
@@ -60,8 +62,11 @@ impl Parcel {
         }
     }
 
-    /// `buffers` are those that were given to [`Feed::next`]. A file that proves to be no single unit gives a feed of
-    /// its own instead, whose parcels never do.
+    /// Decompresses or reads the parcel if necessary, and returns its unit. `buffers` must be the buffers
+    /// that were passed to [`Feed::next`].
+    ///
+    /// If a small file turns out not to be readable as a single unit, this returns `Err` with a new feed for
+    /// that file. Opening a parcel of the new feed never returns `Err`.
     pub fn open(self, buffers: &mut TextBuffers) -> Result<Unit, Box<Feed>> {
         match self {
             Self::Ready(unit) => Ok(unit),
@@ -83,22 +88,22 @@ impl Parcel {
 #[expect(clippy::large_enum_variant, reason = "it is returned and matched at once, and never stored")]
 pub enum Next {
     Parcel(Parcel),
-    /// A pipe has gone quiet; ask again.
+    /// No data has arrived from a pipe for a while. Call `Feed::next` again.
     Silence,
-    /// A source or one of its maps cannot be opened, and nothing follows.
+    /// A source, or a map that it names, could not be opened. The feed returns no more parcels.
     Failed(Error),
     Done,
 }
 
 pub struct Feed {
     waiting: std::vec::IntoIter<Source>,
-    /// The number of the first source that is waiting.
+    /// The index of the first source in `waiting`.
     next_number: usize,
     current: Option<OpenSource>,
     maps: MapCache,
     options: OpenOptions,
     range_size: usize,
-    /// Among several sources, the workers read the small ones themselves.
+    /// Whether there is more than one source. If so, the workers open and read small files themselves.
     has_several: bool,
 }
 
@@ -116,7 +121,8 @@ enum Cutter {
 }
 
 impl Feed {
-    /// Sources are opened one at a time, and mapped ones cut about every `range_size` bytes.
+    /// Creates a feed that opens `sources` one at a time. It splits memory-mapped sources into ranges of
+    /// about `range_size` bytes.
     pub fn new(sources: Vec<Source>, options: OpenOptions, range_size: usize) -> Self {
         Self {
             has_several: sources.len() > 1,
@@ -129,12 +135,12 @@ impl Feed {
         }
     }
 
-    /// Gives the first source this number.
+    /// Numbers the sources starting from `first` instead of 0.
     pub fn numbered_from(self, first: usize) -> Self {
         Self { next_number: first, ..self }
     }
 
-    /// Takes word that a reader of `source` stopped at `offset`.
+    /// Records that a worker has read `source` up to `offset`, so that later ranges can skip that text.
     pub fn passed(&mut self, source: usize, offset: usize) {
         if let Some(OpenSource { number, cutter: Cutter::Mapped(ranges), .. }) = &mut self.current
             && *number == source
@@ -167,7 +173,7 @@ impl Feed {
         }
     }
 
-    /// The next unit, for a reader that has the feed to itself.
+    /// Returns the next unit, already opened. Use this when only one thread reads from the feed.
     pub fn next_unit(&mut self, buffers: &mut TextBuffers) -> Result<Option<Unit>, Error> {
         self.has_several = false;
         loop {
@@ -194,7 +200,8 @@ impl Feed {
         Ok(OpenSource { number, name, cutter })
     }
 
-    /// Gives the source's next parcel unless a pipe has gone quiet, and keeps the source unless that parcel is its last.
+    /// Returns the next parcel of `current`, or `None` if it is a pipe that has no data yet. Stores the
+    /// source back in `self.current` unless the parcel is its last.
     fn cut(&mut self, mut current: OpenSource, buffer: &mut Vec<u8>) -> Result<Option<Parcel>, Error> {
         let source = current.number;
         let ready = |work| Parcel::Ready(Unit { source, work });

@@ -1,31 +1,33 @@
-//! Lines, and the two kinds that hold numbers: headers and counts.
+//! Splits text into lines, and parses the two kinds of line that contain numbers. A header gives the rows and
+//! columns of a case, and a count line gives the number of cases that follow.
 //!
-//! A line ends at LF, CRLF or CR. Padding at either end does not count. No row can be read as a header,
-//! so any worker can find the next case from any offset.
+//! A line ends at LF, CRLF or CR. Padding (spaces and the other bytes in `PADDING`) at either end of a line
+//! is ignored. A row of a board never parses as a header, so a worker can find the next case from any offset.
 
 use std::hint::select_unpredictable;
 
 use memchr::{memchr2, memrchr2};
 
-/// Space, tab, a no-break space in UTF-8 and in Latin-1, a byte-order mark and the Ctrl-Z that ends a DOS file. `cat`
-/// leaves the last two anywhere.
+/// The byte sequences that are ignored at either end of a line: space, tab, a no-break space in UTF-8 and in
+/// Latin-1, a byte-order mark, and the Ctrl-Z that ends a DOS file. The last two can appear in the middle of
+/// a file that was concatenated with `cat`.
 const PADDING: [&[u8]; 6] = [b" ", b"\t", b"\xC2\xA0", b"\xA0", b"\xEF\xBB\xBF", b"\x1A"];
 
-/// What may stand between a header's two sizes, besides padding.
+/// The separators that are allowed between the two numbers of a header, in addition to padding.
 const SEPARATORS: [&[u8]; 5] = [b",", b";", b"x", b"X", "×".as_bytes()];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// The line without its padding.
     pub content: &'a [u8],
-    /// Where `content` starts.
+    /// The offset of `content` in the text.
     pub start: usize,
-    /// Where the next line starts.
+    /// The offset of the next line.
     pub next: usize,
 }
 
 impl<'a> Line<'a> {
-    /// The rest of the line from `at`.
+    /// Returns the part of a line that runs from offset `at` to the end of that line.
     pub fn at(text: &'a [u8], at: usize) -> Self {
         let start = skip_padding(text, at);
         let end = memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |length| start + length);
@@ -36,18 +38,19 @@ impl<'a> Line<'a> {
         Self { content, start, next: after_line_end(text, end).unwrap_or(end) }
     }
 
-    /// The number on a count line. A leading zero makes it a maze's row instead.
+    /// Parses the line as a count of cases. Returns `None` for a number with a leading zero, which is treated
+    /// as a row of a maze.
     pub fn count(&self) -> Option<u64> {
         let (count, end) = number(self.content, 0)?;
         (end == self.content.len() && (end == 1 || self.content[0] != b'0')).then_some(count)
     }
 
-    /// Whether it opens or closes a block of code in Markdown.
+    /// Returns true if the line is a Markdown code fence.
     pub fn is_fence(&self) -> bool {
         self.content.starts_with(b"```") || self.content.starts_with(b"~~~")
     }
 
-    /// Its numbers, if it holds three or more and nothing else.
+    /// Returns the numbers on the line (at most 16), if the line consists of three or more numbers.
     pub fn many_numbers(&self) -> Option<Vec<u64>> {
         const MOST: usize = 16;
         let mut numbers = Vec::new();
@@ -65,19 +68,20 @@ impl<'a> Line<'a> {
 pub struct Header {
     pub rows: u64,
     pub cols: u64,
-    /// Where the next line starts.
+    /// The offset of the line after the header.
     pub body: usize,
 }
 
 impl Header {
-    /// The header that fills the rest of the line from `at`, if one does.
+    /// Parses the text from offset `at` to the end of the line as a header.
     #[inline(always)]
     pub fn at(text: &[u8], at: usize) -> Option<Self> {
         Self::short_at(text, at).or_else(|| Self::of_any_spelling_at(text, at))
     }
 
-    /// The header at `at`, if it is two numbers of one or two digits, with one space and a line feed. Tiny cases have these, and a
-    /// branch on the number of digits would be mispredicted for half of them.
+    /// A fast path that parses only the most common form of header: two numbers of one or two digits,
+    /// separated by one space and followed by LF. Tiny cases have such headers. The code avoids branching on
+    /// the number of digits, because that branch would be mispredicted for half of them.
     #[inline(always)]
     pub fn short_at(text: &[u8], at: usize) -> Option<Self> {
         let line: &[u8; 6] = text.get(at..)?.first_chunk()?;
@@ -97,13 +101,13 @@ impl Header {
         Some(Self { rows, cols, body })
     }
 
-    /// Whether it is the `0 0` with which some judges end a file.
+    /// Returns true for the header `0 0`, which some online judges use to mark the end of a file.
     #[inline]
     pub fn is_terminator(&self) -> bool {
         self.rows == 0 && self.cols == 0
     }
 
-    /// The rows and columns, if there are between one and `max_cells` cells.
+    /// Returns `(rows, cols)` if the board has at least one cell and at most `max_cells` cells.
     #[inline]
     pub fn size_within(&self, max_cells: usize) -> Option<(usize, usize)> {
         let cells = self.rows.checked_mul(self.cols)?;
@@ -111,14 +115,16 @@ impl Header {
     }
 }
 
-/// Whether text may be cut at `at`, which is a line's start. A `0 0` stays with the text before it, which decides what
-/// it means.
+/// Returns true if the line that starts at `at` is the header of a case, so that the text may be split there.
+///
+/// The terminator `0 0` does not count. Its meaning depends on the text before it, so the two must stay
+/// together.
 #[inline]
 pub fn starts_case(text: &[u8], at: usize) -> bool {
     Header::at(text, at).is_some_and(|header| !header.is_terminator())
 }
 
-/// The first header line that starts in `from..to`.
+/// Returns the offset of the first header line that starts in `from..to`.
 pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
     let mut at = from;
     while at < to {
@@ -130,7 +136,8 @@ pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
     None
 }
 
-/// The last header line that ends at or after `from`. A line that has not ended may yet turn out otherwise.
+/// Returns the offset of the last header line that ends at or after `from`. An unterminated last line is
+/// ignored, because more text could show that it is not a header.
 pub fn last_header(text: &[u8], from: usize) -> Option<usize> {
     let mut end = from + memrchr2(b'\n', b'\r', &text[from..])?;
     loop {
@@ -142,7 +149,7 @@ pub fn last_header(text: &[u8], from: usize) -> Option<usize> {
     }
 }
 
-/// Where the line around `at` starts.
+/// Returns the offset of the start of the line that contains offset `at`.
 pub fn line_start(text: &[u8], at: usize) -> usize {
     memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1)
 }
@@ -152,7 +159,8 @@ pub fn is_line_start(text: &[u8], at: usize) -> bool {
     at == 0 || matches!(text[at - 1], b'\n' | b'\r')
 }
 
-/// Where the next line starts, if a line or the text ends at `at`.
+/// If there is a line ending at offset `at`, returns the offset after it. The end of the text counts as a
+/// line ending.
 #[inline]
 pub fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
     match text.get(at..)? {
@@ -164,7 +172,8 @@ pub fn after_line_end(text: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-/// The number at `at`, saturated, and where it ends.
+/// Parses the decimal number at offset `at`, saturating on overflow. Returns the number and the offset after
+/// it.
 #[inline]
 fn number(text: &[u8], at: usize) -> Option<(u64, usize)> {
     let mut value = 0u64;
@@ -176,7 +185,8 @@ fn number(text: &[u8], at: usize) -> Option<(u64, usize)> {
     (end > at).then_some((value, end))
 }
 
-/// The number of one or two digits at `at`, and where it ends. It is at least 100 if there is no digit.
+/// Parses a number of one or two digits at offset `at`. Returns the number and the offset after it. If there
+/// is no digit at `at`, the returned number is at least 100.
 #[inline(always)]
 fn short_number(line: &[u8], at: usize) -> (u64, usize) {
     let digit = |byte: u8| u64::from(byte.wrapping_sub(b'0'));

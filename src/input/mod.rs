@@ -1,4 +1,5 @@
-//! From files to checked cases, with errors that say where and why. Nothing here solves a case.
+//! Reads files and streams, splits them into validated cases, and reports the location and cause of any
+//! error. This module does not solve cases.
 //!
 //! | Stage | Job |
 //! |---|---|
@@ -7,8 +8,8 @@
 //! | [`cases`], [`scenarios`] | Finds the cases in the text, or the queries and their maps in a scenario file |
 //! | [`errors`] | Says what is wrong, and where |
 //!
-//! The [`Feed`] drives the stages, and hands out units of [`Work`] that threads can read on their own. [`Numbering`] then
-//! takes what they have found in input order.
+//! The [`Feed`] runs these stages and hands out units of [`Work`], which threads can read independently.
+//! [`Numbering`] then receives the threads' results in input order, and numbers the cases and lines.
 
 mod bytes;
 mod cases;

@@ -1,4 +1,7 @@
-//! The one place that sees a dataset in order. It numbers cases and lines, and holds count lines to their word.
+//! Assigns numbers to cases and lines, and checks count lines (lines that declare how many cases follow).
+//!
+//! Workers read their units independently, so this is the only part of the reader that sees a dataset in
+//! order.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -7,17 +10,18 @@ use super::cases::Event;
 use super::end::{End, UnitEnd};
 use super::errors::{Cause, Fault, InputError, Resemblance};
 
-/// A count line, and how many cases have followed it.
+/// A count line, which declares that `counted` cases follow, and the number of cases `found` after it so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DeclaredCount {
-    /// How many lines stand above it.
+    /// The zero-based line number of the count line.
     pub line: u64,
     pub counted: u64,
     pub found: u64,
 }
 
 impl DeclaredCount {
-    /// The error, if the run of cases ends here. `cases` have been seen in all.
+    /// Returns an error if fewer cases were found than the count line declared. Call this when no more cases
+    /// can belong to the count line. `cases` is the total number of cases seen in the dataset.
     pub fn broken(self, file: &str, cases: u64) -> Option<InputError> {
         let Self { line, counted, found } = self;
         (found < counted).then(|| InputError {
@@ -28,47 +32,49 @@ impl DeclaredCount {
     }
 }
 
-/// What it takes to check a file's count lines across the ranges that it was solved in.
+/// The line and case counts of a file, or of one shard's byte range of a file. They allow count lines to be
+/// checked even when the cases that they declare are spread over several shards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShardBoundary {
     pub lines: u64,
-    /// The cases before the first count line, or all if there is none.
+    /// The number of cases before the first count line, or of all cases if there is no count line.
     pub leading_cases: u64,
     pub last_count: Option<DeclaredCount>,
 }
 
-/// Which case something is.
+/// Identifies a case by its source and its number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Place {
     pub source: usize,
-    /// Its number in the whole dataset and in its source, each from 1.
+    /// The case's number in the whole dataset (`case`) and in its source (`case_in_file`). Both start at 1.
     pub case: u64,
     pub case_in_file: u64,
 }
 
 impl Place {
-    /// The place so many cases further on in the same source.
+    /// Returns the `Place` of the case that comes `cases` cases later in the same source.
     #[inline]
     pub fn after(self, cases: u64) -> Self {
         Self { case: self.case + cases, case_in_file: self.case_in_file + cases, ..self }
     }
 }
 
-/// How far a dataset has been numbered.
+/// Running totals of the cases and lines that have been numbered so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
-    /// The cases so far, broken ones included.
+    /// The number of cases so far, including malformed cases.
     pub cases: u64,
-    /// Those of them that belong to the source under way.
+    /// The number of cases so far in the current source.
     pub cases_in_file: u64,
-    /// How far that source has come.
+    /// The number of lines read from the current source, and the state of its count lines.
     pub file: ShardBoundary,
 }
 
-/// Something to tell the user, with its place in the whole dataset.
+/// A remark or an error to report to the user, with its location resolved within the whole dataset.
 pub enum Notice {
     Remark(InputRemark),
-    /// If the fault `replaces` a case, this is that case. Reading cannot go on after one that `is_fatal`.
+    /// An input error. If the error is reported instead of a case's answer, `replaces` identifies that case.
+    /// If `is_fatal` is true, reading cannot continue.
     Fault {
         error: InputError,
         replaces: Option<Place>,
@@ -76,7 +82,7 @@ pub enum Notice {
     },
 }
 
-/// A message that changes no answer and no exit status.
+/// A note or warning that affects neither the answers nor the exit status.
 pub enum InputRemark {
     Note(String),
     Warning(String),
@@ -93,40 +99,42 @@ impl fmt::Display for InputRemark {
     }
 }
 
-/// The text above a source's first header. Only what follows it tells whether it is a title, or a file of another format.
+/// The text above a source's first header. It may be a harmless title, or the start of a file in another
+/// format. Only the text that follows can decide which.
 #[derive(Clone, Copy)]
 struct Title {
     line: u64,
-    /// The first format that one of its lines resembles, and that line.
+    /// The first other file format that a line of the title resembles, and the number of that line.
     resembles: Option<(Resemblance, u64)>,
 }
 
 #[derive(Default)]
 pub struct Numbering {
     names: Vec<String>,
-    /// Whether the sources may be ranges of files, whose count lines reach beyond them.
+    /// Whether the sources may be byte ranges of files. A count line may then declare cases outside its
+    /// range.
     is_partial: bool,
     pub count: Count,
-    /// How the last source ended.
+    /// The totals at the end of the most recently finished source.
     pub ended: Count,
-    /// A title that has not been noted yet.
+    /// A title that has not been reported to the user yet.
     title: Option<Title>,
     has_remarked: bool,
     notices: VecDeque<Notice>,
 }
 
 impl Numbering {
-    /// It goes on from `count`.
+    /// Creates a `Numbering` that continues from the totals in `count`.
     pub fn new(names: Vec<String>, is_partial: bool, count: Count) -> Self {
         Self { names, is_partial, count, ..Self::default() }
     }
 
-    /// The oldest notice that the other methods have left.
+    /// Removes and returns the oldest notice that the other methods have queued.
     pub fn next_notice(&mut self) -> Option<Notice> {
         self.notices.pop_front()
     }
 
-    /// Counts so many cases, and gives the place of the first.
+    /// Adds `cases` cases to the totals, and returns the `Place` of the first of them.
     pub fn add_cases(&mut self, source: usize, cases: u64) -> Place {
         if cases > 0 {
             self.note_title(source);
@@ -204,7 +212,9 @@ impl Numbering {
         self.ended = std::mem::replace(&mut self.count, next);
     }
 
-    /// Replaces a source's first fault with the format that the source resembles, if that explains the fault.
+    /// If the source's title resembles another file format, and that format would explain `fault`, returns an
+    /// error that names the format. Otherwise returns `fault` unchanged. Only a source's first error can be
+    /// replaced.
     fn explained(&mut self, fault: Fault) -> Fault {
         match self
             .title
@@ -238,7 +248,7 @@ impl Numbering {
         self.notices.push_back(Notice::Remark(remark));
     }
 
-    /// Leaves a fault that takes the place of no case.
+    /// Queues a non-fatal error that concerns the file as a whole and does not replace any case's answer.
     fn fault_of_file(&mut self, error: InputError) {
         self.notices.push_back(Notice::Fault { error, replaces: None, is_fatal: false });
     }

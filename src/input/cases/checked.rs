@@ -1,7 +1,7 @@
-//! The cases of one segment, each of them checked.
+//! Iterates over the cases of one segment, and reports an error for each invalid case.
 //!
-//! The cells are checked by whoever takes the case, since an engine does that as it loads them at no further
-//! cost. Only a case that is refused is read again, to say what is wrong with it.
+//! The caller's callback validates the cells, because an engine can do so at no extra cost while it loads
+//! them. A case is read a second time only if the callback rejects it, to find out what is wrong.
 
 use gridrush_engines::{Grid, Problem};
 
@@ -11,24 +11,27 @@ use super::segment::Segment;
 use crate::input::end::UnitEnd;
 use crate::input::errors::{Cause, Fault, Resemblance};
 
-/// A mapped file's pages are given back this often while one segment goes on and on.
+/// Within one long segment, the pages of a memory-mapped file are released each time this many bytes have
+/// been read.
 const RELEASE_EVERY: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub struct ReadOptions {
-    /// Every case is held to this problem's rules, if there is one.
+    /// If set, every case is validated against this problem's rules.
     pub problem: Option<Problem>,
-    /// The engine that checks the cells, for the message when it is a specialist and declines.
+    /// The name of the engine that checks the cells. It appears in the error message if the engine supports
+    /// only some boards and rejects a valid case.
     pub engine: &'static str,
 }
 
 pub enum Found<T> {
-    /// A valid case, and what its taker has made of it.
+    /// A valid case, with the value that the callback returned for it.
     Case(T),
     Event(Event),
 }
 
-/// Anything but a valid case. Lines count from the segment's start.
+/// Anything that a segment yields other than a valid case. Line numbers are relative to the start of the
+/// segment.
 pub enum Event {
     Title {
         line: u64,
@@ -39,9 +42,9 @@ pub enum Event {
         line: u64,
     },
     Fault(Box<Fault>),
-    /// Something that is worth saying once in a run.
+    /// A note for the user, which is shown at most once per run.
     Remark(&'static str),
-    /// Why the source may be incomplete.
+    /// A warning that explains why the source may be incomplete.
     Warning(&'static str),
 }
 
@@ -49,10 +52,12 @@ pub struct Cases<'a> {
     segment: &'a Segment,
     reader: Reader<'a>,
     options: ReadOptions,
-    /// Room for the rows of a case that is not clean, without their padding.
+    /// A buffer for the rows of a case that cannot be used in place. They are copied here without their
+    /// padding.
     tidied: &'a mut Vec<u8>,
-    /// A header promised rows up to here that did not turn out to be its own. Until then cases are read line
-    /// by line, or a file of false headers would be looked through once for each of them.
+    /// Cases before this offset are read line by line, because the fast path already failed on a header that
+    /// claimed the rows up to here. Without this limit, a file full of bad headers would be rescanned once
+    /// per header.
     doubtful_until: usize,
     start: usize,
     released: usize,
@@ -60,7 +65,8 @@ pub struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
-    /// `buffer` is the one that the feed has filled.
+    /// Creates an iterator over the cases of `segment`. `buffer` must be the text buffer that the feed filled
+    /// for it.
     pub fn new(
         segment: &'a Segment,
         buffer: &'a [u8],
@@ -73,7 +79,8 @@ impl<'a> Cases<'a> {
         Self { segment, reader, options, tidied, doubtful_until, start, released: start, has_fault: false }
     }
 
-    /// The next case or event. `take` is given each board of the right shape, and may be given it twice if it refuses.
+    /// Returns the next case or event. Calls `take` on each board whose rows match its header. If `take`
+    /// rejects a board, it may be called a second time for the same case.
     #[inline(always)]
     pub fn next<T>(&mut self, mut take: impl FnMut(Grid<'_>) -> Result<T, Declined>) -> Option<Found<T>> {
         if self.reader.offset() >= self.doubtful_until {
@@ -98,13 +105,15 @@ impl<'a> Cases<'a> {
         })
     }
 
-    /// Other segments need to know only of doubts that reach into them.
+    /// Disables the fast path up to offset `until`. Informs the other segments only if `until` is past this
+    /// segment.
     fn doubt(&mut self, until: usize) {
         self.doubtful_until =
             if self.reader.is_beyond(until) { self.segment.share_doubt(until) } else { until };
     }
 
-    /// Reads line by line. `take` is given the next case and room for its rows, and fails with `None` if their shape is wrong.
+    /// The slow path of `next`, which reads line by line. Calls `take` with the next case and a buffer for
+    /// its rows. `take` returns `Err(None)` if the rows do not match the header.
     #[inline(never)]
     fn next_carefully<T>(
         &mut self,
@@ -138,7 +147,8 @@ impl<'a> Cases<'a> {
         })
     }
 
-    /// Lets go of the text, wherever reading has stopped.
+    /// Ends reading at the current position, releases the text that was read, and returns the segment's
+    /// `UnitEnd`.
     pub fn finish(self) -> UnitEnd {
         let reached = self.reader.offset();
         self.segment.finish(self.start..reached, self.reader.lines_passed(), self.has_fault)

@@ -1,4 +1,4 @@
-//! Why whoever takes a case has not accepted it.
+//! The reasons why the consumer of a case, such as an engine, may reject it.
 
 use gridrush_engines::{Grid, PROBLEMS, Problem, Recogniser, Refusal, likeliest_problem};
 
@@ -24,19 +24,20 @@ impl From<NoMemory> for Declined {
 }
 
 impl Declined {
-    /// What is wrong with a case that breaks no rule, and that `engine` was to take.
+    /// Returns the error to report when `engine` rejected a case in which the diagnosis then found nothing
+    /// wrong.
     pub fn cause(self, engine: &'static str) -> Cause {
         match self {
             Self::NoMemory(shortage) => Cause::NoMemory(shortage),
             Self::Refused(Refusal::TakesOnly(takes)) => Cause::Unsuited { engine, takes },
-            // The same text was broken a moment ago.
+            // The engine found the case invalid a moment ago, so the file must have changed since then.
             Self::Refused(_) => Cause::Changed,
         }
     }
 }
 
-/// Does as [`Recogniser::find`], for an `attempt` that may lack memory. The other problems are still tried after that, since
-/// the board may be valid for one that needs less.
+/// Like [`Recogniser::find`], but `attempt` may also fail for lack of memory. After such a failure the other
+/// problems are still tried, because the board may be valid for a problem that needs less memory.
 #[inline(always)]
 pub fn recognise<T>(
     recogniser: &mut Recogniser,
@@ -59,7 +60,9 @@ pub fn recognise<T>(
     found.map_err(|refusal| with_shortage(refusal, grid, &shortages))
 }
 
-/// A forced problem is the only one that was tried, and need not be the likeliest.
+/// Chooses the error to report after every attempt has failed. If `refusal` is `TooLarge` and an attempt ran
+/// out of memory, returns the shortage of the board's most likely problem. Falls back to the first shortage,
+/// because a problem that the user forced is the only one tried and may not be the most likely.
 #[cold]
 fn with_shortage(refusal: Refusal, grid: Grid<'_>, shortages: &[Option<NoMemory>]) -> Declined {
     let Some(&first) = shortages.iter().flatten().next().filter(|_| refusal == Refusal::TooLarge) else {

@@ -1,5 +1,5 @@
-//! Finds the first thing wrong with a case that was refused. This is slow and careful, so that the
-//! engines' own checks only have to say yes or no.
+//! Finds the first error in a case that was rejected. This slow, thorough check lets the engines' own checks
+//! simply accept or reject a board, without explaining why.
 
 use gridrush_engines::{Descriptor, MAX_CELLS, Problem, likeliest_problem};
 
@@ -8,7 +8,7 @@ use crate::input::errors::{Cause, Fault, RuleCheck};
 use crate::input::line::Line;
 
 impl<'a> RawCase<'a> {
-    /// The first fault in reading order, or `None` if the case is valid.
+    /// Returns the first error in reading order, or `None` if the case is valid.
     pub fn diagnose(&self, forced: Option<Problem>) -> Option<Fault> {
         let header = self.header;
         let problem = forced.unwrap_or_else(|| self.likely_problem());
@@ -55,7 +55,8 @@ impl<'a> RawCase<'a> {
     }
 
     fn likely_problem(&self) -> Problem {
-        // A size beyond all limits is refused at once, so a few rows must do.
+        // A header that exceeds every size limit is rejected immediately, so guess the problem from only four
+        // rows.
         let rows = self.header.size_within(MAX_CELLS).map_or(4, |(rows, _)| rows);
         likeliest_problem(self.lines().take(rows))
     }
@@ -65,7 +66,7 @@ impl<'a> RawCase<'a> {
         fitting.count() as u64 == self.header.cols
     }
 
-    /// The filled lines up to the next header.
+    /// Returns the non-blank lines between this case's header and the next header.
     fn lines(&self) -> impl Iterator<Item = &'a [u8]> {
         let mut reader = self.body();
         std::iter::from_fn(move || {
@@ -76,8 +77,9 @@ impl<'a> RawCase<'a> {
     }
 }
 
-/// Whether this line, where a row should be, is the next header, the count above it or a code fence. A stream's piece
-/// ends before a header, so the end of the text must count as one.
+/// Returns true if `line`, found where a row was expected, ends the case instead. That is so if `line` is a
+/// header, a code fence, or a count line just above a header. The end of the text is treated like a header
+/// here, because a stream is split just before headers.
 fn ends_case(mut reader: Reader<'_>, line: Line<'_>, rules: &Descriptor) -> bool {
     if reader.at_header() || line.is_fence() {
         return true;

@@ -1,4 +1,4 @@
-//! Finding cases: cutting a text into segments that hold whole cases, and reading those cases.
+//! Splits text into segments that contain only whole cases, and reads the cases of each segment.
 
 mod checked;
 mod declined;

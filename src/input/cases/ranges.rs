@@ -1,6 +1,7 @@
-//! Cuts a mapped file into byte ranges.
+//! Splits a memory-mapped file into byte ranges for the workers.
 //!
-//! A range owns the cases whose headers start in it, so any cut is a correct one, and nothing has to read the file to make it.
+//! A case belongs to the range in which its header starts. The file can therefore be split at any offset,
+//! without reading it first.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,16 +9,18 @@ use std::sync::Arc;
 use crate::input::bytes::SharedText;
 use crate::input::line::{Header, after_line_end, next_header};
 
-/// Cases this large are worth stepping over, so that no other worker searches them for a header.
+/// A range is extended to the end of a case with at least this many cells, so that no other worker has to
+/// scan the case's rows for a header.
 const LARGE_CASE: usize = 8 << 10;
 
 pub struct Ranges {
     pub text: Arc<SharedText>,
     left: Range<usize>,
-    /// Where the last range ended.
+    /// The offset at which the previous range ended.
     cut_at: usize,
     size: usize,
-    /// Glancing at the text faults its pages in under the feed's lock, so it goes on only while it pays.
+    /// Whether `cut` should look for large cases to step over. Looking causes page faults while the feed is
+    /// locked, so `cut` stops looking when it finds no large case.
     among_large_cases: bool,
 }
 
@@ -31,7 +34,8 @@ impl Ranges {
         self.left.is_empty()
     }
 
-    /// The next range, and how far it ends from the last. It ends on a header if a few glances find one.
+    /// Returns the next range, and the number of bytes from the end of the previous range to the end of this
+    /// range. The range ends at a header if a header can be found cheaply by stepping over large cases.
     pub fn cut(&mut self) -> (Range<usize>, usize) {
         let text = &self.text[..];
         let start = self.left.start;
@@ -48,14 +52,16 @@ impl Ranges {
         (start..self.cut_at, self.cut_at - last_cut)
     }
 
-    /// Skips what a reader has passed beyond its own range: no header starts there.
+    /// Starts the next range no earlier than `offset`. A worker has read past its own range up to `offset`,
+    /// so no header starts in the skipped text.
     pub fn skip_to(&mut self, offset: usize) {
         self.among_large_cases |= offset > self.left.start + LARGE_CASE;
         self.left.start = offset.clamp(self.left.start, self.left.end);
     }
 }
 
-/// Where the next header is, if a large and clean case starts at `at`.
+/// If a large case starts at offset `at`, computes the case's end from its header and first row, and returns
+/// the offset of the header that follows. This works only if all rows have the same length in bytes.
 fn end_of_large_case(text: &[u8], at: usize) -> Option<usize> {
     let header = Header::at(text, at)?;
     let (rows, cols) = header.size_within(text.len()).filter(|(rows, cols)| rows * cols >= LARGE_CASE)?;

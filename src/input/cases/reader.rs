@@ -1,8 +1,10 @@
-//! Splits text into cases. It judges their shape, and leaves their cells to the engines.
+//! Splits text into cases. This module checks the number and length of the rows, and the engines check the
+//! cells.
 //!
-//! There are two routes through a case. [`Reader::clean_case`] borrows the rows where they lie, and only
-//! checks that each ends where the header says. If that fails, or an engine refuses the cells, the
-//! iterator reads the same case line by line, with every spelling that the format allows.
+//! A case can be read in two ways. The fast path, [`Reader::clean_case`], borrows the rows from the text
+//! without copying, and only checks that each row ends where the header says. If that check fails, or an
+//! engine rejects the cells, the `Iterator` implementation rereads the case line by line. That slow path
+//! accepts everything that the format allows, such as padding and blank lines.
 
 use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS};
 
@@ -10,19 +12,20 @@ use crate::headroom::NoMemory;
 use crate::input::errors::{Cause, Fault, Foreign, Resemblance};
 use crate::input::line::{Header, Line, after_line_end, is_line_start};
 
-/// What came before, which decides what a line of plain text means.
+/// The parser's state, which decides how it treats a line that is not part of a case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Context {
-    /// No header yet, so text is a title.
+    /// No header has been seen yet, so free text is treated as a title.
     #[default]
     Top,
     BetweenCases,
-    /// Something was wrong, and lines are skipped up to the next header.
+    /// An error was found, so lines are skipped until the next header.
     AfterFault,
 }
 
 pub enum Item<'a> {
-    /// A line above the first header. It `resembles` another format if a file of that format might start like this.
+    /// A line above the first header. `resembles` is set if a file of another format might start with this
+    /// line.
     Title {
         line: u64,
         resembles: Option<Resemblance>,
@@ -32,24 +35,24 @@ pub enum Item<'a> {
         line: u64,
     },
     Case(RawCase<'a>),
-    /// Text that belongs to no case.
+    /// Unexpected text outside any case, which is an error.
     Stray(Fault),
-    /// A line after a fault, or one that means nothing.
+    /// A line to ignore, because it follows an error or carries no data (such as a code fence).
     Skipped,
 }
 
-/// What came of taking a case where it lies.
+/// The result of `Reader::clean_case`, which tries to borrow a case's rows from the text without copying.
 pub enum Clean<'a> {
-    /// Its rows, and the reader after it.
+    /// The case's rows, and a reader positioned after the case.
     Case(Grid<'a>, Reader<'a>),
-    /// It must be read line by line. Finding that out took a look at the text up to this offset.
+    /// The case must be read line by line. The failed attempt examined the text up to offset `looked_to`.
     No { looked_to: usize },
 }
 
-/// A header and the lines under it, which have not been checked.
+/// A header and the lines under it, before the cells have been validated.
 #[derive(Clone, Copy)]
 pub struct RawCase<'a> {
-    /// A reader just before the header.
+    /// A reader positioned just before the header.
     pub(super) from: Reader<'a>,
     pub(super) header: Header,
     pub(super) completeness: Completeness,
@@ -58,27 +61,29 @@ pub struct RawCase<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Completeness {
     Whole,
-    /// Right so far, but the text ends early.
+    /// The rows so far match the header, but the text ends before the last row.
     Unfinished,
     Broken,
 }
 
 impl<'a> RawCase<'a> {
-    /// Copies the rows into `buffer` without their padding, if they have the header's shape.
+    /// Copies the rows into `buffer` without their padding, and returns them as a grid. Returns `Ok(None)` if
+    /// the rows do not match the size in the header.
     pub fn tidy<'b>(&self, buffer: &'b mut Vec<u8>) -> Result<Option<Grid<'b>>, NoMemory> {
         let size = self.header.size_within(MAX_CELLS).filter(|_| self.completeness == Completeness::Whole);
         let Some((rows, cols)) = size else { return Ok(None) };
         let mut reader = self.body();
         buffer.clear();
         buffer.try_reserve_exact(rows * cols).map_err(|_| NoMemory { bytes: rows * cols })?;
-        // If a mapped file has lost rows since they were counted, the cells are too few for a grid.
+        // A memory-mapped file may have lost rows since they were counted. The buffer is then too short, and
+        // `Grid::new` returns `None`.
         for row in std::iter::from_fn(|| reader.next_filled_line()?.content.get(..cols)).take(rows) {
             buffer.extend_from_slice(row);
         }
         Ok(Grid::new(buffer, rows, cols, cols))
     }
 
-    /// A reader just after the header.
+    /// Returns a reader positioned just after the header.
     pub(super) fn body(&self) -> Reader<'a> {
         Reader { at: self.header.body, line: self.from.line + 1, ..self.from }
     }
@@ -88,12 +93,13 @@ impl<'a> RawCase<'a> {
 pub struct Reader<'a> {
     pub(super) text: &'a [u8],
     pub(super) at: usize,
-    /// How many lines have been passed.
+    /// The number of lines consumed so far.
     pub(super) line: u64,
     pub(super) context: Context,
-    /// A header line that starts here or later belongs to another reader.
+    /// The reader stops at the first header that starts at or after this offset. Another reader handles that
+    /// case.
     stop: usize,
-    /// Whether the file ends where the text does.
+    /// Whether the end of `text` is also the end of the file.
     ends_file: bool,
 }
 
@@ -102,7 +108,7 @@ impl<'a> Reader<'a> {
         Self { text, at, line: 0, context, stop, ends_file: true }
     }
 
-    /// A reader of a whole piece of a stream.
+    /// Creates a reader for all of `text`, which is one `Piece` of a stream.
     pub fn of_piece(text: &'a [u8], context: Context, ends_file: bool) -> Self {
         Self { ends_file, ..Self::new(text, 0, usize::MAX, context) }
     }
@@ -115,12 +121,13 @@ impl<'a> Reader<'a> {
         self.line
     }
 
-    /// Whether this offset lies in another reader's text.
+    /// Returns true if `offset` is past this reader's range, in text that another reader handles.
     pub(super) fn is_beyond(&self, offset: usize) -> bool {
         offset > self.stop
     }
 
-    /// Takes the next case where it lies, if its rows are bare and end alike.
+    /// The fast path: borrows the next case's rows from the text without copying. It succeeds only if the
+    /// rows have no padding and all have the same line ending.
     #[inline(always)]
     pub fn clean_case(&self) -> Clean<'a> {
         let Some((header, grid, stride)) = self.promised_rows() else {
@@ -143,7 +150,9 @@ impl<'a> Reader<'a> {
         if next_is_no_row { Clean::Case(grid, after) } else { no }
     }
 
-    /// The next header, and its rows with their stride if all are like the first and the text is long enough.
+    /// Parses the next header, and returns it with a grid of the rows and their stride (bytes from row to
+    /// row). This assumes that every row has the layout of the first row, and only checks that the text is
+    /// long enough.
     #[inline(always)]
     fn promised_rows(&self) -> Option<(Header, Grid<'a>, usize)> {
         let header = Header::at(self.text, self.at).filter(|_| self.at < self.stop)?;
@@ -153,7 +162,7 @@ impl<'a> Reader<'a> {
         Some((header, Grid::new(body, rows, cols, stride)?, stride))
     }
 
-    /// Passes blank lines, and looks at the line after them.
+    /// Skips blank lines, and returns the next non-blank line without consuming it.
     pub(super) fn peek_filled_line(&mut self) -> Option<Line<'a>> {
         while self.at < self.text.len() {
             let line = Line::at(self.text, self.at);
@@ -178,7 +187,8 @@ impl<'a> Reader<'a> {
         Header::at(self.text, self.at).is_some()
     }
 
-    /// Whether a case that is complete here goes on all the same.
+    /// Returns true if the next non-blank line looks like an extra row. Call this after the last row of a
+    /// case.
     pub(super) fn has_surplus_row(mut self, cols: usize) -> bool {
         !self.at_header()
             && self.peek_filled_line().is_some_and(|line| {
@@ -188,7 +198,8 @@ impl<'a> Reader<'a> {
             })
     }
 
-    /// Moves past the rows, or up to the first line that is not the row it should be.
+    /// Advances past the rows that `header` declares. Stops early at a header or at a line of the wrong
+    /// length.
     fn pass_rows(&mut self, header: Header) -> Completeness {
         let Some((rows, cols)) = header.size_within(MAX_CELLS) else { return Completeness::Broken };
         for row in 1..=rows {
@@ -207,8 +218,9 @@ impl<'a> Reader<'a> {
         if self.has_surplus_row(cols) { Completeness::Broken } else { Completeness::Whole }
     }
 
-    /// Whether this last row runs into a header or a count, as `cat` leaves it after a file with no last
-    /// newline. In a maze, a count of only zeros and ones could be surplus cells, and is not taken.
+    /// Returns true if a header or a count follows `last_row` on the same line. This happens when `cat` joins
+    /// files and one file lacks its final newline. In a maze, a number made only of zeros and ones could be
+    /// extra cells, so it is not accepted as a count.
     pub(super) fn joins_next_file(&self, header: Header, last_row: Line<'_>) -> bool {
         if last_row.content.len() as u64 <= header.cols {
             return false;
@@ -220,7 +232,8 @@ impl<'a> Reader<'a> {
             || (rest.count().is_some_and(|count| count > 0) && !could_be_cells())
     }
 
-    /// Whether the header here is a `0 0` that follows a case, with nothing of meaning after it in the text.
+    /// Returns true if the reader is at a `0 0` line that ends the input. Such a line follows a case, and
+    /// only blank lines and code fences come after it.
     pub(super) fn at_terminator(mut self) -> bool {
         Header::at(self.text, self.at).is_some_and(|header| header.is_terminator())
             && self.context != Context::Top
@@ -249,7 +262,8 @@ impl<'a> Iterator for Reader<'a> {
         if let Some(foreign) =
             (self.at == 0 && self.context == Context::Top).then(|| Foreign::of(self.text)).flatten()
         {
-            // An .npz file is a zip archive, but unpacking it would not help.
+            // Check for a more specific format first. An .npz file is a zip archive, but advising the user to
+            // unzip it would not help.
             let cause = Resemblance::of_magic(self.text).map_or(Cause::Foreign(foreign), Cause::Resembles);
             self.at = self.text.len();
             self.context = Context::AfterFault;
@@ -285,27 +299,31 @@ impl<'a> Iterator for Reader<'a> {
     }
 }
 
-/// The lines above the first header.
+/// Methods that classify the lines above the first header.
 impl<'a> Reader<'a> {
     fn resemblance(self, line: Line<'_>) -> Option<Resemblance> {
         let of_magic = (self.at == 0).then(|| Resemblance::of_magic(self.text)).flatten();
         of_magic.or_else(|| Resemblance::of_lines(line.content, self.text_below(line)))
     }
 
-    /// Whether this line and the next are rows of zeros and ones. As counts they would be an error too, but a puzzling one.
+    /// Returns true if `line` and the next line are equally long rows of zeros and ones, that is, a grid
+    /// without a header. Parsing them as count lines would also fail, but with a confusing message.
     fn starts_binary_grid(self, line: Line<'_>) -> bool {
         let next = self.text_below(line);
         next.len() >= 2 && next.len() == line.content.len() && is_row(line.content) && is_row(next)
     }
 
-    /// The next line that is not blank, unless it is a header.
+    /// Returns the next non-blank line after `line`, or an empty slice if that is a header or there is none.
     fn text_below(mut self, line: Line<'_>) -> &'a [u8] {
         self.pass(line);
         self.peek_filled_line().filter(|_| !self.at_header()).map_or(&[], |next| next.content)
     }
 
-    /// Rows are no title, nor is the line just above them: that is a header gone wrong. So are numbers of which one is
-    /// the length of the next line.
+    /// Returns true if `line` can be skipped as a title.
+    ///
+    /// A row of a board is not a title. Neither is the line just above a row, which is probably a malformed
+    /// header. A list of numbers also counts as a malformed header if one of the numbers is the length of the
+    /// next line.
     fn is_title(mut self, line: Line<'_>) -> bool {
         let is_word =
             |content: &[u8]| content.iter().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_digit());
@@ -326,7 +344,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Where the first of these rows starts that lacks the first one's line end, which is one byte or two.
+/// Returns the offset in `all` of the first row whose line ending differs from the first row's. A line ending
+/// is one or two bytes long.
 #[inline]
 fn first_unlike_end(all: &[u8], cols: usize, stride: usize) -> Option<usize> {
     let first = all[cols];

@@ -1,6 +1,8 @@
-//! Joins the cases that straddle two jobs of an archive.
+//! Reassembles cases that span two decompression jobs. A job is a group of consecutive frames of an archive,
+//! which one worker decompresses.
 //!
-//! Frames need not end where cases do, so the workers pass the text after their last header on, in order:
+//! A frame may end in the middle of a case. Each worker therefore passes the text from its last header
+//! onwards to the worker that has the next job:
 //!
 //! ```text
 //!   frames     │ job 0          │ job 1            │ job 2
@@ -15,7 +17,7 @@ use super::stream::{Piece, Stream};
 use crate::input::bytes::{ChunkSource, FrameJob, Frames, History, ReadEvent, Unpacker};
 use crate::input::line::last_header;
 
-/// Hands out the jobs of one archive.
+/// Hands out the decompression jobs of one archive, numbered in file order.
 pub struct Relay {
     frames: Frames,
     jobs: u64,
@@ -34,10 +36,11 @@ struct Exchange {
     passed: Condvar,
 }
 
-/// What each job passes on to the next.
+/// The state that each job passes to the next job: the leftover text, and the history of the archive's
+/// frames.
 #[derive(Default)]
 struct Baton {
-    /// The job that may take it.
+    /// The number of the job whose turn it is to use this state.
     holder: u64,
     stream: Stream,
     history: History,
@@ -48,7 +51,8 @@ impl Relay {
         Self { frames, jobs: 0, exchange: Arc::default() }
     }
 
-    /// The next job, or `None` once the rest must be read [as a stream](Self::into_stream).
+    /// Returns the next job, or `None` when the rest of the file must be read
+    /// [as a stream](Self::into_stream).
     pub fn next_job(&mut self) -> Option<RelayedJob> {
         let job =
             RelayedJob { job: self.frames.next_job()?, number: self.jobs, exchange: self.exchange.clone() };
@@ -56,7 +60,8 @@ impl Relay {
         Some(job)
     }
 
-    /// Waits for the jobs to be unpacked, and gives the text that they have left over, with the rest of the file.
+    /// Waits until all jobs have been decompressed. Returns a `Stream` that holds their leftover text, and a
+    /// source for the rest of the file.
     pub fn into_stream(self, memory: Option<usize>) -> io::Result<(Stream, Box<dyn ChunkSource>)> {
         let Baton { mut stream, history, .. } = std::mem::take(&mut *self.exchange.take_baton(self.jobs));
         stream.is_cut_short = self.frames.is_cut_short;
@@ -65,11 +70,13 @@ impl Relay {
 }
 
 impl RelayedJob {
-    /// Puts whole cases into `buffer`: the one that the jobs before have begun, and all but the last of its own.
+    /// Decompresses the job and fills `buffer` with whole cases: the case that earlier jobs left unfinished,
+    /// followed by this job's cases except the last. The last case is left for the next job.
     pub fn unpack(self, unpacker: &mut Unpacker, buffer: &mut Vec<u8>) -> Piece {
         let unpacked = unpacker.unpack(&self.job);
         let text = &unpacker.text[..];
-        // The text is copied before and after this job has the baton, so that the others do not wait for that.
+        // Copy the text before taking the baton and after releasing it, so that other jobs do not wait for
+        // the copies.
         let cut = last_header(text, 0).filter(|&header| header > 0);
         buffer.clear();
         buffer.extend_from_slice(&text[cut.unwrap_or(text.len())..]);
@@ -94,7 +101,7 @@ impl RelayedJob {
     }
 }
 
-/// A worker that panics never passes the baton on, and the others must not wait for it.
+/// Unblocks the later jobs if this job's worker panics. They would otherwise wait forever for the baton.
 impl Drop for RelayedJob {
     fn drop(&mut self) {
         if std::thread::panicking() {

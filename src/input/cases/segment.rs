@@ -1,4 +1,4 @@
-//! A stretch of a source's text that holds whole cases.
+//! A segment is a contiguous part of a source's text that contains only whole cases.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,11 +12,11 @@ use crate::input::errors::{Cause, Fault};
 use crate::input::line::next_header;
 
 pub struct Segment {
-    /// How many of the source's bytes it stands for.
+    /// The number of bytes of the source that the segment covers, before decompression.
     raw_bytes: u64,
-    /// This is set on a source's last segment.
+    /// How the source ended. It is set only on the last segment of a source.
     pub end: Option<End>,
-    /// Whether the source's writer may be waiting for its answers.
+    /// Whether the process that writes the input may be waiting for this segment's answers.
     is_awaited: bool,
     text: Location,
 }
@@ -28,7 +28,7 @@ enum Location {
 }
 
 impl Segment {
-    /// The cases whose headers start in this range.
+    /// Creates a segment of the cases whose headers start within `range` of `text`.
     pub fn of_range(text: Arc<SharedText>, range: Range<usize>, raw_bytes: u64, is_last: bool) -> Self {
         Self {
             raw_bytes,
@@ -42,12 +42,12 @@ impl Segment {
         Self { raw_bytes, end: piece.end.take(), is_awaited: true, text: Location::Buffered(piece) }
     }
 
-    /// All of a file that has been read into the buffer.
+    /// Creates a segment for a whole file that has been read into the worker's buffer.
     pub fn of_file(raw_bytes: u64) -> Self {
         Self { is_awaited: false, ..Self::of_piece(Piece::WHOLE, raw_bytes) }
     }
 
-    /// Counts its cases, broken ones included, without checking their cells.
+    /// Counts the segment's cases, including malformed cases, without checking their cells.
     pub fn skim(&self, buffer: &[u8]) -> (u64, UnitEnd) {
         let mut reader = self.reader(buffer);
         let start = reader.offset();
@@ -70,8 +70,8 @@ impl Segment {
         }
     }
 
-    /// A bad header has claimed the rows up to `until`. The file's other segments parse that range line by line, which avoids
-    /// quadratic rescans. Gives the furthest such offset so far.
+    /// Records that a bad header claimed the rows up to offset `until`. The file's other segments parse that
+    /// range line by line, which avoids quadratic rescans. Returns the largest such offset recorded so far.
     pub(super) fn share_doubt(&self, until: usize) -> usize {
         match &self.text {
             Location::Shared(text, _) => text.doubtful_until.fetch_max(until, Ordering::Relaxed).max(until),
@@ -85,8 +85,10 @@ impl Segment {
         }
     }
 
-    /// A file that has shrunk reads as zeros up to the end of its last page, so a segment that `looked_wrong`
-    /// may really have been truncated.
+    /// Releases the pages that were read, and returns the segment's `UnitEnd`.
+    ///
+    /// Set `looked_wrong` if the segment had an error. This function then checks whether the file was
+    /// truncated, because a mapped file that has shrunk reads as zeros up to the end of its last page.
     pub(super) fn finish(&self, read: Range<usize>, lines: u64, looked_wrong: bool) -> UnitEnd {
         self.release_up_to(read.end);
         let mut end = UnitEnd {

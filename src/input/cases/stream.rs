@@ -1,7 +1,8 @@
-//! Cuts a stream into pieces that hold whole cases.
+//! Splits a stream into pieces, which are runs of text that contain only whole cases.
 //!
-//! The usual cut is before the last header that has arrived, found by looking back from the end. When the
-//! writer falls silent, or no header comes for long, the reader is asked how far the text is settled.
+//! Normally the text is split just before the last header that has arrived, which is found by searching
+//! backwards. If the input pauses, or a lot of text arrives without a header, a `Reader` parses the pending
+//! text instead. The split then comes after the last item that further input cannot change.
 
 use gridrush_engines::MAX_CELLS;
 
@@ -12,15 +13,16 @@ use crate::input::end::End;
 use crate::input::errors::{Cause, Fault};
 use crate::input::line::{Header, last_header, line_start};
 
-/// How much text may wait beyond what its header announces: padding, blank lines, a title.
+/// The number of bytes that may be buffered beyond the size that the current header declares. This allows for
+/// padding, blank lines and a title.
 const SLACK: usize = 16 << 20;
 
 pub struct Piece {
     pub context: Context,
     pub end: Option<End>,
-    /// Whether the text after it starts with a header.
+    /// Whether the text after this piece starts with a header.
     pub is_before_header: bool,
-    /// The bytes before it that belong to no piece.
+    /// The number of bytes just before this piece that were discarded and belong to no piece.
     pub dropped: u64,
 }
 
@@ -35,28 +37,29 @@ impl Piece {
 
 #[derive(Default)]
 pub struct Stream {
-    /// What has arrived since the last cut.
+    /// The text that has arrived since the last split.
     pending: Vec<u8>,
     context: Context,
-    /// How much of `pending` has been searched for a header.
+    /// The number of bytes of `pending` that have already been searched for a header.
     searched: usize,
-    /// How long `pending` was when it was last found unsettled.
+    /// The length of `pending` when it was last found to hold nothing complete. This avoids parsing it again.
     unsettled: usize,
-    /// The last piece ended in a CR, whose LF may still come.
+    /// Whether the last piece ended in a CR, in which case the LF of a CRLF may still arrive.
     after_cr: bool,
-    /// The LFs that have been left out for that reason since the last piece.
+    /// The number of LFs discarded since the last piece because they completed such a split CRLF.
     dropped: u64,
-    /// Whether its text is a stretch of a file, which goes on with a header.
+    /// Whether the stream covers only part of a file, and the file continues with a header after that part.
     pub is_cut_short: bool,
 }
 
 impl Stream {
-    /// Puts the next piece into `buffer`, or gives `None` after a silence with nothing to hand out.
+    /// Reads from `chunks` until a piece is complete, and puts its text into `buffer`. Returns `None` if the
+    /// input pauses and no piece is ready.
     pub fn cut(&mut self, chunks: &mut dyn ChunkSource, buffer: &mut Vec<u8>) -> Option<Piece> {
         loop {
             let event = match self.pending.try_reserve(CHUNK) {
                 Ok(()) => chunks.more(&mut self.pending),
-                // A vector grows by doubling.
+                // Report twice the current capacity, because a `Vec` grows by doubling.
                 Err(_) => {
                     ReadEvent::Failure(Cause::NoMemory(NoMemory { bytes: 2 * self.pending.capacity() }))
                 }
@@ -69,7 +72,8 @@ impl Stream {
         }
     }
 
-    /// Takes more text and what has come with it, and puts a piece into `buffer` if there is one.
+    /// Appends `text` to the pending text, and handles the `event` of the read that produced it. If this
+    /// completes a piece, puts the piece's text into `buffer` and returns the piece.
     pub fn add(&mut self, text: &[u8], event: ReadEvent, buffer: &mut Vec<u8>) -> Option<Piece> {
         self.pending.extend_from_slice(text);
         if !self.pending.is_empty() && std::mem::take(&mut self.after_cr) && self.pending[0] == b'\n' {
@@ -111,8 +115,12 @@ impl Stream {
         }
     }
 
-    /// Swaps what is pending for `text`, which starts with a header, and gives the piece that was pending. The
-    /// caller must append what lies between the two. It declines where that might begin in the middle of a line end.
+    /// Swaps the pending text with `text`, which must start with a header. On return, `text` holds the start
+    /// of the returned piece. The caller must complete the piece by appending the input that lies between the
+    /// old and the new pending text.
+    ///
+    /// Returns `None` and changes nothing if the last piece ended in a CR, because the text to append might
+    /// then start with the LF of a CRLF.
     pub fn exchange(&mut self, text: &mut Vec<u8>) -> Option<Piece> {
         (!self.after_cr).then(|| {
             std::mem::swap(&mut self.pending, text);
@@ -123,13 +131,15 @@ impl Stream {
         })
     }
 
-    /// How long `pending` may grow before it is suspect.
+    /// Returns the length to which `pending` may grow before it is checked for a line or case that never
+    /// ends.
     fn allowance(&self) -> usize {
         let size = Header::at(&self.pending, 0).and_then(|header| header.size_within(MAX_CELLS));
         SLACK + size.map_or(0, |(rows, cols)| rows.saturating_mul(cols + 256).min(3 * MAX_CELLS))
     }
 
-    /// How much of `pending` needs no more text to be judged, and the context there.
+    /// Returns the length of the prefix of `pending` that can be parsed without further input, and the
+    /// parser's context at the end of that prefix.
     fn settled(&self) -> (usize, Context) {
         let whole_lines = &self.pending[..line_start(&self.pending, self.pending.len())];
         let mut reader = Reader::of_piece(whole_lines, self.context, false);
@@ -151,7 +161,8 @@ impl Stream {
 
     fn split(&mut self, at: usize, next_context: Context, end: Option<End>, buffer: &mut Vec<u8>) -> Piece {
         buffer.clear();
-        // After the end nothing more is read, and what is left may be too large to copy.
+        // Keep the text after `at` for the next piece, unless the stream has ended. In that case the
+        // remainder will never be read, and it may be too large to copy.
         if end.is_none() {
             buffer.extend_from_slice(&self.pending[at..]);
         }

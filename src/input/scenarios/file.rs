@@ -1,4 +1,5 @@
-//! Reads a scenario file as it goes, and groups its lines into units of work.
+//! Reads a scenario file incrementally, and groups its lines into units of work. Each scenario line is a
+//! query: a start and a goal on a named map.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -15,35 +16,37 @@ use crate::input::bytes::Bytes;
 use crate::input::end::{End, UnitEnd};
 use crate::input::errors::{Cause, Fault, InputError, Resemblance};
 
-/// A unit has about so many cells' worth of queries, within these bounds. Its worker loads the map into an engine anew.
+/// The target size of a unit, where each query counts as the number of cells in its map. The next two
+/// constants bound the number of queries in a unit. Each unit has the fixed cost of loading its map into an
+/// engine.
 const CELLS_PER_UNIT: usize = 16 << 20;
 const FEWEST_QUERIES: usize = 8;
 const MOST_QUERIES: usize = 256;
 const MOST_FAULTS: usize = 256;
 
-/// Both ends lie on the map, though perhaps on a blocked cell.
+/// One scenario. Its start and goal are within the bounds of the map, but may be on blocked cells.
 #[derive(Clone, Copy)]
 pub struct Query {
-    /// The number of lines above it.
+    /// The zero-based number of the query's line in the scenario file.
     pub line: u64,
     pub start: Cell,
     pub goal: Cell,
 }
 
-/// A map, with queries on it that follow each other in the file.
+/// A map, and a run of consecutive queries on it from the scenario file.
 pub struct MapQueries {
     pub map: Arc<MapFile>,
     pub queries: Vec<Query>,
 }
 
-/// A unit of work from a scenario file: first queries, and then broken lines. There may be none of either. It has several maps only
-/// where the file changes from one to the next.
+/// A unit of work from a scenario file: zero or more queries, followed by the errors of zero or more
+/// malformed lines. `maps` gets a new entry each time the file switches to a different map.
 #[derive(Default)]
 pub struct Scenarios {
     pub maps: Vec<MapQueries>,
     pub faults: Vec<Fault>,
     pub end: UnitEnd,
-    /// The queries, with each counted as the cells of its map.
+    /// An estimate of the unit's work, in which each query counts as the number of cells in its map.
     cells: usize,
 }
 
@@ -63,18 +66,18 @@ impl Scenarios {
 }
 
 pub struct ScenarioFile {
-    /// Its current line is the next scenario.
+    /// The file's lines. The current line is the next scenario to read.
     lines: Lines,
     path: PathBuf,
-    /// The map of all scenarios, whatever they name.
+    /// If set, this map is used for all scenarios, instead of the maps that they name.
     chosen_map: Option<PathBuf>,
     names: NameCache<Result<Arc<MapFile>, Unusable>>,
     problem: Problem,
-    /// The scenarios whose lines start in this range of the text are left.
+    /// The byte range of the text that remains to be read. A scenario belongs to it if its line starts in it.
     left: Range<u64>,
 }
 
-/// Why a line gives no query.
+/// The reason why a line cannot be turned into a query: the line itself is bad, or its map is.
 #[derive(Clone)]
 enum Unusable {
     Line(String),
@@ -82,12 +85,13 @@ enum Unusable {
 }
 
 impl ScenarioFile {
-    /// Opens a file whose scenarios lie on the maps that they name, or all on a `chosen_map`.
+    /// Opens a scenario file. If `chosen_map` is given, all scenarios use it instead of the maps that they
+    /// name.
     pub fn open(path: &Path, chosen_map: Option<&Path>, problem: Problem) -> Result<Self, Error> {
         Self::of_lines(Lines::open(path)?, path, chosen_map, problem)
     }
 
-    /// Does as [`open`](Self::open), for a file that has been opened already.
+    /// Like [`open`](Self::open), but reads from `bytes`, a file that is already open.
     pub fn of_bytes(
         bytes: Bytes,
         path: &Path,
@@ -105,7 +109,8 @@ impl ScenarioFile {
         problem: Problem,
     ) -> Result<Self, Error> {
         if lines.stream().is_archive() && path.is_file() {
-            // An archive's checksum comes last, so it is read through once before any scenario is answered.
+            // The checksum of a compressed file is at its end. Read the whole file once, so that corruption
+            // is detected before any scenario is answered.
             Self::text_length(path)?;
         }
         advance(&mut lines, path)?;
@@ -129,7 +134,7 @@ impl ScenarioFile {
         })
     }
 
-    /// The bytes of a file's text, after any unpacking.
+    /// Reads the whole file and returns the length of its text in bytes, after any decompression.
     pub fn text_length(path: &Path) -> Result<u64, Error> {
         let mut lines = Lines::open(path)?;
         while advance(&mut lines, path)? {}
@@ -140,13 +145,14 @@ impl ScenarioFile {
         self.lines.current.is_empty()
     }
 
-    /// Keeps only the scenarios whose lines start in this range of the text.
+    /// Restricts the file to the scenarios whose lines start within `range`, a byte range of the text.
     pub fn within(self, range: Range<u64>) -> Self {
         Self { left: range, ..self }
     }
 
-    /// The next unit, which ends the source if no line is left. Fails at a map that is malformed, once all lines before have been
-    /// handed out.
+    /// Returns the next unit. If no lines remain after it, the unit is marked as the end of the source.
+    ///
+    /// A malformed map causes an error, but only after all the earlier lines have been returned in units.
     pub fn next_unit(&mut self, maps: &mut MapCache) -> Result<Scenarios, Error> {
         let mut unit = Scenarios::default();
         unit.end.source_end = loop {
@@ -167,7 +173,7 @@ impl ScenarioFile {
                     Err(Unusable::Map(error)) if unit.maps.is_empty() && unit.faults.is_empty() => {
                         return Err(Error::Input(error));
                     }
-                    // The line is read again for the next unit.
+                    // End the unit without advancing, so that the next unit starts with this line.
                     _ => break None,
                 }
             }
@@ -183,7 +189,7 @@ impl ScenarioFile {
         Ok(unit)
     }
 
-    /// Gives each scenario to `take`, without reading any map.
+    /// Calls `take` on each scenario, without reading any map.
     pub fn for_each_line(
         mut self,
         mut take: impl FnMut(ScenarioLine<'_>) -> Result<(), Error>,
@@ -196,7 +202,7 @@ impl ScenarioFile {
         Ok(())
     }
 
-    /// The current line's query, and its map.
+    /// Parses the current line, and returns its map and its query.
     fn query(&mut self, maps: &mut MapCache) -> Result<(Arc<MapFile>, Query), Unusable> {
         let ScenarioLine { map_name, width, height, start, goal } =
             syntax::parse(&self.lines.current).map_err(Unusable::Line)?;

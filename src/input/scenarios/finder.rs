@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-/// So many names are remembered. A broken file may have another on every line.
+/// The most names that a `NameCache` holds. A limit is needed because a malformed file may name a different
+/// map on every line.
 const REMEMBERED_NAMES: usize = 1024;
 
-/// What has come of each map's name, which spares most lines a look at the disk.
+/// Caches the result of looking up each map name, so that most scenario lines need no disk access.
 pub struct NameCache<T>(HashMap<String, T>);
 
 impl<T: Clone> NameCache<T> {
@@ -25,7 +26,8 @@ impl<T: Clone> NameCache<T> {
     }
 }
 
-/// The folders in a map's name may be those of the machine that made the file, so its bare name is tried too.
+/// Returns the path of the map that `scenario_file` calls `name`. The directories in `name` may exist only on
+/// the machine that made the file, so this also looks for the bare file name next to `scenario_file`.
 pub fn find_map(scenario_file: &Path, name: &str) -> Result<PathBuf, String> {
     let written = name.replace('\\', "/");
     let bare = scenario_file.with_file_name(written.rsplit('/').next().unwrap_or_default());

@@ -9,12 +9,14 @@ use crate::input::bytes::{Bytes, Pieces, Unwrapped};
 use crate::input::errors::{Cause, Fault, InputError, printable_name};
 use crate::input::line::Line;
 
-/// The lines that are not blank. Bytes that are no UTF-8 become U+FFFD, and offsets are those of the text after that.
+/// Reads the non-blank lines of a file. Invalid UTF-8 is replaced with U+FFFD, and offsets refer to the text
+/// after that replacement.
 pub struct Lines {
     text: Pieces,
     /// The current line without its padding. It is empty before the first line and after the last.
     pub current: String,
-    /// The number of lines above the current one, and its offset. At the end, they are those of the end of the text.
+    /// The zero-based line number and the byte offset of the current line. After the last line, both refer to
+    /// the end of the text.
     pub number: u64,
     pub offset: u64,
     lines_read: u64,
@@ -42,7 +44,7 @@ impl Lines {
         self.text.stream()
     }
 
-    /// Goes to the next line, and says whether there is one.
+    /// Moves to the next non-blank line. Returns false at the end of the text.
     pub fn advance(&mut self) -> Result<bool, Cause> {
         self.current.clear();
         while self.current.is_empty() {
@@ -52,11 +54,12 @@ impl Lines {
             if raw.is_empty() {
                 return Ok(false);
             }
-            // The plain check is faster than the lossy conversion.
+            // Try `from_utf8` first, because it is faster than the lossy conversion.
             let line = str::from_utf8(raw).map_or_else(|_| String::from_utf8_lossy(raw), Cow::from);
             self.lines_read += 1;
             self.bytes_read += line.len() as u64;
-            // Padding is taken off bytewise, and may have been the end of a character.
+            // Padding is stripped byte by byte, which can remove the last byte of a multi-byte character.
+            // Validate the UTF-8 again for that reason.
             self.current
                 .push_str(std::str::from_utf8(Line::at(line.as_bytes(), 0).content).unwrap_or("\u{fffd}"));
         }
@@ -64,7 +67,7 @@ impl Lines {
     }
 }
 
-/// The error of a line that has so many lines above it.
+/// Builds the error for `cause` at the zero-based `line` of the file at `path`.
 pub fn located(path: &Path, line: u64, cause: Cause) -> Error {
     Error::Input(InputError::in_file(printable_name(path), Fault::of_line(line, "", cause)).into())
 }

@@ -1,5 +1,5 @@
-//! A `.map` file: the lines `type octile`, `height H`, `width W` and `map`, then the rows. Published maps may lack the
-//! first of these, and have the two sides in either order.
+//! Parses Moving AI `.map` files. A map has the lines `type octile`, `height H`, `width W` and `map`,
+//! followed by its rows. Some published maps omit the `type` line, or give the width before the height.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,9 +12,9 @@ use crate::Error;
 use crate::headroom::{self, NoMemory};
 use crate::input::errors::{Cause, Fault, InputError, printable_name};
 
-/// Ground, swamp, and the stations and pick-up points of warehouse maps.
+/// The passable cells: ground, swamp, and the stations and pick-up points of warehouse maps.
 const FLOOR: &[u8] = b".GSE";
-/// Out of bounds, trees and water.
+/// The impassable cells: out of bounds, trees and water.
 const BLOCKED: &[u8] = b"@OTW";
 
 pub struct MapFile {
@@ -22,8 +22,9 @@ pub struct MapFile {
     pub terrain: Terrain,
 }
 
-/// The maps that have been parsed, all for one problem. Sets of benchmarks have many scenario files for each map, so the maps of
-/// one file are kept until the next has had the chance to name them.
+/// A cache of parsed maps, all for the same `Problem`. Benchmark sets have many scenario files per map, so
+/// the maps of one scenario file stay cached while the next file is read. A map is dropped if that file does
+/// not use it.
 #[derive(Default)]
 pub struct MapCache {
     of_this_file: HashMap<PathBuf, Arc<MapFile>>,
@@ -35,7 +36,7 @@ impl MapCache {
         self.of_last_file = std::mem::take(&mut self.of_this_file);
     }
 
-    /// The maps that the current scenario file has named so far.
+    /// Returns the paths of the maps that the current scenario file has used so far.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.of_this_file.keys().map(PathBuf::as_path)
     }
@@ -53,13 +54,14 @@ impl MapCache {
     }
 }
 
-/// Reads a map of at most so many cells.
+/// Reads the map at `path`. Fails if the map has more than `most_cells` cells.
 pub fn read_map(path: &Path, problem: Problem, most_cells: usize) -> Result<Terrain, Error> {
     let mut reader = MapReader { lines: Lines::open(path)? };
     reader.terrain(problem, most_cells).map_err(|cause| located(path, reader.lines.number, cause))
 }
 
-/// Reads the map that a scenario names. A scenario may be written out as a case, so the limit is that of a case.
+/// Reads a map that a scenario refers to. The map has the same size limit as a case, because a scenario can
+/// be converted into a case.
 fn read_named(path: &Path, problem: Problem) -> Result<Terrain, Box<InputError>> {
     read_map(path, problem, Descriptor::of(problem).max_cells).map_err(|error| {
         let reason = match error {
@@ -72,7 +74,7 @@ fn read_named(path: &Path, problem: Problem) -> Result<Terrain, Box<InputError>>
     })
 }
 
-/// Any error lies in the current line.
+/// Parses a map. When a method fails, the current line of `lines` is the location of the error.
 struct MapReader {
     lines: Lines,
 }
@@ -86,7 +88,7 @@ impl MapReader {
         }
         self.lines.advance()?;
         self.value_of("map")?;
-        // The cells are held twice until the terrain is made.
+        // Loading needs two bytes per cell, because `walls` and the `Terrain` briefly exist at the same time.
         let no_memory = Cause::NoMemory(NoMemory { bytes: 2 * height * width });
         let mut walls = Vec::new();
         for done in 0..height {
@@ -101,7 +103,7 @@ impl MapReader {
         Terrain::from_walls(problem, (height, width), walls).map_err(|_| too_large())
     }
 
-    /// The height and the width.
+    /// Parses the lines that give the map's size, and returns `(height, width)`.
     fn size(&mut self) -> Result<(usize, usize), Cause> {
         self.lines.advance()?;
         if self.value_of("type").is_ok() {
@@ -137,7 +139,7 @@ impl MapReader {
         side.ok_or_else(|| Cause::Scenario(format!("the {name} must be a positive number, not {value:?}")))
     }
 
-    /// What follows `name` on the current line.
+    /// Returns the text after `name` on the current line. Fails if the line does not start with `name`.
     fn value_of(&self, name: &str) -> Result<&str, Cause> {
         match self.lines.current.split_at_checked(name.len()) {
             Some((word, value)) if word.eq_ignore_ascii_case(name) => Ok(value.trim()),
@@ -146,7 +148,8 @@ impl MapReader {
     }
 }
 
-/// This has no branches, since a map's cells follow no pattern.
+/// Returns true if `kinds` contains `cell`. It avoids branches, which a map's irregular cells would make
+/// unpredictable.
 fn is_among(cell: u8, kinds: &[u8]) -> bool {
     kinds.iter().fold(false, |found, &kind| found | (kind == cell))
 }

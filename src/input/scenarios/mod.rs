@@ -1,4 +1,5 @@
-//! The Moving AI Lab's grid benchmarks: a `.scen` file of starts and goals, on the `.map` files that it names.
+//! Reads the Moving AI Lab's grid benchmarks. A `.scen` file lists scenarios, each of which is a start and a
+//! goal on a map. The maps are in separate `.map` files, which the scenarios name.
 
 mod file;
 mod finder;

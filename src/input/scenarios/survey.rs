@@ -1,4 +1,4 @@
-//! What can be told of a scenario file without reading its maps.
+//! Recognises scenario files and lists the maps that they name, without reading those maps.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::syntax;
 use crate::input::line::starts_case;
 
-/// Whether a file's name says that it holds scenarios, perhaps compressed.
+/// Returns true if the file name has the extension of a scenario file, compressed or not.
 pub fn has_scenario_name(path: &Path) -> bool {
     let name = path.as_os_str().as_encoded_bytes();
     let ends_in = |end: &str| {
@@ -17,7 +17,9 @@ pub fn has_scenario_name(path: &Path) -> bool {
     [".scen", ".scen.gz", ".scen.zst"].into_iter().any(ends_in)
 }
 
-/// A file of cases may merely have the name of a scenario file. Its first lines then hold a header, and no scenario.
+/// Returns true if `path` should be read as a scenario file. The extension alone is not enough, because a
+/// file of cases could have it too. A file is treated as cases if its first 64 KiB contain a case header and
+/// no scenario.
 pub fn is_scenario_file(path: &Path) -> bool {
     const GLANCE: u64 = 64 << 10;
     if !(has_scenario_name(path) && path.is_file()) {
@@ -34,14 +36,16 @@ pub fn is_scenario_file(path: &Path) -> bool {
     !has_header
 }
 
-/// Whether a file of any name that begins with these bytes holds scenarios, because its second line is one.
+/// Returns true if the second non-blank line of `head`, the first bytes of a file, is a scenario. This
+/// recognises a scenario file regardless of its name.
 pub fn begins_with_scenario(head: Vec<u8>) -> bool {
     Lines::new(Box::new(std::io::Cursor::new(head))).is_ok_and(|mut lines| {
         lines.advance() == Ok(true) && lines.advance() == Ok(true) && syntax::parse(&lines.current).is_ok()
     })
 }
 
-/// The maps that a scenario file names, as far as they can be found, in the order in which they first come up.
+/// Returns the paths of the maps that a scenario file names, in order of first appearance. Maps that cannot
+/// be found are omitted.
 pub fn named_maps(path: &Path) -> Vec<PathBuf> {
     let mut maps = Vec::new();
     let Ok(mut lines) = Lines::open(path) else { return maps };

@@ -1,10 +1,10 @@
-//! The lines of a `.scen` file: `version 1`, and then one scenario each.
+//! Parses the lines of a `.scen` file. The first line is `version 1`, and each later line is one scenario.
 
 use gridrush_engines::Cell;
 
 const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y, length";
 
-/// Both ends lie within the width and the height.
+/// A parsed scenario. `start` and `goal` are guaranteed to be within `width` and `height`.
 pub struct ScenarioLine<'a> {
     pub map_name: &'a str,
     pub width: usize,
@@ -32,7 +32,8 @@ pub fn check_version(line: &str) -> Result<(), String> {
     }
 }
 
-/// The numbers are taken from the two ends of the line, because the map's name may hold spaces.
+/// Parses a scenario line. The map's name may contain spaces, so the first field is split off from the left
+/// and the last seven from the right. The remainder is the name.
 pub fn parse(line: &str) -> Result<ScenarioLine<'_>, String> {
     let missing = || format!("expected nine fields: {FIELDS}");
     let (_bucket, mut rest) = line.split_once(char::is_whitespace).ok_or_else(missing)?;
