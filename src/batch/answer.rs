@@ -1,4 +1,4 @@
-//! The answer to a case, and the compact form in which a worker keeps it.
+//! The public `Answer` to a case, and the compact `Record` in which a worker stores an answer.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::input::Place;
 pub struct Answer<'a> {
     /// The case's number in the dataset, from 1.
     pub case: u64,
-    /// The problem that it poses.
+    /// The problem that the case poses.
     pub problem: Problem,
     /// The board's height.
     pub rows: usize,
@@ -27,18 +27,19 @@ pub struct Answer<'a> {
     pub(crate) details: Option<&'a Details>,
 }
 
-/// What is found out about a case only on request.
+/// Extra information about a case, which is collected only if the options request it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Details {
-    /// The start and the goal. Of several goals it is the one that a shortest path reaches, if any does.
+    /// The start and the goal. If the board has several goals, this is the goal that a shortest path reaches,
+    /// or `None` if no goal is reachable.
     pub ends: [Option<Cell>; 2],
     pub timing: CaseTimes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaseTimes {
-    /// The time for checking the cells and building the engine's board. For a mapped file this is also where its pages
-    /// are first read.
+    /// The time spent checking the cells and building the engine's board. For a memory-mapped file, this
+    /// includes reading the case's pages for the first time.
     pub parse: Duration,
     pub search: Duration,
 }
@@ -53,10 +54,11 @@ pub struct Record {
 
 const _: () = assert!(gridrush_engines::MAX_CELLS <= u32::MAX as usize, "a side fits into 32 bits");
 
-/// The records between two events, as answers.
+/// An iterator that converts records into `Answer`s. It covers one run of records at a time, such as the
+/// records between two input errors. `up_to` selects the run.
 pub struct RecordAnswers<'a> {
     records: &'a [Record],
-    /// The paths of the records that are still to come. It is empty if none were asked for.
+    /// The concatenated paths of the remaining records. It is empty if paths were not requested.
     paths: &'a [Cell],
     details: &'a [Details],
     left: Range<usize>,
@@ -68,7 +70,8 @@ impl<'a> RecordAnswers<'a> {
         Self { records, paths, details, left: 0..0, place: Place::default() }
     }
 
-    /// Goes on with these records, which follow the last ones. The first has this place.
+    /// Selects the range of `records` to iterate over next, which must directly follow the previous range.
+    /// `place` identifies the case of the first record.
     pub(super) fn up_to(&mut self, place: Place, records: Range<usize>) -> &mut Self {
         self.place = place;
         self.left = records;

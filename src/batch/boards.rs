@@ -1,4 +1,5 @@
-//! Solves one case of a text: finds its problem, runs the engine, and records the answer.
+//! Solves one case of a text dataset: detects which problem it poses, runs the engine, and records the
+//! answer.
 
 use std::time::Instant;
 
@@ -12,14 +13,15 @@ use super::result::UnitResult;
 use super::room::Room;
 use crate::input::{Declined, Event, recognise};
 
-/// So much of a segment's boards is searched for a character that hints at other rules.
+/// The number of bytes of boards in each segment that are scanned for a character which suggests that the
+/// board was meant for a different problem.
 const GLANCE: usize = 16 << 10;
 
 pub struct BoardSolver<'a> {
     options: &'a Options,
     recogniser: Recogniser,
     end_spellings: [EndSpellings; PROBLEMS.len()],
-    /// How much of this segment may still be searched for a character that hints at other rules.
+    /// The number of bytes of the `GLANCE` allowance that remain for the current segment.
     glance: usize,
 }
 
@@ -43,7 +45,8 @@ impl<'a> BoardSolver<'a> {
         self.glance = if self.options.problem.is_none() { GLANCE } else { 0 };
     }
 
-    /// Adds the board's record to `result`. A small board's moves are missing there until [`fill_in_batched`] has run.
+    /// Solves the board and appends its record to `result`. A small board may be queued in a batch instead.
+    /// Its record then has no move count until [`fill_in_batched`] is called.
     #[inline(always)]
     pub fn solve(
         &mut self,
@@ -102,12 +105,14 @@ impl<'a> BoardSolver<'a> {
     }
 }
 
-/// Finishes the boards that wait in a batch, and writes their moves into their records.
+/// Solves the boards that are still queued in batches, and writes the move counts of all batched boards into
+/// their records.
 pub fn fill_in_batched(room: &mut Room<'_>, result: &mut UnitResult) {
     room.finish_batches().for_each(|solved| result.records[solved.number].moves = Some(solved.moves));
 }
 
-/// Solves a board, and adds the path and the details that the options ask for to `result`.
+/// Solves a board, and appends to `result` whichever of its path, start and goal, and timings `options`
+/// requests.
 #[inline(never)]
 fn solve_in_detail(
     problem: Problem,

@@ -1,10 +1,10 @@
-//! A queue whose items come in any order, and leave in the order of their numbers.
+//! A queue that accepts numbered items in any order, and returns them in the order of their numbers.
 
 use std::collections::VecDeque;
 
 pub struct InOrder<T> {
     waiting: VecDeque<Option<T>>,
-    /// The number of the item that leaves next.
+    /// The number of the item that `take` returns next.
     pub next: u64,
 }
 
@@ -23,7 +23,8 @@ impl<T> InOrder<T> {
         self.waiting[place] = Some(item);
     }
 
-    /// The next item with its number, if it has come.
+    /// Removes and returns the next item with its number, or returns `None` if that item has not been added
+    /// yet.
     pub fn take(&mut self) -> Option<(u64, T)> {
         let item = self.waiting.front_mut()?.take()?;
         self.waiting.pop_front();

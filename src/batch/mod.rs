@@ -1,8 +1,9 @@
-//! Solves datasets on a pool of workers, and hands the answers over in input order.
+//! Solves datasets on a pool of worker threads, and delivers the answers in input order.
 //!
-//! Each worker takes a unit of work from the feed, and turns it into a [`UnitResult`](result::UnitResult). Once all
-//! earlier units are solved, its cases' numbers are known, and a worker spells it out with the sink's [`Formatter`].
-//! Whoever finishes the oldest result passes it through the [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
+//! Each worker takes a unit of work from the `Feed` and solves it, which produces a
+//! [`UnitResult`](result::UnitResult). The unit's case numbers are known once all earlier units are solved. A
+//! worker then formats the result with the sink's [`Formatter`]. The worker that finishes the oldest
+//! outstanding result passes it through the [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
 
 mod answer;
 mod boards;
@@ -32,11 +33,12 @@ pub use summary::{Summary, Workers};
 use crate::Error;
 use crate::input::{Feed, Numbering, OpenOptions, Source};
 
-/// Solves the sources as one dataset.
+/// Solves all `sources` as one dataset, and sends the answers to `sink`.
 pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Result<Summary, Error> {
     const SMALLEST_RANGE: u64 = 16 << 10;
     const LARGEST_RANGE: u64 = 512 << 10;
-    /// So that workers finish together even when some ranges cost far more than others.
+    /// Each worker gets many ranges, so that the workers finish together even if some ranges are far slower
+    /// to solve.
     const RANGES_PER_WORKER: u64 = 128;
 
     let names = sources.iter().map(|source| source.name.clone()).collect();
@@ -47,7 +49,7 @@ pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) ->
         (Some(threads), _) => {
             check_threads(threads.get()).map_err(|why| Error::Threads(io::Error::other(why)))?
         }
-        // One range is done before a second thread has started.
+        // Use one thread for an input this small, because it is solved before a second thread could start.
         (None, Some(..SMALLEST_RANGE)) if !sources.iter().any(Source::may_hold_scenarios) => 1,
         (None, _) => options::cores(),
     };
@@ -62,7 +64,8 @@ pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) ->
     pool::run(feed, formatter.as_deref(), output, options, threads)
 }
 
-/// The sources' size in bytes, if all are files. Fails on any that is missing, before work is spent.
+/// Returns the total size of the sources in bytes, or `None` if one has an unknown size, such as a pipe.
+/// Fails if a file is missing, so that the error is reported before any solving starts.
 fn total_length(sources: &[Source]) -> Result<Option<u64>, Error> {
     sources.iter().try_fold(Some(0), |total, input| {
         let length = input.length().map_err(|source| Error::Open { file: input.name.clone(), source })?;

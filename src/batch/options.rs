@@ -1,4 +1,4 @@
-//! What a run is asked to do.
+//! The options of a batch run.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -8,42 +8,51 @@ use gridrush_engines::{Layout, Problem, TEXTBOOK, Variant};
 
 use crate::input::{Count, Io};
 
-/// A run may have this many threads on any machine, and this many for each core of a large one.
+/// The maximum thread count is `THREADS_ANYWHERE`, or `THREADS_PER_CORE` for each core if that is more.
 const THREADS_ANYWHERE: usize = 512;
 const THREADS_PER_CORE: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Without a number, there is a worker for each core.
+    /// The number of worker threads. The default is one per core.
     pub threads: Option<NonZeroUsize>,
-    /// The bytes of scratch that the workers share. Without a number, it is half of what the process may use.
+    /// The budget in bytes for the scratch memory that the workers share. The default is half of the memory
+    /// that the process may use.
     pub memory: Option<usize>,
     pub variant: Variant,
     pub io: Option<Io>,
-    /// Without a problem, each case's is recognised from its cells.
+    /// The problem that all cases pose. If `None`, each case's problem is detected from its cells.
     pub problem: Option<Problem>,
     pub paths: bool,
-    /// Hand faults to the sink and go on, where the first would end the run.
+    /// If true, input errors are passed to the sink and the run continues. Otherwise the first error ends the
+    /// run.
     pub keep_going: bool,
-    /// Fill in each answer's [`timing`](super::Details::timing), and its [`ends`](super::Details::ends). Both slow small cases down.
+    /// Whether to fill in each answer's [`timing`](super::Details::timing) and [`ends`](super::Details::ends)
+    /// (its start and goal). Either option slows down small cases.
     pub timings: bool,
     pub ends: bool,
-    /// Where an earlier run has stopped. The sources before that are skipped, and the next must start there.
+    /// The point at which to resume an earlier run. Sources before that point are skipped. The caller must
+    /// set the span of the first remaining source to begin at the point's offset.
     pub start: ResumePoint,
-    /// The sources may be ranges of files, so the count lines at their ends are left to the caller.
+    /// Whether the sources may be byte ranges of files. If so, the caller must check the last count line of
+    /// each source, because the cases that it declares may continue beyond the range.
     pub partial: bool,
-    /// Once this is set, no more units are taken.
+    /// A flag that stops the run. Once it is true, the workers take no more units.
     pub stop: Option<Arc<AtomicBool>>,
-    /// How many bytes of a mapped file a worker takes at once. Without a number, it follows the file's size.
+    /// The number of bytes of a memory-mapped file that a worker takes at a time. The default depends on the
+    /// input's size.
     pub range_size: Option<NonZeroUsize>,
-    /// No new unit is taken while streamed text and waiting results weigh more than this. Without a number, it
-    /// follows the threads.
+    /// Workers take no new unit while buffered input text and unwritten results occupy more than this many
+    /// bytes. The default depends on the number of threads.
     pub most_in_flight: Option<usize>,
 }
 
 impl Options {
-    /// The engine, if the output shows which of several shortest paths it has taken. Outputs of two such engines cannot be joined.
-    /// The height of the blocks counts as a part of the engine, since it changes the paths too.
+    /// Returns the engine's name if the output depends on the engine, and `None` otherwise.
+    ///
+    /// When paths, or starts and goals, are requested, the output shows which of several shortest paths the
+    /// engine chose. Such outputs from different engines cannot be merged. The name includes a non-default
+    /// block height, because the block height also affects the choice of path.
     pub fn visible_engine(&self) -> Option<String> {
         let Variant { engine, layout, .. } = self.variant;
         let is_default = layout == Layout::of_engine(engine).next();
@@ -55,10 +64,11 @@ impl Options {
     }
 }
 
-/// How far a run has come, at a place where another could go on.
+/// A position in the input from which an interrupted run can be resumed, with the run's totals up to that
+/// position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ResumePoint {
-    /// The source that is next, and the offset in its unpacked text.
+    /// The index of the next source to read, and the offset in that source's decompressed text.
     pub source: usize,
     pub offset: u64,
     pub count: Count,
@@ -69,7 +79,8 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// Refuses a number of threads that would take longer to start and stop than any work that they could share.
+/// Validates a thread count. Rejects zero, and any count so large that starting and stopping the threads
+/// would take longer than the work that they could share.
 pub fn check_threads(threads: usize) -> Result<usize, String> {
     match threads {
         0 => Err("there must be a thread".into()),

@@ -1,4 +1,4 @@
-//! Takes the workers' results in input order, numbers them, and feeds the sink.
+//! Receives the workers' results in input order, numbers their cases, and passes them to the sink.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::summary::Summary;
 use crate::Error;
 use crate::input::{Notice, Numbering, UnitEnd};
 
-/// Answers from a mapped file are flushed about this often.
+/// The approximate interval at which the sink is flushed while a memory-mapped file is being solved.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 pub struct OrderedOutput<'a, S> {
@@ -18,10 +18,11 @@ pub struct OrderedOutput<'a, S> {
     options: &'a Options,
     sink: &'a mut S,
     summary: Summary,
-    /// The text of the source under way that has been passed on.
+    /// The number of bytes of the current source's text whose results have been passed to the sink.
     offset: u64,
     flushed_at: Instant,
-    /// A pipe may keep silent for long, so the answers of the sources before it must be out by then.
+    /// Whether any source is a pipe. If so, the sink is flushed after each source, so that answers are not
+    /// held back while the run waits for the pipe.
     has_pipe: bool,
 }
 
@@ -39,12 +40,13 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         }
     }
 
-    /// The cases are this run's, and the faults also those of the run that it goes on from.
+    /// Returns the totals so far. After a resume, `cases` counts only this run's cases, but `faults` also
+    /// includes the errors of the earlier run.
     pub fn summary(&self) -> Summary {
         Summary { cases: self.numbering.count.cases - self.options.start.count.cases, ..self.summary }
     }
 
-    /// Passes a result on, and leaves it empty. It may be only the first part of its unit's.
+    /// Passes the contents of `result` to the sink, and clears `result`. It may cover only part of a unit.
     pub fn write(&mut self, result: &mut UnitResult) -> Result<(), Error> {
         if let Some(error) = result.failure.take() {
             return Err(error);

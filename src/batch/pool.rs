@@ -1,7 +1,8 @@
-//! The workers' loop, and the queue that puts their results back in order.
+//! The main loop of the worker threads, and the queue that puts their results back into input order.
 //!
-//! Work in flight is bounded by its weight in bytes, not by a number of units. One slow case therefore
-//! holds the others up only once they are many megabytes of answers ahead.
+//! Work is "in flight" from the time a worker takes it until its answers are written. The limit on work in
+//! flight is in bytes of memory (its "weight"), not in units. One slow case therefore blocks the other
+//! workers only after they have produced many megabytes of later answers.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,7 +21,8 @@ use super::worker::{KEPT_TEXT, Worker};
 use crate::Error;
 use crate::input::{Feed, Next, Parcel, Place, TextBuffers};
 
-/// The weight that may be in flight, or so much for each of many threads.
+/// The default limit on the bytes in flight is `IN_FLIGHT`, or `IN_FLIGHT_PER_THREAD` for each thread if that
+/// is more.
 const IN_FLIGHT: usize = 64 << 20;
 const IN_FLIGHT_PER_THREAD: usize = 8 << 20;
 
@@ -44,13 +46,14 @@ pub fn run<S: Sink>(
     };
     let shared = SharedScratch::new(options.variant, options.memory);
     let work = || pool.work(Worker::new(options, &shared));
-    // The calling thread is a worker too.
+    // Start one thread fewer than `threads`, because the calling thread is a worker too.
     let helpers =
         match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build()) {
             Some(Err(error)) if options.threads.is_some() => {
                 return Err(Error::Threads(std::io::Error::other(error)));
             }
-            // Where no thread can be started, and no number was asked for, the caller does all the work.
+            // If threads cannot be started and the user did not ask for a thread count, the calling thread
+            // does all the work.
             built => built.and_then(Result::ok),
         };
     match &helpers {
@@ -80,22 +83,23 @@ struct Pool<'a, S> {
 
 struct Supply {
     feed: Feed,
-    /// The number of its next unit.
+    /// The sequence number for the feed's next unit.
     next_number: u64,
 }
 
 #[derive(Default)]
 struct WorkQueue {
-    /// The results that wait for their cases' numbers, and the place that is given out next.
+    /// `solved` holds the results that are waiting for case numbers. `next` is the next case number to
+    /// assign.
     solved: InOrder<UnitResult>,
     next: Place,
-    /// The results that wait to be written.
+    /// The formatted results that are waiting to be written.
     formatted: InOrder<UnitResult>,
     spare: Vec<UnitResult>,
     in_flight: usize,
-    /// A worker is passing results to the output.
+    /// Whether a worker is currently writing results to the output.
     writing: bool,
-    /// A worker waits for the queue to change.
+    /// Whether a worker is waiting for the queue to change, and so must be notified.
     awaited: bool,
     stopped: bool,
     error: Option<Error>,
@@ -142,7 +146,8 @@ impl<S: Sink> Pool<'_, S> {
         }
     }
 
-    /// Fills `result`, and gives the source and the offset where reading stopped.
+    /// Solves `parcel` into `result`. Returns the index of its source and the offset at which reading
+    /// stopped.
     fn solve(
         &self,
         number: u64,
@@ -159,7 +164,8 @@ impl<S: Sink> Pool<'_, S> {
             }
             Err(feed) => feed,
         };
-        // The later numbers have been given out, so all units of this feed go under one.
+        // The file needs a feed of its own, which may yield several units. Later sequence numbers are already
+        // taken, so all these units share `number`, and each is written out before the next is solved.
         loop {
             match feed.next_unit(buffers) {
                 Ok(unit) => worker.solve(unit?, &buffers.text, result, pass_on),
@@ -172,7 +178,7 @@ impl<S: Sink> Pool<'_, S> {
         }
     }
 
-    /// The queue, once it is `ready` or the run has stopped.
+    /// Blocks until `ready` returns true or the run stops, and returns the locked queue.
     fn wait_until(&self, ready: impl Fn(&WorkQueue) -> bool) -> MutexGuard<'_, WorkQueue> {
         let mut queue = lock(&self.queue);
         while !ready(&queue) && !queue.stopped {
@@ -182,14 +188,16 @@ impl<S: Sink> Pool<'_, S> {
         queue
     }
 
-    /// An empty result once there is room for more work, or `None` if the run has stopped.
+    /// Blocks until the bytes in flight are within the limit, and returns an empty result for the worker to
+    /// fill. Returns `None` if the run has stopped.
     fn wait_for_room(&self) -> Option<UnitResult> {
         let mut queue = self.wait_until(|queue| queue.in_flight <= self.most_in_flight);
         let is_wanted = self.stop.is_none_or(|stop| !stop.load(Ordering::Relaxed));
         (is_wanted && !queue.stopped).then(|| queue.spare.pop().unwrap_or_default())
     }
 
-    /// Writes the first part of a unit's result, once all units before it are out.
+    /// Waits until all units before unit `number` have been written, and then writes `part`, a partial result
+    /// of that unit.
     fn write_early(&self, number: u64, part: &mut UnitResult) -> ControlFlow<()> {
         let mut queue = self.wait_until(|queue| queue.formatted.next == number && !queue.writing);
         if !queue.stopped {
@@ -228,7 +236,8 @@ impl<S: Sink> Pool<'_, S> {
         }
     }
 
-    /// Gives the next case numbers to a result, and spells it out while other workers do so with the next.
+    /// Assigns the next case numbers to `result` and formats it. The queue is unlocked during formatting, so
+    /// that other workers can format later results in parallel.
     fn format<'q>(
         &'q self,
         mut queue: MutexGuard<'q, WorkQueue>,
@@ -247,7 +256,8 @@ impl<S: Sink> Pool<'_, S> {
         lock(&self.queue)
     }
 
-    /// The sink may be slow, so it runs with the queue unlocked, and the other workers leave their results.
+    /// Writes `result` to the output. The sink may be slow, so the queue is unlocked during the write.
+    /// Meanwhile the `writing` flag tells the other workers to queue their results instead of writing them.
     fn write<'q>(
         &'q self,
         mut queue: MutexGuard<'q, WorkQueue>,
@@ -268,7 +278,8 @@ impl<S: Sink> Pool<'_, S> {
     }
 }
 
-/// A worker that panics never delivers, and the others must not wait for it.
+/// A guard that stops the run if its worker panics. The other workers would otherwise wait forever for that
+/// worker's result.
 struct StopOnPanic<'p, 'a, S>(&'p Pool<'a, S>);
 
 impl<S> Drop for StopOnPanic<'_, '_, S> {

@@ -1,4 +1,5 @@
-//! Answers scenarios. A map is loaded into the engine once for all the queries that follow each other on it.
+//! Answers the queries of scenario files. A map is loaded into the engine once for each run of consecutive
+//! queries on that map.
 
 use std::time::{Duration, Instant};
 
@@ -33,7 +34,8 @@ fn solve_on(
 ) {
     let problem = terrain.problem();
     if options.paths {
-        // The engines retrace only between a board's own ends.
+        // The engines can return a path only between the start and goal that are marked on a board. Copy the
+        // map, so that each query's start and goal can be marked on the copy.
         let mut board = terrain.clone();
         let mut search = |start, goal, log: &mut SearchLog, path: &mut Vec<Cell>| {
             scratch.solve_with_path_logged(problem, board.with_ends(start, goal), log, path)
@@ -62,7 +64,8 @@ fn answer(
     let moves = match ends.moves(|| search(start, goal, &mut log, &mut result.paths)) {
         Ok(moves) => moves,
         Err(refusal) => {
-            // A terrain is a valid board, so only a specialist refuses it.
+            // A `Terrain` is always a valid board, so the error must come from an engine that supports only
+            // some boards.
             let takes = if let Refusal::TakesOnly(takes) = refusal { takes } else { "other boards" };
             return fail(query, Cause::Unsuited { engine: options.variant.engine, takes }, result);
         }

@@ -1,4 +1,5 @@
-//! What a worker makes of one unit. Results are emptied and used again, so a warm run allocates nothing.
+//! The result of solving one unit of work. Results are cleared and reused, so they need no new allocations
+//! once their buffers have grown.
 
 use gridrush_engines::{Cell, Grid, MethodCounts, Problem};
 
@@ -7,29 +8,32 @@ use super::sink::Formatter;
 use crate::Error;
 use crate::input::{Event, Place, UnitEnd};
 
-/// About the bytes of an event, with a fault's message and excerpt.
+/// The approximate size of an event in bytes, including an error's message and its excerpt of the input.
 const EVENT_BYTES: usize = 256;
 
 #[derive(Default)]
 pub struct UnitResult {
     pub source: usize,
     pub records: Vec<Record>,
-    /// Everything that is no answer, each with the number of records before it.
+    /// The errors and other items that are not answers. Each is paired with the number of records that
+    /// precede it.
     pub events: Vec<(usize, Event)>,
-    /// The records' paths, end to end.
+    /// The paths of all records, concatenated.
     pub paths: Vec<Cell>,
-    /// One for each record, if they were asked for.
+    /// One entry per record if timings or starts and goals were requested. Otherwise empty.
     pub details: Vec<Details>,
-    /// The cells of all records, and the number of events that stand for a broken case.
+    /// `cells` is the total number of cells in the solved boards. `faults` is the number of malformed cases
+    /// in `events`.
     pub cells: u64,
     pub faults: u64,
     pub finished_by: MethodCounts,
-    /// The records as the formatter has spelt them. It is cut at each event, and at its end.
+    /// The formatted records. `cuts` holds the offset in `text` at which each event occurs, and then the
+    /// length of `text`.
     pub text: Vec<u8>,
     pub cuts: Vec<usize>,
-    /// This is set once the whole unit has been read.
+    /// Set once the whole unit has been read, and `None` in a partial result.
     pub end: Option<UnitEnd>,
-    /// This is set, and nothing else, if a source or a map could not be opened.
+    /// Set if a source or a map could not be opened. The result then contains nothing else.
     pub failure: Option<Error>,
 }
 
@@ -59,12 +63,12 @@ impl UnitResult {
         self.events.push((self.records.len(), event));
     }
 
-    /// How many case numbers it takes up.
+    /// Returns the number of cases in the result, both solved and malformed.
     pub fn cases(&self) -> u64 {
         self.records.len() as u64 + self.faults
     }
 
-    /// Spells the records out, given the place of the first case.
+    /// Formats the records into `text`. `first` gives the number of the result's first case.
     pub fn format(&mut self, formatter: &dyn Formatter, first: Place) {
         let mut answers = RecordAnswers::new(&self.records, &self.paths, &self.details);
         let mut place = first;
@@ -80,7 +84,7 @@ impl UnitResult {
         self.paths.clear();
     }
 
-    /// About how many bytes it holds.
+    /// Returns the approximate memory use of the result, in bytes.
     pub fn weight(&self) -> usize {
         let events = self.events.len() * EVENT_BYTES;
         size_of::<Self>()

@@ -1,4 +1,5 @@
-//! The scratch that one worker can use: its own for small cases, and a loan from the memory budget for large ones.
+//! Provides a worker with scratch (the engines' reusable working memory). Small cases use the worker's own
+//! scratch, and large cases borrow from the `SharedScratch`, which enforces the memory budget.
 
 use gridrush_engines::{Grid, Problem, Refusal, Scratch, Solved};
 
@@ -6,10 +7,11 @@ use super::options::Options;
 use super::shared_scratch::SharedScratch;
 use crate::headroom::NoMemory;
 
-/// A case that needs no more than this is solved in the worker's own scratch, outside the memory budget.
+/// A case that needs at most this many bytes is solved in the worker's own scratch, outside the memory
+/// budget.
 const OWN_SCRATCH: usize = 1 << 20;
 
-/// Up to this many cells, a case is not worth asking about.
+/// A case with at most this many cells uses the worker's own scratch without its memory need being computed.
 const SMALL_CASE: usize = 64 * 64;
 
 pub struct Room<'a> {
@@ -23,7 +25,8 @@ impl<'a> Room<'a> {
         Self { own: Scratch::new(options.variant), shared, is_tracing: options.paths || options.ends }
     }
 
-    /// See [`Scratch::push_to_batch`]. Only small boards are batched, so the batches are in the worker's own scratch.
+    /// See [`Scratch::push_to_batch`]. Only small boards are batched, so batches always use the worker's own
+    /// scratch.
     #[inline(always)]
     pub fn push_to_batch(
         &mut self,
@@ -38,7 +41,7 @@ impl<'a> Room<'a> {
         self.own.finish_batches()
     }
 
-    /// Runs `solve` in scratch that is large enough for this board.
+    /// Calls `solve` with scratch that is large enough for `grid`.
     #[inline(always)]
     pub fn with_scratch<T>(
         &mut self,
@@ -46,7 +49,8 @@ impl<'a> Room<'a> {
         grid: Grid<'_>,
         solve: impl FnOnce(&mut Scratch) -> T,
     ) -> Result<T, NoMemory> {
-        // A board that has no footprint is refused before anything is allocated.
+        // If `footprint` has no estimate for the board, the engine will reject the board before it allocates
+        // anything, so treat the footprint as 0.
         let footprint = if grid.area() <= SMALL_CASE {
             0
         } else {

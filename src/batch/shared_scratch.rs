@@ -1,11 +1,15 @@
-//! The scratch for large cases, which all workers share under one budget of bytes.
+//! Lends scratch (the engines' reusable working memory) to workers for large cases, within one shared memory
+//! budget.
 //!
-//! A case is charged the most that it can need while it is being solved. Afterwards its scratch is charged what
-//! it really holds, and is kept for the next case until the room is wanted. A worker waits its turn if the
-//! budget is taken. It holds nothing while it waits, so no two can wait for each other.
+//! While a case is being solved, the most memory that it could need is charged to the budget. Afterwards the
+//! charge changes to the scratch's actual size. The idle scratch is kept for reuse until another case needs
+//! its share of the budget. If the budget is used up, workers wait in first-come, first-served order. A
+//! waiting worker holds no shared scratch, so workers cannot deadlock.
 //!
-//! The system may give less than the budget, so it is asked whenever the charges reach a new height. A case that it refuses waits
-//! for the others to end, and fails only if it is refused alone.
+//! The operating system may provide less memory than the budget. Whenever the total charge reaches a new
+//! maximum, this module therefore checks that the memory is available. If it is not, the case waits for the
+//! other cases to finish. The case fails only if the memory is still unavailable when no other case holds
+//! any.
 
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -16,12 +20,14 @@ use super::lock::lock;
 use crate::headroom::{self, NoMemory};
 use crate::memory_limit;
 
-/// A case's problem, rows and columns. Scratch that has served only one kind needs no more for another such case.
+/// A case's problem, rows and columns. Scratch that has been used for only one kind of board can be reused
+/// for that kind without being charged a second footprint.
 pub type BoardKind = (Problem, usize, usize);
 
 pub struct SharedScratch {
     variant: Variant,
-    /// Finding the default takes a few system calls, so it waits for the first large case.
+    /// The budget in bytes. Computing the default takes a few system calls, so it is deferred until the first
+    /// large case.
     budget: OnceLock<usize>,
     state: Mutex<BudgetState>,
     changed: Condvar,
@@ -29,15 +35,16 @@ pub struct SharedScratch {
 
 #[derive(Default)]
 struct BudgetState {
-    /// The bytes that all scratch is charged, lent or idle.
+    /// The total bytes charged to the budget, for both lent and idle scratch.
     charged: usize,
     /// The part of `charged` that is known to be allocated.
     allocated: usize,
-    /// The highest value of `charged` for which the system has had the memory.
+    /// The highest value of `charged` for which the system was confirmed to have enough memory.
     granted: usize,
-    /// The scratch that was given back last comes last.
+    /// The scratch that is not in use, with the most recently returned last.
     idle: Vec<Held>,
-    /// Workers are served in the order of their tickets, so that a large case is not passed over for ever.
+    /// Each request takes a ticket, and requests are served in ticket order, so that a large case cannot
+    /// starve.
     next_ticket: u64,
     serving: u64,
     waiting: usize,
@@ -47,25 +54,26 @@ struct BudgetState {
 struct Held {
     scratch: Scratch,
     charge: usize,
-    /// What the scratch held when it was last given back.
+    /// The size of the scratch in bytes when it was last returned.
     allocated: usize,
     only_kind: Option<BoardKind>,
 }
 
 impl SharedScratch {
-    /// Without a `budget`, it takes half of the memory that the process may use.
+    /// Creates an empty pool of scratch. If `budget` is `None`, the budget is half of the memory that the
+    /// process may use.
     pub fn new(variant: Variant, budget: Option<usize>) -> Self {
         let budget = budget.map_or_else(OnceLock::new, OnceLock::from);
         Self { variant, budget, state: Mutex::default(), changed: Condvar::new() }
     }
 
-    /// How long the workers have waited, in all.
+    /// Returns the total time that workers have spent waiting for memory.
     pub fn waited(&self) -> Duration {
         lock(&self.state).waited
     }
 
-    /// Runs `solve` with scratch for a case that needs at most `footprint` bytes. A case that is larger than the
-    /// whole budget gets its scratch once no other has any.
+    /// Calls `solve` with scratch for a case that needs at most `footprint` bytes, and blocks first if the
+    /// budget has no room. A case that exceeds the whole budget runs once no other case holds any scratch.
     pub fn lend<T>(
         &self,
         kind: BoardKind,
@@ -103,7 +111,7 @@ impl SharedScratch {
 }
 
 impl BudgetState {
-    /// Does as [`take`](Self::take), and makes sure that the system has the memory.
+    /// Like [`take`](Self::take), but also checks that the operating system can provide the memory.
     fn take_if_granted(
         &mut self,
         kind: BoardKind,
@@ -134,12 +142,14 @@ impl BudgetState {
         self.allocated -= held.allocated;
     }
 
-    /// Scratch for the case with its charge raised, if there is room for it now.
+    /// Returns scratch for a case of this `kind`, and charges the budget for it. Reuses idle scratch if
+    /// possible. Returns `None` if the budget has no room at the moment.
     fn take(&mut self, kind: BoardKind, footprint: usize, budget: usize, variant: Variant) -> Option<Held> {
         let of_kind = self.idle.iter().rposition(|held| held.only_kind == Some(kind));
         if let Some(index) = of_kind.or(self.idle.len().checked_sub(1)) {
             let charge = self.idle[index].charge;
-            // Other cases may have left buffers that this one does not use.
+            // Scratch that served other kinds of board may hold buffers that this case cannot use, so charge
+            // the whole footprint on top of its current charge.
             let more = if of_kind.is_some() { footprint.saturating_sub(charge) } else { footprint };
             if self.charged.saturating_add(more) <= budget || (of_kind.is_some() && self.charged == charge) {
                 self.charged += more;
@@ -161,7 +171,7 @@ impl BudgetState {
     }
 }
 
-/// Gives the scratch back, also when its worker panics.
+/// A guard that returns the scratch to the `SharedScratch` when dropped, even if the worker panics.
 struct Loan<'a> {
     lender: &'a SharedScratch,
     held: Option<Held>,

@@ -1,4 +1,4 @@
-//! Where a run's answers, faults and remarks go.
+//! The traits through which a run outputs its answers, errors and remarks.
 
 use std::io;
 
@@ -6,16 +6,17 @@ use super::answer::{Answer, Record, RecordAnswers};
 use super::options::ResumePoint;
 use crate::input::{Count, InputError, InputRemark, Place};
 
-/// Spells answers out, on any worker.
+/// Formats answers as text. Several worker threads may call it at the same time.
 pub trait Formatter: Sync {
     fn format(&self, answers: &mut RecordAnswers<'_>, text: &mut Vec<u8>);
 }
 
-/// Takes what a run produces, in input order, on one thread at a time.
+/// Receives the output of a run. Its methods are called in input order, by one thread at a time.
 pub trait Sink: Send {
     fn answer(&mut self, answer: &Answer<'_>) -> io::Result<()>;
 
-    /// A sink that has a formatter is given its [`text`](Self::text) in place of the answers.
+    /// Returns the sink's formatter, if any. A sink with a formatter receives formatted output through
+    /// [`text`](Self::text), and its `answer` method is not called.
     fn formatter(&self) -> Option<Box<dyn Formatter>> {
         None
     }
@@ -24,30 +25,33 @@ pub trait Sink: Send {
         Ok(())
     }
 
-    /// Every sink is shown the records of consecutive cases, whether it takes them as answers or as text.
+    /// Receives the raw records of consecutive cases. It is called on every sink, with or without a
+    /// formatter.
     fn records(&mut self, _first_case: u64, _records: &[Record]) {}
 
-    /// A fault that the run goes on after. If it `replaces` an answer, this is that case.
+    /// Receives an input error after which the run continues. If the error is reported instead of a case's
+    /// answer, `replaces` identifies that case.
     fn fault(&mut self, _error: &InputError, _replaces: Option<Place>) -> io::Result<()> {
         Ok(())
     }
 
-    /// A source has ended, with this count of its cases and lines.
+    /// Called at the end of each source. `count` has the totals of cases and lines at that point.
     fn end_source(&mut self, _source: usize, _count: &Count) -> io::Result<()> {
         Ok(())
     }
 
-    /// It has been given all that comes before this position.
+    /// Called when the sink has received all output before `position`, so that a later run could resume
+    /// there.
     fn reach(&mut self, _position: &ResumePoint) -> io::Result<()> {
         Ok(())
     }
 
     fn remark(&mut self, _remark: &InputRemark) {}
 
-    /// So many more bytes of the sources are done.
+    /// Reports progress: another `bytes` bytes of the sources have been processed.
     fn advance(&mut self, _bytes: u64) {}
 
-    /// Someone may be waiting for the answers so far.
+    /// Flushes buffered output. It is called when a consumer may be waiting for the answers so far.
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }

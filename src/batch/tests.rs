@@ -1,4 +1,5 @@
-//! The pool and the reader, with the text cut anywhere and the limits lowered.
+//! Tests the worker pool together with the input reader. The tests split the input at arbitrary offsets, and
+//! lower the size limits so that small inputs reach them.
 
 #[path = "../../tests/cli/datasets.rs"]
 mod datasets;
@@ -18,7 +19,7 @@ use crate::input::{
     Cases, ChunkSource, Declined, InputError, Place, ReadEvent, ReadOptions, TextBuffers, Unit, Work,
 };
 
-/// A line or a message for each answer and fault.
+/// A sink that records every answer and every error message as text.
 #[derive(Default)]
 struct Transcript(String);
 
@@ -33,7 +34,7 @@ impl Sink for Transcript {
     }
 }
 
-/// All that a run gives if it goes on after faults.
+/// Solves `source` with `keep_going` set, and returns all answers and error messages as one string.
 fn transcript(mut source: Source, range_size: usize, engine: &'static str, threads: usize) -> String {
     source.name = "dataset".into();
     let variant = Variant { engine, ..Variant::default() };
@@ -62,7 +63,8 @@ fn mapped(text: &[u8], range_size: usize, engine: &'static str, threads: usize) 
     transcript(Source::file(file_of(text).path()), range_size, engine, threads)
 }
 
-/// Cuts the text into chunks of these sizes, over and over. A size of zero is a silence.
+/// Solves `text` as a stream whose chunk sizes cycle through `sizes`. A size of zero simulates a pause in the
+/// input.
 fn streamed(mut text: &[u8], sizes: &[usize], engine: &'static str, threads: usize) -> String {
     let cut =
         |&size: &usize| (!text.is_empty()).then(|| text.split_off(..size.min(text.len())).unwrap().to_vec());
@@ -119,7 +121,8 @@ fn workers_stop_taking_text_while_the_sink_is_behind() {
         Options { threads: NonZeroUsize::new(4), most_in_flight: Some(10_000), ..Options::default() };
     let mut furthest_ahead = 0;
     let mut sink = |answer: &Answer<'_>| {
-        // This only gives the workers the chance to run ahead. The bound below holds however long it takes.
+        // Sleep to let the workers run ahead of the sink. The assertion below does not depend on the sleep's
+        // length.
         if answer.case == 1 {
             std::thread::sleep(Duration::from_millis(300));
         }
@@ -127,7 +130,8 @@ fn workers_stop_taking_text_while_the_sink_is_behind() {
         Ok(())
     };
     let summary = run(vec![Source::chunks("", Chunks(chunks))], &options, &mut sink).unwrap();
-    // A chunk weighs at least its 700 bytes of text, and each worker may have taken one more.
+    // Each chunk adds at least its 700 bytes of text to the bytes in flight. Each worker may also have taken
+    // one chunk beyond the limit.
     assert!(
         summary.cases == 100 * CHUNKS as u64 && furthest_ahead <= 10_000 / 700 + 4 + 2,
         "{furthest_ahead}"
@@ -159,7 +163,8 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
     assert!(result.events.len() < worker::MOST_EVENTS);
 }
 
-/// Each of these headers promises rows that seem to be there, since the lines that follow end in the right places.
+/// Each header in these files declares a large board, and the following lines happen to end where its rows
+/// would. Checking each such board in full would take quadratic time.
 #[test]
 fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
     for unit in ["20000 7\n".to_owned(), format!("2000 99\n2{}\n", ".".repeat(90))] {

@@ -1,4 +1,4 @@
-//! One worker: turns a unit of work into its result.
+//! The state of one worker thread, which solves a unit of work and produces its `UnitResult`.
 
 use std::ops::ControlFlow;
 
@@ -10,17 +10,19 @@ use super::room::Room;
 use super::shared_scratch::SharedScratch;
 use crate::input::{Cases, Found, ReadOptions, Segment, Unit, UnitEnd, Work};
 
-/// A buffer for text that has grown past this is not kept.
+/// A text buffer whose capacity exceeds this many bytes is freed instead of being reused.
 pub const KEPT_TEXT: usize = 32 << 20;
 
-/// A result is passed on early once it has this many events. A broken file may have one on every line.
+/// A partial result is written early once it has this many events (errors and other items that are not
+/// answers). This bounds memory use, because a malformed file may have an event on every line.
 pub const MOST_EVENTS: usize = 1 << 12;
 
 pub struct Worker<'a> {
     options: &'a Options,
     room: Room<'a>,
     boards: BoardSolver<'a>,
-    /// Rows without their padding, for cases that are not clean.
+    /// A buffer for the rows of a case that cannot be used in place. They are copied here without their
+    /// padding.
     tidied: Vec<u8>,
 }
 
@@ -34,8 +36,10 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Fills `result`. `buffer` holds the unit's text, unless that is mapped. `pass_on` must empty a result that has grown too
-    /// large, or else break.
+    /// Solves `unit` into `result`. `buffer` holds the unit's text, unless the text is memory-mapped.
+    ///
+    /// Whenever `result` reaches `MOST_EVENTS` events, it is passed to `pass_on`. That callback must either
+    /// empty `result` or return `Break` to stop the unit.
     pub fn solve(
         &mut self,
         unit: Unit,

@@ -1,4 +1,4 @@
-//! What can be wrong with a dataset, and the words for it.
+//! The causes of input errors, with the message for each.
 
 use gridrush_engines::{Cell, Descriptor, Problem};
 
@@ -25,7 +25,7 @@ pub enum Cause {
     FewerCases { counted: u64, found: u64 },
     #[error("stray character {character}: {}", Descriptor::of(*problem).alphabet)]
     StrayCharacter { character: String, problem: Problem },
-    /// A stray character that its problem has words of its own for.
+    /// An invalid character for which the problem supplies its own explanation.
     #[error("{0}")]
     Explained(String),
     #[error("no {0}: a case needs exactly one")]
@@ -52,7 +52,7 @@ pub enum Cause {
     Foreign(&'static Foreign),
     #[error(transparent)]
     Resembles(Resemblance),
-    /// What is wrong with a line of a Moving AI map or scenario file.
+    /// An error in a line of a Moving AI map or scenario file.
     #[error("{0}")]
     Scenario(String),
     #[error(
@@ -94,7 +94,7 @@ pub enum Cause {
     Unsuited { engine: &'static str, takes: &'static str },
 }
 
-/// What kind of fault an [`InputError`](crate::InputError) is.
+/// The category of an [`InputError`](crate::InputError).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum InputErrorKind {
@@ -102,31 +102,33 @@ pub enum InputErrorKind {
     RowLength,
     /// A case has too few rows or too many, or its rows and columns are swapped.
     RowCount,
-    /// Fewer cases follow a count line than it promises.
+    /// A count line declares more cases than actually follow it.
     CaseCount,
-    /// A character is no cell of the case's problem.
+    /// A character is not a valid cell for the case's problem.
     StrayCharacter,
-    /// A board has no start, or a queen board no finish.
+    /// A board has no start, or a queen board has no finish.
     MissingEnd,
-    /// A board has a second start, or a queen board a second finish.
+    /// A board has a second start, or a queen board has a second finish.
     RepeatedEnd,
-    /// A size is zero, or beyond the problem's limit.
+    /// A board has zero rows or columns, or exceeds the problem's size limit.
     Size,
     /// A line between cases is neither a header nor a count.
     Header,
-    /// The file holds no case.
+    /// The file contains no cases.
     NoCase,
-    /// The file is binary, is of another format such as an image, or is packed in a way that is not read.
+    /// The file is binary, is in another format such as an image, or uses an unsupported kind of compression
+    /// or archive.
     Format,
-    /// An archive is cut off or damaged, or takes too much memory to unpack.
+    /// A compressed file is truncated or corrupt, or needs too much memory to decompress.
     Archive,
     /// A Moving AI scenario or its map is malformed or missing.
     Scenario,
-    /// Reading failed, or the file changed meanwhile.
+    /// Reading failed, or the file changed while it was being read.
     Read,
-    /// The system refuses the memory that a case may need.
+    /// The operating system cannot provide the memory that a case may need.
     Memory,
-    /// An end that is to be put on a board lies outside it, on a wall or on the other end.
+    /// A requested start or goal is outside the board or on a wall, or the start and the goal are the same
+    /// cell.
     MisplacedEnd,
 }
 
@@ -163,7 +165,7 @@ impl Cause {
         }
     }
 
-    /// Whether the rest of the file is worth reading after it.
+    /// Returns true if the error affects only part of the file, so that the rest is still worth reading.
     pub fn is_local(&self) -> bool {
         !matches!(self, Self::Foreign(_) | Self::Resembles(Resemblance::NumpyArchive))
     }

@@ -1,4 +1,4 @@
-//! A cause with its place, and how the two are shown.
+//! Input errors with their locations, and the code that displays them.
 
 use std::fmt::{self, Write};
 
@@ -7,19 +7,21 @@ use super::printable::printable;
 use super::resemblance::Resemblance;
 use crate::input::line::line_start;
 
-/// A cause and its place, as far as one reader knows it.
+/// The cause and location of an input error. The location is relative to the text that one reader has seen.
+/// `InputError` adds the file name and the case number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
-    /// How many lines the reader had passed.
+    /// The zero-based line number, counted from where the reader started.
     pub line: u64,
-    /// The column in characters, from 1.
+    /// The column in characters, starting at 1.
     pub column: usize,
     pub cause: Cause,
     excerpt: Excerpt,
 }
 
 impl Fault {
-    /// A fault at byte `at` of `text`. Whatever else is wrong with a line, a NUL says more.
+    /// Creates a fault at byte offset `at` of `text`. If the line contains a NUL byte, `Cause::Binary`
+    /// replaces `cause`, because it is the more useful explanation.
     pub fn new(text: &[u8], line: u64, at: usize, cause: Cause) -> Self {
         let before = &text[line_start(text, at)..at];
         let onwards = &text[at..text.len().min(at + 4 * Excerpt::REACH + 4)];
@@ -31,19 +33,20 @@ impl Fault {
         Self { line, column: characters.sum::<usize>() + 1, cause, excerpt: Excerpt::new(before, onwards) }
     }
 
-    /// A fault of a whole line, of which only `content` is still known.
+    /// Creates a fault that points at the start of a line. `content` is the text to quote, and may be empty.
     pub fn of_line(line: u64, content: &str, cause: Cause) -> Self {
         Self::new(content.as_bytes(), line, 0, cause)
     }
 
-    /// Whether this is the first fault that a file of another format would have. If it is not, the file is a dataset whose title
-    /// merely resembles that format.
+    /// Returns true if a file in the format `resemblance` would produce this fault as its first error. If
+    /// not, the file is taken to be a dataset whose title only happens to resemble that format.
     pub fn is_explained_by(&self, resemblance: Resemblance) -> bool {
         let is_above_first_header = self.cause.kind() == InputErrorKind::Header
             || matches!(self.cause, Cause::Resembles(_) | Cause::NoCase);
         match resemblance {
             Resemblance::Image | Resemblance::NumpyArray | Resemblance::NumpyArchive => true,
-            // A Netpbm image's width and height read as a header, and its pixels as broken rows.
+            // A Netpbm image's width and height parse as a header, and its pixels then parse as malformed
+            // rows.
             Resemblance::NetpbmImage => {
                 let line = self.excerpt.before.clone() + &self.excerpt.onwards;
                 let is_numbers = line.chars().all(|character| matches!(character, '0'..='9' | ' ' | '…'));
@@ -57,7 +60,7 @@ impl Fault {
     }
 }
 
-/// The part of a line around a fault, safe to print.
+/// The part of a line around an error, escaped so that it is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
     before: String,
@@ -65,7 +68,7 @@ struct Excerpt {
 }
 
 impl Excerpt {
-    /// How many characters are shown on each side.
+    /// The number of characters shown on each side of the error.
     const REACH: usize = 36;
 
     fn new(before: &[u8], onwards: &[u8]) -> Self {
@@ -80,22 +83,23 @@ impl Excerpt {
     }
 }
 
-/// A malformed dataset. It displays as `file:line:column`, the case, the cause and the offending line.
+/// An error in a dataset. It displays as `file:line:column`, followed by the case number, the cause and the
+/// offending line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     pub(crate) file: String,
     pub(crate) case: Option<u64>,
-    /// The fault's line counts from the top of the file.
+    /// Here the fault's line number is relative to the start of the file.
     pub(crate) fault: Fault,
 }
 
 impl InputError {
-    /// A fault of the file as a whole.
+    /// Creates an error that belongs to the file as a whole, not to one case.
     pub(crate) fn in_file(file: String, fault: Fault) -> Self {
         Self { file, case: None, fault }
     }
 
-    /// What kind of fault it is.
+    /// Returns the category of the error.
     ///
     /// ```
     /// use gridrush::{Error, InputErrorKind, Solver};
@@ -109,22 +113,22 @@ impl InputError {
         self.fault.cause.kind()
     }
 
-    /// The cause in words, without the place. They may change from one release to the next.
+    /// Returns a description of the cause, without the location. The wording may change between releases.
     pub fn reason(&self) -> String {
         self.fault.cause.to_string()
     }
 
-    /// The line, from 1.
+    /// Returns the line number, starting at 1.
     pub fn line(&self) -> u64 {
         self.fault.line + 1
     }
 
-    /// The column in characters, from 1.
+    /// Returns the column in characters, starting at 1.
     pub fn column(&self) -> usize {
         self.fault.column
     }
 
-    /// The case's number, from 1, unless the fault belongs to the file as a whole.
+    /// Returns the number of the case, starting at 1, or `None` if the error concerns the file as a whole.
     pub fn case(&self) -> Option<u64> {
         self.case
     }

@@ -1,17 +1,19 @@
-//! Archives that are not read here, and the pipes that would unpack them.
+//! Recognises archive formats that gridrush cannot read, so that the error message can suggest a command to
+//! unpack them.
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Foreign {
     pub name: &'static str,
-    /// The command that writes a file's text to standard output.
+    /// The command that writes such a file's contents to standard output.
     pub unpacker: &'static str,
-    /// The bytes that tell the format, and where they lie.
+    /// The offset and the value of the magic bytes that identify the format.
     magic: (usize, &'static [u8]),
 }
 
 const FORMATS: [Foreign; 7] = [
     Foreign { name: "xz", unpacker: "xz -dc", magic: (0, b"\xfd7zXZ\0") },
-    // Its first bytes are letters that a title might have, so this is the mark of its first block.
+    // A bzip2 file starts with letters that could also start a title, so match the magic of its first block
+    // instead.
     Foreign { name: "bzip2", unpacker: "bzip2 -dc", magic: (4, b"1AY&SY") },
     Foreign { name: "zip", unpacker: "unzip -p", magic: (0, b"PK\x03\x04") },
     Foreign { name: "tar", unpacker: "tar -xOf", magic: (257, b"ustar\0") },
@@ -21,7 +23,7 @@ const FORMATS: [Foreign; 7] = [
 ];
 
 impl Foreign {
-    /// The format of a file that begins with these bytes.
+    /// Returns the unsupported archive format, if any, of a file that starts with `head`.
     pub fn of(head: &[u8]) -> Option<&'static Self> {
         FORMATS
             .iter()

@@ -1,4 +1,4 @@
-//! Explaining errors: what can be wrong with a dataset, where, and how that is said.
+//! Input errors: their causes, their locations and their messages.
 
 mod cause;
 mod fault;

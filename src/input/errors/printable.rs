@@ -1,6 +1,7 @@
-//! Makes a user's text safe to print.
+//! Escapes text from the user's files so that it is safe to print.
 
-/// Each character, escaped if a terminal would act on it or hide it.
+/// Returns each character of `bytes` as a string. Escapes invalid UTF-8, and characters that a terminal would
+/// interpret or hide.
 pub(super) fn printable(bytes: &[u8]) -> impl Iterator<Item = String> {
     bytes.utf8_chunks().flat_map(|chunk| {
         let valid = chunk.valid().chars().map(|character| match character {
@@ -11,7 +12,7 @@ pub(super) fn printable(bytes: &[u8]) -> impl Iterator<Item = String> {
     })
 }
 
-/// The name of a file, safe to print.
+/// Returns `path` as a string that is escaped for printing.
 pub fn printable_name(path: &std::path::Path) -> String {
     match path.to_str() {
         Some(plain) if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) => plain.into(),

@@ -1,6 +1,7 @@
-//! Files that people take for datasets, and what to do with each.
+//! Recognises file formats that users may mistake for datasets, and provides advice for each format.
 //!
-//! A resemblance only chooses the words for an error. It never makes one, since any text may be a dataset's title.
+//! A resemblance only changes the message of an error that has already occurred. It never causes an error,
+//! because a valid dataset may have any text as its title.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Resemblance {
@@ -28,7 +29,7 @@ pub enum Resemblance {
 const TO_PYTHON: &str = "pass the walls to gridrush.Map in the Python package";
 
 impl Resemblance {
-    /// The binary format of a file that begins with these bytes.
+    /// Returns the binary format, if any, of a file that starts with `head`.
     pub fn of_magic(head: &[u8]) -> Option<Self> {
         let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
         let images: [&[u8]; 6] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"];
@@ -43,8 +44,8 @@ impl Resemblance {
         }
     }
 
-    /// The text format of a file that has this `line` above its first header. `next` is the line below, or is empty if that is a
-    /// header.
+    /// Guesses a file's text format from `line`, a line above the file's first header. `next` is the
+    /// following line, or is empty if the following line is a header.
     pub fn of_lines(line: &[u8], next: &[u8]) -> Option<Self> {
         let is_side = |line| starts_with_word(line, "height") || starts_with_word(line, "width");
         if is_netpbm_magic(line) {
@@ -62,7 +63,8 @@ impl Resemblance {
     }
 }
 
-/// A zip file starts with a header of 30 bytes. That holds the length of the first name, which follows it.
+/// Returns the name of the first entry of a zip file. The file starts with a 30-byte header that contains the
+/// length of the name, and the name follows the header.
 fn first_name_in_zip(head: &[u8]) -> Option<&[u8]> {
     let (header, rest) = head.split_first_chunk::<30>().filter(|_| head.starts_with(b"PK\x03\x04"))?;
     rest.get(..u16::from_le_bytes([header[26], header[27]]).into())
@@ -84,18 +86,20 @@ fn starts_with_word(line: &[u8], word: &str) -> bool {
     words(line).next().is_some_and(|first| first.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// How many numbers the line holds, if it holds nothing else.
+/// Returns how many numbers `line` contains, or `None` if it contains anything other than numbers.
 fn count_numbers(line: &[u8]) -> Option<usize> {
     words(line)
         .try_fold(0, |count, word| std::str::from_utf8(word).ok()?.parse::<f64>().ok().map(|_| count + 1))
 }
 
-/// Two rows are equally long, unless an editor has trimmed a row's spaces. They then start with the same wall.
+/// Returns true if `line` and `next` look like two rows of a grid. Rows normally have the same length, but an
+/// editor may have trimmed trailing spaces. Different lengths are therefore accepted if `line` is all wall
+/// characters and `next` starts with the same character.
 fn are_rows_of_grid(line: &str, next: &str) -> bool {
     let is_wall = |character: char| !character.is_alphanumeric();
     let is_aligned = line.chars().count() == next.chars().count()
         || line.chars().next().is_some_and(|first| line.chars().all(is_wall) && next.starts_with(first));
-    // Prose is mostly small letters, and a grid has few of them.
+    // Rule out prose, which is mostly lowercase letters. A grid has few lowercase letters.
     let is_prose =
         2 * line.chars().filter(|character| character.is_lowercase()).count() > line.chars().count();
     is_aligned && !is_prose && line.chars().count() >= 2 && !line.contains(['\0', '\u{fffd}'])

@@ -1,4 +1,4 @@
-//! Holds a board's rows to its problem's rules, and names the first rule that they break.
+//! Checks a board's rows against the rules of its problem, and reports the first violation.
 
 use gridrush_engines::{Descriptor, Problem, Unique};
 
@@ -7,17 +7,19 @@ use super::fault::Fault;
 use super::printable::printable;
 use crate::input::line::Header;
 
-/// The ends that a board in memory must have.
+/// Specifies whether a board that is passed in memory, not read from a file, must contain a start or a goal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NeededEnds {
-    /// The start, and for a search between the ends whatever else its problem asks for.
+    /// The board must contain a start. For a search from start to goal, it must also contain any other cell
+    /// that its problem requires, such as a queen board's finish.
     Start,
     Goal,
-    /// It may have any number of starts and goals.
+    /// The board may contain any number of starts and goals.
     Any,
 }
 
-/// The first fault of a board in memory that an engine has refused. Its line is the row.
+/// Explains why an engine rejected a board that was passed in memory, by returning the first error in `rows`.
+/// The `line` of the returned `Fault` is the index of the offending row.
 pub fn diagnose_rows<'a>(
     rows: impl Iterator<Item = &'a [u8]>,
     size: (usize, usize),
@@ -32,7 +34,8 @@ pub fn diagnose_rows<'a>(
     check.unique.retain(|_| needed != NeededEnds::Any);
     for (index, row) in (0..).zip(rows) {
         if let Err((col, cause)) = check.row(index + 1, row) {
-            // Such a board is no file, so a NUL in it is a stray character like any other.
+            // `Fault::new` reports a NUL byte as a sign of a binary file. This board is not from a file, so
+            // restore the original cause.
             let mut fault = Fault::new(row, index, col, cause.clone());
             fault.cause = cause;
             return fault;
@@ -42,11 +45,11 @@ pub fn diagnose_rows<'a>(
     Fault::of_line(0, "", cause.unwrap_or(Cause::Changed))
 }
 
-/// Holds rows to a problem's rules, one by one.
+/// Checks a board against a problem's rules, one row at a time.
 pub struct RuleCheck {
     pub rules: &'static Descriptor,
     pub cols: usize,
-    /// The cells that a case has exactly one of, and whether each has been seen.
+    /// The kinds of cell that must occur exactly once, such as the start, and whether each has been seen yet.
     unique: Vec<(&'static Unique, bool)>,
 }
 
@@ -59,7 +62,7 @@ impl RuleCheck {
         Ok(Self { rules, cols, unique: rules.unique.iter().map(|unique| (unique, false)).collect() })
     }
 
-    /// Fails with a column and a cause.
+    /// Checks the `cells` of one row. On failure, returns the zero-based column and the cause of the error.
     pub fn row(&mut self, row: u64, cells: &[u8]) -> Result<(), (usize, Cause)> {
         for (col, cell) in cells.iter().enumerate().take(self.cols + 1) {
             if !self.rules.has_cell(*cell) {

@@ -1,4 +1,4 @@
-//! Finding files: where a dataset comes from, and how it is opened.
+//! Describes where a dataset comes from (a file, a stream or memory), and opens it.
 
 mod open;
 mod small_file;

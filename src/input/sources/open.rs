@@ -1,4 +1,5 @@
-//! Opens a source in the fastest way that suits it.
+//! Opens a source with the fastest method that it supports: memory mapping, parallel decompression or
+//! streaming.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -16,7 +17,7 @@ use crate::input::bytes::{
 use crate::input::errors::printable_name;
 use crate::input::scenarios::{ScenarioFile, is_scenario_file};
 
-/// How a plain file is read. Without a choice, whatever can be mapped is.
+/// How an uncompressed file is read. By default, every file that can be memory-mapped is mapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Io {
     Mmap,
@@ -38,14 +39,14 @@ impl Io {
 #[derive(Clone, Copy, Default)]
 pub struct OpenOptions {
     pub io: Option<Io>,
-    /// The budget that an archive's window must fit, if it is not the default.
+    /// The memory budget in bytes, which limits the size of a zstd window. `None` selects the default budget.
     pub memory: Option<usize>,
-    /// The problem that scenarios pose, if it is not the first.
+    /// The problem to solve for scenario files. `None` selects the first entry of `PROBLEMS`.
     pub problem: Option<Problem>,
 }
 
 pub enum Opened {
-    /// The cases that start in this range.
+    /// Text that is read in place, and the byte range in which the cases to be read start.
     Mapped(Arc<SharedText>, Range<usize>),
     Framed(Box<Frames>),
     Streamed(Box<dyn ChunkSource>),
@@ -69,7 +70,8 @@ fn open_scenarios(path: &Path, span: &Span, options: OpenOptions) -> Result<Open
         return Err(unopened(io::Error::other("it holds no scenario")));
     }
     let range = match span {
-        // The range is one of the file, which is shorter than its text if it is compressed.
+        // `range` refers to bytes of the file, which may be compressed. Scale it to the length of the
+        // decompressed text.
         Span::Bytes(range) => {
             let text_length = u128::from(ScenarioFile::text_length(path)?);
             let file_length = u128::from(path.metadata().map_err(unopened)?.len().max(1));
@@ -91,7 +93,7 @@ fn open_text(origin: Origin, span: &Span, options: OpenOptions) -> io::Result<Op
         #[cfg(test)]
         Origin::Chunks(chunks) => return Ok(Opened::Streamed(chunks)),
     };
-    // Standard input may be a file that the shell has read a part of.
+    // Standard input may be a file that the shell has already partly read. Treat such a file as a stream.
     let Some(length) = length.filter(|_| is_on_disk(&file) && file.stream_position().is_ok_and(|at| at == 0))
     else {
         return on_thread(Box::new(file), span, options, || unmappable("a pipe or device"));
@@ -112,7 +114,8 @@ fn in_place(text: SharedText, span: &Span) -> Opened {
 
 fn open_plain(mut file: File, length: u64, span: &Span, io: Option<Io>) -> io::Result<Opened> {
     let must_map = io == Some(Io::Mmap) || matches!(span, Span::Bytes(_));
-    // Files under /proc have a length of zero, and text all the same.
+    // Unless mapping is required, read files of length zero as streams. Files under /proc report a length of
+    // zero but still contain text.
     if must_map || (io.is_none() && length > 0) {
         match SharedText::map(file.try_clone()?) {
             Ok(text) => return Ok(in_place(text, span)),
@@ -144,7 +147,8 @@ fn open_wrapped(mut file: File, wrapping: Wrapping, span: &Span, options: OpenOp
     on_thread(Box::new(file), span, options, || unsplittable(wrapping))
 }
 
-/// Fails with the `refusal` if the bytes were to be mapped or split.
+/// Opens `bytes` as a stream that a background thread reads. A stream cannot be memory-mapped or split into
+/// byte ranges, so this returns the error from `refusal` if `options` or `span` asks for either.
 fn on_thread(
     bytes: Bytes,
     span: &Span,

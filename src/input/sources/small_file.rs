@@ -1,5 +1,5 @@
-//! A file that is read whole by the worker that solves it. Opening takes longer than solving a small one, so this is what
-//! lets a folder of them use all threads.
+//! Lets a worker open and read a whole small file itself. Opening a small file takes longer than solving it,
+//! so the workers must open the files in parallel for a folder of small files to use all threads.
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -8,11 +8,12 @@ use super::open::{Io, OpenOptions};
 use super::source::{Origin, Source, Span};
 use crate::input::bytes::{Unwrapped, Wrapping};
 
-/// The most bytes of a small file, and of one whose name says that it is compressed.
+/// The largest size in bytes at which a file counts as small. `SMALL_ARCHIVE` applies to `.gz` and `.zst`
+/// files.
 pub const SMALL_FILE: u64 = 128 << 10;
 const SMALL_ARCHIVE: u64 = 16 << 10;
 
-/// An archive with more text than this is streamed after all.
+/// A small compressed file is streamed instead if it decompresses to this many bytes or more.
 const MOST_TEXT: u64 = 2 << 20;
 
 pub struct SmallFile {
@@ -30,13 +31,15 @@ impl SmallFile {
             && !source.may_hold_scenarios()
     }
 
-    /// Puts all its text into `buffer`, and gives its length. If anything is amiss, it gives `None`, and the usual reader
-    /// finds the words for that.
+    /// Reads the file's whole text into `buffer`, and returns the file's size on disk. Returns `None` if
+    /// anything goes wrong. The caller then falls back to the normal reader, which reports the error
+    /// properly.
     pub fn read(&self, buffer: &mut Vec<u8>) -> Option<u64> {
         let Origin::Path(path, Some(length)) = &self.source.origin else { return None };
         buffer.clear();
         buffer.resize(*length as usize + 1, 0);
-        // One byte more than is expected shows in a single call that the file has not grown.
+        // The buffer is one byte longer than the expected length, so a single `read` also detects that the
+        // file has grown.
         let read = File::open(path).ok()?.read(buffer).ok().filter(|&read| read as u64 == *length)?;
         buffer.truncate(read);
         if Wrapping::of(buffer).is_some() {

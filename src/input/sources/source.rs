@@ -10,7 +10,7 @@ use crate::input::errors::printable_name;
 use crate::input::scenarios::has_scenario_name;
 
 pub struct Source {
-    /// The name for messages, which is safe to print.
+    /// The name to use in messages, escaped so that it is safe to print.
     pub name: String,
     pub(super) origin: Origin,
     pub span: Span,
@@ -19,7 +19,7 @@ pub struct Source {
 pub(super) enum Origin {
     /// A file, and its length if that has been looked up.
     Path(PathBuf, Option<u64>),
-    /// A file without a path, such as standard input. The function gives a handle to it.
+    /// A file without a path, such as standard input. The function returns a handle to the file.
     Handle(fn() -> io::Result<File>),
     Reader(Bytes),
     Memory(SharedText),
@@ -27,13 +27,14 @@ pub(super) enum Origin {
     Chunks(Box<dyn crate::input::bytes::ChunkSource>),
 }
 
-/// Which of a file's cases are read.
+/// Selects which of a file's cases are read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Whole,
-    /// Those that start in these bytes of the file, or in a seekable archive soon after them.
+    /// The cases that start in this byte range of the file. In a seekable zstd file, both bounds move forward
+    /// to the first header in a frame that starts at or after them.
     Bytes(Range<u64>),
-    /// Those from this offset in the unpacked text, where a header starts.
+    /// The cases from this offset of the decompressed text onwards. A header must start at the offset.
     Onwards(u64),
 }
 
@@ -42,7 +43,7 @@ impl Source {
         Self::file_of_length(path, None)
     }
 
-    /// A file whose length may have been looked up already.
+    /// Creates a source for the file at `path`. Pass its `length` if that is already known.
     pub fn file_of_length(path: &Path, length: Option<u64>) -> Self {
         Self::whole(printable_name(path), Origin::Path(path.to_owned(), length))
     }
@@ -71,7 +72,8 @@ impl Source {
         Self { name, origin, span: Span::Whole }
     }
 
-    /// The bytes to read, where that is known beforehand. Fails if there is nothing to read there.
+    /// Returns the number of bytes to read, or `None` if that is not known in advance. Fails if the file is
+    /// missing or is a directory.
     pub fn length(&self) -> io::Result<Option<u64>> {
         match &self.span {
             Span::Bytes(range) => Ok(Some(range.end - range.start)),
@@ -79,7 +81,8 @@ impl Source {
         }
     }
 
-    /// Whether its length says little of its work, because a short line stands for a whole map.
+    /// Returns true if the source is named like a scenario file. The size of such a file is a poor estimate
+    /// of the work, because each short line is a search on a whole map.
     pub fn may_hold_scenarios(&self) -> bool {
         matches!(&self.origin, Origin::Path(path, _) if has_scenario_name(path))
     }
@@ -101,7 +104,7 @@ impl Origin {
 }
 
 impl Span {
-    /// The offsets in a text of this length.
+    /// Returns the span as a range of offsets, clamped to a text of `length` bytes.
     pub(super) fn range(&self, length: u64) -> Range<u64> {
         match self {
             Self::Whole => 0..length,
@@ -111,7 +114,7 @@ impl Span {
     }
 }
 
-/// A file's length, or `None` for a pipe or a device.
+/// Returns a file's length, or `None` for a pipe or a device.
 pub fn length_of(metadata: &Metadata) -> io::Result<Option<u64>> {
     if metadata.is_dir() {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "this is a folder; name the files in it"));
@@ -119,7 +122,8 @@ pub fn length_of(metadata: &Metadata) -> io::Result<Option<u64>> {
     Ok(metadata.is_file().then_some(metadata.len()))
 }
 
-/// Windows calls a pipe a file, and lets it seek without effect. Only its handle's type tells.
+/// Returns true if `file` is a real file on disk. Windows reports a pipe as a file and silently ignores seeks
+/// on it, so only the handle's type distinguishes the two.
 #[cfg(windows)]
 pub(super) fn is_on_disk(file: &File) -> bool {
     winapi_util::file::typ(file).is_ok_and(|kind| kind.is_disk())
