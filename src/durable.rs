@@ -1,4 +1,4 @@
-//! Puts what has been written on the disk.
+//! Flushes written files to disk.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -7,7 +7,8 @@ pub fn sync(file: &File) -> io::Result<()> {
     unless_unsupported(file.sync_data())
 }
 
-/// A file system that cannot sync, such as SMB on macOS, has taken the bytes all the same.
+/// Treats "sync is not supported" as success. A file system that cannot sync, such as SMB on macOS, has still
+/// accepted the written bytes.
 fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
     let is_unsupported = |error: &io::Error| {
         matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)

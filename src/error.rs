@@ -1,4 +1,4 @@
-//! The one error of the library.
+//! The library's error type.
 
 use std::io;
 
@@ -8,7 +8,7 @@ use crate::InputError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The dataset or the board is malformed, or broke off.
+    /// The dataset or the board is malformed, or ends unexpectedly.
     #[error(transparent)]
     Input(Box<InputError>),
     /// The dataset cannot be opened.
@@ -17,27 +17,27 @@ pub enum Error {
     Open {
         /// The dataset's name.
         file: String,
-        /// What the system said.
+        /// The error that the operating system returned.
         source: io::Error,
     },
-    /// Whatever takes the answers failed.
+    /// The writer or callback that receives the answers failed.
     #[error("cannot write the answers")]
     Output(#[source] io::Error),
     /// The worker threads cannot be started.
     #[error("cannot start the worker threads")]
     Threads(#[source] io::Error),
-    /// The system refuses the memory that a board may need.
+    /// The system cannot allocate the memory that solving a board may need.
     #[error("cannot get {bytes} bytes of memory")]
     #[non_exhaustive]
     Memory {
-        /// How much was asked for.
+        /// The number of bytes requested.
         bytes: usize,
     },
-    /// A generator cannot make what it is asked for.
+    /// A generator cannot make boards with the requested settings.
     #[error("{reason}")]
     #[non_exhaustive]
     Generator {
-        /// Why not, in words.
+        /// A human-readable explanation.
         reason: String,
     },
 }

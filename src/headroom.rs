@@ -1,17 +1,19 @@
-//! Asks for memory before it is needed, and gives it back. Rust aborts when an ordinary allocation fails.
+//! Checks in advance that memory is available, by allocating it and freeing it again. This lets callers
+//! report an error, whereas Rust aborts the process when an ordinary allocation fails.
 
 use gridrush_engines::{Grid, Refusal};
 
-/// Up to this many cells, a board's memory is not worth asking for beforehand.
+/// Boards with at most this many cells need so little memory that the advance check is skipped.
 const SMALL_BOARD: usize = 1 << 14;
 
-/// The system refuses so many bytes.
+/// The error for a failed allocation of `bytes` bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NoMemory {
     pub bytes: usize,
 }
 
-/// The memory that the searches in one scratch are known to get.
+/// Checks that there is enough memory for the searches of one `Scratch` (a thread's reusable engine memory).
+/// It remembers the largest amount that has passed the check, so only larger amounts are checked again.
 pub struct Headroom {
     ask: fn(usize) -> Result<(), NoMemory>,
     granted: usize,
@@ -28,7 +30,8 @@ impl Headroom {
         Self { ask, granted: 0 }
     }
 
-    /// A board that has no footprint is refused before anything is allocated.
+    /// Checks that the number of bytes returned by `footprint` can be allocated. If `footprint` returns an
+    /// error, the check passes, because the engine will reject that board before it allocates anything.
     #[inline]
     pub fn check(
         &mut self,
@@ -44,10 +47,12 @@ impl Headroom {
     }
 }
 
-/// Asks for so many bytes in all, which need not lie in one block.
+/// Checks that a total of `bytes` bytes can be allocated, not necessarily in one contiguous block.
 ///
-/// The kernel is asked first, because a request would show in the allocator's counts, and change how glibc serves later ones. Under a
-/// limit on the address space, the room may instead lie in what the allocator has reserved: mimalloc takes a gibibyte at the start.
+/// It first tries an anonymous memory map, because going through the allocator would show in the allocator's
+/// statistics and change how glibc serves later requests. If the map fails, it tries the allocator: under an
+/// address-space limit, the free space may be in a region that the allocator has already reserved (mimalloc
+/// reserves 1 GiB at startup).
 pub fn ask_system(bytes: usize) -> Result<(), NoMemory> {
     const BLOCKS: usize = 32;
     if memmap2::MmapMut::map_anon(bytes).is_err() {
@@ -57,14 +62,14 @@ pub fn ask_system(bytes: usize) -> Result<(), NoMemory> {
     Ok(())
 }
 
-/// Asks for one block of so many bytes.
+/// Checks that the allocator can provide one contiguous block of `bytes` bytes.
 pub fn ask_allocator(bytes: usize) -> Result<(), NoMemory> {
-    // The compiler would drop an allocation that nothing looks at.
+    // `black_box` stops the compiler from optimising the unused allocation away.
     std::hint::black_box(room_for::<u8>(bytes)?);
     Ok(())
 }
 
-/// An empty vector with room for so many items.
+/// Returns an empty vector with capacity for `items` elements, or an error if the allocation fails.
 pub fn room_for<T>(items: usize) -> Result<Vec<T>, NoMemory> {
     let mut vector = Vec::new();
     vector.try_reserve_exact(items).map_err(|_| NoMemory { bytes: items.saturating_mul(size_of::<T>()) })?;

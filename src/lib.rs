@@ -1,9 +1,9 @@
 //! A high-throughput batch solver for shortest paths on grids: queen moves (SPOJ QUEEN), mazes with keys and doors
 //! (Baekjoon 1194), and king moves.
 //!
-//! - [`Solver`] answers one board that is held in memory, and finds its path, its distance fields or its best moves.
+//! - [`Solver`] solves one board that is held in memory, and finds its path, its distance fields or its best moves.
 //!   [`mask_to_board`] makes such a board from a mask of walls.
-//! - [`Map`] is prepared once, and answers any number of pairs of ends.
+//! - [`Map`] is prepared once, and then answers any number of start-to-goal queries.
 //! - [`Dataset`] streams a file of many cases through a pool of workers.
 //!
 //! ```
@@ -16,8 +16,8 @@
 //! ```
 //!
 //! The default feature `cli` builds the `gridrush` command with its benchmark harness. Depend on the crate
-//! with `default-features = false` to leave all that out. The feature `families` brings back the generator of
-//! boards. The library never sets a global allocator.
+//! with `default-features = false` to get only the library. The feature `families` adds the board
+//! generator. The library never sets a global allocator.
 
 #![warn(missing_docs)]
 
@@ -36,7 +36,7 @@ mod headroom;
 mod input;
 mod memory_limit;
 
-// The rest is the binary's. Nothing above depends on it.
+// The remaining modules serve only the `gridrush` binary. The library modules above do not depend on them.
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]

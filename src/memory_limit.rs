@@ -1,11 +1,11 @@
 //! How much memory this process may use.
 
-/// The memory budget of a run that is given none.
+/// Returns the default memory budget of a run: half of the memory that the process may use.
 pub fn default_budget() -> usize {
     usize::try_from(bytes() / 2).unwrap_or(usize::MAX)
 }
 
-/// This is assumed where the system does not tell.
+/// The memory limit, in bytes, to assume if the system does not report one.
 const UNKNOWN: u64 = 4 << 30;
 
 #[cfg(not(target_os = "linux"))]
@@ -20,13 +20,14 @@ pub fn bytes() -> u64 {
     least_limit(|path| std::fs::read_to_string(path).ok()).unwrap_or(UNKNOWN)
 }
 
-/// The least of the machine's memory, the limit on the address space, and the limits of the process's control
-/// groups and of all groups above them. Slurm, for one, sets its limit a few levels up.
+/// Returns the smallest of these limits: the machine's physical memory, the address-space limit, and the
+/// memory limits of the process's cgroups and all their ancestors. Ancestors matter because Slurm, for
+/// example, sets its limit a few levels above the process's own cgroup.
 #[cfg(target_os = "linux")]
 fn least_limit(read: impl Fn(&std::path::Path) -> Option<String>) -> Option<u64> {
     use std::path::Path;
 
-    // A limit that is not set reads as `max` or `unlimited`, which is no number.
+    // An unset limit reads as `max` or `unlimited`, which fails to parse and so yields `None`.
     let number_after = |path: &Path, label: &str| {
         read(path)?
             .lines()

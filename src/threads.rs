@@ -1,11 +1,12 @@
-//! The pool on which `generate` and `verify` share out their work.
+//! The thread pool that `generate` and `verify` run their parallel work on.
 
 use std::io;
 use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-/// A thread for each core, or the caller's alone where no more can be started. Rayon's own pool would panic.
+/// Returns a pool with one thread per core. If threads cannot be started, the pool uses only the calling
+/// thread, whereas Rayon's global pool would panic.
 pub fn pool() -> io::Result<&'static ThreadPool> {
     static POOL: LazyLock<Result<ThreadPool, ThreadPoolBuildError>> = LazyLock::new(|| {
         ThreadPoolBuilder::new()

@@ -13,7 +13,8 @@ use super::{Outcome, screen, tell};
 use crate::bench::{AllocatorChoice, Choices, Request, Sweep, on_or_off};
 use crate::input::Io;
 
-/// The precision and the time of a run that names its variants, and of one that does not.
+/// The default target precision and time limit. `GOAL` applies if the user chooses variants or contenders,
+/// and `DEFAULT_RUN_GOAL` otherwise.
 const GOAL: (f64, Duration) = (0.01, Duration::from_secs(60));
 const DEFAULT_RUN_GOAL: (f64, Duration) = (0.02, Duration::from_secs(120));
 

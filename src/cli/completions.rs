@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    // The generator panics on a failed write, so it writes to memory.
+    // Generate into memory first, because `clap_complete` panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Verb::command(), "gridrush", &mut script);
     std::io::stdout().write_all(&script)?;

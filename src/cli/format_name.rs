@@ -1,4 +1,4 @@
-//! The format that an output's name suggests.
+//! Infers an output format from the extension of the output file.
 
 use std::path::Path;
 
@@ -16,7 +16,8 @@ pub fn format_named_by(path: &Path) -> Option<Format> {
     }
 }
 
-/// Tells the user if the name of the `output` suggests another `format`. `command` is the one that takes `--format`.
+/// Prints a note if the extension of `output` suggests a format other than `format`. `command` names the
+/// command to which the note tells the user to add `--format`.
 pub fn note_if_misnamed(output: Option<&Path>, format: Format, command: &str) {
     if let Some(named) = output.and_then(format_named_by).filter(|&named| named != format) {
         tell(format_args!(

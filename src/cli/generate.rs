@@ -84,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     save(&generator, wanted, !args.no_count, args.output.as_deref(), &[])
 }
 
-/// Writes a dataset with a progress bar, packed as the name of `path` asks.
+/// Writes a dataset while showing a progress bar. The extension of `path` selects the compression.
 pub fn save(
     cases: &dyn CaseSource,
     wanted: Range<u64>,
@@ -93,7 +93,8 @@ pub fn save(
     inputs: &[Input],
 ) -> anyhow::Result<Outcome> {
     let mut output = Output::open(path, inputs)?;
-    // On standard output a bar would tear the boards, or the bar of the next verb in a pipeline.
+    // Hide the progress bar when writing to standard output, where it would garble the boards or the progress
+    // bar of the next command in a pipeline.
     let bar = if path.is_some() {
         progress::bytes(Some(dataset::estimate_bytes(cases, wanted.end - wanted.start)))
     } else {

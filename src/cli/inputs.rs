@@ -1,4 +1,4 @@
-//! The files that a verb reads.
+//! The input files of a subcommand.
 
 use std::path::PathBuf;
 
@@ -8,18 +8,20 @@ use crate::files::{self, Input, ReadObserver};
 use crate::input::{InputRemark, SMALL_FILE};
 
 pub struct Inputs {
-    /// The datasets, and after them the maps of their scenarios.
+    /// The dataset files, followed by the map files that their scenarios refer to.
     pub all: Vec<Input>,
     datasets: usize,
 }
 
 impl Inputs {
-    /// Takes datasets and folders of them. From now on, a bus error names the file that has shrunk.
+    /// Lists the datasets that `arguments` name, expanding folders. It also registers the files that may be
+    /// memory-mapped, so that a SIGBUS caused by truncating one is reported with that file's name.
     pub fn list(arguments: &[PathBuf]) -> anyhow::Result<Self> {
         let mut all = files::list(arguments, |note| tell(format_args!("note: {note}")))?;
         let datasets = all.len();
         for input in all.iter().filter(|input| !input.is_stdin()) {
-            // Among several files, a small one is read and not mapped.
+            // When there are several files, small ones are read instead of memory-mapped, so they need no
+            // watching.
             if let Some(length) = input.length.filter(|&length| datasets == 1 || length > SMALL_FILE) {
                 truncation::watch(input.path.clone(), length);
             }
@@ -37,18 +39,19 @@ impl Inputs {
         &self.all[self.datasets..]
     }
 
-    /// The datasets' bytes, if all are files.
+    /// Returns the total size of the datasets in bytes, or `None` if any of them is a pipe or a device.
     pub fn length(&self) -> Option<u64> {
         self.datasets().iter().map(|input| input.length).sum()
     }
 }
 
-/// Those of these files that exist, so that an output is not one of them.
+/// Returns an `Input` for each of `paths` that exists. Callers use the list to check that an output does not
+/// overwrite an input.
 pub fn existing(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Vec<Input> {
     paths.into_iter().filter_map(|path| Input::at(path.into()).ok()).collect()
 }
 
-/// Shows the warnings about a dataset, for a verb that has no use for its notes.
+/// A `ReadObserver` that prints the warnings about a dataset and ignores the informational notes.
 pub struct Warnings;
 
 impl ReadObserver for Warnings {

@@ -19,7 +19,7 @@ const EXIT_STATUS: &str =
 #[command(after_help = EXAMPLES)]
 pub struct Args {}
 
-/// One page holds every verb, so that there is one file to install.
+/// Prints a single man page that covers every subcommand, so that there is only one file to install.
 pub fn run(_args: Args) -> anyhow::Result<Outcome> {
     let mut program = Verb::command().disable_help_subcommand(true);
     program.build();
@@ -37,7 +37,7 @@ pub fn run(_args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// Writes a verb's own page as one section, with that page's sections as its subsections.
+/// Appends a subcommand's man page to `page` as one section, demoting its own sections to subsections.
 fn describe(verb: &clap::Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
     let man = Man::new(verb.clone());
     let mut sections = Vec::new();
@@ -47,7 +47,7 @@ fn describe(verb: &clap::Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
     writeln!(page, ".SH GRIDRUSH {}", verb.get_name().to_uppercase())?;
     page.write_all(String::from_utf8(sections)?.replace("\n.SH ", "\n.SS ").as_bytes())?;
     if let Some(examples) = verb.get_after_help() {
-        // Unfilled, so that each command keeps its own line.
+        // Use roff's no-fill mode (`.nf`), so that each example command stays on its own line.
         let mut block = Roff::new();
         block.control("PP", []).control("nf", []).text([roman(examples.to_string())]).control("fi", []);
         block.to_writer(page)?;

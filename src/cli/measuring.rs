@@ -1,4 +1,5 @@
-//! What the verbs that measure share: their flags, their progress bar, and a gate's exit status.
+//! Code shared by the benchmarking subcommands: their flags, their progress bar, and the exit status of the
+//! regression gate (`--fail-above`).
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -45,7 +46,7 @@ pub struct MeasuringArgs {
 }
 
 impl MeasuringArgs {
-    /// Takes the verb's own precision and time where none was given.
+    /// Converts the flags to a `Sampling`, using the given defaults if `--precision` or `--time` is absent.
     pub fn with_defaults(self, default_precision: f64, default_time: Duration) -> Sampling {
         let Self { precision, time, rounds, timing, fail_above, resume, seed, timeout, label } = self;
         if rounds.is_some() && (precision.is_some() || time.is_some()) {
@@ -69,8 +70,8 @@ fn time(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected a time such as 30s or 5m")
 }
 
-/// Prints the results, and gives the exit status that a failed program or the gate calls for. That status stands
-/// even if nobody reads the results to the end.
+/// Prints `results`, and returns the outcome (exit status) implied by failed programs and by the regression
+/// `gate`. A failing outcome is returned even if printing fails, for example on a closed pipe.
 pub fn conclude(results: &str, has_failures: bool, gate: Option<&Gate>) -> Result<Outcome> {
     let printed = io::stdout().write_all(results.as_bytes());
     let ruling = gate.map(Gate::ruling);
@@ -86,7 +87,7 @@ pub fn conclude(results: &str, has_failures: bool, gate: Option<&Gate>) -> Resul
     Ok(printed.map(|()| Outcome::Done)?)
 }
 
-/// A bar on a terminal, and elsewhere a line now and then.
+/// Shows a progress bar if standard error is a terminal, and otherwise prints a progress line periodically.
 pub struct ProgressDisplay {
     bar: ProgressBar,
     last_line: Instant,

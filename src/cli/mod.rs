@@ -1,4 +1,5 @@
-//! The command line: one file a verb, with arguments in, one call, and text out.
+//! The command-line interface. Each subcommand ("verb") has its own module, which parses the arguments, calls
+//! the code that does the work, and prints the result.
 
 mod bench;
 mod compare;
@@ -62,24 +63,25 @@ enum Verb {
     Man(man::Args),
 }
 
-/// How a verb that ran to its end went. Its value is the exit status.
+/// The result of a subcommand that ran to completion. The discriminant is the process's exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
     Done = 0,
-    /// Answers differ, or something got slower.
+    /// Answers differ, or a performance regression was found.
     Finding = 1,
-    /// Bad usage, bad input or failed I/O, which has been reported.
+    /// Bad usage, bad input or failed I/O. The error has already been printed.
     Failed = 2,
-    /// A gate cannot tell, and its estimate is beyond the allowance.
+    /// The regression gate is statistically inconclusive, but the estimated slowdown exceeds `--fail-above`.
     Undecided = 3,
 }
 
-/// Runs the verb that the process's arguments name.
+/// Parses the process's arguments, runs the chosen subcommand, and returns its exit status.
 pub fn main() -> ExitCode {
     #[cfg(unix)]
     gridrush_harness::command::keep_exit_statuses();
     let verb = Verb::parse();
-    // A probe has nothing to clean up, and the thread that waits for signals would be measured with it.
+    // Do not watch for signals in `probe`: it has nothing to clean up, and the signal-handling thread would
+    // be included in its measurements.
     if !matches!(verb, Verb::Probe(_)) {
         crate::cleanup::signals::watch();
     }
@@ -110,14 +112,16 @@ pub fn main() -> ExitCode {
     ExitCode::from(outcome as u8)
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when nobody listens.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if standard error is closed.
 fn tell(message: impl std::fmt::Display) {
     use std::io::Write;
-    // Standard error has no buffer, and would take a system call for each piece of the message.
+    // Format the whole message first. Standard error is unbuffered, so each fragment would cost a system
+    // call.
     let _ = std::io::stderr().write_all(screen::fit_message(message.to_string()).as_bytes());
 }
 
-/// The outcome of a verb that has reported so many `faults` and gone on. They count even if the output's reader has gone away.
+/// Returns the outcome of a subcommand that has reported `faults` input errors and continued. Any such error
+/// makes the outcome `Failed`, even if the output pipe was closed early.
 fn outcome_after(faults: u64, result: anyhow::Result<()>) -> anyhow::Result<Outcome> {
     match result {
         Err(error) if !is_closed_pipe(&error) => Err(error),
@@ -126,7 +130,7 @@ fn outcome_after(faults: u64, result: anyhow::Result<()>) -> anyhow::Result<Outc
     }
 }
 
-/// Whoever read the output has had enough, as `head` does.
+/// Whether `error` is a broken pipe, which means that the reader of the output (such as `head`) has exited.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()

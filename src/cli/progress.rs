@@ -4,7 +4,8 @@ use std::io::IsTerminal;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A bar that counts bytes, with the time left if `total` is known. It clears itself when dropped.
+/// Returns a progress bar that counts bytes, and shows the remaining time if `total` is known. The bar clears
+/// itself when dropped.
 pub fn bytes(total: Option<u64>) -> ProgressBar {
     if !std::io::stderr().is_terminal() {
         return ProgressBar::hidden();

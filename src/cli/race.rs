@@ -10,7 +10,7 @@ use super::measuring::{MeasuringArgs, ProgressDisplay, conclude};
 use super::{Outcome, tell};
 use crate::bench::{AllocatorChoice, Race};
 
-/// This is fine enough to catch a difference of 1%.
+/// The default target precision, which is fine enough to detect a difference of 1%.
 const PRECISION: f64 = 0.005;
 const TIME: Duration = Duration::from_secs(10);
 

@@ -36,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    // `report results/*` also names the index that the last such command wrote.
+    // Ignore `index.html`, because a glob such as `report results/*` also matches the index that an earlier
+    // `report` wrote.
     let folders =
         distinct(args.folders.iter().filter(|path| !(path.is_file() && path.ends_with("index.html"))));
     ensure!(!folders.is_empty(), "name the run's folder, not its page");
@@ -52,7 +53,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(path) = &args.bencher {
         export(path, folders[0], report::bencher(&analyses[0].1)?)?;
     }
-    // Each run's page links to the history, if that lists it.
+    // Write the history page first, because a run's page links to the history only if the history lists that
+    // run.
     let missing = if args.prune { Missing::Drop } else { Missing::Warn };
     let has_history = analyses.len() > 1 || args.prune;
     let trend = has_history.then(|| report::write_trend(&analyses, upgrade, missing)).transpose()?;

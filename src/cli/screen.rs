@@ -1,11 +1,12 @@
-//! How wide the text for a person may be.
+//! Fits human-readable output to the width of the terminal.
 
 use terminal_size::{Width, terminal_size_of};
 
-/// Longer lines are hard to read, however wide the terminal.
+/// The maximum line width. Longer lines are hard to read even on a wide terminal.
 const WIDEST: usize = 110;
 
-/// The columns that `COLUMNS` gives or that standard output has, unless it is no terminal.
+/// Returns the line width for standard output: `COLUMNS` if set, or else the terminal's width, capped at
+/// `WIDEST`. Returns `None` if `COLUMNS` is unset and standard output is not a terminal.
 pub fn width() -> Option<usize> {
     let stated =
         std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
@@ -14,7 +15,8 @@ pub fn width() -> Option<usize> {
         .map(|columns: usize| columns.min(WIDEST))
 }
 
-/// A message of one line in as many as standard error's terminal needs. One that points at a column stays as it is.
+/// Wraps a one-line message to the width of standard error's terminal, and ends it with a newline. A
+/// multi-line message is not wrapped, because it may point at a column of the line above.
 pub fn fit_message(message: String) -> String {
     match terminal_size_of(std::io::stderr()).map(|(Width(columns), _)| usize::from(columns)) {
         Some(width) if message.chars().count() > width && !message.contains('\n') => {

@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let mut out = BufWriter::new(&mut output);
         draw::svg(&scene, &title, &mut out).and_then(|()| out.flush())
     } else {
-        // This stream drops the colours for a pipe, a file or NO_COLOR.
+        // `AutoStream` strips the colours if the output is a pipe or a file, or if NO_COLOR is set.
         let mut out = anstream::AutoStream::auto(io::stdout().lock());
         writeln!(out, "{title}").and_then(|()| draw::terminal(&scene, &mut out))
     };
@@ -80,7 +80,7 @@ fn shortest_path(problem: Problem, board: &Board, name: &str, number: u64) -> an
         );
     }
     let mut path = Vec::new();
-    // The board has been accepted once already.
+    // The result can be ignored, because `prepare` has already accepted this board above.
     _ = scratch.solve_with_path(problem, board.grid(), &mut path);
     Ok(path)
 }

@@ -1,10 +1,10 @@
-//! The values that the flags of several verbs accept.
+//! Value parsers for flags that several subcommands share.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridrush_engines::family::families;
 use gridrush_engines::{InstructionSet, PROBLEMS, Problem, instruction_sets};
 
-/// A parser for the rows of a table, by name.
+/// Returns a clap parser that accepts the `name` of any element of `rows`, and yields that element.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
     rows: &[T],
     name: fn(T) -> &'static str,

@@ -42,7 +42,8 @@ pub struct VariantArgs {
 }
 
 impl VariantArgs {
-    /// Checks the choices and puts them into effect. For another allocator or other pages, the process starts anew.
+    /// Validates the flags and converts them to `Options`. If they select a different allocator or huge-page
+    /// mode, the process re-executes itself with an environment variable that selects it.
     pub fn apply(&self, problem: Option<Problem>) -> anyhow::Result<Options> {
         let Self { engine, layout, buffers, io, .. } = *self;
         let variant = Variant {
@@ -90,7 +91,7 @@ impl VariantArgs {
 
 fn restart_with(variable: &str, value: &str) -> anyhow::Result<()> {
     let failed = || format!("cannot restart with {variable}={value}");
-    // If the variable was not heeded once, a restart would go round for ever.
+    // Fail if the variable already has this value. It had no effect then, so restarting would loop forever.
     anyhow::ensure!(std::env::var_os(variable).is_none_or(|old| old != value), failed());
     let mut again = std::process::Command::new(std::env::current_exe().with_context(failed)?);
     again.args(std::env::args_os().skip(1)).env(variable, value);

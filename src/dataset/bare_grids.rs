@@ -1,6 +1,7 @@
-//! Reads grids that have no header and use characters of their own, such as Pacman layouts and puzzle inputs.
+//! Reads grids that have no header line and use custom characters, such as Pacman layouts and puzzle inputs.
 //!
-//! Empty lines separate the grids. A row that is shorter than the longest is filled with spaces, since editors cut those off.
+//! Empty lines separate the grids. Rows shorter than the longest row are padded with spaces, because editors
+//! strip trailing spaces.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use gridrush_engines::{Board, Cell, Descriptor, Problem, Tile};
@@ -8,11 +9,11 @@ use gridrush_engines::{Board, Cell, Descriptor, Problem, Tile};
 use crate::files::ReadObserver;
 use crate::input::{Bytes, InputRemark, Pieces};
 
-/// These take up no room: a byte-order mark, the Ctrl-Z that ends a DOS file, a zero-width space, and the selector that follows
-/// some emoji.
+/// Zero-width characters, which do not count as cells: the byte-order mark, the Ctrl-Z that ends a DOS file,
+/// the zero-width space, and the variation selector that follows some emoji.
 const INVISIBLE: [char; 4] = ['\u{feff}', '\x1a', '\u{200b}', '\u{fe0f}'];
 
-/// What each character of a grid means. Any that it does not name is floor.
+/// Defines which characters stand for walls, the start and goals. Every other character is floor.
 pub struct Legend {
     walls: Vec<char>,
     start: char,
@@ -20,14 +21,15 @@ pub struct Legend {
     pub problem: Problem,
 }
 
-/// A cell as the file has it.
+/// The meaning of one character of the input grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum GridMark {
     Wall,
     Start,
     Goal,
     Floor,
-    /// A space that the legend does not name. It is floor too, but may also be padding around the grid.
+    /// A space to which the legend gives no meaning. It counts as floor, unless it is padding around the
+    /// grid.
     Blank,
     Tab,
 }
@@ -64,7 +66,7 @@ fn visible(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|character| !INVISIBLE.contains(character))
 }
 
-/// The grids of one file.
+/// A reader for the grids in one file.
 pub struct BareGrids<'a> {
     name: String,
     legend: &'a Legend,
@@ -76,7 +78,7 @@ pub struct BareGrids<'a> {
 
 /// The lines of one grid.
 struct Drawing {
-    /// The line of the first row, from 1.
+    /// The 1-based line number of the first row.
     first_line: usize,
     rows: Vec<Vec<GridMark>>,
 }
@@ -92,7 +94,7 @@ impl<'a> BareGrids<'a> {
         Ok(Self { name, legend, observer, lines, lines_read: 0, grids_read: 0 })
     }
 
-    /// The next grid as a valid board.
+    /// Reads the next grid and converts it to a valid board. Returns `None` at the end of the file.
     pub fn next_board(&mut self) -> Result<Option<Board>> {
         let Some(drawing) = self.next_drawing()? else {
             ensure!(self.grids_read > 0, "{}:1: the file holds no grid", self.name);
@@ -129,7 +131,7 @@ impl<'a> BareGrids<'a> {
         }
     }
 
-    /// The next line's cells. A fence of a Markdown code block counts as an empty line.
+    /// Reads the cells of the next line. A Markdown code fence counts as an empty line.
     fn next_row(&mut self) -> Result<Option<Vec<GridMark>>> {
         self.lines_read += 1;
         let Self { name, lines_read: line, legend, .. } = self;
@@ -186,7 +188,8 @@ impl<'a> BareGrids<'a> {
         let mut rows = 0..drawing.rows.len();
         let mut cols = 0..drawing.rows.iter().map(Vec::len).max().unwrap_or(0);
         if drawing.has_visible_floor() {
-            // White space around such a grid is padding. As floor, it would open a way around the walls.
+            // The floor is drawn with visible characters, so white space around the grid is only padding.
+            // Trim it, because treating it as floor would open a path around the outer walls.
             let extents =
                 || drawing.rows.iter().enumerate().filter_map(|(row, marks)| Some((row, extent(marks)?)));
             rows = extents().next().map_or(0, |(row, _)| row)
@@ -237,7 +240,8 @@ impl Drawing {
         })
     }
 
-    /// Whether most of the floor is drawn with another character than the space. Spaces at the ends of rows do not count.
+    /// Whether most floor cells are drawn with a character other than a space. Leading and trailing spaces in
+    /// a row are not counted.
     fn has_visible_floor(&self) -> bool {
         let inner = || self.rows.iter().filter_map(|row| Some(&row[extent(row)?])).flatten();
         let count = |wanted| inner().filter(|&&mark| mark == wanted).count();
@@ -245,7 +249,7 @@ impl Drawing {
     }
 }
 
-/// The columns from a row's first visible character to its last.
+/// Returns the range of columns from a row's first visible character to its last, or `None` for a blank row.
 fn extent(row: &[GridMark]) -> Option<std::ops::Range<usize>> {
     let is_visible = |mark: &GridMark| !matches!(mark, GridMark::Blank | GridMark::Tab);
     Some(row.iter().position(is_visible)?..row.iter().rposition(is_visible)? + 1)

@@ -1,4 +1,5 @@
-//! Turns Moving AI scenarios into boards: one for each, on its map.
+//! Converts Moving AI scenarios to boards. Each scenario becomes a copy of its map with the start and the
+//! goal marked.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,29 +12,30 @@ use crate::input::{
     Bytes, End, InputError, MapCache, MapFile, MapQueries, Query, ScenarioFile, printable_name,
 };
 
-/// The scenarios of one file that make a board.
+/// The scenarios of one file that can be converted to valid boards, and counts of the skipped ones.
 #[derive(Default)]
 pub struct Converted {
     maps: MapCache,
     queries: Vec<Usable>,
-    /// Scenarios left out for an end on a blocked cell.
+    /// The number of scenarios skipped because their start or goal is on a blocked cell.
     pub blocked: usize,
-    /// Scenarios left out for starting at their goal.
+    /// The number of scenarios skipped because their start equals their goal.
     pub equal: usize,
-    /// Why the file may be incomplete.
+    /// A warning that explains why the file may be incomplete.
     pub warning: Option<&'static str>,
 }
 
 #[derive(Clone)]
 struct Usable {
-    /// The number that `solve` gives it among its file's scenarios.
+    /// The scenario's 1-based position in its file, which is also the case number that `solve` gives it.
     number: u64,
     map: Arc<MapFile>,
     query: Query,
 }
 
 impl Converted {
-    /// Reads a `.scen` file, with the maps that it names or with `chosen_map` for them all.
+    /// Reads a `.scen` file and loads the maps that it names. If `chosen_map` is given, all scenarios use
+    /// that map instead.
     pub fn read(
         bytes: Bytes,
         path: &Path,
@@ -73,12 +75,13 @@ impl Converted {
         self.queries.len() as u64
     }
 
-    /// The number of scenarios, usable or not, before any [thinning](Self::thin_to).
+    /// The total number of scenarios, including skipped ones. Only valid before [thinning](Self::thin_to).
     pub fn scenarios(&self) -> u64 {
         self.count() + (self.blocked + self.equal) as u64
     }
 
-    /// The number of a case among all of the file's scenarios, from 1.
+    /// Converts `case`, a 0-based index into the usable scenarios, to the 1-based position among all of the
+    /// file's scenarios.
     pub fn number(&self, case: u64) -> u64 {
         self.queries[case as usize].number
     }
@@ -87,7 +90,8 @@ impl Converted {
         self.maps.paths()
     }
 
-    /// Keeps the middle one of each of `count` equal stretches, since the files run from short to long.
+    /// Reduces the scenarios to `count`, by splitting them into `count` equal ranges and keeping the middle
+    /// scenario of each. Scenario files are sorted by path length, so this samples all lengths.
     pub fn thin_to(&mut self, count: u64) {
         let all = self.count();
         if count < all {

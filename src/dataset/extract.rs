@@ -1,7 +1,9 @@
-//! Writes a dataset whose cases arrive one by one, and drops those whose answers are not wanted.
+//! Writes a dataset whose cases arrive one at a time, optionally filtering them by their number of moves.
 //!
-//! The count line comes first but is known last. So the text waits in a temporary file, already compressed. The caller's thread
-//! reads the next round of cases while the pool solves and compresses the round before.
+//! The count line (the number of cases) must be written first, but is known only at the end. So the cases are
+//! compressed into a temporary file, and copied to the output afterwards. Cases are processed in batches
+//! called rounds: the calling thread reads the next round while the thread pool solves and compresses the
+//! previous one.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -16,7 +18,7 @@ use zeekstd::SeekTable;
 use super::judges_text::write_for_judge;
 use super::packing::{CHUNK_BYTES, Packing};
 
-/// A round has about so many bytes of cases for each thread.
+/// The approximate size of a round (one batch of cases), in bytes per pool thread.
 const ROUND_BYTES_PER_THREAD: usize = 2 * CHUNK_BYTES as usize;
 
 struct ChosenCase {
@@ -24,7 +26,7 @@ struct ChosenCase {
     board: Board,
 }
 
-/// Takes valid cases in their order.
+/// Collects valid cases in order, and sends them to the writer thread one round (batch) at a time.
 pub struct Intake {
     round: Vec<ChosenCase>,
     bytes: usize,
@@ -45,22 +47,23 @@ impl Intake {
     }
 }
 
-/// The cases that have been kept so far.
+/// A dataset under construction. It holds the cases that have passed the filter so far.
 pub struct Extract {
-    /// A case is kept only if it has a path of so many moves. Without a range, nothing is solved.
+    /// If set, a case is kept only if it has a shortest path whose number of moves is in this range. If
+    /// `None`, all cases are kept without being solved.
     moves: Option<RangeInclusive<u32>>,
     packing: Packing,
-    /// The text that does not fill a chunk yet.
+    /// Uncompressed text that does not fill a chunk yet.
     pending: Vec<u8>,
     chunks: File,
-    /// For each chunk, its length in the file and the length of its text.
+    /// The compressed and the uncompressed length of each chunk in `chunks`.
     lengths: Vec<(usize, usize)>,
     last_problem: Option<Problem>,
     pub cases: u64,
 }
 
 impl Extract {
-    /// `chunks` is an empty temporary file.
+    /// `chunks` must be an empty temporary file, in which the compressed chunks will be stored.
     pub fn new(moves: Option<RangeInclusive<u32>>, packing: Packing, chunks: File) -> Self {
         Self {
             moves,
@@ -73,7 +76,7 @@ impl Extract {
         }
     }
 
-    /// Adds the cases that `read` pushes.
+    /// Calls `read`, and adds the cases that it pushes into the `Intake`.
     pub fn fill(&mut self, read: impl FnOnce(&mut Intake) -> Result<()>) -> Result<()> {
         let pool = crate::threads::pool()?;
         let (sender, rounds) = mpsc::sync_channel(0);
@@ -101,7 +104,8 @@ impl Extract {
         }
         self.cases += round.len() as u64;
         self.last_problem = round.last().map(|case| case.problem).or(self.last_problem);
-        // A chunk ends with the case that fills it, so the bytes do not depend on the size of a round.
+        // End a chunk after the case that fills it, not at the end of a round, so that the output does not
+        // depend on the round size.
         let mut full = Vec::new();
         for ChosenCase { problem, board } in round {
             write_for_judge(problem, board.grid(), &mut self.pending)?;
@@ -116,7 +120,8 @@ impl Extract {
         })
     }
 
-    /// Writes the dataset. A lone case gets a count line only if its judge writes one.
+    /// Writes the dataset to `out`. A dataset of exactly one case gets a count line only if the input format
+    /// of that problem's online judge has one.
     pub fn write(mut self, out: &mut impl Write) -> io::Result<()> {
         let has_count_line =
             self.cases > 1 || self.last_problem.is_none_or(|it| Descriptor::of(it).has_count_line);

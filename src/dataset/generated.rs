@@ -1,4 +1,4 @@
-//! A generator's boards as a dataset.
+//! Lets a `Generator` supply the cases of a dataset.
 
 use anyhow::{Result, ensure};
 use gridrush_engines::Board;
@@ -6,10 +6,11 @@ use gridrush_engines::Board;
 use super::writer::{CaseSource, case_bytes, estimate_bytes};
 use crate::Generator;
 
-/// Boards of varying size are counted one by one before the first is written, and more would take minutes.
+/// The limit on the number of cases when a target size is filled with boards of varying size. Their sizes
+/// must be added up one by one before anything is written, which would take minutes for more cases.
 const MOST_COUNTED_CASES: u64 = 1 << 32;
 
-/// The fewest cases that take up at least `bytes`.
+/// Returns the smallest number of cases whose text is at least `bytes` long.
 pub fn cases_to_fill(generator: &Generator, bytes: u64) -> Result<u64> {
     if let Some(sides) = generator.fixed_sides() {
         return Ok(bytes.div_ceil(case_bytes(sides)));

@@ -1,4 +1,5 @@
-//! A dataset as a judge would hand it to a program: one count, bare rows, and one spelling for each cell.
+//! Provides a dataset in the format in which an online judge would pass it to a program: at most one count
+//! line, rows without padding, and one canonical character for each kind of cell.
 
 use std::io::{self, BufWriter, Seek, Write};
 use std::ops::ControlFlow;
@@ -13,12 +14,15 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use crate::cleanup::temporary;
 use crate::files::{self, Read, Unobserved};
 
-/// A plain file of such text: the user's own if it is that already, or else a copy.
+/// An uncompressed file that holds a dataset in the judge's format. This is the user's own file if that
+/// already has the format, and otherwise a temporary converted copy.
 pub struct JudgesText {
     pub path: PathBuf,
-    /// Scenarios whose ends are blocked or equal make no board, and are not among these.
+    /// The number of cases in the file. It excludes scenarios whose start or goal is blocked, or whose start
+    /// equals the goal, because they cannot be written as valid boards.
     pub cases: u64,
-    /// It has one if the dataset begins with one, or if the judge of its first problem writes one.
+    /// Whether the file begins with a count line. It does if the original dataset does, or if the judge's
+    /// format for the first case's problem has one.
     pub has_count_line: bool,
     copy: Option<TemporaryFile>,
 }
@@ -34,7 +38,8 @@ impl JudgesText {
             if mapped.strip_prefix(text.count_line().as_bytes()).map(xxh3_128)
                 == Some(hash.get_ref().digest128())
             {
-                // A name such as /dev/stdin would mean something else to the program.
+                // Resolve symbolic links, because a path such as /dev/stdin would refer to a different file
+                // in the tested program.
                 return Ok(if dataset.is_symlink() {
                     Self { path: dataset.canonicalize()?, ..text }
                 } else {
@@ -42,7 +47,7 @@ impl JudgesText {
                 });
             }
         }
-        // The count is known only at the end.
+        // The count line comes first but is known only at the end, so buffer the cases in a temporary file.
         let mut cases = BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
         let text = Self::transcribe(dataset, problem, &mut cases)?;
         let copy = TemporaryFile::new(|file| {
@@ -57,7 +62,8 @@ impl JudgesText {
         self.copy.is_some()
     }
 
-    /// Writes the cases without their count, and gives the text as if the dataset were it.
+    /// Writes the cases of `dataset` to `out` in the judge's format, without a count line. The `path` of the
+    /// returned value is still `dataset`; the caller replaces it if a copy is needed.
     fn transcribe(dataset: &Path, problem: Option<Problem>, out: &mut impl Write) -> Result<Self> {
         let mut cases = 0;
         let mut first = None;
@@ -85,7 +91,7 @@ impl JudgesText {
     }
 }
 
-/// Writes a valid case's header and rows in the judge's spelling.
+/// Writes the header and the rows of a valid case, using the judge's canonical character for each cell.
 pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -> io::Result<()> {
     const PIECE: usize = 64 << 10;
     static SPELLINGS: LazyLock<[[u8; 256]; PROBLEMS.len()]> =
@@ -107,7 +113,7 @@ pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -
     out.write_all(&text)
 }
 
-/// A file for a program to read, which is removed even if we are interrupted.
+/// A temporary input file for a tested program. It is removed even if gridrush is interrupted.
 pub struct TemporaryFile {
     file: NamedTempFile,
     _on_interrupt: temporary::Guard,

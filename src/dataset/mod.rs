@@ -1,4 +1,5 @@
-//! Makes datasets: from a family and a seed, from a Moving AI map and its scenarios, from bare grids, or from other datasets.
+//! Creates datasets from a board family and a seed, from a Moving AI map and its scenarios, from grids
+//! without headers, or from other datasets.
 
 mod bare_grids;
 mod converted;

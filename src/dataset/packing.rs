@@ -1,4 +1,4 @@
-//! Compresses text in chunks that can be unpacked on their own.
+//! Compresses text in chunks that can be decompressed independently.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,8 +8,11 @@ use zeekstd::SeekTable;
 
 pub const CHUNK_BYTES: u64 = 2 << 20;
 
-/// Both compressed formats allow one archive after another, which is what the chunks become. A zstd file ends in a
-/// table of them, which makes it seekable.
+/// The compression format of an output file.
+///
+/// Each chunk becomes a separate gzip member or zstd frame, since both formats allow these to be
+/// concatenated. A zstd file also ends with a seek table that lists the frames, which makes the file
+/// seekable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     Plain,
@@ -18,7 +21,7 @@ pub enum Packing {
 }
 
 impl Packing {
-    /// What a file's name asks for.
+    /// Chooses the format from the file extension: `.gz`, `.zst`, or anything else for plain text.
     pub fn of(path: &Path) -> Self {
         match path.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("gz") => Self::Gzip,
@@ -27,7 +30,7 @@ impl Packing {
         }
     }
 
-    /// Gives the packed bytes, and the length of the text.
+    /// Compresses `text` as one chunk. Returns the compressed bytes and the uncompressed length.
     pub(super) fn pack(self, text: Vec<u8>) -> io::Result<(Vec<u8>, usize)> {
         let length = text.len();
         let packed = match self {
@@ -47,10 +50,11 @@ impl Packing {
     }
 }
 
-/// Compresses what is written to it. The chunks have a fixed size, so the bytes do not depend on how the text came.
+/// A writer that compresses its input in fixed-size chunks, so the output does not depend on how the input
+/// was split across `write` calls.
 pub struct Packer<W> {
     out: W,
-    /// This may be changed before the first write.
+    /// The compression format. It may be changed only before the first write.
     pub packing: Packing,
     chunk: Vec<u8>,
     table: SeekTable,
@@ -88,7 +92,8 @@ impl<W: Write> Write for Packer<W> {
         self.chunk.write(&text[..text.len().min(CHUNK_BYTES as usize - self.chunk.len())])
     }
 
-    /// A chunk that is not full stays back until the end.
+    /// Flushes the underlying writer only. A partly filled chunk stays buffered until it is full or `finish`
+    /// is called.
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }

@@ -1,14 +1,14 @@
-//! Which cases of a dataset are wanted, by their numbers.
+//! Selects cases of a dataset by their numbers.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// Case numbers from 1, written as `3,10-20,500-`.
+/// A set of 1-based case numbers, parsed from text such as `3,10-20,500-`.
 #[derive(Clone, Debug)]
 pub struct Selection {
-    /// These are sorted, and do not overlap.
+    /// The selected ranges, sorted and non-overlapping.
     ranges: Vec<RangeInclusive<u64>>,
-    /// The highest number that was written.
+    /// The highest number that appears explicitly in the text (500 for `3,500-`).
     pub highest_named: u64,
 }
 
@@ -22,7 +22,7 @@ impl Selection {
         self.ranges.get(index).is_some_and(|range| range.contains(&number))
     }
 
-    /// Whether it has no number above this one.
+    /// Whether no selected case number is greater than `number`.
     pub fn ends_by(&self, number: u64) -> bool {
         self.ranges.last().is_none_or(|range| *range.end() <= number)
     }

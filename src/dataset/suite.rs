@@ -1,6 +1,6 @@
-//! The standard suite: the datasets that a benchmark runs on when it is given none.
+//! The standard suite: the datasets that a benchmark uses when the user names none.
 
-/// One dataset of the suite. It takes a textbook solver about a tenth of a second.
+/// One dataset of the standard suite. Each is sized so that a textbook solver needs about 0.1 s for it.
 #[derive(Clone, Copy, Debug)]
 pub struct Standard {
     pub family: &'static str,

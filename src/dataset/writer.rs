@@ -1,8 +1,8 @@
 //! Writes a dataset of any size, in parallel and in bounded memory.
 //!
-//! Cases are cut into chunks by their sizes alone, and each chunk is built and compressed on its own, so
-//! the bytes do not depend on the number of threads. The pool builds one round of chunks while the caller's
-//! thread writes the round before.
+//! Cases are grouped into chunks based only on their sizes, and each chunk is built and compressed
+//! independently, so the output does not depend on the number of threads. Chunks are processed in batches
+//! called rounds: the thread pool builds one round while the calling thread writes the previous one.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -14,18 +14,20 @@ use gridrush_engines::Board;
 
 use super::packing::{CHUNK_BYTES, Packing};
 
-/// A round ends at this size even if that leaves threads idle, as it does with giant boards.
+/// No more chunks are added to a round (one batch of chunks) once it has this many bytes, even if that leaves
+/// threads idle, as happens with giant boards.
 const ROUND_BYTES: u64 = 256 << 20;
 
-/// A supply of boards that can be made in any order. Cases count from 0.
+/// A source of boards that can be built in any order. Case indices start at 0.
 pub trait CaseSource: Sync {
-    /// The rows and columns of a case, found without building it.
+    /// Returns the number of rows and columns of a case without building its board.
     fn sides(&self, case: u64) -> (usize, usize);
 
     fn board(&self, case: u64) -> Board;
 }
 
-/// Writes these cases, under their count if that is wanted. `progress` hears of each further amount of text made.
+/// Writes the cases in the range `wanted`, preceded by a count line if `has_count_line` is set. After each
+/// round of chunks, `progress` is called with the number of uncompressed bytes that the round has added.
 pub fn write(
     cases: &dyn CaseSource,
     wanted: Range<u64>,
@@ -41,7 +43,8 @@ pub fn write(
     let mut table = (packing == Packing::Zstd).then(SeekTable::new);
     while !ready.is_empty() {
         if let Some(table) = &mut table {
-            // A chunk ends with the case that takes it past its size, so its lengths fit into 32 bits.
+            // The casts are safe: a chunk exceeds `CHUNK_BYTES` by at most one case, so its lengths fit in 32
+            // bits.
             let mut frames = ready.iter().map(|(bytes, text)| (bytes.len() as u32, *text as u32));
             frames.try_for_each(|(packed, text)| table.log_frame(packed, text)).map_err(io::Error::other)?;
         }
@@ -61,7 +64,7 @@ pub fn write(
     out.flush()
 }
 
-/// About how much text the first `count` cases come to, judged by a sample.
+/// Estimates the total text size of the first `count` cases from a sample of them.
 pub fn estimate_bytes(cases: &dyn CaseSource, count: u64) -> u64 {
     let sample = count.min(100_000);
     let bytes: u64 = (0..sample).map(|case| case_bytes(cases.sides(case))).sum();

@@ -1,18 +1,19 @@
-//! Small labelled shapes that stay readable at any scale, because they never cover one another.
+//! Places badges: small labelled shapes in an SVG picture. They never overlap, so they stay readable at any
+//! scale.
 
 use std::f64::consts::TAU;
 use std::io::{self, Write};
 
 use super::stencil::Colour;
 
-/// A place on the page, in pixels.
+/// An (x, y) position in the picture, in pixels.
 pub type Point = (f64, f64);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BadgeForm {
     Round,
     Square,
-    /// Round, with a white ground and coloured text.
+    /// Round, with a white background and coloured text.
     Hollow,
 }
 
@@ -56,12 +57,12 @@ impl Badge {
 
 const WHITE: Colour = Colour(0xffffff);
 
-/// The badges of a picture. Those added first get the best places.
+/// The badges of one picture. When badges compete for a position, the one added first gets it.
 pub struct Badges {
-    /// The top left and bottom right corners of the room for their middles.
+    /// The top-left and bottom-right corners of the area in which the centre of a badge may lie.
     bounds: [Point; 2],
     placed: Vec<Badge>,
-    /// Lines from the badges that had to step aside to what they label.
+    /// Leader lines, which connect each displaced badge to the point that it labels.
     leaders: Vec<(Point, Point)>,
 }
 
@@ -70,7 +71,7 @@ impl Badges {
         Self { bounds, placed: Vec::new(), leaders: Vec::new() }
     }
 
-    /// Adds a badge that is known to have its place to itself.
+    /// Adds a badge without checking for overlap. The caller must know that its position is free.
     pub fn add(&mut self, badge: Badge) {
         self.placed.push(badge);
     }
@@ -81,7 +82,7 @@ impl Badges {
         }
     }
 
-    /// Adds a badge at the nearest free place, trying ever wider circles.
+    /// Adds a badge at the nearest free position, searching in circles of growing radius around `badge.at`.
     pub fn add_nearby(&mut self, mut badge: Badge) {
         const RINGS: u32 = 8;
         const SPOKES: u32 = 24;

@@ -1,6 +1,7 @@
 //! Draws one case with its path, for a terminal or as an SVG.
 //!
-//! Every problem becomes a [`Scene`] of [`Tile`]s first, so the painters know no rules.
+//! A case of any problem is first converted to a [`Scene`] of [`Tile`]s, so the drawing code does not depend
+//! on a problem's rules.
 
 mod badges;
 mod stencil;
@@ -14,10 +15,11 @@ pub use terminal::terminal;
 
 use gridrush_engines::{Cell, Descriptor, Grid, Tile};
 
-/// The longest path that is drawn. No picture could show a longer one, and it would take gigabytes to try.
+/// The maximum number of moves in a drawn path. A longer path would not be legible in any picture, and
+/// drawing it would take gigabytes.
 pub const MOST_MOVES: u32 = 1 << 22;
 
-/// A valid board and a legal path on it, which is empty if there is none.
+/// A valid board and a legal path on it. The path is empty if the goal is unreachable.
 pub struct Scene<'a> {
     grid: Grid<'a>,
     path: &'a [Cell],
@@ -29,7 +31,7 @@ impl<'a> Scene<'a> {
         Self { grid, path, problem }
     }
 
-    /// The sides and the answer, as in "5x8, 3 moves".
+    /// Describes the board's size and the answer, as in "5x8, 3 moves".
     pub fn summary(&self) -> String {
         let sides = format!("{}x{}", self.grid.rows(), self.grid.cols());
         match self.path.len() {
@@ -47,7 +49,8 @@ impl<'a> Scene<'a> {
         char::from(self.grid.at(cell))
     }
 
-    /// Every cell that a move leaves or passes over, with the direction of that move.
+    /// Iterates over every cell that a move starts from or passes over, paired with the direction of that
+    /// move.
     fn trail(&self) -> impl Iterator<Item = (Cell, (isize, isize))> {
         self.path.windows(2).flat_map(move |ends| {
             let direction = heading(ends[0], ends[1]);
@@ -57,7 +60,8 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// A byte for each cell, in reading order: `mark` of the trail's direction there, or 0 off the trail.
+    /// Returns one byte per cell, in row-major order: `mark(direction)` for a cell that `trail` yields, and 0
+    /// for any other cell.
     fn trail_marks(&self, mark: impl Fn((isize, isize)) -> u8) -> Vec<u8> {
         let mut marks = vec![0; self.grid.area()];
         self.trail().for_each(|(cell, direction)| marks[self.index(cell)] = mark(direction));
@@ -68,7 +72,7 @@ impl<'a> Scene<'a> {
         cell.row * self.grid.cols() + cell.col
     }
 
-    /// The moves that first reach a key or a door of each letter.
+    /// Yields the move number and the cell at which the path first reaches each distinct key or door.
     fn milestones(&self) -> impl Iterator<Item = (usize, Cell)> {
         let mut seen = Vec::new();
         self.path.iter().copied().enumerate().filter(move |&(_, cell)| {
@@ -79,7 +83,8 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The milestones in words, as in "Key or door at move: a 3, A 9". Empty if there are none.
+    /// Formats `milestones` as text, as in "Keys and doors by move: a 3, A 9". Returns an empty string if the
+    /// path reaches no key or door.
     fn itinerary(&self) -> String {
         let stops: Vec<_> =
             self.milestones().map(|(at, cell)| format!("{} {at}", self.symbol(cell))).collect();

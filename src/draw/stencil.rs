@@ -1,7 +1,7 @@
-//! A set of cells in one colour, as an SVG element whose unit is a cell.
+//! Draws a stencil: a set of cells in one colour, as a single SVG element in which one unit is one cell.
 //!
-//! A small board gets rectangles, which are sharp in every viewer. On a million cells those would take
-//! megabytes, so a large board gets an embedded PNG of one bit a cell.
+//! A small board is drawn with rectangles, which look sharp in every viewer. For a million cells, rectangles
+//! would take megabytes, so a large board is drawn as an embedded PNG with one bit per cell.
 
 use std::io::{self, Write};
 
@@ -11,7 +11,7 @@ use gridrush_engines::{Cell, Grid};
 
 const MOST_CELLS_AS_RECTANGLES: usize = 150 * 150;
 
-/// Red, green and blue, as in `0xff8000`.
+/// An RGB colour, as in `0xff8000`.
 #[derive(Clone, Copy)]
 pub struct Colour(pub u32);
 
@@ -52,7 +52,7 @@ fn rectangles(rows: impl Iterator<Item = Vec<bool>>) -> String {
     outline
 }
 
-/// A picture with a palette of two: clear, and the colour.
+/// Encodes `rows` as a 1-bit PNG, in which `true` cells have `colour` and `false` cells are transparent.
 fn png(
     (height, width): (usize, usize),
     colour: Colour,

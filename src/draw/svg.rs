@@ -1,7 +1,9 @@
-//! A scene as an SVG of about a thousand pixels, whatever the board's sides.
+//! Draws a scene as an SVG whose longer side is up to about a thousand pixels, whatever the size of the
+//! board.
 //!
-//! The board and the path scale with the cells. Badges and the path's width do not, so they stay legible.
-//! The only text is numbers, a board's own symbols and the problem's name, none of which needs escaping.
+//! The board and the path scale with the cell size. Badges (labels) and the path's stroke width do not, so
+//! they stay legible. Text is not XML-escaped, because it consists only of numbers, cell characters and the
+//! problem's name.
 
 use std::io::{self, Write};
 
@@ -12,7 +14,8 @@ use gridrush_engines::{Cell, Tile};
 
 const FLOOR: Colour = Colour(0xf7f5f0);
 const WALL: Colour = Colour(0x4a5160);
-/// Walls a few pixels wide are a texture, which must not drown the path.
+/// A lighter wall colour for boards whose cells are only a few pixels wide, where dark walls would make the
+/// path hard to see.
 const FINE_WALL: Colour = Colour(0xa3a9b5);
 const PATH: Colour = Colour(0xd9480f);
 const START: Colour = Colour(0x1a7f37);
@@ -29,19 +32,22 @@ const LETTERS: [Colour; 6] = [
 // Lengths in pixels.
 const LONGEST_SIDE: f64 = 1100.0;
 const LARGEST_CELL: f64 = 44.0;
-/// The smallest cell that holds a readable letter.
+/// The smallest cell size, in pixels, at which a letter inside the cell is readable.
 const ROOMY_CELL: f64 = 14.0;
 const BADGE: f64 = 18.0;
 const MARGIN: f64 = 30.0;
 const TEXT_LINE: f64 = 24.0;
 
 const MOST_NUMBERS: usize = 30;
-/// Cramped keys, doors and exits off the path get badges only if there are this few.
+/// When cells are too small for letters, all keys, doors and exits get badges only if the board has at most
+/// this many such items. Otherwise only the start, the goal, and keys and doors on the path get badges.
 const MOST_CRAMPED_BADGES: usize = 40;
-/// A path with more turns is a stencil, as a line would be large and cover the board.
+/// A path that changes direction more often than this is drawn as coloured cells (see `stencil`), because a
+/// line would make the file large and cover the board.
 const MOST_TURNS: usize = 20_000;
 
-/// `title` is plain words of the program's own.
+/// Writes `scene` as an SVG. `title` is not XML-escaped, so it must be plain text that gridrush itself has
+/// made.
 pub fn svg(scene: &Scene<'_>, title: &str, out: &mut dyn Write) -> io::Result<()> {
     let rows = scene.grid.rows();
     let cols = scene.grid.cols();
@@ -81,7 +87,7 @@ struct SvgPage<'a> {
     scene: &'a Scene<'a>,
     /// The side of a cell, in pixels.
     cell: f64,
-    /// Where the board begins.
+    /// The y coordinate of the board's top edge, in pixels.
     top: f64,
 }
 
@@ -166,7 +172,8 @@ impl SvgPage<'_> {
         Badge { at: self.middle(cell), text: self.scene.symbol(cell).into(), form, colour, height }
     }
 
-    /// Numbers every move, or every 2nd, 5th, 10th, 20th and so on, wherever there is room.
+    /// Labels the path with move numbers, skipping labels that would overlap a badge. On a long path, only
+    /// every 2nd, 5th, 10th, 20th (and so on) move is labelled.
     fn number_moves(&self, badges: &mut Badges) {
         let path = self.scene.path;
         let mut round_numbers = (0..).flat_map(|zeros| [1, 2, 5].map(|digit| digit * 10_usize.pow(zeros)));

@@ -1,4 +1,5 @@
-//! A scene as text. The path is drawn in characters, so it survives the loss of colour.
+//! Draws a scene as text for a terminal. The path is drawn with characters, so it is visible even without
+//! colour.
 
 use std::io::{self, Write};
 
@@ -7,10 +8,11 @@ use anstyle::{AnsiColor, Style};
 use super::Scene;
 use gridrush_engines::{Cell, Tile};
 
-/// Up to this many columns, a cell is two characters wide and looks square.
+/// On boards with at most this many columns, each cell is drawn two characters wide so that it looks square.
 const ROOMY_COLS: usize = 50;
 
-/// A path's mark is a character, or this plus the last digits of a move that stops there.
+/// The offset that distinguishes move numbers from characters in `path_marks`. A byte below this value is an
+/// ASCII character. `FIRST_STOP + n` means that a move whose number ends in the digits `n` stops on the cell.
 const FIRST_STOP: u8 = 128;
 
 const PATH: Style = AnsiColor::BrightYellow.on_default().bold();
@@ -52,7 +54,9 @@ pub fn terminal(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
     if itinerary.is_empty() { Ok(()) } else { writeln!(out, "{itinerary}") }
 }
 
-/// A queen leaves lines, and the last digits of each move where it stops. Any other piece leaves arrows, and lines for its diagonal moves.
+/// Returns the mark to draw in each cell, or 0 for cells off the path. A queen's path is drawn as lines, with
+/// the last digits of the move number where each move stops. Other paths are drawn as arrows, with slashes
+/// for diagonal moves.
 fn path_marks(scene: &Scene<'_>, width: usize) -> Vec<u8> {
     let stroke = |direction| match (scene.problem.slides, direction) {
         (true, (0, _)) => b'-',

@@ -1,4 +1,4 @@
-//! One file that a verb reads.
+//! One input file of a subcommand.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -14,7 +14,7 @@ use crate::input::{
 #[derive(Clone, Debug)]
 pub struct Input {
     pub path: PathBuf,
-    /// This is `None` for a pipe or a device.
+    /// The size in bytes, or `None` for a pipe or a device.
     pub length: Option<u64>,
     pub modified: Option<SystemTime>,
 }
@@ -37,7 +37,7 @@ impl Input {
         self.path.as_os_str() == "-"
     }
 
-    /// Its name as it stands in the output.
+    /// Returns the file's name as it appears in the output.
     pub fn name(&self) -> String {
         if self.is_stdin() { "<stdin>".into() } else { self.path.to_string_lossy().into() }
     }
@@ -52,7 +52,8 @@ impl Input {
         source
     }
 
-    /// Runs `read` on the file, and leaves standard input where it was.
+    /// Calls `read` with the open file, and then restores the file position, so that no standard input is
+    /// consumed.
     pub fn peek<T>(&self, read: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, Error> {
         let peek = || {
             self.length.ok_or_else(|| unmappable("a pipe or device"))?;
@@ -64,7 +65,8 @@ impl Input {
         peek().map_err(|source| Error::Open { file: source_of(&self.path).name, source })
     }
 
-    /// Whether it can be read by ranges of bytes.
+    /// Whether a byte range of the file can be read on its own, as is the case for plain text and seekable
+    /// zstd.
     pub fn is_splittable(&self) -> Result<bool, Error> {
         self.peek(|file| {
             let mut head = Vec::new();
@@ -73,25 +75,26 @@ impl Input {
         })
     }
 
-    /// The maps that its scenarios lie on, as far as they can be found.
+    /// If this is a scenario file, returns the map files that it refers to. Maps that cannot be found are
+    /// omitted.
     pub fn maps(&self) -> Vec<Self> {
         let maps = if is_scenario_file(&self.path) { named_maps(&self.path) } else { Vec::new() };
         maps.into_iter().filter_map(|path| Self::at(path).ok()).collect()
     }
 }
 
-/// A file, or standard input for `-`.
+/// Returns the `Source` for a path argument, where `-` means standard input.
 pub fn source_of(argument: &Path) -> Source {
     if argument == Path::new("-") { Source::handle("<stdin>", stdin_file) } else { Source::file(argument) }
 }
 
-/// The raw bytes of a file, or of standard input for `-`.
+/// Opens a file, or standard input for `-`, as a raw byte stream without decompression.
 pub fn bytes_of(argument: &Path) -> Result<Bytes, Error> {
     let file = if argument == Path::new("-") { stdin_file() } else { File::open(argument) };
     Ok(Box::new(file.map_err(|source| Error::Open { file: source_of(argument).name, source })?))
 }
 
-/// Maps a regular file, if it holds cases as plain text.
+/// Memory-maps `path` if it is a regular file that holds cases as plain text. Returns `None` otherwise.
 pub fn map_plain(path: &Path) -> Option<SharedText> {
     let file = (path.is_file() && !is_scenario_file(path)).then(|| File::open(path))?;
     file.and_then(SharedText::map).ok().filter(|text| Wrapping::of(text).is_none())

@@ -1,4 +1,5 @@
-//! The files that a command line names: its arguments, with each folder replaced by the datasets under it.
+//! Expands the path arguments of a command line into a list of files, replacing each folder with the datasets
+//! under it.
 
 use std::ffi::OsStr;
 use std::io;
@@ -13,13 +14,15 @@ use crate::input::printable_name;
 
 /// The extensions of a judge's answer files.
 const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "answers"];
-/// Those of the maps that scenarios name, and of what `solve --resume` keeps.
+/// Extensions of other files that are not datasets: the maps that scenarios refer to, and the state files of
+/// `solve --resume`.
 const OTHER_EXTENSIONS: [&str; 3] = ["map", "partial", "progress"];
 
-/// So many files are worth looking up on all cores.
+/// If a folder has at least this many files, their metadata is read in parallel.
 const MANY_FILES: usize = 1000;
 
-/// Fails on anything that is missing, before work is spent. `note` hears of what is left out against expectation.
+/// Lists the input files that `arguments` name. A missing file is an error here, before any work is done.
+/// `note` is called with a message for each skipped file that the user might have expected to be read.
 pub fn list(arguments: &[PathBuf], mut note: impl FnMut(String)) -> Result<Vec<Input>, Error> {
     let mut inputs = Vec::new();
     for argument in arguments {
@@ -59,7 +62,7 @@ pub fn is_readme(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
 }
 
-/// The path without its `.gz` or `.zst`.
+/// Returns the path without its `.gz` or `.zst` extension.
 pub fn without_packing(path: &Path) -> PathBuf {
     if has_extension(path, &["gz", "zst"]) { path.with_extension("") } else { path.into() }
 }
@@ -68,7 +71,8 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
-/// The regular files under a folder in natural order, without hidden files, maps, and the files of `solve --resume`.
+/// Lists the regular files under a folder, recursively and in natural order (`2.in` before `10.in`). It skips
+/// hidden files, maps, and the state files of `solve --resume`.
 pub fn files_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<PathBuf>, Error> {
     let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     let mut paths = Vec::new();
@@ -79,7 +83,8 @@ pub fn files_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<P
         .filter_entry(|it| !is_hidden(it.file_name()))
     {
         let entry = match entry {
-            // An editor's lock is a hidden link that leads nowhere.
+            // Ignore errors on hidden files, because an editor's lock file is a hidden, dangling symbolic
+            // link.
             Err(error)
                 if error.path().and_then(Path::file_name).is_some_and(is_hidden) && error.depth() > 0 =>
             {
@@ -105,19 +110,19 @@ pub fn files_under(folder: &Path, note: &mut impl FnMut(String)) -> Result<Vec<P
     Ok(paths)
 }
 
-/// Bytes whose order is that of the paths folder by folder, with runs of digits compared as numbers.
+/// Returns a sort key that orders paths component by component, and compares runs of digits by numeric value.
 fn natural_key(path: &[u8]) -> Vec<u8> {
     let mut key = Vec::with_capacity(2 * path.len() + 8);
     for run in path.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
             let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            // No name is longer than 255 bytes.
+            // The number of digits fits in a `u8`, because no file name is longer than 255 bytes.
             key.extend([b'0', digits.len() as u8].iter().chain(digits));
         } else {
             key.extend(run.iter().map(|&byte| if std::path::is_separator(byte.into()) { 1 } else { byte }));
         }
     }
-    // The path itself settles the order of `01` and `1`.
+    // Append the original path to break ties, such as between `01` and `1`.
     key.extend([0].iter().chain(path));
     key
 }

@@ -1,4 +1,4 @@
-//! The files that a verb is given: listing them, and reading their cases on one thread.
+//! Lists the input files of a subcommand, and reads their cases on one thread.
 
 mod input;
 mod listing;

@@ -1,4 +1,4 @@
-//! Reads a dataset's cases one after another on the caller's thread, checked but not solved.
+//! Reads a dataset's cases sequentially on the calling thread. The cases are validated but not solved.
 
 use std::ops::ControlFlow;
 
@@ -16,17 +16,18 @@ const SEGMENT_BYTES: usize = 512 << 10;
 /// A valid case.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    /// Its number in the dataset, from 1.
+    /// The case's 1-based number in the dataset.
     pub number: u64,
     pub problem: Problem,
     pub grid: Grid<'a>,
-    /// Only a scenario's ends can be blocked or equal. Its grid is then no valid board, but can be looked at.
+    /// Whether the start and the goal are distinct, equal or blocked. They can be equal or blocked only in a
+    /// scenario; `grid` is then not a valid board, but can still be displayed.
     pub ends: Ends,
 }
 
-/// How reading has ended.
+/// How `read_cases` ended.
 pub enum Read<T> {
-    /// The caller has had enough.
+    /// The `visit` callback stopped the reading early, with this value.
     Stopped(T),
     Whole {
         cases: u64,
@@ -34,7 +35,7 @@ pub enum Read<T> {
     },
 }
 
-/// Hears how the reading goes.
+/// Receives progress updates, notes and warnings while a dataset is read.
 pub trait ReadObserver {
     fn advance(&self, _bytes: u64) {}
 
@@ -45,8 +46,8 @@ pub struct Unobserved;
 
 impl ReadObserver for Unobserved {}
 
-/// Shows each case to `visit` until that breaks. A fault before then ends the reading. Without a `problem`, each case's is
-/// recognised from its cells.
+/// Calls `visit` with each case until it returns `ControlFlow::Break`. An input error before that point stops
+/// the reading and is returned. If `problem` is `None`, each case's problem is detected from its cells.
 pub fn read_cases<T>(
     source: Source,
     problem: Option<Problem>,
@@ -86,7 +87,7 @@ pub fn read_cases<T>(
     Ok(Read::Whole { cases: count.cases, begins_with_count: ended.file.leading_cases == 0 })
 }
 
-/// The problem of a source's first case.
+/// Returns the problem of the first case in `source`, or `None` if there is no case.
 pub fn first_problem(source: Source, problem: Option<Problem>) -> Result<Option<Problem>, Error> {
     Ok(match read_cases(source, problem, &Unobserved, |case| ControlFlow::Break(case.problem))? {
         Read::Stopped(problem) => Some(problem),
@@ -133,7 +134,7 @@ impl<T, V: FnMut(Case<'_>) -> ControlFlow<T>> Visitor<'_, V> {
             }
         }
         let end = cases.finish();
-        // A truncation is the cause of whatever else looked wrong.
+        // If the input was truncated, ignore any other error, because it is only a symptom of the truncation.
         if !end.is_truncated {
             outcome?;
         }
@@ -160,7 +161,7 @@ impl<T, V: FnMut(Case<'_>) -> ControlFlow<T>> Visitor<'_, V> {
     }
 }
 
-/// Passes the waiting remarks on, and fails at the first fault.
+/// Forwards the pending notes and warnings to `observer`, and returns the first pending input error, if any.
 fn heed(numbering: &mut Numbering, observer: &dyn ReadObserver) -> Result<(), Error> {
     while let Some(notice) = numbering.next_notice() {
         match notice {
@@ -171,14 +172,14 @@ fn heed(numbering: &mut Numbering, observer: &dyn ReadObserver) -> Result<(), Er
     Ok(())
 }
 
-/// A source's cases, broken ones included, and its [lines](UnitEnd::lines).
+/// The number of cases in a source, including invalid ones, and its number of [lines](UnitEnd::lines).
 #[derive(Clone, Copy, Default)]
 pub struct Extent {
     pub lines: u64,
     pub cases: u64,
 }
 
-/// The extent of a source, as far as it can be read.
+/// Counts the lines and cases of `source`. If reading fails, returns the counts up to that point.
 pub fn measure(source: Source) -> Extent {
     let mut feed = Feed::new(vec![source], OpenOptions::default(), SEGMENT_BYTES);
     let mut buffers = TextBuffers::default();

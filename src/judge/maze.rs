@@ -1,5 +1,7 @@
-//! Baekjoon 1194, and its tests. A file holds one maze, so each maze must count: it is drawn to catch one mistake, or is made hard by
-//! hill climbing.
+//! The limits of Baekjoon 1194 (the maze problem), and a generator of tests for it.
+//!
+//! Each test file holds only one maze, so every maze has a purpose: it is either designed to catch one
+//! specific mistake, or made hard by hill climbing.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, Region, scatter};
 use gridrush_engines::{Board, Cell, Problem, Scratch, Variant};
@@ -14,8 +16,9 @@ const WALL: u8 = b'#';
 pub const JUDGE: Judge =
     Judge { problem: Problem::Maze, name: "Baekjoon 1194", most_cases: 1, sides: 1..=LONGEST_SIDE, tests };
 
-/// Each is a purpose and a maze. Whether these catch their mistake depends on the order in which a search tries its directions, or reads
-/// the cells. So each is written twice, the second time turned by half.
+/// Pairs of a description and a maze that is designed to catch one mistake. Whether these mazes catch it
+/// depends on the order in which a solution tries directions or reads cells, so each is written twice: as
+/// given, and rotated by 180 degrees.
 const ORDERED_TRAPS: [(&str, &str); 13] = [
     ("The smallest maze", "01"),
     ("A key beside the start does not open the door on its other side until it is fetched", "a0A1"),
@@ -60,7 +63,7 @@ const OTHER_TRAPS: [(&str, &str); 16] = [
     ("Five of the six keys are not enough", "0abcdeABCDEF1"),
 ];
 
-/// The mutations that a hill climb tries.
+/// The number of random mutations that one hill climb tries.
 const MUTATIONS: usize = 3000;
 
 fn tests(seed: u64) -> Vec<GeneratedTest> {
@@ -127,14 +130,14 @@ fn tests(seed: u64) -> Vec<GeneratedTest> {
     mazes.into_iter().map(|(purpose, maze)| GeneratedTest::new(purpose, [maze])).collect()
 }
 
-/// What a hill climb may change to make the answer longer.
+/// The kind of hill climb, which determines how a maze is mutated to make its shortest path longer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Climb {
-    /// It also adds and removes walls.
+    /// Swaps cells, and also adds and removes walls.
     Walls,
-    /// It only moves cells, so the maze keeps its loops.
+    /// Only swaps cells. The number of walls stays the same, so the maze keeps its loops.
     Letters,
-    /// The same, with two keys of each letter and two exits.
+    /// Like `Letters`, but the maze has two keys of each letter and two exits.
     Spares,
 }
 
@@ -164,7 +167,8 @@ impl Climb {
                 WALL if self == Self::Walls && rng.one_in(2) => cells[place] = b'.',
                 _ => cells.swap(place, rng.below(rows * cols)),
             }
-            // No path counts as less than any number of moves.
+            // `None` (no path) compares as less than any `Some`, so a solvable maze is never replaced by an
+            // unsolvable one.
             let mutant_moves = solve(&mut scratch, Problem::Maze, &mutant);
             if mutant_moves >= moves {
                 maze = mutant;
@@ -175,19 +179,22 @@ impl Climb {
     }
 }
 
-/// An empty maze whose first two rows begin like this, with the start and all keys in its last row.
+/// Returns an otherwise empty maze whose first two rows begin with `first_row` and `second_row`. The start
+/// and all six keys are in the last row.
 fn open_maze(first_row: &str, second_row: &str) -> Board {
     let mut maze = Board::filled(LONGEST_SIDE, LONGEST_SIDE, b'.');
     let cells = maze.cells_mut();
     cells[..first_row.len()].copy_from_slice(first_row.as_bytes());
     cells[LONGEST_SIDE..][..second_row.len()].copy_from_slice(second_row.as_bytes());
-    // Each key can be picked up or passed by, so every key set is reached.
+    // The keys are spaced so that a path can collect or avoid each one, which makes every key set reachable.
     let keys = b"a.b.c.d.e.f.0";
     cells[LONGEST_SIDE * LONGEST_SIDE - keys.len()..].copy_from_slice(keys);
     maze
 }
 
-/// One corridor of diagonal staircases, which fill two thirds of the cells. Each key lies at the other end than the key before it.
+/// Returns a maze with a very long answer. It is a single corridor of diagonal staircases that fills two
+/// thirds of the cells. Consecutive keys lie at opposite ends of the corridor, so the path must cross it for
+/// each key.
 fn longest_maze() -> Board {
     const LAST: usize = LONGEST_SIDE - 1;
     let mut maze = Board::filled(LONGEST_SIDE, LONGEST_SIDE, b'.');

@@ -1,4 +1,5 @@
-//! The two online judges: their exact formats and limits, and sets of tests within those.
+//! The exact input formats and limits of the two online judges (SPOJ and Baekjoon), and generators of test
+//! sets that respect them.
 
 mod maze;
 mod queen;
@@ -17,7 +18,7 @@ use test::GeneratedTest;
 
 use crate::input::printable_name;
 
-/// The file of a test set that says what each test is for.
+/// The name of the file in a test set that describes the purpose of each test.
 pub const LIST: &str = "README.md";
 
 pub const JUDGES: [&Judge; 2] = [&queen::JUDGE, &maze::JUDGE];
@@ -26,15 +27,18 @@ pub const JUDGES: [&Judge; 2] = [&queen::JUDGE, &maze::JUDGE];
 pub struct Judge {
     pub problem: Problem,
     name: &'static str,
-    /// The most cases in a file. Whether a file begins with their count is a part of the problem's descriptor.
+    /// The maximum number of cases in a file. The problem's `Descriptor` says whether a file begins with a
+    /// count line.
     most_cases: usize,
     sides: RangeInclusive<usize>,
-    /// Makes the tests of a seed. The smallest come first, since a failure on those is easiest to understand.
+    /// Generates the tests for a seed. The smallest tests come first, because a failure on them is easiest to
+    /// understand.
     tests: fn(u64) -> Vec<GeneratedTest>,
 }
 
 impl Judge {
-    /// Writes `01.in`, `01.out` and so on into a new or empty folder, and then their list. It gives the number of tests.
+    /// Writes `01.in`, `01.out` and so on into a new or empty folder, followed by a README that lists the
+    /// tests. Returns the number of tests.
     pub fn write_test_set(&self, seed: u64, folder: &Path) -> Result<usize> {
         let name = printable_name(folder);
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {name}"))?;

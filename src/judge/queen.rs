@@ -1,4 +1,5 @@
-//! SPOJ QUEEN, and its tests. A file holds up to 30 boards, so most tests try one idea in many forms.
+//! The limits of SPOJ QUEEN, and a generator of tests for it. A test file holds up to 30 boards, so most
+//! tests contain many variations of one idea.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, Region, scatter};
 use gridrush_engines::{Board, Cell, Problem};
@@ -18,7 +19,8 @@ pub const JUDGE: Judge = Judge {
     tests,
 };
 
-/// Each is a purpose, and boards that are written in all eight orientations.
+/// Pairs of a description and the boards that test it. Each board is written in all eight rotations and
+/// reflections.
 const TRAPS: [(&str, &[&str]); 5] = [
     (
         "A move of any length counts once, in each of the eight directions",
@@ -89,7 +91,8 @@ fn smallest_boards() -> Vec<Board> {
         .collect()
 }
 
-/// The ends lie in opposite corners, where the most rays cross between them.
+/// Returns a board with random walls. The start and the finish are in opposite corners, which maximises the
+/// number of queen rays that cross between them.
 fn cluttered(rows: usize, cols: usize, rng: &mut CaseRng) -> Board {
     let mut board = scatter(BoardSpec { rows, cols, walls: rng.within(100..=500) }, WALL, rng);
     for (corner, end) in Region::corners(&board).into_iter().zip(*b"SF") {
@@ -124,7 +127,8 @@ fn largest_boards(seed: u64) -> Vec<GeneratedTest> {
         (0..).zip(families).map(|(case, family)| generator(family, seed, None).board(case)).collect()
     };
     let one_move = empty(LONGEST_SIDE, LONGEST_SIDE, Cell::new(LAST, LAST));
-    // The finish is walled in, so a search visits everything else. Sparse walls make more levels of long rays.
+    // The finish is walled in, so a search must visit all other cells. Some boards have sparse walls, which
+    // add BFS levels while keeping the rays long.
     let separated = (0..MOST_CASES).map(|case| {
         let spec = BoardSpec { rows: LONGEST_SIDE, cols: LONGEST_SIDE, walls: [0, 0, 1, 10, 100][case % 5] };
         let mut board = if spec.walls == 0 {

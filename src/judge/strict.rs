@@ -1,4 +1,4 @@
-//! Checks that a file has exactly the format of its judge, and keeps to its limits.
+//! Checks that a file has exactly the input format of its online judge, and is within that judge's limits.
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -11,10 +11,11 @@ use super::{JUDGES, Judge};
 use crate::files;
 use crate::input::{Source, Unwrapped};
 
-/// No file of either judge is as long.
+/// The maximum number of bytes to read. Every valid file of either judge is shorter.
 const MOST_BYTES: u64 = 32 << 20;
 
-/// The text of a test, if its judge could have written it. A file may be compressed, since it would be unpacked for the judge.
+/// Returns the text of a test file, or an error if it deviates from its judge's format or limits. A
+/// compressed file is accepted, since it would be decompressed before the judge uses it.
 pub fn checked_text(path: &Path, problem: Option<Problem>) -> Result<Vec<u8>> {
     let name = files::source_of(path).name;
     let mut stream =
@@ -39,7 +40,7 @@ pub fn checked_text(path: &Path, problem: Option<Problem>) -> Result<Vec<u8>> {
 struct StrictReader<'a> {
     judge: &'a Judge,
     rest: &'a [u8],
-    /// The line that is being checked, from 1.
+    /// The 1-based number of the line that is being checked.
     line: usize,
 }
 
@@ -111,7 +112,7 @@ impl<'a> StrictReader<'a> {
     }
 }
 
-/// A number without a sign or a leading zero.
+/// Parses a decimal number, rejecting signs and leading zeros.
 fn number(digits: &[u8]) -> Option<usize> {
     let text = str::from_utf8(digits).ok()?;
     text.parse().ok().filter(|number: &usize| number.to_string() == text)

@@ -1,10 +1,10 @@
-//! One test of a set, and the tools that both problems make their tests with.
+//! The type of a generated test, and helpers shared by the queen and maze test generators.
 
 use gridrush_engines::{Board, Cell, Descriptor, Problem, Scratch, Variant};
 
 use crate::Generator;
 
-/// One input file.
+/// One test of a test set, which becomes one input file.
 #[derive(Debug)]
 pub struct GeneratedTest {
     pub purpose: &'static str,
@@ -31,7 +31,7 @@ impl GeneratedTest {
         answers.map(|moves| format!("{}\n", moves.map_or(-1, i64::from))).collect()
     }
 
-    /// Its size in words.
+    /// Describes the test's size, as in "5x8" or "30 cases of up to 5x8".
     pub fn size(&self) -> String {
         let rows = self.boards.iter().map(Board::rows).max().unwrap_or(0);
         let cols = self.boards.iter().map(Board::cols).max().unwrap_or(0);
@@ -46,7 +46,8 @@ pub fn solve(scratch: &mut Scratch, problem: Problem, board: &Board) -> Option<u
     scratch.prepare(problem, board.grid()).expect("a test's board is valid").solve()
 }
 
-/// A family's boards, in its own size or in these `sides`.
+/// Returns a generator for `family`. Its boards have the given `sides` (rows and columns), or the family's
+/// default size for `None`.
 pub fn generator(family: &str, seed: u64, sides: Option<[usize; 2]>) -> Generator {
     let generator = Generator::new(family, seed).expect("the family exists");
     match sides {
@@ -55,7 +56,8 @@ pub fn generator(family: &str, seed: u64, sides: Option<[usize; 2]>) -> Generato
     }
 }
 
-/// The number of ways to rotate and reflect a board. Orientations `2 * k` and `2 * k + 1` differ by half a turn.
+/// The number of ways to rotate and reflect a board. Orientations `2 * k` and `2 * k + 1` differ by a
+/// rotation of 180 degrees.
 pub const ORIENTATIONS: usize = 8;
 
 pub fn oriented(board: &Board, orientation: usize) -> Board {

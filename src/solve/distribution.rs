@@ -1,6 +1,7 @@
 //! The distribution of a run's answers, for `solve --summary`.
 //!
-//! It keeps one count for each different answer, so the quantiles are exact and the memory does not grow with the cases.
+//! It stores one counter per distinct answer, so quantiles are exact and memory use does not grow with the
+//! number of cases.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,10 +11,10 @@ const SMALL_ANSWERS: usize = 1 << 12;
 const LONGEST_CASES: usize = 5;
 
 pub struct Distribution {
-    /// Entry 0 counts the cases without a path, and entry `moves + 1` those with so many moves.
+    /// Entry 0 counts the cases without a path. Entry `n + 1` counts the cases whose answer is `n` moves.
     small: Vec<u64>,
     large: BTreeMap<u32, u64>,
-    /// The most moves first. Of equal cases, the earlier ones are kept.
+    /// The cases with the most moves, in descending order of moves. Earlier cases win ties.
     longest: Vec<LongCase>,
 }
 
@@ -34,7 +35,8 @@ impl Distribution {
     pub fn add(&mut self, first_case: u64, answers: impl Iterator<Item = Option<u32>>) {
         let mut longest_entry = self.entry_to_beat();
         for (number, moves) in (first_case..).zip(answers) {
-            // This has no branch on whether there is a path, which the processor could not predict.
+            // Count "no path" in the same array as the other answers, to avoid a branch that the CPU could
+            // not predict.
             let entry = moves.map_or(0, |moves| moves as usize + 1);
             match self.small.get_mut(entry) {
                 Some(count) => *count += 1,
@@ -61,7 +63,8 @@ impl Distribution {
         self.counts().map(|(_, count)| count).sum()
     }
 
-    /// The least answer that at least so many percent of the cases with a path do not exceed (the nearest-rank method).
+    /// Returns the given percentile of the move counts, using the nearest-rank method. Cases without a path
+    /// are ignored.
     pub fn percentile(&self, percent: u64) -> Option<u32> {
         let rank = (self.with_path() * percent).div_ceil(100).max(1);
         let mut seen = 0;

@@ -1,4 +1,5 @@
-//! What a dataset is known by, so that a part or a progress file is not taken for another dataset's.
+//! Fingerprints a dataset, so that a shard part or a progress file cannot be used with a different dataset by
+//! mistake.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::UNIX_EPOCH;
@@ -9,22 +10,25 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::Error;
 use crate::files::Input;
 
-/// A shard may not read the whole dataset, so a large one is known by evenly spread samples.
+/// The number of evenly spaced samples that are hashed for a large dataset. Hashing all of it would force
+/// every shard to read the whole dataset.
 const SAMPLES: u64 = 64;
 const SAMPLE: u64 = 16 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DatasetId {
-    /// The name of its first file.
+    /// The name of the dataset's first file.
     pub name: String,
     pub bytes: u64,
     pub fingerprint: String,
-    /// When it was last changed, in seconds since 1970, if the fingerprint is of samples only.
+    /// The latest modification time of the files, in seconds since the Unix epoch. It is set only if the
+    /// fingerprint covers samples and not the whole dataset.
     pub modified: Option<u64>,
 }
 
 impl DatasetId {
-    /// The files count as if they were joined. They include the maps of any scenarios.
+    /// Fingerprints `files` as if they were concatenated. For scenario files, `files` must also include their
+    /// maps.
     pub fn of(files: &[Input]) -> Result<Self, Error> {
         let mut hash = Xxh3::new();
         let mut starts = Vec::new();

@@ -1,4 +1,4 @@
-//! Compares a file of answers with the cases.
+//! Compares the answers in a file with the correct answers.
 
 use std::path::Path;
 
@@ -8,21 +8,22 @@ use super::{Checker, Finding, SolvedCase};
 use crate::files::{self, ReadObserver};
 use crate::input::{InputRemark, Line, Pieces};
 
-/// A message quotes no more of a word than this.
+/// The maximum number of bytes of a word that an error message quotes.
 const LONGEST_WORD: usize = 40;
 
-/// A judge's output file: numbers, separated by any white space. It may be spelt and compressed as a dataset may.
+/// A file of expected answers: numbers separated by any white space. It may use the same text encodings and
+/// compression formats as a dataset.
 pub struct AnswerFile {
     name: String,
     pieces: Pieces,
-    /// The line of the next piece, from 1.
+    /// The 1-based line number of the next word.
     line: u64,
-    /// The first answer, until it is taken.
+    /// The first answer, which `open` reads ahead. It is `None` after it has been consumed.
     first: Option<AnswerWord>,
 }
 
 struct AnswerWord {
-    /// Anything unprintable is escaped.
+    /// The word, with unprintable characters escaped.
     text: String,
     line: u64,
 }
@@ -47,7 +48,7 @@ impl AnswerFile {
         Ok(file)
     }
 
-    /// Skips the lines that do not begin with a number, and gives the first answer.
+    /// Skips lines until one begins with a number, and returns that number as the first answer.
     fn skip_title(&mut self, title: &AnswerWord) -> Result<AnswerWord> {
         let mut last_line = title.line;
         while let Some(word) = self.next_word()? {

@@ -1,4 +1,4 @@
-//! Adds up the time and the memory that a program's runs take.
+//! Accumulates the time and memory used by the runs of a tested program.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -7,18 +7,18 @@ use gridrush_harness::measure::launch::Meter;
 
 #[derive(Debug)]
 pub struct Bill {
-    /// This measures CPU time and memory too, but starts one more process for each run.
+    /// If set, CPU time and peak memory are measured too, at the cost of one extra process per run.
     pub(super) meter: Option<Meter>,
     cost: Mutex<Option<ProgramCost>>,
 }
 
-/// The time of some runs together, and the most memory that any of them has held.
+/// The total time of a set of runs, and the highest peak memory among them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ProgramCost {
     pub time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
-    /// The slowest of the runs that had one case each.
+    /// The slowest run among those that were given a single case.
     pub slowest: Option<CaseTime>,
 }
 
@@ -33,12 +33,13 @@ impl Bill {
         Self { meter, cost: Mutex::default() }
     }
 
-    /// The cost since this was last asked, if any run has come to its end.
+    /// Returns the accumulated cost and resets it. Returns `None` if no run has finished since the last call.
     pub fn settle(&self) -> Option<ProgramCost> {
         self.cost().take()
     }
 
-    /// Adds a run that took `elapsed` by the caller's clock, on this one `case` or on a whole dataset.
+    /// Records a run for which the caller measured the wall time `elapsed`. `case` is the case number if the
+    /// run had a single case, and `None` if it had a whole dataset.
     pub(super) fn add_run(&self, elapsed: Duration, case: Option<u64>) {
         let usage = self.meter.as_ref().and_then(Meter::take_usage);
         if self.meter.is_some() && usage.is_none() {

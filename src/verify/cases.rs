@@ -1,4 +1,4 @@
-//! A dataset's cases with their boards and their proven answers.
+//! Reads a dataset's cases, and computes a cross-checked answer for each.
 
 use std::ops::ControlFlow;
 
@@ -10,22 +10,23 @@ use crate::files::{self, Read, ReadObserver};
 use crate::input::Source;
 use crate::threads;
 
-/// A bundle has about this many cells for each thread that will examine it.
+/// Cases are cross-checked in batches of about this many cells per thread.
 const CELLS_PER_THREAD: usize = 2 << 20;
 
 #[derive(Clone, Debug)]
 pub struct SolvedCase {
-    /// Its number in the dataset, from 1.
+    /// The case's 1-based number in the dataset.
     pub number: u64,
     pub problem: Problem,
     pub board: Board,
-    /// A scenario whose ends are not apart needs no search, and no program is given it.
+    /// Whether the start and the goal are distinct, equal or blocked. If they are equal or blocked, which
+    /// happens only in scenarios, the case needs no search and is not passed to the tested program.
     pub ends: Ends,
     pub moves: Option<u32>,
 }
 
 impl SolvedCase {
-    /// The answer as a judge writes it.
+    /// Returns the answer in the judge's convention: the number of moves, or -1 if there is no path.
     pub fn answer(&self) -> i64 {
         self.moves.map_or(-1, i64::from)
     }
@@ -35,7 +36,8 @@ impl SolvedCase {
     }
 }
 
-/// Proves the cases' answers a bundle at a time, and shows each case to `check` until there is a finding.
+/// Solves and cross-checks the cases in batches, and calls `check` on each case in order. Stops at the first
+/// `Finding` (discrepancy) and returns it.
 pub fn examine(
     source: Source,
     problem: Option<Problem>,

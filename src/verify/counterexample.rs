@@ -1,4 +1,4 @@
-//! From a case that a program failed on to a small board that shows the same mistake.
+//! Reduces a case that a tested program failed on to a small board that triggers the same mistake.
 
 use std::time::{Duration, Instant};
 
@@ -12,13 +12,15 @@ use gridrush_harness::command::Ending;
 
 pub struct Counterexample {
     pub board: Board,
-    /// The right answer, and what the program did.
+    /// A message that states the correct answer and what the program did instead.
     pub mistake: String,
-    /// False if time ran out, or if the mistake is a time-out, which smaller boards would only blur.
+    /// Whether shrinking ran to completion. It is false if the time limit was reached, or if the mistake is a
+    /// timeout. Timeouts are not shrunk, because smaller boards would only make the slowness less clear.
     pub is_minimal: bool,
 }
 
-/// Shrinks for about as long as `time_limit`. Gives `None` if the program gets the case right on its own.
+/// Shrinks the failing `case` for up to about `time_limit`. Returns `None` if the program answers the case
+/// correctly when it is given only that case.
 pub fn counterexample(
     program: &TestedProgram,
     case: &SolvedCase,
@@ -27,7 +29,8 @@ pub fn counterexample(
     let began = Instant::now();
     let Some(mistake) = program.mistake_on(case)? else { return Ok(None) };
     let timed_out = matches!(mistake, Mistake::Failed { ending: Ending::TimedOut(_), .. });
-    // An edited board may send the program into an endless loop, which must not use up all the time.
+    // Shorten the timeout, so that an edited board that sends the program into an endless loop cannot use up
+    // the whole time limit.
     let timeout = program.timeout.min(Duration::from_secs(2) + 4 * began.elapsed());
     let mut retrial = Retrial {
         program: TestedProgram { timeout, ..program.clone() },
@@ -48,7 +51,7 @@ pub fn counterexample(
 struct Retrial {
     program: TestedProgram,
     solver: Scratch,
-    /// The smallest case that has failed so far, and how.
+    /// The smallest failing case so far. `mistake` is what the program did wrong on it.
     case: SolvedCase,
     mistake: Mistake,
     began: Instant,
@@ -61,7 +64,8 @@ impl Trial for Retrial {
         let Ok(moves) = self.solver.prepare(problem, board.grid()).map(|board| board.solve()) else {
             return Ok(false);
         };
-        // A maze without an exit is valid here, but a contestant may count on one.
+        // Do not remove the last exit. gridrush accepts a maze without one, but a contest solution may assume
+        // that one exists.
         if has_goal(problem, &self.case.board) && !has_goal(problem, board) {
             return Ok(false);
         }

@@ -1,15 +1,18 @@
-//! Our own solvers against each other: every engine that takes a board, and the plain path finder. Its path and that
-//! of `auto` are replayed by the rules.
+//! Cross-checks gridrush's own solvers: every engine that accepts the board, and the plain path finder, must
+//! give the same answer. The paths from the path finder and from the `auto` engine are also checked move by
+//! move against the rules.
 
 use gridrush_engines::{AUTO, Cell, Descriptor, Ends, Refusal, Scratch, Variant, engine_names};
 use rayon::prelude::*;
 
 use super::{Finding, SolvedCase};
 
-/// After a board with more cells than this an engine's scratch is let go, so that only one is ever that large.
+/// After solving a board with more cells than this, an engine frees its scratch memory, so that only one
+/// engine at a time holds that much.
 const KEPT_CELLS: usize = 1 << 20;
 
-/// Fills in the answers of `auto`, and gives the first case on which anyone differs from them.
+/// Sets each case's `moves` to the answer of the `auto` engine. Returns a `Finding` for the first case on
+/// which another solver disagrees.
 pub fn solve(cases: &mut [SolvedCase]) -> Option<Finding> {
     let mismatches = cases.par_iter_mut().map_init(EngineCheck::new, |check, case| {
         case.moves = case.ends.moves(|| check.auto.answer(case)).unwrap_or_default();
@@ -76,7 +79,7 @@ impl EngineCheck {
         }
         self.auto.tidy_up(case);
         path.clear();
-        // Where there is no path, the search would only be the same one again.
+        // Stop here if there is no path, because `solve_with_path` would only repeat the same failed search.
         case.moves?;
         _ = self.auto.scratch.solve_with_path(case.problem, grid, &mut path);
         replay(case, &path, "its search for a path")
@@ -94,7 +97,8 @@ impl EngineCheck {
     }
 }
 
-/// Says what is wrong with the path that someone has found.
+/// Checks that `path` is legal and matches the case's answer. If not, returns a message that names `finder`
+/// as the source of the path.
 fn replay(case: &SolvedCase, path: &[Cell], finder: &str) -> Option<String> {
     let moves = path.len() as i64 - 1;
     if moves != case.answer() {

@@ -1,19 +1,19 @@
-//! What verification can find, and how that is said.
+//! The discrepancies that verification can find, and their messages.
 
 use std::fmt;
 
 use super::{SolvedCase, TestedProgram};
 use gridrush_harness::command::Ending;
 
-/// Prints as one line.
+/// A discrepancy found by verification, such as a wrong answer or a crash. It displays as one line.
 #[derive(Debug)]
 pub struct Finding {
     message: String,
-    /// The program at fault and the case that it failed on, if there is one to shrink.
+    /// The tested program and the case that it failed on, if the failure can be shrunk to a counterexample.
     pub suspect: Option<(TestedProgram, SolvedCase)>,
-    /// Whether that program has answered the first of several cases, and then ended.
+    /// Whether the tested program answered only the first of several cases and then exited.
     pub stops_after_one: bool,
-    /// An excerpt of what the program wrote to standard error, if it has crashed.
+    /// An excerpt of the program's standard error, if the program crashed.
     pub errors: Vec<String>,
 }
 
@@ -45,12 +45,13 @@ impl fmt::Display for Finding {
     }
 }
 
-/// What a program did in place of giving the answer. All text in it is safe to print.
+/// What a tested program did instead of printing just the correct answer. All strings in it are safe to
+/// print.
 #[derive(Debug)]
 pub enum Mistake {
     Printed(String),
     PrintedNothing,
-    /// The right answer, and then this.
+    /// The program printed the correct answer, followed by this extra word.
     PrintedMore(String),
     Failed {
         ending: Ending,
@@ -70,7 +71,8 @@ impl Mistake {
         format!("the answer is {}, but the program {deed}", case.answer())
     }
 
-    /// Whether the two may well have one cause, as a wrong answer and a crash do not.
+    /// Whether the two mistakes are of the same kind, and so may have the same cause. A wrong answer and a
+    /// crash, for example, are not alike.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Failed { ending, .. }, Self::Failed { ending: other, .. }) => ending == other,

@@ -1,7 +1,7 @@
-//! Proves a dataset's answers, and holds other people's answers and programs against them.
+//! Computes trusted answers for a dataset, and checks answer files and external programs against them.
 //!
-//! Every case is first cross-checked by our own independent solvers. Only an answer that they all give
-//! is used to judge anyone else. Like `cmp`, a run stops at its first finding.
+//! Every case is first solved by several independent solvers of gridrush, and an answer is trusted only if
+//! they all agree. Like `cmp`, verification stops at the first discrepancy, which is called a finding.
 
 mod answer_file;
 mod bill;
@@ -43,7 +43,7 @@ pub struct VerifyPlan<'a> {
     pub strict: bool,
     pub against: Option<&'a TestedProgram>,
     pub per_case: bool,
-    /// The most time for the search for the one case that makes a whole run crash.
+    /// The time limit for finding the single case that made the program crash on the whole dataset.
     pub time_limit: Duration,
 }
 
@@ -52,11 +52,12 @@ pub enum VerifyOutcome {
     Found(Finding),
 }
 
-/// Someone else who has an answer for each case, in order.
+/// An external source of answers, such as an answer file or a tested program. It is checked one case at a
+/// time, in order.
 trait Checker {
     fn check(&mut self, case: &SolvedCase) -> Result<Option<Finding>>;
 
-    /// There are no more cases.
+    /// Called after the last case, to report remaining problems such as surplus answers.
     fn finish(&mut self) -> Result<Option<Finding>> {
         Ok(None)
     }
@@ -67,7 +68,8 @@ pub fn run(plan: &VerifyPlan<'_>, observer: &dyn ReadObserver) -> Result<VerifyO
     for answers in plan.answers {
         checkers.push(Box::new(AnswerFile::open(answers, observer)?));
     }
-    // A pipe can be read only once, so whoever reads it first keeps a copy.
+    // A pipe can be read only once, so the first step that reads it saves a temporary copy for the later
+    // steps.
     let is_pipe = plan.dataset == Path::new("-") || !plan.dataset.is_file();
     let mut dataset = plan.dataset;
     let mut source = files::source_of(dataset);

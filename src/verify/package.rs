@@ -1,7 +1,8 @@
-//! Finds the tests in a folder, and pairs each with its answer files.
+//! Finds the test inputs in a folder, and pairs each with its answer files.
 //!
-//! Judges mark the two sides with words in the names of files or folders: `1.in` and `1.out`, `in/01` and `out/01`, `x.in.3` and
-//! `x.out.3`, `input1.txt` and `output1.txt`. Two files belong together if their paths are equal without those words.
+//! Judges distinguish inputs from answers by marker words in file or folder names: `1.in` and `1.out`,
+//! `in/01` and `out/01`, `x.in.3` and `x.out.3`, `input1.txt` and `output1.txt`. Two files form a pair if
+//! their paths are equal apart from the marker words.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use crate::input::{InputErrorKind, Source, is_scenario_file, printable_name};
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const ANSWER_WORDS: [&str; 8] = ["out", "output", "outputs", "ans", "answer", "answers", "expected", "sol"];
-/// These mark an answer file only as its extension.
+/// Words that mark an answer file only when they are its extension.
 const ANSWER_EXTENSIONS: [&str; 3] = ["a", "ok", "res"];
 
 pub struct TestFiles {
@@ -40,19 +41,22 @@ impl FileSide {
     }
 }
 
-/// What a file's path says about it.
+/// A file's path, parsed for pairing inputs with answer files.
 #[derive(Debug, PartialEq, Eq)]
 struct Name {
-    /// The path without the words that mark a side, and without `.txt`, `.gz` and `.zst`.
+    /// The path without marker words (such as `in` or `out`) and without `.txt`, `.gz` and `.zst`. An input
+    /// and its answer file have the same key.
     key: PathBuf,
-    /// The side that the last such word marks.
+    /// Whether the file is an input or an answer file, according to the last marker word in its path.
     side: Option<FileSide>,
-    /// Whether that word is an extension. Any other may be there by chance, as in `no-way-out.txt`.
+    /// Whether that marker word is a file extension. Elsewhere in a path, the word may be a coincidence, as
+    /// in `no-way-out.txt`.
     is_certain: bool,
 }
 
 impl Name {
-    /// `path` starts below the folder of tests, whose own name marks the `side`.
+    /// Parses `path`, which is relative to the test folder. `side` is what the test folder's own name
+    /// indicates, and applies if `path` has no marker word.
     fn of(path: &Path, mut side: Option<FileSide>) -> Self {
         let mut key = PathBuf::new();
         for folder in path.parent().into_iter().flatten() {
@@ -82,7 +86,7 @@ impl Name {
     }
 }
 
-/// The tests under a folder, in natural order. `note` hears of each file that is skipped.
+/// Lists the tests under a folder, in natural order. `note` is called with a message for each skipped file.
 pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<TestFiles>> {
     let absolute = folder.canonicalize().unwrap_or_else(|_| folder.into());
     let own_side = absolute.file_name().and_then(|name| FileSide::of_word(&name.to_string_lossy()));
@@ -113,7 +117,8 @@ pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Te
         let paired = answers.get(&name.key);
         let is_marked = name.side == Some(FileSide::Input) && (name.is_certain || paired.is_some());
         if !files::is_readme(path) && (is_marked || paired.is_some() || seems_dataset(path)) {
-            // The answers of `boards.dat` may be in `boards.out`.
+            // Also try the key without its extension, because the answers for `boards.dat` may be in
+            // `boards.out`.
             let paired = paired.or_else(|| answers.get(&name.key.with_extension("")));
             tests.push(TestFiles { input: path.clone(), answers: paired.cloned().unwrap_or_default() });
         }
@@ -126,7 +131,8 @@ pub fn tests_under(folder: &Path, mut note: impl FnMut(String)) -> Result<Vec<Te
     Ok(tests)
 }
 
-/// For a folder such as `tests/in` or `input/group1`, those such as `tests/out` or `output/group1` that exist.
+/// Returns the existing answer folders that correspond to an input folder: for example, `tests/out` for
+/// `tests/in`, or `output/group1` for `input/group1`.
 fn answer_folders(folder: &Path) -> Vec<PathBuf> {
     let side_of = |path: &Path| FileSide::of_word(&path.file_name()?.to_string_lossy());
     let Some(marked) = folder.ancestors().find(|path| side_of(path) == Some(FileSide::Input)) else {
@@ -144,7 +150,8 @@ fn first_case(path: &Path) -> Result<(), Error> {
     files::first_problem(Source::file(path), None).map(drop)
 }
 
-/// Whether a file is meant as a dataset, though no answer file or word in its name says so. A broken dataset must not be skipped.
+/// Guesses whether a file is meant as a dataset when it has no answer file and no marker word in its name. A
+/// file that looks like a malformed dataset counts too, so that it is reported and not skipped.
 fn seems_dataset(path: &Path) -> bool {
     let unpacked = without_packing(path);
     let has_digit = |name: &std::ffi::OsStr| name.as_encoded_bytes().iter().any(u8::is_ascii_digit);

@@ -1,4 +1,4 @@
-//! Someone's own solution, run on one case at a time.
+//! Runs a user's solution program and checks its answers, one case at a time.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,7 +16,8 @@ use crate::dataset::{TemporaryFile, write_for_judge};
 pub struct TestedProgram {
     pub script: Script,
     pub timeout: Duration,
-    /// Whether its input begins with a count line. Without a choice, it does if the problem's judge writes one.
+    /// Whether the program's input begins with a count line. `None` follows the format of the problem's
+    /// judge.
     pub has_count_line: Option<bool>,
     pub bill: Option<Arc<Bill>>,
 }
@@ -30,15 +31,16 @@ impl TestedProgram {
         self.has_count_line.unwrap_or(Descriptor::of(problem).has_count_line)
     }
 
-    /// A dataset of one board, as this program reads it.
+    /// Formats `board` as a one-case input for this program.
     pub fn input(&self, problem: Problem, board: &Board) -> Vec<u8> {
         let mut text = if self.gets_count_line(problem) { b"1\n".to_vec() } else { Vec::new() };
         write_for_judge(problem, board.grid(), &mut text).expect("a vector takes all that is written");
         text
     }
 
-    /// What it does wrong on a board that any solution gets right, in words. That shows that it is not being run as it
-    /// expects, and that no counterexample would mean anything.
+    /// Runs the program on a trivial 2x2 board, and describes its mistake if it fails. Any real solution
+    /// passes, so a failure means that the program is not being invoked as it expects, and that a
+    /// counterexample would be meaningless.
     pub fn mistake_on_trivial_case(&self, problem: Problem) -> Result<Option<String>> {
         let mut board = Board::filled(2, 2, 0);
         board.cells_mut().copy_from_slice(
@@ -48,8 +50,9 @@ impl TestedProgram {
         Ok(self.mistake_on(&case)?.map(|mistake| mistake.on(&case)))
     }
 
-    /// Whether it gets this case wrong only under a count line that the problem's judge would not write. A program that
-    /// takes the count for a size may get a trivial case right by luck.
+    /// Whether the program fails on `case` only because its input has a count line that the problem's judge
+    /// would not write. The trivial case can miss this, because a program that reads the count as a board
+    /// size may pass it by luck.
     pub fn stumbles_on_count_line(&self, case: &SolvedCase) -> Result<bool> {
         let as_judged = Self { has_count_line: None, ..self.clone() };
         Ok(self.gets_count_line(case.problem)
@@ -58,7 +61,8 @@ impl TestedProgram {
             && self.mistake_on(case)?.is_some())
     }
 
-    /// Runs it on a file of so many `cases`. If that is one case of a dataset, this is its `number`.
+    /// Runs the program on the file `dataset`, which holds `cases` cases. If the file holds a single case
+    /// from a larger dataset, `number` is that case's number.
     pub(super) fn run(&self, dataset: &Path, cases: u64, number: Option<u64>) -> Result<Finished> {
         let limits = RunLimits::for_output(cases.saturating_mul(2), self.timeout);
         let process = match self.bill.as_ref().and_then(|bill| bill.meter.as_ref()) {
@@ -68,14 +72,15 @@ impl TestedProgram {
         let began = Instant::now();
         let finished = process.and_then(|process| command::run(process, limits)).context(CannotRun)?;
         self.bill.as_ref().inspect(|bill| bill.add_run(began.elapsed(), number));
-        // With these two statuses the shell says that there was no program to blame.
+        // The shell exits with 126 or 127 if it cannot execute or find the command. Report that as an error,
+        // not as a mistake of the program.
         if matches!(finished.ending, Ending::Exited(126 | 127)) {
             return Err(anyhow!("{}", finished.last_words()).context(CannotRun));
         }
         Ok(finished)
     }
 
-    /// What the program does wrong when it is given this case alone.
+    /// Runs the program on `case` alone, and returns its mistake, or `None` if it answers correctly.
     pub(super) fn mistake_on(&self, case: &SolvedCase) -> Result<Option<Mistake>> {
         let input = TemporaryFile::new(|file| file.write_all(&self.input(case.problem, &case.board)))?;
         let finished = self.run(input.path(), 1, Some(case.number))?;

@@ -1,7 +1,7 @@
-//! Makes a failing board smaller for as long as it still fails.
+//! Shrinks a board that a program fails on, keeping only the edits after which the program still fails.
 //!
-//! Each kind of edit is tried on large stretches first and then on halves of them, down to single rows,
-//! columns and cells. It ends with the first round that removes nothing.
+//! Each kind of edit is tried on large ranges first, and then on ranges of half the size, down to single
+//! rows, columns and cells. Shrinking stops after a full pass that removes nothing.
 
 use std::ops::Range;
 
@@ -10,18 +10,19 @@ use anyhow::Result;
 use gridrush_engines::family::FREE;
 use gridrush_engines::{Board, Cell};
 
-/// What the shrinker asks about boards.
+/// The callbacks that the shrinker uses to evaluate candidate boards.
 pub trait Trial {
-    /// Whether a board is valid and shows the fault. The shrinker keeps every board that does.
+    /// Whether `board` is valid and still triggers the failure. If so, the shrinker continues from that
+    /// board.
     fn fails(&mut self, board: &Board) -> Result<bool>;
 
-    /// A shortest path, or nothing if there is none.
+    /// Returns a shortest path on `board`, or an empty vector if there is none.
     fn path(&mut self, board: &Board) -> Vec<Cell>;
 
     fn is_out_of_time(&self) -> bool;
 }
 
-/// A smaller board that fails too, or the same board.
+/// Returns a smaller board that still fails, or the original board if none is found.
 pub fn shrink(board: Board, trial: &mut dyn Trial) -> Result<Board> {
     let mut shrinker = Shrinker { board, trial };
     loop {
@@ -31,7 +32,8 @@ pub fn shrink(board: Board, trial: &mut dyn Trial) -> Result<Board> {
         shrinker.in_stretches(Board::cols, |board, cols| without(board, 0..0, cols))?;
         shrinker.drop_crosses()?;
         shrinker.in_stretches(|board| contents(board).count(), cleared)?;
-        // Not "if nothing changed": the start of a maze can be moved to and fro for ever.
+        // Stop when the board no longer gets smaller. Waiting until it stops changing could loop forever,
+        // because the start of a maze can be moved back and forth.
         if weight(&shrinker.board) == before {
             return Ok(shrinker.board);
         }
@@ -44,7 +46,8 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// Takes an edited board if it still fails.
+    /// Applies `edit` to the current board, and keeps the result if it still fails. Returns whether the edit
+    /// was kept.
     fn attempt(&mut self, edit: impl FnOnce(&Board) -> Option<Board>) -> Result<bool> {
         if !self.trial.is_out_of_time()
             && let Some(edited) = edit(&self.board)
@@ -56,7 +59,9 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    /// Tries to `remove` stretches of the things that `count` counts.
+    /// Tries to remove ranges of items (rows, columns or non-free cells), halving the range length after each
+    /// pass. `count` returns the number of items on a board, and `remove` returns the board without a range
+    /// of them.
     fn in_stretches(
         &mut self,
         count: impl Fn(&Board) -> usize,
@@ -77,7 +82,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Moves the ends towards each other along the path. This frees most of a large board for removal.
+    /// Moves the start and the goal towards each other along a shortest path. Most of a large board then
+    /// becomes irrelevant and can be removed.
     fn shorten_path(&mut self) -> Result<()> {
         let whole = self.trial.path(&self.board);
         let mut path = &whole[..];
@@ -96,7 +102,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Removes a row and a column at once, which keeps the diagonals through their crossing whole.
+    /// Tries to remove a row and a column together, which preserves the diagonals through their intersection.
     fn drop_crosses(&mut self) -> Result<()> {
         const MOST_CELLS: usize = 400;
         let rows = self.board.rows();
@@ -116,7 +122,7 @@ fn weight(board: &Board) -> usize {
     board.grid().area() + contents(board).count()
 }
 
-/// Half of `count`, a quarter, and so on down to 1.
+/// Yields half of `count`, then a quarter, and so on down to 1.
 fn halvings(count: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(count.div_ceil(2).max(1)), |&length| (length > 1).then_some(length / 2))
 }
@@ -131,7 +137,7 @@ fn without(board: &Board, rows: Range<usize>, cols: Range<usize>) -> Option<Boar
     })
 }
 
-/// The cells that are not free.
+/// Iterates over the cells that are not plain floor.
 fn contents(board: &Board) -> impl Iterator<Item = Cell> {
     board.grid().cells().filter(|&(_, byte)| byte != FREE).map(|(cell, _)| cell)
 }
@@ -142,7 +148,8 @@ fn cleared(board: &Board, stretch: Range<usize>) -> Option<Board> {
     Some(emptier)
 }
 
-/// An end moves only onto a free cell, so that no key or door is lost on the way.
+/// Returns a copy of `board` with the start or goal at `end` moved to `to`. Returns `None` unless `to` is
+/// plain floor, so that no key or door is overwritten.
 fn moved(board: &Board, end: Cell, to: Cell) -> Option<Board> {
     (board[to] == FREE).then(|| {
         let mut edited = board.clone();

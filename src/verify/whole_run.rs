@@ -1,7 +1,7 @@
-//! Someone's own solution, run once on a whole dataset.
+//! Runs a user's solution program once on a whole dataset, and checks its answers.
 //!
-//! A program that crashes loses the answers in its buffers, so its output does not tell which case did it.
-//! The cases that it left unanswered are then given to it one at a time, until one fails.
+//! A program that crashes loses its buffered output, so the output does not show which case caused the crash.
+//! To find that case, the program is run again on each unanswered case separately, until it fails on one.
 
 use std::fs::File;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ pub struct WholeRun {
     words: Words<File>,
     answered: u64,
     ending: Ending,
-    /// What went wrong with the run, if anything did.
+    /// A description of how the run failed (such as a crash or a timeout), or `None` if it ended normally.
     complaint: Option<String>,
     errors: Vec<String>,
     time_limit: Duration,
@@ -36,13 +36,13 @@ impl WholeRun {
         Ok(Self { program, words, answered: 0, ending, complaint, errors, time_limit, retrying_since: None })
     }
 
-    /// Tries a case that the failed run left unanswered.
+    /// Runs the program separately on a case that the failed run left unanswered.
     fn retry(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         let out_of_time = self.retrying_since.get_or_insert_with(Instant::now).elapsed() >= self.time_limit;
         if out_of_time || matches!(self.ending, Ending::TimedOut(_)) {
             return Ok(self.failure());
         }
-        // The bill is for the whole run alone.
+        // Set `bill` to `None`, so that retries do not add to the time and memory reported for the whole run.
         TestedProgram { bill: None, ..self.program.clone() }.check(case)
     }
 

@@ -1,4 +1,5 @@
-//! Reads the three kinds of file that `convert` takes, and numbers their cases straight through, as `solve` does.
+//! Reads the three kinds of input that `convert` accepts: datasets, grids without headers, and scenario
+//! files. Cases are numbered consecutively across all files, as in `solve`.
 
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
@@ -13,7 +14,8 @@ use crate::dataset::{BareGrids, CaseSource, Converted, Intake, Legend, Selection
 use crate::files::{self, Input};
 use crate::input::{Bytes, Source, Span, begins_with_scenario, is_scenario_file};
 
-/// So much of a file shows whether it holds scenarios. That is more than a block of zstd.
+/// The number of bytes read from the start of a file to detect whether it holds scenarios. It exceeds the
+/// size of a zstd block, so that the start of a compressed file can be decoded.
 const HEAD_BYTES: u64 = 256 << 10;
 
 pub enum OpenedInput {
@@ -24,7 +26,7 @@ pub enum OpenedInput {
 
 pub struct ScenarioInput {
     pub usable: Converted,
-    /// How many were taken, and why others were not, in words.
+    /// A message that says how many scenarios were taken, and why others were skipped.
     pub tally: String,
     in_file: u64,
     problem: Problem,
@@ -44,7 +46,8 @@ impl OpenedInput {
             .with_context(|| format!("cannot read {name}"))?;
         let holds_scenarios =
             args.map.is_some() || is_scenario_file(&input.path) || begins_with_scenario(head.clone());
-        // A terminal goes on after an end of file, so it must not be asked again.
+        // If the head already reached the end of the input, do not read again: a terminal would wait for more
+        // input even after an end-of-file.
         let rest = rest.take(if head.len() as u64 == HEAD_BYTES { u64::MAX } else { 0 });
         let bytes = Cursor::new(head).chain(rest);
         if holds_scenarios {
@@ -91,7 +94,7 @@ impl InputReader<'_> {
         self.selection.ends_by(self.cases_read)
     }
 
-    /// Pushes the file's selected cases, and reads no further than the last of them.
+    /// Pushes the file's selected cases into `intake`, and stops reading after the last selected case.
     pub fn read(&mut self, file: OpenedInput, intake: &mut Intake) -> Result<()> {
         match file {
             OpenedInput::Dataset(source) => self.read_dataset(source, intake),

@@ -1,4 +1,5 @@
-//! Where a verb's data go: standard output, or a file that is replaced whole or not at all.
+//! The output of a subcommand: either standard output, or a file that is replaced only once the new contents
+//! are complete.
 
 mod replacement;
 mod resumed;
@@ -15,15 +16,16 @@ use same_file::Handle;
 use crate::dataset::{Packer, Packing};
 use crate::files::Input;
 
-/// A writer that is unbuffered unless it compresses. Dropped without [`Output::commit`], it leaves the old file and nothing
-/// else.
+/// A writer for a subcommand's output, unbuffered unless it compresses. If it is dropped without
+/// [`Output::commit`], the old file is left unchanged and the temporary file is removed.
 pub struct Output {
     writer: Packer<Box<dyn Write + Send>>,
     pending: Option<Replacement>,
 }
 
 impl Output {
-    /// Opens `path`, or standard output for `None` and `-`. Refuses a file that is among `inputs`.
+    /// Opens `path`, or standard output for `None` and `-`. Fails if the output is the same file as one of
+    /// `inputs`.
     pub fn open(path: Option<&Path>, inputs: &[Input]) -> anyhow::Result<Self> {
         let path = path.filter(|path| *path != Path::new("-"));
         refuse_input(path, inputs)?;
@@ -31,7 +33,7 @@ impl Output {
         Self::create(path, PREFIX, None).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// The same, for text that is compressed as the name of `path` asks.
+    /// Like `open`, but compresses the output if `path` ends in `.gz` or `.zst`.
     pub fn open_packed(path: Option<&Path>, inputs: &[Input]) -> anyhow::Result<Self> {
         let mut output = Self::open(path, inputs)?;
         output.writer.packing = path.map_or(Packing::Plain, Packing::of);
@@ -42,31 +44,35 @@ impl Output {
         Self { writer: Packer::new(Box::new(writer), Packing::Plain), pending }
     }
 
-    /// A temporary file's name starts with `prefix`. It is empty, or else a hard link to `contents`.
+    /// Opens the output through a temporary file whose name starts with `prefix`. The temporary file is a
+    /// hard link to `contents` if that is given, and is empty otherwise.
     fn create(path: &Path, prefix: &str, contents: Option<&Path>) -> io::Result<Self> {
-        // Any other error, such as a name that is too long, would come back only with the rename, after all the work.
-        // On Windows, a device such as NUL has no metadata.
+        // Report errors other than "not found" (such as a name that is too long) immediately. Otherwise they
+        // would appear only at the final rename, after all the work. Windows is exempt, because devices such
+        // as NUL have no metadata there.
         let old = match fs::metadata(path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound && cfg!(unix) => return Err(error),
             found => found.ok(),
         };
         let target = follow_links(path)?;
         let Some(target) = target.filter(|_| old.as_ref().is_none_or(|old| old.is_file())) else {
-            // Devices, pipes and open descriptors cannot be replaced.
+            // Devices, pipes and open file descriptors cannot be replaced by a rename, so write to them
+            // directly.
             return Ok(Self::of(File::options().append(true).open(path)?, None));
         };
         let replacement = Replacement::begin(target, old, prefix, contents)?;
         Ok(Self::of(replacement.writer()?, Some(replacement)))
     }
 
-    /// A nameless temporary file. It lies beside the output if that is a file, since that disk must have room for as much.
+    /// Creates an anonymous temporary file. If the output is a regular file, the temporary file is in the
+    /// same folder, because that disk must have room for this amount of data anyway.
     pub fn scratch_file(&self) -> anyhow::Result<File> {
         let folder = self.pending.as_ref().map_or_else(std::env::temp_dir, Replacement::folder);
         tempfile::tempfile_in(&folder)
             .with_context(|| format!("cannot make a temporary file in {}", folder.display()))
     }
 
-    /// Puts the new file in the old one's place.
+    /// Finishes the output and, if it is a regular file, replaces the old file with the new one.
     pub fn commit(self) -> anyhow::Result<()> {
         self.writer.finish().context("cannot write the output")?;
         self.pending.map_or(Ok(()), Replacement::commit)
@@ -83,8 +89,8 @@ impl Write for Output {
     }
 }
 
-/// The file that a chain of symbolic links ends at, which need not exist, or `None` if the chain leads to
-/// an open descriptor, as `/dev/stdout` does.
+/// Follows symbolic links and returns the final path, which need not exist. Returns `None` if the links lead
+/// to an open file descriptor, as `/dev/stdout` does.
 fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
@@ -107,21 +113,22 @@ fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("too many symbolic links"))
 }
 
-/// Whether a path ends in a separator, `.` or `..`. [`Path::file_name`] overlooks the first two.
+/// Whether a path ends in a separator, `.` or `..`. [`Path::file_name`] cannot be used for this, because it
+/// ignores a trailing separator or `.`.
 fn names_folder(path: &Path) -> bool {
     let mut names = path.as_os_str().as_encoded_bytes().rsplit(|&byte| std::path::is_separator(byte.into()));
     matches!(names.next(), Some(b"" | b"." | b".."))
 }
 
 fn refuse_input(output: Option<&Path>, inputs: &[Input]) -> anyhow::Result<()> {
-    // Opening a named pipe to look at it would block.
+    // Open only regular files for the comparison, because opening a named pipe would block.
     let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(output) = output.map_or_else(|| Handle::stdout().ok(), regular) else { return Ok(()) };
     let Some(length) = output.as_file().metadata().ok().filter(|meta| meta.is_file()).map(|meta| meta.len())
     else {
         return Ok(());
     };
-    // Of a folder's many files, only those of the same length are worth opening.
+    // With many inputs, save time by opening only those that have the same length as the output.
     for input in inputs.iter().filter(|input| inputs.len() < 100 || input.length == Some(length)) {
         let handle = if input.is_stdin() { Handle::stdin().ok() } else { regular(&input.path) };
         if handle.is_some_and(|handle| handle == output) {

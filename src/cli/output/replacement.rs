@@ -1,7 +1,7 @@
-//! A temporary file beside its target, which takes the target's place once it is whole.
+//! Replaces a target file by writing a temporary file in the same folder first.
 //!
-//! That is a rename wherever a rename changes nothing but the contents. Where it would cut a hard link or change
-//! the owner, the finished contents are copied into the old file instead.
+//! The finished temporary file is normally renamed over the target. If a rename would break a hard link or
+//! change the file's owner, the contents are copied into the existing file instead.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
@@ -24,8 +24,11 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Fails now, before any work is spent, if the target could not be replaced later. `old` describes it if it exists.
-    /// The new file's name starts with `prefix`. It is empty, or else a hard link to `contents`.
+    /// Creates the temporary file. If the target could not be replaced later, this fails immediately, before
+    /// any work is done.
+    ///
+    /// `old` is the target's metadata, if the target exists. The temporary file's name starts with `prefix`.
+    /// The file is a hard link to `contents` if that is given, and is empty otherwise.
     pub fn begin(
         target: PathBuf,
         old: Option<Metadata>,
@@ -33,7 +36,7 @@ impl Replacement {
         contents: Option<&Path>,
     ) -> io::Result<Self> {
         if old.is_some() {
-            // Renaming would replace even a file that the user may not write.
+            // Check for write permission explicitly, because a rename would replace even a read-only file.
             File::options().write(true).open(&target)?;
         }
         let folder =
@@ -64,12 +67,13 @@ impl Replacement {
     pub fn commit(self) -> anyhow::Result<()> {
         let Self { mut temporary, target, may_rename, _on_interrupt } = self;
         let cannot = || format!("cannot write {}", target.display());
-        // Some file systems only now tell that the disk is full.
+        // Sync before replacing the target, because some file systems report a full disk only at this point.
         durable::sync(temporary.as_file()).with_context(cannot)?;
         if may_rename {
             match temporary.persist(&target) {
                 Ok(_) => return Ok(()),
-                // A file that is mounted on its own, as in a container, can only be written.
+                // Fall back to copying. A bind-mounted file, as in a container, can be written to but not
+                // replaced by a rename.
                 Err(failed) => temporary = failed.file,
             }
         }
@@ -81,7 +85,8 @@ impl Replacement {
     }
 }
 
-/// Gives the new file the old one's owner if it can, and says whether a rename would then lose nothing.
+/// Tries to give `new` the owner and group of the old file. Returns whether renaming `new` over the old file
+/// is safe, meaning that it changes no ownership and breaks no hard link.
 #[cfg(unix)]
 fn can_stand_in(new: &File, old: &Metadata, target: &Path) -> io::Result<bool> {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -101,7 +106,8 @@ fn can_stand_in(_: &File, _: &Metadata, target: &Path) -> io::Result<bool> {
     Ok(winapi_util::file::information(File::open(target)?)?.number_of_links() == 1)
 }
 
-/// Writes the part beyond the old contents first, so that a full disk shows while those are still whole.
+/// Overwrites `target` in place with the contents of `new`. The bytes past the old length are written first,
+/// so that a full disk is detected while the old contents are still intact.
 fn copy_over(mut new: &File, target: &Path) -> io::Result<()> {
     let mut old = File::options().write(true).open(target)?;
     let length = new.metadata()?.len();

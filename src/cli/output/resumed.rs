@@ -1,4 +1,4 @@
-//! The output of `solve --resume`, which is made of the saved answers once the run is whole.
+//! The final output of `solve --resume`, which is created from the saved answers when the run completes.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader};
@@ -14,14 +14,16 @@ use crate::files::Input;
 
 pub struct ResumedOutput<'a> {
     path: &'a Path,
-    /// Where its temporary files go.
+    /// The folder for the output's temporary files.
     folder: PathBuf,
-    /// Their names start with a hash of the output's name, so that an attempt can tell those of earlier attempts from other runs'.
+    /// The prefix of the temporary files' names. It includes a hash of the output's name, so that leftovers
+    /// from earlier attempts at this output can be told apart from the files of unrelated runs.
     prefix: String,
 }
 
 impl<'a> ResumedOutput<'a> {
-    /// Fails now if `path` is no file that could be replaced in the end, or is among `inputs`.
+    /// Checks, before any work is done, that `path` can be written as a regular file and is not one of
+    /// `inputs`.
     pub fn check(path: &'a Path, inputs: &[Input]) -> Result<Self> {
         let no_file = || format!("--resume needs a file to write, and {} is none", path.display());
         ensure!(path != Path::new("-"), no_file());
@@ -38,16 +40,17 @@ impl<'a> ResumedOutput<'a> {
     pub fn remove_leftovers(&self) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             if entry.file_name().as_encoded_bytes().starts_with(self.prefix.as_bytes()) {
-                // One that cannot be removed is no reason to withhold the answers.
+                // Ignore errors, because a leftover that cannot be removed should not stop the run.
                 _ = fs::remove_file(entry.path());
             }
         }
     }
 
-    /// Gives the output the text of a file beside it, compressed as its name asks. That file stays.
+    /// Replaces the output with the contents of the file `text`, compressed if the output's name ends in
+    /// `.gz` or `.zst`. `text` is in the output's folder, and is not removed.
     pub fn install(&self, text: &Path) -> Result<()> {
         let packing = Packing::of(self.path);
-        // A second link spares copying what may be gigabytes.
+        // Try a hard link first, to avoid copying what may be gigabytes.
         if packing == Packing::Plain
             && let Ok(linked @ Output { pending: Some(_), .. }) = self.create(Some(text))
         {

@@ -93,7 +93,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         "--shard maps its file; leave out `--io read`"
     );
     let inputs = Inputs::list(&args.files)?;
-    // Answers that scroll past are progress enough, and a bar would tear them.
+    // Hide the progress bar if the answers go to the terminal: they show the progress themselves, and the bar
+    // would garble them.
     let bar = match args.shard {
         _ if out.is_none() && io::stdout().is_terminal() => ProgressBar::hidden(),
         shard => {
@@ -107,7 +108,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         (None, Some(out)) => resume(&inputs, &settings, options, out, &mut console),
         (None, None) => solve_whole(&inputs, &settings, &options, out, &mut console),
     };
-    // The summary also counts the faults of an earlier run that this one has resumed.
+    // Prefer the summary's error count, because it includes errors from before the run was resumed.
     let faults = result.as_ref().map_or(console.faults, |summary| summary.faults);
     let distribution = console.distribution.take();
     drop(console);
@@ -137,7 +138,7 @@ impl Args {
                 "the plain format has no room for {flag}; use jsonl or csv"
             );
         }
-        // A part is no CSV or JSON file under any name.
+        // Skip the note for shards, because a part file has its own format whatever `--format` says.
         if self.format.is_none() && self.shard.is_none() {
             note_if_misnamed(self.output.as_deref(), format, "the command");
         }
@@ -175,7 +176,8 @@ fn solve_shard(
     output.commit().map(|()| summary)
 }
 
-/// Solves each dataset's `span`, by its number.
+/// Solves the datasets and writes the answers to `sink`. `span` maps a dataset's index to the span of it that
+/// should be solved.
 fn print(
     inputs: &Inputs,
     span: impl Fn(usize) -> Span,
@@ -184,7 +186,7 @@ fn print(
 ) -> Result<Summary, Error> {
     let sources = inputs.datasets().iter().enumerate().map(|(index, input)| input.source(span(index)));
     let summary = batch::run(sources.collect(), options, &mut sink);
-    // The answers before an error count too.
+    // Flush even if the run failed, so that the answers before the error are written.
     let flushed = sink.flush().map_err(Error::Output);
     summary.and_then(|summary| flushed.map(|()| summary))
 }

@@ -32,7 +32,7 @@ pub fn stats(summary: &Summary, elapsed: Duration) -> String {
     lines.chain(methods).collect::<Vec<_>>().join("\n")
 }
 
-/// `cases` also counts the broken ones.
+/// Formats the output of `--summary`. `cases` is the total number of cases, including invalid ones.
 pub fn summary(cases: u64, distribution: &Distribution) -> String {
     let mut lines = vec![("cases", cases.to_string()), ("no path", distribution.without_path().to_string())];
     let broken = cases - distribution.with_path() - distribution.without_path();
@@ -43,7 +43,7 @@ pub fn summary(cases: u64, distribution: &Distribution) -> String {
     {
         lines.push((name, distribution.percentile(percent).map_or("-".into(), |moves| moves.to_string())));
     }
-    // This is the form that `convert --select` takes.
+    // Join the case numbers with commas, so that they can be pasted into `convert --select`.
     let longest: Vec<String> = distribution.longest().iter().map(|case| case.number.to_string()).collect();
     lines.push((
         "longest",

@@ -1,4 +1,4 @@
-//! Shows a run's progress, remarks and faults, and saves the progress of one that can be resumed.
+//! Shows a run's progress, warnings and input errors to the user, and saves checkpoints for `--resume`.
 
 use std::io;
 
@@ -10,26 +10,26 @@ use crate::input::{InputError, InputRemark, Place};
 use crate::solve::distribution::Distribution;
 use crate::solve::resume::ProgressFile;
 
-/// What the user sees of a run.
+/// The state of a run's display on standard error.
 pub struct Console {
     pub bar: ProgressBar,
-    /// How many faults have been shown.
+    /// The number of input errors shown so far.
     pub faults: u64,
-    /// The answers so far, if `--summary` has asked for them.
+    /// The distribution of the answers so far. It is collected only with `--summary`.
     pub distribution: Option<Distribution>,
 }
 
-/// A sink whose progress, remarks and faults are shown to the user.
+/// Wraps a `Sink`, and shows the run's progress, warnings and input errors to the user.
 pub struct WatchedOutput<'a, S> {
     pub sink: S,
     pub console: &'a mut Console,
     pub saving: Option<Saving<'a>>,
 }
 
-/// Where a run that can be resumed keeps its progress.
+/// Where a run with `--resume` saves its checkpoints.
 pub struct Saving<'a> {
     pub file: &'a mut ProgressFile,
-    /// The number of sources. The end of the last one is always saved.
+    /// The number of input files. A checkpoint is always saved at the end of the last file.
     pub sources: usize,
 }
 

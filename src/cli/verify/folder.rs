@@ -1,4 +1,4 @@
-//! Verifies a folder of tests as a judge would, with a line for each.
+//! Verifies a folder of tests as an online judge would, and prints one result line per test.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,10 +14,12 @@ use crate::cleanup::temporary;
 use crate::input::printable_name;
 use crate::verify::{self, Bill, Finding, ProgramCost, TestFiles, TestedProgram, VerifyOutcome, VerifyPlan};
 
-/// Longer names push their own line to the right, and not all the others.
+/// The maximum width of the name column. A longer name shifts only its own line, instead of widening the
+/// column for all tests.
 const WIDEST_NAME: usize = 40;
 
-/// Holds each test to `plan`. Gives the first finding that has a case to shrink, or a program's standard error to show.
+/// Verifies each test with the settings in `plan`. Returns the overall outcome, and the first finding that
+/// has either a case to shrink or standard-error output to show.
 pub fn verify(tests: &[TestFiles], plan: VerifyPlan<'_>) -> Result<(Outcome, Option<Finding>)> {
     let (scratch, _guard) = temporary::folder()?;
     let meter = Meter {
@@ -72,7 +74,7 @@ pub fn verify(tests: &[TestFiles], plan: VerifyPlan<'_>) -> Result<(Outcome, Opt
     Ok((outcome, first))
 }
 
-/// The columns of the table: the time by the clock, the peak memory, and the CPU time.
+/// Formats the cost columns of a result line: wall time, peak memory and CPU time.
 fn spell(cost: Option<ProgramCost>) -> String {
     let seconds =
         |time: Option<Duration>| time.map_or("-".into(), |time| format!("{:.3} s", time.as_secs_f64()));

@@ -1,4 +1,5 @@
-//! What `verify` does about a program's mistake: it makes sure that the program runs at all, and then shrinks the case.
+//! Handles a mistake that `verify` found in a program: checks that the program works on a trivial case, and
+//! then shrinks the failing case.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -9,12 +10,14 @@ use super::super::output::Output;
 use super::{Args, say};
 use crate::verify::{self, Counterexample, Finding};
 
-/// A counterexample with a longer side is saved, but not printed.
+/// A counterexample with more rows or columns than this is saved, but not printed.
 const LONGEST_PRINTED_SIDE: usize = 100;
 
-/// Shrinks the case that a program failed on, prints it, and saves it to the `chosen` output or a new file.
+/// Shrinks the case that a program failed on, and prints the result. It also saves the result to `chosen`, or
+/// to a new file if `chosen` is `None`.
 pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Result<()> {
-    // A single line has been quoted already.
+    // Print standard error only if it has several lines, because the finding's message already quotes a
+    // single line.
     if finding.errors.len() > 1 {
         say("Its standard error:")?;
         finding.errors.iter().try_for_each(|line| say(format_args!("    {line}")))?;

@@ -112,7 +112,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
 }
 
-/// Prints a line of the verdict. A reader that has gone away must not turn a finding into success.
+/// Prints a line of the verdict to standard output. A broken pipe is ignored here, because `main` treats that
+/// error as success, which would hide a failed verification.
 fn say(line: impl std::fmt::Display) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

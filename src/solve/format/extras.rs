@@ -8,7 +8,7 @@ use crate::input::Place;
 pub struct Extras {
     fields: Vec<Field>,
     is_json: bool,
-    /// The sources' names, each as a value of the format.
+    /// The name of each input file, already quoted for the output format.
     files: Vec<String>,
 }
 
@@ -25,7 +25,8 @@ impl Extras {
         self.fields.contains(&field)
     }
 
-    /// Appends the fields of an answer with its `details`, or of a broken case with its `cause`.
+    /// Appends the extra fields of one output line to `text`. Pass `details` for a solved case, or the error
+    /// message as `cause` for an invalid case.
     #[inline(never)]
     pub fn spell(&self, place: Place, details: Option<&Details>, cause: Option<&str>, text: &mut Text<'_>) {
         let (nothing, quote) = if self.is_json { ("null", "") } else { ("", "\"") };
@@ -62,7 +63,8 @@ impl Extras {
         if self.is_json {
             return serde_json::Value::from(text).to_string();
         }
-        // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+        // Prefix an apostrophe if the text starts like a formula, because a spreadsheet would otherwise
+        // evaluate it.
         let apostrophe = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         format!("\"{apostrophe}{}\"", text.replace('"', "\"\""))
     }

@@ -1,4 +1,4 @@
-//! The line for one case, in each format.
+//! Formats the output line for one case as plain text, CSV or JSON Lines.
 
 use std::sync::Arc;
 
@@ -10,8 +10,8 @@ use super::text::Text;
 use crate::batch::{Answer, Formatter, RecordAnswers};
 use crate::input::Place;
 
-/// Spells one line for each case. Its own fields are numbers and fixed words, except an error's cause, which goes
-/// through the JSON encoder.
+/// Formats one output line per case. The standard fields are numbers and fixed words, so they need no
+/// escaping. The exception is an error message, which is escaped by the JSON encoder.
 #[derive(Clone)]
 pub struct LineFormatter {
     pub format: Format,

@@ -1,4 +1,4 @@
-//! Answers as text.
+//! Formats answers as text.
 
 mod extras;
 mod lines;

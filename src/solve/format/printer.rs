@@ -11,10 +11,10 @@ use crate::batch::{Answer, Formatter, Sink};
 use crate::input::{InputError, Place};
 
 const BUFFER: usize = 64 << 10;
-/// So much text is written from where it lies, and not copied into the buffer first.
+/// Text of at least this many bytes is written directly to the output, without being copied into the buffer.
 const WORTH_A_WRITE: usize = 16 << 10;
 
-/// A sink that writes one line a case. Nothing is sure to be written before a flush.
+/// A `Sink` that writes one line per case. It buffers its output, so call `flush` at the end.
 pub struct Printer<W> {
     out: W,
     lines: LineFormatter,
@@ -22,7 +22,7 @@ pub struct Printer<W> {
 }
 
 impl<W: Write + Send> Printer<W> {
-    /// `files` are the sources' names, which are asked for only if the output has them.
+    /// `files` yields the names of the input files. It is consumed only if the output includes file names.
     pub fn new(out: W, settings: &FormatSettings, files: impl Iterator<Item = String>) -> Self {
         let FormatSettings { format, paths, ref with, .. } = *settings;
         let extras = (!with.is_empty()).then(|| Arc::new(Extras::new(with, format, files)));
@@ -36,13 +36,13 @@ impl<W: Write + Send> Printer<W> {
         Self { out, lines: LineFormatter { format, paths, extras }, buffer }
     }
 
-    /// Leaves the header out, for an output that has one already.
+    /// Omits the header. Use this when appending to an output that already has one.
     pub fn continuing(mut self) -> Self {
         self.buffer.clear();
         self
     }
 
-    /// Writes the line that stands in for a broken case.
+    /// Writes the error line that replaces the answer of an invalid case.
     pub fn error(&mut self, place: Place, cause: &str) -> io::Result<()> {
         self.lines.error(place, cause, &mut Text(&mut self.buffer));
         self.flush_if_full()

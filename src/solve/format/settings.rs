@@ -1,4 +1,4 @@
-//! The choices that shape the output.
+//! The options that determine the format of the output.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,14 +22,15 @@ impl Format {
     }
 }
 
-/// The options that change a run's output. Parts and progress files keep them.
+/// The options that affect a run's output. They are stored in shard parts and in the progress files of
+/// `--resume`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FormatSettings {
     pub format: Format,
     pub paths: bool,
     pub problem: Option<String>,
     pub keep_going: bool,
-    /// These are in the order of their columns.
+    /// The extra fields that `--with` selects, in column order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub with: Vec<Field>,
 }

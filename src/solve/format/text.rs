@@ -1,8 +1,9 @@
-//! Spells words, numbers and paths into a buffer, faster than `write!` would.
+//! Appends strings, numbers and paths to a byte buffer, faster than `write!` would.
 
 use gridrush_engines::Cell;
 
-/// The digits of each small number, first digit in the lowest byte, and zeros after the last.
+/// The ASCII digits of every number below 10,000, packed into a `u32`. The first digit is in the lowest byte,
+/// and unused bytes are zero.
 static DIGITS: [u32; 10_000] = {
     let mut digits = [0; 10_000];
     let mut number = 0;
@@ -35,7 +36,8 @@ impl Text<'_> {
 
     #[inline(always)]
     pub fn moves(&mut self, moves: Option<u32>) -> &mut Self {
-        // Whether a small board has a path is unpredictable, so both answers take the same instructions.
+        // Choose between the digits and `-1` without a branch, because the CPU cannot predict whether a small
+        // board has a path.
         let Some(digits) = small(moves.unwrap_or(0).into()) else {
             return self.number(moves.unwrap_or(0).into());
         };
@@ -50,11 +52,13 @@ impl Text<'_> {
         self
     }
 
-    /// Each cell's row and column, with these texts of at most four bytes before them.
+    /// Appends `before[0]`, the row, `before[1]` and the column for each cell. Each `before` string must be
+    /// at most four bytes long.
     #[inline(always)]
     pub fn cells(&mut self, cells: &[Cell], before: [&str; 2]) -> &mut Self {
         const AT_ONCE: usize = 32;
-        // A number has at most 20 digits. A buffer on the stack spares each one the vector's bookkeeping.
+        // Format into a stack buffer, to avoid a `Vec` capacity check and length update for every number.
+        // Each number needs at most 24 bytes: 20 digits and a 4-byte prefix.
         let mut buffer = [0; AT_ONCE * 2 * 24];
         for some in cells.chunks(AT_ONCE) {
             let mut end = 0;
@@ -68,7 +72,7 @@ impl Text<'_> {
     }
 }
 
-/// Writes `before` and the number at this place, and gives their end.
+/// Writes `before` and then `number` into `buffer` at offset `at`. Returns the offset just past the number.
 #[inline(always)]
 fn spell(buffer: &mut [u8], at: usize, before: &str, number: u64) -> usize {
     if let Some(digits) = small(number) {

@@ -1,6 +1,7 @@
-//! Keeps two runs from writing the same answers.
+//! A lock that prevents two runs from writing the same output.
 //!
-//! The lock is on a file of its own. On Windows, a lock on the answers would also keep this process's other handles from them.
+//! The lock is taken on a separate file. On Windows, locking the answer file itself would also block this
+//! process's other handles to that file.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -8,14 +9,15 @@ use std::path::PathBuf;
 
 use same_file::Handle;
 
-/// A locked file, which is removed when this is dropped. One that a killed run has left is no longer locked.
+/// An exclusively locked file, which is removed on drop. If a killed run leaves the file behind, the lock is
+/// released anyway.
 pub struct LockFile {
     path: PathBuf,
     _file: Handle,
 }
 
 impl LockFile {
-    /// Gives `None` if another process holds the lock.
+    /// Creates and locks the file. Returns `None` if another process holds the lock.
     pub fn acquire(path: PathBuf) -> io::Result<Option<Self>> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
         match file.try_lock() {
@@ -24,7 +26,8 @@ impl LockFile {
             Err(TryLockError::Error(error)) if has_no_locks(&error) => {}
             Err(TryLockError::Error(error)) => return Err(error),
         }
-        // The last holder may have removed the file between the opening and the locking.
+        // Check that `path` still refers to the locked file, because the previous holder may have removed it
+        // between our `open` and `try_lock`.
         let file = Handle::from_file(file)?;
         let is_current = Handle::from_path(&path).is_ok_and(|current| current == file);
         Ok(is_current.then(|| Self { path, _file: file }))
@@ -37,7 +40,8 @@ impl Drop for LockFile {
     }
 }
 
-/// Some network file systems have no locks, and can only be trusted.
+/// Whether `error` means that the file system does not support locks, like some network file systems. The run
+/// then proceeds without a lock.
 fn has_no_locks(error: &io::Error) -> bool {
     error.kind() == ErrorKind::Unsupported
         || (cfg!(unix) && matches!(error.raw_os_error(), Some(libc::ENOLCK | libc::ENOTSUP)))

@@ -1,8 +1,10 @@
-//! Keeps a run's progress beside its output, so that the same command can go on after any kind of end.
+//! Saves a run's progress next to its output file, so that repeating the command resumes the run after any
+//! interruption.
 //!
-//! `OUT.partial` holds the answers so far as plain text. `OUT.progress` is one line of JSON that says how many of its bytes
-//! count, and where in the dataset they end. The answers are on the disk before the progress that names them, and a new
-//! progress file takes the old one's place by a rename, so any crash leaves a pair that fits.
+//! `OUT.partial` holds the answers so far, uncompressed. `OUT.progress` is one line of JSON that records how
+//! many bytes of `OUT.partial` are valid, and the corresponding position in the dataset. The answers are
+//! synced to disk before the progress file is updated, and that file is replaced by an atomic rename, so the
+//! two files are consistent after any crash.
 
 mod lock;
 mod position;
@@ -27,7 +29,8 @@ use crate::files::Input;
 const KIND: &str = "gridrush-progress";
 const VERSION: u32 = 1;
 
-/// Progress is saved after so many times the last saving's duration, within these bounds.
+/// The interval between saves is this multiple of the time that the last save took, clamped to the range from
+/// `SHORTEST_PAUSE` to `LONGEST_PAUSE`.
 const PAUSE_PER_SAVING: u32 = 30;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -37,15 +40,15 @@ struct ProgressRecord {
     kind: String,
     version: u32,
     dataset: DatasetId,
-    /// A hash of each file's path and time of change.
+    /// A hash of the paths and modification times of all input files.
     stamps: String,
     options: FormatSettings,
-    /// The engine, if the output tells which of several shortest paths it took.
+    /// The engine, recorded only if the output depends on which of several shortest paths the engine finds.
     engine: Option<String>,
     #[serde(with = "StoredPosition")]
     position: ResumePoint,
     output_bytes: u64,
-    /// About how much of the files has been read, for the progress bar.
+    /// The approximate number of input bytes read so far, for the progress bar.
     input_bytes: u64,
 }
 
@@ -53,14 +56,15 @@ pub struct ProgressFile {
     record: ProgressRecord,
     path: PathBuf,
     pub partial_path: PathBuf,
-    /// This is open for appending.
+    /// The file of answers so far (`OUT.partial`), opened for appending.
     pub partial: File,
     due: Instant,
     _lock: LockFile,
 }
 
 impl ProgressFile {
-    /// Finds the progress of an earlier run into `out`, or starts a new one. The `files` include any maps.
+    /// Loads the saved progress of an earlier run with the output `out`, or starts from the beginning if
+    /// there is none. `files` are the input files, including the maps of any scenarios.
     pub fn open(out: &Path, files: &[Input], options: &FormatSettings, engine: Option<&str>) -> Result<Self> {
         if let Some(pipe) = files.iter().find(|file| file.is_stdin() || file.length.is_none()) {
             bail!(
@@ -85,7 +89,8 @@ impl ProgressFile {
             output_bytes: 0,
             input_bytes: 0,
         };
-        // The name ends like the progress file's, so that a folder's listing leaves it out too.
+        // The lock file's name also ends in `.progress`, so that it is skipped when a folder is searched for
+        // datasets.
         let _lock = LockFile::acquire(with_suffix(out, ".lock.progress"))
             .with_context(|| format!("cannot lock {}", out.display()))?
             .with_context(|| format!("another run is writing {}", out.display()))?;
@@ -96,7 +101,8 @@ impl ProgressFile {
         let partial = partial.with_context(|| format!("cannot write {}", partial_path.display()))?;
         let mut progress =
             Self { record, path, partial_path, partial, due: Instant::now() + SHORTEST_PAUSE, _lock };
-        // A run removes its answers first, so progress without them is that of a run which has ended.
+        // Resume only if the partial file existed. A finished run removes that file first, so a progress file
+        // without it is a leftover of a finished run.
         if had_partial {
             let remedy = format!(
                 "to start again, remove {} and {}",
@@ -152,7 +158,7 @@ impl ProgressFile {
         self.record.input_bytes
     }
 
-    /// Whether any output has been kept, such as a header.
+    /// Whether the saved progress includes any output, even if only a header.
     pub fn has_output(&self) -> bool {
         self.record.output_bytes > 0
     }
@@ -161,7 +167,7 @@ impl ProgressFile {
         Instant::now() >= self.due
     }
 
-    /// Notes that `partial` holds all that comes before this position, and no more.
+    /// Saves a checkpoint. `partial` must hold the answers of exactly the cases before `position`.
     pub fn note(&mut self, position: ResumePoint, input_bytes: u64) -> io::Result<()> {
         let began = Instant::now();
         durable::sync(&self.partial)?;
@@ -181,7 +187,7 @@ impl ProgressFile {
         fs::rename(next, &self.path)
     }
 
-    /// Removes both files, once the output is in its place.
+    /// Removes the partial file and the progress file. Call this after the final output has been written.
     pub fn remove(self) -> io::Result<()> {
         drop(self.partial);
         fs::remove_file(self.partial_path).and_then(|()| fs::remove_file(self.path))

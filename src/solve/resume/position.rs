@@ -33,7 +33,8 @@ struct StoredBoundary {
     last_count: Option<DeclaredCount>,
 }
 
-/// serde cannot use a remote definition inside an `Option`.
+/// Serialises an `Option<DeclaredCount>` by hand, because serde cannot use a remote definition inside an
+/// `Option`.
 mod last_count {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

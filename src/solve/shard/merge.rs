@@ -1,4 +1,5 @@
-//! Joins parts. All of them are checked, and their count lines too, before the first answer is written.
+//! Merges the part files of a sharded run into one output. All parts, and the dataset's count lines, are
+//! validated before the first answer is written.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};
@@ -14,7 +15,7 @@ use crate::solve::format::{Format, Printer};
 struct Part<'a> {
     path: &'a Path,
     label: PartLabel,
-    /// `None` if the part is not whole.
+    /// The totals from the end of the part, or `None` if the part is truncated or damaged.
     tally: Option<Tally>,
     pieces: Vec<PartPiece>,
 }
@@ -22,14 +23,15 @@ struct Part<'a> {
 /// A complete set of parts that have been checked.
 pub struct Merge<'a> {
     parts: Vec<Part<'a>>,
-    /// Each file's name, and how many cases it has.
+    /// The name and the number of cases of each input file.
     files: Vec<(String, u64)>,
-    /// The number of faults that the run went on after.
+    /// The number of input errors that the run continued past under `--keep-going`.
     pub faults: u64,
 }
 
 impl<'a> Merge<'a> {
-    /// Reads all parts. `tell` is given the warnings, and the faults that the run goes on after.
+    /// Reads and validates all parts. `tell` is called with each warning, and with each error that
+    /// `--keep-going` makes non-fatal.
     pub fn check(paths: &'a [PathBuf], mut tell: impl FnMut(&str)) -> anyhow::Result<Self> {
         let parts = complete_set(paths)?;
         let label = &parts[0].label;
@@ -73,7 +75,7 @@ impl<'a> Merge<'a> {
         self.parts[0].label.options.format
     }
 
-    /// Writes what an unsharded run would have.
+    /// Writes the same output that an unsharded run would have written.
     pub fn write(&self, out: impl Write + Send) -> anyhow::Result<()> {
         let names = self.files.iter().map(|(name, _)| name.clone());
         let mut printer = Printer::new(out, &self.parts[0].label.options, names);
@@ -103,7 +105,7 @@ impl<'a> Merge<'a> {
     }
 }
 
-/// One whole part for each shard, in order, or all that stands in the way.
+/// Returns exactly one complete part per shard, in shard order, or an error that lists every problem found.
 fn complete_set(paths: &[PathBuf]) -> anyhow::Result<Vec<Part<'_>>> {
     let mut complaints = Vec::new();
     let mut parts = Vec::new();
@@ -113,7 +115,8 @@ fn complete_set(paths: &[PathBuf]) -> anyhow::Result<Vec<Part<'_>>> {
             Err(error) => complaints.push(format!("{}: {error}", path.display())),
         }
     }
-    // The run is the one that most parts belong to, and among equals the one named first.
+    // Use the label that most parts agree with as the reference. In a tie, prefer the part that was listed
+    // first.
     let company = |part: &&Part<'_>| {
         parts.iter().filter(|other| difference(&part.label, &other.label).is_none()).count()
     };
@@ -121,7 +124,8 @@ fn complete_set(paths: &[PathBuf]) -> anyhow::Result<Vec<Part<'_>>> {
         bail!("no part can be merged:\n  {}", complaints.join("\n  "));
     };
     if run.engine.is_none() {
-        // An older part fits any engine, so the others must still be compared with each other.
+        // A part from an older release names no engine, and so matches any. Take the engine from a newer
+        // part, so that parts from different engines are still detected.
         let fitting = parts.iter().filter(|part| difference(&run, &part.label).is_none());
         run.engine = fitting.filter_map(|part| part.label.engine.clone()).next();
     }
@@ -183,7 +187,8 @@ fn difference(one: &PartLabel, other: &PartLabel) -> Option<&'static str> {
     }
 }
 
-/// The numbers below `count` that are not among the ascending `present`, as `sbatch --array` takes them.
+/// Formats the shard numbers below `count` that are missing from `present`, in the syntax of `sbatch --array`
+/// (such as `1,4-6`). `present` must be in ascending order.
 fn gaps(present: impl Iterator<Item = u32>, count: u32) -> String {
     let mut gaps = Vec::new();
     let mut expected = 0;
@@ -198,8 +203,8 @@ fn gaps(present: impl Iterator<Item = u32>, count: u32) -> String {
     gaps.join(",")
 }
 
-/// The count lines that no single shard could judge, because their cases run on into later ones. So many
-/// cases come `earlier` than the file.
+/// Checks the count lines (declared numbers of cases) of one file that no single shard could check, because
+/// the counted cases continue into later shards. `earlier` is the number of cases in the preceding files.
 fn count_errors<'a>(file: &str, earlier: u64, tallies: impl Iterator<Item = &'a Tally>) -> Vec<InputError> {
     let mut errors = Vec::new();
     let mut open: Option<DeclaredCount> = None;

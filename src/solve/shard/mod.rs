@@ -1,6 +1,8 @@
-//! Solves one byte range of a dataset into a part, and merges parts into the output of a whole run.
+//! Sharding: solves one byte range of a dataset (a shard) and writes its answers to a part file. Merging all
+//! parts gives the same output as an unsharded run.
 //!
-//! Several files count as if they were joined. One that cannot be read by ranges goes whole to the shard in which it starts.
+//! Multiple input files are treated as if they were concatenated. A file that cannot be read by byte ranges
+//! is assigned entirely to the shard in which it starts.
 
 mod merge;
 mod part;
@@ -19,7 +21,7 @@ use crate::batch::{self, Answer, Formatter, Options, Record, Sink, Summary};
 use crate::files::{self, Extent, Input};
 use crate::input::{Count, InputError, InputRemark, Place, Span};
 
-/// The `index`-th of `count` equal byte ranges, from 0.
+/// One of `count` equal byte ranges of a dataset. `index` starts at 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     pub index: u32,
@@ -27,7 +29,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Its share of so many bytes, or cases.
+    /// Returns this shard's share of `0..length`, where `length` is a number of bytes or of cases.
     pub fn range(self, length: u64) -> Range<u64> {
         let cut = |index: u32| (u128::from(length) * u128::from(index) / u128::from(self.count)) as u64;
         cut(self.index)..cut(self.index + 1)
@@ -46,8 +48,8 @@ impl FromStr for Shard {
     }
 }
 
-/// Writes the shard's part to `out`. `maps` are those of any scenarios. `observer` gets what a sink would, for messages and
-/// progress.
+/// Solves one shard and writes its part file to `out`. `maps` are the map files of any scenario inputs.
+/// `observer` receives errors, remarks and progress updates, so that it can show them to the user.
 pub fn solve(
     inputs: &[Input],
     maps: &[Input],
@@ -79,12 +81,14 @@ pub fn solve(
     }
 }
 
-/// The bytes that a file counts for. An empty one among several must belong to some shard too.
+/// Returns the file's length for the purpose of splitting the input into shards. If there are several files,
+/// an empty one counts as one byte, so that some shard is responsible for it.
 fn weight(input: &Input, all: &[Input]) -> u64 {
     input.length.unwrap_or(0).max(u64::from(all.len() > 1))
 }
 
-/// The files that have cases in this range of the joined bytes, each by its number, and which cases those are.
+/// Finds the files that a shard must read, given its byte `range` in the concatenated inputs. Returns each
+/// file's index in `inputs`, and the span of that file to solve.
 fn pieces(inputs: &[Input], range: &Range<u64>) -> Result<Vec<(usize, Span)>, Error> {
     if inputs.len() == 1 {
         return Ok(vec![(0, Span::Bytes(range.clone()))]);
@@ -113,8 +117,9 @@ struct ShardSink<'a, W: Write, O> {
     inputs: &'a [Input],
     pieces: Vec<(usize, Span)>,
     is_in_first_piece: bool,
-    /// The lines of the first piece's file before it, and all cases before it. Counting them means reading them, so it
-    /// waits for an error.
+    /// The offsets that convert this shard's line and case numbers to those of the whole dataset: the lines
+    /// before the shard in its first file, and all cases before the shard. Counting them requires reading the
+    /// earlier input, so it is done only when an error must be reported.
     earlier: Option<Extent>,
 }
 

@@ -1,4 +1,4 @@
-//! The file that a shard writes. Version 1 is text:
+//! Reads and writes part files, each of which holds the answers of one shard. Version 1 of the text format is:
 //!
 //! ```text
 //! {"kind":"gridrush-part","version":1,"dataset":{...},"shard":2,"shards":8,...}     the label
@@ -10,8 +10,8 @@
 //!
 //! Cases are not numbered, since a shard cannot know how many come before it.
 //!
-//! Version 2 is written only for several files or for `--with`. It has a line after the cases of each file, and an answer
-//! may have details after a tab:
+//! Version 2 is written only for several files or for `--with`. It adds a `piece` line after the cases of each
+//! input file, and an answer may have details after a tab:
 //!
 //! ```text
 //! queen 3 4 2⇥0 0 2 3 850          the start, the finish and the nanoseconds; a missing end is -1 -1
@@ -54,12 +54,12 @@ pub struct PartLabel {
     pub shards: u32,
     pub range: Range<u64>,
     pub options: FormatSettings,
-    /// The engine, if it shows in the output. Versions 1 and 2 do not tell.
+    /// The engine, recorded only if it affects the output. Format versions 1 and 2 do not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
 }
 
-/// A shard's cases of one file.
+/// Describes the cases that a shard has read from one input file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PartPiece {
     pub file: usize,
@@ -72,9 +72,10 @@ pub struct Tally {
     pub cases: u64,
     pub faults: u64,
     pub lines: u64,
-    /// The cases before the first count line, or all if there is none.
+    /// The number of cases before the first count line, or of all cases if there is no count line.
     pub leading_cases: u64,
-    /// The last count line: the lines above it, its number, and the cases after it.
+    /// Describes the last count line: the number of lines before it, the count that it declares, and the
+    /// number of cases found after it.
     last_count: Option<[u64; 3]>,
 }
 
@@ -119,12 +120,13 @@ pub struct PartWriter<W: Write> {
     hash: Xxh3,
     line: Vec<u8>,
     names_files: bool,
-    /// The tally of the only file, in a part that names none.
+    /// The tally of the single input file. It is used only for version 1 parts, which have no `piece` lines.
     only_piece: Tally,
 }
 
 impl<W: Write> PartWriter<W> {
-    /// Writes the oldest version that can hold a shard of so many `files` with this label.
+    /// Starts a part by writing its label. It uses the oldest format version that can represent this label
+    /// and this number of input `files`.
     pub fn new(out: W, label: &PartLabel, files: usize) -> io::Result<Self> {
         let version = match label.engine {
             Some(_) => 3,
@@ -143,7 +145,7 @@ impl<W: Write> PartWriter<W> {
         self.end_line()
     }
 
-    /// Takes whole lines, as [`PartLines`] spells them.
+    /// Appends complete lines that [`PartLines`] has formatted.
     pub fn lines(&mut self, text: &[u8]) -> io::Result<()> {
         self.hash.update(text);
         self.out.write_all(text)
@@ -194,7 +196,7 @@ fn seal(hash: &Xxh3) -> String {
 }
 
 pub enum PartLine<'a> {
-    /// Its case number and its place are still 0.
+    /// An answer whose `case` and `place` fields are still zero, because parts do not store case numbers.
     Answer(Answer<'a>),
     Error(String),
     Piece(PartPiece),
@@ -203,7 +205,8 @@ pub enum PartLine<'a> {
 
 pub struct PartReader {
     pub label: PartLabel,
-    /// Without pieces, the part is one piece of one file.
+    /// Whether the part has `piece` lines (version 2 and later). If not, all its cases come from a single
+    /// file.
     pub has_pieces: bool,
     text: BufReader<File>,
     hash: Xxh3,
@@ -213,7 +216,8 @@ pub struct PartReader {
 }
 
 impl PartReader {
-    /// Reads the label. Fails with [`io::ErrorKind::UnexpectedEof`] if not even that is whole.
+    /// Opens a part and reads its label (the first line). Fails with [`io::ErrorKind::UnexpectedEof`] if the
+    /// label is truncated.
     pub fn open(path: &Path) -> io::Result<Self> {
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("not a regular file; a part is read twice"));
@@ -246,7 +250,8 @@ impl PartReader {
         })
     }
 
-    /// The next entry. The part is known to be whole only once [`PartLine::End`] has come.
+    /// Reads the next entry. The part is known to be complete and intact only after this has returned
+    /// [`PartLine::End`].
     pub fn next(&mut self) -> io::Result<PartLine<'_>> {
         self.line.clear();
         self.text.read_line(&mut self.line)?;
