@@ -1,7 +1,7 @@
-//! Switches this crate's `debug_assert!`s on in test builds.
+//! Enables this crate's `debug_assert!`s in test builds.
 //!
-//! The profile's own switch would also put the standard library's pointer checks into every inlined vector
-//! operation, and LLVM then takes more than a quarter of an hour.
+//! The profile's `debug-assertions` setting is not used for this, because it would also add the standard
+//! library's pointer checks to every inlined vector operation. LLVM then takes more than 15 minutes.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

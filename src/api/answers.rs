@@ -10,18 +10,19 @@ use crate::Error;
 use crate::batch::{self, Answer, Options, Sink};
 use crate::input::{InputError, Place, Source};
 
-/// Answers are sent when there are so many, with each cell of a path counted as one.
+/// The solving thread sends its answers to the iterator once this many have accumulated. An answer with a
+/// path counts once for each cell of the path.
 const BUNDLE: usize = 4096;
 
 type Bundle = Vec<Result<OwnedAnswer, Error>>;
 
-/// An [`Answer`] that holds its own path.
+/// An [`Answer`] that owns its path instead of borrowing it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OwnedAnswer {
-    /// The case's number in the dataset, from 1. Broken cases have numbers too.
+    /// The case's number in the dataset, counting from 1. Invalid cases are counted too.
     pub case: u64,
-    /// The problem that it poses.
+    /// The problem that the case was solved as.
     pub problem: Problem,
     /// The board's height.
     pub rows: usize,
@@ -39,7 +40,7 @@ impl From<&Answer<'_>> for OwnedAnswer {
     }
 }
 
-/// The iterator that [`Dataset::answers`](crate::Dataset::answers) gives.
+/// The iterator returned by [`Dataset::answers`](crate::Dataset::answers).
 #[must_use = "dropping it ends the run"]
 pub struct Answers {
     current: std::vec::IntoIter<Result<OwnedAnswer, Error>>,
@@ -61,7 +62,7 @@ impl Answers {
             let mut sink = Bundler { sender, bundle: Vec::new(), weight: 0 };
             let ending = batch::run(vec![source], &options, &mut sink);
             sink.bundle.extend(ending.err().map(Err));
-            // If this fails, nobody is listening.
+            // Ignore a failed flush, which only means that the iterator has been dropped.
             _ = sink.flush();
         });
         match started {
@@ -81,7 +82,8 @@ impl Iterator for Answers {
         while self.current.len() == 0 {
             match self.running.as_ref()?.bundles.recv() {
                 Ok(bundle) => self.current = bundle.into_iter(),
-                // A panic must not pass for the end of the dataset.
+                // The thread has ended. Propagate its panic, if any, so that a panic is not mistaken for the
+                // end of the dataset.
                 Err(_) => self
                     .running
                     .take()?

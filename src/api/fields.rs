@@ -1,4 +1,4 @@
-//! The distance fields and best moves of a [`Solver`].
+//! The methods of [`Solver`] that compute distance fields and best moves.
 
 use gridrush_engines::{Grid, KEY_SETS};
 
@@ -7,13 +7,15 @@ use super::{Solver, flat};
 use crate::Error;
 use crate::input::NeededEnds;
 
-/// The key sets for which a field to the goal is found. The key on a cell is always held there too.
+/// Selects the sets of held keys for which distances to the goal are computed. Each key set gets its own
+/// distance field. On a cell that contains a key, that key always counts as held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum KeySets {
-    /// One field, for someone who holds no key.
+    /// One field, for a walker who holds no keys.
     Empty,
-    /// 64 fields, one after the other. In the number of a field, bit 0 is set if the key `a` is held, and bit 5 if `f` is.
+    /// 64 consecutive fields, one for each subset of the six keys. A field's index is the bit mask of the
+    /// held keys, from bit 0 for `a` to bit 5 for `f`.
     All,
 }
 
@@ -28,9 +30,11 @@ impl KeySets {
 }
 
 impl Solver {
-    /// The fewest moves from the start to each cell, in reading order. A wall has -1, and so has a cell without a path.
+    /// Returns the fewest moves from the start to each cell, in row-major order. Walls and unreachable cells
+    /// get a distance of -1.
     ///
-    /// The board needs no goal. In a maze it is the first arrival that counts, with whatever keys, and the walker may go on past an exit.
+    /// The board does not need a goal. In a maze, a cell's distance is that of the earliest arrival with any
+    /// set of keys, and paths may continue through an exit.
     ///
     /// ```
     /// let distances = gridrush::Solver::new().distances(&["a.0A1",
@@ -48,7 +52,8 @@ impl Solver {
         self.engines.distances(grid, &mut distances).map(|()| distances)
     }
 
-    /// Writes the [`distances`](Self::distances) of a board as [`solve_flat`](Self::solve_flat) takes it.
+    /// Like [`distances`](Self::distances), but takes the board as a flat slice, as
+    /// [`solve_flat`](Self::solve_flat) does, and writes the result to `distances`.
     ///
     /// ```
     /// let cells = b"S.X\
@@ -64,14 +69,16 @@ impl Solver {
     /// As for [`solve_flat`](Self::solve_flat).
     ///
     /// # Panics
-    /// Unless there are as many distances as cells.
+    /// Panics if `distances.len()` differs from the number of cells.
     pub fn distances_flat(&mut self, cells: &[u8], cols: usize, distances: &mut [i32]) -> Result<(), Error> {
         self.engines.distances(flat::checked_grid(cells, cols)?, distances)
     }
 
-    /// Writes the fewest moves from each cell to a goal, which is the cost-to-go. The board needs no start.
+    /// Writes the fewest moves from each cell to a goal (the cost-to-go) to `distances`. The board does not
+    /// need a start.
     ///
-    /// A wall has -1, and so have a door whose key is not held and a cell without a path.
+    /// The distance is -1 for a wall, for a door whose key is not held, and for a cell with no path to a
+    /// goal.
     ///
     /// ```
     /// use gridrush::{KeySets, Solver};
@@ -88,7 +95,7 @@ impl Solver {
     /// As for [`solve_flat`](Self::solve_flat).
     ///
     /// # Panics
-    /// Unless there is one distance for each cell and key set.
+    /// Panics unless `distances` has exactly one element for each combination of cell and key set.
     pub fn distances_to_goal_flat(
         &mut self,
         cells: &[u8],
@@ -102,9 +109,11 @@ impl Solver {
         })
     }
 
-    /// Writes the directions in which a shortest path to a goal starts. Bit `i` stands for [`DIRECTIONS`](crate::DIRECTIONS)`[i]`.
+    /// For each cell, writes to `moves` a bit mask of the directions in which a shortest path to a goal
+    /// begins. Bit `i` stands for [`DIRECTIONS`](crate::DIRECTIONS)`[i]`.
     ///
-    /// No bit is set at a goal, or where [`distances_to_goal_flat`](Self::distances_to_goal_flat) gives -1.
+    /// The mask is zero at a goal, and wherever [`distances_to_goal_flat`](Self::distances_to_goal_flat)
+    /// reports a distance of -1.
     ///
     /// ```
     /// use gridrush::{KeySets, Solver};
@@ -124,7 +133,7 @@ impl Solver {
     /// As for [`solve_flat`](Self::solve_flat).
     ///
     /// # Panics
-    /// Unless there is one byte for each cell and key set.
+    /// Panics unless `moves` has exactly one byte for each combination of cell and key set.
     pub fn best_moves_flat(
         &mut self,
         cells: &[u8],
@@ -138,7 +147,9 @@ impl Solver {
         })
     }
 
-    /// Checks the board's shape, the number of `results`, and that there is memory for a field to the goal.
+    /// Returns the board as a `Grid`, after checking its shape and that there is enough memory to compute
+    /// distances to the goal. `results` is the length of the caller's output slice, and a wrong length
+    /// panics.
     fn grid_for_goal<'a>(
         &mut self,
         cells: &'a [u8],

@@ -1,4 +1,4 @@
-//! What boards and maps in a flat slice have in common.
+//! Helpers for boards and maps that are passed as one flat slice of cells in row-major order.
 
 use gridrush_engines::Grid;
 
@@ -6,7 +6,7 @@ use crate::Error;
 use crate::headroom::{NoMemory, room_for};
 use crate::input::{Cause, Fault, InputError};
 
-/// The cells as rows of this length, unless there are none or the last row is short.
+/// Views `cells` as rows of `cols` cells. Returns `None` if there are no cells or the last row is incomplete.
 #[inline]
 pub fn grid(cells: &[u8], cols: usize) -> Option<Grid<'_>> {
     Grid::new(cells, rows(cells.len(), cols)?, cols, cols)
@@ -17,13 +17,13 @@ pub fn rows(cells: usize, cols: usize) -> Option<usize> {
     cells.checked_div(cols).filter(|&rows| rows > 0 && rows * cols == cells)
 }
 
-/// Does as [`grid`], and says what is wrong.
+/// Like [`grid`], but returns an error that explains what is wrong with the shape.
 #[inline]
 pub fn checked_grid(cells: &[u8], cols: usize) -> Result<Grid<'_>, Error> {
     grid(cells, cols).ok_or_else(|| error(shape_fault(cells.len(), cols).expect("there is no grid")))
 }
 
-/// What is wrong with the shape of so many cells in rows of this length, if anything is.
+/// Returns the reason why `cells` cells cannot form a board with `cols` columns, or `None` if they can.
 pub fn shape_fault(cells: usize, cols: usize) -> Option<Fault> {
     if cells == 0 || cols == 0 {
         return Some(Fault::of_line(0, "", Cause::ZeroSize));
@@ -42,7 +42,7 @@ pub fn no_memory(NoMemory { bytes }: NoMemory) -> Error {
     Error::Memory { bytes }
 }
 
-/// A distance field of so many cells, to be filled in.
+/// Allocates a zeroed distance field of `cells` cells. Fails if there is not enough memory.
 pub fn field(cells: usize) -> Result<Vec<i32>, Error> {
     let mut distances = room_for(cells).map_err(no_memory)?;
     distances.resize(cells, 0);

@@ -5,9 +5,10 @@ use gridrush_engines::{Board, Descriptor};
 
 use crate::Error;
 
-/// An endless, seeded supply of boards of one family: those that `gridrush generate` writes, on any machine.
+/// Generates any number of boards of one family from a seed. They are the same boards that
+/// `gridrush generate` writes, and are the same on every machine.
 ///
-/// It comes with the feature `families`, which the default one includes.
+/// This type requires the Cargo feature `families`, which is enabled by default.
 ///
 /// ```
 /// let boards = gridrush::Generator::new("queen-30", 1)?.with_sides(8, 12)?;
@@ -26,10 +27,10 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// The family of this name, as `gridrush list` shows them.
+    /// Creates a generator for the family named `family`. `gridrush list` shows the names.
     ///
     /// # Errors
-    /// [`Error::Generator`] if there is none.
+    /// [`Error::Generator`] if no family has this name.
     pub fn new(family: &str, seed: u64) -> Result<Self, Error> {
         let Some((problem, family)) = families().find(|(_, it)| it.name == family) else {
             let names: Vec<&str> = families().map(|(_, family)| family.name).collect();
@@ -38,10 +39,10 @@ impl Generator {
         Ok(Self { family, problem, seed, sides: family.sides, walls: family.walls.clone().unwrap_or(0..=0) })
     }
 
-    /// Gives every board these sides.
+    /// Makes every board `rows` by `cols` cells.
     ///
     /// # Errors
-    /// [`Error::Generator`] if they are too small for the family, or too large for its problem.
+    /// [`Error::Generator`] if this size is too small for the family, or too large for the family's problem.
     pub fn with_sides(self, rows: usize, cols: usize) -> Result<Self, Error> {
         let Family { name, smallest: (fewest_rows, fewest_cols), .. } = *self.family;
         let cells = rows.saturating_mul(cols);
@@ -57,10 +58,11 @@ impl Generator {
         }
     }
 
-    /// Scatters this many walls in a thousand cells.
+    /// Sets the density of randomly placed walls, in walls per thousand cells.
     ///
     /// # Errors
-    /// [`Error::Generator`] for more than a thousand, or if the family's walls follow a pattern.
+    /// [`Error::Generator`] if `per_mille` is above 1000, or if the family's walls follow a pattern and so
+    /// have no density to set.
     pub fn with_walls(self, per_mille: usize) -> Result<Self, Error> {
         if self.family.walls.is_none() {
             refuse(format!("the walls of {} follow a pattern, and have no density to set", self.family.name))
@@ -71,17 +73,19 @@ impl Generator {
         }
     }
 
-    /// The rows and columns of all boards, unless they vary.
+    /// Returns the `(rows, cols)` that all boards share, or `None` if the size varies from board to board.
     pub fn fixed_sides(&self) -> Option<(usize, usize)> {
         if let Sides::Fixed(rows, cols) = self.sides { Some((rows, cols)) } else { None }
     }
 
-    /// The rows and columns of a board, counted from 0. This is much quicker than making it.
+    /// Returns the `(rows, cols)` of board number `case`, counting from 0. This is much faster than
+    /// generating the board.
     pub fn sides(&self, case: u64) -> (usize, usize) {
         self.sides.of_case(self.seed, case)
     }
 
-    /// The cells of a board, in reading order. They depend on nothing but the generator and the number.
+    /// Returns the cells of board number `case`, in row-major order. They depend only on the generator's
+    /// settings and on `case`.
     pub fn cells(&self, case: u64) -> Vec<u8> {
         self.board(case).into_cells()
     }

@@ -10,11 +10,15 @@ use crate::Error;
 use crate::headroom::{self, Headroom};
 use crate::input::{Cause, Fault, NeededEnds, diagnose_rows, read_map};
 
-/// A board without ends, which is prepared once and then searched between any number of pairs.
+/// A board without a fixed start and goal. It is prepared once, and can then be searched between any number
+/// of pairs of cells.
 ///
-/// Its [`Problem`] says how it is crossed: in queen moves, in king moves, or as a maze in steps along the rows and columns. It may have
-/// [`MAX_CELLS`](Self::MAX_CELLS) cells, but a maze with keys or doors only as many as [a board](crate::Solver::max_cells). A clone shares
-/// the cells and has scratch of its own, so give each thread one.
+/// The map's [`Problem`] determines the moves: queen moves, king moves, or for a maze single steps along rows
+/// and columns. A map may have up to [`MAX_CELLS`](Self::MAX_CELLS) cells, except that a maze with keys or
+/// doors has the same limit as [an ordinary board](crate::Solver::max_cells).
+///
+/// To search from several threads, give each thread a clone. Clones share the cells, but each has its own
+/// scratch memory.
 ///
 /// ```
 /// use gridrush::{Cell, Map, Problem};
@@ -32,11 +36,12 @@ use crate::input::{Cause, Fault, NeededEnds, diagnose_rows, read_map};
 /// ```
 pub struct Map {
     terrain: Arc<Terrain>,
-    /// This is never locked. The mutex only lets other threads clone the map.
+    /// This mutex is never locked, since all access is through `get_mut`. It only makes `Map` `Sync`, so that
+    /// other threads can clone the map.
     searches: Mutex<Searches>,
 }
 
-/// Each part is made when it is first needed.
+/// The state for each kind of query. Each field is created when it is first needed.
 #[derive(Default)]
 struct Searches {
     pairs: Option<PairSearch>,
@@ -44,7 +49,8 @@ struct Searches {
     fields: Option<Scratch>,
 }
 
-/// The engines retrace a path only between a board's own ends, so those are put on a copy of the terrain.
+/// The state for path queries. The engines can retrace a path only between the start and goal that are marked
+/// on the board, so each query marks its start and goal on a private copy of the terrain.
 struct Paths {
     terrain: Terrain,
     scratch: Scratch,
@@ -52,7 +58,7 @@ struct Paths {
 }
 
 self_cell!(
-    /// The terrain as an engine has loaded it.
+    /// The terrain loaded into an engine, ready to answer queries for the moves between two cells.
     struct PairSearch {
         owner: (Arc<Terrain>, MutBorrow<Scratch>),
         #[not_covariant]
@@ -60,21 +66,24 @@ self_cell!(
     }
 );
 
-/// `auto` takes every valid board within the limit, and a terrain with two floor cells is one.
+/// The `expect` message for calls that cannot fail: `auto` accepts every valid board within the size limit,
+/// and a terrain with at least two floor cells is such a board.
 const ALWAYS_TAKEN: &str = "a terrain is a valid board";
 
-/// With so many goals or more, one distance field takes less time than a search for each.
+/// With at least this many goals, computing one distance field is faster than a separate search for each
+/// goal.
 const GOALS_PER_FIELD: usize = 16;
 
 impl Map {
-    /// The most cells of a map without keys and doors.
+    /// The maximum number of cells in a map without keys and doors.
     pub const MAX_CELLS: usize = gridrush_engines::MAX_CELLS;
 
-    /// The map whose rows of `cols` cells lie end to end, in the problem's alphabet. Any starts and goals count as floor.
-    /// A maze may have keys and doors.
+    /// Creates a map from `cells`, which holds rows of `cols` characters of the problem's alphabet in
+    /// row-major order. Any starts and goals count as floor. A maze may have keys and doors.
     ///
     /// # Errors
-    /// [`Error::Input`] for a stray character or a wrong size, and [`Error::Memory`] if there is no room for a copy.
+    /// [`Error::Input`] for an invalid character or size, and [`Error::Memory`] if there is not enough memory
+    /// to copy the cells.
     pub fn from_cells(problem: Problem, cells: &[u8], cols: usize) -> Result<Self, Error> {
         let size = (Self::rows_of(problem, cells.len(), cols)?, cols);
         let terrain = Terrain::from_grid(problem, flat::checked_grid(cells, cols)?);
@@ -82,7 +91,8 @@ impl Map {
         terrain.map(Self::of).map_err(explain)
     }
 
-    /// The map that has a wall wherever `walls` is true, in rows of `cols` cells.
+    /// Creates a map that has a wall wherever `walls` is true. `walls` holds rows of `cols` cells in
+    /// row-major order.
     ///
     /// ```
     /// use gridrush::{Cell, Map, Problem};
@@ -103,10 +113,11 @@ impl Map {
         ))
     }
 
-    /// The map in a Moving AI `.map` file, which may be in gzip or zstd. Trees and water are walls.
+    /// Reads a map from a Moving AI `.map` file, which may be compressed with gzip or zstd. Trees and water
+    /// count as walls.
     ///
     /// # Errors
-    /// [`Error::Open`], and [`Error::Input`] if the file is malformed or too large.
+    /// [`Error::Open`] if the file cannot be opened, and [`Error::Input`] if it is malformed or too large.
     pub fn load(problem: Problem, path: impl AsRef<Path>) -> Result<Self, Error> {
         read_map(path.as_ref(), problem, Descriptor::of(problem).max_map_cells()).map(Self::of)
     }
@@ -124,27 +135,28 @@ impl Map {
         Self { terrain: Arc::new(terrain), searches: Mutex::default() }
     }
 
-    /// The problem whose moves are made on it.
+    /// The problem that determines which moves are allowed on this map.
     pub fn problem(&self) -> Problem {
         self.terrain.problem()
     }
 
-    /// Its height.
+    /// The map's height.
     pub fn rows(&self) -> usize {
         self.terrain.size().0
     }
 
-    /// Its width.
+    /// The map's width.
     pub fn cols(&self) -> usize {
         self.terrain.size().1
     }
 
-    /// Whether a cell can be an end: it is on the map, and no wall, key or door.
+    /// Whether `cell` can be a start or a goal: it is on the map, and is not a wall, key or door.
     pub fn is_floor(&self, cell: Cell) -> bool {
         self.terrain.is_floor(cell)
     }
 
-    /// The fewest moves from `start` to `goal`, or `None` if there is no path or one of them [is no floor](Self::is_floor).
+    /// Returns the fewest moves from `start` to `goal`, or `None` if there is no path or either cell [is not
+    /// floor](Self::is_floor).
     ///
     /// # Errors
     /// [`Error::Memory`] if the system refuses the memory that the first search may need.
@@ -158,7 +170,8 @@ impl Map {
         })
     }
 
-    /// The [`moves`](Self::moves) from one start to each of the `goals`. Many goals are read from one distance field.
+    /// Returns the result of [`moves`](Self::moves) from `start` to each of the `goals`. If there are many
+    /// goals, it computes one distance field instead of searching for each goal.
     ///
     /// # Errors
     /// [`Error::Memory`] if the system refuses the memory for the result or the search.
@@ -176,7 +189,8 @@ impl Map {
         Ok(moves)
     }
 
-    /// One shortest path, start first, or `None` where [`moves`](Self::moves) gives that. A queen's path holds the cells where she stops.
+    /// Returns one shortest path, start first, or `None` whenever [`moves`](Self::moves) returns `None`. A
+    /// queen's path lists only the cells where she stops, not those that she passes over.
     ///
     /// ```
     /// use gridrush::{Cell, Map, Problem};
@@ -210,8 +224,8 @@ impl Map {
         Ok(Some(&path[..]).filter(|path| !path.is_empty()))
     }
 
-    /// The fewest moves from `source` to each cell, in reading order. A wall has -1, and so has a cell without a path. If the
-    /// source [is no floor](Self::is_floor), all have.
+    /// Returns the fewest moves from `source` to each cell, in row-major order. Walls and unreachable cells
+    /// get a distance of -1. If `source` [is not floor](Self::is_floor), every distance is -1.
     ///
     /// ```
     /// use gridrush::{Cell, Map, Problem};
@@ -231,18 +245,19 @@ impl Map {
         self.distances_into(source, &mut distances).map(|()| distances)
     }
 
-    /// Writes the [`distances`](Self::distances) from `source`.
+    /// Like [`distances`](Self::distances), but writes the result to the caller's slice.
     ///
     /// # Errors
     /// [`Error::Memory`] if the system refuses the memory that the search may need.
     ///
     /// # Panics
-    /// Unless there are as many distances as cells.
+    /// Panics if `distances.len()` differs from the number of cells.
     pub fn distances_into(&mut self, source: Cell, distances: &mut [i32]) -> Result<(), Error> {
         self.nearest_into(&[source], distances)
     }
 
-    /// The fewest moves from the nearest of the `sources` to each cell, from one search. Sources that are no floor do not count.
+    /// Returns the fewest moves to each cell from whichever of the `sources` is nearest, using a single
+    /// search. Sources that are not floor cells are ignored.
     ///
     /// ```
     /// use gridrush::{Cell, Map, Problem};
@@ -259,13 +274,13 @@ impl Map {
         self.nearest_into(sources, &mut distances).map(|()| distances)
     }
 
-    /// Writes the distances from the [`nearest`](Self::nearest) of the `sources`.
+    /// Like [`nearest`](Self::nearest), but writes the result to the caller's slice.
     ///
     /// # Errors
     /// As for [`distances_into`](Self::distances_into).
     ///
     /// # Panics
-    /// Unless there are as many distances as cells.
+    /// Panics if `distances.len()` differs from the number of cells.
     pub fn nearest_into(&mut self, sources: &[Cell], distances: &mut [i32]) -> Result<(), Error> {
         let terrain = &self.terrain;
         let problem = terrain.problem();
@@ -284,7 +299,8 @@ impl Map {
     }
 }
 
-/// New scratch for a terrain, unless the system refuses the memory that its searches may need.
+/// Creates a `Scratch` for `terrain`. Fails if the system refuses the memory that the searches may need, as
+/// estimated by `footprint`.
 fn scratch_for(
     terrain: &Terrain,
     footprint: impl FnOnce(&mut Scratch) -> Result<usize, Refusal>,

@@ -4,9 +4,12 @@ use super::flat;
 use crate::Error;
 use crate::input::{Cause, Fault};
 
-/// Turns a mask into a board, in place. In the mask, any byte but zero is a wall, and rows of `cols` cells lie end to end.
+/// Converts a wall mask into a board, in place. `cells` holds rows of `cols` bytes in row-major order, where
+/// zero is floor and any other byte is a wall.
 ///
-/// An end may be left out for a [distance field](crate::Solver::distances_to_goal_flat) that does not start from it.
+/// `start` or `goal` may be `None` if the board is for a [distance
+/// field](crate::Solver::distances_to_goal_flat) that does not need it. For example, distances to the goal
+/// need no start.
 ///
 /// ```
 /// use gridrush::{Cell, Problem, mask_to_board};
@@ -20,7 +23,8 @@ use crate::input::{Cause, Fault};
 /// ```
 ///
 /// # Errors
-/// [`Error::Input`] for a wrong size, and for an end that lies outside the mask, on a wall or on the other end. The mask is then unchanged.
+/// [`Error::Input`] if the size is invalid, if `start` or `goal` is outside the mask or on a wall, or if both
+/// are the same cell. The mask is then left unchanged.
 pub fn mask_to_board(
     problem: Problem,
     cells: &mut [u8],

@@ -1,4 +1,4 @@
-//! The public face of the crate. It is kept small, since what is public stays.
+//! The crate's public API. It is kept small, because every public item must keep working in later releases.
 
 mod answers;
 mod dataset;

@@ -1,4 +1,5 @@
-//! What all methods of a [`Solver`](super::Solver) do around a search: find the board's problem, ask for memory, and explain a refusal.
+//! The steps that all methods of [`Solver`](super::Solver) share: detecting the board's problem, checking
+//! that there is enough memory, and turning an engine's refusal of the board into a detailed error.
 
 use gridrush_engines::{
     Descriptor, Grid, Problem, Recogniser, Refusal, Scratch, Variant, likeliest_problem, recognised_problems,
@@ -9,7 +10,7 @@ use crate::Error;
 use crate::headroom::Headroom;
 use crate::input::{NeededEnds, diagnose_rows};
 
-/// The engines of all problems, and which of them a board goes to.
+/// The engines of all problems, together with the state that detects which problem each board belongs to.
 pub struct Recognising {
     pub scratch: Scratch,
     /// The problem that has been chosen for all boards, if any.
@@ -30,7 +31,8 @@ impl Recognising {
         }
     }
 
-    /// Copies rows of one length into `cells`.
+    /// Concatenates `rows` into `cells`, and returns them as a `Grid`. Fails if the board is empty or the
+    /// rows differ in length.
     pub fn join<'a>(&self, rows: &[impl AsRef<[u8]>], cells: &'a mut Vec<u8>) -> Result<Grid<'a>, Error> {
         let cols = rows.first().map_or(0, |row| row.as_ref().len());
         cells.clear();
@@ -42,7 +44,8 @@ impl Recognising {
         })
     }
 
-    /// Any problem may be tried on the board, so it asks for the most that one of them needs.
+    /// Checks that there is enough memory to search `grid`. If no problem has been chosen, any recognised
+    /// problem may be tried, so the check uses the largest `footprint` among them.
     #[inline]
     pub fn check_memory(
         &mut self,
@@ -60,7 +63,8 @@ impl Recognising {
         headroom.check(grid, most).map_err(flat::no_memory)
     }
 
-    /// Calls `search` with one problem after another, until one takes the board.
+    /// Calls `search` with each candidate problem until one accepts the board. If none does, returns an error
+    /// that explains what is wrong with the board.
     #[inline]
     pub fn run<T>(
         &mut self,

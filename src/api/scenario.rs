@@ -9,7 +9,7 @@ use crate::input::ScenarioFile;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// The name of its map, as the file spells it.
+    /// The name of the scenario's map, exactly as written in the file.
     pub map: String,
     /// Where the path begins.
     pub start: Cell,
@@ -18,13 +18,15 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// All scenarios of a file, which may be in gzip or zstd. Their maps are not read: [`Map::load`](crate::Map::load) does that.
+    /// Reads all scenarios from a file, which may be compressed with gzip or zstd. This does not read their
+    /// maps. Use [`Map::load`](crate::Map::load) for that.
     ///
     /// # Errors
-    /// [`Error::Open`], [`Error::Input`] for the first malformed line, and [`Error::Memory`] if there is no room for the result.
+    /// [`Error::Open`] if the file cannot be opened, [`Error::Input`] for the first malformed line, and
+    /// [`Error::Memory`] if there is not enough memory for the result.
     pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let mut scenarios = Vec::new();
-        // The problem matters only for the maps.
+        // Any problem will do here, because it is only used for loading maps.
         ScenarioFile::open(path.as_ref(), None, Problem::Queen)?.for_each_line(|line| {
             let mut map = String::new();
             let room = scenarios.try_reserve(1).and_then(|()| map.try_reserve_exact(line.map_name.len()));

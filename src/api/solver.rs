@@ -9,8 +9,8 @@ use crate::input::NeededEnds;
 
 /// Solves boards that are held in memory.
 ///
-/// A solver keeps its scratch memory, so reuse one for many boards. The problem is recognised from the
-/// cells, unless the solver is one [`for_problem`](Self::for_problem).
+/// A solver keeps its scratch memory between calls, so reuse one solver for many boards. It detects each
+/// board's problem from the cells, unless it was created with [`for_problem`](Self::for_problem).
 ///
 /// ```
 /// let mut solver = gridrush::Solver::new();
@@ -22,20 +22,21 @@ use crate::input::NeededEnds;
 /// ```
 pub struct Solver {
     pub(super) engines: Recognising,
-    /// A copy of rows that do not lie end to end.
+    /// A buffer into which a board that is passed as separate rows is copied, to make it contiguous.
     pub(super) cells: Vec<u8>,
     path: Vec<Cell>,
-    /// One for each submitted board. Those of the boards that wait in a batch are not filled in yet.
+    /// One answer for each board passed to `submit_flat`. A board that is still waiting in a batch has `None`
+    /// as a placeholder.
     answers: Vec<Option<u32>>,
 }
 
 impl Solver {
-    /// A solver for the best instruction set that this CPU has.
+    /// Creates a solver that uses the best SIMD instruction set that this CPU supports.
     pub fn new() -> Self {
         Self::of(None)
     }
 
-    /// A solver that holds every board to one problem's rules.
+    /// Creates a solver that applies the rules of `problem` to every board, instead of detecting the problem.
     ///
     /// ```
     /// use gridrush::{Problem, Solver};
@@ -55,12 +56,14 @@ impl Solver {
         Self { engines: Recognising::new(problem), cells: Vec::new(), path: Vec::new(), answers: Vec::new() }
     }
 
-    /// The most cells that a board of this problem may have, or with `None` a board of any problem.
+    /// Returns the maximum number of cells in a board of `problem`. For `None`, returns the largest limit of
+    /// any problem.
     pub fn max_cells(problem: Option<Problem>) -> usize {
         problem.map_or(MAX_CELLS, |problem| Descriptor::of(problem).max_cells)
     }
 
-    /// Advice for the user, if a board since the last call looks as if it was meant for other rules than those that were recognised.
+    /// Returns a hint for the user if a board solved since the last call looks as if it was meant for a
+    /// different problem than the one that was detected.
     ///
     /// ```
     /// let mut solver = gridrush::Solver::new();
@@ -75,15 +78,16 @@ impl Solver {
     /// The fewest moves on the board with these rows, or `None` if there is no path.
     ///
     /// # Errors
-    /// [`Error::Input`] if the rows are no valid board. Its line is the row, from 1.
+    /// [`Error::Input`] if the rows are not a valid board. The error's line number is the row, counting
+    /// from 1.
     pub fn solve(&mut self, rows: &[impl AsRef<[u8]>]) -> Result<Option<u32>, Error> {
         let grid = self.engines.join(rows, &mut self.cells)?;
         self.engines
             .run(grid, NeededEnds::Start, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
     }
 
-    /// One shortest path, start first, or `None` if there is none. A queen's path holds the cells where
-    /// she stops.
+    /// Returns one shortest path, start first, or `None` if there is none. A queen's path lists only the
+    /// cells where she stops, not those that she passes over.
     ///
     /// ```
     /// use gridrush::{Cell, Solver};
@@ -101,7 +105,8 @@ impl Solver {
         self.engines.path(grid, &mut self.path)
     }
 
-    /// The fewest moves on a board whose rows of `cols` cells lie end to end. They are read where they are.
+    /// Returns the fewest moves on a board that is passed as a flat slice, or `None` if there is no path.
+    /// `cells` holds rows of `cols` cells in row-major order, and is read in place.
     ///
     /// ```
     /// let cells = b"S..X\
@@ -112,8 +117,8 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Input`] if the cells are no valid board, and [`Error::Memory`] if the system refuses the memory that the
-    /// search may need.
+    /// [`Error::Input`] if the cells are not a valid board, and [`Error::Memory`] if the system refuses the
+    /// memory that the search may need.
     pub fn solve_flat(&mut self, cells: &[u8], cols: usize) -> Result<Option<u32>, Error> {
         let grid = flat::checked_grid(cells, cols)?;
         self.engines.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, false))?;
@@ -121,9 +126,11 @@ impl Solver {
             .run(grid, NeededEnds::Start, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
     }
 
-    /// Checks a board as [`solve_flat`](Self::solve_flat) takes it, and keeps its answer for [`take_answers`](Self::take_answers).
+    /// Validates and submits a board in the format of [`solve_flat`](Self::solve_flat). Call
+    /// [`take_answers`](Self::take_answers) to collect the answers of the submitted boards.
     ///
-    /// Small queen boards are then solved many at a time, which is faster than one by one.
+    /// Small queen boards that are submitted this way are solved in batches, which is faster than one at a
+    /// time.
     ///
     /// ```
     /// let mut solver = gridrush::Solver::new();
@@ -135,7 +142,8 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// As for [`solve_flat`](Self::solve_flat). Such a board gets no answer, and the earlier boards keep theirs.
+    /// As for [`solve_flat`](Self::solve_flat). A board that causes an error gets no answer. The answers of
+    /// earlier boards are not affected.
     pub fn submit_flat(&mut self, cells: &[u8], cols: usize) -> Result<(), Error> {
         let grid = flat::checked_grid(cells, cols)?;
         let number = self.answers.len();
@@ -150,7 +158,8 @@ impl Solver {
         Ok(())
     }
 
-    /// The fewest moves of the boards [submitted](Self::submit_flat) since the last call, in their order.
+    /// Returns the fewest moves for each board [submitted](Self::submit_flat) since the last call, in the
+    /// order of submission.
     pub fn take_answers(&mut self) -> impl ExactSizeIterator<Item = Option<u32>> {
         self.engines
             .scratch
@@ -159,7 +168,8 @@ impl Solver {
         self.answers.drain(..)
     }
 
-    /// Does as [`path`](Self::path), for a board as [`solve_flat`](Self::solve_flat) takes it.
+    /// Like [`path`](Self::path), but takes the board as a flat slice, as [`solve_flat`](Self::solve_flat)
+    /// does.
     ///
     /// ```
     /// use gridrush::{Cell, Solver};

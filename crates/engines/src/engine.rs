@@ -1,51 +1,54 @@
-//! What a search engine is, for any problem.
+//! The traits that a search engine implements, whichever problem it solves.
 
 use crate::{Cell, Grid, SearchLog, Variant};
 
-/// One method of solving a problem, together with the buffers that it keeps between cases.
+/// A solver for one problem, together with the buffers that it reuses from case to case.
 pub trait Engine: Send {
-    /// Checks every cell and takes the board in. Only this gives a [`Search`].
+    /// Validates every cell and loads the board. This is the only way to obtain a [`Search`].
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal>;
 
-    /// The most bytes that a new engine allocates for a board of this size. A maze's queue is reckoned at
-    /// one state for each cell, which only a contrived maze exceeds.
+    /// Returns an upper bound on the bytes that a new engine allocates for a board of this size. For a maze,
+    /// the bound assumes that the queue holds one state per cell, which only a contrived maze exceeds.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
 
-    /// The most bytes that it allocates besides to find a path.
+    /// Returns an upper bound on the bytes that the engine allocates, on top of `footprint`, to find a path.
     fn trail_footprint(&self, _rows: usize, _cols: usize) -> usize {
         0
     }
 
-    /// The bytes that it holds now.
+    /// Returns the number of bytes that the engine currently has allocated.
     fn bytes(&self) -> usize;
 }
 
 /// A board that an engine has loaded.
 pub trait Search: Send {
-    /// Finds the fewest moves. This may overwrite the loaded board, unless [`set_ends`](Self::set_ends) came first.
+    /// Returns the fewest moves from the start to the goal, or `None` if there is no path. The search may
+    /// overwrite the loaded board, unless [`set_ends`](Self::set_ends) was called first.
     ///
-    /// If a `path` is wanted, a shortest one is appended to it, start first. A search that ends in a method which keeps no
-    /// trail appends nothing.
+    /// If `path` is given, a shortest path is appended to it, start first. Nothing is appended if the search
+    /// is finished by a method that does not record enough to retrace the path.
     fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32>;
 
-    /// Makes the board ready for a search between two different floor cells, in place of its own ends.
+    /// Makes the next search run from `start` to `goal` instead of between the board's own start and goal.
+    /// They must be two different floor cells.
     fn set_ends(&mut self, start: Cell, goal: Cell) -> Result<(), Refusal>;
 }
 
-/// A method that solves many small boards together, and so gives their answers later and in any order.
+/// A solver that works on many small boards at once. Its answers are available only when the batch is
+/// finished, and come in any order.
 pub trait Batch: Send {
-    /// Checks a board and adds it to the batch under the caller's `number`. It returns `false`, having done nothing, for a board
-    /// that is not of its kind.
+    /// Validates a board and adds it to the batch. The caller chooses `number` to identify the board's
+    /// answer. Returns `false`, and does nothing, if the batch does not support this kind of board.
     fn push(&mut self, grid: &Grid<'_>, number: usize) -> Result<bool, Refusal>;
 
-    /// Ends the batch, and gives those of its boards that have a path.
+    /// Finishes the batch and returns the answers. Boards that have no path are left out.
     fn finish(&mut self) -> std::vec::Drain<'_, Solved>;
 }
 
-/// A board of a batch that has a path.
+/// The answer for one board of a batch. Only boards that have a path get one.
 #[derive(Clone, Copy, Debug)]
 pub struct Solved {
-    /// The number under which it was added.
+    /// The `number` that was passed to `Batch::push` with the board.
     pub number: usize,
     pub moves: u32,
 }
@@ -55,16 +58,17 @@ pub type BuildBatch = fn(&Variant) -> Box<dyn Batch>;
 /// Why an engine did not load a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    /// A cell is not of the problem's alphabet, or a start or goal is missing or repeated. Saying which is
-    /// left to a slower pass.
+    /// A cell is not in the problem's alphabet, or a start or goal is missing or repeated. The engine does
+    /// not report which rule is broken. A separate, slower pass works that out.
     BreaksRules,
     /// The board has more cells than the problem allows.
     TooLarge,
-    /// The engine is a specialist, and the text completes "it takes only ...".
+    /// The engine supports only certain boards. The string describes them, and completes the message "it
+    /// takes only ...".
     TakesOnly(&'static str),
 }
 
-/// A row of a problem's table of engines.
+/// An entry in a problem's table of engines: the engine's name, summary and constructor.
 pub struct EngineKind {
     pub name: &'static str,
     pub summary: &'static str,
@@ -80,7 +84,7 @@ pub enum Attempt {
 }
 
 impl Attempt {
-    /// The answer of a method that was given no step limit.
+    /// Returns the answer of a method that ran without a step limit. Panics if the attempt is `Unfinished`.
     pub fn unlimited(self) -> Option<u32> {
         match self {
             Self::Done(moves) => moves,

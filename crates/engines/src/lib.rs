@@ -1,8 +1,8 @@
 //! Boards, the problems, and the engines that solve them. Nothing here does I/O, starts a thread or
 //! reads a clock.
 //!
-//! A board goes one way: its text is a [`Grid`], [`Scratch::prepare`] checks it and gives a [`Prepared`]
-//! board, and a search on that gives the fewest moves.
+//! Solving a board takes three steps. A [`Grid`] refers to the board's text, [`Scratch::prepare`] validates
+//! the grid and returns a [`Prepared`] board, and a search on the prepared board returns the fewest moves.
 //!
 //! ```
 //! use gridrush_engines::{Board, Problem, Scratch, Variant};

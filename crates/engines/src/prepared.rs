@@ -3,7 +3,7 @@
 use crate::engine::Search;
 use crate::{Cell, Descriptor, Grid, Refusal, SearchLog, Tile};
 
-/// A valid board, in the form that its engine searches.
+/// A board that has been validated and loaded into an engine, ready to be searched.
 pub struct Prepared<'a> {
     pub(crate) search: &'a mut dyn Search,
     pub(crate) grid: Grid<'a>,
@@ -17,26 +17,28 @@ impl<'a> Prepared<'a> {
         self.solve_logged(&mut SearchLog::default())
     }
 
-    /// Does as [`solve`](Self::solve), and records the search in `log`.
+    /// Like [`solve`](Self::solve), but also records the search in `log`.
     #[inline]
     pub fn solve_logged(self, log: &mut SearchLog) -> Option<u32> {
         self.search.run(self.grid, log, None)
     }
 
-    /// Does as [`solve_logged`](Self::solve_logged), and appends a shortest path unless the search has ended in a method
-    /// that keeps no trail. The path does not depend on the instruction set.
+    /// Like [`solve_logged`](Self::solve_logged), but also appends a shortest path to `path`. The path is the
+    /// same on every instruction set. Nothing is appended if the search is finished by a method that does not
+    /// record enough to retrace the path.
     #[inline]
     pub fn trace(self, log: &mut SearchLog, path: &mut Vec<Cell>) -> Option<u32> {
         self.search.run(self.grid, log, Some(path))
     }
 
-    /// Keeps the board for many pairs of ends.
+    /// Converts the board into `Queries`, which can be searched for any number of start and goal pairs.
     pub fn for_queries(self) -> Queries<'a> {
         Queries(self)
     }
 }
 
-/// A prepared board that serves any number of searches. Its own start and goals count as floor.
+/// A prepared board that can be searched any number of times, each time with a new start and goal. The start
+/// and goals that are marked on the board count as floor.
 ///
 /// ```
 /// use gridrush_engines::{Board, Cell, Problem, Scratch, Variant};
@@ -53,12 +55,13 @@ impl<'a> Prepared<'a> {
 pub struct Queries<'a>(Prepared<'a>);
 
 impl Queries<'_> {
-    /// The fewest moves from `start` to `goal`. There is no path unless both are floor.
+    /// Returns the fewest moves from `start` to `goal`, or `None` if there is no path or either cell is not
+    /// floor.
     pub fn moves(&mut self, start: Cell, goal: Cell) -> Result<Option<u32>, Refusal> {
         self.moves_logged(start, goal, &mut SearchLog::default())
     }
 
-    /// Does as [`moves`](Self::moves), and records the search in `log`.
+    /// Like [`moves`](Self::moves), but also records the search in `log`.
     pub fn moves_logged(
         &mut self,
         start: Cell,

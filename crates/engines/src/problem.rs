@@ -1,4 +1,5 @@
-//! The problems. Each is one [`Descriptor`], and no code outside its folder asks which problem it has.
+//! The problems that gridrush solves. Each is described by one [`Descriptor`]. Code outside a problem's own
+//! folder reads the descriptor, and never branches on which problem it is handling.
 
 use std::fmt;
 
@@ -7,8 +8,9 @@ use crate::engine::BuildBatch;
 use crate::family::Family;
 use crate::{Cell, DIRECTIONS, EngineKind, FieldFinder, Grid, Tile, Variant, king, maze, queen};
 
-/// Which problem a case poses.
-// `gridrush` re-exports this type, so a method on it would be public for good. Methods go on `Descriptor`.
+/// The kind of shortest-path problem that a board is solved as.
+// `gridrush` re-exports this type, so any method on it would become part of the stable public API. Add
+// methods to `Descriptor` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Problem {
@@ -16,8 +18,9 @@ pub enum Problem {
     Queen,
     /// The key-and-door maze (Baekjoon 1194): fewest steps from `0` to any `1`.
     Maze,
-    /// Fewest king moves from `S` to `F`: steps to any of the eight neighbouring cells. Its boards are those of the queen, so it is
-    /// never recognised, and must be chosen.
+    /// Fewest king moves from `S` to `F`, where a move is a step to any of the eight neighbouring cells. King
+    /// boards look the same as queen boards, so this problem is never detected automatically and must be
+    /// chosen explicitly.
     King,
 }
 
@@ -27,7 +30,8 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Every problem, in the order of [`Problem`]. No board may be valid for two that are [recognised](Descriptor::is_recognised).
+/// The descriptor of every problem, in the order of the variants of [`Problem`]. No board may be valid for
+/// two problems that are both [recognised](Descriptor::is_recognised) automatically.
 pub const PROBLEMS: [&Descriptor; 3] = [&queen::DESCRIPTOR, &maze::DESCRIPTOR, &king::DESCRIPTOR];
 
 /// The most cells that a board of any problem may have.
@@ -44,48 +48,56 @@ pub const MAX_CELLS: usize = {
     most
 };
 
-/// All that the rest of the program knows of a problem.
+/// Everything that the rest of the program knows about a problem: its alphabet, rules, limits and engines.
 pub struct Descriptor {
     pub problem: Problem,
     pub name: &'static str,
-    /// What its boards are called, as in "takes only mazes".
+    /// The plural noun for the problem's boards in messages, such as "mazes" in "takes only mazes".
     pub plural: &'static str,
     pub max_cells: usize,
-    /// Gives the meaning of a character, or `None` for one that is not of the alphabet.
+    /// Returns the tile that a character stands for, or `None` if the character is not in the problem's
+    /// alphabet.
     pub tile_of: fn(u8) -> Option<Tile>,
-    /// Gives the character that the judge writes for a tile of this problem.
+    /// Returns the character that stands for a tile in the online judge's input files.
     pub spelling_of: fn(Tile) -> u8,
-    /// The characters of a wall. One is repeated if there are fewer.
+    /// The characters that stand for a wall. If there are fewer than three, one is repeated to fill the
+    /// array.
     pub walls: [u8; 3],
-    /// Whether it is tried on a board whose problem has not been chosen.
+    /// Whether automatic detection tries this problem when the user has not chosen one.
     pub is_recognised: bool,
-    /// Whether the judge's files begin with a count of cases. Otherwise each holds one case.
+    /// Whether the online judge's input files begin with the number of cases. If not, each file holds one
+    /// case.
     pub has_count_line: bool,
-    /// A character that people write when they mean other rules, and what to tell them.
+    /// A character which suggests that the user meant a different problem's rules, and the hint to show them.
     pub mistakable: Option<(u8, &'static str)>,
-    /// A clause that lists the alphabet, for the message about a stray character.
+    /// A clause that lists the valid characters, for the error message about an invalid character.
     pub alphabet: &'static str,
-    /// Gives a better message for a stray character whose intent is clear.
+    /// Returns a more specific error message for an invalid character, if it is clear what the user meant by
+    /// it.
     pub explain_stray: fn(u8) -> Option<String>,
-    /// The cells that a board has exactly one of, the start first.
+    /// The kinds of cell that must occur exactly once on a board. The first entry is the start.
     pub unique: &'static [Unique],
-    /// The characters that suggest this problem on a broken board, and weaker ones that settle a tie.
+    /// The characters that are counted to guess whether an invalid board was meant for this problem. The
+    /// first list holds strong evidence, and the second holds weaker evidence that only breaks ties.
     pub clues: [&'static [u8]; 2],
     /// Whether a move may be diagonal.
     pub has_diagonals: bool,
-    /// Whether a move may pass over cells, so that a drawing must show where each one stops.
+    /// Whether one move may cross several cells. If so, a drawing of a path must mark where each move stops.
     pub slides: bool,
     /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
     pub engines: &'static [EngineKind],
-    /// The method with which `auto` solves many small boards together, if there is one.
+    /// Builds the batch solver that `auto` uses to solve many small boards at once, if the problem has one.
     pub batch: Option<BuildBatch>,
     pub path_finder: fn() -> Box<dyn PathFinder>,
-    /// About the most bytes that the path finder needs for each cell, with a wall around the board.
+    /// An approximate upper bound on the path finder's memory, in bytes per cell. The cells include a border
+    /// of walls around the board.
     pub path_bytes_per_cell: usize,
     pub field_finder: fn(&Variant) -> Box<dyn FieldFinder>,
-    /// The same rules with a higher limit on the cells, for a [`Terrain`](crate::Terrain) of walls alone.
+    /// Returns a descriptor with the same rules but a higher `max_cells`. It is used for a large
+    /// [`Terrain`](crate::Terrain) that has only walls and floor.
     pub large_map: Option<fn() -> &'static Descriptor>,
-    /// Replays a path by the rules alone, and says which one it breaks first.
+    /// Checks a path move by move against the problem's rules, without searching. The error describes the
+    /// first rule that the path breaks.
     pub check_path: fn(Grid<'_>, &[Cell]) -> Result<(), String>,
     #[cfg(feature = "families")]
     pub families: &'static [Family],
@@ -97,31 +109,33 @@ impl fmt::Debug for Descriptor {
     }
 }
 
-/// A kind of cell that a board has exactly one of.
+/// A kind of cell, such as the start, that must occur exactly once on a board.
 pub struct Unique {
-    /// What messages call it.
+    /// The name of this kind of cell in error messages.
     pub name: &'static str,
     pub spellings: &'static [u8],
 }
 
 /// A plain search that finds one shortest path. It shares no code with the engines, so it can check them.
 pub trait PathFinder: Send {
-    /// Appends a shortest path to `path`, start first, or nothing if there is none. The board should be
-    /// valid. It works on a copy, so mapped text may change meanwhile.
+    /// Appends a shortest path to `path`, start first, or nothing if there is no path. The board should be
+    /// valid. The finder searches a copy of the board, so it is safe for a memory-mapped input file to change
+    /// during the search.
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>);
 
-    /// The bytes that it keeps between cases.
+    /// Returns the number of bytes that the finder keeps allocated between cases.
     fn bytes(&self) -> usize;
 }
 
 impl Descriptor {
-    /// So many bytes of a board are searched for a [hint](Self::hint_for).
+    /// The number of bytes at the beginning of a board that are scanned to decide whether to show a
+    /// [hint](Self::hint_for).
     pub const GLANCE: usize = 4 << 10;
 
     #[inline]
     pub fn of(problem: Problem) -> &'static Self {
         match problem {
-            // A new problem does not compile until it has a place in `PROBLEMS`.
+            // This `match` makes a new problem fail to compile until it has an entry in `PROBLEMS`.
             Problem::Queen => PROBLEMS[0],
             Problem::Maze => PROBLEMS[1],
             Problem::King => PROBLEMS[2],
@@ -136,18 +150,20 @@ impl Descriptor {
         self.engines.iter().find(|engine| engine.name == name)
     }
 
-    /// For each character of the alphabet, the one that the judge writes for it.
+    /// Returns a table that maps each character of the alphabet to the character that the online judge uses
+    /// for the same tile. Other bytes map to themselves.
     pub fn judges_spellings(&self) -> [u8; 256] {
         std::array::from_fn(|byte| (self.tile_of)(byte as u8).map_or(byte as u8, self.spelling_of))
     }
 
-    /// The first and the last character that stand for a start or for a goal, which has at most two.
+    /// Returns the characters that stand for `end`, which is `Tile::Start` or `Tile::Goal`. These tiles have
+    /// at most two characters each. If there is only one, it is returned twice.
     pub fn spellings_of(&self, end: Tile) -> [u8; 2] {
         let mut all = (0..=u8::MAX).filter(|&byte| (self.tile_of)(byte) == Some(end));
         [all.clone().next(), all.next_back()].map(|byte| byte.unwrap_or((self.spelling_of)(end)))
     }
 
-    /// The directions of its moves, each with its index in [`DIRECTIONS`].
+    /// Returns the directions in which this problem allows a move, each with its index in [`DIRECTIONS`].
     #[inline]
     pub fn directions(&self) -> impl Iterator<Item = (usize, (isize, isize))> + use<> {
         (0..DIRECTIONS.len())
@@ -155,7 +171,8 @@ impl Descriptor {
             .map(|index| (index, DIRECTIONS[index]))
     }
 
-    /// What to tell the user if the beginning of a board holds the [mistakable](Self::mistakable) character.
+    /// Returns the hint to show the user if the first `GLANCE` bytes of the board contain the
+    /// [mistakable](Self::mistakable) character.
     #[inline]
     pub fn hint_for(&self, grid: Grid<'_>) -> Option<&'static str> {
         let (byte, hint) = self.mistakable?;
@@ -172,12 +189,12 @@ impl Descriptor {
         (self.tile_of)((self.spelling_of)(Tile::Key(0))) == Some(Tile::Key(0))
     }
 
-    /// The most cells of a [`Terrain`](crate::Terrain) of walls alone.
+    /// Returns the maximum number of cells in a [`Terrain`](crate::Terrain) that has only walls and floor.
     pub fn max_map_cells(&self) -> usize {
         self.large_map.map_or(self.max_cells, |large| large().max_cells)
     }
 
-    /// Whether this character is of the problem's alphabet.
+    /// Whether this character is in the problem's alphabet.
     pub fn has_cell(&self, byte: u8) -> bool {
         (self.tile_of)(byte).is_some()
     }

@@ -1,28 +1,30 @@
-//! Tells which problem a board poses.
+//! Detects which problem a board belongs to.
 
 use crate::{Descriptor, Grid, PROBLEMS, Problem, Refusal};
 
-/// The problems that a board is tried as, unless one has been chosen.
+/// Returns the problems that automatic detection tries when the user has not chosen a problem.
 pub fn recognised_problems() -> impl DoubleEndedIterator<Item = &'static Descriptor> {
     PROBLEMS.into_iter().filter(|descriptor| descriptor.is_recognised)
 }
 
-/// Finds a valid board's problem by trying each, since loading a board checks it at no further cost.
+/// Detects a valid board's problem by trying to load the board as each problem in turn. Loading validates the
+/// board anyway, so detection needs no separate pass.
 #[derive(Clone, Copy, Debug)]
 pub struct Recogniser {
     forced: Option<Problem>,
-    /// Cases come in runs of one problem, so the last one is the best guess at the next.
+    /// The problem of the previous board, which is tried first because consecutive cases usually share a
+    /// problem.
     last: Problem,
 }
 
 impl Recogniser {
-    /// With a `forced` problem, no other is tried.
+    /// Creates a recogniser. If `forced` is given, only that problem is ever tried.
     pub fn new(forced: Option<Problem>) -> Self {
         Self { forced, last: forced.unwrap_or(PROBLEMS[0].problem) }
     }
 
-    /// Calls `attempt` with one problem after another until it succeeds. If it never does, the refusal is
-    /// that for the problem which the board looks most like.
+    /// Calls `attempt` with each candidate problem until a call succeeds. If every call fails, returns the
+    /// `Refusal` from the problem that the board most resembles.
     #[inline(always)]
     pub fn find<T>(
         &mut self,
@@ -57,8 +59,9 @@ impl Recogniser {
     }
 }
 
-/// The problem that these rows were probably meant for: the one whose start is there, or failing that the
-/// one with more clues. The earlier problem wins a tie.
+/// Guesses which problem these rows were meant for. A problem whose start character occurs in the rows is
+/// preferred. If that does not decide, the problem with more occurrences of its `clues` wins, and then the
+/// one that comes first in `PROBLEMS`.
 pub fn likeliest_problem<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Problem {
     let mut counts = [0usize; 256];
     rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);

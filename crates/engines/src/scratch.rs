@@ -6,13 +6,14 @@ use crate::{
     SearchLog, Terrain, Variant,
 };
 
-/// The memory that one thread solves boards in. Each part is built when it is first needed.
+/// The engines and buffers that one thread reuses to solve boards. Each is created when it is first needed.
 pub struct Scratch {
     variant: Variant,
     descriptors: [&'static Descriptor; PROBLEMS.len()],
     engines: [Option<Box<dyn Engine>>; PROBLEMS.len()],
     batches: [Option<Box<dyn Batch>>; PROBLEMS.len()],
-    /// Only `auto` has batches, and they are buffers that outlive a case.
+    /// Whether small boards may be solved in batches. This requires the `auto` engine, and also
+    /// `Buffers::Reuse`, because a batch keeps its buffers from one case to the next.
     may_batch: bool,
     finders: [Option<Box<dyn PathFinder>>; PROBLEMS.len()],
     fields: [Option<Box<Fields>>; PROBLEMS.len()],
@@ -31,7 +32,8 @@ impl Scratch {
         }
     }
 
-    /// Scratch for `auto` that takes this terrain, even if it is a [large map](Descriptor::large_map).
+    /// Creates a `Scratch` for the `auto` engine that accepts `terrain`, even if the terrain is a [large
+    /// map](Descriptor::large_map) with more cells than the problem normally allows.
     pub fn for_terrain(terrain: &Terrain) -> Self {
         let mut scratch = Self::new(Variant::default());
         scratch.descriptors[terrain.problem() as usize] = terrain.descriptor();
@@ -49,8 +51,11 @@ impl Scratch {
         Ok(Prepared { search, grid, descriptor })
     }
 
-    /// Checks a board and adds it to the problem's batch under the caller's `number`. A batch's boards are solved together, which is
-    /// faster than [`prepare`](Self::prepare) for each. It returns `false`, having done nothing, if no batch takes such a board.
+    /// Validates a board and adds it to the problem's batch. The caller chooses `number` to identify the
+    /// board's answer. Returns `false`, and does nothing, if no batch supports this board.
+    ///
+    /// The boards of a batch are solved together, which is faster than calling [`prepare`](Self::prepare) for
+    /// each.
     #[inline(always)]
     pub fn push_to_batch(
         &mut self,
@@ -62,12 +67,12 @@ impl Scratch {
         self.batches[problem as usize].get_or_insert_with(|| build(&self.variant)).push(grid, number)
     }
 
-    /// Ends the batches, and gives those of their boards that have a path, in any order.
+    /// Finishes all batches and returns their answers, in any order. Boards that have no path are left out.
     pub fn finish_batches(&mut self) -> impl Iterator<Item = Solved> {
         self.batches.iter_mut().flatten().flat_map(|batch| batch.finish())
     }
 
-    /// Frees all that it holds.
+    /// Frees all engines and buffers.
     #[cold]
     pub fn clear(&mut self) {
         *self = Self { descriptors: self.descriptors, ..Self::new(self.variant) };
@@ -83,7 +88,7 @@ impl Scratch {
         self.solve_with_path_logged(problem, grid, &mut SearchLog::default(), path)
     }
 
-    /// Does as [`solve_with_path`](Self::solve_with_path), and records the search in `log`.
+    /// Like [`solve_with_path`](Self::solve_with_path), but also records the search in `log`.
     pub fn solve_with_path_logged(
         &mut self,
         problem: Problem,
@@ -96,25 +101,27 @@ impl Scratch {
         if moves.is_some() && path.len() == first {
             self.find_path(problem, grid, path);
         }
-        // The answer goes by the path, since a mapped file may have changed before the finder read it.
+        // Derive the answer from the path's length instead of returning `moves`. The two can differ if a
+        // memory-mapped file changed before the path finder read the board.
         Ok(path[first..].len().checked_sub(1).map(|moves| moves as u32))
     }
 
-    /// Appends the path that the plain [finder](PathFinder) gives for a valid board, if there is one.
+    /// Runs the problem's simple [path finder](PathFinder) on a valid board, and appends the path to `path`
+    /// if there is one.
     pub fn find_path(&mut self, problem: Problem, grid: Grid<'_>, path: &mut Vec<Cell>) {
         self.finders[problem as usize]
             .get_or_insert_with(Descriptor::of(problem).path_finder)
             .find(grid, path);
     }
 
-    /// What finds the distance fields of this board, unless it is too large.
+    /// Returns the `Fields` that computes distance fields for `problem`. Fails if the board is too large.
     pub fn fields(&mut self, problem: Problem, grid: Grid<'_>) -> Result<&mut Fields, Refusal> {
         let descriptor = self.within_limit(problem, grid)?;
         Ok(self.fields[problem as usize]
             .get_or_insert_with(|| Box::new(Fields::new(descriptor, &self.variant))))
     }
 
-    /// The most bytes that new scratch allocates to solve this board as `problem`.
+    /// Returns an upper bound on the bytes that a new `Scratch` allocates to solve this board as `problem`.
     pub fn footprint(&mut self, problem: Problem, grid: Grid<'_>, with_path: bool) -> Result<usize, Refusal> {
         let descriptor = self.within_limit(problem, grid)?;
         let engine = engine(&mut self.engines, &self.variant, descriptor)?;
@@ -125,14 +132,16 @@ impl Scratch {
         Ok(engine.footprint(rows, cols).saturating_add(path))
     }
 
-    /// The bytes that it holds now for answers and paths.
+    /// Returns the number of bytes that the engines and path finders currently have allocated.
     pub fn bytes(&self) -> usize {
         let engines = self.engines.iter().flatten().map(|engine| engine.bytes());
         let finders = self.finders.iter().flatten().map(|finder| finder.bytes());
         engines.chain(finders).sum()
     }
 
-    /// Every narrow integer in the engines is sized for boards that pass this.
+    /// Returns the problem's descriptor, or `Refusal::TooLarge` if the board has too many cells. The engines
+    /// rely on this check, because their narrow integer types are only wide enough for boards within the
+    /// limit.
     #[inline]
     fn within_limit(&self, problem: Problem, grid: Grid<'_>) -> Result<&'static Descriptor, Refusal> {
         Some(self.descriptors[problem as usize])

@@ -70,18 +70,19 @@ impl Method {
 /// The record of one search. No engine reads it, so it cannot change an answer.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SearchLog {
-    /// The steps of all methods together. A step is one pass of a method's inner loop, such as a state of
-    /// `textbook`, a block of `blocks`, or a patch of `planes`.
+    /// The total number of steps of all methods. A step is one iteration of a method's inner loop, in which
+    /// it processes, for example, one state (`textbook`), one block of cells (`blocks`) or one 64x64 patch
+    /// (`planes`).
     pub steps: u64,
     last: Method,
     /// A bit for each method that has run.
     used: u16,
-    /// For each method, a bit for each method that has run right after it.
+    /// For each method, a bit mask of the methods that have run directly after it.
     successors: [u16; Method::ALL.len()],
 }
 
 impl SearchLog {
-    /// Records that this method runs from now on.
+    /// Records that the search starts with, or switches to, `method`.
     #[inline]
     pub(crate) fn start(&mut self, method: Method) {
         if self.used != 0 && self.last != method {

@@ -1,11 +1,12 @@
-//! How long a method may run, given what it has found.
+//! Limits how many steps a search method may take, in proportion to the progress that it has made.
 
 use crate::Limits;
 
-/// A number of steps that grows with the states that a search has found.
+/// A budget of steps that grows with the number of states that a search has found.
 ///
-/// Only the states that `textbook` would visit too are counted, so a method that keeps within such a limit takes time in
-/// proportion to that of `textbook`. Steps are counted and never timed, so a board takes the same course on every CPU.
+/// Only states that the `textbook` engine would also visit are counted, so a method that stays within the
+/// budget takes time proportional to that of `textbook`. The budget counts steps instead of measuring time,
+/// so the same methods run for a given board on every CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct StepLimit {
     free_steps: f64,
@@ -23,10 +24,11 @@ impl StepLimit {
         Self { free_steps: free_steps as f64 * scale, steps_per_state: scale / states_per_step }
     }
 
-    /// The steps that are allowed in all, once so many states have been found.
+    /// Returns the total number of steps allowed once the search has found `states` states.
     #[inline(always)]
     pub fn at(self, states: usize) -> usize {
-        // The conversions of signed numbers are single instructions, and the second one saturates.
+        // Cast through `i64`, because conversions between signed integers and floats are single instructions.
+        // The cast from `f64` saturates, so an infinite limit works too.
         (self.free_steps + states as i64 as f64 * self.steps_per_state) as i64 as usize
     }
 }

@@ -1,4 +1,4 @@
-//! Checks a board of any problem, and finds what it holds besides walls and floor.
+//! Validates a board of any problem, finds its start and goals, and detects whether it has keys or doors.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -8,13 +8,13 @@ use crate::grid::bits::{first_64, low_bits, ones};
 use crate::grid::prefetch;
 use crate::{Cell, Descriptor, Grid, InstructionSet, Refusal, Tile};
 
-/// What the last board that was [checked](Self::check) holds.
+/// The start, goals and other findings from the last board passed to [`check`](Self::check).
 pub struct BoardSurvey {
     descriptor: &'static Descriptor,
     instruction_set: InstructionSet,
     pub start: Option<Cell>,
     pub goals: Vec<Cell>,
-    /// Whether it has a key or a door.
+    /// Whether the board has a key or a door.
     pub has_letters: bool,
 }
 
@@ -23,7 +23,8 @@ impl BoardSurvey {
         Self { descriptor, instruction_set, start: None, goals: Vec::new(), has_letters: false }
     }
 
-    /// Refuses a stray character, and a second end where the problem allows one. An end may be missing.
+    /// Scans the board and records what it contains. Fails on an invalid character, a second start, or a
+    /// second goal if the problem allows only one. A missing start or goal is not an error.
     pub fn check(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         self.start = None;
         self.goals.clear();
@@ -34,7 +35,7 @@ impl BoardSurvey {
     #[simd]
     #[inline(never)]
     fn scan<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
-        // Rows that lie end to end are read as one.
+        // If the rows are contiguous in memory, scan the whole board as one long row.
         let run = if grid.span().len() == grid.area() { grid.area() } else { grid.cols() };
         let walls = self.descriptor.walls;
         for row in 0..grid.area() / run {
@@ -52,7 +53,7 @@ impl BoardSurvey {
         Ok(())
     }
 
-    /// The `index` counts the cells in reading order.
+    /// Records a cell that is not a wall or `.`. `index` is the cell's position in row-major order.
     #[inline(never)]
     fn note(&mut self, byte: u8, index: usize, cols: usize) -> Result<(), Refusal> {
         let cell = || Cell::new(index / cols, index % cols);

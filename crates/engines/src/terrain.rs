@@ -1,29 +1,32 @@
-//! A map whose ends are chosen later.
+//! A map without a fixed start and goal (its "ends"). Each query supplies its own.
 
 use crate::{Board, Cell, Descriptor, Grid, Problem, Refusal, Tile};
 
-/// The walls of a board, and any keys and doors. The engines load only boards with ends, so it keeps a pair of those on
-/// two of its floor cells.
+/// A map of walls and floor, and possibly keys and doors, whose start and goal are chosen later.
+///
+/// The engines load only boards that have a start and a goal, so the terrain marks two of its floor cells as
+/// placeholders for them.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     descriptor: &'static Descriptor,
     board: Board,
-    /// There are none if it has fewer than two floor cells.
+    /// The cells currently marked as the start and the goal, or `None` if there are fewer than two floor
+    /// cells.
     ends: Option<[Cell; 2]>,
 }
 
-/// How a start and a goal stand on a terrain.
+/// Classifies a start and a goal on a terrain, to decide whether a search is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ends {
-    /// One of them is no floor cell, so there is no path.
+    /// The start or the goal is not a floor cell, so there is no path.
     Blocked,
     Equal,
-    /// They are two floor cells, and only a search can tell more.
+    /// The start and the goal are two different floor cells, so a search is needed.
     Apart,
 }
 
 impl Ends {
-    /// The fewest moves, which take a `search` only if the ends are apart.
+    /// Returns the fewest moves. Calls `search` only for `Apart`, since the other answers are already known.
     pub fn moves<E>(self, search: impl FnOnce() -> Result<Option<u32>, E>) -> Result<Option<u32>, E> {
         match self {
             Self::Blocked => Ok(None),
@@ -34,7 +37,8 @@ impl Ends {
 }
 
 impl Terrain {
-    /// Takes the cells in reading order. Those that are missing are walls. Panics if a side is zero.
+    /// Builds a terrain from one flag per cell in row-major order, where `true` is a wall. If `walls` ends
+    /// early, the remaining cells are walls. Panics if `rows` or `cols` is zero.
     pub fn from_walls(
         problem: Problem,
         (rows, cols): (usize, usize),
@@ -49,7 +53,7 @@ impl Terrain {
         Ok(Self::of(descriptor, board))
     }
 
-    /// Takes cells of the problem's alphabet. Any starts and goals among them become floor.
+    /// Builds a terrain from a grid in the problem's alphabet. Any starts and goals in the grid become floor.
     pub fn from_grid(problem: Problem, grid: Grid<'_>) -> Result<Self, Refusal> {
         let descriptor = rules_for(problem, grid.area())?;
         let without_ends = |tile| if matches!(tile, Tile::Start | Tile::Goal) { Tile::Floor } else { tile };
@@ -86,12 +90,12 @@ impl Terrain {
         self.descriptor.problem
     }
 
-    /// The rows and the columns.
+    /// Returns the number of rows and the number of columns.
     pub fn size(&self) -> (usize, usize) {
         (self.board.rows(), self.board.cols())
     }
 
-    /// Whether a cell may be an end.
+    /// Whether `cell` is a floor cell on the map, and so can be a start or a goal.
     pub fn is_floor(&self, cell: Cell) -> bool {
         let tile = self.board.grid().get(cell).and_then(self.descriptor.tile_of);
         matches!(tile, Some(Tile::Floor | Tile::Start | Tile::Goal))
@@ -105,12 +109,13 @@ impl Terrain {
         }
     }
 
-    /// The terrain as a board, which is valid if it has two floor cells.
+    /// Returns the terrain as a board. The board is valid if the terrain has at least two floor cells.
     pub fn grid(&self) -> Grid<'_> {
         self.board.grid()
     }
 
-    /// The board with these ends, which must be [apart](Ends::Apart).
+    /// Moves the start and goal marks to these cells, and returns the board. The cells must be two different
+    /// floor cells ([apart](Ends::Apart)).
     pub fn with_ends(&mut self, start: Cell, goal: Cell) -> Grid<'_> {
         debug_assert_eq!(self.judge(start, goal), Ends::Apart);
         let [floor, marks @ ..] = [Tile::Floor, Tile::Start, Tile::Goal].map(self.descriptor.spelling_of);
@@ -119,7 +124,8 @@ impl Terrain {
         self.board.grid()
     }
 
-    /// The board with these ends if they are floor, for looking at. The start covers a goal in the same place.
+    /// Returns a copy of the board for display, with `start` and `goal` marked if they are floor cells. If
+    /// they are the same cell, it shows the start.
     pub fn picture(&self, start: Cell, goal: Cell) -> Board {
         let mut board = self.board.clone();
         let spell = self.descriptor.spelling_of;
@@ -133,7 +139,8 @@ impl Terrain {
     }
 }
 
-/// The problem's descriptor, or that of its [large maps](Descriptor::large_map) if there are too many cells for it.
+/// Returns the problem's descriptor if it allows `cells` cells, and otherwise the descriptor for its [large
+/// maps](Descriptor::large_map). Fails if neither allows that many.
 fn rules_for(problem: Problem, cells: usize) -> Result<&'static Descriptor, Refusal> {
     let descriptor = Descriptor::of(problem);
     let mut candidates = std::iter::once(descriptor).chain(descriptor.large_map.map(|large| large()));

@@ -1,4 +1,4 @@
-//! The choices that change how a case is solved, and never its answer.
+//! Options that change how a case is solved, but never change its answer.
 
 use crate::{Descriptor, InstructionSet, Layout, PROBLEMS, Problem};
 
@@ -28,7 +28,8 @@ impl Default for Variant {
 }
 
 impl Variant {
-    /// Says why the choices do not go together, or do not suit the problem if that is known.
+    /// Checks that the layout belongs to the engine, and that the engine solves `problem` if one is given.
+    /// The error is a message for the user.
     pub fn check(&self, problem: Option<Problem>) -> Result<(), String> {
         let engine = self.engine;
         if let Some(layout) = self.layout.filter(|layout| !layout.engines().contains(&engine)) {
@@ -48,14 +49,16 @@ impl Variant {
     }
 }
 
-/// Where the engines change their methods. Tests lower these, so that small boards reach both sides of each.
+/// The thresholds at which the engines switch to another method. Tests lower them, so that small boards can
+/// exercise both sides of each threshold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The most bytes, one for each cell and its padding, that the queen's rays may lay a board out in.
+    /// The maximum size in bytes of a board in the queen's `rays` method, which uses one byte per cell,
+    /// including padding cells.
     pub ray_cells: usize,
-    /// The most blocks of 8x64 cells that a queen board may be laid out in.
+    /// The maximum number of 8x64-cell blocks that may be used to store a queen board.
     pub blocks: usize,
-    /// The most patches that `auto` lays a maze out in.
+    /// The maximum number of patches (64x64 cells each) that `auto` uses to store a maze.
     pub patches: usize,
     /// Scales the steps that `auto` allows each method, in percent.
     pub steps_percent: u32,
@@ -64,15 +67,15 @@ pub struct Limits {
 impl Limits {
     pub const DEFAULT: Self = Self {
         ray_cells: crate::queen::MAX_RAY_CELLS,
-        // That is 384 MiB, and holds the largest square board twice over.
+        // This many blocks take 384 MiB, which is twice what the largest square board needs.
         blocks: 1 << 20,
-        // The largest square maze has half as many.
+        // The largest square maze needs half this many patches.
         patches: 1 << 13,
         steps_percent: 100,
     };
 }
 
-/// The engines of all problems, each name once.
+/// Returns the names of the engines of all problems, without duplicates.
 pub fn engine_names() -> Vec<&'static str> {
     let mut names = Vec::new();
     for engine in PROBLEMS.into_iter().flat_map(|descriptor| descriptor.engines) {

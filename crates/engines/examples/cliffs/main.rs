@@ -4,11 +4,13 @@
 //! cargo run --release -p gridrush-engines --features families --example cliffs -- queen 600 > worst.txt
 //! ```
 //!
-//! It hill-climbs from one random board after another, for so many seconds. A first seed and an instruction set may
-//! follow. Each new record goes to standard error, and the worst board to standard output as a dataset. The exit status is
-//! 1 if that board's ratio is above 2.
+//! The program hill-climbs from one random board after another. Its arguments are the problem, the number of
+//! seconds to run, and optionally the first seed and an instruction set. It reports each new worst ratio on
+//! standard error, and finally writes the worst board to standard output as a dataset. The exit status is 1
+//! if `auto` takes more than twice as long as `textbook` on that board.
 //!
-//! A board is solved over and over while it is timed. That favours `textbook`, whose branches the processor then learns.
+//! Timing solves the same board repeatedly. This favours `textbook`, because the CPU's branch predictor
+//! learns its branches.
 
 mod mutate;
 
@@ -24,14 +26,16 @@ use mutate::Mutator;
 
 const MOST_RATIO: f64 = 2.0;
 
-/// A climb ends after this many mutations, or after this time.
+/// One hill climb ends after `MUTATIONS` mutations or after `CLIMB_TIME`, whichever comes first.
 const MUTATIONS: usize = 1500;
 const CLIMB_TIME: Duration = Duration::from_secs(3);
 
-/// A sample repeats a board until it has taken this long, since reading the clock is a system call.
+/// One timing sample solves the board repeatedly for about this long, to amortise the system call that reads
+/// the clock.
 const SAMPLE_TIME: Duration = Duration::from_micros(40);
 
-/// The pairs of samples for a mutant, for one that seems better than its parent, and for the end of a climb.
+/// How many pairs of timing samples (one of `auto`, one of `textbook`) are taken to screen a mutated board,
+/// to confirm one that seems better than its parent, and to measure the final board of a climb.
 const FIRST_PAIRS: usize = 1;
 const CONFIRMING_PAIRS: usize = 5;
 const FINAL_PAIRS: usize = 101;
@@ -69,7 +73,8 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(ratio > MOST_RATIO))
 }
 
-/// Mutates a random board, and keeps each mutant whose ratio is no lower.
+/// Runs one hill climb from a random board, and returns the final board. A mutation is kept if it does not
+/// lower the ratio of `auto`'s time to `textbook`'s.
 fn climb(timer: &mut Timer, mut mutator: Mutator) -> Board {
     let deadline = Instant::now() + CLIMB_TIME;
     let mut board = mutator.random_board();
@@ -79,7 +84,8 @@ fn climb(timer: &mut Timer, mut mutator: Mutator) -> Board {
         if timer.ratio(&mutant, FIRST_PAIRS).is_none_or(|first| first < 0.9 * ratio) {
             continue;
         }
-        // The parent is timed again, or one lucky sample would end the climb.
+        // Time the parent again. Otherwise one measurement that was too high by chance would block all
+        // further progress.
         ratio = timer.ratio(&board, CONFIRMING_PAIRS).expect("the parent is valid");
         if let Some(higher) = timer.ratio(&mutant, CONFIRMING_PAIRS).filter(|&it| it >= ratio) {
             ratio = higher;
@@ -91,12 +97,13 @@ fn climb(timer: &mut Timer, mut mutator: Mutator) -> Board {
 
 struct Timer {
     problem: Problem,
-    /// `auto` and `textbook`.
+    /// The scratch for `auto` and for `textbook`, in that order.
     engines: [Scratch; 2],
 }
 
 impl Timer {
-    /// The board's size, the methods and the steps of `auto`, and the states of `textbook`.
+    /// Returns a one-line summary: the board's size, the steps and methods that `auto` used, and the number
+    /// of states that `textbook` visited.
     fn describe(&mut self, board: &Board) -> String {
         let [auto, textbook] = self.engines.each_mut().map(|engine| {
             let mut log = SearchLog::default();
@@ -109,8 +116,8 @@ impl Timer {
         format!("{size}: {} steps of {} for {} states", auto.steps, methods.join(", "), textbook.steps)
     }
 
-    /// The median of so many ratios of `auto`'s time to `textbook`'s, loading included, or `None` for an invalid board.
-    /// Panics if their answers differ.
+    /// Times both engines `pairs` times, including loading, and returns the median ratio of `auto`'s time to
+    /// `textbook`'s. Returns `None` for an invalid board, and panics if the engines' answers differ.
     fn ratio(&mut self, board: &Board, pairs: usize) -> Option<f64> {
         let problem = self.problem;
         let solve =

@@ -3,7 +3,8 @@
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{Board, Cell, Descriptor, Tile};
 
-/// `auto` promises nothing for smaller boards. Larger ones take longer to try, and its fixed costs matter less on them.
+/// The range of board sizes to try. `auto` makes no performance promise below `FEWEST_CELLS`. Boards above
+/// `MOST_CELLS` take longer to try, and the fixed costs of `auto` matter less on them.
 const FEWEST_CELLS: usize = 10_000;
 const MOST_CELLS: usize = 60_000;
 
@@ -11,7 +12,8 @@ pub struct Mutator {
     descriptor: &'static Descriptor,
     rng: CaseRng,
     wall: u8,
-    /// The characters that are neither floor nor wall, and may stand any number of times.
+    /// The characters that a mutation may place: a wall, floor, and every other character that may occur any
+    /// number of times on a board.
     items: Vec<u8>,
 }
 
@@ -30,7 +32,7 @@ impl Mutator {
         self.descriptor.unique.iter().any(|unique| unique.spellings.contains(&byte))
     }
 
-    /// A number from 1 to `most`, with each order of magnitude about as likely.
+    /// Returns a random number from 1 to `most`, with each order of magnitude about equally likely.
     fn length(&mut self, most: usize) -> usize {
         let bits = self.rng.within(0..=most.ilog2() as usize);
         self.rng.within(1 << bits..=2 << bits).min(most)
@@ -44,7 +46,8 @@ impl Mutator {
     }
 
     fn of_any_family(&mut self, rows: usize, cols: usize) -> Board {
-        // The king takes the boards of the queen.
+        // Match families by their wall characters, so that the king, which has the same boards as the queen,
+        // uses the queen's families.
         let families = families().filter(|(owner, _)| owner.walls == self.descriptor.walls).map(|it| it.1);
         let fitting: Vec<_> = families.filter(|it| it.smallest.0 <= rows && it.smallest.1 <= cols).collect();
         let spec = BoardSpec { rows, cols: cols.max(2), walls: self.rng.below(600) };
@@ -62,7 +65,8 @@ impl Mutator {
         let end = self.rng.pick(&ends);
         let anywhere = self.any_cell(board);
         let size = (self.length(rows), self.length(cols));
-        // Most of what decides a search lies near its ends.
+        // Pick a position near the start or the goal, because the cells there have the most influence on a
+        // search.
         let near = Cell::new(
             end.row.saturating_sub(self.rng.below(size.0 + 1)),
             end.col.saturating_sub(self.rng.below(size.1 + 1)),
@@ -85,7 +89,8 @@ impl Mutator {
                 let pattern = self.of_any_family(size.0, size.1);
                 self.paint(&mut mutant, corner, size, |row, col| pattern[Cell::new(row, col)]);
             }
-            // A small piece of the board, over and over, makes the regular shapes that suit `textbook` best.
+            // Tile a rectangle with a small piece of the board. This creates the regular patterns on which
+            // `textbook` does best.
             5..=7 => {
                 let height = self.length(rows.min(12));
                 let width = self.length(cols.min(12));
@@ -108,7 +113,8 @@ impl Mutator {
         mutant
     }
 
-    /// Fills a rectangle as far as it is on the board. It neither covers an end nor adds one.
+    /// Fills a rectangle, clipped to the board, with the characters that `with` returns. It never overwrites
+    /// or adds a cell that must be unique, such as the start.
     fn paint(
         &self,
         board: &mut Board,

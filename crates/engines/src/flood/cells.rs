@@ -1,6 +1,7 @@
-//! Sets of cells in a square of 32x32.
+//! Bit sets of the cells in a *square*, which is a 32x32 tile of the board.
 //!
-//! A row is one lane. The even rows are one vector and the odd rows another, so half of the vertical moves need no shuffle.
+//! Each row is one 32-bit SIMD lane. One vector holds the even rows and another holds the odd rows, so half
+//! of the vertical moves need no shuffle.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
@@ -8,13 +9,14 @@ use fearless_simd::u32x16;
 use crate::Cell;
 use crate::grid::vectors::{Vectors, each};
 
-/// The rows and the columns of a square.
+/// The width and height of a square, in cells.
 pub const SIDE: usize = 32;
 
-/// A set in registers.
+/// A bit set of one square's cells, held in SIMD registers.
 pub type Cells<S> = Vectors<u32x16<S>, 2>;
 
-/// A set in memory. Its methods take a row or a column of the board modulo [`SIDE`].
+/// A bit set of one square's cells, stored in memory. Its methods take board coordinates, and reduce them
+/// modulo [`SIDE`].
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Bits([[u32; SIDE / 2]; 2]);
@@ -51,14 +53,17 @@ impl Bits {
     }
 }
 
-/// A square's cells, and those one row up or down from them or from the cells of the squares above and below.
+/// Returns `cells` together with every cell of the same square that is one row above or below a set cell.
+/// `above` and `below` are the sets of the two vertically adjacent squares, whose edge rows spread into this
+/// one.
 #[inline(always)]
 pub fn spread_vertically<S: Simd>(above: Cells<S>, cells: Cells<S>, below: Cells<S>) -> Cells<S> {
     let both = cells[0] | cells[1];
     Vectors([both | above[1].slide::<15>(cells[1]), both | cells[0].slide::<1>(below[0])])
 }
 
-/// The cells that are one column left or right of a square's cells, or of the cells of the squares beside it.
+/// Returns every cell of a square that is one column left or right of a cell in `cells`. `left` and `right`
+/// are the sets of the two horizontally adjacent squares, whose edge columns spread into this one.
 #[inline(always)]
 pub fn move_sideways<S: Simd>(left: Cells<S>, cells: Cells<S>, right: Cells<S>) -> Cells<S> {
     each!(cells, |i| (cells[i] << 1 | left[i] >> 31) | (cells[i] >> 1 | right[i] << 31))

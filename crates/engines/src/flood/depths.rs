@@ -1,11 +1,18 @@
-//! The depths of one square's cells, as bit sets.
+//! Stores the BFS depth of every cell in a square (a 32x32 tile of the board) in bit-sliced form: each binary
+//! digit of the depths is one bit set, with a bit per cell.
 //!
-//! All unvisited cells count the levels of a stage together, in a Gray code of three bit sets. A level flips one of these, and a visited
-//! cell stops counting. After eight levels the code is back at zero, so a square that is inactive for a stage misses nothing. A depth
-//! modulo 8 is enough to retrace a path.
+//! The BFS runs in *stages* of eight levels. Each cell has a 3-bit counter that advances at every level until
+//! the cell is visited, so the counter ends up holding the cell's depth modulo 8. That is enough to retrace a
+//! path.
 //!
-//! For a distance field, each cell also gets its stage, as one bit set for each binary digit. That counts from the square's first stage,
-//! so few digits are needed.
+//! The counters use a Gray code, in which only one bit changes per increment. Advancing all the counters of a
+//! square therefore takes a single XOR of one bit set with the unvisited cells. After eight levels the
+//! counters of unvisited cells are back at zero, so they stay correct when the search skips a square for a
+//! whole stage.
+//!
+//! A distance field needs full depths, so each cell then also records the stage in which it was visited, as a
+//! binary number in further bit sets. That number is relative to the first stage in which the square was
+//! active, so it needs few digits.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, mask8x32, u8x32, u32x16};
@@ -16,23 +23,25 @@ use crate::grid::vectors::Vectors;
 
 pub const LEVELS_PER_STAGE: usize = 8;
 const GRAY_DIGITS: usize = 3;
-/// The digit of the Gray code that changes after each level of a stage.
+/// For each level of a stage, the index of the Gray code digit that flips after that level.
 pub const FLIPPED_DIGIT: [usize; LEVELS_PER_STAGE] = [0, 1, 0, 2, 0, 1, 0, 2];
 
-/// With a sign, these fill 16 bits.
+/// The maximum number of binary digits in a depth. With a sign bit, a depth fits an `i16`.
 const DIGITS: usize = 15;
-/// Every square has these, and on an open board needs no more.
+/// The number of digits that every square starts with. On an open board, a square needs no more.
 const LOW_DIGITS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub struct SquareDepths {
-    /// The Gray code, and above it the binary digits of the stage. Those beyond the first `digit_count` are stale.
+    /// One bit set per digit: first the three Gray code digits, then the binary digits of the stage number.
+    /// Only the first `digit_count` entries are valid, and the rest hold stale data.
     digits: [Bits; DIGITS],
     digit_count: usize,
     first_stage: u32,
 }
 
-/// A square has been active in two stages that lie too far apart for its digits.
+/// The error for a square that is active so long after its first stage that its depths exceed `DIGITS`
+/// digits.
 pub struct OutOfDigits;
 
 impl SquareDepths {
@@ -43,13 +52,14 @@ impl SquareDepths {
         self.first_stage = stage;
     }
 
-    /// Ends a level for the cells that are still unvisited. The `digit` is the level's [`FLIPPED_DIGIT`].
+    /// Advances the Gray code counter of every unvisited cell by one level. `digit` is the level's entry in
+    /// [`FLIPPED_DIGIT`].
     #[inline(always)]
     pub fn flip<S: Simd>(&mut self, simd: S, digit: usize, unvisited: Cells<S>) {
         self.digits[digit] = Bits::of(self.digits[digit].load(simd) ^ unvisited);
     }
 
-    /// Notes that these cells have been visited in this stage.
+    /// Records `stage` as the stage in which the cells in `visited` were reached.
     #[inline(always)]
     pub fn note_stage<S: Simd>(&mut self, simd: S, visited: Cells<S>, stage: u32) -> Result<(), OutOfDigits> {
         let depth = u64::from(stage - self.first_stage) << GRAY_DIGITS;
@@ -57,7 +67,8 @@ impl SquareDepths {
             *self.digits.get_mut(self.digit_count).ok_or(OutOfDigits)? = Bits::default();
             self.digit_count += 1;
         }
-        // Which digits are set differs from square to square, so a branch on them would be mispredicted.
+        // Update every digit with a mask instead of branching on its value. The digits differ from square to
+        // square, so a branch would be mispredicted.
         for (digit, cells) in self.digits[..self.digit_count].iter_mut().enumerate().skip(GRAY_DIGITS) {
             let all_if_set = u32x16::splat(simd, (depth >> digit & 1).wrapping_neg() as u32);
             *cells = Bits::of(cells.load(simd) | (visited & Vectors([all_if_set; 2])));
@@ -65,14 +76,14 @@ impl SquareDepths {
         Ok(())
     }
 
-    /// The depth of a visited cell, modulo the levels of a stage.
+    /// Returns the depth of a visited cell modulo `LEVELS_PER_STAGE`, by decoding its Gray code.
     #[inline]
     pub fn level_in_stage(&self, cell: Cell) -> u32 {
         let [low, middle, high] = [0, 1, 2].map(|digit| u32::from(self.digits[digit].contains(cell)));
         high << 2 | (high ^ middle) << 1 | (high ^ middle ^ low)
     }
 
-    /// Turns the Gray code into binary digits, after which only [`row`](Self::row) may be called.
+    /// Converts the Gray code digits to plain binary. After this, only [`row`](Self::row) may be called.
     #[inline(always)]
     pub fn end<S: Simd>(&mut self, simd: S) {
         for digit in (0..GRAY_DIGITS - 1).rev() {
@@ -80,7 +91,8 @@ impl SquareDepths {
         }
     }
 
-    /// The depths in one row, with -1 for the `unreached` cells.
+    /// Returns the depths of the 32 cells in one row. Cells whose bit is set in `unreached` get a depth of
+    /// -1.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, row: usize, unreached: u32) -> [i32x16<S>; 2] {
         let (low, high) = self.digits.split_at(LOW_DIGITS);
@@ -95,7 +107,7 @@ impl SquareDepths {
     }
 }
 
-/// For each cell of a row, the number that up to eight binary digits form.
+/// Gathers up to eight bit-sliced `digits`, least significant first, into one byte for each cell of `row`.
 #[inline(always)]
 fn bytes_of<S: Simd>(simd: S, digits: &[Bits], row: usize) -> u8x32<S> {
     let mut bytes = u8x32::splat(simd, 0);

@@ -1,4 +1,4 @@
-//! A [`Flood`] as an engine, for boards with one start, one goal and no letter.
+//! Wraps a [`Flood`] as an `Engine`, for boards with one start, one goal, and no keys or doors.
 
 use super::Flood;
 use crate::engine::{Engine, Search};

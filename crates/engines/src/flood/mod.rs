@@ -1,10 +1,12 @@
-//! BFS for moves to a neighbouring cell on a board without keys: the king's moves, and those in a maze without letters.
+//! BFS for problems in which a move is one step to a neighbouring cell and there are no keys: the king's
+//! problem, and mazes without keys or doors.
 //!
-//! The policy:
+//! There are two implementations, which are chosen as follows:
 //!
-//! 1. A board of up to 32x32 cells goes to the bit-parallel [`squares`].
-//! 2. A larger one goes to the [`queue`] if it is very thin or seems a labyrinth, and else starts with the squares.
-//! 3. If the squares find too few cells per step, the queue starts over.
+//! 1. A board of up to 32x32 cells uses the bit-parallel BFS in [`squares`].
+//! 2. A larger board uses the ordinary BFS in [`queue`] if it is very thin or looks like a labyrinth.
+//!    Otherwise it starts with `squares`.
+//! 3. If `squares` visits too few cells per step, it is abandoned and `queue` searches again from the start.
 
 mod cells;
 mod depths;
@@ -24,10 +26,12 @@ pub use engine::FloodEngine;
 use queue::Queue;
 use squares::{Squares, Target};
 
-/// With fewer cells for each step of the squares, the queue is faster.
+/// The break-even point: if the `squares` BFS visits fewer cells per step than this, the `queue` BFS is
+/// faster.
 const CELLS_PER_STEP: f64 = 1.5;
-/// Every frontier starts thin, so the squares get this many steps free, and some more for each square. The latter take about as long
-/// as setting the queue up.
+/// Every frontier is small at first, so the `squares` BFS may take `FREE_STEPS` steps, plus
+/// `FREE_STEPS_PER_SQUARE` for each square of the board, however few cells it visits. The per-square
+/// allowance takes about as long as initialising the `queue` BFS.
 const FREE_STEPS: usize = 128;
 const FREE_STEPS_PER_SQUARE: usize = 16;
 
@@ -36,7 +40,7 @@ pub struct Flood {
     variant: Variant,
     squares: Squares,
     queue: Queue,
-    /// Whether the last board has been loaded into the squares.
+    /// Whether the most recent board was loaded into `squares`. If not, only `queue` can search it.
     has_squares: bool,
 }
 
@@ -51,7 +55,7 @@ impl Flood {
         }
     }
 
-    /// Takes the walls in, for any number of searches.
+    /// Loads the board's walls. Any number of searches can follow.
     pub fn load(&mut self, grid: Grid<'_>) {
         self.has_squares = grid.rows().max(grid.cols()) <= SIDE
             || (Squares::takes(grid.rows(), grid.cols()) && !seems_labyrinth(grid, self.descriptor));
@@ -77,7 +81,8 @@ impl Flood {
         dispatch!(self.variant.instruction_set, simd => self.squares.search(simd, target, limit, &mut log.steps))
     }
 
-    /// The fewest moves on the board that is loaded. If a `path` is wanted, a shortest one is appended to it.
+    /// Returns the fewest moves from `start` to `goal` on the loaded board. If `path` is given, a shortest
+    /// path is appended to it.
     pub fn shortest(
         &mut self,
         grid: Grid<'_>,

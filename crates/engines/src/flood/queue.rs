@@ -1,7 +1,8 @@
-//! BFS with a queue of cells, for thin frontiers.
+//! An ordinary BFS with a queue of cells, for boards on which the frontier stays small.
 //!
-//! A cell is not searched in the directions that lead back to the cell before it, or to a neighbour of that cell, since those have all been
-//! queued. In a corridor that leaves one direction.
+//! When the search expands a cell, it skips the directions that lead to the cell's parent or to a neighbour
+//! of the parent, because all of those cells have already been queued. In a corridor, only one direction
+//! remains to be tried.
 
 use fearless_simd::dispatch;
 
@@ -10,14 +11,15 @@ use crate::grid::bits::ones;
 use crate::grid::buffer;
 use crate::{Cell, Descriptor, Grid, InstructionSet, Method, SearchLog};
 
-/// The directions to go on in after a move north and after a move north-east. They turn with the move.
+/// Bit masks of the directions that remain to be tried after a move north (index 0) and after a move
+/// north-east (index 1). The masks for the other moves are rotations of these two.
 const ONWARD_OF_WALKER: [u8; 2] = [0b0100_0101, 0];
 const ONWARD_OF_KING: [u8; 2] = [0b1000_0011, 0b1000_1111];
 
 pub struct Queue {
     descriptor: &'static Descriptor,
     instruction_set: InstructionSet,
-    /// For each direction of a move, the directions to go on in.
+    /// For each direction in which a cell can be entered, a bit mask of the directions to try from that cell.
     onward: [u8; 8],
     cells: Linked,
     queue: Vec<u32>,
@@ -45,17 +47,17 @@ impl Queue {
         self.cells.bytes() + buffer::bytes(&self.queue)
     }
 
-    /// The depth of a cell that the last search has visited.
+    /// Returns the depth of `cell` in the last search, or `None` if that search did not reach it.
     pub fn depth_of(&self, cell: Cell) -> Option<u32> {
         self.cells.depths[self.cells.board.index_of(cell)].try_into().ok()
     }
 
-    /// Searches until the `goal` is visited, or else to every cell.
+    /// Searches from `sources` until it visits `goal`. Without a goal, it visits every reachable cell.
     pub fn search(&mut self, grid: Grid<'_>, sources: &[Cell], goal: Option<Cell>, log: &mut SearchLog) {
         log.start(Method::Queue);
         dispatch!(self.instruction_set, simd => self.cells.load(simd, self.descriptor, grid));
         let mut tail = self.cells.enqueue(sources, &mut self.queue);
-        // Index 0 is a wall, and is never queued.
+        // Without a goal, use index 0 as a sentinel. That cell is a wall, so it is never queued.
         let goal = goal.map_or(0, |goal| self.cells.board.index_of(goal));
         let offsets = self.cells.offsets();
         let depths = &mut self.cells.depths[..];
@@ -79,7 +81,7 @@ impl Queue {
         log.steps += head as u64;
     }
 
-    /// Writes the depths of the last search.
+    /// Writes each cell's depth from the last search to `distances`.
     pub fn write(&self, distances: &mut [i32]) {
         self.cells.write(distances);
     }

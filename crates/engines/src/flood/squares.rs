@@ -1,13 +1,16 @@
-//! A bit-parallel BFS on squares of 32x32 cells.
+//! A bit-parallel BFS that divides the board into *squares* of 32x32 cells, each stored as a bit set.
 //!
-//! **The idea.** The next level is the frontier, moved by one cell in each direction, without the walls and the visited cells. That
-//! is a few vector operations for a square. Deciding which squares need them would cost more than doing them, so it is decided only once
-//! for each *stage* of eight levels: a square is active if it has unvisited cells, and is within eight moves of the frontier.
+//! **The idea.** To compute the next BFS level, shift the frontier by one cell in each direction, and remove
+//! the walls and the visited cells. This takes a few vector operations per square. Deciding at every level
+//! which squares need updating would cost more than the updates, so the search decides only once per *stage*
+//! of eight levels. A square is *active* in a stage if it has unvisited cells and is within eight moves of
+//! the frontier.
 //!
-//! **Why it is exact.** No path can reach an inactive square within the stage. Such a square may still hold an old frontier, but
-//! all neighbours of that are visited.
+//! **Why it is exact.** No path can reach an inactive square during the stage. An inactive square may still
+//! hold a stale frontier, but that is harmless, because all neighbours of those cells are already visited.
 //!
-//! **Cost.** A step is one level in one square. On a board of up to 2x2 squares, all are always active. It stays in registers, and needs no step limit.
+//! **Cost.** A step is one level in one square. On a board of up to 2x2 squares, every square is always
+//! active. The search of such a board stays in registers and needs no step limit.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x16, u32x16};
@@ -23,10 +26,11 @@ use crate::grid::{buffer, prefetch};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid};
 
-/// A thinner board would leave most of each square empty.
+/// The minimum width and height of a large board. A thinner board would leave most of each square empty.
 const SHORTEST_SIDE: usize = 8;
 
-/// The `due` of a square that the search has not come to, and that of one which is outside the board or has no unvisited cell left.
+/// Special values in `Squares::due`. `NOT_YET` marks a square that the search has not reached. `CLOSED` marks
+/// a square that is outside the board or has no unvisited cells left.
 const NOT_YET: u32 = 0;
 const CLOSED: u32 = u32::MAX;
 
@@ -36,23 +40,29 @@ pub enum Target {
     EveryCell,
 }
 
-/// Squares are numbered in reading order. A band of squares outside the board lies above and below it, and one square between two bands.
+/// The board and the state of the search, stored square by square.
+///
+/// Squares are numbered in row-major order, and a row of squares is called a *band*. The board is padded with
+/// one band above it, one band below it, and one square between consecutive bands.
 #[derive(Default)]
 pub struct Squares {
     has_diagonals: bool,
-    /// For a square and its eight neighbours, the cells of that square which are near enough to each. Two rows share a lane.
+    /// A mask for each square of a 3x3 neighbourhood. It selects the cells of the central square from which a
+    /// frontier may reach that square within one stage. Each lane is the union of the masks of two rows.
     near: [[[u32; SIDE / 2]; 3]; 3],
-    /// The number of squares in a band.
+    /// The number of squares in a band, including the padding square.
     stride: usize,
     count: usize,
     is_small: bool,
-    /// The cells that are no wall.
+    /// For each square, the cells that are not walls.
     open: Vec<Bits>,
-    /// The frontiers of the even levels and of the odd ones. They are empty except in the `entered` squares.
+    /// Each square's frontier, double-buffered: index 0 for even levels and index 1 for odd levels. Only the
+    /// squares listed in `entered` can have a non-empty frontier.
     frontiers: [Vec<Bits>; 2],
-    /// These are stale except in the `entered` squares.
+    /// Each square's search state. It is valid only for the squares listed in `entered`, and stale for the
+    /// others.
     states: Vec<SquareState>,
-    /// For each square, one more than the last stage for which it has been made active.
+    /// For each square, one plus the latest stage for which it has been activated, or `NOT_YET` or `CLOSED`.
     due: Vec<u32>,
     /// The squares that have been active in this search.
     entered: Vec<u32>,
@@ -63,13 +73,14 @@ pub struct Squares {
 
 #[derive(Clone, Copy, Default)]
 struct SquareState {
-    /// The frontier still counts as unvisited.
+    /// The floor cells that have not been visited yet. This still includes the cells of the current frontier.
     unvisited: Bits,
     unvisited_before_stage: Bits,
     depths: SquareDepths,
 }
 
-/// It has room for all squares and one more, so that an entry can be written before it is known to be needed.
+/// A list of square indices with room for every square plus one. The spare slot allows a branchless append,
+/// which always writes the entry and increases `length` only if the entry is wanted.
 #[derive(Default)]
 struct SquareList {
     entries: Vec<u32>,
@@ -106,13 +117,14 @@ impl Squares {
         rows.max(cols) <= 2 * SIDE
     }
 
-    /// The number of bands on the board, and of squares in each. A small board gets as many of both.
+    /// Returns the number of bands, and the number of squares per band, without padding. For a small board,
+    /// both are the larger of the two numbers.
     fn extent(rows: usize, cols: usize) -> [usize; 2] {
         let sides = if Self::is_small(rows, cols) { [rows.max(cols); 2] } else { [rows, cols] };
         sides.map(|side| side.div_ceil(SIDE))
     }
 
-    /// The number of squares, with those outside the board.
+    /// Returns the total number of squares for a board of this size, including the padding around the board.
     pub fn count_for(rows: usize, cols: usize) -> usize {
         let [bands, squares] = Self::extent(rows, cols);
         (bands + 2) * (squares + 1) + 1
@@ -177,7 +189,8 @@ impl Squares {
         buffer::resize(&mut self.due, self.count, CLOSED);
     }
 
-    /// Clears what the last search has left, in time that follows the squares that it entered.
+    /// Clears the state that the last search left behind, in time proportional to the number of squares it
+    /// entered.
     fn end_search(&mut self) {
         for square in self.entered.drain(..).map(|square| square as usize) {
             self.frontiers.iter_mut().for_each(|frontiers| frontiers[square] = Bits::default());
@@ -192,7 +205,8 @@ impl Squares {
         self.end_search();
         for &source in sources {
             let square = self.square_of(source);
-            // Mapped text may have changed since the source was found in it.
+            // Force the source to be floor, because a memory-mapped file may have changed since the source
+            // was found in it.
             self.open[square].insert(source);
             self.frontiers[0][square].insert(source);
         }
@@ -212,7 +226,8 @@ impl Squares {
         }
     }
 
-    /// Searches from the sources of [`begin`](Self::begin). With no goal, it has no moves to give when it is done.
+    /// Searches from the sources that were passed to [`begin`](Self::begin). With `Target::EveryCell` there
+    /// is no goal, so a completed search returns `Attempt::Done(None)`.
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
@@ -241,7 +256,8 @@ impl Squares {
         target: Target,
     ) -> Option<u32> {
         align_stack_frame();
-        // A closure would not be sure to be compiled for the caller's instruction set.
+        // This is a macro because a closure is not guaranteed to be compiled for the caller's instruction
+        // set.
         macro_rules! for_each_square {
             (|$band:ident, $place:ident, $square:ident| $body:block) => {
                 for $band in 0..N {
@@ -285,7 +301,7 @@ impl Squares {
                 let visited = state.unvisited.load(simd) ^ unvisited[band][place];
                 state.unvisited = Bits::of(unvisited[band][place]);
                 if target == Target::EveryCell {
-                    // So few cells cannot run out of digits.
+                    // Ignore the result: a board this small has too few cells to cause `OutOfDigits`.
                     _ = state.depths.note_stage(simd, visited, stage);
                 }
                 any_frontier = any_frontier | frontier[band][place];
@@ -377,7 +393,7 @@ impl Squares {
         }
     }
 
-    /// Chooses the squares of the next stage, and gives the number of cells that this one has visited.
+    /// Chooses the active squares for the next stage, and returns the number of cells visited in this stage.
     #[inline(always)]
     fn end_stage<S: Simd>(&mut self, simd: S, target: Target, stage: u32) -> Result<usize, OutOfDigits> {
         let mut counts = u32x16::splat(simd, 0);
@@ -397,7 +413,8 @@ impl Squares {
         Ok(counts.reduce_sum() as usize)
     }
 
-    /// Makes the squares active for a stage that the frontier in this square may reach during it.
+    /// Activates for `stage` each square that the frontier in `square` may reach during that stage. The
+    /// candidates are `square` itself and its eight neighbours.
     #[inline(always)]
     fn activate_around<S: Simd>(&mut self, simd: S, square: usize, stage: u32) {
         let frontier = self.frontiers[0][square].load(simd).merged();
@@ -417,14 +434,15 @@ impl Squares {
         self.next_active.length = length;
     }
 
-    /// The moves to the target, if it is a goal that has been visited. That can only have happened in this stage.
+    /// Returns the number of moves to the goal, or `None` if `target` is not a goal or has not been visited.
+    /// This is called after every stage, so a visited goal must have been reached during `stage`.
     #[inline(always)]
     fn moves_to(&self, target: Target, stage: u32) -> Option<u32> {
         let Target::Goal(goal) = target else { return None };
         Some(stage * LEVELS_PER_STAGE as u32 + self.level_in_stage(goal)?)
     }
 
-    /// The depth of a visited cell, modulo the levels of a stage.
+    /// Returns the depth of `cell` modulo `LEVELS_PER_STAGE`, or `None` if the cell has not been visited.
     #[inline]
     fn level_in_stage(&self, cell: Cell) -> Option<u32> {
         let square = self.square_of(cell);
@@ -434,13 +452,15 @@ impl Squares {
         is_visited.then(|| state.depths.level_in_stage(cell))
     }
 
-    /// Whether a cell has this depth, given that it is a neighbour of a cell with the next depth.
+    /// Whether `cell` is at `depth`. Only depths modulo 8 are compared, so `cell` must be a neighbour of a
+    /// cell at `depth + 1`.
     #[inline]
     pub fn has_depth(&self, cell: Cell, depth: u32) -> bool {
         self.level_in_stage(cell) == Some(depth % LEVELS_PER_STAGE as u32)
     }
 
-    /// Writes the depths of a search to every cell, which ends that search.
+    /// Writes every cell's depth to `distances`. This converts the stored depths in place, so the search
+    /// cannot be used afterwards.
     #[simd]
     #[inline(never)]
     pub fn write<S: Simd>(&mut self, simd: S, cols: usize, distances: &mut [i32]) {
@@ -457,7 +477,8 @@ impl Squares {
                     }
                     false => [i32x16::splat(simd, UNREACHED); 2],
                 };
-                // What spills over the end of a row is overwritten by the rows that follow.
+                // Store all 32 depths even if they run past the end of the row. Later rows overwrite the
+                // excess.
                 let onwards = &mut distances[row * cols + left..];
                 if let [left, right, ..] = onwards.as_chunks_mut().0 {
                     depths[0].store_array(left);

@@ -1,4 +1,4 @@
-//! Small queen boards that are solved together, one in each vector lane.
+//! Tests of batches, which solve several small queen boards at once, one in each SIMD lane.
 
 use gridrush_engines::family::CaseRng;
 use gridrush_engines::{AUTO, Board, Buffers, Cell, Problem, Refusal, Scratch};
@@ -7,7 +7,7 @@ use crate::boards::{every_board, mark_floor, random, tree, zigzag};
 use crate::contenders::Contenders;
 use crate::oracle;
 
-/// The scratch of `auto` on every instruction set.
+/// Returns a `Scratch` for `auto` on every instruction set.
 fn scratches() -> impl Iterator<Item = Scratch> {
     let all = Contenders::of(Problem::Queen).all.into_iter();
     all.filter(|(variant, _)| variant.engine == AUTO && variant.buffers == Buffers::Reuse).map(|it| it.1)
@@ -33,7 +33,8 @@ fn batches_of_any_length_agree_with_the_oracle() {
         let rows = rng.within(1..=32);
         let cols = rng.within(2..=32);
         if case % 5 == 0 && rows > 3 && cols > 3 {
-            // A deep search keeps its lane while many others come and go.
+            // Add a board with a long path. It occupies its SIMD lane while many other boards pass through
+            // the other lanes.
             let mut board = if case % 2 == 0 { tree(rows, cols, 5, true, rng) } else { zigzag(rows, cols) };
             mark_floor(&mut board, b"SF", rng);
             boards.push(board);

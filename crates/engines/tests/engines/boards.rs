@@ -3,7 +3,7 @@
 use gridrush_engines::family::{BoardSpec, CaseRng, labyrinth};
 use gridrush_engines::{Board, Cell, Problem};
 
-/// Puts each mark on a cell of its own.
+/// Writes each character of `marks` to a different random cell.
 fn mark(board: &mut Board, marks: &[u8], rng: &mut CaseRng) {
     let mut taken = Vec::new();
     for _ in 0..marks.len().min(board.rows() * board.cols()) {
@@ -34,7 +34,8 @@ pub fn random(problem: Problem, rows: usize, cols: usize, rng: &mut CaseRng) -> 
     board
 }
 
-/// Every board of this size over `alphabet` that has each of `once` exactly once.
+/// Calls `visit` with every board of this size over `alphabet` in which each character of `once` occurs
+/// exactly once.
 pub fn every_board(rows: usize, cols: usize, alphabet: &[u8], once: &[u8], mut visit: impl FnMut(&Board)) {
     let mut board = Board::filled(rows, cols, 0);
     for mut number in 0..alphabet.len().pow((rows * cols) as u32) {
@@ -48,7 +49,8 @@ pub fn every_board(rows: usize, cols: usize, alphabet: &[u8], once: &[u8], mut v
     }
 }
 
-/// A labyrinth with square halls in it, which makes `auto` change its method back and forth.
+/// Builds a labyrinth that contains open square halls. The mix of corridors and halls makes `auto` switch
+/// back and forth between methods.
 pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
     let rng = &mut CaseRng::new(3, case);
     let sides = if case < 24 { 60..=190 } else { 17..=64 };
@@ -69,8 +71,9 @@ pub fn halls_and_corridors(problem: Problem, case: u64) -> Board {
     board
 }
 
-/// A tree of corridors on no lattice. It grows from its newest cell, or in `branching` percent of its steps from any cell.
-/// Unless `may_touch`, no two of its cells touch only at a corner.
+/// Builds a random tree of corridors that are not aligned to a lattice. Each step extends the newest cell,
+/// except that `branching` percent of the steps extend a random cell. If `may_touch` is false, no two floor
+/// cells touch only at a corner.
 pub fn tree(rows: usize, cols: usize, branching: usize, may_touch: bool, rng: &mut CaseRng) -> Board {
     let mut board = Board::filled(rows, cols, b'#');
     let moved = |cell: Cell, down, right| {
@@ -105,7 +108,7 @@ pub fn tree(rows: usize, cols: usize, branching: usize, may_touch: bool, rng: &m
     board
 }
 
-/// Puts each mark on a floor cell of its own, while there are any.
+/// Writes each character of `marks` to a different random floor cell, stopping if the floor cells run out.
 pub fn mark_floor(board: &mut Board, marks: &[u8], rng: &mut CaseRng) {
     let mut floor: Vec<Cell> = board.grid().cells().filter(|it| it.1 == b'.').map(|it| it.0).collect();
     for &mark in marks.iter().take(floor.len()) {
@@ -113,8 +116,8 @@ pub fn mark_floor(board: &mut Board, marks: &[u8], rng: &mut CaseRng) {
     }
 }
 
-/// One corridor that turns at every cell, and winds down a board of walls. The queen needs a move for nearly
-/// each of its cells.
+/// Builds a board of walls with a single corridor that winds from top to bottom and turns at every cell. The
+/// queen needs one move for nearly every cell of the corridor.
 pub fn zigzag(rows: usize, cols: usize) -> Board {
     let mut board = Board::filled(rows, cols, b'#');
     for (band, top) in (0..rows - 2).step_by(3).enumerate() {

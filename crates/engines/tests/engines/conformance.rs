@@ -1,4 +1,5 @@
-//! Conformance: every engine, layout and instruction set against the oracle.
+//! Conformance tests, which compare every engine, layout and instruction set with the naive solver in
+//! `oracle`.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
@@ -9,7 +10,8 @@ use crate::boards::{every_board, halls_and_corridors, random};
 use crate::contenders::{Contenders, PROBLEMS};
 use crate::oracle;
 
-/// Expects these methods to have finished searches of `auto` with the default limits, and to have given paths.
+/// Asserts that each of `methods` finished at least one search of `auto` with the default limits. Each method
+/// that can retrace a path must also have returned one.
 #[track_caller]
 fn assert_finished(contenders: &Contenders, methods: &[Method]) {
     for &method in methods {
@@ -25,7 +27,8 @@ fn assert_finished(contenders: &Contenders, methods: &[Method]) {
     }
 }
 
-/// Expects each switch between methods to have run with the default limits, also in a search that gave a path.
+/// Asserts that `auto`, with the default limits, made each `(from, to)` switch between methods, both in a
+/// plain search and in a search that returned a path.
 #[track_caller]
 fn assert_switched(contenders: &Contenders, switches: &[(Method, Method)]) {
     for &(from, to) in switches {
@@ -52,7 +55,9 @@ fn engines_agree_on_all_tiny_boards() {
     }
 }
 
-/// The sides straddle every size at which an engine changes its layout. Large and small take turns.
+/// Checks random boards whose height and width are drawn from `sides`. Callers pick values on both sides of
+/// each size at which an engine changes its layout. A tiny board follows each board, so that large and small
+/// boards alternate.
 fn agree_on_random_boards(problem: Problem, sides: &[usize], boards: u64) {
     let mut contenders = Contenders::of(problem);
     let mut solvable = 0;
@@ -152,7 +157,8 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
         (0..160).for_each(|case| _ = contenders.agree_on(&halls_and_corridors(problem, case)));
         contenders
     });
-    // The rays follow a long corridor, and give the search back to the blocks in the hall beyond it.
+    // On these boards the `Rays` method follows a long corridor, and then hands the search back to `Blocks`
+    // in the open hall at its end.
     for case in 0..3 {
         let rng = &mut CaseRng::new(12, case);
         let mut board = Board::filled(400, 32, b'#');
@@ -173,7 +179,7 @@ fn engines_agree_where_corridors_and_halls_take_turns() {
     assert_switched(&kings, &[(Method::Squares, Method::Queue)]);
 }
 
-/// Near two in five open cells, walls come to separate the ends in every way.
+/// Walls come to separate the start from the goal in all kinds of ways when about two in five cells are open.
 #[test]
 fn engines_agree_where_walls_barely_separate_the_ends() {
     let mut queens = Contenders::of(Problem::Queen);
@@ -185,7 +191,8 @@ fn engines_agree_where_walls_barely_separate_the_ends() {
         let cols = board.cols();
         let walls = rng.within(50..=350);
         board.cells_mut().iter_mut().filter(|_| rng.below(1000) < walls).for_each(|cell| *cell = b'X');
-        // A wandering wall has gaps where it only touches at a corner.
+        // Draw a wall that wanders from top to bottom. It has gaps where consecutive wall cells touch only at
+        // a corner.
         let mut col = cols / 2;
         let gaps = rng.below(3);
         for row in 0..rows {
@@ -234,7 +241,8 @@ fn engines_agree_on_mazes_without_letters_wherever_the_ends_lie() {
     assert!(by_detours > 1000, "{by_detours}");
 }
 
-/// The widths lie on both sides of whole words, and the stubs on both sides of the depth that is filled in at once.
+/// The board widths are just below and above multiples of the 64-bit word size. The comb's teeth are dead
+/// ends, both shorter and longer than the length that dead-end filling removes at once.
 #[test]
 fn engines_agree_on_combs_whose_dead_ends_hold_what_matters() {
     let mut mazes = Contenders::of(Problem::Maze);
@@ -250,7 +258,7 @@ fn engines_agree_on_combs_whose_dead_ends_hold_what_matters() {
             (top..=bottom).for_each(|row| board[Cell::new(row, col)] = b'.');
             tips.extend([Cell::new(top, col), Cell::new(bottom, col)]);
         }
-        // The exit is in the last tooth, behind a door.
+        // Put the exit in the comb's last tooth, behind a door.
         let exit = tips.split_off(tips.len() - 2)[0];
         board[exit] = b'1';
         board[Cell::new(20, exit.col - 1)] = b'A';
@@ -324,7 +332,7 @@ fn engines_refuse_every_byte_that_is_no_cell_wherever_it_stands() {
                 let mut broken = board.clone();
                 broken[cell] = b'.';
                 contenders.expect(&broken, Err(Refusal::BreaksRules));
-                // A field needs only the start.
+                // A distance field needs only the start, so removing the goal is not an error here.
                 let distances = oracle::distances(problem, &board);
                 let expected =
                     if b"Ff".contains(&byte) { Ok(&distances[..]) } else { Err(Refusal::BreaksRules) };

@@ -1,6 +1,8 @@
-//! Every engine, layout and instruction set, held against the oracle on one board after another.
+//! Runs every engine, layout and instruction set on a series of boards, and compares the results with the
+//! naive solver in `oracle`.
 //!
-//! Each keeps its scratch from board to board, so state that one case leaves behind shows up too.
+//! Each variant reuses its `Scratch` from board to board, so the tests also catch state that leaks from one
+//! case into the next.
 
 use std::fmt::Debug;
 
@@ -13,17 +15,18 @@ use crate::oracle;
 
 pub const PROBLEMS: [Problem; 3] = [Problem::Queen, Problem::Maze, Problem::King];
 
-/// Step limits, in percent, that make `auto` change its method at other moments.
+/// Values of `Limits::steps_percent` that make `auto` switch methods at different points than it does by
+/// default.
 const STEP_PERCENTS: [u32; 5] = [0, 5, 25, 400, 100_000];
 
 pub struct Contenders {
     problem: Problem,
     pub all: Vec<(Variant, Scratch)>,
-    /// The record of each search of `auto`, with its limits.
+    /// The log of each search by `auto`, with the limits that it ran under.
     pub searches: Vec<(Limits, SearchLog)>,
-    /// The record of each search of `auto` that has retraced a path.
+    /// The log of each search by `auto` that returned a path, with the limits that it ran under.
     pub traces: Vec<(Limits, SearchLog)>,
-    /// The record of each distance field that was found with the default limits.
+    /// The log of each distance field that was computed with the default limits.
     pub fields: Vec<SearchLog>,
 }
 
@@ -49,7 +52,8 @@ impl Contenders {
         Self { problem, all, searches: Vec::new(), traces: Vec::new(), fields: Vec::new() }
     }
 
-    /// Checks every answer, path and distance field.
+    /// Checks every variant's answer, path and distance fields for `board` against the oracle, and returns
+    /// the expected answer.
     pub fn agree_on(&mut self, board: &Board) -> Option<u32> {
         let expected = oracle::fewest_moves(self.problem, board);
         self.expect(board, Ok(expected));
@@ -73,7 +77,8 @@ impl Contenders {
         }
     }
 
-    /// The search with letters is the same for every variant, and needs all key sets, so only the first variant runs it.
+    /// Checks the distances to the goal and the best moves. For a maze with keys or doors, only the first
+    /// variant is checked, because all variants run the same search and it has to cover all key sets.
     fn check_fields_to_goal(&mut self, board: &Board) {
         let grid = board.grid();
         let has_letters =
@@ -128,8 +133,9 @@ impl Contenders {
             let mut log = SearchLog::default();
             let moves = scratch.prepare(self.problem, board.grid()).unwrap().trace(&mut log, &mut path);
             assert_eq!(moves, expected, "{variant:?} on\n{board}");
-            // The rays may have been left without the finish's frontier, and the planes may come to more keys than there
-            // is room to note.
+            // Some searches may return no path. `Textbook` never records one. `Rays` may have taken over from
+            // `Blocks` without the goal's frontier. `Planes` may reach keys more often than it has room to
+            // record.
             let may_lose_trail = log.finished_by() == Method::Textbook
                 || (log.has_switched(Method::Blocks, Method::Rays) && log.finished_by() == Method::Rays)
                 || (log.has_used(Method::Planes) && key_cells(board) > 100);
@@ -154,7 +160,7 @@ impl Contenders {
                 scratch.prepare(self.problem, board.grid()).map(|board| board.solve_logged(&mut log));
             let is_declined = matches!(solved, Err(Refusal::TakesOnly(_)));
             if must_decline(variant.engine, board) {
-                // A broken board may be refused for either reason.
+                // If the board is also invalid, the engine may refuse it either as unsupported or as invalid.
                 assert!(is_declined || (expected.is_err() && solved.is_err()), "{variant:?} took\n{board}");
                 continue;
             }
@@ -170,7 +176,8 @@ fn is_default_layout(variant: &Variant) -> bool {
     variant.layout.is_none() || variant.layout == Layout::of_engine(variant.engine).next()
 }
 
-/// The documented limits of the specialists. Every other board they must take.
+/// Whether `board` is beyond the documented limits of a specialised engine, which must then refuse it. An
+/// engine must accept every other board.
 pub fn must_decline(engine: &str, board: &Board) -> bool {
     match engine {
         "pocket" => board.rows().max(board.cols()) > 32,

@@ -1,5 +1,6 @@
-//! Distance fields from any sources, with an end left out, and at the depths where their bit sets run out of digits. The conformance
-//! tests check them between each board's own ends.
+//! Tests of distance fields: from arbitrary sources, on boards without a start or a goal, and at depths that
+//! overflow the bit-sliced depth counters. The conformance tests cover fields from each board's own start and
+//! to its own goal.
 
 use gridrush_engines::family::CaseRng;
 use gridrush_engines::{Board, Cell, Limits, Method, Problem, Refusal, Scratch, SearchLog, Terrain, Variant};
@@ -57,7 +58,8 @@ fn a_field_to_the_goal_needs_no_start_and_only_a_valid_maze_needs_no_goal() {
     }
 }
 
-/// Checks the field that the bit-parallel search finds when it has no step limit to speak of.
+/// Computes the distances from the start with a step limit so high that the bit-parallel search never hits
+/// it. Checks the distances against the oracle, and returns them with the search log.
 fn unlimited_field(problem: Problem, board: &Board) -> (Vec<i32>, SearchLog) {
     let limits = Limits { steps_percent: 1_000_000, ..Limits::DEFAULT };
     let mut scratch = Scratch::new(Variant { limits, ..Variant::default() });
@@ -71,7 +73,8 @@ fn unlimited_field(problem: Problem, board: &Board) -> (Vec<i32>, SearchLog) {
     (distances, log)
 }
 
-/// Two columns of floor, which are no labyrinth, down the middle of a board of walls.
+/// Builds a board of walls with a vertical hall of floor. The hall is two cells wide, so that the engines do
+/// not classify the board as a labyrinth.
 fn hall(rows: usize, start: u8) -> Board {
     let mut board = Board::filled(rows, 16, b'#');
     (0..rows).for_each(|row| board.cells_mut()[row * 16 + 4..][..2].fill(b'.'));
@@ -82,7 +85,8 @@ fn hall(rows: usize, start: u8) -> Board {
 #[test]
 fn a_field_deeper_than_32767_moves_goes_from_the_blocks_or_the_planes_to_the_plain_search() {
     for (deepest, is_plain) in [(32_767, false), (32_768, true)] {
-        // The queen goes down a zigzag one cell at a time. The open strip beside it keeps the board from seeming a labyrinth.
+        // The queen moves down the zigzag one cell at a time. The hall beside the zigzag keeps the board from
+        // being classified as a labyrinth.
         let mut zigzag = hall(deepest + 1, b'.');
         (0..=deepest).for_each(|row| zigzag[Cell::new(row, row % 2)] = b'.');
         zigzag[Cell::new(0, 0)] = b'S';

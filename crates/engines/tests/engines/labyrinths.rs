@@ -1,4 +1,5 @@
-//! Conformance on labyrinths, with boards on both sides of each condition on which the corridors decline.
+//! Conformance tests on labyrinths. The `Corridors` method declines a board under several conditions, and
+//! each condition is tested with boards on both sides of it.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, labyrinth};
 use gridrush_engines::{AUTO, Board, Cell, Limits, Method, Problem, SearchLog};
@@ -6,7 +7,7 @@ use gridrush_engines::{AUTO, Board, Cell, Limits, Method, Problem, SearchLog};
 use crate::boards::{mark_floor, stamp, tree};
 use crate::contenders::Contenders;
 
-/// `auto` on every instruction set, in every layout and with every step limit.
+/// Returns the variants of `auto` for every instruction set, layout and step limit.
 fn autos(problem: Problem) -> Contenders {
     let mut contenders = Contenders::of(problem);
     contenders.all.retain(|(variant, _)| variant.engine == AUTO);
@@ -17,14 +18,14 @@ fn on_lattice(rows: usize, cols: usize, rng: &mut CaseRng) -> Board {
     labyrinth(BoardSpec { rows, cols, walls: 0 }, b'#', rng)
 }
 
-/// Checks the board, and gives the log of the default variant.
+/// Checks all variants against the oracle on `board`, and returns the search log of the default variant.
 fn check(contenders: &mut Contenders, board: &Board) -> SearchLog {
     let earlier = contenders.searches.len();
     contenders.agree_on(board);
     contenders.searches[earlier].1
 }
 
-/// Opens walls that have a cell of the lattice on either side.
+/// Adds loops to a labyrinth by removing `loops` random walls that lie between two cells of its lattice.
 fn add_loops(board: &mut Board, loops: usize, rng: &mut CaseRng) {
     let is_between = |cell: &Cell| (cell.row + cell.col) % 2 == 1;
     let mut walls: Vec<Cell> =
@@ -32,7 +33,8 @@ fn add_loops(board: &mut Board, loops: usize, rng: &mut CaseRng) {
     (0..loops).for_each(|_| board[walls.swap_remove(rng.below(walls.len()))] = b'.');
 }
 
-/// Expects the corridors to finish one of these boards, and to decline the last.
+/// Asserts that the `Corridors` method finishes the search on at least one of `boards`, but not on the last
+/// one.
 #[track_caller]
 fn assert_crosses_a_limit(problem: Problem, boards: impl Iterator<Item = Board>) {
     let mut contenders = autos(problem);
@@ -80,7 +82,7 @@ fn engines_agree_on_trees_and_labyrinths_with_holes() {
     }
 }
 
-/// The ends are in opposite corners.
+/// Builds a labyrinth with the start and the goal in opposite corners.
 fn far_apart(rows: usize, cols: usize, [start, goal]: [u8; 2]) -> Board {
     let mut board = on_lattice(rows, cols, &mut CaseRng::new(16, 0));
     board[Cell::new(0, 0)] = start;
@@ -97,7 +99,7 @@ fn the_chessboard_takes_labyrinths_of_up_to_64_by_64_without_letters() {
         let cols = rng.pick(&[17, 33, 63, 64, 65]);
         let mut board =
             if case % 2 == 0 { on_lattice(rows, cols, rng) } else { tree(rows, cols, 3, true, rng) };
-        // This wall may separate the ends.
+        // Add a random wall, which may cut the start off from the goal.
         board[Cell::new(rng.below(rows), rng.below(cols))] = b'#';
         let marks = rng.pick(&[&b"01"[..], b"01", b"011", b"01a"]);
         mark_floor(&mut board, marks, rng);
@@ -118,7 +120,8 @@ fn the_corridors_decline_a_maze_with_many_loops() {
 
 #[test]
 fn the_corridors_decline_a_maze_with_many_keys_or_doors() {
-    // Keys pass the limit on nodes and then that on marks. Doors pass the limit on the rounds of Bellman-Ford first.
+    // As the count grows, keys exceed the limit on graph nodes, and then the limit on marks (keys, doors,
+    // start and exits). Doors exceed the limit on Bellman-Ford rounds first.
     for letters in [b"abcdef", b"aAbBcC"] {
         let with_letters = |count| {
             let mut board = far_apart(41, 41, *b"01");
@@ -129,7 +132,8 @@ fn the_corridors_decline_a_maze_with_many_keys_or_doors() {
     }
 }
 
-/// A corridor winds down and up across the board, and has a dead end of so many cells on every other row.
+/// Builds a corridor that winds down and up across the board, with a dead end of `teeth` cells branching off
+/// on every other row.
 fn comb(teeth: usize, [start, goal]: [u8; 2]) -> Board {
     const SIDE: usize = 255;
     let mut board = Board::filled(SIDE, SIDE, b'#');
@@ -155,7 +159,8 @@ fn comb(teeth: usize, [start, goal]: [u8; 2]) -> Board {
 
 #[test]
 fn the_corridors_decline_a_tree_with_many_forks() {
-    // Short dead ends are filled in, and leave no forks. A queen would cross these straight corridors before the method's turn.
+    // Short dead ends are filled in, so only the longer teeth leave forks. The queen is not tested, because
+    // she would cross these straight corridors before `auto` tried the `Corridors` method.
     assert_crosses_a_limit(Problem::Maze, [2, 4, 8, 16, 26, 30].into_iter().map(|teeth| comb(teeth, *b"01")));
 }
 
@@ -182,7 +187,8 @@ fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
     };
     assert_crosses_a_limit(Problem::Queen, [0, 1, 2, 4, 8].into_iter().map(with_loops));
 
-    // The picture may close a loop or cut the start off, so it is tried on several labyrinths.
+    // Try each picture on several labyrinths, because stamping it onto one may create a loop or cut off the
+    // start.
     let mut contenders = autos(Problem::Queen);
     let mut is_ever_finished = |picture| {
         (0..8).any(|case| {
@@ -196,7 +202,8 @@ fn the_corridors_decline_a_queen_board_with_a_loop_or_a_diagonal_gap() {
     assert!(!is_ever_finished("S## #.. .#."));
 }
 
-/// Times take 16 bits in a small maze and 32 in a large one.
+/// The sizes cover both widths of the stored arrival times: 16 bits in a small maze, and 32 bits in a large
+/// one.
 #[test]
 fn the_corridors_count_keys_and_doors_in_mazes_of_every_size() {
     let mut contenders = autos(Problem::Maze);

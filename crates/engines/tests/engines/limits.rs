@@ -1,4 +1,5 @@
-//! Both sides of every limit: on small boards with lowered limits, and in the ignored tests on real ones.
+//! Tests just below and just above each of the engines' limits. Most use small boards with lowered limits.
+//! The `#[ignore]` tests use full-size boards and the real limits.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{
@@ -10,7 +11,9 @@ use crate::boards::halls_and_corridors;
 use crate::contenders::PROBLEMS;
 use crate::oracle;
 
-/// The least value of a limit at which `holds` does. The answer is checked at that value and just below it.
+/// Finds by binary search the smallest value of a limit for which `holds` returns true. `holds` receives the
+/// search log, or `None` if the engine refused the board. The engine's answer is checked at that value and
+/// just below it.
 fn threshold(
     problem: Problem,
     engine: &'static str,
@@ -38,7 +41,7 @@ fn threshold(
     least
 }
 
-/// The first board that `gridrush generate` makes of this family and size.
+/// Returns the first board that `gridrush generate` produces for this family and size.
 fn generated(name: &str, rows: usize, cols: usize) -> Board {
     let (_, family) = families().find(|(_, family)| family.name == name).unwrap();
     let rng = &mut CaseRng::new(1, 0);
@@ -46,7 +49,8 @@ fn generated(name: &str, rows: usize, cols: usize) -> Board {
     (family.build)(BoardSpec { rows, cols, walls }, rng)
 }
 
-/// A wide board's rows are spaced apart only where the limit leaves room for that.
+/// The `rays` engine pads the rows of a wide board to suit the cache, but only if the limit leaves room for
+/// the padding. So the smallest limit that works is the size without that padding.
 #[test]
 fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
     for cols in [1, 4, 61, 63, 64, 255, 256, 319, 320] {
@@ -63,7 +67,8 @@ fn the_rays_limit_is_that_of_the_cells_that_they_allocate() {
 fn a_board_beyond_the_limit_on_blocks_goes_to_textbook() {
     let board = generated("queen-30", 100, 121);
     let limits = |blocks| Limits { blocks, ..Limits::DEFAULT };
-    // Thirteen bands and two of wall, each of three blocks, and three spare blocks.
+    // The board takes 48 blocks: 13 rows of blocks plus 2 rows of border walls, with 3 blocks in each row,
+    // and 3 spare blocks.
     assert_eq!(threshold(Problem::Queen, "blocks", &board, limits, |search| search.is_some()), 48);
     assert_eq!(
         threshold(Problem::Queen, AUTO, &board, limits, |search| search.unwrap().has_used(Method::Blocks)),
@@ -94,7 +99,7 @@ fn a_queen_board_goes_to_textbook_if_it_is_under_12_cells_wide_and_has_over_8192
     }
 }
 
-/// The step limit decides at which move the frontier is handed over.
+/// Varying the step limit varies the move at which one method hands its frontier over to the next.
 #[test]
 fn a_search_can_be_handed_over_at_any_moment() {
     for (problem, from, to) in
@@ -129,14 +134,15 @@ fn landmarks_take_63_and_no_more() {
 #[test]
 fn a_board_with_one_cell_too_many_is_refused_unread() {
     for problem in PROBLEMS {
-        // Zeros that are never touched take no memory.
+        // This huge buffer is cheap, because zeroed pages take no physical memory until they are touched.
         let cells = vec![0; Descriptor::of(problem).max_cells + 1];
         let grid = Grid::new(&cells, 1, cells.len(), cells.len()).unwrap();
         assert_eq!(Scratch::new(Variant::default()).prepare(problem, grid).err(), Some(Refusal::TooLarge));
     }
 }
 
-/// A bend's sum of offsets fits into 16 bits up to a width of 32,764.
+/// For each bend in a corridor, the `walk` engine stores the sum of the index offsets to its two neighbours.
+/// That sum fits in 16 bits only if the board is at most 32,764 cells wide.
 #[test]
 fn the_walk_follows_bends_on_both_sides_of_its_widest_stride() {
     for cols in 32_763..=32_767 {
@@ -147,9 +153,10 @@ fn the_walk_follows_bends_on_both_sides_of_its_widest_stride() {
     }
 }
 
-/// Holds every engine and layout that takes the board against the path finder, and names those that took it.
+/// Compares every engine and layout that accepts the board with the simple path finder. Returns the answer
+/// and the names of the engines that accepted the board.
 fn agree_at_full_size(problem: Problem, board: &Board) -> (Option<u32>, Vec<&'static str>) {
-    /// A specialist is left out where its padding alone would take more than this.
+    /// A specialised engine is skipped if its padding alone would take more than this many bytes.
     const MOST_BYTES: usize = 12 << 30;
     let descriptor = Descriptor::of(problem);
     let mut path = Vec::new();
@@ -163,7 +170,8 @@ fn agree_at_full_size(problem: Problem, board: &Board) -> (Option<u32>, Vec<&'st
     assert!(path.is_empty() || (descriptor.check_path)(board.grid(), &path).is_ok());
     drop(path);
     let engines = descriptor.engines.iter().map(|engine| (engine.name, None));
-    // Of all layouts, this one has the widest rows and so the largest indices.
+    // Also test `Layout::Tiled`, because it has the widest rows of all layouts and therefore the largest
+    // indices.
     let mut takers = Vec::new();
     for (engine, layout) in engines.chain([(TEXTBOOK, Some(Layout::Tiled))]) {
         let mut scratch = Scratch::new(Variant { engine, layout, ..Variant::default() });
@@ -192,8 +200,8 @@ fn a_labyrinth_of_three_million_rows_has_its_path() {
     assert!(moves == Some(7_085_604) && takers.contains(&"rays") && takers.contains(&"blocks"));
 }
 
-/// Walls with one winding corridor from the first cell to the last, so that a search passes the largest
-/// indices without having to visit them all.
+/// Builds a board of walls with one winding corridor from the first cell to the last. A search on it reaches
+/// the largest cell indices without having to visit every cell.
 fn winding(rows: usize, cols: usize, marks: &[u8]) -> Board {
     let mut board = Board::filled(rows, cols, b'#');
     let rng = &mut CaseRng::new(9, cols as u64);
@@ -244,7 +252,7 @@ fn boards_of_the_most_cells_are_solved_in_many_shapes() {
 #[test]
 #[ignore = "takes minutes and 6 GB"]
 fn the_real_limits_of_rays_and_blocks_hold_on_both_sides() {
-    // One column takes two stamps a row, and one block for eight rows.
+    // For a board of one column, `rays` needs two bytes per row. `blocks` needs one block per eight rows.
     let most_for_rays = ((1 << 29) - 65) / 2 - 2;
     let most_for_blocks = ((1 << 20) - 5) * 8;
     for (engine, rows, cols) in [("rays", most_for_rays, 1), ("blocks", most_for_blocks, 30)] {

@@ -1,4 +1,5 @@
-//! The engines against an oracle, at their limits, and within their step limits.
+//! Tests that the engines agree with a naive solver (the oracle), work at their size limits, and stay within
+//! their step limits.
 
 mod batches;
 mod boards;

@@ -1,4 +1,4 @@
-//! The engines keep within the memory that they announce.
+//! Tests that the engines allocate no more memory than their `footprint` reports.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families};
 use gridrush_engines::{AUTO, Cell, Descriptor, Layout, Problem, Scratch, TEXTBOOK, Variant};

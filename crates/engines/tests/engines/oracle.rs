@@ -1,4 +1,5 @@
-//! The rules, written down as plainly as possible. Nothing here is shared with an engine.
+//! A naive reference solver, which implements the rules as plainly as possible and shares no code with any
+//! engine.
 
 use std::collections::VecDeque;
 
@@ -9,7 +10,7 @@ pub fn fewest_moves(problem: Problem, board: &Board) -> Option<u32> {
     search(problem, board, |cell, _| goals.contains(&board[cell]))
 }
 
-/// The fewest moves to each cell in reading order, or -1.
+/// Returns the fewest moves from the start to each cell in row-major order, with -1 for unreachable cells.
 pub fn distances(problem: Problem, board: &Board) -> Vec<i32> {
     let mut distances = vec![-1; board.grid().area()];
     search(problem, board, |cell, moves| {
@@ -20,9 +21,11 @@ pub fn distances(problem: Problem, board: &Board) -> Vec<i32> {
     distances
 }
 
-/// Given the distances to the goals for one key set or for all 64, checks them and gives the best moves.
+/// Verifies `distances` to the goals, which cover either one key set or all 64, and returns the best moves
+/// that follow from them.
 ///
-/// They are right if they are 0 at the goals, one more than the least after any move elsewhere, and -1 where there is no such least.
+/// A distance is correct if it is 0 at a goal, and elsewhere one more than the smallest distance that a
+/// single move leads to. It must be -1 if no move leads to a state that can reach a goal.
 pub fn best_moves(problem: Problem, board: &Board, distances: &[i32]) -> Vec<u8> {
     let area = board.grid().area();
     let key_sets = distances.len() / area;
@@ -64,7 +67,7 @@ fn goals_of(problem: Problem) -> &'static [u8] {
     if problem == Problem::Maze { b"1" } else { b"Ff" }
 }
 
-/// Visits the states in the order of their moves, until one `is_last`.
+/// Runs a BFS from the start until `is_last` returns true for a state, and returns the moves to that state.
 fn search(problem: Problem, board: &Board, mut is_last: impl FnMut(Cell, u32) -> bool) -> Option<u32> {
     let starts: &[u8] = if problem == Problem::Maze { b"0" } else { b"Ss" };
     let (start, _) = board.grid().cells().find(|(_, byte)| starts.contains(byte)).expect("a start");
@@ -86,7 +89,8 @@ fn search(problem: Problem, board: &Board, mut is_last: impl FnMut(Cell, u32) ->
     None
 }
 
-/// Gives each move's direction, counted clockwise from north, and the state after it.
+/// Calls `take` for each legal move, with the move's direction (numbered clockwise from north) and the
+/// resulting state.
 fn for_each_move(problem: Problem, board: &Board, (from, keys): State, mut take: impl FnMut(usize, State)) {
     let directions = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
     for (direction, (down, right)) in directions.into_iter().enumerate() {
@@ -109,7 +113,7 @@ fn for_each_move(problem: Problem, board: &Board, (from, keys): State, mut take:
     }
 }
 
-/// The keys that are held on a cell, or `None` if one cannot stand there.
+/// Returns the keys held after entering `cell`, or `None` if the cell is a wall or a locked door.
 fn enter(problem: Problem, cell: u8, keys: u8) -> Option<u8> {
     match cell {
         b'X' | b'x' | b'#' => None,

@@ -1,4 +1,4 @@
-//! The rules that a path is replayed by.
+//! Tests of each problem's `check_path`, which checks a path move by move against the rules.
 
 use gridrush_engines::{Board, Cell, Descriptor, Problem};
 

@@ -1,4 +1,4 @@
-//! One prepared board, and many pairs of ends.
+//! Tests of `Queries`, which searches one prepared board between many pairs of start and goal.
 
 use gridrush_engines::family::CaseRng;
 use gridrush_engines::{Board, Cell, Problem, Refusal, Scratch, Terrain, Variant};
@@ -7,7 +7,7 @@ use crate::boards::{halls_and_corridors, random};
 use crate::contenders::{Contenders, PROBLEMS, must_decline};
 use crate::oracle;
 
-/// The board with these ends in place of its own.
+/// Returns a copy of `board` whose start and goals are replaced by `start` and `goal`.
 fn with_ends(problem: Problem, board: &Board, start: Cell, goal: Cell) -> Board {
     let marks: &[u8] = if problem == Problem::Maze { b"01" } else { b"SFsf" };
     let mut moved = board.clone();

@@ -1,6 +1,8 @@
-//! The steps of `auto` grow no faster than the board's size plus the states that `textbook` visits.
+//! Tests that the number of steps that `auto` takes is at most linear in the board's area plus the number of
+//! states that `textbook` visits.
 //!
-//! Each shape makes one of the methods waste steps, and is tried in sizes whose areas differ by a factor of 64.
+//! Each board shape is designed to make one of the methods waste steps. It is tried in several sizes, of
+//! which the largest has 64 times the area of the smallest.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, families, labyrinth};
 use gridrush_engines::{AUTO, Board, Cell, Method, Problem, Scratch, SearchLog, TEXTBOOK, Variant};
@@ -9,7 +11,8 @@ use crate::boards::{stamp, zigzag};
 
 const SIDES: [usize; 4] = [100, 200, 400, 800];
 
-/// A step of the rays takes one of the two directions of the four lines through a cell, so no method needs more.
+/// The steps allowed for each state that `textbook` visits. The `Rays` method may take one step through a
+/// cell in each of the eight directions, and no method needs more.
 const STEPS_PER_STATE: u64 = 8;
 const CELLS_PER_STEP: u64 = 32;
 
@@ -19,7 +22,8 @@ fn solve(engine: &'static str, problem: Problem, board: &Board) -> (Option<u32>,
     (scratch.prepare(problem, board.grid()).unwrap().solve_logged(&mut log), log)
 }
 
-/// Gives the log of `auto`.
+/// Asserts that `auto` agrees with `textbook` and stays within the linear bound on steps. Returns the search
+/// log of `auto`.
 #[track_caller]
 fn assert_steps_are_linear(problem: Problem, board: &Board) -> SearchLog {
     let (expected, textbook) = solve(TEXTBOOK, problem, board);
@@ -58,7 +62,8 @@ fn a_queen_shut_in_a_wide_room_does_not_wait_for_a_long_corridor() {
             board.cells_mut()[..6 * side].fill(b'#');
             stamp(&mut board, &format!("{} ", ".".repeat(side / 4)).repeat(3));
             [board[Cell::new(0, 0)], board[Cell::new(6, 0)]] = *ends;
-            // Whichever end is in the room, it gets its turn long before the corridor's cells are done.
+            // Whether the room holds the start or the goal, the search from that side must get to run long
+            // before the other side has explored the whole corridor.
             let log = assert_steps_are_linear(Problem::Queen, &board);
             assert!(log.steps < 2000 + (side * side / 10) as u64, "{log:?}");
         }
@@ -105,7 +110,8 @@ fn the_detours_find_a_cell_with_each_step_where_every_move_leads_away() {
     }
 }
 
-/// Six keys lie in a room by the start, the exit is down a corridor, and 48 doors stand in a hall that does not matter.
+/// Six keys lie in a room by the start, and the exit is at the end of a corridor. A separate hall holds 48
+/// doors that are irrelevant to the answer.
 #[test]
 fn doors_in_a_hall_that_does_not_matter_cost_little() {
     for side in SIDES {
