@@ -1,34 +1,34 @@
-//! Text that is not mapped, and comes a chunk at a time.
+//! Sources of text that are read one chunk at a time instead of being memory-mapped.
 
 use std::fs::File;
 use std::io::Read;
 
 use crate::input::errors::Cause;
 
-/// The most bytes in a chunk.
+/// The maximum size of a chunk, in bytes.
 pub const CHUNK: usize = 256 << 10;
 
 #[derive(Clone)]
 pub enum ReadEvent {
     Bytes,
     Silence,
-    /// A `warning` says why the text may be incomplete.
+    /// The stream has ended. If there is a `warning`, it explains why the text may be incomplete.
     End {
         warning: Option<&'static str>,
     },
     Failure(Cause),
 }
 
-/// Where a stream's text comes from.
+/// A source that provides a stream's text in chunks.
 pub trait ChunkSource: Send {
-    /// Appends to `text` whatever comes next.
+    /// Appends the next chunk to `text`, if one is available, and returns the outcome of the read.
     fn more(&mut self, text: &mut Vec<u8>) -> ReadEvent;
 
-    /// How many bytes have been taken from the file, before any unpacking.
+    /// Returns the number of bytes read from the file so far, before any decompression.
     fn consumed(&self) -> u64;
 }
 
-/// A plain file, read straight into the workers' buffers.
+/// An uncompressed file that is read directly into the workers' buffers.
 pub struct PlainFile {
     pub file: File,
     pub length: u64,
@@ -54,7 +54,7 @@ impl ChunkSource for PlainFile {
     }
 }
 
-/// A stream without so many bytes at its start.
+/// Wraps a stream and discards its first `left` bytes.
 pub struct Skipping {
     pub chunks: Box<dyn ChunkSource>,
     pub left: u64,
@@ -75,7 +75,8 @@ impl ChunkSource for Skipping {
     }
 }
 
-/// A stream that has no more text, and only has to tell how it has ended.
+/// A `ReadEvent` acts as a stream without text that returns this event on every read. It is used to report
+/// how a stream ended.
 impl ChunkSource for ReadEvent {
     fn more(&mut self, _: &mut Vec<u8>) -> ReadEvent {
         self.clone()

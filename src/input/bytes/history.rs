@@ -1,5 +1,6 @@
-//! What is remembered of an archive that is read from the front, so that its end can be checked: a zstd seek table against the
-//! frames before it, and a BGZF file for its end-of-file block.
+//! Records the frames of a compressed file while it is read sequentially, so that the end of the file can be
+//! verified. A zstd seek table must match the frames before it, and a BGZF file should end with an
+//! end-of-file block.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
@@ -10,7 +11,8 @@ use xxhash_rust::xxh64::Xxh64;
 
 use super::seek_table::{FOOTER_BYTES, Footer, FrameSummary, HEADER_BYTES, LONGEST_ENTRY, TABLE_MAGIC};
 
-/// So many frames are remembered one by one, in 16 MiB. The unit tests need a number that they can exceed.
+/// The number of most recent frames whose summaries are stored individually, which takes 16 MiB. Unit tests
+/// use a smaller limit, so that they can exceed it.
 const RECENT_FRAMES: usize = if cfg!(test) { 1 << 8 } else { 1 << 20 };
 
 #[derive(Default)]
@@ -34,7 +36,8 @@ impl History {
         add_to_hash(&mut seen.hash, frame);
     }
 
-    /// Reads one of zstd's skippable frames. Fails if it is a seek table that the frames before it do not match.
+    /// Reads a zstd skippable frame. Fails if the frame is a seek table that does not match the frames before
+    /// it.
     pub fn read_skippable(&mut self, bytes: &mut impl Read) -> io::Result<()> {
         let mut header = [0; HEADER_BYTES];
         bytes.read_exact(&mut header)?;
@@ -42,7 +45,8 @@ impl History {
             return Err(io::Error::other("other bytes follow its end"));
         };
         let length = u32::from_le_bytes(length);
-        // Of a payload that is too long to list only the frames so far, the footer is enough to say so.
+        // Keep the whole payload only if it could be a table of the frames seen so far. Otherwise keep only
+        // the footer, which is enough to report that a table lists too many frames.
         let may_be_table = header.starts_with(&TABLE_MAGIC);
         let longest_table = self.since_table.count * LONGEST_ENTRY as u64 + FOOTER_BYTES as u64;
         let is_kept = may_be_table && u64::from(length) <= longest_table;
@@ -68,17 +72,19 @@ impl History {
     }
 }
 
-/// The zstd frames since the last seek table.
+/// The zstd frames that have been read since the last seek table.
 #[derive(Default)]
 struct SeenFrames {
     count: u64,
     recent: VecDeque<FrameSummary>,
-    /// A hash of the summaries of all of them, which covers those that are no longer among the `recent`.
+    /// A hash of the summaries of all these frames. It is used to verify frames that are no longer in
+    /// `recent`.
     hash: Xxh64,
 }
 
 impl SeenFrames {
-    /// A table lists the frames just before it. Those need not be all, since archives can be joined.
+    /// Verifies a seek table against the frames just before it. The table may list fewer frames than were
+    /// seen, because the file may be a concatenation of archives.
     fn check(&self, footer: Footer, payload: &[u8]) -> Result<(), String> {
         if u64::from(footer.frames) > self.count {
             return Err(format!(
@@ -113,9 +119,11 @@ fn add_to_hash(hash: &mut Xxh64, frame: FrameSummary) {
     hash.update([frame.packed, frame.text, frame.checksum.unwrap_or(0)].map(u32::to_le_bytes).as_flattened());
 }
 
-/// Whether the BGZF blocks so far lack their end-of-file block, which is one without text. The SAM specification asks a reader to
-/// warn of that, since nothing else shows a cut between two blocks. Clones share the flag, so that it can be read from outside a
-/// stack of decoders.
+/// Tracks whether a BGZF file still lacks its end-of-file block, which is a block without text. The SAM
+/// specification asks readers to warn if that block is missing, because nothing else reveals a truncation
+/// between two blocks.
+///
+/// Clones share the flag, so that code outside the nested decoders can read it.
 #[derive(Clone, Default)]
 pub struct BgzfEnd {
     is_missing: Arc<AtomicBool>,
@@ -136,7 +144,8 @@ impl BgzfEnd {
 mod tests {
     use super::*;
 
-    /// Reads a table of the last `listed` of `seen` frames, in which one entry may have a wrong checksum.
+    /// Records `seen` frames, and then verifies a seek table that lists the last `listed` of them. If
+    /// `damaged` is set, that frame's entry has a wrong checksum.
     fn check(seen: usize, listed: usize, damaged: Option<usize>) -> Result<(), String> {
         let mut history = History::default();
         for frame in 0..seen as u32 {

@@ -1,6 +1,7 @@
-//! A text that all workers read in place: a memory-mapped file, or a caller's bytes.
+//! Text that all workers read without copying: a memory-mapped file, or bytes that the caller supplied.
 //!
-//! A file's pages are given back behind the workers, which keeps resident memory level.
+//! The pages of a mapped file are released after the workers have read them, so that resident memory does not
+//! grow with the size of the file.
 
 #![allow(unsafe_code)]
 
@@ -11,14 +12,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memmap2::Mmap;
 
-/// Pages are released in steps of this size, one step behind the latest range. Each release interrupts
-/// the other cores, so they should be rare.
+/// Pages are released in steps of this many bytes, one step behind the furthest range that has been read. The
+/// step is large because each release interrupts the other cores.
 const RELEASE_STEP: usize = 16 << 20;
 
 pub struct SharedText {
     bytes: Storage,
     released: AtomicUsize,
-    /// The furthest offset to which a bad header has claimed rows.
+    /// The furthest offset up to which a bad header has claimed rows. Workers parse the text before it line
+    /// by line, which avoids quadratic rescans.
     pub doubtful_until: AtomicUsize,
 }
 
@@ -40,10 +42,11 @@ impl Deref for SharedText {
 
 impl SharedText {
     pub fn map(file: File) -> io::Result<Self> {
-        // SAFETY: this holds while no other process writes the file. Nothing can enforce that, so it is a
-        // documented condition of mapping, and reading is offered instead. To limit the harm where it is broken,
-        // the bytes are only read by safe code, are never taken for `str`, and no `expect` or index relies on a
-        // second look finding what the first did. A truncation raises SIGBUS, which the binary reports.
+        // SAFETY: the mapping is sound as long as no other process writes to the file. That cannot be
+        // enforced, so it is a documented condition of mapping, and users can choose ordinary reads instead.
+        // To limit the harm if the condition is violated, only safe code reads the bytes, they are never
+        // treated as `str`, and no `expect` or index assumes that two reads of a byte give the same value.
+        // Truncating the file raises SIGBUS, which the binary reports.
         let bytes = unsafe { Mmap::map(&file)? };
         Ok(Self::of(Storage::Mapped(bytes, file)))
     }
@@ -56,7 +59,7 @@ impl SharedText {
         Self { bytes, released: AtomicUsize::new(0), doubtful_until: AtomicUsize::new(0) }
     }
 
-    /// Notes that reading starts at this offset, so that no page before it needs to be given back.
+    /// Records that reading starts at `offset`, so that the pages before it do not need to be released.
     pub fn start_at(&self, offset: usize) {
         self.released.store(offset / RELEASE_STEP * RELEASE_STEP, Ordering::Relaxed);
     }
@@ -65,17 +68,19 @@ impl SharedText {
         matches!(&self.bytes, Storage::Mapped(bytes, file) if file.metadata().is_ok_and(|now| now.len() < bytes.len() as u64))
     }
 
-    /// Gives back the pages that lie well behind a range that has just been read.
+    /// Releases the pages that are well behind `read`, the range that a worker has just finished reading.
     pub fn release_behind(&self, read: Range<usize>) {
         let mark = (read.end / RELEASE_STEP).saturating_sub(1) * RELEASE_STEP;
         let released = self.released.fetch_max(mark, Ordering::Relaxed);
-        // A slow worker may have touched pages again after a faster one released them.
+        // Also release the part of `read` that was released before, because a slow worker may have touched
+        // those pages again after a faster worker released them.
         let from = released.min(read.start / RELEASE_STEP * RELEASE_STEP);
         let to = mark.max(released.min(read.end.next_multiple_of(RELEASE_STEP)));
         self.release(from..to);
     }
 
-    /// Gives back the pages of this range, and those that the kernel may have mapped along with them.
+    /// Releases the pages of `range`. The range is widened to huge-page boundaries, because the kernel may
+    /// have mapped the neighbouring pages too.
     fn release(&self, range: Range<usize>) {
         const HUGE_PAGE: usize = 2 << 20;
         let from = range.start / HUGE_PAGE * HUGE_PAGE;
@@ -84,7 +89,8 @@ impl SharedText {
         if let Storage::Mapped(bytes, _) = &self.bytes
             && from < to
         {
-            // SAFETY: the map is shared and read-only, so a released page comes back from the file unchanged.
+            // SAFETY: the mapping is shared and read-only, so a released page is reloaded from the file
+            // unchanged.
             let _ =
                 unsafe { bytes.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, to - from) };
         }

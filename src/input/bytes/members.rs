@@ -1,4 +1,4 @@
-//! Unpacks an archive from the front, on one thread.
+//! Decompresses a gzip or zstd stream sequentially, on one thread.
 
 use std::io::{self, BufRead, ErrorKind, Read};
 
@@ -11,17 +11,19 @@ use super::wrapping::{is_filler, needs_dictionary};
 use crate::input::errors::Cause;
 use crate::memory_limit;
 
-/// Under any budget, a window may be as large as `zstd -19` makes it.
+/// A zstd window of this size, which `zstd -19` uses, is allowed however small the memory budget is.
 const USUAL_WINDOW: usize = 8 << 20;
-/// Without a stated budget, it may be as large as `zstd` itself takes without a flag.
+/// If the user sets no memory budget, a window of at least this size is allowed. It is the limit of the
+/// `zstd` tool when run without flags.
 const DEFAULT_WINDOW: usize = 128 << 20;
 const LARGEST_WINDOW_LOG: u32 = if usize::BITS == 32 { 30 } else { 31 };
 
-/// The text of gzip members and zstd frames that follow each other, in any mix and with any [filler](is_filler) between them.
+/// A reader that decompresses a sequence of gzip members and zstd frames. The two formats may be mixed, and
+/// may have [filler](is_filler) bytes between them.
 pub struct Members<R> {
     /// This is `None` only after an error.
     state: Option<ArchiveState<R>>,
-    /// The decoder of all zstd frames, which is made for the first.
+    /// The decoder for all zstd frames. It is created when the first zstd frame is reached.
     zstd: Option<ZstdDecoder>,
     history: History,
     memory: Option<usize>,
@@ -34,12 +36,14 @@ enum ArchiveState<R> {
 }
 
 impl<R: BufRead> Members<R> {
-    /// A zstd window must fit the `memory` budget.
+    /// Creates a reader that decompresses `bytes`. `memory` is the budget in bytes that limits the size of a
+    /// zstd window.
     pub fn new(bytes: R, history: History, memory: Option<usize>) -> Self {
         Self { state: Some(ArchiveState::Between(bytes)), zstd: None, history, memory }
     }
 
-    /// Gives the next state, and how much of `text` it has filled.
+    /// Decompresses part of a gzip member into `text`. Returns the next state and the number of bytes
+    /// written.
     fn read_gzip(
         &self,
         mut member: Box<GzDecoder<R>>,
@@ -60,7 +64,7 @@ impl<R: BufRead> Members<R> {
         Ok((ArchiveState::Between(member.into_inner()), 0))
     }
 
-    /// Gives the next state, and how much of `text` it has filled.
+    /// Decompresses part of a zstd frame into `text`. Returns the next state and the number of bytes written.
     fn read_zstd(
         &mut self,
         mut bytes: R,
@@ -71,7 +75,8 @@ impl<R: BufRead> Members<R> {
             Some(made) => made,
             none => none.insert(ZstdDecoder::new(self.memory)?),
         };
-        // What the decoder holds comes first, since a pipe may have nothing more for a long time.
+        // Drain the decoder's buffered output before reading more input, because reading a pipe may block for
+        // a long time.
         let mut status = zstd.decoder.run_on_buffers(&[], text)?;
         if status.bytes_written == 0 && status.remaining > 0 {
             let packed = Some(bytes.fill_buf()?)
@@ -134,7 +139,8 @@ impl ZstdDecoder {
         Ok(Self { decoder, largest_window })
     }
 
-    /// Gives a [`Cause`] to the errors that do not mean damage.
+    /// Converts the zstd errors that do not mean corruption (a missing dictionary, or too large a window)
+    /// into a [`Cause`]. Returns other errors unchanged.
     fn explain(&self, error: io::Error) -> io::Error {
         if needs_dictionary(&error) {
             io::Error::other(Cause::NeedsDictionary)
@@ -146,7 +152,7 @@ impl ZstdDecoder {
     }
 }
 
-/// Passes any filler, and looks at the byte after it.
+/// Skips any filler bytes, and returns the next byte without consuming it.
 fn first_byte(bytes: &mut impl BufRead) -> io::Result<Option<u8>> {
     loop {
         let buffered = bytes.fill_buf()?;

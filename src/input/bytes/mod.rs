@@ -1,4 +1,7 @@
-//! Getting bytes: a mapped file, a stream that is read in chunks, or an archive whose frames the workers unpack.
+//! Provides the text of a source in one of three ways: as a memory-mapped file, as a stream that is read in
+//! chunks, or as compressed frames that the workers decompress in parallel.
+//!
+//! In this module, an "archive" is a gzip or zstd file, and "packed" means compressed.
 
 mod chunks;
 mod frames;

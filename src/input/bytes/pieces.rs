@@ -1,4 +1,4 @@
-//! Reads a stream's text a line or a word at a time, for files that are not datasets.
+//! Reads a stream one line or one word at a time. It is used for files that are not datasets, such as maps.
 
 use std::io::{self, BufRead, BufReader};
 
@@ -8,7 +8,7 @@ use super::unwrapped::Unwrapped;
 use super::wrapping::Bytes;
 use crate::input::errors::Cause;
 
-/// This holds the longest row of a board, with padding.
+/// The maximum length of a line or word. It is enough for the longest possible row of a board, plus padding.
 const LONGEST_PIECE: usize = MAX_CELLS + (16 << 20);
 
 pub struct Pieces {
@@ -17,7 +17,7 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    /// The bytes may be compressed, or UTF-16.
+    /// Creates a reader for `bytes`, which may be compressed or encoded as UTF-16.
     pub fn new(bytes: Bytes) -> Result<Self, Cause> {
         Ok(Self { text: BufReader::new(Unwrapped::open(bytes, None)?), piece: Vec::new() })
     }
@@ -26,12 +26,13 @@ impl Pieces {
         self.text.get_ref()
     }
 
-    /// The next line with its LF, CRLF or CR. It is empty at the end of the text.
+    /// Returns the next line, including its LF, CRLF or CR. Returns an empty slice at the end of the text.
     pub fn next_line(&mut self) -> Result<&[u8], Cause> {
         self.next_piece(|text| memchr::memchr2(b'\n', b'\r', text))
     }
 
-    /// The text up to and including the next white space character or CRLF. It is empty at the end of the text.
+    /// Returns the text up to and including the next whitespace character or CRLF. Returns an empty slice at
+    /// the end of the text.
     pub fn next_word(&mut self) -> Result<&[u8], Cause> {
         self.next_piece(|text| text.iter().position(u8::is_ascii_whitespace))
     }

@@ -1,5 +1,5 @@
-//! Reads a pipe, or an archive without [frames](super::frames), on a thread of its own. Unpacking then runs beside solving,
-//! and a silent pipe can be told from a busy one.
+//! Reads a pipe, or a compressed file without independent [frames](super::frames), on a background thread.
+//! This lets decompression run in parallel with solving, and lets a timeout detect that a pipe has paused.
 
 use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
@@ -14,7 +14,8 @@ use crate::input::errors::Cause;
 
 const CHUNKS_AHEAD: usize = 8;
 
-/// After this much silence, a pipe's writer is taken to be waiting for answers.
+/// If no data arrives for this long, the process that writes to the pipe is assumed to be waiting for
+/// answers.
 const SILENCE: Duration = Duration::from_millis(50);
 
 enum Message {
@@ -29,8 +30,9 @@ pub struct ReaderThread {
 }
 
 impl ReaderThread {
-    /// The thread calls `unwrap` on the bytes, and reads the text. It ends with the input, or at its first read after this is
-    /// dropped.
+    /// Starts the background thread, which calls `unwrap` to decode `bytes` and then reads the resulting
+    /// text. The thread exits at the end of the input, or after its first read once the `ReaderThread` has
+    /// been dropped.
     pub fn start(
         bytes: Bytes,
         unwrap: impl FnOnce(Bytes) -> Result<Unwrapped, Cause> + Send + 'static,
@@ -71,7 +73,7 @@ impl ChunkSource for ReaderThread {
     }
 }
 
-/// Sends the text until it ends, or until nobody receives it.
+/// Sends `text` in chunks until the text ends or the receiver is dropped.
 fn send_chunks(
     mut text: Unwrapped,
     sender: &SyncSender<Message>,
@@ -86,7 +88,8 @@ fn send_chunks(
     }
 }
 
-/// Counts the bytes, and reads again after a signal, so that no decoder has to.
+/// A reader that counts the bytes read. It also retries reads that a signal interrupts, so that the decoders
+/// do not have to.
 struct Counted {
     bytes: Bytes,
     count: Arc<AtomicU64>,

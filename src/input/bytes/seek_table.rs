@@ -1,6 +1,7 @@
-//! The table that ends a seekable zstd archive, and what it says of each frame.
+//! Parses the seek table at the end of a seekable zstd file, which lists the sizes and checksum of each
+//! frame.
 //!
-//! The table is a skippable frame. Its numbers have 32 bits, little-endian:
+//! The table is stored in a zstd skippable frame. Its numbers are 32-bit little-endian:
 //!
 //! ```text
 //!   header     magic, length of the rest
@@ -8,8 +9,9 @@
 //!   footer     number of entries, a byte of flags, magic
 //! ```
 //!
-//! The reference writer puts no checksum into the frames, so only the table's can show that their text is damaged. `zeekstd`,
-//! which writes gridrush's tables, does not expose them.
+//! The format's reference implementation writes no checksums into the frames themselves, so only the table's
+//! checksums can reveal corrupt text. The `zeekstd` crate, which gridrush uses to write tables, does not
+//! expose those checksums.
 
 use xxhash_rust::xxh64::Xxh64;
 
@@ -20,25 +22,27 @@ pub const LONGEST_ENTRY: usize = 12;
 pub const TABLE_MAGIC: [u8; 4] = 0x184d_2a5e_u32.to_le_bytes();
 const FOOTER_MAGIC: [u8; 4] = 0x8f92_eab1_u32.to_le_bytes();
 
-/// A frame's size in bytes, packed and unpacked, and the low 32 bits of its text's XXH64 hash.
+/// A frame's compressed and decompressed sizes in bytes, and the low 32 bits of the XXH64 hash of its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FrameSummary {
     pub packed: u32,
     pub text: u32,
-    /// A frame without text has none, since writers differ in what they list for it.
+    /// Always `None` for a frame without text, because writers disagree on which checksum to list for such a
+    /// frame.
     pub checksum: Option<u32>,
 }
 
-/// A table's entry for one frame.
+/// The entry for one frame in a seek table.
 #[derive(Clone, Copy)]
 pub struct Listed {
-    /// Its number in the table, from 1.
+    /// The entry's position in the table, starting at 1.
     pub number: u32,
     pub frame: FrameSummary,
 }
 
 impl Listed {
-    /// Says how the frame that was `found` differs from this entry, if it does.
+    /// Compares the actual frame, `found`, with this entry. Returns a description of the difference if they
+    /// do not match.
     pub fn check(&self, found: FrameSummary) -> Result<(), String> {
         let Self { number, frame } = *self;
         for (state, listed, found) in
@@ -64,7 +68,7 @@ pub struct Footer {
 }
 
 impl Footer {
-    /// The footer with which these bytes end, if they do.
+    /// Parses the footer at the end of `bytes`. Returns `None` if `bytes` does not end with a footer.
     pub fn ending(bytes: &[u8]) -> Option<Self> {
         let &[a, b, c, d, flags, ref magic @ ..] = bytes.last_chunk::<FOOTER_BYTES>()?;
         (*magic == FOOTER_MAGIC).then_some(Self { frames: u32::from_le_bytes([a, b, c, d]), flags })
@@ -100,10 +104,10 @@ impl Footer {
     }
 }
 
-/// Sums up a zstd frame while it is unpacked.
+/// Computes the `FrameSummary` (sizes and checksum) of a zstd frame while the frame is being decompressed.
 ///
-/// A frame may end in a checksum of its own. That is the same number as the table's, and the decoder has verified it, so the text
-/// of such a frame is not hashed a second time.
+/// A frame may end with its own checksum, which has the same value as the checksum in the seek table. The
+/// decoder has already verified that checksum, so it is reused instead of hashing the text a second time.
 #[derive(Default)]
 pub struct FrameMeter {
     packed: u64,
@@ -114,7 +118,8 @@ pub struct FrameMeter {
 }
 
 impl FrameMeter {
-    /// The summary of a frame that has been unpacked at once. Its checksum takes time, so it must be asked for.
+    /// Returns the summary of a frame that was decompressed in one call. The checksum takes time to compute,
+    /// so it is included only if `with_checksum` is true.
     pub fn measure(packed: &[u8], text: &[u8], with_checksum: bool) -> FrameSummary {
         if !with_checksum {
             return FrameSummary { packed: packed.len() as u32, text: text.len() as u32, checksum: None };
@@ -125,7 +130,8 @@ impl FrameMeter {
         meter.finish()
     }
 
-    /// Takes the next bytes of the frame. They must come before the text that they hold.
+    /// Adds the next compressed bytes of the frame. Call this before passing the text that they decompress to
+    /// to `add_text`.
     pub fn add_packed(&mut self, bytes: &[u8]) {
         const FLAGS_AT: u64 = 4;
         if let Some(flags) = FLAGS_AT.checked_sub(self.packed).and_then(|at| bytes.get(at as usize)) {
@@ -146,7 +152,7 @@ impl FrameMeter {
 
     pub fn finish(self) -> FrameSummary {
         let checksum = if self.has_own_checksum { self.last_four_bytes } else { self.hash.digest() as u32 };
-        // No table can list a frame of 4 GiB.
+        // Saturate the sizes, because a seek table cannot list a frame of 4 GiB or more anyway.
         let size = |bytes| u32::try_from(bytes).unwrap_or(u32::MAX);
         FrameSummary {
             packed: size(self.packed),

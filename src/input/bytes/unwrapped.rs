@@ -1,4 +1,4 @@
-//! Takes compression and UTF-16 off a stream of bytes.
+//! Decompresses a stream of bytes and converts it from UTF-16, where either is needed.
 
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
@@ -9,7 +9,7 @@ use crate::input::errors::Cause;
 
 const BUFFER: usize = 256 << 10;
 
-/// The text of a stream.
+/// A reader that yields a stream's plain text, after decompression and conversion from UTF-16.
 pub struct Unwrapped {
     text: Bytes,
     /// The outermost compression, if there is any.
@@ -19,15 +19,17 @@ pub struct Unwrapped {
 }
 
 impl Unwrapped {
-    /// Takes off the wrappings that the first bytes show. A zstd window must fit the `memory` budget.
+    /// Detects compression and UTF-16 from the first bytes of the stream, and sets up the decoders. `memory`
+    /// is the budget in bytes that limits the size of a zstd window.
     pub fn open(bytes: Bytes, memory: Option<usize>) -> Result<Self, Cause> {
         let mut stream = Self { text: bytes, archive: None, bgzf_end: BgzfEnd::default(), is_utf16: false };
-        // Twice, since an archive may hold UTF-16.
+        // Detect the encoding twice, because a compressed file may contain UTF-16.
         for _ in 0..2 {
             let mut head = Vec::new();
             stream.by_ref().take(4).read_to_end(&mut head).map_err(|error| stream.cause_of(error))?;
             let wrapping = Wrapping::of(&head);
-            // A terminal goes on after an end of file, so it must not be asked again.
+            // Fewer than four bytes means that the stream has ended. Do not read it again, because a terminal
+            // would wait for more input after an end-of-file.
             let bytes: Bytes = match head.len() {
                 4 => Box::new(Cursor::new(head).chain(stream.text)),
                 _ => Box::new(Cursor::new(head)),
@@ -48,14 +50,15 @@ impl Unwrapped {
         Ok(stream)
     }
 
-    /// The text of the rest of an `archive`, whose earlier members have this `history`.
+    /// Creates a reader for `bytes`, the remainder of a partly read compressed file. `archive` is the file's
+    /// format, and `history` describes the frames that were already read.
     pub fn rest_of(archive: Wrapping, bytes: Bytes, history: History, memory: Option<usize>) -> Self {
         let bgzf_end = history.bgzf_end.clone();
         let members = Members::new(BufReader::with_capacity(BUFFER, bytes), history, memory);
         Self { text: Box::new(members), archive: Some(archive), bgzf_end, is_utf16: false }
     }
 
-    /// What an error of [`Read::read`] means.
+    /// Converts an error from [`Read::read`] into the `Cause` to report.
     pub fn cause_of(&self, error: io::Error) -> Cause {
         error.downcast().unwrap_or_else(|error| {
             match self.archive.map(Wrapping::name).filter(|_| error.raw_os_error().is_none()) {
@@ -70,7 +73,7 @@ impl Unwrapped {
         self.archive.is_some()
     }
 
-    /// Why the text may be incomplete, once it has been read to its end.
+    /// Returns a warning if the text may be incomplete. Call this after reading to the end.
     pub fn warning(&self) -> Option<&'static str> {
         self.bgzf_end.warning()
     }

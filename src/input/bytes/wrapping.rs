@@ -1,10 +1,10 @@
-//! The wrappings that a dataset may come in: compression and UTF-16.
+//! Detects a dataset's "wrapping", an encoding that must be removed before parsing: gzip, zstd or UTF-16.
 
 use std::io::{self, Read};
 
 pub type Bytes = Box<dyn Read + Send>;
 
-/// How a file's text is wrapped, known by its first four bytes.
+/// The compression or text encoding of a file, as detected from its first four bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrapping {
     Gzip,
@@ -31,12 +31,14 @@ impl Wrapping {
     }
 }
 
-/// Whether a byte may stand between an archive's members and after the last. Tapes, disk images and editors leave these.
+/// Returns true for NUL and whitespace, which are ignored between the members of a compressed file and after
+/// the last member. Tapes, disk images and editors add such bytes.
 pub fn is_filler(byte: u8) -> bool {
     byte == 0 || byte.is_ascii_whitespace()
 }
 
-/// Whether zstd has refused a frame because it names a dictionary. Its errors differ only in their words.
+/// Returns true if zstd rejected a frame because the frame needs a dictionary. This checks the message,
+/// because zstd's errors cannot be told apart in any other way.
 pub fn needs_dictionary(error: &io::Error) -> bool {
     error.to_string().contains("Dictionary mismatch")
 }

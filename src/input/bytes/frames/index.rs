@@ -1,4 +1,5 @@
-//! Reads the seek tables at the end of a zstd file, so that each frame can be checked before any of its cases is answered.
+//! Reads the seek tables of a zstd file in advance, starting from the end of the file. A seek table lists the
+//! size and checksum of each frame, so each frame can then be verified before any of its cases is answered.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -9,7 +10,8 @@ use crate::input::bytes::seek_table::{
 };
 use crate::input::bytes::wrapping::is_filler;
 
-/// The frames that follow each other from an offset of a file. The tables are frames too.
+/// The consecutive frames of a file from offset `start` onwards. The seek tables are frames too, and are
+/// included.
 #[derive(Default)]
 pub struct Index {
     pub start: u64,
@@ -17,8 +19,12 @@ pub struct Index {
 }
 
 impl Index {
-    /// Goes back from table to table, since joined archives have one each. It stops before an archive that has no table, or a
-    /// frame that is too large for a worker. Those are checked when reading gets to their end.
+    /// Reads the seek tables backwards from the end of the file. A file of concatenated archives has one
+    /// table per archive.
+    ///
+    /// Stops at an archive that has no table, or has a frame that is too large for a worker. That archive and
+    /// any before it are left out of the index, and are verified only when sequential reading reaches their
+    /// ends.
     pub fn read(file: &mut File) -> io::Result<Self> {
         let mut index = Self { start: end_without_filler(file)?, frames: Vec::new() };
         while let Some(archive) = Self::of_archive(file, index.start) {
@@ -29,7 +35,7 @@ impl Index {
         Ok(index)
     }
 
-    /// The frames of the archive that has its `end` at this offset.
+    /// Reads the seek table of the archive that ends at offset `end`, and returns the archive's frames.
     fn of_archive(file: &mut File, end: u64) -> Option<Self> {
         let footer =
             Footer::ending(&read_at(file, end.checked_sub(FOOTER_BYTES as u64)?, FOOTER_BYTES).ok()?)?;

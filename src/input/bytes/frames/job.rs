@@ -1,4 +1,4 @@
-//! Some frames that follow each other, which one worker unpacks and checks.
+//! Decompresses and verifies a job, which is a group of consecutive frames that one worker handles.
 
 use std::io::{self, Cursor, Read};
 
@@ -13,14 +13,15 @@ use crate::input::errors::Cause;
 
 pub struct FrameJob {
     pub(super) wrapping: Wrapping,
-    /// Where its bytes start in the file.
+    /// The offset of `bytes` in the file.
     pub(super) offset: u64,
     pub bytes: Vec<u8>,
     pub(super) frames: Vec<Frame>,
 }
 
 impl FrameJob {
-    /// The most bytes that it takes, packed and unpacked.
+    /// Returns an upper bound on the job's memory use in bytes: its compressed size plus its decompressed
+    /// size.
     pub fn weight(&self) -> usize {
         self.bytes.len() + self.most_text()
     }
@@ -29,7 +30,7 @@ impl FrameJob {
         self.frames.iter().map(|frame| frame.most_text).sum()
     }
 
-    /// Each frame with its bytes, and with its offset in the file.
+    /// Returns each frame with its compressed bytes and its offset in the file.
     fn packed_frames(&self) -> impl Iterator<Item = (&Frame, &[u8], u64)> {
         self.frames.iter().scan(0, |end, frame| {
             let start = *end;
@@ -46,17 +47,19 @@ impl FrameJob {
     }
 }
 
-/// What one worker keeps from job to job.
+/// A worker's decompression buffers and decoder, which it reuses from job to job.
 #[derive(Default)]
 pub struct Unpacker {
-    /// The text of the last job, and the summary of each of its frames.
+    /// The decompressed text of the last job. `summaries` has the sizes and checksum of each of that job's
+    /// frames.
     pub text: Vec<u8>,
     summaries: Vec<FrameSummary>,
     zstd: Option<Decompressor<'static>>,
 }
 
 impl Unpacker {
-    /// Fills `text`, up to any frame that is damaged or differs from its entry in a seek table.
+    /// Decompresses `job` into `text`. Stops with an error at the first frame that is corrupt or does not
+    /// match its entry in a seek table.
     pub fn unpack(&mut self, job: &FrameJob) -> Result<(), Cause> {
         self.text.clear();
         self.summaries.clear();
@@ -71,8 +74,8 @@ impl Unpacker {
         Ok(())
     }
 
-    /// Adds the `job` that has just been unpacked to its archive's `history`. Fails at a seek table that the history does not
-    /// match.
+    /// Adds the frames of `job`, which must be the job that was just decompressed, to the archive's
+    /// `history`. Fails if the job contains a seek table that does not match the frames in `history`.
     pub fn record(&self, job: &FrameJob, history: &mut History) -> Result<(), Cause> {
         for ((frame, mut packed, offset), &summary) in job.packed_frames().zip(&self.summaries) {
             if job.wrapping == Wrapping::Gzip {
@@ -93,7 +96,8 @@ impl Unpacker {
             Wrapping::Zstd => self.zstd(packed)?,
             _ => self.gzip(packed, frame.most_text)?,
         }
-        // A frame that no table has listed so far may yet be in one.
+        // Also compute the checksum of a frame that has no entry yet, because a seek table later in the file
+        // may list it.
         let with_checksum =
             wrapping == Wrapping::Zstd && frame.listed.is_none_or(|listed| listed.frame.checksum.is_some());
         let summary = FrameMeter::measure(packed, &self.text[before..], with_checksum);

@@ -1,7 +1,8 @@
-//! Lets the workers unpack an archive that is made of independent frames: seekable zstd, pzstd's files and BGZF.
+//! Lets the workers decompress a file in parallel if it consists of independently compressed frames. Seekable
+//! zstd, the output of pzstd, and BGZF (blocked gzip) have that form.
 //!
-//! The feed only finds where frames end, and hands a few at a time to a worker. Whatever is no such frame ends this, and the
-//! rest of the file is read as a stream.
+//! The `Feed` only finds the frame boundaries, and hands a few frames at a time to a worker as a "job". At
+//! the first data that is not such a frame, it switches to reading the rest of the file as a stream.
 
 mod index;
 mod job;

@@ -1,4 +1,4 @@
-//! Reads an archive's frames in order, and groups them into jobs.
+//! Reads the frames of a compressed file in order, and groups them into jobs for the workers to decompress.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
@@ -14,29 +14,33 @@ use crate::input::bytes::seek_table::Listed;
 use crate::input::bytes::unwrapped::Unwrapped;
 use crate::input::bytes::wrapping::{Bytes, Wrapping};
 
-/// A job takes frames until they may hold this much text, or there are so many of them.
+/// Frames are added to a job until it may decompress to `JOB_TEXT` bytes, or until it has `JOB_FRAMES`
+/// frames.
 const JOB_TEXT: usize = 512 << 10;
 const JOB_FRAMES: usize = 4096;
 
 pub struct Frames {
     file: BufReader<Bytes>,
     wrapping: Wrapping,
-    /// Where the next frame starts in the file.
+    /// The file offset of the next frame.
     offset: u64,
-    /// The seek tables' entries that are left, and where the first of their frames starts.
+    /// The seek table entries that have not been used yet. `listed_offset` is the file offset of the first
+    /// entry's frame.
     listed: std::vec::IntoIter<Listed>,
     listed_offset: u64,
-    /// The job that was read to tell whether the archive suits.
+    /// The first job, which `open` read in advance to decide whether the file can be decompressed in
+    /// parallel.
     first: Option<FrameJob>,
-    /// What follows the last frame, once that has been read.
+    /// What was found instead of another frame. It is `None` until the last frame has been read.
     unsplit: Option<Unsplit>,
-    /// Whether its text is a stretch of a file, which goes on with a header.
+    /// Whether these frames cover only part of a file, and the file continues with a header after that part.
     pub is_cut_short: bool,
 }
 
 impl Frames {
-    /// Gives `None` for an archive that is one frame, starts with a large one, or holds something else than plain
-    /// text. The file must then be rewound.
+    /// Prepares `file` for parallel decompression. Returns `None` if the file has only one frame, starts with
+    /// a frame that is too large, or decompresses to something other than plain text. The caller must then
+    /// rewind the file.
     pub fn open(mut file: File, wrapping: Wrapping) -> Option<Self> {
         let index = if wrapping == Wrapping::Zstd { Index::read(&mut file).ok()? } else { Index::default() };
         file.rewind().ok()?;
@@ -46,14 +50,15 @@ impl Frames {
         let mut head = Vec::new();
         let members = Members::new(&first.bytes[..], History::default(), Some(2 * LARGEST_FRAME));
         let is_readable = members.take(4).read_to_end(&mut head).is_ok();
-        // A stream would not check listed frames until their table has come, so a worker reports their damage.
+        // Accept a corrupt first frame if a seek table lists it, so that a worker reports the corruption.
+        // Streaming would not verify the frames until it reached their table.
         let suits =
             !is_alone && Wrapping::of(&head).is_none() && (is_readable || first.frames[0].listed.is_some());
         frames.first = Some(first);
         suits.then_some(frames)
     }
 
-    /// The frames in these bytes, which start at this `offset` of their file.
+    /// Creates a reader for the frames in `bytes`, which start at `offset` in their file.
     pub(super) fn new(bytes: Bytes, wrapping: Wrapping, offset: u64, index: Index) -> Self {
         Self {
             file: BufReader::new(bytes),
@@ -67,7 +72,8 @@ impl Frames {
         }
     }
 
-    /// The next job, or `None` once only [the rest](Self::into_rest) is left.
+    /// Returns the next job, or `None` when no more frames can be split off. The caller then reads
+    /// [the rest](Self::into_rest) of the file.
     pub fn next_job(&mut self) -> Option<FrameJob> {
         if let Some(first) = self.first.take() {
             return Some(first);
@@ -89,7 +95,10 @@ impl Frames {
         (!job.frames.is_empty()).then_some(job)
     }
 
-    /// A wrong table may put its first frame where none starts. Its entries then go unused, and the history finds it wrong.
+    /// Appends the next frame to `bytes`, using its seek table entry if there is one.
+    ///
+    /// A corrupt table may place its first frame at an offset where no frame starts. Its entries are then
+    /// never used here, and `History` reports the mismatch when reading reaches the table.
     fn read_frame(&mut self, bytes: &mut Vec<u8>) -> Result<Frame, Unsplit> {
         if self.offset == self.listed_offset
             && let Some(listed) = self.listed.next()
@@ -100,7 +109,8 @@ impl Frames {
         split::read_frame(self.wrapping, &mut self.file, bytes)
     }
 
-    /// What follows the last job. `history` is that of all the jobs.
+    /// Returns a stream of whatever follows the last job in the file. `history` must include the frames of
+    /// all the jobs.
     pub fn into_rest(self, history: History, memory: Option<usize>) -> io::Result<Box<dyn ChunkSource>> {
         Ok(match self.unsplit {
             Some(Unsplit::Rest(begun)) => {

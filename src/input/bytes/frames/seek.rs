@@ -1,7 +1,7 @@
-//! Reads a stretch of a seekable zstd archive, for a shard or a resumed run.
+//! Reads a stretch (a contiguous part of the text) of a seekable zstd file, for a shard or a resumed run.
 //!
-//! A stretch begins and ends at a header, which may lie inside a frame. The parts of those two frames are packed anew, so
-//! that the workers get nothing but whole frames:
+//! A stretch begins and ends at a case's header, which may be in the middle of a frame. The needed parts of
+//! the first and last frames are recompressed as new frames, so that the workers receive only whole frames:
 //!
 //! ```text
 //!   archive    │ frame 3     │ frame 4     │ frame 5     │ frame 6     │
@@ -23,11 +23,11 @@ use crate::input::line::{line_start, next_header, starts_case};
 pub struct Seekable {
     file: File,
     frames: Vec<Listed>,
-    /// Where each frame starts in the file, and then where the last one ends.
+    /// The file offset of each frame, followed by the offset of the end of the last frame.
     offsets: Vec<u64>,
 }
 
-/// A place in the text: a frame, and an offset in that frame's text.
+/// A position in the decompressed text: the index of a frame, and an offset in that frame's text.
 #[derive(Clone, Copy)]
 struct Cut {
     frame: usize,
@@ -35,7 +35,8 @@ struct Cut {
 }
 
 impl Seekable {
-    /// Gives `None` unless seek tables cover the whole file, in frames of plain text that are not too large.
+    /// Opens a seekable zstd file. Returns `None` unless seek tables cover the whole file, no frame exceeds
+    /// `LARGEST_FRAME`, and the frames contain plain text.
     pub fn open(mut file: File) -> Option<Self> {
         let Index { frames, .. } = Index::read(&mut file).ok().filter(|index| index.start == 0)?;
         let mut offsets = vec![0];
@@ -44,19 +45,21 @@ impl Seekable {
         }
         let first = frames.iter().position(|listed| listed.frame.text > 0)?;
         let mut archive = Self { file, frames, offsets };
-        // If the first frame is damaged, whoever reads it says so.
+        // Ignore a corrupt first frame here. The error is reported later, when that frame's cases are read.
         let is_wrapped = archive.text(first).is_ok_and(|text| Wrapping::of(&text).is_some());
         (!is_wrapped).then_some(archive)
     }
 
-    /// The cases that belong to these bytes of the file. Ranges that follow each other share them all out.
+    /// Returns the frames for the cases that belong to the byte range `range` of the compressed file. If a
+    /// set of ranges partitions the file, each case belongs to exactly one range.
     pub fn within(mut self, range: Range<u64>) -> io::Result<Frames> {
         let from = self.cut_after(range.start)?;
         let to = self.cut_after(range.end)?;
         self.stretch(from, to)
     }
 
-    /// The text from this offset in it.
+    /// Returns the frames for the text from `offset` to the end. `offset` is an offset in the decompressed
+    /// text.
     pub fn onwards(self, mut offset: u64) -> io::Result<Frames> {
         let end = self.end();
         let mut from = end;
@@ -74,7 +77,9 @@ impl Seekable {
         Cut { frame: self.frames.len(), offset: 0 }
     }
 
-    /// The first header that is seen to be one by reading on from the first frame at or after this byte.
+    /// Returns the position of the first case header in the frames that start at or after file offset `byte`.
+    /// Only a header whose whole line is in one frame, and that can be recognised without reading earlier
+    /// frames, counts.
     fn cut_after(&mut self, byte: u64) -> io::Result<Cut> {
         if byte == 0 {
             return Ok(Cut { frame: 0, offset: 0 });
@@ -117,7 +122,7 @@ impl Seekable {
         Ok(frames)
     }
 
-    /// A frame's text, checked against its entry.
+    /// Decompresses one frame, verifies it against its seek table entry, and returns its text.
     fn text(&mut self, frame: usize) -> io::Result<Vec<u8>> {
         let offset = self.offsets[frame];
         let frame = Frame::of(self.frames[frame]);
@@ -130,7 +135,7 @@ impl Seekable {
     }
 }
 
-/// A frame of this text, with an entry that belongs to no table.
+/// Compresses `text` as a new frame. Returns the frame and a made-up seek table entry that describes it.
 fn pack(text: &[u8]) -> io::Result<(Vec<u8>, Listed)> {
     let packed = zstd::bulk::compress(text, 1)?;
     let frame = FrameMeter::measure(&packed, text, false);

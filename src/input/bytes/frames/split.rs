@@ -1,5 +1,5 @@
-//! Finds where a frame ends without unpacking it: by its entry in a seek table, by the headers of a zstd frame's blocks
-//! (RFC 8878), or by the size that a BGZF block states.
+//! Finds the end of a compressed frame without decompressing it. The length comes from the frame's seek table
+//! entry, from the block headers of a zstd frame (RFC 8878), or from the size field of a BGZF block.
 
 use std::io::Read;
 
@@ -7,7 +7,8 @@ use crate::input::bytes::seek_table::Listed;
 use crate::input::bytes::wrapping::Wrapping;
 use crate::input::errors::Cause;
 
-/// The most that a frame may take, packed or unpacked. pzstd's largest usual frames hold 32 MiB.
+/// The maximum size of a frame in bytes, compressed or decompressed. With its usual settings, pzstd writes
+/// frames of up to 32 MiB.
 pub const LARGEST_FRAME: usize = 40 << 20;
 
 const ZSTD_BLOCK: usize = 128 << 10;
@@ -16,11 +17,12 @@ const BGZF_BLOCK: usize = 64 << 10;
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub length: usize,
-    /// At least its text's length.
+    /// An upper bound on the frame's decompressed size.
     pub most_text: usize,
-    /// Its entry in a seek table that was read beforehand.
+    /// The frame's seek table entry, if a table that lists the frame was read in advance.
     pub listed: Option<Listed>,
-    /// Whether it is unlisted and one of zstd's frames that hold no text, and so may be a seek table itself.
+    /// Whether this is a zstd skippable frame (a frame without text) that has no seek table entry. Such a
+    /// frame may itself be a seek table.
     pub is_skippable: bool,
 }
 
@@ -31,16 +33,17 @@ impl Frame {
     }
 }
 
-/// Why no frame was read.
+/// The reason why no frame could be read.
 pub enum Unsplit {
     End,
-    /// These bytes have been read of something that is too large, cut off, or no frame of the right kind.
+    /// The next data is too large, truncated, or not a supported kind of frame. Holds the bytes of it that
+    /// were already read.
     Rest(Vec<u8>),
     Failed(Cause),
 }
 
-/// Appends the next frame to `bytes`, and trusts its length to the seek table. A frame whose own headers are damaged is thus
-/// still checked as a whole, and none of it is streamed.
+/// Appends the next frame to `bytes`, taking its length from the seek table entry `listed`. Even a frame with
+/// corrupt headers is therefore verified as a whole, and no part of it is read as a stream.
 pub fn read_listed(listed: Listed, file: &mut impl Read, bytes: &mut Vec<u8>) -> Result<Frame, Unsplit> {
     let frame = Frame::of(listed);
     bytes.reserve(frame.length);
@@ -108,7 +111,8 @@ impl<R: Read> FrameReader<'_, R> {
         }
     }
 
-    /// A BGZF block is a gzip member whose only extra field, `BC`, holds its length less one.
+    /// Reads a BGZF block, which is a gzip member whose only extra field, `BC`, holds the block's length
+    /// minus one.
     fn bgzf(&mut self) -> Option<Frame> {
         let [0x1f, 0x8b, 8, 4, _, _, _, _, _, _, 6, 0, b'B', b'C', 2, 0] = self.take(16)? else {
             return None;
