@@ -1,4 +1,4 @@
-//! What a report says on one topic.
+//! The sentences that a report has on one topic, with the topic's heading.
 
 pub struct ReportAnswer {
     pub topic: String,

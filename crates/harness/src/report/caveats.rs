@@ -1,15 +1,17 @@
-//! A run's failures, and the reasons to doubt it.
+//! Collects a report's caveats: the failures in a run, and the reasons to doubt its results.
 
 use super::number::{count, list, percent, seconds};
 use super::timing;
 use crate::record::{Analysis, Observed, Ranking, Ratio, Row, Run, Variant, Verdict, distinct};
 
-/// Samples shorter than this get a caveat.
+/// The report warns if all of the winner's samples on a dataset are shorter than this many nanoseconds.
 const BRIEF_NS: u64 = 5_000_000;
-/// A first run gets one if it takes this many times as long as the others, and so many seconds more.
+/// The report warns if a variant's first execution takes over `SLOW_FIRST_FACTOR` times as long as the later
+/// ones, and also over `SLOW_FIRST_SECONDS` longer.
 const SLOW_FIRST_FACTOR: f64 = 3.0;
 const SLOW_FIRST_SECONDS: f64 = 0.05;
-/// A difference gets one if starting up accounts for more than this share of it.
+/// The report warns if start-up time accounts for more than this fraction of the difference between two
+/// variants.
 const START_UP_SHARE: f64 = 0.5;
 
 pub fn all(analysis: &Analysis) -> Vec<String> {
@@ -33,7 +35,8 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     caveats
 }
 
-/// What programs did wrong, or wrote to standard error.
+/// Returns a caveat for each failure, and for any text that a variant wrote to standard error without
+/// failing.
 fn of_programs(run: &Run) -> Vec<String> {
     let failures = run.failures.iter().map(|failure| {
         let subject = if run.plan.is_race() { "It".to_owned() } else { format!("On {} it", failure.dataset) };
@@ -82,7 +85,8 @@ fn observed(analysis: &Analysis) -> Vec<String> {
         .collect()
 }
 
-/// The first measurable difference that comes mostly from how long two programs take to start, as with a preloaded library.
+/// Returns a caveat about the first measurable difference between two variants that is mostly due to their
+/// start-up times, as can happen with a preloaded library.
 fn start_up(analysis: &Analysis) -> Option<String> {
     let run = analysis.run;
     let effects = analysis.questions.iter().flat_map(|question| &question.effects);
@@ -116,7 +120,7 @@ fn start_up(analysis: &Analysis) -> Option<String> {
     })
 }
 
-/// Names the datasets on which the winner's samples were over in a moment.
+/// Returns a caveat if, on some datasets, all of the winner's samples were shorter than `BRIEF_NS`.
 fn too_brief(analysis: &Analysis) -> Option<String> {
     let is_brief = |row: &Row| row.samples().all(|sample| sample.usage.wall_ns < BRIEF_NS);
     let brief = analysis.by_dataset.iter().filter(|ranking| ranking.rows.first().is_some_and(is_brief));

@@ -1,25 +1,27 @@
-//! What each choice is worth, and which value to pick.
+//! Turns the measured effect of each axis (such as the allocator) into advice on which value to pick.
 
 use super::number::{as_fast_as, list, margin, noise, percent};
 use crate::record::{Effect, Question, Ratio, Verdict};
 
-/// On one dataset, a value must beat the pick by more than this factor to be mentioned.
+/// A dataset is reported as an exception only if another value beats the recommended one there by more than
+/// this factor.
 const NOTABLE_EXCEPTION: f64 = 1.02;
 
-/// A question with its answer in words.
+/// The advice on which value of an axis to pick, with the `Question` whose measurements it is based on.
 pub struct Choice<'a> {
     pub question: &'a Question<'a>,
-    /// `With textbook, pick bytes:`
+    /// The start of the sentence that gives the advice, such as `With textbook, pick bytes:`.
     pub advice: String,
-    /// The rest of that sentence.
+    /// The reason for the advice, which completes the sentence that `advice` starts.
     pub reason: String,
-    /// The value that the reason compares the pick with, and its speed-up over the question's reference.
+    /// The value with which `reason` compares the recommended one, and that value's speed-up over the
+    /// question's reference value.
     pub compared_with: (&'a str, f64),
     /// A sentence about the dataset that contradicts the advice most, if any does.
     pub exception: Option<String>,
 }
 
-/// The answers to `questions`, the one with the largest measurable effect first.
+/// Returns the advice for each of `questions`, sorted so that the largest measurable effect comes first.
 pub fn answer<'a>(questions: &'a [Question<'a>]) -> Vec<Choice<'a>> {
     let size = |choice: &Choice| {
         let measurable =
@@ -50,7 +52,8 @@ impl<'a> Choice<'a> {
         };
 
         let picks: Vec<&str> = match with(Verdict::Faster).next() {
-            // A value whose interval reaches the best one's estimate may well be the best.
+            // Also recommend each value whose confidence interval reaches the best value's estimate, because
+            // it may really be the best.
             Some(best) => with(Verdict::Faster)
                 .filter(|it| it.speedup.high >= best.speedup.value)
                 .map(|it| it.value)
@@ -86,13 +89,15 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// The choices that a question holds fixed: `textbook and fresh buffers`.
+/// Lists the options that `question` holds fixed, such as `textbook and fresh buffers`. Returns `None` if
+/// there are none.
 pub fn setting(question: &Question) -> Option<String> {
     let phrases = question.context.iter().map(|&(axis, value)| axis.phrase(value));
     (!question.context.is_empty()).then(|| list(phrases))
 }
 
-/// The largest margin by which some value surely beats one of the `picks` on a single dataset, against the overall order.
+/// Looks for a dataset on which another value is significantly faster than one of the recommended `picks`.
+/// Returns a sentence about the case with the largest speed-up, if there is any.
 fn exception(question: &Question, picks: &[&str]) -> Option<String> {
     let datasets = &question.effects.first().filter(|effect| effect.by_dataset.len() > 1)?.by_dataset;
     let mut cases = Vec::new();

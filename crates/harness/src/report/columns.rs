@@ -1,31 +1,31 @@
-//! The numbers about a variant that tables show, each defined once.
+//! Defines the numeric columns of the result tables for all output formats, and builds those tables.
 
 use super::number::{figure, finding, interval, times};
 use super::shortlist;
 use crate::record::{Analysis, Plan, Ranking, Row, Run};
 
-/// One number about a row.
+/// A numeric table column, with the function that computes its value from a variant's results.
 pub struct Column {
-    /// Its name in CSV.
+    /// The column's name in the CSV file.
     pub key: &'static str,
     pub heading: &'static str,
     pub detail: Detail,
     pub value: fn(&Row) -> Option<f64>,
 }
 
-/// How far down the tables a column first appears.
+/// The level of detail of a table. A column appears in the tables of its own level and of all later levels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
-    /// The column is in the terminal and the README too.
+    /// The column appears in every table, including those in the terminal and the README.
     Brief,
-    /// It is on the page, also for all datasets together.
+    /// The column appears on the HTML page, including in the table for all datasets together.
     Pooled,
-    /// It is only where a table is about one dataset.
+    /// The column appears only in tables about a single dataset.
     Full,
 }
 
 impl Detail {
-    /// The most that makes sense for `ranking`.
+    /// Returns the highest level of detail that applies to `ranking`.
     pub fn of(ranking: &Ranking) -> Self {
         if ranking.datasets.len() == 1 { Self::Full } else { Self::Pooled }
     }
@@ -71,21 +71,22 @@ pub const COLUMNS: &[Column] = {
     ]
 };
 
-/// A ranking as text, ready for any markup.
+/// A table of formatted cells, which any output format can render.
 pub struct Table {
     pub headings: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
-    /// The unrounded number behind each cell, for sorting. A table that is never sorted has none.
+    /// The unrounded number behind each cell, for sorting. It is empty for a table that is never sorted.
     pub values: Vec<Vec<Option<f64>>>,
 }
 
 impl Table {
-    /// Whether a column holds words. The rest hold numbers, and are aligned to the right.
+    /// Whether the column with this `heading` holds text. All other columns hold numbers and are
+    /// right-aligned.
     pub fn is_wordy(heading: &str) -> bool {
         matches!(heading, "Variant" | "Dataset" | "Verdict")
     }
 
-    /// Whether the best values of a column are its highest.
+    /// Whether higher values are better in the column with this `heading`.
     pub fn is_best_high(heading: &str) -> bool {
         heading.ends_with("/s") || matches!(heading, "Speed-up" | "95% interval")
     }
@@ -98,7 +99,8 @@ impl Table {
         self.rows[row].iter().enumerate().map(move |(column, text)| (text.as_str(), value(column)))
     }
 
-    /// The [`shortlist`] of the overall ranking, and what it leaves out.
+    /// Builds a brief table with the [`shortlist`] of the overall ranking. If some variants are left out,
+    /// also returns a sentence that says so.
     pub fn brief(analysis: &Analysis) -> (Self, Option<String>) {
         let plan = &analysis.run.plan;
         let overall = &analysis.overall;
@@ -106,7 +108,8 @@ impl Table {
         (Self::new(plan, overall, &rows, Detail::Brief), shortlist::omission(rows.len(), overall))
     }
 
-    /// The `ranked` rows, then the control and the read limit. Columns without any value are left out.
+    /// Builds a table of the `ranked` rows, followed by the rows of the control and the read limit. Columns
+    /// without any value are left out.
     pub fn new(plan: &Plan, ranking: &Ranking, ranked: &[(usize, &Row)], detail: Detail) -> Self {
         let has_values = |column: &Column| ranking.rows.iter().any(|row| (column.value)(row).is_some());
         let mut columns: Vec<_> =
@@ -146,7 +149,8 @@ impl Table {
     }
 }
 
-/// Why some of the columns are blank in the CSV, and blank or left out on the page.
+/// Returns sentences that explain why some columns are blank in the CSV file, and blank or missing on the
+/// HTML page.
 pub fn blank_reasons(run: &Run) -> Vec<&'static str> {
     let is_linux = run.plan.machine.os == "linux";
     let reasons = [
@@ -163,7 +167,7 @@ pub fn blank_reasons(run: &Run) -> Vec<&'static str> {
     reasons.into_iter().filter(|&(holds, _)| holds).map(|(_, reason)| reason).collect()
 }
 
-/// The words of the CSV, which programs rely on.
+/// Returns the text of the CSV's `verdict` column. Other programs rely on this exact wording.
 pub fn verdict(plan: &Plan, row: &Row) -> &'static str {
     match row.speedup {
         Some(speedup) => speedup.verdict().words(),

@@ -1,4 +1,5 @@
-//! Why variants differ: what each does more or less of than the baseline.
+//! Explains why variants differ in speed, by comparing their event counts (instructions, cache misses, branch
+//! misses, page faults and allocations) with the baseline's.
 
 use super::columns::Table;
 use super::number::{change, list, times};
@@ -12,19 +13,20 @@ const EVENTS: [&str; 5] = ["Instructions", "Cache misses", "Branch misses", "Pag
 const SIMULATED_EVENTS: [&str; 5] =
     ["Instructions*", "Cache misses*", "Branch misses*", "Page faults", "Allocations"];
 
-/// From this factor on, a ratio reads better than a percentage.
+/// Ratios of about this factor or more, in either direction, are shown as factors instead of percentages.
 const LARGE: f64 = 2.0;
 
 pub struct Explanation {
     pub table: Table,
-    /// For each choice that has a measurable effect, the count that differs most.
+    /// For each option that measurably changes the time, a sentence that names the event count which changes
+    /// most in the same direction.
     pub sentences: Vec<String>,
     /// Where the counts come from, and why any are missing.
     pub notes: Vec<String>,
 }
 
 impl Explanation {
-    /// Gives `None` unless the run was asked for one, and has a baseline to go by.
+    /// Returns `None` unless the run's plan asks for an explanation and `ranking` includes the baseline.
     pub fn new(analysis: &Analysis, ranking: &Ranking) -> Option<Self> {
         let run = analysis.run;
         let baseline = analysis.run.plan.baseline();
@@ -57,7 +59,7 @@ impl Explanation {
     }
 }
 
-/// A variant's count of each event on a dataset.
+/// Returns the variant's count of each of the `EVENTS` on `dataset`.
 fn counts(run: &Run, dataset: &DatasetInfo, variant: &Variant) -> [Option<f64>; 5] {
     let Some(results) = run.results(dataset, variant) else { return [None; 5] };
     let usages = || results.samples.values().map(|sample| (sample.usage, f64::from(sample.copies)));
@@ -84,7 +86,8 @@ fn counts(run: &Run, dataset: &DatasetInfo, variant: &Variant) -> [Option<f64>; 
     ]
 }
 
-/// For each event, the geometric mean of the first variants' counts over the second ones'.
+/// For each of the `EVENTS`, divides the count of a pair's first variant by the count of its second. Returns
+/// the geometric mean of these ratios over all `pairs` and `datasets`.
 fn ratios(run: &Run, datasets: &[&DatasetInfo], pairs: &[[&Variant; 2]]) -> [Option<f64>; 5] {
     let all: Vec<_> = datasets
         .iter()
@@ -107,7 +110,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
             .into_iter()
             .enumerate()
             .filter_map(|(event, ratio)| Some((event, ratio?)));
-        // A count that went the other way, or not half as far as the time, is no lead.
+        // Ignore a count that changed in the opposite direction to the time, or by less than half as much on
+        // a log scale, because it is unlikely to be the cause.
         let along = known.filter(|(_, ratio)| ratio.ln() / -speedup.value.ln() >= 0.5);
         let time = format!("{subject} against {reference}: time {}", size(speedup.value.recip()));
         match along.max_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
@@ -128,7 +132,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
     let mut sentences = Vec::new();
     for question in &questions {
         let sure = question.effects.iter().filter(|effect| effect.speedup.verdict() != Verdict::NoDifference);
-        // The best value is the one to ship, and the worst the one to learn from.
+        // Explain only the best value, which the user will want to use, and the worst, which is the most
+        // instructive.
         let best = sure.clone().next().filter(|it| it.speedup.value > 1.0);
         let worst = sure.clone().next_back().filter(|it| it.speedup.value < 1.0);
         let setting =
@@ -146,7 +151,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
     sentences
 }
 
-/// The largest difference in any count, for a run in which no choice has measurably changed the time.
+/// Describes the largest difference from the baseline in any event count. It is used when no option
+/// measurably changes the time.
 fn largest(analysis: &Analysis, ranking: &Ranking) -> Option<String> {
     let baseline = analysis.run.plan.baseline();
     let all = ranking.rows.iter().filter(|row| row.variant != baseline).flat_map(|row| {

@@ -1,4 +1,4 @@
-//! The results for other programs: spreadsheets, github-action-benchmark and Bencher.
+//! Exports results for other tools: CSV for spreadsheets, and JSON for github-action-benchmark and Bencher.
 
 use anyhow::Result;
 use serde_json::json;
@@ -7,10 +7,11 @@ use super::columns::{COLUMNS, CPU_KEY, Column, Detail, verdict};
 use super::number::{count, finding};
 use crate::record::{Analysis, Plan, Ranking, Ratio, Row, Variant};
 
-/// What stands for a dataset's name where all of them are pooled.
+/// The placeholder for the dataset's name in results that cover all datasets together.
 const POOLED: &str = "(all)";
 
-/// These follow the columns of the first release, which keep their places.
+/// The CSV columns that were added after the first release. They come last, so that the original columns keep
+/// their positions.
 const LATER_HEADINGS: [&str; 11] = [
     CPU_KEY,
     "cpu_speedup",
@@ -29,7 +30,8 @@ fn first_columns() -> impl Iterator<Item = &'static Column> {
     COLUMNS.iter().filter(|column| column.key != CPU_KEY)
 }
 
-/// A line for each variant on each dataset and on all together, and one for each failure.
+/// Returns the text of `summary.csv`. It has a line for each variant on each dataset, a line for each variant
+/// on all datasets together, and a line for each failure.
 pub fn summary_csv(analysis: &Analysis) -> Result<String> {
     let plan = &analysis.run.plan;
     let mut headings = vec!["dataset", "variant"];
@@ -59,7 +61,7 @@ pub fn summary_csv(analysis: &Analysis) -> Result<String> {
     Ok(String::from_utf8(csv.into_inner()?)?)
 }
 
-/// All cells but the gate's.
+/// Returns the CSV cells for `row`, except for the final `gate` column.
 fn line(analysis: &Analysis, ranking: &Ranking, row: &Row, rank: Option<u32>) -> Vec<String> {
     let plan = &analysis.run.plan;
     let is_baseline = row.variant == plan.baseline();
@@ -92,7 +94,7 @@ fn line(analysis: &Analysis, ranking: &Ranking, row: &Row, rank: Option<u32>) ->
     cells
 }
 
-/// Which method the row's speed-up comes from.
+/// Returns the timing method behind the row's speed-up: `turns`, `whole` (uninterrupted runs) or `both`.
 fn timing(analysis: &Analysis, ranking: &Ranking, row: &Row) -> &'static str {
     let ends = [row.variant, analysis.run.plan.baseline()];
     let routes: Vec<_> =
@@ -110,7 +112,8 @@ fn words(plan: &Plan, dataset: &str, variant: &Variant, verdict: &str) -> Vec<St
     [dataset, &variant.name].into_iter().chain(values).chain([verdict]).map(inert).collect()
 }
 
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+/// Prefixes `text` with an apostrophe if it starts like a formula, so that a spreadsheet does not evaluate
+/// it.
 fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
 }
@@ -119,7 +122,8 @@ fn scope<'run>(ranking: &Ranking<'run>) -> &'run str {
     ranking.only_dataset().map_or(POOLED, |only| &only.name)
 }
 
-/// Six digits say all that a measurement can, and hide the last bits in which maths libraries differ.
+/// Rounds `value` to six significant digits. That is more precise than any measurement, and hides the last
+/// bits, which differ between maths libraries.
 fn rounded(value: f64) -> f64 {
     format!("{value:.5e}").parse().unwrap_or(value)
 }

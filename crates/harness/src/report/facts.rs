@@ -1,4 +1,5 @@
-//! The circumstances of a run, as labelled lines.
+//! Describes the conditions of a run (its machine, build, datasets and programs) as labelled lines for a
+//! report.
 
 use super::number::{count, figure};
 use crate::record::{Analysis, Plan, Role, Run};
@@ -32,7 +33,7 @@ pub fn date(plan: &Plan) -> &str {
     plan.started.split('T').next().unwrap_or_default()
 }
 
-/// How the numbers came about, in a paragraph.
+/// Returns a paragraph that explains how the report's figures were measured and computed.
 pub fn method(analysis: &Analysis) -> String {
     let checked = if analysis.run.plan.ignores_output { "was ignored" } else { "was checked" };
     let turns = analysis.ratios.pairs().next().map(|_| {

@@ -1,4 +1,4 @@
-//! What a run found, in plain sentences.
+//! Summarises the results of a run in plain sentences.
 
 use super::answer::ReportAnswer;
 use super::lead::Lead;
@@ -6,20 +6,21 @@ use super::number::{as_fast_as, closeness, figure, interval, seconds, times};
 use super::{caveats, choices, gate, glossary, sweep, timing};
 use crate::record::{Analysis, Ranking, Row, Verdict};
 
-/// The words that all formats share.
+/// The text of a report, which all output formats share.
 pub struct Findings {
     pub lead: Lead,
     /// What the programs do, and what was compared.
     pub introduction: String,
-    /// How fast the winner is, and whether it is alone.
+    /// How fast the winner is, and whether any other variant ties with it.
     pub summary: String,
     /// The gate's ruling, if the run has a gate.
     pub gate: Option<String>,
-    /// Failures, and reasons for doubt.
+    /// Failures, and reasons to doubt the results.
     pub caveats: Vec<String>,
-    /// The sizes, the contenders, and then the choices, the largest effect first.
+    /// The main results by topic: first the sweep over sizes, then the contenders (external programs), and
+    /// then the axes, starting with the one that has the largest effect.
     pub answers: Vec<ReportAnswer>,
-    /// The noise and the timing.
+    /// Notes on the level of noise and on how the run was timed.
     pub background: Vec<ReportAnswer>,
 }
 
@@ -47,7 +48,8 @@ impl Findings {
     }
 }
 
-/// What a ranking shows besides the choices: the best variant for each size of a sweep, and each contender against the baseline.
+/// Describes the results of `ranking` that are not about an axis: the best variant at each size of a sweep,
+/// and how each contender (external program) compares with the baseline.
 pub fn comparisons(analysis: &Analysis, ranking: &Ranking) -> Vec<ReportAnswer> {
     let is_overall = std::ptr::eq(ranking, &analysis.overall);
     let topic = if analysis.run.plan.is_race() { "Commands" } else { "Contenders" };
@@ -83,7 +85,8 @@ fn summary(analysis: &Analysis) -> String {
 }
 
 fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
-    // Against a contender as the baseline, the run's own variants have no other sentence.
+    // Describe each contender. If the baseline is a contender and no axis is compared, describe the
+    // configured variants too, because no other sentence covers them.
     let baseline = analysis.run.plan.baseline();
     let is_told = row.variant.is_contender() || (baseline.is_contender() && analysis.questions.is_empty());
     let speedup = row.speedup.filter(|_| is_told)?;

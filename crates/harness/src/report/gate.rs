@@ -1,9 +1,10 @@
-//! A gate's ruling in a sentence.
+//! Describes the outcome of a regression gate in words.
 
 use super::number::{change, list, short, time_interval};
 use crate::record::{Check, Gate, Ruling};
 
-/// It opens with `Gate: pass`, `Gate: fail` or `Gate: undecided`, and names the check that decides.
+/// Describes the gate's outcome. The text starts with `Gate: pass`, `Gate: fail` or `Gate: undecided`, and
+/// then names the deciding check.
 pub fn ruling(gate: &Gate) -> String {
     let ruling = gate.ruling();
     let allowance = short(gate.allowance * 100.0);
@@ -24,7 +25,8 @@ pub fn ruling(gate: &Gate) -> String {
     format!("Gate: {}. {reason}", ruling.word())
 }
 
-/// What fails the gate whatever the times are, as a clause.
+/// Returns a clause describing a problem that fails the gate regardless of the times: a variant that failed,
+/// or one that left a process running.
 pub fn fault(gate: &Gate) -> Option<String> {
     let names = |names: &[&str]| list(names.iter().map(|&name| name.to_owned()));
     if !gate.failed.is_empty() {
@@ -36,7 +38,7 @@ pub fn fault(gate: &Gate) -> Option<String> {
     }
 }
 
-/// A sign for the ruling in Markdown, which has no colours of its own.
+/// Returns an emoji for `ruling`. Markdown reports use it because they cannot colour text.
 pub fn emoji(ruling: Ruling) -> &'static str {
     match ruling {
         Ruling::Pass => "✅",

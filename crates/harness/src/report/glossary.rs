@@ -1,4 +1,5 @@
-//! Tells a stranger what was measured, and what each name stands for.
+//! Writes a report's introduction and glossary, which tell a new reader what was measured and what each name
+//! means.
 
 use super::number::{count, list};
 use crate::record::{Axis, Plan, Role};
@@ -6,7 +7,7 @@ use crate::record::{Axis, Plan, Role};
 /// A name and what it stands for.
 pub type Term = (String, String);
 
-/// What the programs do and what was compared.
+/// Returns the report's introduction, which says what the programs do and what the run compares.
 pub fn introduction(plan: &Plan) -> String {
     let varied = plan
         .axes
@@ -33,7 +34,8 @@ pub fn introduction(plan: &Plan) -> String {
     format!("{} This run {subject}{datasets}.", plan.glossary.about).trim_start().to_owned()
 }
 
-/// The meaning of each axis that the run varies and of its values, then the commands and the datasets.
+/// Returns the glossary entries: each axis that the run varies, followed by its values, then the commands,
+/// then the datasets. The program and thread axes are included even if they do not vary.
 pub fn terms(plan: &Plan) -> Vec<Term> {
     let mut terms = Vec::new();
     for axis in plan.axes.iter().filter(|axis| plan.values(axis).len() > 1 || !axis.leads()) {

@@ -1,27 +1,29 @@
-//! The change from run to run, by the ratio that each run has measured between a new program and an old one.
+//! Tracks how speed changes over a series of runs, each of which compared a new program with an old one.
 //!
-//! The two programs of a run meet the same machine, so their ratio does not drift as throughput does. Multiplying the ratios gives the
-//! change since the first run, if each run's old program is the new one of the run before.
+//! Both programs of a run are measured under the same conditions, so their ratio is not affected by drift in
+//! the machine's speed, as raw throughput is. If each run's old program is the previous run's new program,
+//! the product of the ratios is the total change since the first run.
 
 use super::facts;
 use super::lead::{KeyFigure, Lead};
 use super::number::{change, count, finding, percent_figure};
 use crate::record::{Analysis, Check, Ratio, Role, Ruling, Variant, Verdict};
 
-/// One run of a history.
+/// One run in a series of benchmark runs, with the change in speed that it measured.
 pub struct Step<'a> {
     pub analysis: &'a Analysis<'a>,
     /// The run's label, or else the name of its folder.
     pub label: String,
     pub date: &'a str,
-    /// The new program against the old one, if the run has compared such a pair.
+    /// The comparison of the run's new program with its old one, if the run has such a pair.
     pub change: Option<Check<'a>>,
-    /// The speed-up of its new program over that of the first run.
+    /// The speed-up of this run's new program over the first run's new program.
     pub since_first: Option<Ratio>,
 }
 
 impl Step<'_> {
-    /// Whether its gate has failed. Without a gate, any measurable loss counts.
+    /// Whether the run's regression gate failed. If the run has no gate, any measurable slowdown counts as a
+    /// regression.
     pub fn is_regression(&self) -> bool {
         match &self.analysis.gate {
             Some(gate) => gate.ruling() == Ruling::Fail,
@@ -29,8 +31,11 @@ impl Step<'_> {
         }
     }
 
-    /// Whether it has measured against the same old program as the run `before`, and not against that run's new program. Commands
-    /// whose programs cannot be told apart count as new ones, unless the label is the same too.
+    /// Whether this run used the same old program as the run `before`, rather than that run's new program.
+    ///
+    /// Programs are identified by their hashes. If both the old and the new hashes are unchanged, the hashes
+    /// cannot show which case applies. The old program is then assumed to be the same only if the runs also
+    /// have the same label.
     fn shares_reference_with(&self, before: &Self) -> bool {
         let identity = |step: &Self, variant: &Variant| match &variant.role {
             Role::Contender { hash, .. } => hash.clone(),
@@ -42,10 +47,10 @@ impl Step<'_> {
     }
 }
 
-/// `runs` are in order of time, each with the name of its folder.
+/// Builds a `Step` for each run. `runs` must be in chronological order, each with the name of its folder.
 pub fn steps<'a>(runs: impl IntoIterator<Item = (String, &'a Analysis<'a>)>) -> Vec<Step<'a>> {
     let mut steps: Vec<Step> = Vec::new();
-    // The speed-up of the latest run's old program over the first run's new one.
+    // The speed-up of the most recent run's old program over the first run's new program.
     let mut reference = Ratio::ONE;
     for (folder, analysis) in runs {
         let plan = &analysis.run.plan;

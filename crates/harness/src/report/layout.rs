@@ -4,10 +4,11 @@ use comfy_table::{CellAlignment, presets};
 
 use super::columns::Table;
 
-/// With less room than this beside a label, the text goes under it.
+/// If fewer columns than this remain beside a label, the text starts on the line below the label.
 const NARROWEST_TEXT: usize = 44;
 
-/// `text` in lines of at most `width` columns that hang from `label`. Only a word that is wider has a wider line.
+/// Wraps `text` to `width` columns, with `label` before the first line and a hanging indent. A line exceeds
+/// `width` only if a single word does.
 pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     let mut indent = label.chars().count();
     let mut out = label.to_owned();
@@ -31,8 +32,11 @@ pub fn wrapped(label: &str, text: &str, width: usize) -> String {
     out + "\n"
 }
 
-/// The table in columns, with each of the `spare` ones that there is still room for. If it does not fit even without them and
-/// with a line for each word of a heading, each row becomes a paragraph.
+/// Formats `table` to fit in `width` characters.
+///
+/// The columns named in `spare` are optional, and each is included only if there is room. If the table is too
+/// wide without them, its headings are split into one word per line. If it is still too wide, each row is
+/// printed as a paragraph.
 pub fn fitted(table: &Table, spare: &[&str], width: usize) -> String {
     let fits = |text: &str| text.lines().all(|line| line.chars().count() <= width);
     if !fits(&aligned(table, spare, " ")) {
@@ -51,7 +55,8 @@ pub fn fitted(table: &Table, spare: &[&str], width: usize) -> String {
     aligned(table, &without, " ")
 }
 
-/// The words of a heading have `gap` between them.
+/// Formats `table` in aligned columns, omitting those named in `without`. The spaces in each heading are
+/// replaced by `gap`.
 fn aligned(table: &Table, without: &[&str], gap: &str) -> String {
     let kept = |cells: &[String]| -> Vec<String> {
         cells

@@ -1,4 +1,4 @@
-//! The result of a run in one line and a few figures, which every format opens with.
+//! The opening of a report in every format: a one-line headline and a few key figures.
 
 use super::number::{
     LARGE, change, closeness, count, figure, interval, list, margin, percent_figure, seconds, short,
@@ -15,16 +15,16 @@ pub struct Lead {
     pub command: Option<(String, String)>,
 }
 
-/// A number that is shown large.
+/// A headline number, which the report displays prominently.
 pub struct KeyFigure {
     pub value: String,
     pub label: String,
-    /// The ends of its 95% confidence interval.
+    /// The formatted bounds of the number's 95% confidence interval.
     pub interval: Option<String>,
 }
 
 impl KeyFigure {
-    /// A change in time, from the speed-up.
+    /// Shows `speedup` as a percentage change in time.
     pub fn of_change(speedup: Ratio, label: String) -> Self {
         Self { value: change(speedup.inverse().value), label, interval: Some(time_interval(speedup)) }
     }
@@ -42,7 +42,7 @@ impl KeyFigure {
         }
     }
 
-    /// A row's throughput, or its time in a race.
+    /// Shows the variant's throughput, or its time if the run is a race or the throughput is unknown.
     fn of_pace(analysis: &Analysis, row: &Row) -> Self {
         let name = &row.variant.name;
         let time = row.time_interval().filter(|time| time.high.is_finite());
@@ -65,7 +65,7 @@ impl KeyFigure {
     }
 }
 
-/// How many times as fast one row is as another.
+/// The speed-up of one ranked variant over another.
 struct Margin<'a> {
     winner: &'a Row<'a>,
     loser: &'a Row<'a>,
@@ -90,18 +90,19 @@ impl Lead {
                 .filter(|_| analysis.ties(overall).len() + 1 < overall.rows.len())
                 .map(|row| row.variant),
         };
-        // A gate has a ruling, and no winner.
+        // Name no winner if the run has a regression gate, because its result is the gate's ruling.
         let winner = winner.filter(|_| analysis.gate.is_none());
         lead.command = winner.and_then(|winner| Some((winner.name.clone(), plan.command_of(winner)?)));
         lead
     }
 
-    /// A lead without a ruling or a command.
+    /// Creates a `Lead` with only a headline and figures, without a gate ruling or a winner's command.
     pub fn plain(headline: String, figures: Vec<KeyFigure>) -> Self {
         Self { headline, ruling: None, figures, command: None }
     }
 
-    /// Who wins on some datasets. It agrees with the verdict of every row.
+    /// Builds the headline and key figures that say which variant wins `ranking`. They never contradict the
+    /// verdicts in the ranking's table.
     pub fn of_ranking<'a>(analysis: &'a Analysis<'a>, ranking: &'a Ranking<'a>) -> Self {
         let run = analysis.run;
         let failed = list(run.failed().into_iter().map(str::to_owned));
@@ -130,7 +131,8 @@ impl Lead {
         let is_sure = |margin: &&Margin| margin.speedup.verdict() == Verdict::Faster;
         let is_baseline = |margin: &&Margin| margin.loser.variant == run.plan.baseline();
         let main = margins.iter().filter(is_sure).find(is_baseline).or(margins.iter().find(is_sure));
-        // The best estimate need not be a sure one.
+        // The variant with the best estimate may have no significant lead. As a fallback, find the first
+        // variant that is significantly faster than the baseline.
         let surely_faster = ranking.rows.iter().find_map(|row| {
             let speedup = row.speedup.filter(|it| it.verdict() == Verdict::Faster)?;
             Some(Margin { winner: row, loser: ranking.row(run.plan.baseline())?, speedup })
@@ -199,7 +201,8 @@ impl Lead {
     }
 
     fn of_sweep<'a>(analysis: &'a Analysis<'a>, ranges: &[sweep::SizeRange]) -> Self {
-        /// A headline has room for so many ranges. It shows those of the largest sizes.
+        /// The most size ranges that fit in a headline. If there are more, those with the largest sizes are
+        /// shown.
         const MOST_RANGES: usize = 3;
         let size = &analysis.run.plan.glossary.nouns.size;
         let shown = &ranges[ranges.len().saturating_sub(MOST_RANGES)..];
@@ -233,7 +236,7 @@ impl Lead {
     }
 }
 
-/// `new takes 3.1% more time than old`, and the like.
+/// Describes the result of `check` in a clause such as `new takes 3.1% more time than old`.
 fn change_in_words(check: &Check) -> String {
     let name = &check.variant.name;
     let reference = check.reference.map_or("before", |reference| &reference.name);

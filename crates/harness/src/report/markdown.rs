@@ -1,5 +1,5 @@
-//! `README.md`: the overall results, as GitHub shows them when someone opens the run's folder. `comment.md`: their
-//! opening, for a pull request.
+//! Renders the two Markdown reports. `README.md` has the overall results, and GitHub shows it when someone
+//! opens the run's folder. `comment.md` is a short summary to post on a pull request.
 
 use std::fmt;
 
@@ -24,7 +24,8 @@ struct Readme<'a> {
     explanation: Option<Explanation>,
 }
 
-/// A comment has at most 25 lines. The template's own take up to 14.
+/// A pull request comment is limited to 25 lines. The template takes up to 14 of them, which leaves 11 for
+/// bullet points.
 const COMMENT_BULLETS: usize = 11;
 const COMMENT_CAVEATS: usize = 4;
 
@@ -32,7 +33,7 @@ const COMMENT_CAVEATS: usize = 4;
 #[template(path = "comment.md")]
 struct Comment {
     findings: Findings,
-    /// Each is a topic and what there is to say of it.
+    /// The bullet points, as pairs of topic and text.
     bullets: Vec<(String, String)>,
     byline: String,
 }
@@ -76,7 +77,7 @@ fn shorten(bullets: &mut Vec<(String, String)>, most: usize) {
     }
 }
 
-/// Keeps text from being read as GitHub's Markdown. The template applies it to every value.
+/// Escapes text so that GitHub does not interpret it as Markdown. The templates apply it to every value.
 #[derive(Clone, Copy)]
 pub struct Escape;
 
@@ -89,10 +90,10 @@ impl askama::filters::Escaper for Escape {
             let ends_number = || after.starts_with(' ') && before.bytes().all(|byte| byte.is_ascii_digit());
             let is_markup = match char {
                 '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '#' | '~' | '$' => true,
-                // These start a list.
+                // At the start of the text, these characters would start a list.
                 '-' | '+' => before.is_empty(),
                 '.' | ')' if ends_number() => true,
-                // These make a link, a mention or an emoji.
+                // These characters could create a link, a mention or an emoji.
                 '.' => before.ends_with("www"),
                 ':' | '@' => !after.starts_with(' '),
                 _ => false,

@@ -1,8 +1,8 @@
-//! Numbers and lists as a person writes them.
+//! Formats numbers, ratios and lists for human readers.
 
 use crate::record::{Ratio, Verdict};
 
-/// From this factor on, a change in time reads better as a ratio than as a percentage.
+/// A change in time of this factor or more is shown as a ratio instead of a percentage.
 pub const LARGE: f64 = 1.5;
 
 /// Three significant digits, with commas between thousands: `0.0412`, `41.2`, `41,200`.
@@ -31,7 +31,8 @@ pub fn short(value: f64) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
-/// A ratio without its sign. Near 1 it has two decimals on both sides, so that columns line up.
+/// Formats a ratio without the `×` sign. Values just below 1 get two decimals, like those just above 1, so
+/// that table columns line up.
 pub fn factor(value: f64) -> String {
     if (0.1..1.0).contains(&value) { format!("{value:.2}") } else { figure(value) }
 }
@@ -40,14 +41,15 @@ pub fn times(value: f64) -> String {
     factor(value) + "×"
 }
 
-/// Beyond this half-width an interval says only that there were too few rounds.
+/// A confidence interval with a larger relative half-width than this is shown as "too few rounds".
 const HOPELESS: f64 = 1000.0;
 
 pub fn interval(ratio: Ratio) -> String {
     if ratio.half_width() > HOPELESS {
         return "too few rounds".to_owned();
     }
-    // The ends get more digits until they differ from each other, and from a 1 that would seem to contradict the verdict.
+    // Add decimals until the two bounds print differently. If the difference is significant, also add them
+    // until neither bound prints as 1, which would seem to contradict the verdict.
     let decimals = |value: f64| factor(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let ends = |more: usize| {
         [ratio.low, ratio.high]
@@ -63,17 +65,17 @@ pub fn interval(ratio: Ratio) -> String {
     format!("{low}–{high}")
 }
 
-/// A ratio in a sentence: `11.2× as fast as old (10.9–11.5)`.
+/// Formats a speed-up for use in a sentence: `11.2× as fast as old (10.9–11.5)`.
 pub fn as_fast_as(other: &str, speedup: Ratio) -> String {
     format!("{} as fast as {other} ({})", margin(speedup.value), interval(speedup))
 }
 
-/// A ratio above 1, with enough digits not to read as 1.
+/// Formats a ratio above 1, with an extra decimal if it would otherwise print as `1.00×`.
 pub fn margin(value: f64) -> String {
     if times(value) == "1.00×" { format!("{value:.3}×") } else { times(value) }
 }
 
-/// A speed-up's interval as a change in time: `+1.6% to +2.6%`.
+/// Formats a speed-up's confidence interval as a change in time: `+1.6% to +2.6%`.
 pub fn time_interval(speedup: Ratio) -> String {
     let time = speedup.inverse();
     if time.half_width() > HOPELESS {
@@ -83,7 +85,7 @@ pub fn time_interval(speedup: Ratio) -> String {
     }
 }
 
-/// What a ratio shows, in a few words.
+/// Summarises a speed-up in a few words, such as `faster` or `the same within 0.8%`.
 pub fn finding(ratio: Ratio) -> String {
     match ratio.verdict() {
         Verdict::NoDifference => closeness(ratio),
@@ -91,7 +93,8 @@ pub fn finding(ratio: Ratio) -> String {
     }
 }
 
-/// What can be said of a ratio whose interval holds 1.
+/// Describes a ratio whose confidence interval includes 1: either "the same within" some percentage, or "too
+/// noisy to tell".
 pub fn closeness(ratio: Ratio) -> String {
     if ratio.is_close() {
         format!("the same within {}", percent(ratio.largest_difference()))
@@ -100,18 +103,18 @@ pub fn closeness(ratio: Ratio) -> String {
     }
 }
 
-/// An interval's half-width: `±40%`.
+/// Formats the half-width of a confidence interval: `±40%`.
 pub fn noise(ratio: Ratio) -> String {
     if ratio.half_width() > HOPELESS { interval(ratio) } else { format!("±{}", percent(ratio.half_width())) }
 }
 
-/// A share as a bound, which is rounded up: `0.8%` for 0.0072.
+/// Formats a fraction as a percentage, rounding up so that the result is an upper bound: `0.8%` for 0.0072.
 pub fn percent(share: f64) -> String {
     let steps = if share < 0.099 { 1000.0 } else { 100.0 };
     percent_figure((share * steps - 1e-9).ceil().max(1.0) / steps)
 }
 
-/// A share with a decimal while it is small: `2.1%`, `35%`.
+/// Formats a fraction as a percentage, with one decimal below 10%: `2.1%`, `35%`.
 pub fn percent_figure(share: f64) -> String {
     let percent = share * 100.0;
     if percent < 9.95 { format!("{percent:.1}%") } else { grouped(percent) + "%" }
@@ -137,7 +140,7 @@ pub fn count(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count as f64), if count == 1 { "" } else { "s" })
 }
 
-/// `a`, `a and b`, `a, b and c`.
+/// Joins items into an English list: `a`, `a and b`, or `a, b and c`.
 pub fn list(items: impl IntoIterator<Item = String>) -> String {
     let items: Vec<String> = items.into_iter().collect();
     match items.split_last() {

@@ -1,4 +1,4 @@
-//! `index.html`: the whole run on one page that needs nothing else.
+//! Renders `index.html`, a self-contained page with all results of a run.
 
 use anyhow::Result;
 use askama::Template;
@@ -22,15 +22,16 @@ struct Page<'a> {
     main_chart: Option<MainChart>,
     panels: Vec<Panel<'a>>,
     rounds_chart: Option<Chart>,
-    /// The relative address of the history that lists this run.
+    /// The relative URL of the history page that lists this run, if there is one.
     trend: Option<String>,
 }
 
 /// The findings, charts and table of one ranking. The reader picks one panel at a time.
 struct Panel<'a> {
-    /// It is empty in a race without input.
+    /// The dataset's name, or `All N datasets`. It is empty for a race without input.
     name: String,
-    /// Who wins. For all datasets together, the top of the page says that.
+    /// A headline that names the winner. It is `None` for the overall ranking, whose headline is at the top
+    /// of the page.
     headline: Option<String>,
     comparisons: Vec<ReportAnswer>,
     choices: Vec<(Choice<'a>, Chart)>,

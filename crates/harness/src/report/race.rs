@@ -1,11 +1,13 @@
-//! The result of a race: each command's time, and then a sentence for each comparison.
+//! Describes the result of a race (a benchmark of external commands) in sentences: each command's time, and
+//! how it compares with the first command.
 
 use super::number::{
     LARGE, change, closeness, count, figure, interval, percent_figure, seconds, time_interval, times,
 };
 use crate::record::{Analysis, Ratio, Row, Verdict};
 
-/// Each command's time, and then each later command against the first.
+/// Returns a description of each command's time, followed by a sentence comparing each later command with the
+/// first.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let run = analysis.run;
     let baseline = run.plan.baseline();
@@ -37,7 +39,7 @@ fn own_figures(row: &Row) -> String {
     text
 }
 
-/// The time of a row's whole runs, with its CPU time where that is known.
+/// Formats the variant's wall time in uninterrupted runs, followed by its CPU time if that is known.
 fn duration(row: &Row) -> String {
     let cpu = row.cpu_seconds.map(|cpu| format!(", with {} of CPU time", seconds(cpu)));
     seconds(row.whole_seconds) + &cpu.unwrap_or_default()

@@ -1,11 +1,11 @@
-//! Which variants to show where there is no room for all.
+//! Selects and labels the variants to show when a table or chart has no room for all of them.
 
 use crate::record::{Plan, Ranking, Row, Variant};
 
-/// So many rows are taken in at a glance.
+/// The most rows that a reader can take in at a glance. Longer rankings are shortened.
 const ROOM: usize = 20;
 
-/// The fastest row of each program, the fastest first.
+/// Returns the row of each program's fastest variant, fastest first.
 pub fn leaders<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<&'a Row<'a>> {
     let mut leaders: Vec<&Row> = Vec::new();
     for row in &ranking.rows {
@@ -16,8 +16,10 @@ pub fn leaders<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<&'a Row<'a>> {
     leaders
 }
 
-/// All rows if they fit. Otherwise the top three, the last, the [`leaders`], and the baseline with the
-/// variants that differ from it in one choice. Each comes with its rank.
+/// Selects the rows of `ranking` to show, each with its rank.
+///
+/// If there are at most `ROOM` rows, all are selected. Otherwise the selection is the top three, the last,
+/// the [`leaders`], the baseline, and the variants that differ from the baseline in a single option.
 pub fn telling<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<(usize, &'a Row<'a>)> {
     let leaders = leaders(plan, ranking);
     let last = ranking.rows.len();
@@ -30,7 +32,8 @@ pub fn telling<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<(usize, &'a Row<'a>
     (1..).zip(&ranking.rows).filter(|entry| last <= ROOM || tells(entry)).collect()
 }
 
-/// A sentence that owns up to what [`telling`] leaves out, if anything.
+/// Returns a sentence saying that only `shown` of the variants are listed, or `None` if [`telling`] left none
+/// out.
 pub fn omission(shown: usize, ranking: &Ranking) -> Option<String> {
     let all = ranking.rows.len();
     (shown < all).then(|| {
@@ -38,7 +41,8 @@ pub fn omission(shown: usize, ranking: &Ranking) -> Option<String> {
     })
 }
 
-/// A label for a crowded chart. Where names have many parts, it keeps those that differ from the baseline's.
+/// Returns a short label for `variant` in a crowded chart. If variant names have many parts, the label has
+/// only the parts that differ from the baseline's name.
 pub fn label(plan: &Plan, variant: &Variant) -> String {
     if variant.settings().is_none() || naming(plan).is_empty() {
         return variant.name.clone();
@@ -47,7 +51,8 @@ pub fn label(plan: &Plan, variant: &Variant) -> String {
     if differences.is_empty() { "baseline".to_owned() } else { differences.join("/") }
 }
 
-/// A sentence that explains [`label`], if it shortens anything.
+/// Returns a sentence that explains the short names from [`label`], or an empty string if names are not
+/// shortened.
 pub fn naming(plan: &Plan) -> String {
     let baseline = &plan.baseline().name;
     if plan.baseline().settings().is_some() && baseline.split('/').count() > 2 {

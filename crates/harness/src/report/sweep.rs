@@ -1,37 +1,46 @@
-//! What a sweep over sizes shows: which variant is the best over which range, and where one overtakes another.
+//! Analyses a sweep, which is a run over datasets of increasing case size. It finds the fastest variant for
+//! each range of sizes, and the sizes at which one variant overtakes another.
+//!
+//! A *step* is one dataset of the sweep. Its size is also called its *side*, as in the side length of a
+//! board.
 
 use super::number::{as_fast_as, list};
 use crate::record::{Analysis, Ranking, Ratio, Row, Variant, Verdict};
 
-/// One variant is measurably faster than another at one side, and measurably slower at a larger one.
+/// A change of order in a sweep over case sizes: one variant is measurably faster than another at one size,
+/// and measurably slower at a larger size.
 pub struct Crossing<'a> {
-    /// The one that leads at the smaller side, and the one that overtakes it.
+    /// The variant that is faster at the smaller size, and the variant that overtakes it.
     pub variants: [&'a Variant; 2],
-    /// The two sides, each with its leader's speed-up over the other.
+    /// The smaller and the larger size, each with the speed-up of the faster variant over the slower one at
+    /// that size.
     pub sides: [(u32, Ratio); 2],
 }
 
-/// Consecutive steps of a sweep at which one variant is the fastest, or cannot be told from the fastest.
+/// A range of consecutive case sizes over which one variant is the fastest, or is not measurably slower than
+/// the fastest.
 pub struct SizeRange<'a> {
     pub first: u32,
     pub last: u32,
-    /// The variant's row at the first step.
+    /// The best variant's results at the first size of the range.
     pub best: &'a Row<'a>,
     /// The other variants that are never measurably slower than the fastest in this range.
     pub ties: Vec<&'a Variant>,
-    /// The size at which its margin over the nearest measurably slower variant is the widest, that variant, and the margin.
+    /// The best variant's largest lead in this range over the nearest measurably slower variant: the size at
+    /// which it occurs, the slower variant's row, and the speed-up.
     pub widest_lead: Option<(u32, &'a Row<'a>, Ratio)>,
 }
 
 impl SizeRange<'_> {
-    /// `at side 64`, or `from side 64 to 512`.
+    /// Formats the range as `at side 64` or `from side 64 to 512`, where "side" is the noun passed as `size`.
     pub fn place(&self, size: &str) -> String {
         let Self { first, last, .. } = self;
         if first == last { format!("at {size} {first}") } else { format!("from {size} {first} to {last}") }
     }
 }
 
-/// Divides a sweep into as few ranges as possible. A run that is no sweep of several variants has none.
+/// Divides a sweep's sizes into as few ranges as possible, each with one best variant. Returns no ranges
+/// unless the run is a sweep with several variants.
 pub fn ranges<'a>(analysis: &'a Analysis<'a>) -> Vec<SizeRange<'a>> {
     let steps: Vec<_> = steps(analysis).into_iter().filter(|(_, ranking)| ranking.rows.len() > 1).collect();
     let leaders_of = |&(_, ranking): &(u32, &'a Ranking<'a>)| -> Vec<&'a Row<'a>> {
@@ -71,7 +80,8 @@ pub fn ranges<'a>(analysis: &'a Analysis<'a>) -> Vec<SizeRange<'a>> {
     ranges
 }
 
-/// The rankings of a sweep's steps with their sides, the smallest first. There are none unless there are two.
+/// Returns each case size of a sweep with the ranking at that size, smallest first. The result is empty if
+/// there are fewer than two sizes.
 pub fn steps<'a>(analysis: &'a Analysis) -> Vec<(u32, &'a Ranking<'a>)> {
     let mut steps: Vec<_> =
         analysis.by_dataset.iter().filter_map(|it| Some((it.datasets[0].size?, it))).collect();
@@ -79,7 +89,7 @@ pub fn steps<'a>(analysis: &'a Analysis) -> Vec<(u32, &'a Ranking<'a>)> {
     if steps.len() > 1 { steps } else { Vec::new() }
 }
 
-/// The crossings among all pairs of variants.
+/// Finds every point in a sweep at which one variant overtakes another, checking all pairs of variants.
 pub fn crossings<'a>(analysis: &'a Analysis) -> Vec<Crossing<'a>> {
     let steps = steps(analysis);
     let all: Vec<&Variant> = analysis.run.plan.variants.iter().filter(|variant| variant.competes()).collect();
@@ -111,7 +121,7 @@ pub fn crossings<'a>(analysis: &'a Analysis) -> Vec<Crossing<'a>> {
     crossings
 }
 
-/// A sentence for each range, and a numbered one for each crossing.
+/// Describes a sweep with one sentence for each `SizeRange` and one numbered sentence for each `Crossing`.
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let size = &analysis.run.plan.glossary.nouns.size;
     let of_range = |range: &SizeRange| {

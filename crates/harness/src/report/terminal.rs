@@ -1,4 +1,4 @@
-//! Results as plain text.
+//! Formats results as plain text for the terminal.
 
 use super::columns::Table;
 use super::explain::Explanation;
@@ -9,10 +9,11 @@ use super::number::{change, count, figure, finding, interval, short, time_interv
 use super::{caveats, gate, race, timing};
 use crate::record::{Analysis, Change, Check, Comparison, Gate, Ruling};
 
-/// The columns that a narrow terminal can do without, the most useful first.
+/// The columns that may be dropped in a narrow terminal, the most useful first.
 const SPARE_COLUMNS: [&str; 5] = ["Verdict", "Time ms", "MB/s", "CPU ms", "Peak MB"];
 
-/// The result, a sentence for each question, and the ranked table, in lines of at most `width` columns.
+/// Formats the summary of a run in lines of at most `width` columns: the headline, the findings on each
+/// topic, and the ranking table.
 pub fn summary(analysis: &Analysis, width: usize) -> String {
     let findings = Findings::new(analysis);
     let paragraph = |text: &String| wrapped("", text, width);
@@ -53,8 +54,8 @@ pub fn summary(analysis: &Analysis, width: usize) -> String {
     blocks.join("\n")
 }
 
-/// The result of a race, each command's time and each comparison, and then how they were timed, any caveats and the gate's ruling. Without a `width`,
-/// each has one line.
+/// Formats the result of a race: the headline, each command's time, each comparison, the timing method, any
+/// caveats and the gate's ruling. Each item is wrapped to `width`, or takes one line if `width` is `None`.
 pub fn race(analysis: &Analysis, width: Option<usize>) -> String {
     let has_rivals = analysis.run.plan.variants.len() > 1;
     let mut lines = Vec::from_iter(has_rivals.then(|| Lead::new(analysis).headline + "."));
@@ -69,7 +70,7 @@ pub fn race(analysis: &Analysis, width: Option<usize>) -> String {
         .collect()
 }
 
-/// A line for each contender that fails the gate.
+/// Returns a line for each failed check of the gate, naming the reference program that was faster.
 fn defeats(gate: &Gate) -> Vec<String> {
     let tell = |check: &Check| {
         let place = check.dataset.map_or("all datasets", |it| &it.name);
@@ -81,8 +82,8 @@ fn defeats(gate: &Gate) -> Vec<String> {
     gate.checks.iter().filter(|check| gate.ruling_on(check) == Ruling::Fail).filter_map(tell).collect()
 }
 
-/// Each change in time with its interval, and the gate's ruling. Those that fail it are called regressions.
-/// Without a `width`, each change and each note has one line.
+/// Formats the comparison of two runs: each change in time with its confidence interval, and then the gate's
+/// ruling. Changes that fail the gate are marked as regressions. If `width` is `None`, no line is wrapped.
 pub fn changes(comparison: &Comparison, gate: &Gate, width: Option<usize>) -> String {
     let width = width.unwrap_or(usize::MAX);
     let is_regression = |entry: &Change| Ruling::of(entry.speedup, gate.allowance) == Ruling::Fail;

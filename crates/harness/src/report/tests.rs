@@ -1,4 +1,4 @@
-//! Reports on made-up runs, the odd ones above all.
+//! Tests the reports on simulated runs, with an emphasis on unusual ones.
 
 use super::findings::Findings;
 use super::*;
@@ -31,7 +31,7 @@ fn made_up(datasets: &[&str], variants: &[&str], rounds: u32) -> Run {
     })
 }
 
-/// Writes the report, checks that its charts are sound, and returns their names.
+/// Writes the report, checks that its charts are valid, and returns their names.
 fn charts_of(run: &Run) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let page = fs::read_to_string(write(&Analysis::new(run), folder.path()).unwrap()).unwrap();
@@ -65,7 +65,7 @@ fn the_findings_tell_the_dull_along_with_the_striking() {
         "With textbook, pick packed: packed is 2.00× as fast as nested (",
         "With textbook, either will do: system and mimalloc are the same within 0.1%.",
     ];
-    // The second and the third have the same effect, but for the noise.
+    // The second and third sentences may come in either order, because their effects differ only by noise.
     assert!(starts.iter().all(|start| sentences.iter().any(|it| it.starts_with(start))), "{sentences:?}");
     assert!(sentences.len() == 4 && sentences[0].starts_with(starts[0]) && sentences[3] == starts[3]);
 }
@@ -285,7 +285,7 @@ fn a_history_multiplies_the_ratios_unless_the_old_program_stays_the_same() {
             for (variant, hash) in plan.variants.iter_mut().zip([old.to_owned(), format!("v{}", index + 1)]) {
                 variant.role = Role::Contender { command: String::new(), hash };
             }
-            // The machine gets slower and slower.
+            // Simulate a machine that gets slower with each run.
             synthetic::run(plan, |_, it, _| (index + 1) as f64 * if it.name == "@new" { time } else { 1.0 })
         };
         let runs: Vec<Run> = old_programs.into_iter().zip([1.0, 1.2, 1.5]).enumerate().map(run_of).collect();
@@ -308,7 +308,7 @@ fn the_explanation_names_the_largest_difference_and_says_why_a_column_is_blank()
         }
         terminal::summary(&Analysis::new(&run), 200)
     };
-    // The branch misses differ most of all, but the other way than the time.
+    // The branch misses differ most, but in the opposite direction to the time, so they cannot explain it.
     let counts = [(100, 10, 900), (110, 50, 1)];
     let text = explained(counts.map(|(instructions, cache_misses, branch_misses)| Simulated::Counts {
         instructions,

@@ -1,4 +1,7 @@
-//! How a run was timed and why it ended, in sentences.
+//! Describes in sentences how a run was timed and why it ended.
+//!
+//! The two timing methods are *turns*, in which two programs run alternately, and *whole runs*, which are
+//! ordinary uninterrupted executions.
 
 use super::number::{change, count, figure, list, percent, short, time_interval};
 use crate::record::{
@@ -6,7 +9,8 @@ use crate::record::{
     distinct,
 };
 
-/// So many reasons for whole runs are told, with so many variants each. The samples have them all.
+/// The report lists at most `MOST_REASONS` reasons for using whole runs instead of turns, and shortens a long
+/// list of affected variants to `MOST_NAMES` names. The samples file has the full information.
 const MOST_REASONS: usize = 6;
 const MOST_NAMES: usize = 3;
 
@@ -27,7 +31,8 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     sentences
 }
 
-/// A sentence for each pair on which turns and whole runs disagree.
+/// Returns a warning for each pair of variants whose ratio in alternating turns disagrees with their ratio in
+/// whole runs.
 pub fn disagreements(analysis: &Analysis) -> Vec<String> {
     let tell = |pair: &Pair| {
         let CrossCheck { in_turns, whole, .. } = pair.check.as_ref().filter(|check| check.disagrees)?;
@@ -68,7 +73,8 @@ fn in_turns(pairs: &[&Pair]) -> Option<String> {
     })
 }
 
-/// What the whole runs say about the bias of the turns.
+/// Describes how far the whole (uninterrupted) runs confirm the ratios measured in turns, and how much bias
+/// the confidence intervals allow for.
 fn check(pairs: &[&Pair]) -> Option<String> {
     let checks: Vec<&CrossCheck> = pairs.iter().filter_map(|pair| pair.check.as_ref()).collect();
     let bias = percent(checks.iter().map(|check| check.bias.largest()).reduce(f64::max)?);
@@ -92,7 +98,8 @@ fn check(pairs: &[&Pair]) -> Option<String> {
     ))
 }
 
-/// What became of the highest and the lowest rounds of the comparisons with the baseline.
+/// Describes whether the rounds with the highest and lowest ratios were left out of the comparisons with the
+/// baseline.
 fn extremes(analysis: &Analysis) -> Vec<String> {
     let rows = analysis.overall.rows.iter();
     let all: Vec<_> = rows.filter_map(|row| Some((row, row.speedups.estimate()?.extremes))).collect();
@@ -143,7 +150,8 @@ fn whole(run: &Run) -> Vec<String> {
     distinct(fallen.iter().map(|it| it.0)).into_iter().take(MOST_REASONS).map(tell).collect()
 }
 
-/// A run without a result has no precision to speak of.
+/// Says whether the run stopped because it reached its target precision or ran out of time. Returns `None` if
+/// the run has a fixed number of rounds, has not stopped, or has no result.
 fn ending(analysis: &Analysis) -> Option<String> {
     let run = analysis.run;
     let Progress { seconds, stop, .. } = run.progress?;

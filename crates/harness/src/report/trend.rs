@@ -1,4 +1,5 @@
-//! The index of several runs: it finds the runs that it has listed before, and shows their [`history`].
+//! Writes an index page that shows the [`history`] of several runs. Runs that an earlier version of the page
+//! listed are found again and included.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use super::lead::Lead;
 use super::{SIGNATURE, ensure_ours, facts, save};
 use crate::record::{Analysis, Comparison, Journal, Plan, Ruling, Run, Upgrade, plain_text};
 
-/// The index says this before each run's address, so that the next one can find the runs that it had.
+/// The HTML attribute that precedes each run's URL in the index page. When the page is rewritten, this marker
+/// is used to find the runs that it listed.
 const MARKER: &str = "data-run=\"";
 
 #[derive(Template)]
@@ -21,11 +23,11 @@ const MARKER: &str = "data-run=\"";
 struct TrendIndex {
     lead: Lead,
     main_chart: Option<MainChart>,
-    /// The raw throughput, unless that is the main chart.
+    /// The chart of raw throughput, or `None` if that is already the main chart.
     throughput: Option<Chart>,
-    /// The oldest first.
+    /// One entry per run, oldest first.
     entries: Vec<TrendEntry>,
-    /// The address and the name of each run that an earlier index had, and that can no longer be read.
+    /// The URL and the name of each run that the previous index page listed but that cannot be read any more.
     lost: Vec<(String, String)>,
 }
 
@@ -37,27 +39,27 @@ impl TrendIndex {
 
 struct TrendEntry {
     name: String,
-    /// Its folder's relative address.
+    /// The relative URL of the run's folder.
     link: String,
     headline: String,
     byline: String,
-    /// Its gate, failures and warnings, and why it cannot be held against the run before.
+    /// The run's failures and warnings, and any reasons why it cannot be compared with the previous run.
     caveats: Vec<String>,
     ruling: Option<Ruling>,
     is_regression: bool,
-    /// Changes in time, each under its label.
+    /// The changes in time to display, as pairs of label and formatted value.
     changes: Vec<(String, String)>,
 }
 
-/// What becomes of a run that the index has listed, and that can no longer be read.
+/// What to do with a run that the index page lists but that cannot be read any more.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Missing {
     Warn,
     Drop,
 }
 
-/// Writes `index.html` into the nearest folder that holds all the runs, and returns its path. The runs of an earlier index
-/// there stay in it.
+/// Writes `index.html` into the nearest folder that contains all the runs, and returns its path. If that
+/// folder already has an index page, the runs that it lists are included too.
 pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade, missing: Missing) -> Result<PathBuf> {
     let named = runs
         .iter()
@@ -114,7 +116,8 @@ pub fn write_trend(runs: &[(&Path, Analysis)], upgrade: Upgrade, missing: Missin
     Ok(path)
 }
 
-/// The address of the index that lists the run in `folder`, from there.
+/// Searches the parent folders for an index page that lists the run in `folder`, and returns its URL relative
+/// to `folder`.
 pub fn link_from(folder: &Path) -> Option<String> {
     let folder = folder.canonicalize().ok()?;
     let steps = folder.ancestors().position(|home| {
@@ -127,7 +130,7 @@ impl TrendEntry {
     fn new(link: String, step: &Step, before: Option<&Run>) -> Self {
         let run = step.analysis.run;
         let findings = Findings::new(step.analysis);
-        // A run of an older format has no label, and goes by the commit of its binary.
+        // If the run has no label, as in older formats, identify it by the commit of its binary.
         let commit = run.plan.build.commit.iter().filter(|_| run.plan.label.is_none());
         let mut entry = Self {
             name: step.label.clone(),
@@ -152,11 +155,12 @@ impl TrendEntry {
         entry
     }
 
-    /// For a run without a ratio of its own, the times of two separate runs are all there is to go by.
+    /// Compares the times of `run` with those of the previous run, `before`. This is the fallback for a run
+    /// that did not itself compare a new program with an old one.
     fn compare_throughput(&mut self, before: &Run, run: &Run) {
         match Comparison::new(before, run) {
             Ok(comparison) => {
-                // A variant's last change is that over all its datasets.
+                // Take the last change of each variant, which is the one that covers all its datasets.
                 let of_variants = comparison
                     .changes
                     .chunk_by(|one, next| one.variant == next.variant)
@@ -175,7 +179,8 @@ impl TrendEntry {
     }
 }
 
-/// The addresses of the runs that an index of ours lists. An index of the first release has only its links.
+/// Returns the URLs of the runs that a gridrush index page lists. Pages written by the first release have no
+/// `MARKER`, so their links are parsed instead.
 fn links_in(index: &Path) -> Vec<String> {
     let text =
         std::fs::read_to_string(index).ok().filter(|text| text.contains(SIGNATURE)).unwrap_or_default();

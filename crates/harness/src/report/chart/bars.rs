@@ -1,4 +1,5 @@
-//! Bars with their intervals: the variants of a ranking, and the values of a choice.
+//! Bar charts with confidence intervals. One kind compares the variants of a ranking, and the other the
+//! values of an axis.
 
 use anyhow::Result;
 
@@ -10,9 +11,10 @@ use crate::record::{Analysis, Ranking, Ratio, Row, Verdict};
 use crate::report::choices::{Choice, setting};
 use crate::report::number::{as_fast_as, closeness, figure, seconds, short, times};
 
-/// The main chart must fit the first screen.
+/// The most bars in a chart of variants, chosen so that the main chart is visible without scrolling.
 const MOST_ROWS: usize = 8;
-/// An interval may stretch the axis by this factor. What is wider runs off the edge.
+/// The axis is extended to fit a confidence interval only up to this multiple of its bar's length. A wider
+/// interval runs off the edge.
 const STRETCH: f64 = 1.3;
 
 struct Bar {
@@ -22,7 +24,8 @@ struct Bar {
     words: String,
 }
 
-/// The throughput of the fastest variants and of the baseline. A race shows times.
+/// Draws the throughput of the fastest variants and of the baseline. For a race, it draws their times
+/// instead.
 pub fn of_variants(analysis: &Analysis, ranking: &Ranking, width: i32) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
     let Some(winner) = ranking.rows.first().filter(|_| ranking.rows.len() > 1) else { return Ok(None) };
@@ -71,7 +74,7 @@ pub fn of_variants(analysis: &Analysis, ranking: &Ranking, width: i32) -> Result
     Ok(Some(Chart::new("speedups", &format!("{title}{scope}"), &caption, svg)))
 }
 
-/// The speed of each value of a choice, with 1 for the value that the choice's sentence compares the pick with.
+/// Draws the relative speed of each value of an axis. The value in `choice.compared_with` is shown as 1×.
 pub fn of_choice(choice: &Choice, file_stem: &str) -> Result<Chart> {
     let question = choice.question;
     let axis = question.axis;

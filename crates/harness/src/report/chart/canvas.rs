@@ -1,4 +1,4 @@
-//! What the charts share: a frame with axes or labelled rows, a legend, marks and text.
+//! Drawing code that all charts share: frames with axes or labelled rows, legends, markers and text.
 
 use std::cell::RefCell;
 
@@ -13,15 +13,16 @@ use super::paint::{INK, MUTED, Mark, RULE, Symbol};
 use super::scale::Scale;
 use crate::record::Ratio;
 
-/// The width of most charts. On a phone of 320 pixels, their text is still 11 pixels high.
+/// The width of most charts, in pixels. On a phone screen 320 pixels wide, their text is still 11 pixels
+/// high.
 pub const NARROW: i32 = 340;
 /// The width of a page's main chart on a wide screen.
 pub const WIDE: i32 = 880;
 pub const MARGIN: i32 = 8;
 const LINE: i32 = 19;
-/// The room under a plot for its ticks and title.
+/// The height reserved under a plot for the tick labels and the title of the x axis.
 const FOOT: i32 = 38;
-/// The most characters that a label has in a row, and in a legend.
+/// `LONGEST_LABEL` is the most characters in a row's label, and `LONGEST_KEY` the most in a legend entry.
 const LONGEST_LABEL: usize = 34;
 const LONGEST_KEY: usize = 42;
 
@@ -32,13 +33,13 @@ pub type Plot<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<Scale, 
 pub struct Canvas<'svg> {
     area: DrawingArea<SVGBackend<'svg>, Shift>,
     pub width: i32,
-    /// Where the legend ends.
+    /// The y coordinate of the bottom of the legend, where the chart's body starts.
     pub top: i32,
-    /// Where each datum lies, and the words for it.
+    /// The position and the tooltip text of each data point.
     data: RefCell<Vec<(Point, String)>>,
 }
 
-/// Draws a `legend`, and under it a body of the given height.
+/// Draws `legend`, calls `draw` to fill a body of the given `height` below it, and returns the SVG.
 pub fn render(
     legend: &[(&str, Mark)],
     width: i32,
@@ -61,7 +62,8 @@ pub fn render(
         canvas.area.present()?;
         canvas.data.take()
     };
-    // Plotters cannot give a shape a title, so an unseen one lies over each datum.
+    // Plotters cannot attach a tooltip to a shape, so add an invisible circle with a `<title>` over each data
+    // point.
     let datum = |((x, y), words): (Point, String)| {
         let words = words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         format!(r#"<circle class="datum" role="img" cx="{x}" cy="{y}" r="9"><title>{words}</title></circle>"#)
@@ -80,10 +82,10 @@ pub fn plane(
     render(legend, width, 220 + FOOT, |canvas| draw(canvas, &mut canvas.plot(x, y, 58, 14)?))
 }
 
-/// One line of a chart of [`rows`].
+/// The label of one row in a chart drawn by [`rows`].
 pub struct Label {
     pub name: String,
-    /// Stands at the right end.
+    /// The formatted value that is shown at the right end of the row.
     pub figure: String,
 }
 
@@ -93,8 +95,8 @@ impl Label {
     }
 }
 
-/// Draws a plot with a labelled line for each item. The middle of line `n` is at `y = n`. The labels stand beside their lines if that
-/// leaves the plot half of the width, and otherwise above them.
+/// Draws a plot with one horizontal row for each of `labels`. Row `n` is centred at `y = n`. The labels are
+/// placed beside their rows if that leaves at least half of the width for the plot, and otherwise above them.
 pub fn rows(
     legend: &[(&str, Mark)],
     width: i32,
@@ -131,7 +133,8 @@ pub fn rows(
     })
 }
 
-/// Draws a bar from 0 in a line of [`rows`], with a whisker for its interval and these `words` for its end.
+/// Draws a bar from 0 to `value` in row `line` of a [`rows`] chart, with a whisker for the confidence
+/// interval. `words` is the tooltip at the end of the bar.
 pub fn bar(
     canvas: &Canvas,
     plot: &Plot,
@@ -183,12 +186,12 @@ impl<'svg> Canvas<'svg> {
         Ok(self.area.draw(&Rectangle::new([from, to], style))?)
     }
 
-    /// Has these `words` tell the name and value of what is drawn at this point.
+    /// Adds a tooltip at the point `at`. `words` should give the name and the value of what is drawn there.
     pub fn describe(&self, at: Point, words: String) {
         self.data.borrow_mut().push((at, words));
     }
 
-    /// A mark with the words for it.
+    /// Draws `mark` at the point `at`, with `words` as its tooltip.
     pub fn datum(&self, at: Point, mark: Mark, words: String) -> Result<()> {
         self.describe(at, words);
         self.mark(at, mark)
@@ -224,7 +227,7 @@ pub fn line(
     Ok(())
 }
 
-/// Draws a line with a mark at each of its `points`, for which there are these `words`.
+/// Draws a line through `points` with `mark` at each point. `words` returns the tooltip for a point.
 pub fn marked_line(
     canvas: &Canvas,
     plot: &mut Plot,
@@ -236,12 +239,14 @@ pub fn marked_line(
     points.iter().try_for_each(|point| canvas.datum(plot.backend_coord(point), mark, words(*point)))
 }
 
-/// Plotters divides the size by 1.24, which makes this the 12 pixels of `chart.css`.
+/// Returns the chart font. The size is multiplied by 1.24 because plotters divides by that factor, and the
+/// result must match the 12 pixels in `chart.css`.
 fn font(colour: RGBColor) -> TextStyle<'static> {
     ("sans-serif", 12.0 * 1.24).into_font().color(&colour)
 }
 
-/// Places items of the given widths like words in a paragraph.
+/// Lays out items of the given `widths` from left to right, starting a new line when `room` is used up.
+/// Returns each item's position.
 fn flow(widths: impl Iterator<Item = i32>, room: i32) -> Vec<Point> {
     let mut x = MARGIN;
     let mut y = LINE / 2 + 2;
@@ -256,8 +261,8 @@ fn flow(widths: impl Iterator<Item = i32>, room: i32) -> Vec<Point> {
     widths.map(place).collect()
 }
 
-/// Halves the size by leaving out what SVG or `chart.css` says anyway. Quotes in text are escaped, so only
-/// attributes can match.
+/// Removes attributes that only repeat the defaults of SVG or `chart.css`, which halves the size of `svg`.
+/// The patterns cannot match a chart's text, because quotes in text are escaped.
 fn without_defaults(svg: String) -> String {
     let defaults = [
         r#" opacity="1""#,

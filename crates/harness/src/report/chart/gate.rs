@@ -1,4 +1,5 @@
-//! Each change in time that a gate rules on, beside the most that it allows.
+//! The chart of a regression gate. It shows each checked change in time against the largest slowdown that the
+//! gate allows.
 
 use anyhow::Result;
 use plotters::prelude::{Color, Rectangle};

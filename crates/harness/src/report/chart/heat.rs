@@ -1,4 +1,5 @@
-//! A heat map of one axis against another, such as allocators against layouts, for each value of a third.
+//! Heat maps of speed with one option in the rows and another in the columns, such as allocator by layout.
+//! There is one map for each value of a third option.
 
 use anyhow::Result;
 use plotters::prelude::Color;
@@ -13,22 +14,23 @@ use crate::report::number::{figure, finding, interval, times};
 const LEFT: i32 = 76;
 const HEADING: i32 = 42;
 const CELL: i32 = 36;
-/// The colour is full at this speed-up, or its inverse.
+/// A cell's colour reaches full strength at this speed-up, or at the same factor of slowdown.
 const FULL_COLOUR: f64 = 1.5;
 
-/// The results that differ only along the map's three axes.
+/// The data of the heat maps: the results of the variants that differ only in the three mapped axes.
 struct Maps<'a> {
     rows: Vec<&'a Row<'a>>,
     across: HeatSpan<'a>,
     down: HeatSpan<'a>,
     panels: HeatSpan<'a>,
-    /// The first of the rows in the plan, which the others are held against.
+    /// The reference with which the other variants are compared. Among `rows`, it is the one that comes first
+    /// in the plan.
     corner: &'a Row<'a>,
-    /// Each row's speed-up over the corner.
+    /// The speed-up of each of `rows` over `corner`.
     speedups: Vec<Option<Ratio>>,
 }
 
-/// An axis, with those of its values that the map has.
+/// One dimension of the heat maps: an axis, and those of its values that appear in the maps.
 struct HeatSpan<'a> {
     axis: &'a Axis,
     values: Vec<&'a str>,
@@ -61,7 +63,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
 }
 
 impl<'a> Maps<'a> {
-    /// Gives `None` unless the run varies both the rows and the columns, and finds a difference among them.
+    /// Returns `None` unless both the row axis and the column axis have several values, and some variant
+    /// differs measurably from the reference.
     fn new(analysis: &'a Analysis, ranking: &'a Ranking<'a>) -> Option<Self> {
         let plan = &analysis.run.plan;
         let [across, down, panels] =
@@ -80,7 +83,7 @@ impl<'a> Maps<'a> {
             HeatSpan { axis, values: plan.values(axis).into_iter().filter(occurs).collect() }
         });
         let over_corner = |row: &&Row| match corner.variant == plan.baseline() {
-            // The map must not contradict the table.
+            // Reuse the speed-up from the ranking table, so that the heat map cannot contradict the table.
             true => row.speedup,
             false => analysis
                 .speedup(ranking, [row.variant, corner.variant], rows.len() - 1)
@@ -128,7 +131,8 @@ impl<'a> Maps<'a> {
         canvas.block(corners.0, corners.1, MUTED.mix(0.08).filled())?;
         let sure = speedup.filter(|speedup| speedup.verdict() != Verdict::NoDifference);
         if let Some(sure) = sure {
-            // The colour goes by the end of the interval that is nearest to no difference.
+            // Base the colour's strength on the confidence bound that is closest to 1, which is the smallest
+            // plausible effect.
             let least = sure.low.ln().abs().min(sure.high.ln().abs());
             let strength = (12.0 + 48.0 * (least / FULL_COLOUR.ln()).min(1.0)).round() / 100.0;
             canvas.block(

@@ -1,6 +1,7 @@
-//! Fits names into a chart, and keeps them apart.
+//! Shortens names to fit in a chart, while keeping different names distinguishable.
 
-/// No font is at hand to measure with, so text is taken to be this wide per character.
+/// The assumed width of a character in pixels. Text widths are estimated because no font is available to
+/// measure them.
 const CHARACTER: f64 = 6.7;
 
 pub fn text_width(text: &str) -> i32 {
@@ -9,12 +10,14 @@ pub fn text_width(text: &str) -> i32 {
     ((columns(text) as f64 + broad + capitals) * CHARACTER) as i32
 }
 
-/// Characters from the CJK blocks on are about twice as wide as the others.
+/// Returns the width of `text` in columns. Characters from U+2E80 (the first CJK block) upwards count as two,
+/// because they are about twice as wide.
 fn columns(text: &str) -> usize {
     text.chars().map(|char| if char >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
-/// Drops the middle of a long name, since names tend to differ at their ends.
+/// Shortens `name` to at most `longest` columns by replacing its middle with `…`. Both ends are kept, because
+/// that is where names tend to differ.
 pub fn clipped(name: &str, longest: usize) -> String {
     let mut chars: Vec<char> = name.chars().collect();
     let mut text = name.to_owned();
@@ -26,7 +29,8 @@ pub fn clipped(name: &str, longest: usize) -> String {
     text
 }
 
-/// Clips each name. Those that would look alike show where they differ instead.
+/// Shortens each name to at most `longest` columns. If different names would get the same label, their labels
+/// show the part where they differ instead.
 pub fn distinct_labels(names: &[&str], longest: usize) -> Vec<String> {
     let plain: Vec<String> = names.iter().map(|name| clipped(name, longest)).collect();
     let mut labels: Vec<String> = Vec::new();
@@ -61,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_name_with_broad_letters_gets_the_room_that_a_broad_font_takes() {
-        // This is its width in DejaVu Sans, at 12 pixels.
+        // This name is 82 pixels wide in 12-pixel DejaVu Sans.
         assert!(text_width("maze-random") >= 82);
         assert_eq!(clipped("maze-random", 11), "maze-random");
     }

@@ -1,4 +1,4 @@
-//! Peak memory against time: what a variant's speed costs.
+//! A scatter chart of each variant's peak memory against its time.
 
 use anyhow::Result;
 
@@ -9,7 +9,8 @@ use super::scale::Scale;
 use crate::record::{Analysis, AxisUse, Ranking, Row, distinct};
 use crate::report::number::figure;
 
-/// Unless one variant takes this many times another's memory, the chart says nothing that the table does not.
+/// The chart is drawn only if the largest peak memory is at least this many times the smallest. Otherwise it
+/// adds nothing to the table.
 const LEAST_SPREAD: f64 = 1.25;
 
 pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
@@ -17,13 +18,14 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let point = |row: &Row| Some((row.seconds * 1e3, row.most(|usage| usage.peak_bytes)? / 1e6));
     let points: Vec<_> = ranking.rows.iter().filter_map(|row| Some((row.variant, point(row)?))).collect();
     let peaks = || points.iter().map(|(_, point)| point.1);
-    // The table says all there is to say about two variants.
+    // Skip the chart for fewer than three variants, because the table already shows everything about them.
     if points.len() < 3 || peaks().fold(0.0, f64::max) < LEAST_SPREAD * peaks().fold(f64::INFINITY, f64::min)
     {
         return Ok(None);
     }
 
-    // The shape tells the program. Where the heat map's rows vary, the colour tells them.
+    // A marker's shape identifies the program. If the axis used for the heat map's rows (such as the
+    // allocator) has several values, the marker's colour identifies the value.
     let axis = plan.axis_for(AxisUse::MapRows);
     let values = axis.map(|axis| plan.values(axis)).filter(|all| all.len() > 1).unwrap_or_default();
     let mark = |program: &str, value: Option<&str>| {

@@ -1,7 +1,8 @@
-//! The charts, one a file, drawn by plotters as SVG.
+//! Draws the report's charts as SVG with plotters. Each kind of chart has its own file.
 //!
-//! A chart is narrow enough to read on a phone, and a page's main chart is also drawn wide. One that has nothing to tell, because
-//! the run did not vary its axis or found no difference along it, is `None`.
+//! Charts are narrow enough to read on a phone, and a page's main chart is also drawn in a wide version. A
+//! drawing function returns `None` if its chart would show nothing useful, because the run did not vary the
+//! relevant option or found no difference.
 
 mod bars;
 mod canvas;
@@ -27,7 +28,7 @@ pub use rounds::draw as rounds;
 pub use trend::{changes, throughput as throughput_history};
 
 pub struct Chart {
-    /// The stem of its file.
+    /// The chart's file name, without the extension.
     name: String,
     pub title: String,
     pub caption: String,
@@ -40,19 +41,19 @@ impl Chart {
         Self { name: name.to_owned(), title: title.to_owned(), caption: caption.trim_end().to_owned(), svg }
     }
 
-    /// Where the README looks for it.
+    /// Returns the path of the chart's file, relative to the README that links to it.
     pub fn file(&self) -> String {
         format!("charts/{}.svg", self.name)
     }
 
-    /// The SVG with its style inside, as a file of its own.
+    /// Returns the SVG with `chart.css` embedded, so that it can be saved as a standalone file.
     pub fn standalone(&self) -> String {
         let style = concat!(">\n<style>\n", include_str!("../../../templates/chart.css"), "</style>\n");
         self.svg.replacen('>', style, 1)
     }
 }
 
-/// A chart in two widths, of which a page shows the one that suits the screen.
+/// A chart drawn in two widths. The page shows the version that suits the screen.
 pub struct MainChart {
     pub wide: Chart,
     pub narrow: Chart,
@@ -64,7 +65,8 @@ impl MainChart {
     }
 }
 
-/// The chart that shows the run's result: that of its gate, of its sweep, or of its ranking.
+/// Draws the run's main chart. This is the regression gate's chart if the run has a gate, the size chart if
+/// the run is a sweep, and otherwise the bar chart of the overall ranking.
 pub fn main(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
     match &analysis.gate {
         Some(gate) => gate::draw(gate, width),
@@ -77,7 +79,7 @@ fn is_sweep(analysis: &Analysis) -> bool {
     !super::sweep::steps(analysis).is_empty()
 }
 
-/// A chart for each choice.
+/// Draws one bar chart for each of `choices`, comparing the values of its axis.
 pub fn of_choices(choices: &[Choice]) -> Result<Vec<Chart>> {
     let draw = |(index, choice): (usize, &Choice)| {
         let axis = choice.question.axis;
@@ -90,7 +92,7 @@ pub fn of_choices(choices: &[Choice]) -> Result<Vec<Chart>> {
     choices.iter().enumerate().map(draw).collect()
 }
 
-/// The charts about one dataset, or about all together, without the main chart and those of the choices.
+/// Draws the charts for `ranking`, except for the main chart and the charts from `of_choices`.
 pub fn of_ranking(analysis: &Analysis, ranking: &Ranking) -> Result<Vec<Chart>> {
     let is_overall = std::ptr::eq(ranking, &analysis.overall);
     let mut charts = Vec::new();
@@ -109,7 +111,7 @@ pub fn of_ranking(analysis: &Analysis, ranking: &Ranking) -> Result<Vec<Chart>> 
     Ok(charts)
 }
 
-/// All charts about all datasets together, the main one first.
+/// Draws all charts that cover all datasets together, starting with the main chart.
 pub fn of_run(analysis: &Analysis) -> Result<Vec<Chart>> {
     let mut charts = Vec::from_iter(main(analysis, canvas::WIDE)?);
     charts.extend(of_choices(&choices::answer(&analysis.questions))?);

@@ -1,5 +1,5 @@
-//! Colours and marks. The hues are Okabe and Ito's, which the colour-blind can tell apart, and each series
-//! has a shape as well. `chart.css` swaps some of the colours on a dark screen.
+//! The colours and marker shapes of the charts. The colours come from Okabe and Ito's colour-blind-safe
+//! palette, and each series also has a shape. `chart.css` replaces some of the colours in dark mode.
 
 use plotters::style::RGBColor;
 
@@ -8,7 +8,7 @@ use crate::record::{Plan, Ruling, distinct};
 pub const INK: RGBColor = RGBColor(0x1f, 0x23, 0x28);
 pub const MUTED: RGBColor = RGBColor(0x65, 0x6d, 0x76);
 pub const RULE: RGBColor = RGBColor(0xe4, 0xe8, 0xec);
-/// The bars that are not the best.
+/// The colour of all bars except the best ones.
 pub const PALE: RGBColor = RGBColor(0xb6, 0xc2, 0xce);
 
 pub const BLUE: RGBColor = RGBColor(0x00, 0x72, 0xb2);
@@ -25,11 +25,11 @@ pub enum Symbol {
     Triangle,
     Diamond,
     Ring,
-    /// A pale patch, which stands for a band in a legend.
+    /// A pale square, which represents a shaded band in a legend.
     Band,
-    /// A tall stroke.
+    /// A vertical stroke.
     Post,
-    /// A level stroke, which stands for a line in a legend.
+    /// A horizontal stroke, which represents a line in a legend.
     Dash,
 }
 
@@ -37,7 +37,8 @@ pub enum Symbol {
 pub struct Mark(pub Symbol, pub RGBColor);
 
 impl Mark {
-    /// Six colours and five shapes make thirty series that differ.
+    /// Returns the marker for series number `index`. Cycling through six colours and five shapes gives thirty
+    /// distinct markers.
     pub fn of_series(index: usize) -> Self {
         let shapes = [Symbol::Dot, Symbol::Square, Symbol::Triangle, Symbol::Diamond, Symbol::Ring];
         let colours = [ORANGE, BLUE, GREEN, PINK, SKY, RED];
@@ -52,7 +53,7 @@ impl Mark {
         }
     }
 
-    /// An engine or contender keeps its mark in all charts of a run.
+    /// Returns the marker for `program` (an engine or a contender), which is the same in all charts of a run.
     pub fn of_program(plan: &Plan, program: &str) -> Self {
         Self::of_series(programs(plan).iter().position(|&each| each == program).unwrap_or(0))
     }

@@ -1,4 +1,4 @@
-//! Where the time goes: reading, parsing or solving.
+//! A stacked bar chart of the share of time spent reading, parsing and solving.
 
 use anyhow::Result;
 use plotters::prelude::{Color, Rectangle};

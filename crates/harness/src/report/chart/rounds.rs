@@ -1,4 +1,5 @@
-//! Every whole run by round, which shows drift and stalls for what they are.
+//! A chart of the time of every uninterrupted run by round, which reveals stalls and drift in the machine's
+//! speed.
 
 use anyhow::Result;
 use plotters::prelude::Color;

@@ -1,4 +1,4 @@
-//! An axis: its range, its round ticks and its unit.
+//! A chart axis, with its range, its ticks at round numbers, and the format of their labels.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::report::number::short;
 
 const MOST_TICKS: usize = 6;
 
-/// A plotters axis that pins whatever lies beyond it, such as an endless interval, to its edge.
+/// A plotters axis that clamps out-of-range values, such as an infinite confidence bound, to its edge.
 #[derive(Clone)]
 pub struct Scale {
     pub title: String,
@@ -23,13 +23,13 @@ impl Scale {
         Self { title: title.into(), ticks: even_ticks(&range, 0.0), range, is_log: false, label: short }
     }
 
-    /// Counts from 1 to `last`.
+    /// Creates a linear axis for the whole numbers from 1 to `last`.
     pub fn counting(title: &str, last: f64) -> Self {
         let range = 0.6..last + 0.4;
         Self { ticks: even_ticks(&range, 1.0), ..Self::linear(title, range) }
     }
 
-    /// Holds all `values`, with a little room to spare.
+    /// Creates a logarithmic axis that covers all positive, finite `values`, with a small margin at each end.
     pub fn log(title: &str, values: impl IntoIterator<Item = f64>) -> Self {
         let usable = values.into_iter().filter(|value| value.is_normal() && *value > 0.0);
         let ends = usable.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
@@ -47,7 +47,8 @@ impl Scale {
         Self { ticks, ..self }
     }
 
-    /// Drops ticks until the labels fit side by side in `width` pixels. A tick at 1 stays.
+    /// Removes ticks until their labels fit side by side in `width` pixels. A tick at the value 1 is always
+    /// kept.
     pub fn thinned(self, width: i32, text_width: fn(&str) -> i32) -> Self {
         let anchor = self.ticks.iter().position(|tick| (tick - 1.0).abs() < 1e-9).unwrap_or(0);
         let every =
@@ -61,7 +62,8 @@ impl Scale {
     }
 }
 
-/// Multiples of 1, 2 or 5 times a power of ten, at least `least_step` apart.
+/// Returns evenly spaced ticks within `range`. The spacing is 1, 2 or 5 times a power of ten, and at least
+/// `least_step`.
 fn even_ticks(range: &Range<f64>, least_step: f64) -> Vec<f64> {
     let rough = ((range.end - range.start) / MOST_TICKS as f64).max(least_step);
     let power = 10f64.powf(rough.log10().floor());

@@ -1,4 +1,5 @@
-//! Time per unit of work against the cases' size, with the caches and the crossings.
+//! The chart of a sweep: time per unit of work against case size. It marks the sizes at which a case outgrows
+//! each CPU cache, and those at which one variant overtakes another.
 
 use anyhow::Result;
 
@@ -56,7 +57,7 @@ pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
                 format!("{name} at {size} {side}: {} ns per {unit}", figure(time))
             })?;
         }
-        // The numbers stand along the foot, one above another where they would collide.
+        // Draw each crossing's number along the bottom of the plot, and stack numbers that would overlap.
         let mut taken: Vec<i32> = Vec::new();
         for (number, crossing) in (1..).zip(&crossings) {
             let [(small, _), (large, _)] = crossing.sides;

@@ -1,4 +1,4 @@
-//! What more threads gain, against the ideal.
+//! A chart of the speed-up against the number of threads, compared with ideal linear scaling.
 
 use std::num::NonZeroU32;
 
@@ -21,7 +21,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let scalings = questions.iter().filter(|question| question.axis.usage == Some(AxisUse::Scaling));
     let curves: Vec<(String, Curve)> =
         scalings.filter_map(|question| Some((program(question), Curve::of(question)?))).collect();
-    // The chart of the choice shows two numbers of threads as well.
+    // Skip this chart for fewer than three thread counts, because the bar chart of the threads axis shows two
+    // just as well.
     if curves.iter().all(|(_, curve)| curve.points.len() < 3) {
         return Ok(None);
     }

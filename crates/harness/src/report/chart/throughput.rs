@@ -1,4 +1,4 @@
-//! Throughput on each dataset, against the cost of merely reading it.
+//! A chart of the throughput on each dataset, compared with that of a process that only reads the dataset.
 
 use anyhow::Result;
 use plotters::prelude::Color;
@@ -20,7 +20,8 @@ pub fn draw(analysis: &Analysis) -> Result<Option<Chart>> {
         .iter()
         .filter(|it| it.rows.iter().any(|row| row.rates.mb_per_s.is_some()))
         .collect();
-    // The main chart says the same about a single dataset, and about a sweep.
+    // Skip this chart for a single dataset or a sweep over sizes, because the main chart already shows the
+    // same data.
     if rankings.len() < 2 || rankings.iter().all(|ranking| ranking.datasets[0].size.is_some()) {
         return Ok(None);
     }

@@ -1,4 +1,5 @@
-//! The history: each run's change in time, and raw throughput from run to run.
+//! Charts of a series of runs: the change in time that each run measured, and the raw throughput from run to
+//! run.
 
 use anyhow::Result;
 use plotters::prelude::Color;
@@ -20,7 +21,7 @@ const FASTER: (&str, Mark) = ("faster", Mark(Symbol::Triangle, GREEN));
 const OTHER: (&str, Mark) = ("no regression", Mark(Symbol::Ring, MUTED));
 const CHAINED: (&str, Mark) = ("since the first run", Mark(Symbol::Square, BLUE));
 
-/// The ratio that each run has measured, and their product.
+/// Draws the change in time that each run measured, and the cumulative change since the first run.
 pub fn changes(steps: &[Step], width: i32) -> Result<Option<Chart>> {
     let measured = (1..)
         .map(f64::from)
@@ -45,7 +46,8 @@ pub fn changes(steps: &[Step], width: i32) -> Result<Option<Chart>> {
     let svg = canvas::plane(&legend, width, run_axis(steps), y, |canvas, plot| {
         name_runs(canvas, plot, steps)?;
         canvas::line(plot, [(0.0, 1.0), (f64::INFINITY, 1.0)], MUTED)?;
-        // The two marks of a run stand a little apart, since they are often equal.
+        // Draw a run's own change and its cumulative change slightly apart, because they are often equal and
+        // would overlap.
         let chain = measured.iter().map(|&(x, _, _, chained)| (x + 0.08, chained.inverse().value));
         canvas::line(plot, chain, BLUE.mix(0.6).stroke_width(2))?;
         for &(x, step, own, chained) in &measured {
@@ -72,7 +74,8 @@ fn run_axis(steps: &[Step]) -> Scale {
     Scale::linear("", 0.5..steps.len() as f64 + 0.5).with_ticks(Vec::new())
 }
 
-/// Writes labels and dates under the plot, for as many runs as there is room for: first the regressions, and then from the latest back.
+/// Writes the runs' labels and dates under the plot, skipping any that would overlap. Regressions have
+/// priority, followed by the most recent runs.
 fn name_runs(canvas: &Canvas, plot: &Plot, steps: &[Step]) -> Result<()> {
     let is_narrow = canvas.width == canvas::NARROW;
     let mut order: Vec<(usize, &Step)> = steps.iter().enumerate().rev().collect();
@@ -99,8 +102,8 @@ fn name_runs(canvas: &Canvas, plot: &Plot, steps: &[Step]) -> Result<()> {
     Ok(())
 }
 
-/// Follows each run's baseline and leaders. `is_comparable` tells for each run whether its machine and datasets are those of the
-/// run before.
+/// Draws the throughput, from run to run, of each run's baseline and of each program's fastest variant.
+/// `is_comparable` says for each run whether it used the same machine and datasets as the previous run.
 pub fn throughput(steps: &[Step], is_comparable: &[bool], width: i32) -> Result<Option<Chart>> {
     let mut followed: Vec<&Variant> = Vec::new();
     for run in steps.iter().rev().map(|step| step.analysis) {
@@ -153,7 +156,8 @@ pub fn throughput(steps: &[Step], is_comparable: &[bool], width: i32) -> Result<
     Ok(Some(Chart::new("trend", "Raw throughput, subject to drift", &caption, svg)))
 }
 
-/// The variant's throughput in each run, split wherever a line would mislead.
+/// Returns the variant's throughput in each run as line segments. A new segment starts at each run that is
+/// not comparable with the previous one.
 fn stretches(steps: &[Step], is_comparable: &[bool], variant: &Variant) -> Vec<Vec<(f64, f64)>> {
     let mut stretches = Vec::new();
     let mut points = Vec::new();
