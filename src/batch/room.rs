@@ -49,8 +49,8 @@ impl<'a> Room<'a> {
         grid: Grid<'_>,
         solve: impl FnOnce(&mut Scratch) -> T,
     ) -> Result<T, NoMemory> {
-        // If `footprint` has no estimate for the board, the engine will reject the board before it allocates
-        // anything, so treat the footprint as 0.
+        // If `footprint` fails, the engine will also reject the board before it allocates anything, so treat
+        // the footprint as 0.
         let footprint = if grid.area() <= SMALL_CASE {
             0
         } else {

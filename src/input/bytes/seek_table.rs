@@ -130,8 +130,8 @@ impl FrameMeter {
         meter.finish()
     }
 
-    /// Adds the next compressed bytes of the frame. Call this before passing the text that they decompress to
-    /// to `add_text`.
+    /// Adds the next compressed bytes of the frame. Call this before calling `add_text` with their
+    /// decompressed text.
     pub fn add_packed(&mut self, bytes: &[u8]) {
         const FLAGS_AT: u64 = 4;
         if let Some(flags) = FLAGS_AT.checked_sub(self.packed).and_then(|at| bytes.get(at as usize)) {
