@@ -1,4 +1,5 @@
-//! A warm worker allocates nothing for a case. This file has one test, since the count is the process's.
+//! Checks that a worker makes no allocation per case once its buffers have grown. This file has only one
+//! test, because the allocation counter is shared by the whole process.
 
 #![allow(unsafe_code)]
 
@@ -18,7 +19,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        // SAFETY: the caller's promises are passed on.
+        // SAFETY: the caller upholds the contract of `alloc`, and `layout` is forwarded unchanged.
         unsafe { System.alloc(layout) }
     }
 

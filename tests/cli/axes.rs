@@ -1,4 +1,5 @@
-//! What `bench` can vary and explain beyond engines and layouts, and how its text fits a terminal.
+//! Tests the options that `bench` can vary besides engines and layouts, its `--explain` table, and how its
+//! output fits the terminal's width.
 
 use serde_json::Value;
 
@@ -8,7 +9,8 @@ fn with_boards() -> Workbench {
     Workbench::with("boards.txt", "1 3\nS.F\n1 3\nSXF\n")
 }
 
-/// One field of each variant or dataset of the run.
+/// Returns `field` of each element of `list` (the variants or the datasets) in the run's plan, which is the
+/// first line of its samples file.
 fn planned(bench: &Workbench, list: &str, field: &str) -> Vec<Value> {
     bench.lines()[0][list].as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
@@ -69,7 +71,7 @@ fn huge_pages_are_proved_on_and_off_or_refused() {
     let bench = with_boards();
     let ran =
         bench.run("bench boards.txt --huge-pages off,on --allocator system,mimalloc --rounds 1 --out run");
-    // A kernel may have none to give.
+    // Accept a refusal too, because the kernel may not provide transparent huge pages.
     if ran.status == 0 {
         assert!(planned(&bench, "variants", "name").contains(&"auto/mimalloc/huge-on".into()));
     } else {
@@ -108,7 +110,8 @@ fn an_explanation_is_counted_or_simulated_or_says_what_to_install() {
     const FLAGS: &str =
         "bench boards.txt --layout packed,nested --threads 1 --rounds 1 --explain --out run --resume";
     let bench = with_boards();
-    // Only what tells the C library's version stays on the path, since a run is resumed only if that is the same.
+    // Leave only `getconf` on the PATH. It reports the C library's version, which must be unchanged for the
+    // run to be resumed.
     bench.shell("ln -s $(command -v getconf) .");
     bench.command(FLAGS).env("PATH", bench.path("")).assert().success();
     let has_counters = bench.read("run/samples.jsonl").contains("\"with_kernel\"");

@@ -1,4 +1,4 @@
-//! `gridrush bench` with real processes. Nothing here depends on how long they take.
+//! Tests `gridrush bench` with real processes. No test depends on how long the processes take.
 
 use std::fs;
 
@@ -18,7 +18,7 @@ fn with_boards() -> Workbench {
     Workbench::with("boards.txt", BOARDS)
 }
 
-/// These put the run into `run/`, and read it from there.
+/// Helpers that run `bench` with the output folder `run/`, and read the results from that folder.
 impl Workbench {
     fn measuring(&self, flags: &str) -> std::process::Command {
         self.process(&format!("bench --out run {flags}"))
@@ -335,7 +335,8 @@ mod contenders {
         let mut command = bench.measuring("boards.txt --against 'hangs=exec 3>pipe; sleep 600 & sleep 600'");
         let mut harness = command.env("TMPDIR", scratch.path()).stderr(Stdio::null()).spawn().unwrap();
 
-        // Opening waits for the contender, and reading waits until all of its processes have died.
+        // Opening the named pipe blocks until the contender has opened it too. Reading then blocks until all
+        // of the contender's processes have exited.
         let mut pipe = fs::File::open(pipe).unwrap();
         Command::new("sh").args(["-c", &format!("kill {}", harness.id())]).assert().success();
         assert_eq!(pipe.read(&mut [0]).unwrap(), 0);

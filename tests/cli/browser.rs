@@ -1,5 +1,5 @@
-//! The report's page in headless Chromium. Without one on PATH the tests are skipped, unless
-//! `GRIDRUSH_REQUIRE_BROWSER=1`.
+//! Tests the HTML report in headless Chromium. If Chromium is not on the PATH, the tests are skipped, unless
+//! `GRIDRUSH_REQUIRE_BROWSER=1` is set.
 
 use std::env;
 use std::io::Write;
@@ -22,7 +22,7 @@ fn chromium() -> Option<PathBuf> {
         .find(|it| it.is_file());
     if found.is_none() {
         assert!(env::var_os("GRIDRUSH_REQUIRE_BROWSER").is_none_or(|it| it != "1"), "no Chromium on PATH");
-        // The test runner would swallow `eprintln!`.
+        // Write to standard error directly, because the test runner captures `eprintln!`.
         std::io::stderr().write_all(b"skipped: no Chromium on PATH\n").unwrap();
     }
     found
@@ -34,8 +34,9 @@ fn reported() -> Workbench {
     bench
 }
 
-/// Opens `index.html` at an address's `fragment`, with `addition` at its end. It is in a frame, since no window is as narrow
-/// as a phone. Returns what the page has posted, and the console's lines.
+/// Appends `addition` to the body of `index.html`, and opens the page with the URL fragment `fragment`. The
+/// page is loaded in an iframe, because a browser window cannot be made as narrow as a phone. Returns the
+/// message that the page has posted, and the lines of the browser console.
 fn visit(bench: &Workbench, width: u32, fragment: &str, addition: &str) -> Option<(String, Vec<String>)> {
     let mut browser = Command::new(chromium()?);
     bench.write("index.html", bench.read("index.html").replace("</body>", addition));

@@ -1,4 +1,4 @@
-//! `gridrush compare` on a recorded run whose times the tests replace.
+//! Tests `gridrush compare` on a recorded run, whose timings the tests replace with their own.
 
 use assert_cmd::assert::Assert;
 use predicates::prelude::*;
@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use crate::workbench::Workbench;
 
-/// The fixture's lines without its failure. A sample takes 100 ms or a little more, and `rival` takes
-/// `slowdown` times that on the mazes.
+/// Returns the fixture's lines, without its failed variant and with synthetic timings. Each sample takes
+/// slightly over 100 ms, except that `rival` takes `slowdown` times as long on the mazes.
 fn run(slowdown: f64) -> Vec<Value> {
     let lines =
         include_str!("../fixtures/samples-v1.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());

@@ -1,5 +1,5 @@
-//! The binary as another user, with no threads to start, or on a full disk. Setting these up takes root, so
-//! without it the tests are skipped.
+//! Tests the binary in restricted environments: as another user, unable to start threads, or on a full disk.
+//! Setting these up requires root, so the tests are skipped for other users.
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File, Permissions};
@@ -14,24 +14,26 @@ use crate::workbench::{BINARY, Ran, Workbench};
 const USER: u32 = 54_321;
 
 fn skipped<T>(why: &str) -> Option<T> {
-    // The test runner would swallow `eprintln!`.
+    // Write to standard error directly, because the test runner captures `eprintln!`.
     std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).unwrap();
     None
 }
 
-/// A workbench that anyone may write, with the binary as `./gridrush`.
+/// Returns a workbench with the permissions `mode`, so that other users can write to it, and with a copy of
+/// the binary as `./gridrush`.
 fn shared(mode: u32) -> Option<Workbench> {
     let bench = Workbench::with("data", CLEAN);
     if bench.path("data").metadata().unwrap().uid() != 0 {
         return skipped("acting as another user takes root");
     }
-    // Another process copies it, since a file that any child of ours has open for writing cannot be run.
+    // Copy the binary in a separate process. If this process opened the copy for writing, a concurrently
+    // started child could inherit the descriptor, and a file that is open for writing cannot be executed.
     bench.shell(r#"cp "$0" gridrush"#).good();
     fs::set_permissions(bench.path(""), Permissions::from_mode(mode)).unwrap();
     Some(bench)
 }
 
-/// Starts a command as a user who is not root, with a pipe for each of its streams.
+/// Starts a command as a non-root user, with its standard input, output and error piped.
 fn as_user(bench: &Workbench, command: &str) -> Child {
     let words = shlex::split(command).unwrap();
     let mut process = Command::new(&words[0]);
@@ -62,13 +64,15 @@ fn the_verbs_work_where_no_thread_can_be_started() {
 fn a_signal_still_ends_the_run_and_leaves_no_litter() {
     let Some(bench) = shared(0o777) else { return };
     for (name, signal) in [("TERM", 15), ("HUP", 1)] {
-        // Writing to a named pipe that nobody reads would block, and so does reading one that nobody writes.
+        // Reading from a named pipe that has no writer blocks, which keeps `solve` running until it is
+        // signalled.
         bench.shell("rm -f pipe; mkfifo -m 666 pipe").good();
         let mut child = without_threads(&bench, "solve pipe -o out");
         while !bench.files().iter().any(|name| name.starts_with(".gridrush-")) {
             assert!(child.try_wait().unwrap().is_none());
         }
-        // The file is made under a lock, so the signal waits until the process is asleep on the pipe.
+        // The temporary file is created while a lock is held, so wait until the process is asleep on the pipe
+        // before sending the signal.
         while !fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap().contains(") S ") {}
         bench.shell(&format!("kill -{name} {}", child.id())).good();
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
@@ -101,7 +105,8 @@ fn anothers_file_keeps_its_owner_and_in_a_sticky_folder_is_refused_before_the_wo
     }
 }
 
-/// Runs a script in which `small` is a disk of 256 KiB, and `fill` takes all of its room.
+/// Runs a shell script in which the folder `small` is a 256 KiB file system, and the command `fill` uses up
+/// its free space.
 fn with_small_disk(script: &str) -> Option<Ran> {
     let bench = Workbench::with("data", CLEAN);
     let mount = "mkdir -p small && mount -t tmpfs -o size=256k none small";

@@ -1,11 +1,12 @@
-//! `convert`: Moving AI maps and scenarios, with the quirks of the published files.
+//! Tests `convert` on Moving AI maps and scenarios, including the quirks of the published files.
 
 use crate::workbench::Workbench;
 use predicates::str::contains;
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 
-/// A workbench with `yard.map`, and with `yard.scen` holding these ends.
+/// Returns a workbench with `yard.map` and `yard.scen`. Each element of `ends` holds the start and goal
+/// coordinates of one scenario.
 fn yard(ends: &[&str]) -> Workbench {
     let bench = Workbench::new();
     let lines: String =

@@ -1,4 +1,4 @@
-//! Random datasets for property tests, in every spelling and with damage.
+//! Generates random datasets for property tests: in all accepted formatting variations, and with corruption.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -10,7 +10,7 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
-/// A valid case, as its rows.
+/// Generates the rows of a valid case.
 fn case() -> impl Strategy<Value = Vec<String>> {
     let kinds = select(vec![("....XX#x", "SF"), (".....x", "fs"), ("....##abAB1", "0"), ("1", "0")]);
     (kinds, 1..6usize, 2..70usize, any::<bool>()).prop_flat_map(|((cells, marks), short, long, tall)| {
@@ -23,7 +23,8 @@ fn case() -> impl Strategy<Value = Vec<String>> {
     })
 }
 
-/// A dataset written cleanly, and in a mix of all spellings.
+/// Generates one dataset in two forms: in the canonical format, and with a random mix of the accepted
+/// variations (padding, line endings, header separators and so on).
 pub fn dataset() -> impl Strategy<Value = (String, String)> {
     let padding = || select(vec!["", "", "", "", " ", "\t", "\u{a0}", "  \u{feff}"]);
     let line_end = select(vec!["\n", "\n", "\r\n", "\r", "\n\n", "\r\n \r\n"]);

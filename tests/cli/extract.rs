@@ -1,4 +1,4 @@
-//! `convert` on datasets: choosing cases by number and by moves, and repacking.
+//! Tests `convert` on datasets: selecting cases by number and by moves, and changing the compression.
 
 use crate::packing::gzip;
 use crate::workbench::{Ran, Workbench};

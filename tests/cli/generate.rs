@@ -1,4 +1,4 @@
-//! `generate`: the same valid boards everywhere, in any size.
+//! Tests that `generate` makes valid boards of any size, and the same boards on every machine.
 
 use crate::workbench::{Workbench, stdout};
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,7 +8,8 @@ fn answers(bench: &Workbench, recipe: &str) -> Vec<i64> {
     bench.output("solve made").lines().map(|line| line.parse().unwrap()).collect()
 }
 
-/// Published results name a family and a seed, so a change here needs a new family name.
+/// Published results identify their data by family and seed, so a family's output must never change. A
+/// changed generator needs a new family name.
 #[test]
 fn the_bytes_of_every_family_are_pinned() {
     let bench = Workbench::new();

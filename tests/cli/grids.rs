@@ -1,4 +1,4 @@
-//! `convert --walls`: grids without headers, in other people's characters.
+//! Tests `convert --walls`, which reads grids that have no headers and use custom characters.
 
 use crate::packing::{gzip, utf16};
 use crate::workbench::{Ran, Workbench};

@@ -1,4 +1,4 @@
-//! `--help`, the man page and the completions cover every verb.
+//! Checks that `--help`, the man page and the shell completions cover every subcommand.
 
 use crate::workbench::Workbench;
 

@@ -14,7 +14,7 @@ fn contest(problem: &str) -> Workbench {
     bench
 }
 
-/// The numbers and purposes in the set's list.
+/// Returns the number and the purpose of each test, from the test set's README.
 fn listed(bench: &Workbench) -> Vec<(String, String)> {
     let list = bench.read("tests/README.md");
     let rows = list.lines().skip_while(|line| !line.starts_with("|---")).skip(1);
@@ -87,7 +87,8 @@ fn the_queen_tests_are_valid_and_catch_every_wrong_program() {
     }
     assert!(longest_answer(&bench) > 300_000);
 
-    // Two of its thirty boards are enough here: rays that never stop take billions of steps on each.
+    // Keep only two of this test's thirty boards, because the `never-stops` solution takes billions of steps
+    // on each.
     assert_eq!(bench.read(&format!("tests/{slowest}.out")), "-1\n".repeat(30));
     bench.output(&format!("convert tests/{slowest}.in --select 1-2 -o tests/{slowest}.in.gz"));
     std::fs::remove_file(bench.path(&format!("tests/{slowest}.in"))).unwrap();

@@ -1,4 +1,4 @@
-//! King moves, in every verb that takes a problem.
+//! Tests the king problem in every subcommand that takes `--problem`.
 
 use crate::workbench::Workbench;
 

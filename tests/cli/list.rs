@@ -1,4 +1,4 @@
-//! `list`: every name that it prints is one that the other verbs take.
+//! Checks that the other subcommands accept every name that `list` prints.
 
 use crate::workbench::Workbench;
 
@@ -29,7 +29,7 @@ fn every_listed_name_is_described_and_works() {
     }
 }
 
-/// An assertion leaves its message in the binary.
+/// If an allocator were built with assertions, their messages would appear in the binary.
 #[test]
 fn no_allocator_is_built_with_its_assertions() {
     let binary = std::fs::read(crate::workbench::BINARY).unwrap();

@@ -1,4 +1,4 @@
-//! The command line and the public API, as their users meet them.
+//! End-to-end tests of the command line and the public API.
 
 mod axes;
 mod bench;

@@ -1,9 +1,9 @@
-//! `verify FOLDER` on the layouts in which judges and problem setters keep their tests.
+//! Tests `verify FOLDER` on the folder layouts that judges and problem setters use for their tests.
 
 use crate::packing::{gzip, utf16, zstd};
 use crate::workbench::Workbench;
 
-/// Its answer is 6.
+/// A maze whose answer is 6.
 const MAZE: &str = "1 5\na.0A1\n";
 
 fn packed(name: &str, text: &str) -> Vec<u8> {

@@ -1,4 +1,4 @@
-//! The ways in which people save a text.
+//! Helpers that compress text or encode it as UTF-16, as users' files may be.
 
 use std::io::Write;
 

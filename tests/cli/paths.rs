@@ -1,4 +1,4 @@
-//! `solve --paths`. That paths are legal on every family is what `verify` checks in the tests of `generate`.
+//! Tests `solve --paths`. The tests of `generate` use `verify` to check that paths are legal on every family.
 
 use crate::workbench::Workbench;
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! `gridrush race` with real processes. Nothing here depends on how long they take.
+//! Tests `gridrush race` with real processes. No test depends on how long the processes take.
 #![cfg(unix)]
 
 use serde_json::Value;
@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::workbench::Workbench;
 
 impl Workbench {
-    /// The entries of this type in the run in `run/`.
+    /// Returns the entries of type `kind` from the samples file in `run/`.
     fn race_entries(&self, kind: &str) -> Vec<Value> {
         self.lines().into_iter().filter(|line| line["type"] == kind).collect()
     }
@@ -240,7 +240,8 @@ mod processes {
 
     #[test]
     fn a_command_has_no_terminal_to_be_stopped_by() {
-        // The sixth field is the session, which the launcher or the command itself leads.
+        // The sixth field of `/proc/PID/stat` is the session ID. The command must run in a new session, led
+        // by the launcher or by the command itself.
         let own = std::fs::read_to_string("/proc/self/stat").unwrap();
         let session = own.rsplit_once(") ").unwrap().1.split(' ').nth(3).unwrap();
         Workbench::new()
@@ -285,10 +286,11 @@ mod turns {
 
     use super::*;
 
-    /// Keeps a core busy in a child of the shell.
+    /// A command that keeps one core busy in a child process of the shell.
     const WORK: &str = "awk \"BEGIN { for (i = 0; i < 2000000; i++); }\"";
 
-    /// The last way of timing that a race of `WORK` against `command` came to.
+    /// Races `WORK` against `command`, and returns the last `pairing` entry, which records the timing method
+    /// that was finally used.
     fn method(command: &str) -> Value {
         let bench = Workbench::new();
         bench.output(&format!("race '{WORK}' '{command}' --timing turns --rounds 2 --out run"));
@@ -354,9 +356,11 @@ mod turns {
         }
     }
 
-    /// A race whose commands never end once they run in turns, and the numbers of their processes.
+    /// Starts a race whose commands loop forever once they are run in turns (alternating time slices).
+    /// Returns the harness process and the commands' process IDs.
     fn stuck_in_turns(bench: &Workbench, flags: &str) -> (Child, Vec<String>) {
-        // Whole runs come one after the other, so only in turns does a command find the other's mark.
+        // Each command creates a marker file while it runs. Whole runs do not overlap, so a command sees the
+        // other's marker only when the two run in turns.
         bench.write(
             "spin.sh",
             format!(
@@ -368,7 +372,8 @@ mod turns {
         let mut process =
             bench.process(&format!("race 'sh spin.sh a b' 'sh spin.sh b a' --timing turns {flags}"));
         process.stdout(Stdio::null()).stderr(Stdio::null());
-        // In a group of its own it is not orphaned, which would make it deaf to Ctrl-Z.
+        // Give the harness its own process group, so that its group is not orphaned. An orphaned process
+        // group ignores Ctrl-Z (SIGTSTP).
         let harness = std::os::unix::process::CommandExt::process_group(&mut process, 0).spawn().unwrap();
         wait_until(|| bench.read("pids").lines().count() == 2);
         (harness, bench.read("pids").split_whitespace().map(String::from).collect())
@@ -398,7 +403,8 @@ mod turns {
 
     #[test]
     fn no_process_outlives_an_interrupt_or_a_kill() {
-        // A shell's background job ignores interrupts, and so do all its children.
+        // Skip SIGINT if this process ignores it, as a shell's background job does, because its children
+        // would ignore it too.
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let ignored = status
             .lines()

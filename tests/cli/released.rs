@@ -1,5 +1,5 @@
-//! What the releases 91d8c73 and b7c0bdb did, and every later one must do. Their binaries wrote the fixtures, which are only ever
-//! added to.
+//! Checks that the behaviour of releases 91d8c73 and b7c0bdb is preserved. The fixtures were written by those
+//! releases' binaries. New fixtures may be added, but existing ones must not change.
 
 use std::collections::BTreeSet;
 use std::fmt::{Debug, Display};
@@ -15,7 +15,8 @@ use gridrush::{
 
 use crate::workbench::Workbench;
 
-/// Each entry is `$ SCRIPT`, and then its standard output, its standard error and its exit status.
+/// Each entry of a session fixture is a line `$ SCRIPT`, followed by the script's standard output, standard
+/// error and exit status.
 #[cfg(unix)]
 #[test]
 fn the_released_commands_print_what_they_did() {
@@ -41,7 +42,7 @@ fn a_seekable_dataset_of_the_second_release_is_solved_whole_and_in_shards() {
     }
 }
 
-/// Each line is a verb and its flags. One that takes a value ends in `=`.
+/// Each line of a fixture lists a subcommand and its flags. A flag that takes a value ends in `=`.
 #[test]
 fn the_released_flags_are_all_there() {
     let releases =
@@ -123,7 +124,7 @@ fn the_api_of_the_first_release_keeps_its_signatures_and_traits() {
     assert_eq!(cause(Dataset::from_path("absent").for_each(|_| Ok(())).unwrap_err()), "absent NotFound");
 }
 
-/// Most of this is checked by the compiler too.
+/// As in the test of the first release's API, most of this is checked by the compiler.
 #[test]
 #[expect(clippy::type_complexity, reason = "these are the released signatures")]
 fn the_api_of_the_second_release_keeps_its_signatures_and_traits() {

@@ -1,4 +1,5 @@
-//! `gridrush report` on a recorded run. There is a fixture of each format, and all have to stay readable.
+//! Tests `gridrush report` on recorded runs. There is a fixture for each version of the samples format, and
+//! all of them must stay readable.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,7 +13,7 @@ use crate::workbench::Workbench;
 
 const SAMPLES: &str = include_str!("../fixtures/samples-v1.jsonl");
 
-/// The run that the first release published.
+/// Returns the samples of the benchmark run that was published with the first release.
 fn published() -> String {
     String::from_utf8(zstd::decode_all(&include_bytes!("../fixtures/published-v1.jsonl.zst")[..]).unwrap())
         .unwrap()
@@ -27,7 +28,7 @@ fn report(folders: &[&Path]) -> Assert {
     Workbench::new().command("report").args(folders).assert()
 }
 
-/// The text of every file of the report on `samples`, by name.
+/// Writes a report for `samples`, and returns the contents of each of its files, keyed by file name.
 fn files_for(samples: &str) -> BTreeMap<String, String> {
     let home = Workbench::new();
     let folder = place(&home, "run", samples);
@@ -168,7 +169,7 @@ fn several_runs_get_an_index_in_order_of_time() {
     let page = fs::read_to_string(&index).unwrap();
     assert!(page.find("\"a%20new%20%231/index.html\"").unwrap() < page.find("\"old/b/index.html\"").unwrap());
     assert!(page.contains("<svg") && page.contains("Cores was 64, is 2"));
-    // A wildcard names the index as well, the second time.
+    // Pass the index too, as a shell glob would when `report` is run a second time.
     report(&[&old, &index, &new]).success();
     assert!(fs::read_to_string(&index).unwrap() == page);
 }

@@ -10,7 +10,8 @@ fn with_cases() -> Workbench {
     bench
 }
 
-/// The picture's size, and the words in it. It must be well-formed XML.
+/// Draws a case as an SVG, and returns the file's size in bytes and its text labels. Panics if the SVG is not
+/// well-formed XML.
 fn picture(bench: &Workbench, arguments: &str) -> (usize, Vec<String>) {
     bench.output(&format!("show {arguments} --svg out.svg"));
     let svg = bench.read("out.svg");

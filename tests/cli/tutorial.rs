@@ -1,4 +1,4 @@
-//! The commands of docs/tutorial.md, as typed.
+//! Runs the commands of docs/tutorial.md exactly as they are written.
 
 #![cfg(unix)]
 

@@ -1,8 +1,9 @@
-//! `verify`: against our own solvers, an answer file, and programs that make the known mistakes.
+//! Tests `verify` with gridrush's own solvers, with answer files, and with programs that make known mistakes.
 
 use crate::workbench::{Workbench, stdout};
 
-/// The report of a run that must end with a finding.
+/// Runs `verify`, asserts that it exits with status 1 (a discrepancy was found), and returns its standard
+/// output.
 #[track_caller]
 fn finding(bench: &Workbench, arguments: &str) -> String {
     stdout(bench.command(&format!("verify {arguments}")).assert().code(1))
@@ -64,7 +65,8 @@ fn bad_input_is_no_finding() {
 mod against {
     use super::*;
 
-    /// A workbench with `./solution`, built from `tests/programs`, and with `cases` made by this recipe.
+    /// Returns a workbench with `./solution`, built from `tests/programs`, and a dataset `cases`, made by
+    /// `generate` with the arguments `recipe`.
     fn contest(problem: &str, recipe: &str) -> Workbench {
         let bench = Workbench::new();
         bench.build_solution(problem);
@@ -72,7 +74,8 @@ mod against {
         bench
     }
 
-    /// Expects a small saved board that the mistaken program fails on, and the sound one does not.
+    /// Asserts that `verify` saves a small counterexample, on which the solution fails with `mistake` enabled
+    /// and passes without it.
     fn assert_shrinks(bench: &Workbench, dataset: &str, mistake: &str, mode: &str) {
         let report = finding(
             bench,
@@ -99,7 +102,8 @@ mod against {
     #[test]
     fn each_wrong_turn_in_the_maze_is_caught_on_a_small_board() {
         let bench = contest("maze", "maze-small --cases 700");
-        // The leak once sent the shrinker round in circles on this dataset.
+        // This dataset is a regression test: with `key-leaks-to-siblings`, it can send the shrinker into an
+        // endless loop.
         for mistake in [
             "key-leaks-to-siblings",
             "visited-by-key-count",

@@ -1,4 +1,4 @@
-//! An empty folder in which to run the binary, as a user would.
+//! The `Workbench` test helper: a temporary folder in which tests run the binary as a user would.
 
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
@@ -10,7 +10,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_gridrush");
 
 pub struct Workbench(tempfile::TempDir);
 
-/// How a run has ended.
+/// The exit status, standard output and standard error of a finished run.
 pub struct Ran {
     pub status: i32,
     pub out: String,
@@ -70,7 +70,8 @@ impl Workbench {
         self.run(arguments).good()
     }
 
-    /// Expects exit status 2, this reason and no data.
+    /// Runs the binary, and asserts that it exits with status 2, prints `reason` to standard error, and
+    /// prints nothing to standard output.
     #[track_caller]
     pub fn refuses(&self, arguments: &str, reason: &str) {
         assert_eq!(self.run(arguments).refused(reason), "");
@@ -130,14 +131,15 @@ impl From<std::process::Output> for Ran {
 }
 
 impl Ran {
-    /// The output of a run that must have gone well.
+    /// Asserts that the run succeeded, and returns its standard output.
     #[track_caller]
     pub fn good(self) -> String {
         assert_eq!(self.status, 0, "{}", self.err);
         self.out
     }
 
-    /// The output of a run that must have failed with this in its message.
+    /// Asserts that the run exited with status 2 and printed `message` to standard error. Returns its
+    /// standard output.
     #[track_caller]
     pub fn refused(self, message: &str) -> String {
         assert!(

@@ -1,4 +1,4 @@
-//! Archives of independent frames, which the workers unpack.
+//! Tests compressed files made of independent frames, which the worker threads decompress.
 
 use std::io::Write;
 
@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::{ANSWERS, CLEAN, Workbench, gzip, seeded, utf16, zstd};
 use crate::datasets::damaged_dataset;
 
-/// A frame that states the size of its text, and has a checksum.
+/// Compresses `text` into a zstd frame that records its uncompressed size and a checksum.
 fn frame(text: &[u8]) -> Vec<u8> {
     let mut encoder = zstd::bulk::Compressor::new(1).unwrap();
     encoder.include_checksum(true).unwrap();
@@ -32,7 +32,8 @@ fn seekable(pieces: &[&[u8]]) -> Vec<u8> {
     [frames.concat(), seek_table(&sizes)].concat()
 }
 
-/// pzstd puts each frame's length before it, and states no size of text.
+/// Compresses `pieces` as pzstd does: each frame is preceded by its compressed length, and does not record
+/// its uncompressed size.
 fn pzstd(pieces: &[&[u8]]) -> Vec<u8> {
     let with_length =
         |frame: Vec<u8>| [skippable(0x184d_2a50, &(frame.len() as u32).to_le_bytes()), frame].concat();
@@ -80,7 +81,8 @@ fn frames_that_cut_cases_anywhere_give_the_plain_output() {
 proptest! {
     #![proptest_config(seeded(25))]
 
-    /// Each of pzstd's frames is reckoned at a block of 128 KiB or at its true size, so jobs end in many places.
+    /// The reader estimates each pzstd frame either as a full 128 KiB block or at its true size, so the
+    /// boundaries between decompression jobs fall in many different places.
     #[test]
     fn faults_are_placed_as_in_the_plain_file(text in damaged_dataset(), sizes in vec(60..200usize, 1..5)) {
         let text = [CLEAN.as_bytes(), &text.repeat(12)].concat();
@@ -117,7 +119,8 @@ fn frames_on_both_sides_of_the_largest_size_are_read() {
         assert_eq!(case.len(), length);
         let lying = [frame(CLEAN.as_bytes()), frame(case.as_bytes()), seek_table(&[[1, 1]])].concat();
         let ran = Workbench::with("data", lying).run("solve data");
-        // Only a worker knows where in the file a table lies.
+        // The message has a byte offset only if a worker decompressed the frames, because only a worker knows
+        // the table's position in the file. Frames above 40 MiB are not given to workers.
         assert_eq!(ran.err.contains("(at byte"), length == 40 << 20);
         assert_eq!(ran.refused("its seek table gives frame 1 1 bytes packed"), format!("{ANSWERS}1\n"));
     }
@@ -216,7 +219,7 @@ fn bgzf_without_its_last_block_gets_a_warning_on_every_route() {
 
 #[test]
 fn a_frame_that_needs_a_dictionary_is_not_called_damaged() {
-    // The header names dictionary 7, and one raw block follows.
+    // A zstd frame whose header requires dictionary 7, followed by one uncompressed block.
     let needy = b"\x28\xb5\x2f\xfd\x01\x58\x07\x39\0\x001 2\nSF\n";
     let sound = frame(CLEAN.as_bytes());
     let listed = [&needy[..], &seek_table(&[[needy.len(), 7]])].concat();

@@ -1,4 +1,5 @@
-//! Small queen boards are solved several at a time, and finish out of order. That must not show.
+//! Small queen boards are solved several at a time, and finish out of order. These tests check that this does
+//! not affect the output.
 
 use super::Workbench;
 
@@ -26,7 +27,8 @@ fn answers_and_errors_keep_their_places() {
     let deep = bench.output("generate queen-serpentine --rows 32 --cols 32 --no-count");
     let shallow = bench.output("generate queen-small --cases 40 --no-count");
     let broken = "1 3\nS?F\n";
-    // The last run of broken cases is long enough for a worker to pass on its result before the segment ends.
+    // The last sequence of invalid cases is long enough to make a worker hand over a partial result before
+    // the end of its segment.
     let pieces =
         [&deep, &shallow, broken, &deep, "1 2\n01\n", &shallow, &deep, &broken.repeat(5000), &shallow];
     bench.write("data", pieces.concat());

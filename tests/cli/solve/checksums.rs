@@ -1,4 +1,5 @@
-//! Seekable zstd archives whose only checksums are in their seek table, as the reference writer makes them.
+//! Tests seekable zstd archives that have checksums only in their seek table, as the reference implementation
+//! writes them.
 
 use std::io::Cursor;
 
@@ -11,7 +12,8 @@ use super::{Workbench, utf16, zstd};
 
 const MISMATCH: &str = "frame 2 does not match its checksum in the seek table";
 
-/// An archive of these `texts`, whose table has the checksums of the `listed` ones.
+/// Builds an archive with one frame for each of `texts`. The checksums in its seek table are computed from
+/// `listed`, so a test can make them mismatch.
 fn archive_of(texts: &[&[u8]], listed: &[&[u8]], pack: fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
     let mut archive = Vec::new();
     let mut numbers = Vec::new();
@@ -30,7 +32,8 @@ fn sound(texts: &[&[u8]]) -> Vec<u8> {
     archive_of(texts, texts, zstd)
 }
 
-/// Three cases that take one move. The second has got a wall, and would be answered with -1.
+/// Returns an archive of three one-move cases. The second is corrupted by an added wall, so it would be
+/// answered with -1 if the checksum were ignored.
 fn damaged(pack: fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
     let [open, walled]: [&[u8]; 2] = [b"1 3\nS.F\n", b"1 3\nSXF\n"];
     archive_of(&[open, walled, open], &[open; 3], pack)
@@ -93,7 +96,8 @@ fn shards_and_resumed_runs_check_every_frame() {
         assert!(!failed.is_empty() && passed.iter().all(|ran| !ran.out.contains("queen 1 3 -1")));
         failed.into_iter().for_each(|ran| drop(ran.refused(MISMATCH)));
     }
-    // The first attempt reads from the front. The others are told to go on before the damaged frame, and within it.
+    // The first attempt reads from the start. The progress file is then edited so that later attempts resume
+    // just before the damaged frame, and inside it.
     bench.refuses("solve data --resume -o out", MISMATCH);
     let mut progress: serde_json::Value = serde_json::from_str(&bench.read("out.progress")).unwrap();
     for offset in [8, 12] {
@@ -118,7 +122,7 @@ fn a_damaged_scenario_file_or_map_gives_no_answer() {
     bench.refuses("solve a.scen.zst", MISMATCH);
 }
 
-/// The answers up to any error, and whether there was none.
+/// Returns the answers before the first error, and whether the run finished without an error.
 fn answers(dataset: Dataset) -> (Vec<Option<u32>>, bool) {
     let mut moves = Vec::new();
     let run = dataset.threads(1).for_each(|answer| {

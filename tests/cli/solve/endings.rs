@@ -1,4 +1,5 @@
-//! What may follow the last case or the last member of an archive, and what is merely remarked on.
+//! Tests which trailing data is accepted after the last case or the last member of an archive, and which
+//! causes only a note or a warning.
 
 use std::io::Write;
 

@@ -1,8 +1,9 @@
-//! Broken files are refused with a place and a cause.
+//! Checks that malformed files are rejected with the error's location and cause.
 
 use super::{ANSWERS, CLEAN, Workbench, gzip, zstd};
 
-/// Each follows a good case on lines 1 and 2, with the start of the message that it must give.
+/// Pairs of a malformed case and the start of its expected error message. Each case is placed after a valid
+/// case that occupies lines 1 and 2.
 const FAULTS: &[(&str, &str)] = &[
     ("2 3\nS.\n..F\n", "4:3: case 2: row 1 is too short: it has 2 cells, and the header says 3"),
     ("2 3\nS..\n...F\n", "5:4: case 2: row 2 is too long"),

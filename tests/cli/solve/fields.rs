@@ -1,4 +1,4 @@
-//! `--with`, and what the output's name decides.
+//! Tests `--with`, and the settings that are inferred from the output file's name.
 
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use super::{ANSWERS, CLEAN, Workbench, gzip, zstd};
 
-/// A corridor that takes so many steps.
+/// Returns a one-row maze whose answer is `steps`.
 fn corridor(steps: usize) -> String {
     format!("1 {}\n0{}1\n", steps + 1, ".".repeat(steps - 1))
 }

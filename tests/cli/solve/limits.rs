@@ -28,7 +28,7 @@ fn more_threads_than_the_limit_are_refused() {
     for verb in ["solve data", "bench data --out run"] {
         bench.refuses(&format!("{verb} --threads {}", most + 1), &format!("{most} threads are the most"));
     }
-    // The number is accepted, and the missing file is what ends the run.
+    // The thread count is accepted, so the run fails only because the file is missing.
     bench.refuses(&format!("solve absent --threads {most}"), "cannot read absent");
     assert_eq!(bench.output("solve data --threads 40"), ANSWERS);
     let run = Dataset::from_path(bench.path("data")).threads(usize::MAX).for_each(|_| Ok(()));

@@ -1,9 +1,10 @@
-//! Runs under a limit on the address space, which must end with a message and leave no temporary file.
+//! Tests runs under an address-space limit. A run that is out of memory must print an error and leave no
+//! temporary file.
 #![cfg(target_os = "linux")]
 
 use super::{Ran, Workbench, gzip};
 
-/// A maze of one move, whose size may need over 200 MiB.
+/// Returns a maze whose answer is one move, but which is so large that solving it may need over 200 MiB.
 fn large_maze() -> String {
     format!("2000 2000\n01{}\n{}", "#".repeat(1998), format!("{}\n", "#".repeat(2000)).repeat(1999))
 }
@@ -57,13 +58,15 @@ fn any_other_failed_allocation_ends_the_run_with_a_message_and_no_litter() {
 
 #[test]
 fn broken_scenarios_take_no_memory_that_grows_with_their_number() {
-    // Keeping these faults would take some 100 MB.
+    // The errors must not be accumulated in memory: all 300,000 would take about 100 MB, which exceeds the
+    // limit.
     let bench = Workbench::with("a.scen", format!("version 1\n{}", "?\n".repeat(300_000)));
     let ran = bench.shell(r#"ulimit -v 71680; exec "$0" solve a.scen --threads 1"#);
     ran.refused("a.scen:2: case 1: expected nine fields");
 }
 
-/// mimalloc reserves most of this limit at the start, so the kernel alone has no room for the case.
+/// mimalloc reserves most of this address-space limit at startup, so the case fits only in the allocator's
+/// reserve, and not in a new mapping from the kernel.
 #[test]
 fn a_case_that_fits_into_what_the_allocator_has_reserved_is_solved() {
     let bench = Workbench::with("data", large_maze());

@@ -24,11 +24,11 @@ use crate::datasets::seeded;
 use crate::packing::{gzip, utf16, zstd};
 use crate::workbench::{Ran, Workbench};
 
-/// Four cases, two of each problem, and their answers.
+/// A dataset of two queen boards and two mazes. `ANSWERS` holds their answers.
 pub const CLEAN: &str = "2\n3 3\nS.X\n.X.\nX.F\n2 3\nSXF\n.X.\n1 5\na.0A1\n3 1\n0\n.\n1\n";
 const ANSWERS: &str = "3\n-1\n6\n2\n";
 
-/// A zstd archive with a frame for so many bytes each, and their table.
+/// Builds a seekable zstd archive: one frame for every `frame` bytes of input, followed by the seek table.
 fn seekable(bytes: &[u8], frame: usize) -> Vec<u8> {
     let mut archive = Vec::new();
     let mut table = zeekstd::SeekTable::new();

@@ -1,4 +1,5 @@
-//! Files that are no datasets are told apart, and titles that resemble them still are titles.
+//! Checks that files in other formats (such as images and maps) are identified in the error message, and that
+//! a title line which resembles such a format is still accepted as a title.
 
 use super::{Workbench, gzip};
 

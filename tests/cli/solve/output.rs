@@ -1,4 +1,4 @@
-//! Formats, and `-o`, which must never lose a file.
+//! Tests the output formats, and that `-o` never loses an existing file.
 
 use super::{ANSWERS, CLEAN, Workbench};
 
@@ -45,7 +45,8 @@ fn only_a_whole_run_replaces_the_output() {
 
 #[test]
 fn a_name_that_no_file_can_have_is_refused_before_any_work() {
-    // The broken case would be reported first if the work came first.
+    // The dataset is invalid on purpose: if solving began before the output path was checked, that error
+    // would be reported instead.
     let bench = Workbench::with("data", "1 1\n?\n");
     for out in ["missing/", "missing/.", "missing/..", "data/", "data/out", ".", &"n".repeat(300)] {
         for verb in ["generate maze-small", "solve data", "solve data --resume", "merge data"] {
@@ -120,7 +121,8 @@ mod unix {
             [("old", true), ("old and much longer than the answers", true), ("old", false)]
         {
             let bench = Workbench::with("out", old);
-            // Only root can give a file away, and anyone else checks that it stays theirs.
+            // Only root can change a file's owner. For other users this call fails, and the test checks that
+            // the original owner is kept.
             let _ = chown(bench.path("out"), Some(4321), Some(4321));
             let owner = || bench.path("out").metadata().map(|it| (it.uid(), it.gid())).unwrap();
             let before = owner();
@@ -147,7 +149,7 @@ mod unix {
     fn a_signal_leaves_the_old_file_and_no_litter() {
         let bench = Workbench::with("out", "old");
         let mut child = bench.spawn("solve -o out");
-        // More than a pipe holds, so the run is under way once this returns.
+        // Write more than a pipe can buffer, so that the run must have started when the write returns.
         let mut still_open = child.stdin.take().unwrap();
         still_open.write_all(CLEAN.repeat(5000).as_bytes()).unwrap();
         assert_eq!(bench.files().len(), 2);

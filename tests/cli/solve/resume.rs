@@ -1,4 +1,5 @@
-//! `solve --resume`: a run that is killed at any moment ends with the bytes of an unbroken one.
+//! Tests `solve --resume`: a run that is killed at any moment and resumed must produce the same bytes as an
+//! uninterrupted run.
 
 use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
@@ -9,15 +10,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{CLEAN, Ran, Workbench, gzip, seekable};
 
-/// The cases that the progress file counts as done.
+/// Returns the number of cases that the progress file records as done.
 fn saved_cases(bench: &Workbench, out: &str) -> Option<u64> {
     let progress: Value =
         serde_json::from_slice(&std::fs::read(bench.path(&format!("{out}.progress"))).ok()?).ok()?;
     progress["position"]["count"]["cases"].as_u64()
 }
 
-/// Kills the run at seeded moments, most of them soon after it has saved some more, until it ends by itself. Gives the
-/// number of kills, and the last exit status.
+/// Repeatedly starts the run and kills it at a seeded random time, usually soon after it has saved new
+/// progress, until it finishes by itself. Returns the number of kills and the final exit status.
 fn run_with_kills(bench: &Workbench, arguments: &str, out: &str) -> (u32, i32) {
     let mut rng = CaseRng::new(7, arguments.len() as u64);
     for kills in 0.. {
@@ -31,7 +32,7 @@ fn run_with_kills(bench: &Workbench, arguments: &str, out: &str) -> (u32, i32) {
         let mut deadline = None;
         while deadline.is_none_or(|deadline| Instant::now() < deadline) && run.try_wait().unwrap().is_none() {
             if deadline.is_none() && (!waits_for_progress || saved_cases(bench, out) > Some(before)) {
-                // Later runs live longer, so that a slow machine does not take many more kills.
+                // Give each later attempt more time, so that a slow machine does not need many more kills.
                 let life = rng.below(40 * (kills as usize + 1));
                 deadline = Some(Instant::now() + Duration::from_millis(life as u64));
             }
@@ -75,7 +76,7 @@ fn a_run_that_is_killed_again_and_again_ends_with_the_bytes_of_an_unbroken_one()
     assert!(all_kills > 0);
 }
 
-/// A workbench in which a run has stopped at a broken case.
+/// Returns a workbench in which a `--resume` run has stopped at an invalid case.
 fn stopped() -> Workbench {
     let bench = Workbench::with("data", format!("{CLEAN}1 1\n?\n"));
     bench.run("solve data --resume -o out").refused("stray");
@@ -127,7 +128,8 @@ fn progress_that_cannot_be_trusted_is_refused() {
 
 #[test]
 fn a_second_run_is_locked_out_by_a_file_that_holds_no_answers() {
-    // A run that has many errors to print waits until they are read.
+    // The first run prints so many errors that it blocks until they are read, which keeps it holding the
+    // lock.
     let bench = Workbench::with("data", "1 1\n?\n".repeat(5000));
     let arguments = "solve data --keep-going --resume -o out";
     let mut first = bench.spawn(arguments);
@@ -163,7 +165,7 @@ fn a_run_that_is_killed_while_it_compresses_leaves_nothing_in_the_end() {
         let has_bytes = |name: &String| bench.path(name).metadata().is_ok_and(|file| file.len() > 0);
         bench.files().iter().any(|name| name.starts_with(".gridrush-") && has_bytes(name))
     };
-    // A run may end before the kill arrives.
+    // Try up to 20 times, because a run may finish before the kill arrives.
     let was_caught = (0..20).any(|_| {
         let mut run = bench.spawn(arguments);
         while !is_compressing() && run.try_wait().unwrap().is_none() {
@@ -188,7 +190,7 @@ fn progress_of_version_1_still_resumes() {
         .set_modified(SystemTime::UNIX_EPOCH)
         .unwrap();
     bench.write("out.progress", include_str!("../../fixtures/progress-v1.json"));
-    // The first answer is not the true one, which shows that it is kept and not solved again.
+    // The saved first answer is wrong on purpose, which shows that it is kept and not computed again.
     bench.write("out.partial", "7\nhalf a li");
     assert!(bench.run("solve data --resume -o out").err.contains("going on after case 1"));
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Moving AI scenarios, as `solve`, `verify` and `show` take them.
+//! Tests Moving AI scenarios as input to `solve`, `verify` and `show`.
 
 use std::fmt::Write;
 
@@ -6,7 +6,8 @@ use super::{Workbench, gzip};
 
 const YARD: &str = "type octile\nheight 3\nwidth 4\nmap\n...@\nTT.@\n...@\n";
 
-/// A workbench whose `a.scen` has a scenario with a path, one with a blocked end, and one with equal ends.
+/// Returns a workbench whose `a.scen` has three scenarios: one with a path, one whose goal is blocked, and
+/// one whose start equals its goal.
 fn yard() -> Workbench {
     let bench = Workbench::with("yard.map", YARD);
     bench.write(
@@ -121,7 +122,7 @@ fn verify_and_show_count_the_scenarios_as_solve_does() {
 fn a_line_that_starts_like_a_header_does_not_make_it_a_file_of_cases() {
     const LINE: &str = "0\t2x2.map\t2\t2\t0\t0\t1\t1\t1.41421356\n";
     let bench = Workbench::with("2x2.map", "height 2\nwidth 2\nmap\n..\n..\n");
-    // The first 64 KiB end at each of these places in a line.
+    // Pad the file so that its first 64 KiB end `cut` bytes into a line.
     for cut in 2..6 {
         let padding = ((64 << 10) - cut - "version 1\n".len()) % LINE.len();
         bench.write("a.scen", format!("version 1{}\n{}", " ".repeat(padding), LINE.repeat(2100)));
@@ -134,8 +135,8 @@ fn a_line_that_starts_like_a_header_does_not_make_it_a_file_of_cases() {
     );
 }
 
-/// Each line reaches its map by another path, and so counts as another map. Comparing each path with all earlier ones would take 800
-/// million comparisons.
+/// Each line refers to its map by a different path, so each counts as a different map. Comparing each path
+/// with all earlier ones would take 800 million comparisons.
 #[test]
 fn every_line_may_name_another_map() {
     const FOLDERS: usize = 200;

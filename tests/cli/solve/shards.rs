@@ -6,7 +6,8 @@ use proptest::sample::select;
 use super::{CLEAN, Ran, Workbench, gzip, seeded, seekable, utf16, zstd};
 use crate::datasets::{damaged_dataset, dataset};
 
-/// Solves every shard of `data`, and gives the parts' names, last first.
+/// Solves every shard of `data`, and returns the names of the part files in reverse order, separated by
+/// spaces.
 fn solve_shards(bench: &Workbench, shards: usize, options: &str) -> String {
     let solve = |shard| {
         bench.run(&format!("solve data --shard {shard}/{shards} -o {shard}.part {options}"));
@@ -54,7 +55,7 @@ proptest! {
     }
 }
 
-/// A folder `data` of every kind of file, of which two are broken.
+/// Returns a workbench whose folder `data` holds every kind of input file. Two of the files are invalid.
 fn mixed_folder() -> Workbench {
     let bench = Workbench::with("data/1.txt", CLEAN.repeat(9));
     bench.write("data/2.gz", gzip(CLEAN.repeat(5).as_bytes()));

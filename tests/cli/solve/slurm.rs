@@ -1,9 +1,10 @@
-//! How `scripts/slurm-solve` splits shards into job arrays, with stand-ins for Slurm's commands.
+//! Tests how `scripts/slurm-solve` splits shards into job arrays, using mocks of Slurm's commands.
 #![cfg(target_os = "linux")]
 
 use super::{CLEAN, Workbench};
 
-/// The tasks of each array that is submitted for five shards, on a cluster with this configuration.
+/// Submits five shards to a mock cluster with the configuration `config`, and returns the task list of each
+/// job array.
 fn arrays(config: &str) -> Vec<String> {
     let bench = Workbench::with("data", CLEAN);
     bench.write("config", config);

@@ -1,4 +1,4 @@
-//! Every way to write a dataset gives the clean file's answers.
+//! Checks that every accepted formatting variation of a dataset gives the same answers as the canonical file.
 
 use super::{ANSWERS, CLEAN, Workbench, gzip, utf16, zstd};
 

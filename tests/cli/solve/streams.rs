@@ -1,4 +1,4 @@
-//! Pipes that stay open, go on for ever, or close early.
+//! Tests pipes that stay open, never end, or close early.
 
 use std::io::{BufRead, BufReader, Read, Write};
 
@@ -52,7 +52,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
     assert_eq!((ran.status, ran.err.as_str()), (0, ""));
 }
 
-/// The run is held up by its full output pipe while the file shrinks under it.
+/// The run blocks on its full output pipe, which gives the test time to truncate the input file.
 #[cfg(unix)]
 #[test]
 fn a_file_truncated_during_the_run_is_reported() {

@@ -1,4 +1,5 @@
-//! The flags that choose how to solve change no answer, and none is quietly ignored.
+//! Checks that the variant flags (engine, layout and so on) do not change any answer, and that none of them
+//! is silently ignored.
 
 use std::path::Path;
 
