@@ -1,6 +1,7 @@
-//! Any bytes must give the same answers and the same error mapped as streamed, and any board the same answer
-//! from `auto` as from `textbook`. Run it with `cargo fuzz run --sanitizer none dataset`, which needs no nightly
-//! compiler.
+//! Fuzzes the dataset reader and the engines. Any input must produce the same answers and the same error
+//! whether it is memory-mapped or streamed, and the `auto` and `textbook` engines must agree on any board.
+//!
+//! Run it with `cargo fuzz run --sanitizer none dataset`, which does not need a nightly compiler.
 
 #![no_main]
 
@@ -14,7 +15,7 @@ use tempfile::NamedTempFile;
 
 static FILE: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
 
-/// A small mapped file is cut after this many bytes.
+/// The byte offset at which a small memory-mapped file is first split into segments for the workers.
 const FIRST_CUT: usize = 16 << 10;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -22,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     match mode % 4 {
         0 => check_board(mode / 4, *size, data),
         1 => check_reader(data, usize::from(*size) + 1),
-        // A padded line puts the cut between two workers' ranges into the data.
+        // Prepend a long blank line, so that the first segment boundary falls inside the fuzzer's data.
         _ => {
             check_reader(&[&vec![b' '; FIRST_CUT - 1 - usize::from(*size)], &b"\n"[..], data].concat(), 4000)
         }
@@ -35,7 +36,8 @@ fn check_reader(text: &[u8], chunk: usize) {
     assert_eq!(transcript(Dataset::from_path(&*FILE)), transcript(Dataset::from_reader(chunks)));
 }
 
-/// The answers, and then the error without the dataset's name.
+/// Solves `dataset` and returns one line per answer, followed by any error message without the dataset's
+/// name.
 fn transcript(dataset: Dataset) -> Vec<String> {
     let mut lines = Vec::new();
     let run = dataset.threads(1).for_each(|answer| {
@@ -44,7 +46,8 @@ fn transcript(dataset: Dataset) -> Vec<String> {
     });
     match run {
         Ok(_) => {}
-        // How much of a broken archive is unpacked depends on the size of the reads.
+        // Do not compare the answers for a corrupt archive, because how much of it is decompressed depends on
+        // the read size.
         Err(error) if error.to_string().contains(" archive is ") => lines.clear(),
         Err(Error::Input(error)) => {
             lines.extend(error.to_string().split_once(':').map(|(_, rest)| rest.into()))
@@ -66,7 +69,8 @@ impl Read for Chunks {
     }
 }
 
-/// Makes a valid board, since random bytes would hardly ever reach an engine with a large one.
+/// Builds a valid board from the fuzzer's bytes, and checks that `auto` and `textbook` agree on it. Parsing
+/// random bytes would almost never produce a large valid board.
 fn check_board(mode: u8, steps: u8, data: &[u8]) {
     let [rows, cols, start, goal, pattern @ ..] = data else { return };
     let (problem, alphabet, ends): (_, &[u8], _) = match mode % 3 {

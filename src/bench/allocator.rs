@@ -1,4 +1,5 @@
-//! An allocator that a run compares: one of this build's, or a library that takes the place of the system's.
+//! An allocator to benchmark: either one that is compiled into gridrush, or a shared library that is
+//! preloaded to replace the system's `malloc`.
 
 use std::io;
 use std::path::PathBuf;
@@ -25,7 +26,7 @@ impl From<&Allocator> for AllocatorChoice {
 impl FromStr for AllocatorChoice {
     type Err = String;
 
-    /// Reads a choice for gridrush's own variants.
+    /// Parses an allocator for gridrush's own variants: the name of a built-in allocator, or `NAME=LIBRARY`.
     fn from_str(text: &str) -> Result<Self, String> {
         match text.split_once('=') {
             None => memory::allocator(text).map(Self::from),
@@ -38,7 +39,8 @@ impl FromStr for AllocatorChoice {
 }
 
 impl AllocatorChoice {
-    /// Reads a choice for any other program, which has none of this build's allocators.
+    /// Parses an allocator for an external command: `system` or `NAME=LIBRARY`. Such a command cannot use
+    /// gridrush's built-in allocators.
     pub fn for_command(text: &str) -> Result<Self, String> {
         match text.split_once('=') {
             Some((name, library)) => Self::preloaded(name, library),
@@ -47,13 +49,14 @@ impl AllocatorChoice {
         }
     }
 
-    /// The choice as a word for a shell.
+    /// Formats the choice as a shell-quoted value for `--allocator`.
     pub fn word(&self) -> String {
         let Some(library) = &self.library else { return self.name.clone() };
         format!("{}={}", self.name, quoted_library(library))
     }
 
-    /// What a run records about a preloaded library.
+    /// Describes a preloaded library by file name and hash, for the run's records. Returns `None` for a
+    /// built-in allocator.
     pub fn version(&self) -> io::Result<Option<String>> {
         let Some(library) = &self.library else { return Ok(None) };
         Ok(Some(format!("{}, preloaded, hash {}", file_name(library), hash_file(library)?)))

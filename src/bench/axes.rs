@@ -1,20 +1,23 @@
-//! The choices that a run of `gridrush solve` can vary, described for the harness.
+//! Describes the axes of a benchmark to the harness. An *axis* is an option of `gridrush solve` that a run
+//! can vary, such as the engine or the allocator.
 
 use gridrush_harness::record::{Axis, AxisUse};
 
 use super::matrix::{ALLOCATOR, ENGINE, HUGE_PAGES};
 
-/// The command that the axes are flags of.
+/// The command that has a flag for each axis.
 pub const COMMAND: &str = "gridrush solve";
 
-/// The axes that every run has, used or not, because they are columns of the CSV.
+/// Returns the axes that every run includes, even if it does not vary them, because the CSV always has a
+/// column for each.
 pub fn standard() -> Vec<Axis> {
     vec![
         Axis { usage: Some(AxisUse::Program), ..Axis::new(ENGINE, "Engine") },
         Axis { usage: Some(AxisUse::MapColumns), ..for_each_engine("layout", "Layout") },
         Axis {
             usage: Some(AxisUse::MapRows),
-            // Reusing buffers hides most of what an allocator does.
+            // Compare allocators separately for each buffer mode, because reusing buffers hides most of their
+            // differences.
             depends_on: vec![ENGINE.into(), "buffers".into()],
             ..Axis::new(ALLOCATOR, "Allocator")
         },
@@ -33,7 +36,7 @@ pub fn standard() -> Vec<Axis> {
     ]
 }
 
-/// The axes that a run has only if it sets them.
+/// Returns the axes that a run includes only if one of its variants sets them.
 pub fn optional() -> Vec<Axis> {
     vec![
         for_each_engine("simd", "Vector set"),

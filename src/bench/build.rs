@@ -1,4 +1,5 @@
-//! Describes the running binary. What only the build knew comes from the build script, `build/` at the top.
+//! Describes the running binary. Build-time details, such as the compiler version, come from the build script
+//! `build/main.rs`.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,10 +10,10 @@ use gridrush_harness::measure::hash_file;
 use crate::memory::ALLOCATORS;
 use gridrush_harness::record::Build;
 
-/// Cargo's profile, and the level of optimisation.
+/// The Cargo profile and optimisation level of this build.
 const PROFILE: &str = env!("GRIDRUSH_BUILD_PROFILE");
 
-/// The reasons to doubt what this binary measures.
+/// Returns warnings about build settings that make this binary's timings unrepresentative.
 pub fn warnings() -> Vec<String> {
     let debug = "This is a debug build, whose times say little. Build with --release.";
     let asserting = option_env!("GRIDRUSH_BUILD_ASSERTING_ALLOCATOR").filter(|name| !name.is_empty());
@@ -36,13 +37,15 @@ pub fn describe() -> Result<Build> {
     })
 }
 
-/// A path that starts this very binary. On Linux it does so even after a new build has taken its place.
+/// Returns a path that executes the running binary. On Linux the path keeps working even if a rebuild
+/// replaces the file.
 pub fn binary() -> io::Result<PathBuf> {
     let own = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
     if own.exists() { Ok(own) } else { std::env::current_exe() }
 }
 
-/// The crates that an allocator comes from, or for the system's the C library.
+/// Returns the names and versions of the crates that provide an allocator. For `system`, returns the C
+/// library's version.
 fn allocator_version(name: &str) -> String {
     let crates = env!("GRIDRUSH_BUILD_ALLOCATORS").split(',');
     let own: Vec<&str> = crates.filter(|entry| entry.contains(name)).collect();

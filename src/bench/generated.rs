@@ -1,4 +1,5 @@
-//! The datasets that a run makes for itself: the standard suite, or one family in many sizes.
+//! Generates the datasets for a run that is given no files: either the standard suite, or a *sweep* (one
+//! family of boards at several sizes).
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -10,19 +11,21 @@ use super::Request;
 use crate::Generator;
 use crate::dataset::{self, Packing, SUITE, Standard};
 
-/// With so many cases for each, the threads end at about the same time.
+/// The minimum number of cases per thread for all threads to finish at about the same time.
 pub const CASES_PER_THREAD: u64 = 4;
 
-/// The default run has many variants, so it takes this share of the suite's cells, in boards of at most this side.
+/// The default run has many variants, so it shrinks the suite to `DEFAULT_SCALE` of its cells. It also halves
+/// the sides of fixed-size boards with more than `DEFAULT_SIDE` rows.
 const DEFAULT_SCALE: f64 = 1.0 / 3.0;
 const DEFAULT_SIDE: usize = 500;
 
-/// Each step of a sweep has at least this many cells.
+/// The approximate number of cells in each dataset of a sweep, before `--scale` is applied. Datasets of large
+/// boards can have more.
 const SWEEP_CELLS: f64 = 1e6;
 
 pub struct Sweep {
     pub family: &'static str,
-    /// They rise.
+    /// The side lengths of the boards, in ascending order.
     pub sides: Vec<u32>,
 }
 
@@ -34,7 +37,8 @@ impl Sweep {
     }
 }
 
-/// Writes the datasets into `folder`, with enough cases for so many `threads`. Gives each one's path, and its side in a sweep.
+/// Writes the datasets into `folder`, each with enough cases to keep `threads` threads busy. Returns each
+/// dataset's path and, in a sweep, the side length of its boards.
 pub fn write(request: &Request, threads: usize, folder: &Path) -> Result<Vec<(PathBuf, Option<u32>)>> {
     let fewest = if threads > 1 { CASES_PER_THREAD * threads as u64 } else { 1 };
     let save = |name: &str, generator: &Generator, cases: f64| {

@@ -1,4 +1,5 @@
-//! Plain words for what `bench` measures, for a reader who has never heard of it.
+//! Plain-language descriptions of what `bench` measures, shown in reports for readers who do not know
+//! gridrush.
 
 use gridrush_engines::family::families;
 use gridrush_engines::{AUTO, Layout, PROBLEMS, TEXTBOOK};
@@ -18,10 +19,11 @@ const AXES: [(&str, &str); 6] = [
     ("huge-pages", "Whether large blocks of memory are in pages of 2 MiB."),
 ];
 
-/// The rows and columns of a dataset's smallest board and of its largest, by their cells.
+/// The `(rows, columns)` of a dataset's smallest and largest boards, by number of cells.
 pub type Shapes = [(usize, usize); 2];
 
-/// `shapes` has an entry for each dataset, or none at all if the datasets are not at hand.
+/// Builds the glossary for a run's report. `shapes` has one entry per dataset, or is empty if the dataset
+/// files are not available.
 pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo], shapes: &[Option<Shapes>]) -> Glossary {
     let mut glossary = Glossary { about: ABOUT.into(), nouns: nouns(), ..Glossary::default() };
     for (axis, value) in variants.iter().filter_map(Variant::settings).flatten() {
@@ -34,7 +36,7 @@ pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo], shapes: &[Option
             .or_default()
             .extend(meaning(axis, value).map(|it| (value.clone(), it.into())));
     }
-    // The steps of a sweep are all of one kind, which is told once.
+    // All datasets of a sweep belong to the same family, so describe the family only for the first dataset.
     let tell = |(index, dataset): (usize, &DatasetInfo)| {
         Some((
             dataset.name.clone(),
@@ -62,7 +64,8 @@ fn meaning(axis: &str, value: &str) -> Option<&'static str> {
     }
 }
 
-/// A dataset that is named after a family is taken to be of it.
+/// Describes a dataset's boards: their number, their size and, if `tells_kind` is true, their family. The
+/// family is inferred from the dataset's name.
 fn describe(dataset: &DatasetInfo, shapes: Option<Shapes>, tells_kind: bool) -> Option<String> {
     let (cases, cells) = dataset.cases.zip(dataset.units).filter(|&(cases, _)| cases > 0)?;
     let stem = dataset.name.split(['.', '@']).next().unwrap_or_default();

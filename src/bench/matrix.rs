@@ -1,4 +1,5 @@
-//! From lists of choices to the variants of a run: every combination that makes sense.
+//! Expands the lists of values for each axis (engine, layout, allocator and so on) into the variants of a
+//! run, one for every valid combination. This set of combinations is called the *matrix*.
 
 use std::path::Path;
 
@@ -19,7 +20,8 @@ const IO: &str = "io";
 pub const THREADS: &str = "threads";
 pub const HUGE_PAGES: &str = "huge-pages";
 
-/// More threads would need so many cases that the default run could not keep to its time.
+/// The most threads that the default run uses. More threads would need so many cases that the run would
+/// exceed its time budget.
 const MOST_DEFAULT_THREADS: usize = 8;
 
 /// The values to try on each axis. An empty list means the default of `solve`.
@@ -39,11 +41,11 @@ pub fn on_or_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
 }
 
-/// The values of one axis.
+/// The values that the user requested for one axis.
 pub struct List {
     pub axis: &'static str,
     pub asked: Vec<String>,
-    /// The value to take if none was asked for. Without one, the flag is left out.
+    /// The value to use if `asked` is empty. If this is `None` too, the axis's flag is omitted.
     default: Option<String>,
 }
 
@@ -74,7 +76,8 @@ impl Choices {
         self.lists().iter().all(|list| list.asked.is_empty())
     }
 
-    /// The engines that were asked for. Asking for layouts alone is asking for the engines that have them.
+    /// Returns the engines to benchmark. If the user named layouts but no engines, each layout selects the
+    /// first engine that supports it.
     fn engines(&self) -> Vec<&'static str> {
         if !self.engines.is_empty() {
             distinct(self.engines.iter().copied())
@@ -85,14 +88,16 @@ impl Choices {
         }
     }
 
-    /// The layouts that were asked for and that this engine has. The variants of `textbook` always name their layout.
+    /// Returns the requested layouts that `engine` supports. For `textbook` this defaults to
+    /// `Layout::Packed`, so that its variants always have an explicit layout.
     fn layouts_of(&self, engine: &str) -> Vec<Layout> {
         let asked =
             distinct(self.layouts.iter().copied().filter(|layout| layout.engines().contains(&engine)));
         if asked.is_empty() && engine == TEXTBOOK { vec![Layout::Packed] } else { asked }
     }
 
-    /// Every combination, the first values first.
+    /// Returns every combination of the axes' values (their Cartesian product), in the order in which the
+    /// values were listed.
     fn cross(&self) -> Vec<Settings> {
         let of_engine = |engine: &'static str| {
             self.lists().into_iter().fold(vec![Settings::new()], |so_far, List { axis, asked, default }| {
@@ -114,8 +119,9 @@ impl Choices {
     }
 }
 
-/// One choice at a time: the layouts of `textbook`, and all else in the engine that ships. The allocators are tried with both
-/// kinds of buffer, since reused ones hide most of what they do.
+/// Returns the default variants, which change one setting at a time. They cover the layouts of `textbook`,
+/// and the allocators, layouts and thread counts of the default engine `auto`. Each allocator is tried with
+/// both fresh and reused buffers, because reuse hides most of the differences between allocators.
 fn default_matrix() -> Vec<Settings> {
     let mut allocators: Vec<AllocatorChoice> = ALLOCATORS.iter().map(Into::into).collect();
     allocators.sort_by_key(|allocator| allocator.name != "system");
@@ -129,7 +135,8 @@ fn default_matrix() -> Vec<Settings> {
     distinct(steps.iter().flat_map(Choices::cross))
 }
 
-/// The settings of all variants. A sweep is about one core's caches, so it takes one thread unless it is told otherwise.
+/// Returns the settings of every variant that `request` asks for. A sweep studies the caches of one core, so
+/// it defaults to one thread.
 pub fn of(request: &Request) -> Vec<Settings> {
     let mut choices = request.choices.clone();
     match (&request.sweep, request.is_default()) {
@@ -146,13 +153,13 @@ pub fn of(request: &Request) -> Vec<Settings> {
     choices.cross()
 }
 
-/// The most threads that any of these variants has.
+/// Returns the largest thread count among these variants.
 pub fn most_threads<'a>(all: impl IntoIterator<Item = &'a Settings>) -> usize {
     all.into_iter().filter_map(|settings| settings.get(THREADS)?.parse().ok()).max().unwrap_or(1)
 }
 
-/// The baseline, and then the other variants of `solve`. Each combination that
-/// is left out gets a `note`.
+/// Returns the variants of `solve` to benchmark, with the baseline first. Calls `note` with a message for
+/// each combination that is skipped.
 pub fn variants(
     request: &Request,
     workloads: &[Workload],
@@ -199,7 +206,8 @@ fn note_foreign_layouts(choices: &Choices, note: &mut dyn FnMut(&str)) {
     }
 }
 
-/// The datasets on which a variant would repeat an `earlier` one, because they differ only in a layout that has no effect there.
+/// Returns the datasets on which this variant would duplicate one of the `earlier` variants, because the two
+/// differ only in a layout that has no effect on those datasets.
 fn repeated_on(settings: &Settings, earlier: &[Settings], workloads: &[Workload]) -> Vec<String> {
     let layout =
         Layout::ALL.iter().find(|layout| settings.get(LAYOUT).is_some_and(|name| name == layout.name()));
@@ -213,7 +221,7 @@ fn repeated_on(settings: &Settings, earlier: &[Settings], workloads: &[Workload]
     workloads.iter().filter(|it| !is_affected(it)).map(|it| it.dataset.name.clone()).collect()
 }
 
-/// A choice that cannot run on some datasets.
+/// A value of an axis, such as a specialised engine, that cannot be used on the listed datasets.
 struct Misfit {
     axis: &'static str,
     value: &'static str,
@@ -242,7 +250,8 @@ fn misfits(choices: &Choices, workloads: &[Workload], note: &mut dyn FnMut(&str)
     misfits
 }
 
-/// The engine, and the value of each axis that varies in the matrix.
+/// Builds a variant's name from its engine and its value on each axis that varies within `matrix`, such as
+/// `textbook/bytes`.
 fn name(settings: &Settings, matrix: &[Settings]) -> String {
     let part = |axis: &Axis| {
         let value = settings.get(&axis.name)?;

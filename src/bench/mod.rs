@@ -1,4 +1,4 @@
-//! Sets up the experiments that `bench` and `race` run. The measuring is the harness's.
+//! Sets up the experiments that `bench` and `race` run. The `gridrush-harness` crate does the measuring.
 
 mod allocator;
 mod axes;
@@ -33,17 +33,17 @@ pub use read::read;
 pub use request::Request;
 pub use stored::upgrade;
 
-/// Chooses the instruction set where `--simd` is not given.
+/// The environment variable that selects the instruction set when `--simd` is not given.
 pub const SIMD_VARIABLE: &str = "GRIDRUSH_SIMD";
 
-/// How to measure.
+/// The options that control how samples are taken, shared by `bench` and `race`.
 pub struct Sampling {
     pub goal: Goal,
     pub timing: Timing,
-    /// Whether the folder may hold a run to go on with.
+    /// Whether to resume a run that is already in the output folder.
     pub resume: bool,
     pub seed: u64,
-    /// The most that a process may take.
+    /// The time limit for each process.
     pub timeout: Option<Duration>,
     /// The name that the user has given the run.
     pub label: Option<String>,
@@ -54,7 +54,8 @@ struct Subject {
     programs: Vec<Program>,
     workloads: Vec<Workload>,
     environment: Environment,
-    /// The start of the command line that repeats the run.
+    /// The arguments of the command line that repeats the run, except for those that `Sampling::words`
+    /// appends.
     words: Vec<String>,
     warnings: Vec<String>,
     glossary: Glossary,
@@ -92,7 +93,7 @@ impl Subject {
 }
 
 impl Sampling {
-    /// The flags that ask for the same.
+    /// Returns the command-line flags that reproduce these options.
     fn words(&self) -> Vec<String> {
         let percent = |share: f64| (share * 100.0) as f32;
         let mut words = vec![match self.goal.length {
@@ -112,7 +113,7 @@ impl Sampling {
     }
 }
 
-/// The commit of the git repository that the current folder is in, if any.
+/// Returns the HEAD commit of the git repository that contains the current folder, if there is one.
 fn current_commit() -> Option<String> {
     let output =
         Command::new("git").args(["rev-parse", "--short=12", "HEAD"]).stdin(Stdio::null()).output().ok()?;

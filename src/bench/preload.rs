@@ -1,7 +1,8 @@
-//! Proves that a user's command calls the `malloc` of a preloaded library.
+//! Verifies that a user's command really uses the `malloc` of a preloaded library.
 //!
-//! The loader ignores `LD_PRELOAD` in a statically linked program, and a program with a `malloc` of its own keeps that. So the
-//! command runs once with `LD_DEBUG=bindings`, which makes glibc's loader log where each symbol was found.
+//! `LD_PRELOAD` has no effect on a statically linked program, and a program that defines its own `malloc`
+//! keeps using it. To detect these cases, the command is run once with `LD_DEBUG=bindings`, which makes
+//! glibc's dynamic loader log where it found each symbol.
 
 use std::fs;
 use std::path::Path;
@@ -12,15 +13,16 @@ use gridrush_harness::command::{self, RunLimits, Script, Shell};
 
 use crate::cleanup::temporary;
 
-/// A program that the loader has started.
+/// A program that the dynamic loader has started, according to the loader's log.
 #[derive(Debug, PartialEq)]
 struct Loaded {
     program: String,
-    /// The file that its `malloc` comes from.
+    /// The library or executable that provides the program's `malloc`.
     malloc: String,
 }
 
-/// Runs `script` with `library` preloaded, and fails unless all its programs take their `malloc` from there.
+/// Runs `script` with `library` preloaded, and fails unless every program in the loader's log, other than the
+/// shell, gets its `malloc` from `library`.
 pub fn prove(script: &Script, input: Option<&Path>, library: &Path, timeout: Option<Duration>) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "an allocator can be preloaded only on Linux");
     let (logs, _guard) = temporary::folder()?;
@@ -56,7 +58,8 @@ pub fn prove(script: &Script, input: Option<&Path>, library: &Path, timeout: Opt
     }
 }
 
-/// Reads the log of one process. The loader looks `malloc` up before it starts each program, and `exec` begins another.
+/// Parses the loader's log for one process. The log can cover several programs, because each `exec` starts a
+/// new one. The loader logs the binding of `malloc` before it transfers control to each program.
 fn parse(log: &str) -> Vec<Loaded> {
     let mut programs = Vec::new();
     let mut malloc = "";

@@ -1,4 +1,5 @@
-//! The instrumented pass: counts allocations and times every case, which would disturb a timed sample.
+//! The profiling pass, which counts allocations and times every case. It is a separate run because this
+//! instrumentation would distort a timed sample.
 
 use std::io;
 use std::path::Path;
@@ -9,9 +10,10 @@ use crate::input::Source;
 use crate::memory;
 use gridrush_harness::record::Profile;
 
-/// Solves a dataset of so many `cases`. The caller fills in the names.
+/// Solves `dataset`, which has `cases` cases, and returns its profile. The caller fills in the profile's
+/// dataset and variant names.
 pub fn profile(dataset: &Path, cases: usize, options: Options) -> Result<Profile, crate::Error> {
-    // Reserved before the counting starts, so that the instrument is not counted.
+    // Allocate the vector before counting starts, so that the profiler's own allocation is not counted.
     let mut sink = Timings { latencies: Vec::with_capacity(cases), ..Timings::default() };
     memory::start_counting();
     let summary = batch::run(vec![Source::file(dataset)], &Options { timings: true, ..options }, &mut sink)?;
@@ -53,7 +55,8 @@ fn nanoseconds(time: Duration) -> u64 {
     time.as_nanos() as u64
 }
 
-/// The least value that so many percent of the values do not exceed.
+/// Returns the nearest-rank percentile: the smallest value such that at least `percent` percent of the values
+/// are no greater.
 fn percentile(sorted: &[u64], percent: usize) -> u64 {
     sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0)
 }

@@ -1,4 +1,4 @@
-//! How each variant of a run is started.
+//! Builds the commands that start each variant of a benchmark run.
 
 use anyhow::{Context, Result, ensure};
 use gridrush_harness::measure::{Environment, Invocation, Program, quoted_library};
@@ -8,12 +8,15 @@ use super::matrix::{self, ALLOCATOR, ENGINE, HUGE_PAGES};
 use super::{Request, axes, build};
 use crate::memory::{self, system};
 
-/// The launcher is the same for every variant, and smallest with the system's allocator.
+/// Returns the command for the launcher, the small process that starts and measures each sample. It is the
+/// same for every variant, and uses the system allocator, which keeps its memory use lowest.
 pub fn launcher() -> Invocation {
     Invocation::own(["probe", "launch"]).with_variable(memory::VARIABLE, "system")
 }
 
-/// The solvers and the contenders, with the `baseline` moved to the front. Then the control and the read limit.
+/// Returns all programs of a run: gridrush's variants and the contenders (external programs), with the
+/// `baseline` first. Two helpers follow: the control, which repeats the baseline to show the noise, and the
+/// read limit, which only reads the dataset.
 pub fn all(solvers: Vec<Variant>, request: &Request) -> Result<Vec<Program>> {
     let Request { contenders, baseline, .. } = request;
     let threads = matrix::most_threads(solvers.iter().filter_map(Variant::settings));
@@ -58,7 +61,8 @@ fn move_to_front(programs: &mut [Program], name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Has a child put each allocator and kind of page into effect, so that one which does not take is an error before any work.
+/// Checks in a child process that each combination of allocator and huge-page setting takes effect, so that a
+/// setting that does not is reported before any measuring starts.
 pub fn check(all: &[Settings], request: &Request) -> Result<()> {
     let of_memory = |settings: &Settings| -> Settings {
         settings
@@ -81,7 +85,8 @@ fn solver(variant: Variant, request: &Request) -> Program {
     let settings = variant.settings().cloned().unwrap_or_default();
     let [timed, profiled] =
         [&["solve"][..], &["probe", "profile"]].map(|verb| invocation(verb, &settings, request));
-    // Only a preloaded library takes long enough to load to be worth measuring.
+    // Measure start-up time only if some allocator is preloaded. Nothing else takes long enough to load to
+    // matter.
     let has_library = request.choices.allocators.iter().any(|allocator| allocator.library.is_some());
     let start_up = has_library.then(|| invocation(&["probe", "start"], &settings, request));
     Program {
@@ -92,7 +97,8 @@ fn solver(variant: Variant, request: &Request) -> Program {
     }
 }
 
-/// The command line that runs a variant, if its allocator is a library and so no flag.
+/// Returns the command line that runs a variant with a preloaded allocator, which needs `LD_PRELOAD` instead
+/// of a flag. Returns `None` for any other variant.
 pub fn preloading_command(variant: &Variant, request: &Request) -> Option<String> {
     let mut settings = variant.settings()?.clone();
     let name = settings.insert(ALLOCATOR.into(), "system".into())?;
@@ -101,7 +107,9 @@ pub fn preloading_command(variant: &Variant, request: &Request) -> Option<String
     Some(format!("LD_PRELOAD={} {}{flags} FILE", quoted_library(library), axes::COMMAND))
 }
 
-/// With the allocator and the pages in its environment, the process need not start a second time.
+/// Builds the command that runs the subcommand `verb` with `settings`. The allocator and huge-page settings
+/// are also passed as environment variables, so that the process does not have to restart itself to apply
+/// them.
 fn invocation(verb: &[&str], settings: &Settings, request: &Request) -> Invocation {
     let mut settings = settings.clone();
     let mut variables = Vec::new();

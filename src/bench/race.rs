@@ -1,4 +1,4 @@
-//! The experiment that `race` runs: any commands, on one file or on none.
+//! Sets up the experiment for `race`, which compares arbitrary commands, optionally on one input file.
 
 use std::path::{Path, PathBuf};
 
@@ -17,37 +17,40 @@ use crate::cleanup::temporary;
 /// The name of the dataset in a race without input.
 const NO_INPUT: &str = "(none)";
 
-/// Does nothing, in a process of its own. Its time is that of loading an allocator's library.
+/// A command that starts a process and exits immediately. It is timed to measure the cost of loading an
+/// allocator's library.
 const IDLE_COMMAND: &str = "sleep 0";
 
 pub struct Race {
     pub commands: Vec<Script>,
-    /// The names of the first commands. The rest go by their text.
+    /// The names of the first `names.len()` commands. The remaining commands are named by their command
+    /// lines.
     pub names: Vec<String>,
     pub input: Option<PathBuf>,
     pub ignores_output: bool,
     pub ignores_failure: bool,
-    /// Runs all commands, timed or not.
+    /// The shell that runs every command, including the set-up, prepare and clean-up commands.
     pub shell: Shell,
-    /// Runs before everything, and after everything.
+    /// `setup` runs once before all measurements, and `cleanup` once after them.
     pub setup: Option<Script>,
     pub cleanup: Option<Script>,
-    /// Runs before each run: one for all commands, or one for each.
+    /// The commands to run before each timed run: either one shared by all `commands`, or one for each.
     pub prepare: Vec<Script>,
-    /// If there are any, each command runs with each of them.
+    /// The allocators to compare. If this is not empty, every command is timed with every allocator.
     pub allocators: Vec<AllocatorChoice>,
     pub sampling: Sampling,
 }
 
 impl Race {
-    /// Without a `folder`, the samples are kept only in the run that it returns.
+    /// Runs the race and saves its samples in `folder`. If `folder` is `None`, they exist only in the
+    /// returned `Run`.
     pub fn run(&self, folder: Option<&Path>, observer: &mut dyn Observer) -> Result<Run> {
         self.check()?;
         let (scratch, _guard) = temporary::folder()?;
         let folder =
             RunFolder::claim(folder.unwrap_or(&scratch.path().join("run")), self.sampling.resume, upgrade)?;
 
-        // The set-up may make the programs and the input, so nothing looks at those before it.
+        // Run `--setup` before inspecting the programs or the input file, because it may create them.
         let _servers = self.run_untimed("--setup", self.setup.as_ref())?;
         let run = self.measure(folder, scratch.path(), observer);
         if let Err(error) = self.run_untimed("--cleanup", self.cleanup.as_ref()) {
@@ -83,7 +86,8 @@ impl Race {
 
     fn run_untimed(&self, option: &str, script: Option<&Script>) -> Result<Option<Running>> {
         let Some(script) = script else { return Ok(None) };
-        // It needs the input only where it names it, and the input may not exist yet.
+        // The input file may not exist yet, so pass it only if it does or if the script refers to it with
+        // `{}`.
         let input = self.input.as_deref().filter(|path| script.has_placeholder() || path.is_file());
         command::run_untimed(option, self.in_shell(script)?.process(input)?).map(Some)
     }
@@ -105,7 +109,7 @@ impl Race {
         };
         let mut experiment = subject.experiment(&self.sampling)?;
         experiment.ignores_failure = self.ignores_failure;
-        // The commit and the allocators of gridrush have nothing to do with the user's programs.
+        // Clear gridrush's own commit and allocator versions, which are irrelevant to the user's programs.
         experiment.build.commit = None;
         experiment.build.allocators.clear();
         for allocator in &self.allocators {
@@ -125,7 +129,8 @@ impl Race {
         measure::run(&experiment, folder, scratch, observer)
     }
 
-    /// Each command, or each command with each allocator.
+    /// Returns one program per command or, if allocators were given, one per combination of command and
+    /// allocator.
     fn programs(&self) -> Result<Vec<Program>> {
         let texts = self.commands.iter().skip(self.names.len()).map(Script::text);
         let names = self.names.iter().map(String::as_str).chain(texts);
@@ -193,7 +198,7 @@ impl Race {
         Ok(Workload { dataset, path, excerpt: None, expected, reference_time: None })
     }
 
-    /// The command that asks for the same, without the paths of this machine.
+    /// Returns the command line that repeats this race, without paths that are specific to this machine.
     fn words(&self) -> Vec<String> {
         let mut words = vec!["gridrush race".to_owned()];
         words.extend(self.commands.iter().map(|command| quoted(command.text())));
@@ -208,7 +213,8 @@ impl Race {
         words
     }
 
-    /// The flags that say how the commands are run, and what runs around them.
+    /// Returns the flags that control how the commands are run: the shell, `--ignore-failure`, and the
+    /// set-up, prepare and clean-up commands.
     fn untimed_words(&self) -> Vec<String> {
         let mut words = Vec::from_iter(self.shell.name().map(|name| format!("--shell {}", quoted(&name))));
         words.extend(self.ignores_failure.then(|| "--ignore-failure".to_owned()));

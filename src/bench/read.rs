@@ -1,4 +1,5 @@
-//! The read limit: looks at every byte of a dataset, and solves nothing.
+//! The "read limit" benchmark, which reads every byte of a dataset without solving anything. It shows how
+//! fast a solver could be if reading were its only cost.
 
 use std::fs::File;
 use std::io;
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 use crate::input::SharedText;
 
-/// Counts the lines of the files. Each thread takes its share of each file.
+/// Counts the lines in `files`. Each file is divided equally among the threads.
 pub fn read(files: &[PathBuf], threads: NonZeroUsize) -> io::Result<usize> {
     let count = |share: usize| -> io::Result<usize> {
         let in_file = |file| {

@@ -1,4 +1,5 @@
-//! The experiment that `bench` runs: gridrush's own variants, and any contenders, on its own kind of dataset.
+//! Sets up the experiment for `bench`, which compares gridrush's variants, and any external programs
+//! (contenders), on datasets of boards.
 
 use std::path::{Path, PathBuf};
 
@@ -16,12 +17,14 @@ use crate::cleanup::temporary;
 use crate::memory::{self, system};
 
 pub struct Request {
-    /// Without any files, the datasets are the standard suite or those of the sweep.
+    /// The dataset files. If this is empty, the datasets are generated: those of `sweep`, or else the
+    /// standard suite.
     pub files: Vec<PathBuf>,
-    /// Multiplies the cases of the standard suite.
+    /// A multiplier for the number of cases in the generated datasets.
     pub scale: Option<f64>,
     pub sweep: Option<Sweep>,
-    /// Whether the report is to say why variants differ.
+    /// Whether to count instructions and misses, so that the report can explain why variants differ
+    /// (`--explain`).
     pub explains: bool,
     pub choices: Choices,
     pub contenders: Vec<Contender>,
@@ -31,7 +34,8 @@ pub struct Request {
 }
 
 impl Request {
-    /// Measures into `folder`, which must be new or empty unless it holds a run to resume.
+    /// Runs the benchmark and saves its samples in `folder`. The folder must be new or empty, unless it
+    /// contains a run to resume.
     pub fn run(&self, folder: &Path, observer: &mut dyn Observer) -> Result<Run> {
         let has_gate = self.sampling.goal.fail_above.is_some();
         ensure!(
@@ -94,12 +98,13 @@ impl Request {
         measure::run(&experiment, folder, scratch.path(), observer)
     }
 
-    /// Without any variant named, a run takes the default matrix.
+    /// Returns whether the user specified no contenders and no axis values, in which case the default
+    /// variants are used.
     pub(super) fn is_default(&self) -> bool {
         self.contenders.is_empty() && self.choices.are_none()
     }
 
-    /// The command that asks for the same, without the paths of this machine.
+    /// Returns the command line that repeats this run, without paths that are specific to this machine.
     fn words(&self) -> Vec<String> {
         let mut words = vec!["gridrush bench".to_owned()];
         words.extend(self.files.iter().map(|file| quoted(&file.to_string_lossy())));

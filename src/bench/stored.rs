@@ -1,11 +1,12 @@
-//! What the samples of formats 1 and 2 left unsaid, because it was the same in all runs of their release.
+//! Upgrades stored runs in sample formats 1 and 2. Those formats omit some information, because it was the
+//! same for every run of the releases that wrote them.
 
 use gridrush_harness::record::{Plan, Variant};
 
 use super::matrix::ALLOCATOR;
 use super::{axes, glossary};
 
-/// Completes an older plan as it is read.
+/// Fills in the missing fields of a plan that was read from an older samples file.
 pub fn upgrade(plan: &mut Plan) {
     if plan.axes.is_empty() {
         plan.axes = axes::standard();
@@ -15,11 +16,12 @@ pub fn upgrade(plan: &mut Plan) {
     }
     plan.glossary.nouns = glossary::nouns();
     if plan.is_race() {
-        // These describe gridrush, and not the commands.
+        // Clear the commit and allocator versions, which describe gridrush and not the raced commands.
         plan.build.commit = None;
         plan.build.allocators.clear();
     }
-    // Format 2 described any dataset as if its boards had one size.
+    // Regenerate the dataset descriptions, because format 2 described every dataset as if all its boards had
+    // the same size.
     let glossary = glossary::glossary(&plan.variants, &plan.datasets, &[]);
     plan.glossary.datasets.clone_from(&glossary.datasets);
     if plan.format == 1 {
@@ -28,7 +30,8 @@ pub fn upgrade(plan: &mut Plan) {
     }
 }
 
-/// The first release built snmalloc with its assertions on, except on Windows.
+/// Excludes the snmalloc variants from the report's findings, and adds a warning. The first release built
+/// snmalloc with assertions enabled, except on Windows, so those timings are not representative.
 fn discount_snmalloc(plan: &mut Plan) {
     let uses_it = |variant: &&Variant| {
         variant.settings().and_then(|settings| settings.get(ALLOCATOR)).is_some_and(|name| name == "snmalloc")

@@ -1,4 +1,4 @@
-//! The datasets of a run, each with its reference answers.
+//! Prepares the datasets of a run, and computes the reference answers for each.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -18,11 +18,15 @@ use crate::files::{self, Read, Unobserved};
 use crate::input::Source;
 use crate::solve::format::{FormatSettings, Printer};
 
-/// An excerpt takes the reference about this long, and fifty times that in simulation.
+/// A dataset's excerpt for cachegrind is sized to take the reference engine about this long. Under cachegrind
+/// it takes about fifty times as long.
 const EXCERPT_TIME: Duration = Duration::from_millis(30);
 
-/// Solves the request's files, or the datasets that it makes in `scratch` for so many `threads`. With contenders, all programs
-/// get the judge's text of each file, which lasts as long as the second result.
+/// Computes the reference answers for the request's files. If there are no files, first generates datasets in
+/// `scratch`, with enough cases for `threads` threads.
+///
+/// If there are contenders, every program reads the datasets as plain text in the judge's format, which may
+/// require temporary copies. Those copies exist until the returned `JudgesText` values are dropped.
 pub fn prepare(
     request: &Request,
     threads: usize,
@@ -56,10 +60,11 @@ pub fn prepare(
     Ok((workloads, texts))
 }
 
-/// Copies the first cases of a dataset, at least one.
+/// Writes the first cases of `dataset` (at least one) to the file `excerpt`, and returns that path.
 fn write_excerpt(dataset: &Path, workload: &Workload, excerpt: PathBuf) -> Result<PathBuf> {
     let share = EXCERPT_TIME.div_duration_f64(workload.reference_time.unwrap_or_default()).min(1.0);
-    // A power of two stays the same from one sitting to the next, unless the machine's speed changes much.
+    // Round up to a power of two, so that a resumed run gets the same excerpt unless the machine's speed has
+    // changed a lot.
     let wanted = ((workload.dataset.cases.unwrap_or(1) as f64 * share) as u64).next_power_of_two();
     let mut text = Vec::new();
     files::read_cases(Source::file(dataset), None, &Unobserved, |case| {
@@ -88,7 +93,7 @@ pub fn file_name(path: &Path) -> String {
     plain_text(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// The names, numbered where they repeat.
+/// Makes names unique by appending ` (2)`, ` (3)` and so on to duplicates.
 pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
     let mut names = Vec::new();
     for name in wanted {
@@ -99,7 +104,8 @@ pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
     names
 }
 
-/// The reference answers are those of the textbook engine.
+/// Builds a `Workload` by solving the dataset with the `textbook` engine, which provides the reference
+/// answers and the reference time.
 fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
     let mut answers = Vec::new();
     let began = Instant::now();
@@ -137,7 +143,8 @@ pub fn shapes(path: &Path) -> Option<Shapes> {
     shapes
 }
 
-/// Whether the engine takes every case. A specialist only says so when it is shown one.
+/// Returns whether `engine` supports every case in the dataset. For a specialised engine, the only way to
+/// find out is to load each case.
 pub fn suits(path: &Path, engine: &'static str) -> bool {
     let mut scratch = Scratch::new(Variant { engine, ..Variant::default() });
     let load = |case: files::Case<'_>| match scratch.prepare(case.problem, case.grid) {
@@ -148,7 +155,7 @@ pub fn suits(path: &Path, engine: &'static str) -> bool {
         || !matches!(files::read_cases(Source::file(path), None, &Unobserved, load), Ok(Read::Stopped(())))
 }
 
-/// Whether the layout applies to any of the cases.
+/// Returns whether `layout` applies to any case in the dataset.
 pub fn is_affected_by(path: &Path, layout: Layout) -> bool {
     let look = |case: files::Case<'_>| match layout.applies_to(case.problem) {
         true => ControlFlow::Break(()),

@@ -1,4 +1,5 @@
-//! What the binary does when it cannot run to its end: after a signal, a truncated mapped file or a failed allocation.
+//! Cleans up when the binary is stopped early by a signal, a truncated memory-mapped file or a failed
+//! allocation.
 
 pub mod signals;
 pub mod temporary;
@@ -6,7 +7,7 @@ pub mod truncation;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Cleaning up must go on after a panic, so a poisoned lock counts as an ordinary one.
+/// Locks `mutex` even if it is poisoned, because clean-up must still work after a panic.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,8 @@
 //! Cleans up after a signal, and then ends the process.
 //!
-//! Most signals only wake a thread, which is free to take locks, kill programs and remove folders. After an abort, and
-//! where no thread can be started, the handler itself removes the temporary files, which is all that it can safely do.
+//! For most signals, the handler only wakes a dedicated thread, which can safely take locks, kill child
+//! programs and remove folders. For SIGABRT, or if that thread cannot be started, the handler does the work
+//! itself. It then removes only the temporary files, because nothing more is safe inside a signal handler.
 
 #![allow(unsafe_code)]
 
@@ -10,11 +11,12 @@ use std::io;
 use super::{temporary, truncation};
 
 pub fn watch() {
-    // If this fails, signals end the process as they always do, and only the cleaning up is lost.
+    // Ignore errors. Without the handlers, signals still end the process, and only the clean-up is lost.
     _ = start();
 }
 
-/// The locks that it returns keep new programs and temporary files out until the process ends.
+/// Kills child programs, removes temporary files and reports truncated datasets. Hold the returned locks
+/// until the process ends, so that no new programs or temporary files can be created.
 fn clean_up() -> impl Sized {
     let programs = gridrush_harness::command::kill_running();
     let files = temporary::remove_all();
@@ -37,20 +39,23 @@ fn start() -> io::Result<()> {
     use libc::{SIG_DFL, SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     use signal_hook::iterator::Signals;
 
-    // What `nohup` has told the process to ignore stays ignored.
+    // Do not handle signals that the process inherited as ignored, such as SIGHUP under `nohup`.
     let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(|&signal| !is_signal_ignored(signal));
     let mut wanted = wanted.chain([SIGBUS]);
-    // SAFETY: the default action involves no code of ours. It replaces the runtime's handler, which would
-    // end the process before ours has acted.
+    // SAFETY: restoring the default action installs no handler of ours. This removes the Rust runtime's
+    // SIGBUS handler, which would end the process before our handler could act.
     unsafe { libc::signal(SIGBUS, SIG_DFL) };
-    // `abort` ends the process as soon as the handler returns, so there is no time for a thread.
+    // Clean up inside the handler for SIGABRT. `abort` ends the process as soon as the handler returns, so
+    // another thread would have no time to act.
     handle_at_once(SIGABRT)?;
 
-    // The thread comes first, since a signal that is caught for nobody would be ignored.
+    // Start the thread before registering the signals. If they were registered and the thread then failed to
+    // start, they would be caught and never acted on.
     let (sender, handed_over) = std::sync::mpsc::channel::<Signals>();
     let watcher = std::thread::Builder::new().name("interrupts".into()).spawn(move || {
         let Ok(mut signals) = handed_over.recv() else { return };
-        // Past a limit on file size, the write fails too, and is reported like any other.
+        // Ignore SIGXFSZ. A write past the file size limit also fails with an error, which is reported like
+        // any other.
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
             let _held = clean_up();
             end_by(signal);
@@ -62,7 +67,9 @@ fn start() -> io::Result<()> {
     }
 }
 
-/// Has the handler of `signal` remove the temporary files, unless the signal interrupts a change to their list.
+/// Installs a handler for `signal` that removes the temporary files itself and then ends the process. The
+/// removal is skipped if the signal arrives while the list of files is locked. For SIGXFSZ the handler does
+/// nothing.
 #[cfg(unix)]
 fn handle_at_once(signal: libc::c_int) -> io::Result<()> {
     let action = move || {
@@ -70,17 +77,18 @@ fn handle_at_once(signal: libc::c_int) -> io::Result<()> {
             return;
         }
         for path in temporary::PATHS.try_lock().iter().flat_map(|paths| paths.values()) {
-            // SAFETY: the path is a C string, which the lock keeps alive.
+            // SAFETY: `path` is a valid C string, and holding the lock keeps it alive.
             unsafe { libc::unlink(path.as_ptr()) };
         }
         end_by(signal);
     };
-    // SAFETY: the action neither allocates nor waits, and calls only what a signal handler may.
+    // SAFETY: the handler neither allocates nor blocks, and calls only async-signal-safe functions.
     unsafe { signal_hook::low_level::register(signal, action) }.map(drop)
 }
 
-/// Ends the process: with a message and status 2 if the signal stands for a known error, and else as the signal asks. A
-/// signal handler may call this.
+/// Ends the process because of `signal`. If the signal indicates a known error, prints a message and exits
+/// with status 2. Otherwise performs the signal's default action. This function is safe to call from a signal
+/// handler.
 #[cfg(unix)]
 fn end_by(signal: libc::c_int) {
     let message = match signal {
@@ -94,7 +102,7 @@ fn end_by(signal: libc::c_int) {
         }
         _ => return drop(signal_hook::low_level::emulate_default_handler(signal)),
     };
-    // SAFETY: the pointer and the length are those of a constant.
+    // SAFETY: the pointer and the length describe a static string.
     unsafe { libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len()) };
     signal_hook::low_level::exit(2);
 }

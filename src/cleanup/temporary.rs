@@ -14,7 +14,7 @@ use super::lock;
 /// The temporary files and folders that exist. Each path is also kept as a C string, which a signal handler can use.
 pub(super) static PATHS: Mutex<BTreeMap<PathBuf, CString>> = Mutex::new(BTreeMap::new());
 
-/// Until this is dropped, a signal removes its file or folder.
+/// Registers a temporary file or folder for removal on a signal. Dropping the guard cancels the registration.
 pub struct Guard(PathBuf);
 
 impl Drop for Guard {
@@ -31,13 +31,15 @@ pub fn folder() -> anyhow::Result<(TempDir, Guard)> {
     register(tempfile::tempdir).context("cannot make a temporary folder")
 }
 
-/// Runs `action`, which must neither make nor drop a [`Guard`]. A signal takes effect only after it.
+/// Runs `action`, and delays signal clean-up until it returns. `action` must not create or drop a [`Guard`],
+/// which would deadlock.
 pub fn uninterrupted<T>(action: impl FnOnce() -> T) -> T {
     let _held = lock(&PATHS);
     action()
 }
 
-/// `make` runs under the lock, so that no signal comes between making the file and registering it.
+/// Creates a file or folder with `make`, and registers it for removal. The lock is held during both steps, so
+/// that signal clean-up cannot run between them.
 fn register<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Guard)> {
     let mut paths = lock(&PATHS);
     let made = make()?;
@@ -46,7 +48,7 @@ fn register<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<
     Ok((made, Guard(path)))
 }
 
-/// Removes them all. While the returned lock is held, no new one can be made.
+/// Removes all registered files and folders. No new ones can be created while the returned lock is held.
 pub(super) fn remove_all() -> MutexGuard<'static, impl Sized> {
     let paths = lock(&PATHS);
     for path in paths.keys() {

@@ -1,4 +1,5 @@
-//! Names the mapped file that has shrunk. The bus error that a truncation raises does not tell which one it was.
+//! Reports which memory-mapped file was truncated. Reading a truncated mapping raises SIGBUS, which does not
+//! identify the file.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,7 +7,7 @@ use std::sync::Mutex;
 
 use super::lock;
 
-/// The files that may be mapped, with their lengths at the start of the run.
+/// The files that may be memory-mapped, each with its length at the start of the run.
 static WATCHED: Mutex<Vec<(PathBuf, u64)>> = Mutex::new(Vec::new());
 
 pub fn watch(path: PathBuf, length: u64) {

@@ -1,4 +1,4 @@
-//! The binary's allocators. The library sets no allocator.
+//! The memory allocators of the `gridrush` binary. The library does not set a global allocator.
 
 mod switch;
 pub mod system;

@@ -1,7 +1,8 @@
-//! One global allocator that forwards to any in the table.
+//! A global allocator that forwards every call to one of the `ALLOCATORS`, chosen at run time.
 //!
-//! Memory must go back to whoever gave it out, so the choice is made once, at the first allocation. That
-//! is before `main`, and only the environment can be asked so early: a flag has to start the process anew.
+//! Memory must be freed by the allocator that allocated it, so the choice is made once, at the first
+//! allocation. That happens before `main`, when only environment variables are available. A command-line flag
+//! can therefore change the allocator only by restarting the process.
 
 #![allow(unsafe_code)]
 
@@ -13,7 +14,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use super::system;
 use super::table::{ALLOCATORS, Allocator};
 
-/// Names the allocator. A name that is not in the table leaves the default, and `main` reports it.
+/// The environment variable that selects the allocator. An unknown name selects the default allocator, and
+/// `main` then reports the error.
 pub const VARIABLE: &str = match C_VARIABLE.to_str() {
     Ok(name) => name,
     Err(_) => panic!("the name is ASCII"),
@@ -26,7 +28,7 @@ static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 static BYTES: AtomicU64 = AtomicU64::new(0);
 static HAS_RUN_OUT: AtomicBool = AtomicBool::new(false);
 
-/// The allocator that serves this process.
+/// Returns the allocator that this process uses, and chooses it on the first call.
 #[inline]
 pub fn in_use() -> &'static Allocator {
     ALLOCATORS.get(CHOICE.load(Relaxed)).unwrap_or_else(choose)
@@ -35,8 +37,8 @@ pub fn in_use() -> &'static Allocator {
 #[cold]
 fn choose() -> &'static Allocator {
     system::set_up();
-    // SAFETY: the name is a C string, and `getenv` gives null or another, which stays valid because this
-    // program never changes its environment. `std::env` would allocate.
+    // SAFETY: the name is a C string. `getenv` returns null or a C string that stays valid, because this
+    // program never modifies its environment. `std::env` cannot be used here because it allocates.
     let wanted = unsafe { libc::getenv(C_VARIABLE.as_ptr()).as_ref().map(|value| CStr::from_ptr(value)) };
     let index =
         wanted.and_then(|name| ALLOCATORS.iter().position(|known| known.name.as_bytes() == name.to_bytes()));
@@ -44,14 +46,14 @@ fn choose() -> &'static Allocator {
     &ALLOCATORS[index.unwrap_or(0)]
 }
 
-/// Requests for memory since [`start_counting`]. Growing a block counts as one, of the new size.
+/// The allocations made since [`start_counting`]. A reallocation counts as one allocation of the new size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Counts {
     pub allocations: u64,
     pub bytes: u64,
 }
 
-/// Counting makes threads contend, so it is off unless asked for.
+/// Starts counting allocations. Counting is off by default, because threads contend on the shared counters.
 pub fn start_counting() {
     COUNTING.store(true, Relaxed);
 }
@@ -69,13 +71,14 @@ fn backend_for(bytes: usize) -> &'static dyn GlobalAlloc {
     in_use().backend
 }
 
-/// Whether the allocator has ever refused a request. A signal handler may call this.
+/// Returns whether any allocation has failed. This function is safe to call from a signal handler.
 #[cfg(unix)]
 pub fn has_run_out() -> bool {
     HAS_RUN_OUT.load(Relaxed)
 }
 
-/// Passes on the backend's reply to a request for so many bytes.
+/// Post-processes the result of allocating `bytes` bytes: records a failure if `block` is null, and requests
+/// huge pages if they are enabled. Returns `block`.
 #[inline]
 fn received(block: *mut u8, bytes: usize) -> *mut u8 {
     if block.is_null() {
@@ -87,15 +90,16 @@ fn received(block: *mut u8, bytes: usize) -> *mut u8 {
 /// The binary's global allocator.
 pub struct Switch;
 
-// SAFETY: every call goes, with its arguments unchanged, to one allocator that is fixed for the process.
+// SAFETY: every call is forwarded with unchanged arguments to one allocator, which never changes during the
+// process.
 unsafe impl GlobalAlloc for Switch {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promises are passed on.
+        // SAFETY: the caller upholds the `GlobalAlloc` contract, and the arguments are forwarded unchanged.
         received(unsafe { backend_for(layout.size()).alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promises are passed on.
+        // SAFETY: the caller upholds the `GlobalAlloc` contract, and the arguments are forwarded unchanged.
         received(unsafe { backend_for(layout.size()).alloc_zeroed(layout) }, layout.size())
     }
 
@@ -117,13 +121,14 @@ mod tests {
 
     use super::*;
 
-    /// Asks the allocator itself whether the block is one of its own. Only the system's cannot be asked.
+    /// Asks the allocator called `name` whether it allocated `block`. Returns `None` for the system
+    /// allocator, which has no such query.
     fn owns(name: &str, block: *mut u8) -> Option<bool> {
         unsafe extern "C" {
             fn mi_is_in_heap_region(block: *const c_void) -> bool;
         }
         match name {
-            // SAFETY: it only looks the address up.
+            // SAFETY: the function only looks up the address, and does not dereference it.
             "mimalloc" => Some(unsafe { mi_is_in_heap_region(block.cast()) }),
             #[cfg(feature = "snmalloc")]
             "snmalloc" => Some(snmalloc_rs::SnMalloc.usable_size(block).is_some_and(|size| size > 0)),
@@ -141,7 +146,8 @@ mod tests {
                 let name = c"arenas.lookup".as_ptr().cast();
                 let mut arena = 0;
                 let mut length = size_of::<u32>();
-                // SAFETY: this query takes an address and gives a `u32`, and all three pointers are to locals.
+                // SAFETY: `arenas.lookup` takes an address and returns a `u32`. All three pointers refer to
+                // local variables.
                 Some(
                     unsafe { _rjem_mallctl(name, &mut arena, &mut length, &block, size_of_val(&block)) } == 0,
                 )
@@ -150,7 +156,8 @@ mod tests {
         }
     }
 
-    /// The choice is made once in a process, so this test runs itself again for each allocator.
+    /// A process chooses its allocator only once, so this test reruns itself in a child process for each
+    /// allocator.
     #[test]
     fn the_chosen_allocator_serves_the_allocations() {
         let Ok(chosen) = std::env::var(VARIABLE) else {
@@ -165,9 +172,10 @@ mod tests {
         };
         let small = Layout::new::<[u64; 8]>();
         let large = Layout::new::<[u64; 500]>();
-        // SAFETY: the layouts are not empty, and each block is freed once, with its own.
+        // SAFETY: the layouts have non-zero sizes, and each block is freed once, with its own layout.
         unsafe {
-            // snmalloc cannot be asked about a block before it has given out one of its own.
+            // Make one allocation with every allocator first, because snmalloc cannot be queried until it has
+            // allocated a block.
             for other in ALLOCATORS {
                 other.backend.dealloc(other.backend.alloc(small), small);
             }

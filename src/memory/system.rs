@@ -1,4 +1,5 @@
-//! What the system does for this process's memory: transparent huge pages, and whose `malloc` it calls. Only Linux tells.
+//! Controls and checks this process's use of transparent huge pages, and checks which library provides its
+//! `malloc`. These features work only on Linux.
 
 #![allow(unsafe_code)]
 
@@ -7,20 +8,22 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-/// `on` asks for huge pages for every block that can hold one, and `off` forbids them.
+/// The environment variable that controls transparent huge pages. `on` requests them for every allocation
+/// that is large enough, and `off` disables them.
 pub const HUGE_PAGES: &str = "GRIDRUSH_HUGE_PAGES";
-/// Names the library whose `malloc` this process must be calling.
+/// The environment variable that names a preloaded library, whose `malloc` this process is required to use.
 pub const PRELOADED: &str = "GRIDRUSH_PRELOADED";
 
 const HUGE_PAGE: usize = 2 << 20;
 
 static WANTS_HUGE_PAGES: AtomicBool = AtomicBool::new(false);
 
-/// Heeds [`HUGE_PAGES`]. This runs before the first allocation, so it must make none.
+/// Applies the [`HUGE_PAGES`] environment variable. This runs before the first allocation, so it must not
+/// allocate.
 #[cfg(target_os = "linux")]
 pub(super) fn set_up() {
-    // SAFETY: the name is a C string, and `getenv` gives null or another, which stays valid because this program never
-    // changes its environment.
+    // SAFETY: the name is a C string. `getenv` returns null or a C string that stays valid, because this
+    // program never modifies its environment.
     let wanted = unsafe {
         libc::getenv(c"GRIDRUSH_HUGE_PAGES".as_ptr()).as_ref().map(|value| std::ffi::CStr::from_ptr(value))
     };
@@ -42,7 +45,8 @@ pub(super) fn set_up() {
 #[cfg(not(target_os = "linux"))]
 pub(super) fn set_up() {}
 
-/// Asks for huge pages in a new block, if they are wanted and it can hold one.
+/// Requests huge pages for a newly allocated block, if they are enabled and the block is at least one huge
+/// page in size. Returns `block`.
 #[inline]
 pub(super) fn advise(block: *mut u8, bytes: usize) -> *mut u8 {
     if bytes >= HUGE_PAGE && WANTS_HUGE_PAGES.load(Relaxed) && !block.is_null() {
@@ -62,7 +66,8 @@ pub(super) fn advise(block: *mut u8, bytes: usize) -> *mut u8 {
     block
 }
 
-/// Fails unless the system has taken the wish for huge pages, or against them.
+/// Checks that the kernel has enabled or disabled transparent huge pages for this process, according to
+/// `are_wanted`.
 pub fn check_huge_pages(are_wanted: bool) -> Result<()> {
     let read = |path| std::fs::read_to_string(path).unwrap_or_default();
     let status = read("/proc/self/status");
@@ -81,7 +86,8 @@ pub fn check_huge_pages(are_wanted: bool) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless a large new block gets huge pages just if they are wanted. This takes milliseconds, so no timed process does it.
+/// Allocates a large block, and checks that it is backed by huge pages if and only if `are_wanted` is true.
+/// This takes milliseconds, so timed processes do not call it.
 pub fn prove_huge_pages(are_wanted: bool) -> Result<()> {
     let block = std::hint::black_box(vec![1u8; 8 * HUGE_PAGE]);
     let totals = std::fs::read_to_string("/proc/self/smaps_rollup")?;
@@ -98,12 +104,12 @@ pub fn prove_huge_pages(are_wanted: bool) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless `malloc` is that of this library.
+/// Checks that this process's `malloc` comes from `library`.
 #[cfg(target_os = "linux")]
 pub fn check_malloc(library: &std::path::Path) -> Result<()> {
     use std::os::unix::ffi::OsStrExt;
-    // SAFETY: `Dl_info` may be all zeros. The calls only look a name and an address up, and the file name that they give is a C
-    // string which lives as long as its library, and that is never unloaded.
+    // SAFETY: all zeros is a valid `Dl_info`. `dlsym` and `dladdr` only perform lookups. The returned file
+    // name is a C string that lives as long as its library, which is never unloaded.
     let file = unsafe {
         let mut found: libc::Dl_info = std::mem::zeroed();
         libc::dladdr(libc::dlsym(libc::RTLD_DEFAULT, c"malloc".as_ptr()), &mut found);

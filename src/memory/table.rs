@@ -1,4 +1,4 @@
-//! The allocators that this build holds.
+//! The table of allocators compiled into this build.
 
 use std::alloc::{GlobalAlloc, System};
 
@@ -8,7 +8,7 @@ pub struct Allocator {
     pub(super) backend: &'static (dyn GlobalAlloc + Sync),
 }
 
-/// The first is the default.
+/// All allocators in this build. The first one is the default.
 pub static ALLOCATORS: &[Allocator] = &[
     Allocator {
         name: "mimalloc",
@@ -22,7 +22,7 @@ pub static ALLOCATORS: &[Allocator] = &[
     Allocator { name: "snmalloc", summary: "a message-passing allocator", backend: &snmalloc_rs::SnMalloc },
 ];
 
-/// The allocator of this name, or why there is none.
+/// Looks up an allocator by name. The error message says how to enable it, or lists the available allocators.
 pub fn allocator(name: &str) -> Result<&'static Allocator, String> {
     ALLOCATORS.iter().find(|allocator| allocator.name == name).ok_or_else(|| match name {
         "jemalloc" | "snmalloc" => format!("this build has no {name}; build with `--features {name}`"),

@@ -1,22 +1,26 @@
-//! Ctrl-Z. It reaches only the harness, which must first kill its programs, so that none goes on running or stays paused.
+//! Handles Ctrl-Z (SIGTSTP). The signal reaches only the harness, so the harness kills the programs being
+//! measured before it suspends itself. Otherwise they would keep running, or remain paused between turns.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-/// Whether the harness may be suspended at once, and whether it has been asked to be.
+/// `IS_FREE` is true while Ctrl-Z may suspend the harness immediately. `IS_ASKED` is set when Ctrl-Z is
+/// pressed.
 static IS_FREE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 static IS_ASKED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static RESUMPTIONS: AtomicUsize = AtomicUsize::new(0);
 
-/// How often the harness has gone on after a suspension. A measurement across one is void.
+/// Returns how many times the harness has been resumed after a suspension. A measurement is invalid if this
+/// number changes while it is being taken.
 pub fn resumptions() -> usize {
     #[cfg(unix)]
     listen();
     RESUMPTIONS.load(SeqCst)
 }
 
-/// If this fails, Ctrl-Z acts as it always does, and suspends the harness alone.
+/// Installs the signal handlers on the first call. If that fails, Ctrl-Z keeps its default behaviour and
+/// suspends only the harness.
 #[cfg(unix)]
 fn listen() {
     use signal_hook::consts::{SIGCONT, SIGTSTP};
@@ -24,7 +28,7 @@ fn listen() {
 
     static LISTENING: std::sync::Once = std::sync::Once::new();
     LISTENING.call_once(|| {
-        // SAFETY: the action only adds to an atomic number.
+        // SAFETY: the handler only increments an atomic counter.
         let _ = unsafe { low_level::register(SIGCONT, || _ = RESUMPTIONS.fetch_add(1, SeqCst)) };
         if !crate::command::is_signal_ignored(SIGTSTP) {
             let _ = flag::register(SIGTSTP, IS_ASKED.clone());
@@ -33,7 +37,8 @@ fn listen() {
     });
 }
 
-/// Holds Ctrl-Z off until it is dropped.
+/// A guard that defers Ctrl-Z. If Ctrl-Z is pressed while the guard exists, the harness is suspended when the
+/// guard is dropped.
 pub struct Postponed(());
 
 impl Postponed {

@@ -1,4 +1,6 @@
-//! What comes before the rounds: how much work a sample gets, the profiles, and who takes turns with whom.
+//! The warm-up before the rounds. It chooses how many copies of a dataset each sample processes, profiles the
+//! variants, and pairs them up for timing in turns. The pairing relies on *surveys*: runs during which the
+//! harness observes a program's threads, memory and file writes.
 
 use std::time::Duration;
 
@@ -11,24 +13,31 @@ use crate::record::{
     DatasetInfo, Entry, Length, Observation, Observed, Plan, Role, Timing, TimingMethod, Variant,
 };
 
-/// A shorter sample would be mostly the start of a process.
+/// The shortest target duration of a sample. A shorter sample would mostly measure process start-up.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(20);
-/// A run that has time takes longer samples, up to this, since the start of a process is noisy too.
+/// The longest target duration of a sample. Runs with a large time budget take longer samples, because
+/// process start-up also adds noise.
 const AMPLE_SAMPLE: Duration = Duration::from_millis(150);
-/// A sample lasts at least this part of such a run.
+/// The target duration of a sample is the run's time budget divided by this number, clamped to the range from
+/// `SHORTEST_SAMPLE` to `AMPLE_SAMPLE`.
 const SAMPLES_IN_A_RUN: f64 = 6000.0;
-/// Keeps the command line within what Windows allows.
+/// The maximum number of dataset copies in a sample. Each copy is an argument, and Windows limits the length
+/// of a command line.
 const MOST_COPIES: u32 = 100;
 
-/// A cold cache or other work can spoil a survey, so a short one that shows anything is tried this often.
+/// The maximum number of attempts at a survey. A cold cache or other load can make a program appear to wait
+/// or to run in parallel. A survey that shows either is repeated, unless it took longer than
+/// `LONGEST_TO_REPEAT`.
 const MOST_SURVEYS: usize = 3;
 const LONGEST_TO_REPEAT: Duration = Duration::from_secs(1);
 
 impl<'a> Schedule<'a> {
-    /// Runs each program on each dataset untimed, profiles those that can be, and forms the pairs.
+    /// Runs each program on each dataset without recording samples, profiles the programs that support it,
+    /// and pairs up the variants.
     pub(super) fn warm_up(&mut self) -> Result<()> {
         self.observer.progress("warming up", 0.0);
-        // All first runs come before the surveys. A build that another command has made stale then writes its files again in its survey.
+        // Run every contender once before any survey. If a command is a build whose output another command
+        // has made stale, it then rewrites its files during its survey, where the writes are detected.
         for (dataset, variant) in self.plan.tasks().filter(|(_, variant)| variant.is_contender()) {
             self.run_first(dataset, variant)?;
         }
@@ -85,7 +94,8 @@ impl<'a> Schedule<'a> {
         self.pair(dataset, [variant, baseline], TimingMethod::Whole("--time is too short for turns".into()))
     }
 
-    /// Finds how many copies of the dataset make a sample long enough, once for each program.
+    /// Determines how many copies of the dataset make a sample long enough. This is done once per dataset and
+    /// program.
     fn calibrate(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant, is_surveyed: bool) -> Result<()> {
         let key = self.program_key(dataset, variant);
         if self.copies.contains_key(&key) || self.journal.run.has_failed(variant) {
@@ -95,15 +105,17 @@ impl<'a> Schedule<'a> {
         let earlier = kin.find_map(|other| {
             Some(self.journal.run.results(dataset, other)?.samples.values().next()?.copies)
         });
-        // A contender takes one file, and then so must everyone.
+        // A contender accepts only one file, so if there is a contender, every program gets a single copy.
         let fixed = earlier.or(self.plan.variants.iter().any(Variant::is_contender).then_some(1));
 
         let mut copies = fixed.unwrap_or(1);
-        // With nothing to find out, a survey is warm-up enough.
+        // Skip these runs if the number of copies is already known and a survey follows, which is enough of a
+        // warm-up.
         while fixed.is_none() || !is_surveyed {
             let attempt = self.instrument.time(Task { dataset, variant, copies })?;
             let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
-            // Other work on the machine stretches the clock's time, and several threads the CPU time.
+            // Use the smaller of CPU time and wall-clock time. Other load on the machine inflates wall-clock
+            // time, and multiple threads inflate CPU time.
             let time =
                 usage.cpu_ns().filter(|&cpu| cpu > 0).map_or(usage.wall_ns, |cpu| cpu.min(usage.wall_ns));
             let wanted = f64::from(copies) * self.sample_seconds() / Duration::from_nanos(time).as_secs_f64();
@@ -186,7 +198,9 @@ impl<'a> Schedule<'a> {
         self.pair(dataset, [variant, partner], method)
     }
 
-    /// On a busy machine the looks of a survey may miss the peak. Programs that seem unlike for that reason would get only the noisier long turns.
+    /// Surveys `variant` again and keeps the larger figure for anonymous memory. On a busy machine, a
+    /// survey's polling can miss the peak. Two programs would then wrongly appear to differ in memory use,
+    /// and would be timed only with long turns, which are noisier.
     fn survey_memory_again(&mut self, dataset: &'a DatasetInfo, variant: &'a Variant) -> Result<()> {
         let attempt = self.instrument.survey(self.task(dataset, variant))?;
         if let Some(again) = self.accept(dataset, attempt)?
@@ -202,7 +216,9 @@ fn observation(dataset: &DatasetInfo, variant: &Variant, observed: Observed) -> 
     Observation { dataset: dataset.name.clone(), variant: variant.name.clone(), observed }
 }
 
-/// How poor a partner `other` is. The best is the same program with one choice changed, and else the first.
+/// Returns a sort key for choosing the partner of `variant`, where lower is better. Variants of the same
+/// program come first, ordered by the number of settings that differ. All other programs tie, so the caller
+/// picks the earliest.
 fn distance(plan: &Plan, variant: &Variant, other: &Variant) -> (bool, usize) {
     let differences = plan.settings_of(variant).filter(|&(axis, value)| other.value(axis) != Some(value));
     if plan.program(variant) == plan.program(other) { (false, differences.count()) } else { (true, 0) }

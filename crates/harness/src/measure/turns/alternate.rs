@@ -1,4 +1,5 @@
-//! Runs a program alone while looking at it, or two programs in turns.
+//! Runs one program while polling its threads (`watch`), or runs two programs in alternating turns
+//! (`alternate`).
 
 use std::io;
 use std::path::Path;
@@ -15,16 +16,18 @@ use crate::command::RunLimits;
 use crate::measure::suspension::Postponed;
 use crate::record::{Cores, TurnLength};
 
-/// Each pair of turns is longer or shorter by up to this share.
+/// Each pair of turns is randomly lengthened or shortened by up to this fraction.
 const JITTER: f64 = 0.25;
-/// The faster program's turns shrink by no more than this factor.
+/// The faster program's turns are shorter than the nominal turn length by at most this factor.
 const MOST_SHRINKING: f64 = 1.5;
 
-/// A survey looks this often, or so many times in each doubling of a long run.
+/// The interval at which a survey polls the program. In a long run, the interval grows to the elapsed time
+/// divided by `LOOKS_PER_DOUBLING`.
 const LOOK_INTERVAL: Duration = Duration::from_micros(400);
 const LOOKS_PER_DOUBLING: u32 = 500;
 
-/// Why this system cannot time programs in turns, as a clause that follows "because".
+/// Returns the reason why this system cannot time programs in turns, or `None` if it can. The reason is
+/// worded to follow "because".
 pub fn unavailable() -> Option<&'static str> {
     let works = pidfd_open(getpid(), PidfdFlags::empty()).is_ok()
         && Path::new("/proc/thread-self/children").exists()
@@ -32,8 +35,8 @@ pub fn unavailable() -> Option<&'static str> {
     (!works).then_some("this kernel or sandbox does not let processes be watched and pinned to a core")
 }
 
-/// Runs a program without a pause, and looks at its threads all the while. It notes the files that the program writes if it
-/// `watches_writes`. After Ctrl-Z, the result is `None`.
+/// Runs a program without pausing it, and polls its threads throughout. If `watches_writes` is true, also
+/// records which files it writes. Returns `None` if Ctrl-Z interrupts the run.
 pub fn watch(
     command: Command,
     limits: RunLimits,
@@ -58,7 +61,8 @@ pub fn watch(
         } else if let Some(breach) = process.breach()? {
             break Some(breach);
         }
-        // A program that waits for the answer to a system call is not waiting of its own accord.
+        // Do not count the program as idle while it is blocked on a system call that the harness has yet to
+        // answer.
         process.tree.look_closely(|| writes.as_ref().is_some_and(WriteWatch::has_request));
     };
     let mut watched = process.finish(breach)?;
@@ -68,7 +72,7 @@ pub fn watch(
     Ok(Some(watched))
 }
 
-/// Runs both programs in turns. After Ctrl-Z, the result is `None`.
+/// Runs two programs in alternating turns until both have ended. Returns `None` if Ctrl-Z interrupts the run.
 pub fn alternate(
     programs: [(Command, RunLimits); 2],
     rules: TurnRules,
@@ -80,7 +84,8 @@ pub fn alternate(
     let turns = turn_lengths(rules.turn_length, rules.lengths);
     let first = rng.usize(..2);
     while !suspension.is_asked() {
-        // Turns of one length could fall in step with something periodic.
+        // Randomise the turn length, because fixed turns could synchronise with some periodic activity on the
+        // machine.
         let stretch = 1.0 + JITTER * (2.0 * rng.f64() - 1.0);
         let [one, other] = states;
         let turn =
@@ -98,7 +103,8 @@ pub fn alternate(
     Ok(None)
 }
 
-/// Turns in the ratio of the programs' lengths.
+/// Returns each program's turn length. The lengths are proportional to the programs' running times, so that
+/// both programs finish together.
 fn turn_lengths(mean: TurnLength, [one, other]: [Duration; 2]) -> [Duration; 2] {
     let ratio = one.max(LOOK_INTERVAL).div_duration_f64(other.max(LOOK_INTERVAL));
     let shorter =
@@ -114,7 +120,8 @@ enum ProcessState {
 
 impl ProcessState {
     fn take_turn(self, length: Duration, core: Option<&SharedCore>) -> io::Result<Self> {
-        /// A thread that takes longer than this to pause is left to the time-out.
+        /// The longest time to wait for all threads to stop. After that the turns continue, and the program's
+        /// time limit deals with a stuck thread.
         const LONGEST_PAUSING: Duration = Duration::from_secs(10);
         let began = Instant::now();
         let mut process = match (self, core) {
@@ -129,7 +136,8 @@ impl ProcessState {
         if !has_ended {
             process.tree.look();
             process.pause()?;
-            // CPU time is right whenever the work is done, but the clock must see all of it.
+            // When timing by the wall clock, wait until every thread has stopped, so that all of the
+            // program's work falls within its turn. CPU time is correct regardless of when the work happens.
             if core.is_none() {
                 process.await_pause(LONGEST_PAUSING);
             }

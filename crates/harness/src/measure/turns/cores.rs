@@ -1,10 +1,11 @@
-//! Puts two programs on the same core, and this thread on the others.
+//! Pins two programs to the same core, and the calling thread to the remaining cores.
 
 use std::io;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-/// Dropping it gives this thread all its cores back.
+/// A core reserved for the programs being timed. Dropping this value restores the calling thread's CPU
+/// affinity.
 pub struct SharedCore {
     all: CpuSet,
     core: CpuSet,
@@ -12,7 +13,8 @@ pub struct SharedCore {
 }
 
 impl SharedCore {
-    /// Takes the core that this thread is on, which the scheduler has found to be free.
+    /// Reserves the core on which the calling thread is running, since the scheduler has found that core to
+    /// be free.
     pub fn new() -> io::Result<Self> {
         let all = sched_getaffinity(None)?;
         let mut core = CpuSet::new();
@@ -23,7 +25,8 @@ impl SharedCore {
         Ok(Self { all, core, others: if others.count() == 0 { all } else { others } })
     }
 
-    /// A child inherits its parent's cores, so `start` is called on the shared one.
+    /// Calls `start` while pinned to the shared core, so that the process it spawns inherits that affinity.
+    /// Then moves the calling thread to the other cores.
     pub fn start<T>(&self, start: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
         sched_setaffinity(None, &self.core)?;
         let started = start();

@@ -1,7 +1,9 @@
-//! Times two programs in turns of a few milliseconds, so that both meet the same noise.
+//! Times two programs in alternating *turns* of a few milliseconds, so that both are exposed to the same
+//! noise. One program runs while the other is paused. A *whole run* is an ordinary run without pauses.
 //!
-//! **The idea.** On a shared machine a core's speed changes every few tens of milliseconds. Two whole runs meet
-//! different speeds. Two runs that alternate faster than that meet the same ones, and their ratio stays put.
+//! **The idea.** On a shared machine, a core's speed changes every few tens of milliseconds, so two
+//! consecutive whole runs see different speeds. Two programs that alternate faster than that see the same
+//! speeds, and the ratio of their times is stable.
 //!
 //! ```text
 //!   speed    ▅▅▅▅▇▇▇▇▃▃▃▃▃▃▆▆▆▆▆▆
@@ -9,9 +11,14 @@
 //!   turns    ABABABABABABABABABAB
 //! ```
 //!
-//! **Where it fails.** A stopped program gets its waiting for free, and a process outside its group is never
-//! stopped. Two programs that write the same file would corrupt it. A [`Survey`] of one whole run finds such programs, and
-//! the turns keep looking for the first two kinds. [`Pair`](crate::record::Pair) deals with the cost of the pauses.
+//! **Where it fails.** Turns are unsuitable for three kinds of program:
+//!
+//! - A program that sleeps or waits, because the wait continues uncounted while the program is paused.
+//! - A program that starts a process outside its process group, because that process is never paused.
+//! - Two programs that write the same file, because they would corrupt it.
+//!
+//! A [`Survey`] of one whole run detects all three kinds, and the first two are also checked during the
+//! turns. [`Pair`](crate::record::Pair) accounts for the overhead of the pauses.
 
 #[cfg(target_os = "linux")]
 mod alternate;
@@ -35,19 +42,20 @@ pub use alternate::{alternate, unavailable, watch};
 pub use elsewhere::{alternate, unavailable, watch};
 pub use survey::{Activity, Survey, Writes, choose_method};
 
-/// A program that has run while it was looked at.
+/// The result of running a program while polling its threads: how it ended, and what was observed.
 pub struct Watched {
     pub finished: Finished,
     pub survey: Survey,
 }
 
-/// How two programs are to take turns.
+/// The parameters for timing two programs in turns.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux takes turns"))]
 pub struct TurnRules {
     pub cores: Cores,
     pub turn_length: TurnLength,
-    /// About how long each will take. The slower one gets longer turns, so that they end together.
+    /// The estimated running time of each program. The slower program gets longer turns, so that both finish
+    /// together.
     pub lengths: [Duration; 2],
     pub seed: u64,
 }

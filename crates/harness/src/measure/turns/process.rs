@@ -1,4 +1,4 @@
-//! A program that can be paused, let go on, and asked what it has used.
+//! A running program that can be paused and resumed, and that reports its resource usage when it ends.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -14,16 +14,17 @@ use super::tree::Tree;
 use super::{Survey, Watched, Writes};
 use crate::command::{Ending, RunLimits, Running};
 
-/// How long to leave the cores to threads that have been told to stop, before looking at them again.
+/// How long `await_pause` sleeps between checks. Sleeping frees the core for the threads that have yet to
+/// stop.
 const STOPPING: Duration = Duration::from_micros(20);
 
 pub struct Process {
     running: Running,
     leader: Pid,
-    /// It can be read once the leader has ended.
+    /// Becomes readable when the leader (the program's first process) exits.
     pidfd: OwnedFd,
     pub tree: Tree,
-    /// The time that it has been allowed to run.
+    /// The wall-clock time for which the program has run, excluding pauses.
     pub wall: Duration,
 }
 
@@ -44,7 +45,8 @@ impl Process {
         Ok(kill_process_group(self.leader, Signal::STOP)?)
     }
 
-    /// Waits until the pause has reached all threads. One that is in the kernel first ends its work there.
+    /// Waits up to `timeout` for all threads to stop after `pause`. A thread that is running in the kernel
+    /// stops only when it has finished its work there.
     pub fn await_pause(&self, timeout: Duration) {
         let began = Instant::now();
         while self.tree.is_running() && began.elapsed() < timeout {
@@ -52,7 +54,8 @@ impl Process {
         }
     }
 
-    /// Whether the leader ends by the `deadline`.
+    /// Waits until the program's first process exits or `deadline` passes. Returns whether the process has
+    /// exited.
     pub fn ends_by(&self, deadline: Instant) -> io::Result<bool> {
         loop {
             let left = Timespec::try_from(deadline.saturating_duration_since(Instant::now()));
@@ -63,12 +66,13 @@ impl Process {
         }
     }
 
-    /// The limit that it has passed, if any.
+    /// Returns `TimedOut` or `Flooded` if the program has exceeded its time limit or its output limit.
     pub fn breach(&self) -> io::Result<Option<Ending>> {
         self.running.breach(self.wall)
     }
 
-    /// Collects a process that has ended, or kills one for its `breach`.
+    /// Reaps the program and returns its results. If `breach` is `Some`, the program has exceeded a limit and
+    /// is killed. Otherwise it must already have exited.
     pub fn finish(mut self, breach: Option<Ending>) -> io::Result<Watched> {
         let (cpu, peak_bytes) = if breach.is_some() { (Duration::ZERO, 0) } else { self.usage()? };
         let ending = match breach {
@@ -88,10 +92,11 @@ impl Process {
         Ok(Watched { finished: self.running.finish(ending)?, survey })
     }
 
-    /// The CPU time and the peak memory of a leader that has ended, with those of the children that it waited for.
+    /// Returns the CPU time and peak memory of the exited leader, including the children that it waited for.
     fn usage(&self) -> io::Result<(Duration, u64)> {
-        // The raw call has a fifth argument, so it can tell the usage and yet leave the process to be collected.
-        // SAFETY: both structures may be all zeros, and the call only fills them in.
+        // Use the raw `waitid` system call. Unlike the libc wrapper, it has a fifth argument that returns the
+        // resource usage, and `WNOWAIT` leaves the process to be reaped later.
+        // SAFETY: all zeros is valid for both structures, and the call only writes to them.
         let (result, used) = unsafe {
             let (mut info, mut used): (libc::siginfo_t, libc::rusage) = std::mem::zeroed();
             let leader = self.running.id();

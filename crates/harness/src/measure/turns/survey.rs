@@ -1,4 +1,7 @@
-//! What a program was seen to do, and which way of timing suits that.
+//! Records a program's behaviour in a `Survey`, and uses it to choose between timing in turns and timing
+//! whole runs.
+//!
+//! A *look* is one poll of the states of all the program's threads.
 
 use std::collections::BTreeSet;
 use std::ops::AddAssign;
@@ -7,37 +10,42 @@ use std::time::Duration;
 
 use crate::record::{Cores, Timing, TimingMethod, plain_text};
 
-/// A program waits if nothing of it could run in more than this share of the looks.
+/// A program counts as sleeping or waiting if more than this fraction of the polls found no runnable thread.
 const MOST_IDLE: f64 = 0.01;
-/// It works in parallel if several of its threads could run in more than this share, and if all but the busiest have
-/// had more than this share of its CPU time.
+/// A program counts as parallel if two fractions both exceed this value: the fraction of polls that found
+/// several runnable threads, and the fraction of its CPU time used by threads other than the busiest.
 const MOST_PARALLEL: f64 = 0.03;
-/// One look may catch a process as it hands over to another, so it proves nothing.
+/// Up to this many idle or parallel polls are ignored, because a poll may happen just as one process hands
+/// over to another.
 const STRAY_LOOKS: u32 = 1;
 
-/// A shorter program is over within a few turns.
+/// Programs faster than this are timed in whole runs by default, because they would finish within a few
+/// turns.
 const SHORTEST: Duration = Duration::from_millis(10);
-/// Each turn costs a little, which weighs more on the faster of two very different programs.
+/// If two programs' times differ by more than this factor, they are timed in whole runs by default. Each turn
+/// has a small overhead, which would distort the faster program's time more.
 const MOST_RATIO: f64 = 3.0;
-/// Each pause wakes every thread, which costs about 0.2% of a short turn for each. 64 sleeping threads made a program seem 12%
-/// slower.
+/// If two programs' thread counts differ by more than this, they are timed in whole runs by default. Each
+/// pause wakes every thread, at a cost of about 0.2% of a short turn per thread. 64 sleeping threads made a
+/// program appear 12% slower.
 const MOST_EXTRA_THREADS: u32 = 4;
-/// Two programs are alike if they have as many threads, and their anonymous memory differs by at most this share and these bytes.
+/// Two programs are *alike* if they have the same number of threads, and their anonymous memory differs by at
+/// most `ALIKE_SHARE` of the smaller amount plus `ALIKE_BYTES`.
 const ALIKE_SHARE: f64 = 0.05;
 const ALIKE_BYTES: u64 = 64 << 10;
 
-/// A tally of looks at a program's threads.
+/// Counts gathered by repeatedly polling a program's threads. `looks` is the number of polls.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Activity {
     pub looks: u32,
-    /// The looks at which no thread could run, and at which several could.
+    /// The number of polls that found no runnable thread. `parallel` is the number that found more than one.
     pub idle: u32,
     pub parallel: u32,
-    /// The threads that could run, summed over the looks.
+    /// The number of runnable threads, summed over all polls.
     pub runnable: u32,
-    /// The most threads that one look has found, in all of the program's processes.
+    /// The largest number of threads found in a single poll, across all of the program's processes.
     pub most_threads: u32,
-    /// Whether a process was outside the program's process group.
+    /// Whether any descendant was seen outside the program's process group.
     pub has_left_group: bool,
 }
 
@@ -46,7 +54,8 @@ impl Activity {
         count > STRAY_LOOKS && f64::from(count) > most * f64::from(self.looks)
     }
 
-    /// Why turns would mistime the program, as a phrase that follows its name.
+    /// Returns the reason, if any, why timing in turns would give a wrong result for this program. The reason
+    /// is a phrase to print after the program's name.
     pub fn obstacle(&self) -> Option<String> {
         if self.has_left_group {
             return Some("starts a process outside its group, which cannot be paused with it".to_owned());
@@ -72,7 +81,7 @@ impl AddAssign for Activity {
 #[derive(Clone, Debug)]
 pub enum Writes {
     Known(BTreeSet<PathBuf>),
-    /// The system did not let them be watched.
+    /// The writes could not be observed on this system.
     Unknown,
 }
 
@@ -83,7 +92,7 @@ impl Default for Writes {
 }
 
 impl Writes {
-    /// Adds those of another run.
+    /// Merges in the writes of another run. The result is `Unknown` if either side is.
     pub fn add(&mut self, more: &Self) {
         match (&mut *self, more) {
             (Self::Known(paths), Self::Known(more)) => paths.extend(more.iter().cloned()),
@@ -92,14 +101,15 @@ impl Writes {
     }
 }
 
-/// One run of a program, with looks at its threads.
+/// What was observed by polling a program during one run: its time, memory, thread activity and file writes.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    /// The clock while it was allowed to run.
+    /// The wall-clock time, excluding pauses.
     pub wall: Duration,
-    /// The CPU time of its first process, with those that it waited for.
+    /// The CPU time of the program's first process, including the children that it waited for.
     pub cpu: Duration,
-    /// The CPU time that its threads were seen to have had.
+    /// The total CPU time of all threads, as last seen by polling. Unlike `cpu`, it includes processes that
+    /// nobody waited for.
     pub seen_cpu: Duration,
     /// The CPU time of all threads but the busiest.
     pub side_cpu: Duration,
@@ -110,21 +120,24 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Whether it keeps one core busy, and its CPU time is all there is to it.
+    /// Returns whether the program uses only one core at a time and `cpu` covers all of its work.
     pub fn is_serial(&self) -> bool {
         let has_lost_children = self.seen_cpu > self.cpu.mul_f64(1.0 + MOST_IDLE);
-        // On a busy machine a shell can wait long for a core, beside the program that it has just started.
+        // Require CPU time on the other threads too. On a busy machine, a shell can stay runnable for a long
+        // time while waiting for a core, which looks like running in parallel with the program it has just
+        // started.
         let is_parallel = self.activity.is_often(self.activity.parallel, MOST_PARALLEL)
             && self.side_cpu > self.cpu.mul_f64(MOST_PARALLEL);
         !has_lost_children && !is_parallel
     }
 
-    /// Whether it shows nothing that a cold cache or a busy machine might have caused.
+    /// Returns whether the program ran serially, without waiting or leaving its process group. Other results
+    /// may be caused by a cold cache or a busy machine, so they are worth a second survey.
     pub fn is_plain(&self) -> bool {
         self.is_serial() && self.activity.obstacle().is_none()
     }
 
-    /// How long it would take if no other work took the cores from it.
+    /// Estimates the program's running time on an otherwise idle machine.
     pub fn length(&self) -> Duration {
         if self.is_serial() {
             return self.cpu;
@@ -134,7 +147,8 @@ impl Survey {
         self.cpu.max(self.seen_cpu).div_f64(busy_cores)
     }
 
-    /// Whether a pause can be expected to cost both programs the same.
+    /// Returns whether both programs have the same thread count and similar memory use, so that a pause
+    /// should cost them the same.
     pub fn is_like(&self, other: &Self) -> bool {
         let tolerated =
             ALIKE_BYTES + (ALIKE_SHARE * self.anonymous_bytes.min(other.anonymous_bytes) as f64) as u64;
@@ -143,9 +157,10 @@ impl Survey {
     }
 }
 
-/// Why two programs must not be alive at once. With [`Timing::Turns`], the user vouches for what is merely in doubt.
+/// Returns the reason, if any, why the programs' file writes make it unsafe to run them at the same time.
+/// With [`Timing::Turns`] the user has asked for turns, so only a file that both are known to write counts.
 fn clash(timing: Timing, pair: [(&str, &Survey); 2]) -> Option<String> {
-    // The folders are left out, since a run may be published.
+    // Show only the file name, because the run may be published and folders can identify the user.
     let file = |path: &PathBuf| plain_text(&path.file_name().unwrap_or_default().to_string_lossy());
     if let [Writes::Known(one), Writes::Known(other)] = pair.map(|(_, survey)| &survey.writes)
         && let Some(shared) = one.intersection(other).next()
@@ -161,7 +176,8 @@ fn clash(timing: Timing, pair: [(&str, &Survey); 2]) -> Option<String> {
     pair.iter().find_map(doubt).filter(|_| timing == Timing::Auto)
 }
 
-/// The way to time two named programs against each other, where processes may use so much memory.
+/// Decides whether to time two programs in turns or in whole runs. `pair` holds each program's name and
+/// survey, and `memory_bytes` is the memory available to processes.
 pub fn choose_method(timing: Timing, pair: [(&str, &Survey); 2], memory_bytes: Option<u64>) -> TimingMethod {
     let obstacle = clash(timing, pair).or_else(|| {
         pair.iter().find_map(|(name, survey)| Some(format!("{name} {}", survey.activity.obstacle()?)))
@@ -220,7 +236,8 @@ mod tests {
         Survey { activity: Activity { most_threads, ..plain.activity }, ..plain }
     }
 
-    /// The method for `other` against a plain program of 30 ms.
+    /// Returns, as text, the timing method chosen for `other` when paired with a single-threaded 30 ms
+    /// program.
     fn method(timing: Timing, other: &Survey) -> String {
         match choose_method(timing, [("a", &survey(30, 0, 0)), ("b", other)], Some(1000)) {
             TimingMethod::Turns(cores) => format!("{cores:?}"),

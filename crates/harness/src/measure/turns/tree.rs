@@ -1,4 +1,4 @@
-//! Looks at the threads of a process and of all its descendants, in `/proc`.
+//! Polls the threads of a process and all its descendants through `/proc`. One such poll is called a *look*.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -8,20 +8,21 @@ use std::time::Duration;
 use super::Activity;
 use crate::measure::Resident;
 
-/// The state of a thread that is on a core or waits for one, and that of one which has ended.
+/// Thread states in `/proc/PID/stat`. `RUNNABLE` means running or waiting for a core, and `ENDED` is a
+/// zombie.
 const RUNNABLE: u8 = b'R';
 const ENDED: u8 = b'Z';
 
-/// The kernel brings a running thread's CPU time up to date only this often.
+/// The longest interval between the kernel's updates of a running thread's CPU time.
 const LONGEST_TICK: Duration = Duration::from_millis(10);
 
-/// The processes under one that leads a process group.
+/// The process tree rooted at a process group's leader, with the statistics gathered by polling it.
 pub struct Tree {
     leader: u32,
     pub activity: Activity,
-    /// The most anonymous memory that a close look has found in all processes together.
+    /// The largest total of anonymous memory, over all processes, that `look_closely` has seen.
     pub anonymous_bytes: u64,
-    /// The CPU time of each thread when it was last asked for, in nanoseconds.
+    /// The most recently read CPU time of each thread, in nanoseconds, by thread ID.
     cpu: BTreeMap<u32, u64>,
 }
 
@@ -33,8 +34,9 @@ struct Thread {
 }
 
 impl Thread {
-    /// A process that reaps a child must wait for the kernel to drop the child's entries in `/proc`, which a look has just used. On a
-    /// busy machine, that made a shell seem to wait for 2% of its time.
+    /// Returns whether the thread is blocked because of the polling itself. A process that reaps a child must
+    /// wait for the kernel to drop the child's `/proc` entries, which the poll has just used. On a busy
+    /// machine, this made a shell appear to wait for 2% of its time.
     fn waits_for_this_look(&self) -> bool {
         read(self.process, self.id, "wchan").starts_with("shrink_dcache")
     }
@@ -49,13 +51,13 @@ impl Tree {
         Self { leader, activity: Activity::default(), anonymous_bytes: 0, cpu: BTreeMap::new() }
     }
 
-    /// Adds a look to the [`activity`](Self::activity).
+    /// Polls the threads once, and adds the result to [`activity`](Self::activity).
     pub fn look(&mut self) {
         self.tally(|| false);
     }
 
-    /// The same, and notes the memory and the CPU time of each thread. A look at which nothing can run does not count if the program
-    /// `is_held_up` by the harness.
+    /// Like `look`, but also records the processes' memory and each thread's CPU time. If `is_held_up`
+    /// returns true, the harness itself is blocking the program, so the poll does not count as idle.
     pub fn look_closely(&mut self, is_held_up: impl Fn() -> bool) {
         let threads = self.tally(is_held_up);
         self.cpu.extend(threads.iter().filter_map(|thread| Some((thread.id, thread.cpu_nanoseconds()?))));
@@ -69,13 +71,14 @@ impl Tree {
         Duration::from_nanos(self.cpu.values().sum())
     }
 
-    /// The part of all that CPU time which the busiest thread did not have. It includes threads too brief to be seen.
+    /// Returns how much of the program's total CPU time, `all`, was used by threads other than the busiest.
+    /// This includes threads that were too short-lived for polling to see.
     pub fn side_cpu(&self, all: Duration) -> Duration {
         let busiest = Duration::from_nanos(self.cpu.values().copied().max().unwrap_or(0));
         self.seen_cpu().max(all.saturating_sub(LONGEST_TICK)) - busiest
     }
 
-    /// Whether a thread of the group can still run.
+    /// Returns whether any thread in the process group is still runnable.
     pub fn is_running(&self) -> bool {
         self.threads().iter().any(|thread| thread.state == RUNNABLE && thread.group == self.leader)
     }
@@ -97,8 +100,9 @@ impl Tree {
         threads
     }
 
-    /// The threads are read one by one, so a hand-over between two can look like waiting, above all on a busy machine. The program
-    /// waits only if a second look finds no runnable thread either, and none has had CPU time in between.
+    /// Confirms that a program with no runnable thread is really waiting. Threads are read one at a time, so
+    /// a hand-over between two threads can look like waiting, especially on a busy machine. Returns true only
+    /// if a second poll also finds no runnable thread, and no thread has used CPU time in between.
     fn stays_idle(&self, threads: &[Thread]) -> bool {
         let times = |threads: &[Thread]| threads.iter().map(Thread::cpu_nanoseconds).collect::<Vec<_>>();
         if threads.iter().any(Thread::waits_for_this_look) {
@@ -109,7 +113,8 @@ impl Tree {
         again.iter().all(|thread| thread.state != RUNNABLE) && times(&again) == before
     }
 
-    /// A thread that ends meanwhile is left out.
+    /// Lists the threads of the leader and all its descendants. A thread that exits during the scan is
+    /// omitted.
     fn threads(&self) -> Vec<Thread> {
         let mut threads = Vec::new();
         let mut processes = vec![self.leader];
@@ -132,7 +137,8 @@ fn read(process: u32, thread: u32, file: &str) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// The state and the group. The name before them may hold anything, and a thread that is gone has no group.
+/// Parses a thread's state and process group from its `stat` file. The name that precedes these fields may
+/// contain any character. Returns `None` for a thread that is gone, which has no group.
 fn parse_stat(stat: &str) -> Option<(u8, u32)> {
     let mut fields = stat.rsplit_once(") ")?.1.split(' ');
     Some((fields.next()?.bytes().next()?, fields.nth(1)?.parse().ok().filter(|&group| group > 0)?))

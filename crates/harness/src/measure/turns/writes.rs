@@ -1,8 +1,10 @@
-//! Finds the files that a program writes, with a seccomp filter that reports some system calls to the harness.
+//! Detects which files a program writes, using a seccomp filter that reports selected system calls to the
+//! harness.
 //!
-//! The filter refuses nothing. It holds each call that may change a file until the harness has read the path from the program's
-//! memory, and then lets the call go on. All descendants inherit it, and statically linked ones too. It needs no privilege, but a
-//! filtered program cannot gain any, so `sudo` fails under it.
+//! The filter never rejects a call. It blocks each call that may change a file until the harness has read the
+//! path from the program's memory, and then lets the call continue. All descendants inherit the filter,
+//! including statically linked ones. Installing it needs no privileges, but a filtered program cannot gain
+//! privileges, so `sudo` fails under it.
 #![allow(unsafe_code)]
 
 use std::collections::BTreeSet;
@@ -20,7 +22,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Writes;
 
-/// The number by which the kernel names this architecture's system calls.
+/// The `AUDIT_ARCH_*` value by which seccomp identifies this architecture, or `None` if the architecture is
+/// unsupported.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xc000_003e)
 } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
@@ -35,11 +38,13 @@ const WRITING_FLAGS: u32 = (libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc
 /// A system call that may change a file.
 struct Call {
     number: c_long,
-    /// The arguments that are the paths of changed files.
+    /// The indices of the arguments that hold the paths of the files being changed.
     paths: &'static [usize],
-    /// Whether the argument before each path is the folder that it is relative to.
+    /// Whether each path argument is preceded by a directory descriptor that the path is relative to, as in
+    /// `openat`.
     has_folders: bool,
-    /// The argument with the flags of `open`, if the call changes nothing without [`WRITING_FLAGS`].
+    /// For `open` and `openat`, the index of the flags argument. The call is reported only if it has one of
+    /// the [`WRITING_FLAGS`].
     flags: Option<usize>,
 }
 
@@ -56,7 +61,7 @@ impl Call {
 
 const CALLS: &[Call] = &[
     Call { flags: Some(2), ..Call::at(libc::SYS_openat, &[1]) },
-    // Its flags are in a structure, which the filter cannot read.
+    // `openat2` is always reported, because its flags are in a struct that the filter cannot read.
     Call::at(libc::SYS_openat2, &[1]),
     Call::at(libc::SYS_mkdirat, &[1]),
     Call::at(libc::SYS_mknodat, &[1]),
@@ -87,17 +92,19 @@ const CALLS: &[Call] = &[
     Call::plain(libc::SYS_rename, &[0, 1]),
 ];
 
-/// Receives the calls of a filtered program, which waits until they are served.
+/// Receives the system calls reported by the seccomp filter. The program blocks on each such call until the
+/// harness answers it.
 pub struct WriteWatch {
     listener: OwnedFd,
     writes: Writes,
 }
 
 impl WriteWatch {
-    /// Calls `start` under the filter, which the processes that it starts inherit. If the system refuses the filter, `start` runs
-    /// without it, and there is no watch.
+    /// Calls `start` with the seccomp filter installed, so that the processes it spawns inherit the filter.
+    /// If the system refuses to install the filter, `start` runs without it and the returned `WriteWatch` is
+    /// `None`.
     pub fn start<T: Send>(start: impl FnOnce() -> T + Send) -> (T, Option<Self>) {
-        // A filter can never be removed, so it is put on a thread of its own.
+        // Run `start` on a temporary thread, because a filter can never be removed from a thread.
         let (sender, receiver) = std::sync::mpsc::channel();
         thread::scope(|scope| {
             let starter = scope.spawn(move || {
@@ -113,7 +120,7 @@ impl WriteWatch {
         })
     }
 
-    /// Notes and answers the program's calls until the `deadline`, or until it has ended.
+    /// Records and answers the program's reported system calls until `deadline` passes or the program ends.
     pub fn serve_until(&mut self, deadline: Instant) {
         while self.has_request_within(deadline.saturating_duration_since(Instant::now())) {
             self.serve();
@@ -138,37 +145,41 @@ impl WriteWatch {
     }
 
     fn serve(&mut self) {
-        // SAFETY: the kernel wants the structure to be all zeros, and only fills it in.
+        // SAFETY: the kernel requires a zeroed structure, and only writes to it.
         let request = unsafe {
             let mut request: seccomp_notif = mem::zeroed();
             let result =
                 libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request);
             (result == 0).then_some(request)
         };
-        // A signal may have interrupted the call since.
+        // The request may be gone, because a signal can interrupt the program's system call after it was
+        // reported.
         let Some(request) = request else { return };
-        // The starting thread is the harness's own, and makes the files for the program's output.
+        // Ignore calls from the harness's own thread that starts the program. That thread creates the files
+        // that capture the program's output.
         if !Path::new(&format!("/proc/self/task/{}", request.pid)).exists() {
             self.writes.add(&changed_files(&request).map_or(Writes::Unknown, Writes::Known));
         }
         let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
         let mut response = libc::seccomp_notif_resp { id: request.id, val: 0, error: 0, flags };
-        // SAFETY: the structure is whole, and the kernel only reads it.
+        // SAFETY: `response` is fully initialised, and the kernel only reads it.
         unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
     }
 }
 
-/// Filters the calling thread, and returns the descriptor that reports its calls.
+/// Installs the seccomp filter on the calling thread, and returns the descriptor on which system calls are
+/// reported.
 fn install_filter() -> Option<OwnedFd> {
     let mut instructions = filter(ARCHITECTURE?);
     let program = libc::sock_fprog { len: instructions.len() as u16, filter: instructions.as_mut_ptr() };
-    // Without `SPEC_ALLOW`, some kernels slow a filtered program down to guard against speculation. `TSYNC_ESRCH` changes nothing
-    // here, but makes the call fail on kernels before 5.7, some of which cannot let a reported call go on.
+    // Without `SPEC_ALLOW`, some kernels enable speculative-execution mitigations that slow a filtered
+    // program down. `TSYNC_ESRCH` serves only as a version check: it makes the call fail on kernels before
+    // 5.7, some of which cannot let a reported system call continue.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
         | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW
         | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
     rustix::thread::set_no_new_privs(true).ok()?;
-    // SAFETY: the instructions outlive the call, which copies them, and a descriptor that it returns is ours.
+    // SAFETY: `instructions` outlives the call, which copies it. A returned descriptor has no other owner.
     unsafe {
         let listener =
             libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program);
@@ -176,7 +187,8 @@ fn install_filter() -> Option<OwnedFd> {
     }
 }
 
-/// The filter in classic BPF, where a jump names how many instructions to skip if its test holds and if it fails.
+/// Builds the seccomp filter as a classic BPF program. In a jump, `jt` and `jf` are the numbers of
+/// instructions to skip when the test is true and false, respectively.
 fn filter(architecture: u32) -> Vec<sock_filter> {
     use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET, BPF_W};
     let statement = |code: u32, k: u32| sock_filter { code: code as u16, jt: 0, jf: 0, k };
@@ -203,7 +215,8 @@ fn filter(architecture: u32) -> Vec<sock_filter> {
     instructions
 }
 
-/// `None` if the call is of another architecture, as those of a 32-bit program are, or if the program's memory may not be read.
+/// Returns the paths that a reported system call may change. Returns `None` if the call uses another
+/// architecture's ABI (as in a 32-bit program), or if the program's memory cannot be read.
 fn changed_files(request: &seccomp_notif) -> Option<BTreeSet<PathBuf>> {
     let seccomp_data { nr, arch, args, .. } = request.data;
     let call = CALLS.iter().find(|call| call.number == c_long::from(nr) && Some(arch) == ARCHITECTURE)?;
@@ -236,12 +249,13 @@ fn changed_files(request: &seccomp_notif) -> Option<BTreeSet<PathBuf>> {
     Some(files)
 }
 
-/// Whether the path is like `/dev/null` or `/proc/self/fd/1`, and names nothing that two programs could spoil for each other.
+/// Returns whether `path` is a special file such as `/dev/null` or `/proc/self/fd/1`, which two programs can
+/// write without interfering with each other.
 fn is_device(path: &Path) -> bool {
     path.starts_with("/proc") || (path.starts_with("/dev") && !path.starts_with("/dev/shm"))
 }
 
-/// The path without symbolic links. The file itself need not exist.
+/// Resolves the symbolic links in `path`. The file itself need not exist.
 fn resolved(path: PathBuf) -> PathBuf {
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
