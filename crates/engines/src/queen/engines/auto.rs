@@ -1,13 +1,20 @@
-//! The policy of `auto` for the queen: which method searches a board, and when another takes over.
+//! The queen's `auto` engine, which decides which search method starts on a board and when to switch to
+//! another.
 //!
-//! 1. A board of up to 32x32 cells goes to [`lanes`](super::lanes) as one of a batch, and else to [`pocket`](super::pocket).
-//!    A very thin board goes to `textbook`.
-//! 2. Any other board starts with [`blocks`](super::blocks).
-//! 3. When the blocks have run for a while, [`contour`](super::contour) tests once whether walls separate the ends.
-//! 4. If the blocks find too few cells per step, the frontiers go to [`rays`](super::rays).
-//! 5. The rays give them back when the start's frontier is dense, or when one level is too long for them. After each return
-//!    they run twice as long before they look again.
-//! 6. When the rays have run for a while, [`corridors`](super::corridors) get one try, unless a path is wanted.
+//! 1. A board of up to 32x32 cells is solved by [`lanes`](super::lanes) if it is part of a batch, and by
+//!    [`pocket`](super::pocket) otherwise. A very thin board is solved by `textbook`.
+//! 2. Any other board starts with a bidirectional search using [`blocks`](super::blocks).
+//! 3. After `blocks` has run for a while, [`contour`](super::contour) tests once whether walls separate the
+//!    start from the finish.
+//! 4. If `blocks` finds too few cells per step, the search switches to [`rays`](super::rays).
+//! 5. The search switches back to `blocks` when the start's frontier is dense, or when one BFS level needs
+//!    too many steps with `rays`. Each switch back doubles the number of steps that `rays` runs between
+//!    density checks.
+//! 6. After `rays` has run for a while, [`corridors`](super::corridors) is tried once, unless the caller
+//!    wants a path.
+//!
+//! A *step* is one pass of a method's inner loop. The *start side* and the *finish side* are the two halves
+//! of the bidirectional search.
 //!
 //! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
 //! finds, with AVX2 and AVX-512 on a Zen 4.
@@ -24,57 +31,73 @@ use crate::grid::layout::Packed;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, InstructionSet, Limits, Method, Refusal, SearchLog, Variant};
 
-/// A board with a shorter side than this is mostly padding in blocks. Loading it takes longer than with `textbook`, which
-/// is a loss wherever the search is short.
+/// A board whose height or width is below this counts as thin. Stored as blocks, a thin board is mostly
+/// padding, so it loads more slowly than with `textbook`. That makes `blocks` slower overall whenever the
+/// search is short.
 const SHORTEST_SIDE: usize = 12;
-/// Up to this many cells that loss is a few microseconds, and the blocks make `queen-thin` twice as fast.
+/// A thin board with at most this many cells still uses `blocks`. At this size the slower loading costs only
+/// a few microseconds, and `blocks` solves the `queen-thin` family twice as fast.
 const SMALL_AREA: usize = 8192;
 
-/// A step of the blocks takes as long as the rays take for about this many cells.
+/// One step of `blocks` takes about as long as `rays` needs to find this many cells. The search switches to
+/// `rays` when `blocks` finds fewer cells per step.
 const CELLS_PER_BLOCK_STEP: f64 = 5.0;
-/// On a thin board a level has too few rays to keep the processor busy, so the blocks stay ahead for longer. That gains
-/// `queen-thin` a third.
+/// Replaces `CELLS_PER_BLOCK_STEP` on thin boards. There a BFS level has too few rays to keep the processor
+/// busy, so `blocks` remains the faster method for longer. The lower threshold speeds up `queen-thin` by a
+/// third.
 const CELLS_PER_BLOCK_STEP_WHEN_THIN: f64 = 1.0;
-/// Every frontier starts thin, so the blocks get one step free for so many cells of the board. That takes about half as long as
-/// `textbook` takes to load the board. A small board gets at least the steps of a few levels.
+/// Every frontier is sparse at first, so `blocks` gets an initial allowance of steps regardless of how many
+/// cells it finds: one step per this many board cells. Those steps take about half as long as `textbook`
+/// needs to load the board. A small board instead gets enough steps for `FREE_LEVELS_ON_SMALL_BOARDS` BFS
+/// levels.
 const CELLS_PER_FREE_BLOCK_STEP: usize = 1536;
 const FREE_LEVELS_ON_SMALL_BOARDS: usize = 12;
 
-/// `textbook` never searches from the finish. That side gets one step for so many cells that the start's side has found,
-/// which is enough for equal shares on `queen-50`.
+/// With `blocks`, the finish side may take one step per this many cells found by the start side. It is
+/// limited because `textbook` never searches from the finish, so its work could make `auto` the slower
+/// engine. This value still lets both sides do equal shares of the work on `queen-50`.
 const CELLS_PER_FINISH_BLOCK_STEP: f64 = 8.0;
-/// The same for the rays, whose steps are cheaper.
+/// Like `CELLS_PER_FINISH_BLOCK_STEP`, but for `rays`, whose steps are cheaper.
 const CELLS_PER_FINISH_RAY_STEP: f64 = 1.25;
-/// It also gets one free step of the rays for so many cells of the board, to leave or exhaust a small room.
+/// With `rays`, the finish side also gets an initial allowance of one step per this many board cells. That
+/// lets it leave a small room, or find that the room has no exit.
 const CELLS_PER_FREE_RAY_STEP: usize = 256;
 
-/// When the rays take over, they list the finish's frontier only if it has at most one cell for so many of the board, and so
-/// many more for each cell that the start's side has found.
+/// On a switch to `rays`, the finish side's frontier is dropped if it is too large to convert to a list. The
+/// limit is one cell per `CELLS_PER_LISTED_FINISH_CELL` board cells, plus `LISTED_FINISH_CELLS_PER_STATE`
+/// cells for each cell that the start side has found.
 const CELLS_PER_LISTED_FINISH_CELL: usize = 128;
 const LISTED_FINISH_CELLS_PER_STATE: usize = 4;
 
-/// The rays first look at the frontier's density after this many steps, and one more for so many cells of the board.
-/// That takes about as long as the two changes of form that a return to the blocks may waste.
+/// `rays` first checks the frontier's density after `FIRST_RAY_STEPS` steps plus one step per
+/// `CELLS_PER_FIRST_RAY_STEP` board cells. Those steps take about as long as the two board conversions that a
+/// switch back to `blocks` may waste.
 const FIRST_RAY_STEPS: usize = 256;
 const CELLS_PER_FIRST_RAY_STEP: usize = 48;
-/// Those steps stop doubling at one for so many cells of the board, which bounds the memory of the rays' lists.
+/// The number of `rays` steps between density checks stops doubling at about one step per this many board
+/// cells. This bounds the memory of the lists that `rays` uses.
 const CELLS_PER_MOST_RAY_STEP: usize = 8;
-/// The blocks take a frontier with this many cells in each block at half the rays' cost.
+/// The search switches back to `blocks` when the frontier averages more than this many cells per 8x64 block.
+/// At that density, `blocks` costs half as much as `rays`.
 const DENSE_CELLS_PER_BLOCK: usize = 12;
 
-/// The contour may take this many steps for each row and column, which is enough for the wall of `queen-split`.
+/// The step limit of the `contour` test, per row and per column of the board. It is enough to follow the
+/// dividing wall of a `queen-split` board.
 const CONTOUR_STEPS_PER_LINE: usize = 3;
-/// It runs once the blocks have taken one step for so many of those, so that it adds little to a search that it does not end.
+/// The `contour` test runs once `blocks` has taken one step per this many steps of the test's limit. Because
+/// of this delay, a test that proves nothing adds little to the total time.
 const CONTOUR_STEPS_PER_BLOCK_STEP: usize = 3;
 
-/// The corridors take time for the whole board, however near the ends are. So the rays first find one cell from the start for so
-/// many of the board. Without that, a board whose search ends early would take several times as long as with `textbook`.
+/// `corridors` runs only after `rays` has found one cell from the start per this many board cells.
+/// `corridors` processes the whole board however close the start and the finish are. Without this delay, a
+/// board whose search ends early would take several times as long as with `textbook`.
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 32;
-/// Ends that lie within two thirds of the board's sides are often joined by a short search, so the corridors wait longer. That
-/// keeps real labyrinth maps, whose scenarios have all lengths, as fast as with the rays alone.
+/// Replaces `CELLS_PER_STATE_BEFORE_CORRIDORS` when the Manhattan distance from the start to the finish is at
+/// most two thirds of `rows + cols`. Such searches are often short, so `corridors` is delayed for longer.
+/// This keeps real labyrinth maps, whose queries have all path lengths, as fast as with `rays` alone.
 const CELLS_PER_STATE_FOR_NEAR_ENDS: usize = 10;
 
-/// The methods that run at most once in a search, if they are still to come.
+/// Tracks the methods that run at most once per search. A field is true if that method may still run.
 struct Untried {
     contour: bool,
     corridors: bool,
@@ -101,14 +124,15 @@ impl<const V: usize> Auto<V> {
         }
     }
 
-    /// The plan of the bidirectional search, or `None` for a board that goes to `textbook`.
+    /// Returns the plan for the bidirectional search, or `None` if the board should be solved by `textbook`.
     fn plan(&self, rows: usize, cols: usize) -> Option<SearchPlan> {
         let plan = SearchPlan::new(rows, cols, Form::Blocks, &self.limits);
         let is_thin = rows.min(cols) < SHORTEST_SIDE && plan.area() > SMALL_AREA;
         (!is_thin && plan.fits_blocks && plan.ray_stride.is_some()).then_some(plan)
     }
 
-    /// Runs the blocks for at least one level. Gives `None` once they find too few cells per step.
+    /// Runs the `blocks` method for at least one BFS level. Returns how the search ended, or `None` if
+    /// `blocks` finds too few cells per step and the search should switch to `rays`.
     fn run_blocks(
         &mut self,
         grid: Grid<'_>,
@@ -146,7 +170,8 @@ impl<const V: usize> Auto<V> {
         }
     }
 
-    /// Runs the rays, and looks at the frontier after every so many `steps`. It is unfinished once the blocks suit that better.
+    /// Runs the `rays` method, and checks the frontier's density each time that it has taken `steps` steps.
+    /// Returns `Attempt::Unfinished` when the search should switch back to `blocks`.
     fn run_rays(
         &mut self,
         grid: Grid<'_>,
@@ -164,7 +189,8 @@ impl<const V: usize> Auto<V> {
         let are_far = 3 * distance > 2 * (search.plan.rows + search.plan.cols);
         let states_before_corridors =
             area / if are_far { CELLS_PER_STATE_BEFORE_CORRIDORS } else { CELLS_PER_STATE_FOR_NEAR_ENDS };
-        // If the corridors are likely to run, the work of the finish's side would be wasted, so it waits for its share.
+        // If `corridors` is likely to run, limit the finish side to its initial allowance until `corridors`
+        // has been tried. Any work of that side is wasted if `corridors` succeeds.
         let is_waiting = are_far && untried.corridors;
         search.begin_method(
             if is_waiting { StepLimit::new(free_steps, f64::INFINITY, limits) } else { finish_limit },

@@ -1,9 +1,12 @@
-//! Proves that walls separate the ends, by following the contour of those walls (the Bug2 algorithm).
+//! The `contour` method, which proves that walls separate the start from the finish by following the outline
+//! of those walls (the Bug2 algorithm).
 //!
-//! **The idea.** A search that finds no path has visited all that one end can reach. But whether there is a path shows
-//! at the rim of that region, which is far shorter. Walk from the start along its row, and then along the finish's
-//! column. At a wall, follow its contour in both directions, until one of them meets the route further on. If instead they meet
-//! each other, or both come to the board's edge, the wall separates the ends.
+//! **The idea.** To show that there is no path, a BFS must visit the whole region that is reachable from the
+//! start or from the finish. Following the boundary of that region proves the same in far fewer steps. The
+//! method walks a fixed route: along the start's row, and then along the finish's column. When the route hits
+//! a wall, two walkers follow the wall's contour in opposite directions until one of them rejoins the route
+//! closer to the finish. If instead the walkers meet each other, or both reach the board's edge, the wall
+//! separates the start from the finish.
 //!
 //! ```text
 //!   . . . ^ X . .      The walk from S meets the wall. Its contour
@@ -11,19 +14,22 @@
 //!   . . . v X . .      not come back to the route.
 //! ```
 //!
-//! **Why it is exact.** A queen passes between walls that touch only at a corner, so a wall is a set of cells that share sides.
-//! The walk visits every free cell along a closed piece of its contour, or along one from edge to edge, and such a piece divides
-//! the board in two. If the finish is on the start's side of it, the route comes back out of the wall at one of those cells.
+//! **Why it is exact.** A queen can pass between wall cells that touch only at a corner, so a wall here means
+//! a set of wall cells connected by shared sides. The walkers visit every free cell along a part of the
+//! wall's contour that is either a closed loop or runs from board edge to board edge. Such a curve divides
+//! the board in two. If the finish is in the same part as the start, the route must come back out of the wall
+//! at one of those cells.
 //!
-//! **Cost.** A step for each side of a wall cell that it passes. The caller sets a limit. The family `queen-split` shows the gain.
+//! **Cost.** One step for each side of a wall cell that a walker passes, up to a limit that the caller sets.
+//! The `queen-split` family shows the speed-up.
 
 use crate::{Cell, Grid};
 
-/// A place or a direction, as row and column.
+/// A position or a direction, as `(row, column)`.
 type Vector = (isize, isize);
 
-/// Says whether the ends are sure to be separated, and how many of the `most` steps that took. `is_free` is asked
-/// about cells on the board and just beside it.
+/// Returns whether walls were proved to separate the two `ends`, and the number of steps taken. After `most`
+/// steps it gives up and returns false. `is_free` must accept cells on the board and cells just outside it.
 #[inline(never)]
 pub fn separates(
     is_free: impl Fn(Vector) -> bool,
@@ -82,7 +88,8 @@ pub fn separates(
     (false, steps)
 }
 
-/// A free cell, and the direction in which it touches a wall.
+/// A walker's position on a contour: a free `cell`, and the direction (`hand`) from that cell to the wall
+/// that it is following.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Touch {
     cell: Vector,
@@ -90,7 +97,8 @@ struct Touch {
 }
 
 impl Touch {
-    /// The next touch along the wall's contour, in the direction `TURN`, which is 1 or -1.
+    /// Returns the next position along the wall's contour. `TURN` is 1 or -1, and selects which way to go
+    /// round the wall.
     #[inline(always)]
     fn next<const TURN: isize>(self, is_free: impl Fn(Vector) -> bool) -> Self {
         let along = (TURN * self.hand.1, -TURN * self.hand.0);

@@ -1,4 +1,5 @@
-//! The queen's [distance fields](crate::field): the blocks from one side only, or else line by line.
+//! Computes the queen's [distance fields](crate::field). It runs the `blocks` method from the sources only,
+//! and falls back to a queue-based BFS over lines where that method is unsuitable.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -13,11 +14,13 @@ use crate::queen::DESCRIPTOR;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Method, SearchLog, Variant};
 
-/// A board is read into blocks if they take up at most this many times its cells, or if they are few.
+/// The `blocks` method is used only if the blocks, with their padding, cover at most `MOST_PADDING` times the
+/// board's area, or if there are at most `FEW_BLOCKS` of them.
 const MOST_PADDING: usize = 16;
 const FEW_BLOCKS: usize = 256;
 
-/// With fewer cells for each block that a level visits, the plain BFS is faster.
+/// The minimum number of cells that the `blocks` method must find per block visited. Below this, the
+/// queue-based BFS is faster.
 const CELLS_PER_STEP: f64 = 4.0;
 
 pub struct Field {
@@ -44,7 +47,8 @@ impl Field {
         (is_compact && tiling.blocks <= self.variant.limits.blocks).then_some(tiling)
     }
 
-    /// Says whether the search came to its end within its step limit.
+    /// Runs the `blocks` method from `sources`. Returns true if it reached every reachable cell, and false if
+    /// it exceeded `limit` or `MOST_DEPTH` first.
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, sources: &[Cell], limit: StepLimit, log: &mut SearchLog) -> bool {
         log.start(Method::Blocks);
@@ -71,7 +75,8 @@ impl Field {
     fn write<S: Simd>(&self, simd: S, tiling: Tiling<1>, cols: usize, distances: &mut [i32]) {
         for (row, distances) in distances.chunks_exact_mut(cols).enumerate() {
             for (tile, strip) in (tiling.block_of(Cell::new(row, 0))..).zip(distances.chunks_mut(64)) {
-                // A row of a block is one word of 64 bits, which the depths see as two.
+                // A block stores each row as one `u64`, which `Depths` addresses as two `u32` words whose
+                // order depends on endianness.
                 let order = if cfg!(target_endian = "little") { [0, 1] } else { [1, 0] };
                 self.depths.write::<S, false>(
                     simd,
@@ -114,7 +119,8 @@ impl FieldFinder for Field {
     }
 }
 
-/// BFS that walks each line once, as `textbook` does. A cell loses its links along each line that is walked.
+/// A queue-based BFS that walks each line (row, column or diagonal segment) once, as `textbook` does. Walking
+/// a line clears that line's two direction bits in the `links` of each cell on it.
 #[derive(Default)]
 struct Plain {
     cells: Linked,
@@ -143,7 +149,8 @@ impl Plain {
                     let is_new = depths[cell] == UNREACHED;
                     unwalked[cell] = directions & !line;
                     depths[cell] = std::hint::select_unpredictable(is_new, depth, depths[cell]);
-                    // A cell that lies on no other line has nothing to add.
+                    // Queue a new cell only if it lies on another line that has not been walked. Otherwise it
+                    // cannot lead to any new cell.
                     queue[tail] = cell as u32;
                     tail += usize::from(is_new & (directions & !line != 0));
                     if directions & forward == 0 {

@@ -1,14 +1,18 @@
-//! Many boards of up to 32x32 cells at once, with one board in each vector lane.
+//! The `lanes` method, which solves many boards of up to 32x32 cells at once, with one board in each vector
+//! lane.
 //!
-//! **The idea.** Vector *r* holds row *r* of every board. So the six directions that change rows need no shuffle: one pass down
-//! and one up carry all their rays, with a shift, an AND and an OR for each row. Along a row, the carry of an addition does it. A
-//! lane whose board is answered gets the next board, so a deep search holds up no other. Boards of similar height share a group
-//! of lanes, which plays a round whenever it needs a free lane.
+//! **The idea.** Vector *r* holds row *r* of every board. The six vertical and diagonal directions therefore
+//! need no shuffles: one pass down the rows and one pass up propagate all their rays (queen moves), with a
+//! shift, an AND and an OR per row. Horizontal rays are propagated by the carry of an addition. When a board
+//! is solved, its lane takes the next board, so a long search does not delay the others. Boards of similar
+//! height share a group of lanes. Whenever a group needs a free lane, it runs a *round*, which advances every
+//! lane by one move.
 //!
-//! **Why it is exact.** After *k* rounds a lane holds, by definition, the cells within *k* moves.
+//! **Why it is exact.** After *k* rounds, a lane holds by definition the cells within *k* moves of its
+//! board's start.
 //!
-//! **Gain.** A round costs a board a quarter of what it costs in [`pocket`](super::pocket), and the end of a search is no branch
-//! that the processor has to predict. The family `queen-small` shows that.
+//! **Gain.** Per board, a round costs a quarter of what it costs in [`pocket`](super::pocket), and the end of
+//! a search is not a branch that the processor has to predict. The `queen-small` family shows the speed-up.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -21,8 +25,8 @@ use crate::grid::bits::{low_bits, ones};
 use crate::grid::vectors::LaneWords as Row;
 use crate::{Grid, InstructionSet, Refusal, Variant};
 
-/// A group takes the boards whose rows round up to the same multiple of this. Finer groups would play fewer empty rows, but more
-/// rounds with idle lanes at the end of a batch.
+/// Boards share a lane group if their heights round up to the same multiple of this number. A smaller value
+/// would process fewer empty rows, but would run more rounds with idle lanes at the end of a batch.
 const ROWS_PER_GROUP: usize = 8;
 
 const MOST_LANES: usize = 16;
@@ -36,13 +40,13 @@ pub struct Lanes {
 struct LaneGroup {
     rows: usize,
     open: [Row; SIDE],
-    /// Both are empty in a free lane.
+    /// The cells reached so far. In a lane that holds no board, `reached` and `finish` are both zero.
     reached: [Row; SIDE],
     finish: [Row; SIDE],
     /// A bit for each lane that holds a board.
     busy: u64,
     boards: [Occupant; MOST_LANES],
-    /// The rounds that it has played, modulo 2^32.
+    /// The number of rounds that this group has run, modulo 2^32.
     rounds: u32,
 }
 
@@ -108,7 +112,8 @@ impl Batch for Lanes {
 }
 
 impl LaneGroup {
-    /// Makes one move in every lane, and frees the lanes whose search ends with it.
+    /// Runs one round: advances the search in every lane by one move, and frees the lanes whose search has
+    /// ended.
     #[simd]
     #[inline(never)]
     fn play<S: Simd>(&mut self, simd: S, solved: &mut Vec<Solved>) {
@@ -119,7 +124,7 @@ impl LaneGroup {
         for (row, next) in next[..rows].iter_mut().enumerate() {
             let open = self.open[row].load(simd);
             let from = self.reached[row].load(simd);
-            // Going west is going east in a mirror.
+            // Westward rays use the same addition as eastward rays, on bit-reversed rows.
             let westward = (open.reverse_bits() + from.reverse_bits()).reverse_bits();
             *next = rays.enter(open, from) | (open & !((open + from) & westward));
         }
@@ -147,7 +152,8 @@ impl LaneGroup {
     }
 }
 
-/// The cells of one row that the rays of a pass have reached, for each of the pass's three directions.
+/// The cells of the current row that rays have reached, for each of the three directions of a downward or
+/// upward pass.
 struct RowRays<S: Simd> {
     straight: S::u32s,
     leftward: S::u32s,
@@ -155,7 +161,8 @@ struct RowRays<S: Simd> {
 }
 
 impl<S: Simd> RowRays<S> {
-    /// Moves the rays into the next row, starts new ones `from` its reached cells, and gives all of them.
+    /// Advances the rays into the next row, whose non-wall cells are `open`, and starts new rays at the cells
+    /// in `from`. Returns the union of the three directions.
     #[inline(always)]
     fn enter(&mut self, open: S::u32s, from: S::u32s) -> S::u32s {
         self.straight = from | (open & self.straight);

@@ -1,4 +1,5 @@
-//! The queen's engines, and the methods that they are made of.
+//! The queen's engines and their search methods. A *method* is one search algorithm. An *engine* is what
+//! `--engine` selects: either a single method or a policy that chooses among several.
 //!
 //! | Engine | File | Methods |
 //! |---|---|---|
@@ -7,8 +8,9 @@
 //! | `blocks`, `rays` | [`specialist`] | [`blocks`] or [`rays`], in a [`bidirectional`] search |
 //! | `auto` | [`auto`] | all of these, and [`lanes`], [`contour`] and [`corridors`] |
 //!
-//! The methods share [`scan`] to parse a board, [`turns`] to choose the side that grows, and [`retrace`] to find a path.
-//! [`field`] is no engine: it runs `blocks` to every cell, for a distance field.
+//! The methods share three helper modules: [`scan`] parses a board, [`turns`] chooses which side of a
+//! bidirectional search to expand next, and [`retrace`] reconstructs a path. [`field`] is not an engine. It
+//! runs the `blocks` method until every reachable cell is visited, to compute a distance field.
 
 mod auto;
 mod bidirectional;
@@ -35,7 +37,8 @@ use specialist::Specialist;
 use crate::grid::layout;
 use crate::{AUTO, EngineKind, Layout, TEXTBOOK};
 
-/// Builds an engine that is generic over the height of its blocks, for the variant's layout.
+/// Builds an engine that is generic over its block height, using the height that the variant's layout
+/// selects.
 macro_rules! with_block_height {
     ($engine:ident::new($variant:ident $(, $argument:expr)?)) => {
         match $variant.layout {

@@ -1,33 +1,38 @@
-//! Finds the path that a search has proved, from the depths that it has left on the cells.
+//! Reconstructs a shortest path after a search, from the BFS depths that the search recorded for the cells
+//! (its *trail*).
 //!
-//! Cells that see each other are at most one move apart, so a depth modulo 3 tells which of them leads back.
+//! The depths of two cells on the same unobstructed line differ by at most 1, so the depth modulo 3 is enough
+//! to identify a cell of the previous level.
 //!
 //! ```text
 //!   0 1 1 X      From the 2, look along each line. The first cell in sight that is
 //!   X X X 2      marked 1 is the stop before it, and from there the 0 is in sight.
 //! ```
 //!
-//! **Cost.** At most two stops of a shortest path lie on one line, so no cell is looked at more than eight times.
+//! **Cost.** A shortest path stops at most twice on any one line, so no cell is examined more than eight
+//! times.
 
 use super::turns::{FINISH, START};
 use crate::queen::rules::DIRECTIONS;
 use crate::{Cell, Grid};
 
-/// What one side of a search knows of a cell.
+/// What one side of a bidirectional search has recorded about a cell.
 pub enum TrailMark {
-    /// No move of this side has passed it.
+    /// No move of this side has passed through the cell, because it is a wall or the other side has visited
+    /// it.
     Closed,
     Unvisited,
-    /// Its depth modulo 3.
+    /// This side has visited the cell. The value is the cell's depth modulo 3.
     At(u32),
 }
 
-/// The depths that a search has left behind.
+/// Read access to the BFS depths that a search has recorded.
 pub trait Trail {
     fn mark(&self, side: usize, cell: Cell) -> TrailMark;
 }
 
-/// Appends the path through a cell that is at these depths from the start and from the finish.
+/// Appends to `path` a shortest path through `meeting`, a cell that is `depths[START]` moves from the start
+/// and `depths[FINISH]` moves from the finish.
 pub fn append_path(
     trail: &impl Trail,
     grid: Grid<'_>,
@@ -50,7 +55,8 @@ pub fn append_path(
     }
 }
 
-/// A cell one level nearer to this side's end, if `cell` sees one from this `depth`.
+/// Returns a cell that `side` reached at `depth - 1` and that is one move away from `cell`, if there is one.
+/// `depth` is the depth of `cell`.
 #[inline]
 pub fn stop_before(trail: &impl Trail, grid: Grid<'_>, side: usize, cell: Cell, depth: u32) -> Option<Cell> {
     let level = depth % 3;

@@ -1,4 +1,5 @@
-//! Checks and classifies 64 cells at once.
+//! Validates and classifies the text of a queen board, 64 cells at a time. A cell is called *odd* if it is
+//! neither a wall nor `.`. A valid board has exactly two odd cells: the start and the finish.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
@@ -6,11 +7,11 @@ use fearless_simd::u8x64;
 use crate::grid::bits::ones;
 use crate::{Cell, Grid, Refusal};
 
-/// A bit for each of 64 bytes.
+/// The classification of 64 bytes of board text, as masks with one bit per byte.
 pub struct Scan {
-    /// The cells that are no wall.
+    /// The cells that are not walls.
     pub open: u64,
-    /// The cells that are neither wall nor free: the start, the finish, or something that is no cell.
+    /// The cells that are neither a wall nor `.`: the start, the finish, or an invalid character.
     pub odd: u64,
 }
 
@@ -29,13 +30,13 @@ pub fn is_wall<S: Simd, Bytes: SimdInt<S, Element = u8>>(bytes: Bytes) -> Bytes:
     (bytes | 0x20).simd_eq(b'x') | bytes.simd_eq(b'#')
 }
 
-/// How many strips of 64 columns hold a row and the wall after it.
+/// Returns the number of 64-column strips needed for a row of `cols` cells plus one wall cell after it.
 #[inline(always)]
 pub fn strips(cols: usize) -> usize {
     cols / 64 + 1
 }
 
-/// The two odd cells of a board as its start and its finish, if that is what they are.
+/// Checks that one of the two cells is the start and the other is the finish, and returns them in that order.
 #[inline(always)]
 pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Refusal> {
     let first = grid.at(one) | 0x20;
@@ -45,7 +46,8 @@ pub fn as_ends(grid: Grid<'_>, [one, other]: [Cell; 2]) -> Result<[Cell; 2], Ref
     ((first.min(second), first.max(second)) == (b'f', b's')).then_some(ends).ok_or(Refusal::BreaksRules)
 }
 
-/// The first two odd cells. A third makes the board invalid.
+/// Collects the cells that are neither a wall nor `.` while a board is scanned. It holds up to two, because a
+/// third makes the board invalid.
 #[derive(Default)]
 pub struct OddCells {
     cells: [Cell; 2],
@@ -54,7 +56,8 @@ pub struct OddCells {
 }
 
 impl OddCells {
-    /// Takes any number of odd cells and keeps none, for a board that has been checked already.
+    /// Creates a collector whose `note` accepts any number of cells and stores none. Use it for a board that
+    /// has already been validated.
     pub fn ignored() -> Self {
         Self { is_ignoring: true, ..Self::default() }
     }
@@ -74,7 +77,8 @@ impl OddCells {
         Ok(())
     }
 
-    /// The start and the finish, once the whole board has been scanned.
+    /// Returns the start and the finish, or an error if the collected cells are not exactly those two. Call
+    /// this after scanning the whole board.
     pub fn finish(self, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
         if self.count == 2 { as_ends(grid, self.cells) } else { Err(Refusal::BreaksRules) }
     }

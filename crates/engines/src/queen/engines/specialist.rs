@@ -1,4 +1,5 @@
-//! The engines `blocks` and `rays`: a bidirectional search that keeps to one method, whatever that costs.
+//! The `blocks` and `rays` engines. Each is a bidirectional search that uses a single method throughout, even
+//! where another method would be faster.
 
 use super::bidirectional::{Bidirectional, Form, SearchPlan};
 use super::blocks::Blocks;
@@ -7,10 +8,12 @@ use crate::engine::{Engine, Search};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Limits, Refusal, SearchLog, Variant};
 
-/// The rays' lists start with room for a level of this many steps, and double whenever a level needs more.
+/// The initial capacity of the lists of the `rays` method, in steps per BFS level. The capacity doubles
+/// whenever a level needs more.
 const FIRST_ROOM: usize = 1024;
 
-/// A level sends at most one ray from each direction through a cell, and the lists may have doubled past that.
+/// An upper bound on the lists' capacity per board cell. In one level, at most 8 rays pass through a cell
+/// (one per direction), and doubling can overshoot that by a factor of 2.
 const MOST_ROOM_PER_CELL: usize = 2 * 8;
 
 pub struct Specialist<const V: usize> {

@@ -1,8 +1,10 @@
-//! The contest solution: breadth-first search, a cell at a time.
+//! The queen's `textbook` engine: the usual programming contest solution, a breadth-first search that expands
+//! one cell at a time.
 //!
-//! Four lines cross each cell: its row, its column and two diagonals. A cell taken from the queue walks
-//! each of them from wall to wall, unless a flag says that the line has been walked. Whoever walked it
-//! was no further from the start, so nothing is missed, and each cell is touched at most four times.
+//! Four lines cross each cell: its row, its column and two diagonals. For each cell taken from the queue, the
+//! search walks each of those lines from wall to wall, unless a flag shows that the line has already been
+//! walked. The cell that walked the line earlier was no further from the start, so skipping the line misses
+//! nothing. Each cell is touched at most four times.
 //!
 //! ```text
 //! S 1 1      Stopping a ray at the first visited cell would be wrong: the cells
@@ -32,7 +34,8 @@ impl OverLayout<LINES> for AnyLayout {
 }
 
 pub struct Textbook<V> {
-    /// This only lets the compiler use the CPU's scalar instructions, as it would for a contestant.
+    /// Used only so that the compiler can emit this CPU's scalar instructions, as it would for a contest
+    /// submission. The search has no explicit SIMD code.
     instruction_set: InstructionSet,
     board: PaddedGrid,
     ends: [usize; 2],
@@ -96,7 +99,7 @@ impl<V: Visited<LINES>> Search for Textbook<V> {
     }
 }
 
-/// Gives the answer, and how many cells were queued.
+/// Runs the BFS. Returns the number of moves (`None` if there is no path) and the number of cells queued.
 #[inline(always)]
 fn run(
     cells: &mut [u8],
@@ -127,7 +130,8 @@ fn run(
     (None, tail)
 }
 
-/// Flags a line through `from` unless that has been done, queues its new cells, and gives the new tail.
+/// Walks line number `LINE` through `from` in both directions, unless it is already flagged as walked. Flags
+/// its cells, queues those that are new, and returns the new tail of the queue.
 #[inline(always)]
 fn walk<const LINE: usize>(
     cells: &mut [u8],

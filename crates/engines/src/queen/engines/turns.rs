@@ -1,12 +1,14 @@
-//! Chooses the side of a bidirectional search that grows next, and counts what each side has done.
+//! Chooses which side of a bidirectional search to expand next (the one from the start or the one from the
+//! finish), and counts the work that each side has done.
 
 use crate::step_limit::StepLimit;
 
 pub const START: usize = 0;
 pub const FINISH: usize = 1;
 
-/// A side that has taken this many times the other side's steps lets the other side grow. Otherwise a wide frontier
-/// that is about to die out could wait for ever behind a narrow one.
+/// Once a side has taken this many times as many steps as the other, the other side is expanded instead.
+/// Otherwise a large frontier that is about to run out of cells could wait indefinitely while a small one
+/// keeps being chosen.
 const LARGEST_LEAD: usize = 8;
 
 /// How a search has ended.
@@ -17,15 +19,17 @@ pub enum SearchEnding {
 }
 
 pub struct SideTurns {
-    /// The levels that each side has grown by.
+    /// The number of BFS levels that each side has completed.
     pub depths: [u32; 2],
-    /// The side that has grown last.
+    /// The side that was expanded most recently.
     pub last: usize,
     /// The steps that each side has taken with the current method.
     pub steps: [usize; 2],
-    /// The cells that the start's side has found with the current method. `textbook` visits all of them too.
+    /// The number of cells that the start side has found with the current method. `textbook` would visit all
+    /// of these too, so step limits are based on this count.
     pub states: usize,
-    /// `textbook` never searches from the finish, so only that side has a limit here.
+    /// The step limit of the finish side. Only that side is limited here, because `textbook`, the baseline,
+    /// never searches from the finish.
     finish_limit: StepLimit,
 }
 
@@ -34,13 +38,13 @@ impl SideTurns {
         Self { depths: [0; 2], last: FINISH, steps: [0; 2], states: 0, finish_limit: StepLimit::UNLIMITED }
     }
 
-    /// Starts the counts anew, for another method.
+    /// Resets the step and cell counts when the search switches to another method.
     pub fn begin_method(&mut self) {
         self.steps = [0; 2];
         self.states = 0;
     }
 
-    /// Changes the limit of the finish's side, and keeps the counts.
+    /// Changes the finish side's step limit without resetting the counts.
     pub fn limit_finish(&mut self, limit: StepLimit) {
         self.finish_limit = limit;
     }
@@ -58,15 +62,17 @@ impl SideTurns {
         }
     }
 
-    /// The side to grow next, given the least steps that a level takes on each side. That is usually the cheaper one, but the
-    /// last side grows again if it costs less than the other side plus `margin`.
+    /// Chooses the side to expand next. `widths` holds the minimum number of steps that each side's next
+    /// level needs. The cheaper side is usually chosen, but the side expanded last is chosen again if its
+    /// width is less than the other side's width plus `margin`.
     #[inline(always)]
     pub fn next(&mut self, widths: [usize; 2], margin: usize) -> usize {
         let mut side = self.last ^ usize::from(widths[1 - self.last] + margin <= widths[self.last]);
         if self.steps[side] > LARGEST_LEAD * (self.steps[1 - side] + widths[1 - side]) {
             side = 1 - side;
         }
-        // A level usually takes a few times its least steps, and one that is cut short is wasted.
+        // Skip the finish side unless its limit leaves ample room. A level usually takes a few times its
+        // minimum number of steps, and a level that is aborted is wasted work.
         if side == FINISH && self.steps_left(FINISH) <= 4 * widths[FINISH] {
             side = START;
         }
@@ -74,7 +80,8 @@ impl SideTurns {
         side
     }
 
-    /// Records that a side has grown by so many levels, which found so many cells.
+    /// Records that `side` has completed `levels` more BFS levels, which found `cells` cells in `steps`
+    /// steps.
     #[inline(always)]
     pub fn record_levels(&mut self, side: usize, levels: u32, cells: usize, steps: usize) {
         self.depths[side] += levels;

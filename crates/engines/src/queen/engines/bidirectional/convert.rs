@@ -1,4 +1,5 @@
-//! Carries a search over from one form to another: blocks, rays, or a plain copy of the floor.
+//! Converts the state of a search between board representations (*forms*): `Blocks`, `Rays`, and `Floor`, a
+//! plain bitmap of the open cells. Data is copied one *strip* (64 columns of one row) at a time.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -9,13 +10,15 @@ use super::super::scan::strips;
 use super::plan::SearchPlan;
 use crate::grid::buffer;
 
-/// A form that tells which cells each side has still to visit, for one strip of 64 columns at a time. A cell
-/// that neither side has to visit is a wall, since the sides have not met.
+/// A board representation that can report, for each side of the search, a mask of the unvisited cells in a
+/// strip of 64 columns. A cell that is in neither mask is a wall, because no cell is visited by both sides
+/// before they meet.
 pub trait ReadableForm {
     fn unvisited<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
 }
 
-/// A form that can be told the same, in reading order.
+/// A board representation that can be filled from the masks that `ReadableForm` returns. The strips must be
+/// set in row-major order.
 pub trait WritableForm {
     fn set_unvisited<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
 }
@@ -30,17 +33,20 @@ pub fn copy<S: Simd>(simd: S, plan: &SearchPlan, from: &impl ReadableForm, to: &
     }
 }
 
-/// A form that has kept the depths of its cells, as those that are 1 modulo 3 and those that are 2.
+/// A board representation that has recorded BFS depths. For each strip it returns two masks: the cells whose
+/// depth is 1 modulo 3, and the cells whose depth is 2 modulo 3.
 pub trait DepthSource {
     fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2];
 }
 
-/// A form that can be told the same, once it knows which cells have been visited.
+/// A board representation that accepts the masks that `DepthSource` returns. Its visited cells must be set
+/// first.
 pub trait DepthTarget {
     fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, cells: [u64; 2]);
 }
 
-/// Carries the trail over, for a search whose path is wanted.
+/// Copies the recorded depths from one representation to another. This is needed only when the caller wants a
+/// path.
 #[simd]
 #[inline(never)]
 pub fn copy_depths<S: Simd>(simd: S, plan: &SearchPlan, from: &impl DepthSource, to: &mut impl DepthTarget) {
@@ -51,7 +57,7 @@ pub fn copy_depths<S: Simd>(simd: S, plan: &SearchPlan, from: &impl DepthSource,
     }
 }
 
-/// The cells that are no wall, kept for a board that is searched many times.
+/// A bitmap of the non-wall cells, used to restore a board that is searched many times.
 #[derive(Default)]
 pub struct Floor {
     words: Vec<u64>,

@@ -1,8 +1,9 @@
-//! Bidirectional BFS, a whole level at a time.
+//! A bidirectional BFS that expands one whole level at a time. It has two *sides*: one searches from the
+//! start, and the other from the finish.
 //!
-//! Moves are reversible, so the finish can search for the start as well. The first level to find a cell that the other
-//! side has visited completes a shortest path, since a shorter one would have met a level earlier. If a side dies out,
-//! there is no path.
+//! Moves are reversible, so searching from the finish is valid. The first level that finds a cell visited by
+//! the other side completes a shortest path, because with a shorter path the sides would have met at an
+//! earlier level. If either side runs out of new cells, there is no path.
 //!
 //! ```text
 //!   S 1 1 X X X       One level from S finds the cells marked 1, and one from F those
@@ -10,8 +11,9 @@
 //!   X X X X f F       makes three levels, so three moves.
 //! ```
 //!
-//! [`blocks`](super::blocks) or [`rays`](super::rays) work the levels out, each on its own [`Form`] of the board. A
-//! search can change its form between two levels, at the cost of a pass over the board. The caller decides when.
+//! Each level is computed by [`blocks`](super::blocks) or by [`rays`](super::rays), and each of those methods
+//! has its own board representation, or [`Form`]. A search can switch forms between two levels, which costs
+//! one pass over the board. The caller decides when to switch.
 
 mod convert;
 mod plan;
@@ -27,7 +29,7 @@ use crate::{Cell, Grid, InstructionSet, Method, Refusal, SearchLog};
 use convert::Floor;
 pub use plan::{Form, SearchPlan};
 
-/// The state of a search whose blocks are `V` vectors high.
+/// The state of a bidirectional search. Its blocks are `8 * V` rows high.
 pub struct Bidirectional<const V: usize> {
     instruction_set: InstructionSet,
     pub plan: SearchPlan,
@@ -36,14 +38,17 @@ pub struct Bidirectional<const V: usize> {
     pub turns: SideTurns,
     blocks: Blocks<V>,
     rays: Rays,
-    /// The most cells that the finish's frontier has, while the form is `Blocks`.
+    /// An upper bound on the number of cells in the finish side's frontier. Valid only while the form is
+    /// `Blocks`.
     finish_cells: usize,
-    /// Whether the finish's side still has its frontier, which it needs to grow and to retrace a path.
+    /// False once `change_to_rays` has dropped the finish side's frontier. Without that frontier, the finish
+    /// side cannot expand, and the `Rays` form cannot reconstruct a path.
     has_finish_frontier: bool,
-    /// A copy of the board for further searches, and whether it is of the board that was loaded last.
+    /// A copy of the open cells, used to restore the board for further searches. `has_floor` is true if the
+    /// copy matches the most recently loaded board.
     floor: Floor,
     has_floor: bool,
-    /// Whether the search under way keeps a trail.
+    /// Whether the current search records the depth of each cell, so that a path can be reconstructed.
     is_tracing: bool,
 }
 
@@ -65,7 +70,8 @@ impl<const V: usize> Bidirectional<V> {
         }
     }
 
-    /// Checks every cell, and lays the board out in the plan's first form, which must be within its limit.
+    /// Validates every cell, and stores the board in the form `plan.first`. The board must be within that
+    /// form's size limit.
     pub fn load(&mut self, grid: Grid<'_>, plan: SearchPlan) -> Result<(), Refusal> {
         self.plan = plan;
         self.has_floor = false;
@@ -79,10 +85,11 @@ impl<const V: usize> Bidirectional<V> {
         Ok(())
     }
 
-    /// Makes the board ready for a search between other ends.
+    /// Prepares the loaded board for a search between a different start and goal.
     pub fn set_ends(&mut self, start: Cell, goal: Cell) {
         self.ends = [start, goal];
-        // The first search finds the board as it was loaded. Each later one gets it back from a copy.
+        // Before the first search the board is still as it was loaded, so save a copy in `floor`. Before each
+        // later search, restore the board from that copy.
         let is_used = std::mem::replace(&mut self.has_floor, true);
         if !is_used {
             self.floor.reset(self.plan.rows, self.plan.cols);
@@ -98,7 +105,7 @@ impl<const V: usize> Bidirectional<V> {
         });
     }
 
-    /// Starts a search. [`begin_method`](Self::begin_method) must follow.
+    /// Starts a search. The caller must call [`begin_method`](Self::begin_method) next.
     pub fn begin(&mut self, is_tracing: bool) {
         self.form = self.plan.first;
         self.turns = SideTurns::new();
@@ -113,7 +120,8 @@ impl<const V: usize> Bidirectional<V> {
         }
     }
 
-    /// Starts to search in the current form, with a limit on the steps of the finish's side.
+    /// Starts the method that belongs to the current form, and limits the steps of the finish side to
+    /// `finish_limit`.
     pub fn begin_method(&mut self, finish_limit: StepLimit, log: &mut SearchLog) {
         log.start(if self.form == Form::Blocks { Method::Blocks } else { Method::Rays });
         self.turns.begin_method();
@@ -124,15 +132,17 @@ impl<const V: usize> Bidirectional<V> {
         }
     }
 
-    /// Changes the limit on the steps that the finish's side takes with the current method.
+    /// Changes the limit on the number of steps that the finish side may take with the current method.
     pub fn limit_finish(&mut self, limit: StepLimit) {
         self.turns.limit_finish(if self.has_finish_frontier { limit } else { StepLimit::ZERO });
     }
 
-    /// Grows one side by a level. The form must be `Blocks`.
+    /// Expands one side by one BFS level, and returns how the search ended if it did. The form must be
+    /// `Blocks`.
     #[inline]
     pub fn grow_blocks(&mut self, log: &mut SearchLog) -> Option<SearchEnding> {
-        // Several levels in a row on one side keep its blocks in the cache, and let the processor learn their order.
+        // Pass a margin that favours the side expanded last. Consecutive levels on one side keep its blocks
+        // in the cache, and let the processor learn the order in which they are visited.
         let widths = self.blocks.widths();
         let side = self.turns.next(widths, widths[self.turns.last] / 4);
         let Some(level) = dispatch!(self.instruction_set, simd => self.blocks.advance(simd, side)) else {
@@ -153,7 +163,7 @@ impl<const V: usize> Bidirectional<V> {
         None
     }
 
-    /// Grows both sides for about so many steps. The form must be `Rays`.
+    /// Expands the two sides for about `steps` steps in total. The form must be `Rays`.
     pub fn grow_rays(&mut self, steps: usize, log: &mut SearchLog) -> Pause {
         let before: usize = self.turns.steps.iter().sum();
         let pause = dispatch!(self.instruction_set, simd => self.rays.advance(simd, &mut self.turns, steps));
@@ -162,13 +172,14 @@ impl<const V: usize> Bidirectional<V> {
         pause
     }
 
-    /// Whether the start's frontier has more than so many cells in each block of 8x64 cells that it touches. The form
-    /// must be `Rays`.
+    /// Whether the start side's frontier averages more than `cells_per_block` cells per 8x64 block, counting
+    /// only the blocks that contain frontier cells. The form must be `Rays`.
     pub fn is_frontier_denser_than(&mut self, cells_per_block: usize) -> bool {
         self.rays.is_denser_than(START, cells_per_block)
     }
 
-    /// Whether following the walls for at most so many steps proves that there is no path. The form must be `Blocks`.
+    /// Runs the `contour` test for at most `most_steps` steps, and returns true if it proves that walls
+    /// separate the start from the finish. The form must be `Blocks`.
     pub fn are_ends_separated(&self, grid: Grid<'_>, most_steps: usize, log: &mut SearchLog) -> bool {
         log.start(Method::Contour);
         let (are_separated, steps) =
@@ -180,8 +191,9 @@ impl<const V: usize> Bidirectional<V> {
         are_separated
     }
 
-    /// Changes the form from `Blocks` to `Rays`. The finish's frontier is dropped if it has more than `most_finish_cells`.
-    /// The start's side can still meet the cells that the finish's side has visited.
+    /// Converts the search from `Blocks` to `Rays`. The finish side's frontier is dropped if it may have more
+    /// than `most_finish_cells` cells. The start side can then still complete the search by reaching a cell
+    /// that the finish side has visited.
     pub fn change_to_rays(&mut self, most_finish_cells: usize) {
         if self.finish_cells > most_finish_cells {
             self.blocks.clear_frontier(FINISH);
@@ -215,7 +227,8 @@ impl<const V: usize> Bidirectional<V> {
         self.form = Form::Blocks;
     }
 
-    /// Ends the search and gives its answer. A `path` may be given if the search was begun with `is_tracing`.
+    /// Ends the search, and returns the number of moves or `None` if there is no path. Pass a `path` only if
+    /// `begin` was called with `is_tracing` set.
     pub fn end(&mut self, ending: SearchEnding, grid: Grid<'_>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         if let Some(path) = path.filter(|_| ending == SearchEnding::Met) {
             self.retrace(grid, path);
@@ -242,7 +255,7 @@ impl<const V: usize> Bidirectional<V> {
         }
     }
 
-    /// Writes the depth of a side's frontier into the trail.
+    /// Records the current depth of `side` for the cells of its frontier, for path reconstruction.
     fn note_depth(&mut self, side: usize) {
         let depth = self.turns.depths[side];
         match self.form {

@@ -1,10 +1,11 @@
-//! The forms in which a board of some size is laid out.
+//! Determines which board representations (`Blocks` or `Rays`) a board of a given size can use.
 
 use super::super::blocks::Tiling;
 use super::super::rays::Stamps;
 use crate::Limits;
 
-/// How a board is stored, which is also the method that searches it.
+/// The representation in which a board is stored. It also determines the search method, since each method has
+/// its own representation.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
@@ -16,11 +17,12 @@ pub enum Form {
 pub struct SearchPlan {
     pub rows: usize,
     pub cols: usize,
-    /// The form into which the board is parsed.
+    /// The representation into which the board is first parsed.
     pub first: Form,
-    /// The distance between rows in the form of the rays, or `None` if that form would pass its limit.
+    /// The row stride of the `Rays` representation, or `None` if the board exceeds that representation's size
+    /// limit.
     pub ray_stride: Option<usize>,
-    /// Whether the form of the blocks is within its limit.
+    /// Whether the board is within the size limit of the `Blocks` representation.
     pub fits_blocks: bool,
 }
 
@@ -31,7 +33,8 @@ impl SearchPlan {
             cols,
             first,
             ray_stride: Stamps::stride_for(rows, cols, limits.ray_cells),
-            // The limit counts blocks of 8 rows at every height, so that all layouts take the same boards.
+            // The limit is counted in 8-row blocks whatever the actual block height, so that all layouts
+            // accept the same boards.
             fits_blocks: Tiling::<1>::of(rows, cols).blocks <= limits.blocks,
         }
     }

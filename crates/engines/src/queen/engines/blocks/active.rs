@@ -1,7 +1,8 @@
-//! A set of block numbers that is walked a word at a time, while numbers further on are still being added.
+//! A bit set of block indices that can be iterated one 64-bit word at a time, while indices ahead of the
+//! iteration are still being inserted.
 //!
-//! A second bit set marks the words that may hold something, so the cost follows the blocks in the set and
-//! not the size of the board.
+//! A second bit set, `summary`, marks the words that may be non-zero. The cost of iterating therefore depends
+//! on the number of blocks in the set rather than on the size of the board.
 
 use crate::grid::buffer;
 
@@ -30,7 +31,7 @@ impl ActiveBlocks {
         self.words[index]
     }
 
-    /// Adds `first + i` for each bit `i` of `blocks`.
+    /// Inserts block `first + i` for each set bit `i` of `blocks`.
     #[inline(always)]
     pub fn insert(&mut self, first: usize, blocks: u8) {
         let index = first / 64;
@@ -47,7 +48,8 @@ impl ActiveBlocks {
         self.summary[index / 64] |= 1 << (index % 64);
     }
 
-    /// Keeps only `kept` of a word, and adds the number after each of `followed`.
+    /// Replaces word `index` with the blocks in `kept`, plus the successor of each block in `followed`. The
+    /// successor of bit 63 goes into the next word.
     #[inline(always)]
     pub fn replace_word(&mut self, index: usize, kept: u64, followed: u64) {
         self.words[index] = kept | followed << 1;
@@ -57,7 +59,8 @@ impl ActiveBlocks {
         }
     }
 
-    /// The next word in use, going up or down from `last`, or from the set's end.
+    /// Returns the index of the next word that may be non-zero after `last`, in increasing order if `ABOVE`
+    /// and in decreasing order otherwise. If `last` is `None`, starts from the first word in that order.
     #[inline(always)]
     pub fn next_word<const ABOVE: bool>(&self, last: Option<usize>) -> Option<usize> {
         let mut group = last.map_or(if ABOVE { 0 } else { self.summary.len() - 1 }, |last| last / 64);
@@ -70,13 +73,14 @@ impl ActiveBlocks {
     }
 }
 
-/// The bits above `bit`, or below it.
+/// Returns a mask of the bits above `bit` if `ABOVE`, and of the bits below it otherwise.
 #[inline(always)]
 pub fn beyond<const ABOVE: bool>(bit: usize) -> u64 {
     if ABOVE { !1 << bit } else { (1 << bit) - 1 }
 }
 
-/// The lowest bit of a word that is not zero, or the highest.
+/// Returns the position of the lowest set bit if `ABOVE`, and of the highest otherwise. `word` must not be
+/// zero.
 #[inline(always)]
 pub fn nearest<const ABOVE: bool>(word: u64) -> usize {
     (if ABOVE { word.trailing_zeros() } else { word.ilog2() }) as usize

@@ -1,4 +1,5 @@
-//! The rays within one block: fills along columns and rows, and the shear for diagonals.
+//! Propagates rays (queen moves) within one block: fills along columns and rows, and the shear that turns
+//! diagonals into columns.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -11,11 +12,12 @@ pub fn any<S: Simd, const V: usize>(cells: Cells<S, V>) -> bool {
     cells.merged().simd_ne(0).any_true()
 }
 
-/// The cells of `from`, and the open cells that their rays reach along the columns. `entry` holds the rays that arrive
-/// in the first row.
+/// Returns the cells of `from`, plus the `open` cells that rays from them reach along the columns. `entry` is
+/// a mask of the rays that arrive from the neighbouring block, in the first row in the direction of travel.
 ///
-/// Within a lane, a ray moves to the next row with one AND and one OR, since that row is the same lane of the next vector.
-/// Only the rays that leave a lane need shuffles, and that cost is shared by all `V` vectors.
+/// Each vector lane covers `V` consecutive rows. Within those rows a ray advances with one AND and one OR,
+/// because the next row is the same lane of the next vector. Only rays that cross into another lane need
+/// shuffles, and all `V` vectors share that cost.
 #[inline(always)]
 pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
     from: Cells<S, V>,
@@ -24,14 +26,16 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
     first_lane: u64x8<S>,
 ) -> Cells<S, V> {
     let nth = |row: usize| if DOWNWARD { row } else { V - 1 - row };
-    // The rays that start in each lane and reach its last row, and the columns that are open in all its rows.
+    // For each lane, compute the rays that start in it and reach its last row (`leaving`), and the columns
+    // that are open in all its rows (`clear`).
     let mut leaving = from[nth(0)];
     let mut clear = open[nth(0)];
     for i in (1..V).map(nth) {
         leaving = from[i] | (leaving & open[i]);
         clear &= open[i];
     }
-    // With the first lane closed, the lanes may be rotated, which is cheaper than shifting them.
+    // Mark the first lane as blocked, so that no ray can wrap around into it. `fill_lanes` can then rotate
+    // the lanes, which is cheaper than shifting them.
     let leaving = fill_lanes::<S, DOWNWARD>(leaving | (clear & first_lane & entry), clear & !first_lane);
 
     let mut rays = (next_lane::<S, DOWNWARD>(leaving) & !first_lane) | (first_lane & entry);
@@ -43,7 +47,7 @@ pub fn fill<S: Simd, const V: usize, const DOWNWARD: bool>(
     filled
 }
 
-/// The vectors that every block of a pass needs.
+/// Constant vectors that a pass uses for every block.
 #[derive(Clone, Copy)]
 pub struct Constants<S: Simd, const V: usize> {
     /// All ones in the lane that the pass's rays enter first.
@@ -59,7 +63,8 @@ impl<S: Simd, const V: usize> Constants<S, V> {
         let mut first_lane = [0; 8];
         first_lane[lane_of(if is_downward { 0 } else { 7 })] = u64::MAX;
         if S::u64s::LEN == 8 {
-            // If the compiler sees this mask, it replaces each AND of a 512-bit vector by a slower move of single lanes.
+            // Hide the mask's value from the compiler, which would otherwise replace each 512-bit AND with
+            // slower moves of single lanes.
             first_lane = std::hint::black_box(first_lane);
         }
         Self {
@@ -70,7 +75,8 @@ impl<S: Simd, const V: usize> Constants<S, V> {
     }
 }
 
-/// Moves each lane to the one that rays of this direction pass next, and the last lane to the first.
+/// Moves each lane's contents to the next lane in the rays' direction of travel. The last lane wraps around
+/// to the first.
 #[inline(always)]
 fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
     let (even, odd) = rays.split();
@@ -81,8 +87,9 @@ fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
     }
 }
 
-/// Carries rays across the lanes, by steps that double. Moving data between lanes is slow, so two consecutive groups of rows have
-/// the same place in the two halves of a vector, and only the rays that leave such a pair are moved.
+/// Propagates rays across the lanes, by distances that double. Moving data between lanes is slow, so each
+/// pair of consecutive row groups is stored at the same position in the two halves of the vector. Only the
+/// rays that leave such a pair need to be moved.
 #[inline(always)]
 fn fill_lanes<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> u64x8<S> {
     macro_rules! onward {
@@ -106,8 +113,9 @@ fn fill_lanes<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> 
     even.combine(odd)
 }
 
-/// The open cells that rays reach along the rows. `carry` has a 1 in each row where a ray arrives from the
-/// last block, and is left so for the next. Going west is going east in a mirror.
+/// Returns the `open` cells that rays from `from` reach along the rows. On entry, `carry` has a 1 in each row
+/// where a ray arrives from the previous block. On return, it has a 1 in each row where a ray continues into
+/// the next block. Westward rays use the eastward code on bit-reversed rows.
 #[inline(always)]
 pub fn fill_rows<S: Simd, const V: usize, const EASTWARD: bool>(
     from: Cells<S, V>,
@@ -123,7 +131,8 @@ pub fn fill_rows<S: Simd, const V: usize, const EASTWARD: bool>(
     })
 }
 
-/// Shifts each row of a block left by 1 to `8 * V` columns, taking in the bits of the block to its left.
+/// Turns a block's diagonals into columns. It shifts each row left by a different amount, from 1 to `8 * V`
+/// bits, and fills the vacated bits from the block to the left.
 #[derive(Clone, Copy)]
 pub struct Shear<S: Simd, const V: usize> {
     by: Cells<S, V>,
@@ -143,14 +152,15 @@ impl<S: Simd, const V: usize> Shear<S, V> {
         each!(this, |i| (this[i] << self.by[i]) | (left[i] >> self.rest[i]))
     }
 
-    /// The cells of the block to the left, and those of this block.
+    /// Reverses `apply`. Returns the cells that belong to the block on the left, and the cells that belong to
+    /// this block.
     #[inline(always)]
     pub fn undo(self, sheared: Cells<S, V>) -> [Cells<S, V>; 2] {
         [each!(sheared, |i| sheared[i] << self.rest[i]), each!(sheared, |i| sheared[i] >> self.by[i])]
     }
 }
 
-/// The shift of each row of a block.
+/// Returns the shear's shift amount for each row of a block, for falling (`\`) or rising (`/`) diagonals.
 const fn shifts<const V: usize>(is_falling: bool) -> [[u64; 8]; V] {
     let mut shifts = [[0; 8]; V];
     let mut row = 0;

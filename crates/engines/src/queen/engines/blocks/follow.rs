@@ -1,4 +1,4 @@
-//! What each of a level's two passes does with the rays in one block.
+//! The work that the downward and the upward pass of a BFS level do in a single block.
 
 use fearless_simd::Simd;
 
@@ -6,26 +6,28 @@ use super::fill::{Constants, fill, fill_rows};
 use super::storage::{Block, BlockState, Cells, Entering, RayBits, lane_of};
 use super::{DOWN, UP};
 
-/// What the downward pass has found in a block, and leaves for the upward one.
+/// The downward pass's results for one block, saved for the upward pass.
 #[derive(Clone, Copy, Default)]
 pub struct Halfway<const V: usize> {
     /// The cells found along the rows and the columns.
     found: Block<V>,
-    /// The frontier and its rays along the falling diagonals and the rising ones. They stay sheared, since the upward
-    /// pass needs them so.
+    /// The frontier cells and the cells that their rays reach, along the falling (`\`) and the rising (`/`)
+    /// diagonals. They are stored sheared, because the upward pass needs them in that form.
     diagonals: [Block<V>; 2],
 }
 
-/// What a block hands to its neighbour in the band, which a pass visits next unless both are empty.
+/// The data that a block passes to its horizontal neighbour. Unless both fields are empty, the pass visits
+/// that neighbour next.
 pub struct Sideways<S: Simd, const V: usize> {
-    /// A 1 in each row where a ray goes on.
+    /// A 1 in each row where a horizontal ray continues into the neighbour.
     pub rays: Cells<S, V>,
-    /// The neighbour's cells that this block's parallelograms have found, in the upward pass.
+    /// In the upward pass, the cells of the left neighbour that were found while following this block's
+    /// sheared diagonals.
     pub cells: Cells<S, V>,
 }
 
-/// Follows the rays that go down or east. Gives the cells found so far, apart from those on diagonals, and the rays in
-/// the last row.
+/// Follows the rays that go down or east through one block. Returns the cells found along rows and columns
+/// (but not diagonals), and the rays that reach the block's bottom row.
 #[inline(always)]
 pub fn downward<S: Simd, const V: usize>(
     [before, here]: [&BlockState<V>; 2],
@@ -38,7 +40,7 @@ pub fn downward<S: Simd, const V: usize>(
     let open = [before.unvisited.load(simd), here.unvisited.load(simd)];
     let from = [before.frontier.load(simd), here.frontier.load(simd)];
 
-    // Each result is stored before the next is worked out, since AVX2 has too few registers for all of them.
+    // Store each result before computing the next, because AVX2 has too few registers to hold all of them.
     let right =
         fill::<S, V, DOWN>(falling.apply(from), entering.rightward.0, falling.apply(open), first_lane);
     halfway.diagonals[0] = Block::of(right);
@@ -50,7 +52,8 @@ pub fn downward<S: Simd, const V: usize>(
     (found, Entering { straight: last_row(straight), rightward: last_row(right), leftward: last_row(left) })
 }
 
-/// Follows the rays that go up or west. Gives all that the level has found in the block, and the rays in the first row.
+/// Follows the rays that go up or west through one block. Returns all cells that the level has found in the
+/// block, and the rays that reach the block's top row.
 #[inline(always)]
 pub fn upward<S: Simd, const V: usize>(
     [before, here]: [&BlockState<V>; 2],
@@ -63,7 +66,8 @@ pub fn upward<S: Simd, const V: usize>(
     let open = [before.unvisited.load(simd), here.unvisited.load(simd)];
     let from = here.frontier.load(simd);
 
-    // The downward rays may turn back along their diagonals, since they find only what they have passed.
+    // Start the upward diagonal fills from the downward pass's result instead of the frontier. This is safe,
+    // because a downward ray that reverses along its diagonal finds only cells that it has already passed.
     let right = fill::<S, V, UP>(
         halfway.diagonals[1].load(simd),
         entering.rightward.0,

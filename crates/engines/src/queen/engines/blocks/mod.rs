@@ -1,16 +1,22 @@
-//! The levels of a bit-parallel BFS, on blocks of 8, 16 or 32 rows by 64 columns.
+//! The `blocks` method: a bit-parallel BFS on blocks of 8, 16 or 32 rows by 64 columns.
 //!
-//! **The idea.** A level is every cell that a ray from the frontier reaches through unvisited cells. In a
-//! block, all rays of one direction [advance together](mod@fill), by steps that double (a Kogge-Stone fill). Along a row, one addition does it,
-//! since a carry runs through set bits just as a ray does.
+//! A *ray* is a queen's move in progress along one direction. A *band* is one row of blocks. A *side* is one
+//! half of the bidirectional search, and a *strip* is 64 columns of one board row.
 //!
-//! **Between blocks.** One pass takes the blocks in reading order, with the rays that go down or east. A
-//! second takes them in reverse, with those that go up or west. Either way a ray can only leave for a block
-//! that is still to come, so each block is visited once a pass, however many rays cross it. Only blocks
-//! that hold frontier cells or that a ray enters are visited at all.
+//! **The idea.** A BFS level consists of every cell that a ray from the frontier reaches through unvisited
+//! cells. Within a block, all rays of one direction [advance together](mod@fill), by distances that double
+//! each time (a Kogge-Stone fill). Along a row a single addition is enough, because a carry propagates
+//! through set bits just as a ray passes through open cells.
 //!
-//! **Diagonals.** Shifting each row by one more than the last turns a diagonal into a column. The block
-//! then covers a parallelogram, and borrows a corner from its left neighbour:
+//! **Between blocks.** Each level takes two passes. The downward pass visits the blocks in row-major order
+//! and follows the rays that go down or east. The upward pass visits them in reverse order and follows the
+//! rays that go up or west. In both passes a ray can only enter a block that comes later in the pass, so each
+//! block is visited at most once per pass, however many rays cross it. A block is visited only if it contains
+//! frontier cells or a ray enters it.
+//!
+//! **Diagonals.** Shifting each row by one column more than the previous row (a *shear*) turns diagonals into
+//! columns. The sheared block covers a parallelogram of the board, which includes, or *borrows*, a corner of
+//! the block to its left:
 //!
 //! ```text
 //!    left  │ this block             shifted
@@ -19,10 +25,12 @@
 //!      . . │ a b c d e f          a b c d e f
 //! ```
 //!
-//! **Why it is exact.** A ray stops at a visited cell, whose own ray covers the rest of the line. It does
-//! not stop at a cell found in this level, since a block's `unvisited` changes only after its last visit.
+//! **Why it is exact.** A ray may stop at a visited cell, because that cell's own ray covers the rest of the
+//! line. A ray does not stop at a cell found in the current level, because a block's `unvisited` mask is
+//! updated only at the level's last visit to the block.
 //!
-//! **Cost.** A step is 8 rows of a block that a level touches. With AVX2 that is at most 300 vector operations.
+//! **Cost.** One *step* is counted for every 8 rows of each block that a level visits. With AVX2, a step
+//! takes at most 300 vector operations.
 
 mod active;
 mod fill;
@@ -49,13 +57,14 @@ use trail::{BlockDepths, Meeting};
 const DOWN: bool = true;
 const UP: bool = false;
 
-/// A block is `V` vectors of 8 rows each.
+/// The board and search state of the `blocks` method. Each block consists of `V` vectors of 8 rows each.
 #[derive(Default)]
 pub struct Blocks<const V: usize> {
     tiling: Tiling<V>,
     /// The searches from the start and from the finish.
     sides: [Side<V>; 2],
-    /// An empty entry, and one for each block that the downward pass has visited.
+    /// The downward pass's results, saved for the upward pass. Entry 0 is always empty, and is followed by
+    /// one entry for each block that the downward pass has visited.
     halfway: Vec<Halfway<V>>,
     meeting: Meeting<V>,
     depths: Vec<BlockDepths<V>>,
@@ -64,26 +73,30 @@ pub struct Blocks<const V: usize> {
 #[derive(Default)]
 struct Side<const V: usize> {
     states: Vec<BlockState<V>>,
-    /// The blocks that hold frontier cells. During a level, also those that rays enter.
+    /// The blocks that contain frontier cells. While a level is being computed, this also includes the blocks
+    /// that rays enter.
     active: ActiveBlocks,
-    /// A bit for each block in which this side may have visited a cell. The other side can meet it only there.
+    /// A bit for each block in which this side may have visited a cell. The other side needs to test for a
+    /// meeting only in these blocks.
     touched: Vec<u64>,
     /// How many blocks hold frontier cells.
     width: usize,
 }
 
-/// A level that did not meet the other side.
+/// Statistics of a completed BFS level that did not meet the other side.
 pub struct Level {
     pub steps: usize,
-    /// At least this many cells were found, and at most `V` times as many. Cells in the same column of a lane count once.
+    /// A lower bound on the number of cells found. The true number is at most `V` times as large, because
+    /// cells that share a column and a vector lane are counted once.
     pub cells: usize,
 }
 
 impl<const V: usize> Blocks<V> {
-    /// A block's last columns, which the next block's parallelograms borrow.
+    /// A mask of a block's last `8 * V` columns. The next block to the right reads these columns when it is
+    /// sheared to follow diagonals.
     const BORROWED: u64 = !(u64::MAX >> (8 * V));
 
-    /// Gives the start and the finish.
+    /// Validates and loads the board, and returns the start and the finish.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
         let mut ends = OddCells::default();
@@ -91,7 +104,7 @@ impl<const V: usize> Blocks<V> {
         ends.finish(grid)
     }
 
-    /// Tells `ends` of the cells that are neither wall nor free.
+    /// Loads the board's walls, and reports to `ends` every cell that is neither a wall nor `.`.
     #[inline(always)]
     pub fn load_walls<S: Simd>(
         &mut self,
@@ -103,7 +116,8 @@ impl<const V: usize> Blocks<V> {
         storage::parse(simd, grid, self.tiling, self.sides.each_mut().map(|side| &mut side.states[..]), ends)
     }
 
-    /// Starts a board that is all wall, whose strips can then be set.
+    /// Resets to a board that consists only of walls. The caller can then fill in the open cells with
+    /// `set_strip`.
     pub fn reset_to_walls(&mut self, tiling: Tiling<V>) {
         self.make_room(tiling);
         for side in &mut self.sides {
@@ -124,7 +138,7 @@ impl<const V: usize> Blocks<V> {
     }
 
     pub fn footprint(tiling: Tiling<V>) -> usize {
-        // The sets of active and of touched blocks take four bits for each, and a few words more.
+        // The bit sets of active and touched blocks need four bits per block in total, plus a few words.
         let active = tiling.blocks + 96;
         2 * tiling.blocks * size_of::<BlockState<V>>()
             + (tiling.blocks + 1) * size_of::<Halfway<V>>()
@@ -140,23 +154,25 @@ impl<const V: usize> Blocks<V> {
         sides + buffer::bytes(&self.halfway) + buffer::bytes(&self.depths)
     }
 
-    /// For each side, the least steps that its next level takes.
+    /// For each side, returns the minimum number of steps that its next BFS level will take.
     #[inline]
     pub fn widths(&self) -> [usize; 2] {
         [self.sides[0].width * V, self.sides[1].width * V]
     }
 
-    /// For each side, the cells of a strip that it has not visited.
+    /// For each side, returns a mask of the open cells that it has not visited, in columns
+    /// `64 * strip..64 * (strip + 1)` of `row`.
     #[inline(always)]
     pub fn strip(&self, row: usize, strip: usize) -> [u64; 2] {
         let block = self.tiling.block_of(Cell::new(row, 64 * strip));
         [self.sides[0].states[block].unvisited.row(row), self.sides[1].states[block].unvisited.row(row)]
     }
 
-    /// Whether a cell is no wall, as long as the sides have not met. It may lie just outside the board.
+    /// Returns true if the cell is not a wall. The result is valid only while the two sides have not met. The
+    /// cell may lie just outside the board.
     #[inline(always)]
     pub fn is_free(&self, (row, col): (isize, isize)) -> bool {
-        // One band and one block further on, no coordinate is negative.
+        // Offset the cell by one block down and one block right, so that neither coordinate is negative.
         let cell = Cell::new((row + 8 * V as isize) as usize, (col + 64) as usize);
         let block = self.tiling.block_of(cell) - self.tiling.stride - 1;
         let [start, finish] = &self.sides;
@@ -195,8 +211,9 @@ impl<const V: usize> Blocks<V> {
         }
     }
 
-    /// Ends a search. A level that met the other side stopped halfway, and a stale mark would hide a block
-    /// from the next search.
+    /// Clears both frontiers at the end of a search. This is required because a level that meets the other
+    /// side stops partway, and a leftover `queued` flag would keep the next search from activating that
+    /// block.
     pub fn clear_frontiers(&mut self) {
         (0..2).for_each(|side| self.clear_frontier(side));
         debug_assert!(
@@ -208,7 +225,7 @@ impl<const V: usize> Blocks<V> {
         self.take_frontier(side, |_, _| {});
     }
 
-    /// Takes a side's frontier out, cell by cell.
+    /// Empties a side's frontier, and calls `take` with each of its cells.
     pub fn drain(&mut self, side: usize, mut take: impl FnMut(Cell)) {
         let tiling = self.tiling;
         self.take_frontier(side, |block, frontier| {
@@ -219,7 +236,8 @@ impl<const V: usize> Blocks<V> {
         });
     }
 
-    /// Takes a side's frontier out, block by block, and whatever a level that ended early has left behind.
+    /// Empties a side's frontier, and calls `take` with each active block's index and frontier cells. Also
+    /// clears any state left by a level that stopped early.
     fn take_frontier(&mut self, side: usize, mut take: impl FnMut(usize, Block<V>)) {
         let Side { states, active, width, .. } = &mut self.sides[side];
         let mut last = None;
@@ -238,17 +256,18 @@ impl<const V: usize> Blocks<V> {
         *width = 0;
     }
 
-    /// Grows a side by one level, or gives `None` if that meets the other side.
+    /// Expands a side by one BFS level. Returns `None` if the level meets the other side.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, side: usize) -> Option<Level> {
         self.pass::<S, DOWN>(simd, side)?;
         self.pass::<S, UP>(simd, side)
     }
 
-    /// Follows four of the eight directions, or stops early with `None` if they meet the other side. The
-    /// upward pass is the last to touch a block, so it also makes what was found there the new frontier.
+    /// Runs one of a level's two passes, which follows the rays in four of the eight directions. Returns
+    /// `None` as soon as a ray meets the other side. The upward pass is the level's last visit to each block,
+    /// so it also makes the cells found there the new frontier.
     ///
-    /// Which block comes next depends on the rays only through a branch that is seldom taken. So the
+    /// The choice of the next block depends on the computed rays only through a rarely taken branch, so the
     /// processor can work on several blocks at once.
     #[simd]
     #[inline(never)]
@@ -291,7 +310,8 @@ impl<const V: usize> Blocks<V> {
                     follow::upward([before, here], constants, &mut sideways, kept)
                 };
                 here.entering = Entering::default();
-                // A found cell is no wall, so if it is closed to the other side, that side has visited it.
+                // Test whether the sides have met. A found cell is not a wall, so if it is missing from the
+                // other side's `unvisited` mask, the other side has visited it.
                 if contested >> bit & 1 == 1
                     && let met = found & !other.states[block].unvisited.load(simd)
                     && any(met)
@@ -299,8 +319,8 @@ impl<const V: usize> Blocks<V> {
                     self.meeting = Meeting { block, cells: Block::of(met), is_upward: !DOWNWARD };
                     return None;
                 }
-                // The upward pass makes what was found the frontier. Both note whether they hand anything sideways
-                // to a neighbour that is not active yet.
+                // The upward pass stores the found cells as the new frontier. Both passes check whether they
+                // pass rays or cells to a horizontal neighbour that is not active yet.
                 let (beside, unqueued_beside) = if DOWNWARD {
                     (block + 1, all_if(any(sideways.rays)) & !after.queued)
                 } else {
@@ -317,11 +337,12 @@ impl<const V: usize> Blocks<V> {
                     (block - 1, all_if(any(sideways.rays | sideways.cells)) & !before.queued)
                 };
 
-                // Pass the other rays on to the three blocks in the next band.
+                // Pass the vertical and diagonal rays on to the three adjacent blocks in the next band.
                 let ahead = if DOWNWARD { block + stride } else { block - stride };
                 let next_band = around(states, ahead);
                 let unqueued = enter::<V, DOWNWARD>(next_band, leaving);
-                // Activate the blocks that rays have newly entered. Some may lie in the word under way.
+                // Activate the blocks that rays have newly entered. Some may belong to the word of `active`
+                // that is being processed, so `pending` is reloaded.
                 if unqueued[0] | unqueued[1] | unqueued[2] | unqueued_beside != 0 {
                     let mut three = 0;
                     for (offset, (state, rays)) in next_band.iter_mut().zip(unqueued).enumerate() {
@@ -336,7 +357,8 @@ impl<const V: usize> Blocks<V> {
                     pending = active.word(word) & beyond::<DOWNWARD>(bit);
                 }
             }
-            // Only blocks with frontier cells stay active, and those that borrow such cells from them.
+            // A block stays active only if it has frontier cells, or if its left neighbour has frontier cells
+            // in the `BORROWED` columns.
             if !DOWNWARD {
                 visited += active.word(word).count_ones();
                 own.touched[word] |= alive;
@@ -350,8 +372,9 @@ impl<const V: usize> Blocks<V> {
     }
 }
 
-/// Passes rays on to the three blocks ahead, where the next cell is unvisited. Gives for each block the
-/// rays that enter it, unless it is active already.
+/// Passes `rays` on to the three adjacent blocks in the next band, dropping each ray whose next cell is a
+/// wall or already visited. Returns for each of those blocks the rays that enter it, or 0 if the block is
+/// already active.
 #[inline(always)]
 fn enter<const V: usize, const DOWNWARD: bool>(
     [before, here, after]: &mut [BlockState<V>; 3],
@@ -361,7 +384,8 @@ fn enter<const V: usize, const DOWNWARD: bool>(
     let first = if DOWNWARD { 0 } else { height - 1 };
     let open_before = before.unvisited.row(first);
     let open = here.unvisited.row(first);
-    // Each band's shear starts afresh, so a diagonal moves by `height` bits between them.
+    // The shear restarts in each band, so a diagonal's bit position shifts by `height` from one band to the
+    // next.
     let straight = rays.straight.0 & open;
     let right = rays.rightward.0 & open;
     let left_before = (rays.leftward.0 << (64 - height)) & (open_before << 1);
@@ -378,7 +402,8 @@ fn enter<const V: usize, const DOWNWARD: bool>(
     ]
 }
 
-/// Adds entries within the room that has been reserved, whose pages cost nothing until they are used.
+/// Extends `halfway` within its reserved capacity. It grows on demand because reserved pages use no memory
+/// until they are touched.
 #[cold]
 fn lengthen<const V: usize>(halfway: &mut Vec<Halfway<V>>) {
     halfway.resize((2 * halfway.len() + 2).min(halfway.capacity()), Halfway::default());

@@ -1,4 +1,5 @@
-//! The board as bits, in blocks of `8 * V` rows by 64 columns. A block is `V` vectors, each of them one cache line.
+//! Stores the board as bit masks, in blocks of `8 * V` rows by 64 columns. A block consists of `V` vectors of
+//! one cache line each. A *band* is one row of blocks.
 //!
 //! ```text
 //!   ┌───────┬───────┐      Blocks are numbered in reading order. A band of walls lies above and
@@ -23,7 +24,8 @@ use crate::{Cell, Grid, Refusal};
 /// The cells of a block, in registers.
 pub type Cells<S, const V: usize> = Vectors<u64x8<S>, V>;
 
-/// Which lane holds the `group`th run of `V` rows. The even groups come first, which suits the [fills](super::fill).
+/// Returns the vector lane that holds row group `group`, where a group is `V` consecutive rows. The even
+/// groups occupy the first four lanes and the odd groups the last four, which suits the [fills](super::fill).
 #[inline(always)]
 pub const fn lane_of(group: usize) -> usize {
     group % 2 * 4 + group % 8 / 2
@@ -42,7 +44,8 @@ impl<const V: usize> Default for Block<V> {
 }
 
 impl<const V: usize> Block<V> {
-    /// A row of the board, which is taken modulo the block's height.
+    /// Returns the bits of one row. `row` may be a board row, because it is reduced modulo the block's
+    /// height.
     #[inline(always)]
     pub fn row(&self, row: usize) -> u64 {
         self.0[row % V][lane_of(row / V)]
@@ -53,7 +56,7 @@ impl<const V: usize> Block<V> {
         &mut self.0[row % V][lane_of(row / V)]
     }
 
-    /// The rows that hold any cell, each with its number, from top to bottom.
+    /// Returns the index and the bits of each non-empty row, from top to bottom.
     pub fn occupied_rows(&self) -> impl Iterator<Item = (usize, u64)> {
         (0..8 * V).map(|row| (row, self.row(row))).filter(|&(_, cols)| cols != 0)
     }
@@ -69,20 +72,21 @@ impl<const V: usize> Block<V> {
     }
 }
 
-/// All that one side of the search knows of one block. Everything but `unvisited` is zero between cases.
+/// The state of one block for one side of the search. All fields except `unvisited` are zero between cases.
 #[derive(Clone, Copy, Default)]
 pub struct BlockState<const V: usize> {
     pub unvisited: Block<V>,
     pub frontier: Block<V>,
     pub entering: Entering,
-    /// This is all ones while the block is active, so one test tells if rays must activate it.
+    /// All ones while the block is active, and 0 otherwise. As a full mask, it lets a single test decide
+    /// whether entering rays must activate the block.
     pub queued: u64,
-    /// Where the downward pass has left what it found here, or 0.
+    /// The index in `Blocks::halfway` of the downward pass's results for this block, or 0 if there are none.
     pub halfway: usize,
 }
 
 impl<const V: usize> BlockState<V> {
-    /// Whether no search is under way here.
+    /// Whether all fields except `unvisited` are zero, as they must be between searches.
     pub fn is_at_rest(&self) -> bool {
         let Self { frontier, entering, queued, halfway, .. } = self;
         let words =
@@ -91,7 +95,8 @@ impl<const V: usize> BlockState<V> {
     }
 }
 
-/// The rays that enter a block's first row from the band before, the diagonal ones already shifted.
+/// The rays that enter a block from the previous band of the pass. The diagonal rays are already shifted to
+/// match the block's shear.
 #[derive(Clone, Copy, Default)]
 pub struct Entering {
     pub rightward: RayBits,
@@ -99,8 +104,8 @@ pub struct Entering {
     pub leftward: RayBits,
 }
 
-/// A bit for each column. The padding keeps the compiler from joining two of these into one load, which would have to wait
-/// for both of their stores to reach the cache.
+/// A mask of rays with one bit per column. The alignment padding stops the compiler from merging the loads of
+/// two adjacent masks. A merged load would have to wait until both preceding stores had reached the cache.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
 pub struct RayBits(pub u64);
@@ -108,7 +113,7 @@ pub struct RayBits(pub u64);
 /// How a board is divided into blocks.
 #[derive(Clone, Copy, Default)]
 pub struct Tiling<const V: usize> {
-    /// The number of blocks in a band.
+    /// The number of blocks in a band (one row of blocks).
     pub stride: usize,
     pub blocks: usize,
 }
@@ -118,7 +123,8 @@ impl<const V: usize> Tiling<V> {
 
     pub fn of(rows: usize, cols: usize) -> Self {
         let stride = (cols + Self::HEIGHT).div_ceil(64);
-        // Two more blocks before and one after, for the neighbours of a neighbour that a ray has queued.
+        // Add two padding blocks at the front and one at the back. A ray can activate a block next to the
+        // board, and visiting that block accesses its neighbours too.
         Self { stride, blocks: (rows.div_ceil(Self::HEIGHT) + 2) * stride + 3 }
     }
 
@@ -129,14 +135,15 @@ impl<const V: usize> Tiling<V> {
 
     /// The top left cell of a block on the board.
     pub fn corner_of(self, block: usize) -> Cell {
-        // A division of 32 bits takes a third of the time on older processors.
+        // Use 32-bit division, which takes a third of the time of 64-bit division on older processors.
         let block = block as u32 - 2;
         let stride = self.stride as u32;
         Cell::new((block / stride - 1) as usize * Self::HEIGHT, (block % stride) as usize * 64)
     }
 }
 
-/// Marks the cells that are no wall as unvisited for both sides, and tells `ends` of those that are not free.
+/// Parses `grid` into blocks, marking every non-wall cell as unvisited for both sides. Reports to `ends`
+/// every cell that is neither a wall nor `.`.
 #[simd]
 #[inline(never)]
 pub fn parse<S: Simd, const V: usize>(

@@ -1,4 +1,5 @@
-//! The depths of the cells that the blocks have found, kept only when a path or a distance field is wanted.
+//! Records the BFS depth of the cells that the `blocks` method finds. This record, the *trail*, is kept only
+//! when the caller wants a path or a distance field.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -12,15 +13,17 @@ use crate::grid::buffer;
 use crate::grid::vectors::Vectors;
 use crate::{Cell, field};
 
-/// The cells of a block whose depth is 1 modulo 3, and those where it is 2. Unvisited cells hold anything.
+/// Two masks for a block: the cells whose depth is 1 modulo 3, and the cells whose depth is 2 modulo 3. The
+/// bits of unvisited cells are unspecified.
 pub type BlockDepths<const V: usize> = [Block<V>; 2];
 
-/// Where a level has run into the other side.
+/// The block and the cells in which one side of the search has met the other.
 #[derive(Clone, Copy, Default)]
 pub struct Meeting<const V: usize> {
     pub block: usize,
     pub cells: Block<V>,
-    /// Whether the blocks after this one have taken the level as their frontier already.
+    /// Whether the sides met during the upward pass. If so, the blocks with higher indices have already
+    /// stored the new level as their frontier.
     pub is_upward: bool,
 }
 
@@ -29,12 +32,12 @@ impl<const V: usize> Blocks<V> {
         tiling.blocks * size_of::<BlockDepths<V>>()
     }
 
-    /// Makes room for the depths of the board that is loaded.
+    /// Allocates the depth masks for the loaded board.
     pub fn begin_trail(&mut self) {
         buffer::grow(&mut self.depths, self.tiling.blocks, BlockDepths::default());
     }
 
-    /// Notes the depth of a side's frontier, in the blocks from `first` on.
+    /// Records `depth` for the cells of a side's frontier, in the blocks whose index is at least `first`.
     #[simd]
     #[inline(never)]
     pub fn note_depth<S: Simd>(&mut self, simd: S, side: usize, depth: u32, first: usize) {
@@ -52,7 +55,8 @@ impl<const V: usize> Blocks<V> {
         }
     }
 
-    /// Completes the trail after a side has met the other at this depth, and gives a cell where it has.
+    /// Finishes recording depths after `side` has met the other side at `depth`, and returns a cell where the
+    /// two met.
     #[inline(always)]
     pub fn end_trail<S: Simd>(&mut self, simd: S, side: usize, depth: u32) -> Cell {
         let Meeting { block, cells, is_upward } = self.meeting;
@@ -78,7 +82,8 @@ impl<const V: usize> Blocks<V> {
 }
 
 impl Blocks<1> {
-    /// Gives this depth to the start's frontier, in a distance field that has a tile for each block.
+    /// Records `depth` in `field` for the cells of the start side's frontier. `field` must have one tile for
+    /// each block.
     #[simd]
     #[inline(never)]
     pub fn note_distance<S: Simd>(&self, simd: S, depth: u32, field: &mut field::Depths<1>) {

@@ -1,9 +1,10 @@
 //! A finite automaton that counts a queen's moves along a corridor.
 //!
-//! The next cell of a corridor is entered from the current cell, diagonally from the cell before it, or from the first cell
-//! of a dead end beside the current cell. So the automaton's state is how the last two cells were reached, relative to the
-//! moves so far. Its input is the current cell's [byte](crate::corridors::Corridors). A transition is worked out when it is
-//! first needed, since a labyrinth uses only a few hundred of them.
+//! The queen can enter the next cell of a corridor in three ways: from the current cell, diagonally from the
+//! previous cell, or from the first cell of a dead end that branches off the current cell. The automaton's
+//! state therefore records how the last two cells were reached, with move counts relative to the total so
+//! far. Its input is the current cell's [byte](crate::corridors::Corridors), which lists the cell's open
+//! neighbours. Transitions are computed on first use, because a labyrinth needs only a few hundred of them.
 //!
 //! ```text
 //!   S . X X      The corridor turns at every cell, but the first move runs along
@@ -14,25 +15,28 @@
 use crate::corridors::SIDES;
 use crate::grid::buffer;
 
-/// Fewer states than this can occur.
+/// An exclusive upper bound on the number of states that the automaton can reach.
 const MOST_STATES: usize = 256;
 
-/// A direction as a bit: one for each pair `(down, right)`, each from -1 to 1.
+/// Encodes the direction `(down, right)` as a single bit. Both components range from -1 to 1.
 fn ray(down: isize, right: isize) -> u16 {
     1 << (3 * (down + 1) + right + 1)
 }
 
-/// The direction of a step through this side.
+/// Returns the direction bit of a step through the given side of a cell, where `side` is an index into
+/// `SIDES`.
 fn straight(side: usize) -> u16 {
     ray(SIDES[side].0, SIDES[side].1)
 }
 
-/// The direction that two steps through these sides add up to, if they turn a corner.
+/// Returns the direction bit of the diagonal formed by a step through side `first` and then side `second`, or
+/// `None` if the two steps are not perpendicular.
 fn diagonal(first: usize, second: usize) -> Option<u16> {
     (first / 2 != second / 2).then(|| ray(SIDES[first].0 + SIDES[second].0, SIDES[first].1 + SIDES[second].1))
 }
 
-/// The fewest moves to a cell, and the directions in which the last of those moves can go on.
+/// How a cell is best reached: the minimum number of moves, and a mask of the directions in which the last
+/// move can continue at no extra cost.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Reach {
     moves: i8,
@@ -40,7 +44,8 @@ struct Reach {
 }
 
 impl Reach {
-    /// How the next cell in this direction is reached through this one.
+    /// Returns the `Reach` of the neighbouring cell in direction `ray`, when the queen gets there through
+    /// this cell.
     fn along(self, ray: u16) -> Self {
         Self { moves: self.moves + i8::from(self.rays & ray == 0), rays: ray }
     }
@@ -53,17 +58,19 @@ impl Reach {
     }
 }
 
-/// Moves count from those of the current cell.
+/// How the previous cell and the current cell were reached. Move counts are relative to the current cell, so
+/// `here.moves` is 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct AutomatonState {
     before: Reach,
     here: Reach,
-    /// The side through which the step from the cell before went.
+    /// The direction of the step from the previous cell to the current cell, as an index into `SIDES`.
     heading: usize,
 }
 
 impl AutomatonState {
-    /// The state at the next cell, and the moves that this adds.
+    /// Given the current cell's neighbour byte, returns the state at the next cell and the number of moves
+    /// that the step adds.
     fn after(self, byte: u8) -> (Self, i8) {
         let back = self.heading ^ 1;
         let onward = (byte & !(1 << back)).trailing_zeros() as usize;
@@ -81,7 +88,8 @@ impl AutomatonState {
     }
 }
 
-/// A queen on her way: the number of her state times 256, and her moves so far.
+/// The queen's progress along a corridor: the automaton's state number times 256, and the number of moves so
+/// far.
 #[derive(Clone, Copy)]
 pub struct Queen {
     state: u32,
@@ -96,16 +104,17 @@ impl Queen {
 
 #[derive(Clone, Copy, Default)]
 struct Transition {
-    /// The number of the next state times 256. No state has the number 0, which marks a transition that is not known yet.
+    /// The number of the next state times 256. States are numbered from 1, and 0 marks a transition that has
+    /// not been computed yet.
     state: u32,
     moves: i32,
 }
 
 #[derive(Default)]
 pub struct Automaton {
-    /// State `n` is entry `n - 1`.
+    /// The states discovered so far. State number `n` is at index `n - 1`.
     states: Vec<AutomatonState>,
-    /// By the number of a state times 256, plus a byte.
+    /// The transition table, indexed by `256 * state number + input byte`.
     transitions: Vec<Transition>,
 }
 
@@ -116,7 +125,7 @@ impl Automaton {
         buffer::bytes(&self.states) + buffer::bytes(&self.transitions)
     }
 
-    /// The queen on the cell beyond this side of the start.
+    /// Returns the queen's progress after her first step, which leaves the start cell through `side`.
     pub fn leave_start(&mut self, side: usize) -> Queen {
         let state = AutomatonState {
             before: Reach { moves: -1, rays: 0 },
@@ -126,7 +135,8 @@ impl Automaton {
         Queen { state: self.number_of(state), moves: 1 }
     }
 
-    /// Takes the queen through the cells with these bytes, onto the cell after them.
+    /// Advances `queen` through the corridor cells whose neighbour bytes are `bytes`. Returns her progress at
+    /// the cell after the last of them.
     #[inline(always)]
     pub fn pass_all(&mut self, mut queen: Queen, bytes: impl Iterator<Item = u8>) -> Queen {
         for byte in bytes {

@@ -1,14 +1,17 @@
-//! A queen in a labyrinth without loops: finds the one way from the start to the finish, and counts her moves along it.
+//! The `corridors` method, for labyrinths without loops. It finds the only route from the start to the
+//! finish, and counts the queen's moves along that route.
 //!
-//! **The idea.** The shared [corridors](crate::corridors) leave only that way, and a log of its cells. An [`automaton`] reads
-//! the log, with one table lookup for each cell.
+//! **The idea.** The shared [corridors](crate::corridors) module removes the dead ends, which leaves only
+//! that route, and logs the cells along it. An [`automaton`] then reads the log and counts moves, with one
+//! table lookup per cell.
 //!
-//! **Why it is exact.** The method declines a board on which two open cells touch only at a corner. Every diagonal step then
-//! has an open cell beside it, so the queen can leave the way only into a dead end. She gains nothing there beyond the first
-//! cell, which the automaton sees.
+//! **Why it is exact.** The method declines any board on which two open cells touch only at a corner. On the
+//! remaining boards every diagonal step has an open cell beside it, so the queen can leave the route only by
+//! entering a dead end. Going beyond the first cell of a dead end never saves a move, and the automaton
+//! accounts for that first cell.
 //!
-//! **Gain.** It takes about a nanosecond for each cell of the board, where the rays take ten for each cell that they visit.
-//! The family `queen-labyrinth` shows that.
+//! **Gain.** The method takes about 1 ns per cell of the board, whereas `rays` takes 10 ns per cell that it
+//! visits. The `queen-labyrinth` family shows the speed-up.
 
 mod automaton;
 
@@ -19,14 +22,14 @@ use crate::engine::Attempt;
 use crate::{Cell, Grid, InstructionSet, Method, SearchLog};
 use automaton::Automaton;
 
-/// The nodes of the two ends.
+/// The node indices of the start and the finish in the corridor graph.
 const START: usize = 0;
 const FINISH: usize = 1;
 
 #[derive(Default)]
 pub struct Labyrinth {
     board: DeadEnds,
-    /// The cells that the board's text gives as its ends.
+    /// The cells that the board's text marks as start and finish. A query may search between other cells.
     written_ends: Vec<Cell>,
     corridors: Corridors,
     automaton: Automaton,
@@ -48,7 +51,8 @@ impl Labyrinth {
         self.board.bytes() + self.corridors.bytes() + self.automaton.bytes()
     }
 
-    /// The fewest moves between these ends. It is unfinished if the board is no plain forest, or passes a limit.
+    /// Finds the minimum number of moves between the two `ends`. Returns `Attempt::Unfinished` if the method
+    /// does not apply: the board has loops or open cells that touch only at a corner, or it exceeds a limit.
     pub fn search(
         &mut self,
         instruction_set: InstructionSet,
@@ -71,7 +75,8 @@ impl Labyrinth {
         if has_graph { self.count_moves() } else { Attempt::Unfinished }
     }
 
-    /// Follows the way from the start. It is unfinished at a fork, which only a loop can have left in the graph.
+    /// Follows the route from the start and counts the moves. Returns `Attempt::Unfinished` at a fork,
+    /// because a fork remains in the graph only if the board has a loop.
     fn count_moves(&mut self) -> Attempt {
         let Self { corridors, automaton, .. } = self;
         let nodes = &corridors.graph.nodes;

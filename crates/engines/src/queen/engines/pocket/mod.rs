@@ -1,8 +1,9 @@
-//! A board of up to 32×32 cells, held whole in a few vectors.
+//! The `pocket` method, for boards of up to 32×32 cells, which fit entirely in a few vectors.
 //!
-//! **The idea.** On a tiny board, bookkeeping costs more than searching. So there is none: the cells
-//! reached so far send rays in all eight directions, and what the rays cover is reached one move later.
-//! A [ray's](rows) length is doubled again and again, where the cells in between are all open.
+//! **The idea.** On a tiny board, maintaining a queue or a frontier costs more than the search, so this
+//! method has neither. In each round, all cells reached so far send rays (queen moves) in all eight
+//! directions, and the cells that the rays cover are reached one move later. A [ray's](rows) length is
+//! doubled repeatedly, as long as all cells along it are open.
 //!
 //! ```text
 //!   open      1 1 1 1 1 1 0 1
@@ -12,9 +13,10 @@
 //!   by 4      1 1 1 1 1 1 . .     the wall stops it
 //! ```
 //!
-//! **Why it is exact.** After k rounds the set is, by definition, the cells within k moves.
+//! **Why it is exact.** After *k* rounds, the reached set is by definition the set of cells within *k* moves
+//! of the start.
 //!
-//! **Cost.** About 300 vector operations a move, and no branch that depends on the board.
+//! **Cost.** About 300 vector operations per move, with no branch that depends on the board's contents.
 
 mod rows;
 
@@ -35,7 +37,8 @@ pub struct Pocket {
     rows: usize,
     open: [u32; SIDE],
     ends: [Cell; 2],
-    /// The cells that a search for a path has reached, by their depth modulo 3.
+    /// The reached cells, as one bitmap for each value of the depth modulo 3. Filled only when the caller
+    /// wants a path.
     levels: [[u32; SIDE]; 3],
 }
 
@@ -89,7 +92,8 @@ impl Pocket {
     }
 }
 
-/// Checks a board that [fits](Pocket::fits), gives each row's open cells to `put_row`, and returns the start and the finish.
+/// Validates a board that [fits](Pocket::fits), calls `put_row` with each row's index and mask of open cells,
+/// and returns the start and the finish.
 #[inline(always)]
 pub fn parse<S: Simd>(
     simd: S,
@@ -97,7 +101,8 @@ pub fn parse<S: Simd>(
     mut put_row: impl FnMut(usize, u32),
 ) -> Result<[Cell; 2], Refusal> {
     let on_board = low_bits(grid.cols()) as u32;
-    // The rows that hold more than walls and floor, each with those cells. The list grows without a branch.
+    // Collect the rows that contain "odd" cells (neither a wall nor `.`), each with a mask of those cells.
+    // Entries are appended without a branch.
     let mut odd_rows = [(0, 0); 4];
     let mut odd_count = 0;
     for row in 0..grid.rows().min(SIDE) {
@@ -113,7 +118,7 @@ pub fn parse<S: Simd>(
     if !(1..=2).contains(&odd_count) {
         return Err(Refusal::BreaksRules);
     }
-    // The first odd cell and the last must be the only ones.
+    // A valid board has exactly two odd cells: the start and the finish.
     let (top, upper) = odd_rows[0];
     let (bottom, lower) = odd_rows[odd_count - 1];
     if upper.count_ones() + (odd_count as u32 - 1) * lower.count_ones() != 2 {

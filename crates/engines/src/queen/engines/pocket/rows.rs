@@ -1,8 +1,9 @@
-//! A set of cells on a board of up to 32 columns and `8 * V` rows, and the rays that [`pocket`](super)
-//! sends through it.
+//! A set of cells on a board of up to 32 columns and `8 * V` rows, with the ray (queen move) operations that
+//! [`pocket`](super) applies to it.
 //!
-//! Row `r` is lane `r / V` of vector `r % V`. So a lane holds `V` rows that follow each other, and a ray passes those
-//! without leaving its lane. Only what comes out of each lane has to cross the lanes, and that is a single vector.
+//! Row `r` is stored in lane `r / V` of vector `r % V`. Each lane therefore holds `V` consecutive rows, and a
+//! ray crosses those rows without changing lanes. Only the rays that leave a lane's last row have to move
+//! between lanes, and they fit in a single vector.
 //!
 //! ```text
 //!   vector 0    row 0   row 2   row 4      1. Find the rays that leave each lane's last row.
@@ -20,7 +21,7 @@ use crate::grid::vectors::each;
 
 pub const SIDE: usize = 32;
 
-/// `V` is 2 or 4.
+/// A set of cells, stored as one `u32` bit mask per row. `V`, the number of vectors, is 2 or 4.
 #[derive(Clone, Copy)]
 pub struct Rows<S: Simd, const V: usize>([u32x8<S>; V]);
 
@@ -79,7 +80,8 @@ impl<S: Simd, const V: usize> Rows<S, V> {
         each!(self, |i| self.0[i] & !other.0[i])
     }
 
-    /// These cells and all that their rays reach in one direction that is not along the rows.
+    /// Returns these cells plus all cells that rays from them reach in the vertical or diagonal direction
+    /// `(DOWN, RIGHT)`.
     #[inline(always)]
     pub fn fill<const DOWN: i32, const RIGHT: i32>(self, open: Self) -> Self {
         let zero = u32x8::splat(self.0[0].simd, 0);
@@ -109,7 +111,8 @@ impl<S: Simd, const V: usize> Rows<S, V> {
             leaving = self.0[i] | (open.0[i] & aside!(leaving, 1));
             clear = open.0[i] & aside!(clear, 1);
         }
-        // Nothing is clear before the first lane, so the lanes below may wrap around, which is cheaper.
+        // Zeros are shifted into the first lane of `clear`, which blocks any ray that wraps around. The code
+        // below can therefore rotate the lanes, which is cheaper than shifting them.
         let mut rays = onward!(leaving, 1, zero);
         let mut clear = onward!(clear, 1, zero);
         macro_rules! double {
@@ -129,7 +132,8 @@ impl<S: Simd, const V: usize> Rows<S, V> {
         filled
     }
 
-    /// An addition's carry runs east through open cells; west is east in a mirror.
+    /// Returns the cells that rays from these cells reach along the rows. For eastward rays, the carry of an
+    /// addition propagates through the open cells. Westward rays use the same addition on bit-reversed rows.
     #[inline(always)]
     pub fn fill_rows(self, open: Self) -> Self {
         each!(self, |i| {

@@ -1,4 +1,5 @@
-//! One level of the rays, as two loops without branches: one lists the rays, and one follows them.
+//! Computes one BFS level of the `rays` method with two branch-free loops. `list_rays` creates the rays that
+//! leave the frontier, and `follow_rays` advances them.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x4, u32x8};
@@ -6,11 +7,13 @@ use fearless_simd::{u8x16, u32x4, u32x8};
 use super::stamps::WALL;
 use crate::queen::rules::DIRECTIONS;
 
-/// Which of the directions is straight down.
+/// The index in `DIRECTIONS` of the direction straight down.
 const DOWN: usize = 6;
 
-/// For each set of directions, its rays side by side: how many rows each goes down, and what else it adds to a cell's
-/// ray. Looking that up is quicker than gathering the set's lanes from all eight.
+/// For each 8-bit mask of directions, the offsets of the first step in those directions, packed into the
+/// first lanes. The first array holds each row offset, and the second holds `8 * column offset + direction`,
+/// to match the encoding of a ray. This lookup is faster than selecting the wanted lanes from a vector of all
+/// eight directions.
 static FIRST_STEPS: [[[u32; 8]; 2]; 256] = {
     let mut table = [[[0; 8]; 2]; 256];
     let mut set = 0_usize;
@@ -30,11 +33,13 @@ static FIRST_STEPS: [[[u32; 8]; 2]; 256] = {
     table
 };
 
-/// Tells which of a cell's neighbours are open to one side.
+/// Finds the neighbours of a cell that one side of the search may enter: those that are neither walls nor
+/// already visited by that side.
 #[derive(Clone, Copy)]
 pub struct Neighbours<'a, S> {
     simd: S,
-    /// The stamps from the row above, the cell's own and the one below. One check serves for all three.
+    /// Three views of the stamps, offset by one row each, for the rows above, at and below a cell. They have
+    /// equal lengths, so one bounds check covers all three.
     rows: [&'a [u8]; 3],
     to_corner: u32,
     closed: u8,
@@ -48,7 +53,8 @@ impl<'a, S: Simd> Neighbours<'a, S> {
         Self { simd, rows, to_corner: stride as u32 + 1, closed: side | WALL }
     }
 
-    /// A bit for each of the eight directions.
+    /// Returns a mask with a bit for each of the eight directions in which the neighbour of `cell` may be
+    /// entered.
     #[inline(always)]
     fn open(self, cell: u32) -> u64 {
         let corner = (cell - self.to_corner) as usize;
@@ -61,8 +67,8 @@ impl<'a, S: Simd> Neighbours<'a, S> {
     }
 }
 
-/// Lists a ray from each frontier cell to each open neighbour, and counts them. Gives `None` if they do
-/// not fit into `rays`.
+/// Writes to `rays` one ray from each frontier cell to each of its open neighbours. Returns the number of
+/// rays, or `None` if they do not fit.
 #[inline(always)]
 pub fn list_rays<S: Simd>(
     neighbours: Neighbours<'_, S>,
@@ -84,17 +90,17 @@ pub fn list_rays<S: Simd>(
     Some(listed as usize)
 }
 
-/// What following a level's rays came to.
+/// The result of `follow_rays` for one BFS level.
 pub struct Followed {
     pub steps: usize,
     pub found: usize,
-    /// The stamps of all cells that a ray entered or ran into, together.
+    /// The bitwise OR of the stamps of all cells that a ray entered or was stopped by.
     pub touched: u8,
     pub complete: bool,
 }
 
-/// Steps the `listed` rays until all have ended, or have taken `most` steps. It stamps the cells that they enter with
-/// `now`, and writes the new ones to `found`.
+/// Advances the first `listed` entries of `rays` until all rays have stopped or `most` steps have been taken
+/// in total. Stamps every cell that a ray enters with `now`, and writes the newly visited cells to `found`.
 #[inline(always)]
 pub fn follow_rays(
     stamps: &mut [u8],
@@ -108,9 +114,10 @@ pub fn follow_rays(
     let mut taken = 0;
     let mut new = 0;
     let mut touched = 0;
-    // In rounds, so that no round reads what it writes. Otherwise each step would wait for the one before.
+    // Process the rays in rounds, so that no round reads a list entry that it writes. Otherwise each step
+    // would have to wait for the previous one.
     while taken < listed && taken < most {
-        // Counts of 8 bits into arrays of 256 need no bounds checks.
+        // The counters are `u8` and the output arrays have 256 entries, so indexing needs no bounds checks.
         let (round, later) = rays.split_at_mut(listed);
         let (Some(later), Some(fresh)) =
             (later.first_chunk_mut::<256>(), found[new..].first_chunk_mut::<256>())

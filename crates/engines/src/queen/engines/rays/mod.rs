@@ -1,10 +1,12 @@
-//! The levels of a BFS, a cell at a time but without branches, for frontiers of a few scattered cells.
+//! The `rays` method: a BFS that works one cell at a time but without branches. It suits frontiers of a few
+//! scattered cells. A *ray* is a queen's move in progress, which advances by one cell per *step*.
 //!
-//! **The idea.** In a labyrinth a level finds two or three cells in each place, and a block of 512 is
-//! wasted on them. What makes the textbook slow there is that no branch can be predicted. Here each
-//! frontier cell reads its 3×3 neighbourhood into one vector, and lists a ray for each unvisited neighbour.
-//! Then one loop takes a step of each listed ray, and lists it again if the next cell is open too. A list
-//! grows by writing always and counting conditionally.
+//! **The idea.** In a labyrinth, a BFS level finds only two or three cells in each area, so processing a
+//! block of 512 cells is wasteful. The `textbook` engine is slow there too, because its branches are
+//! unpredictable. This method loads each frontier cell's 3×3 neighbourhood into one vector, and appends a ray
+//! to a list for each unvisited neighbour. One loop then advances each listed ray by a step, and appends the
+//! ray again if its next cell is also open. To append without a branch, the code always writes the entry and
+//! increments the length conditionally.
 //!
 //! ```text
 //!   X X X X      Q lists two rays, east and south-east. The first finds 1 and ends at the
@@ -13,10 +15,11 @@
 //!   X X X 3
 //! ```
 //!
-//! **Why it is exact.** As in [`blocks`](super::blocks), rays stop only at walls and earlier levels. A cell
-//! is stamped with its level modulo 3, which is enough: next to a new cell, none is more than two levels old.
+//! **Why it is exact.** As in [`blocks`](super::blocks), a ray stops only at a wall or at a cell of an
+//! earlier level. Each cell is marked with its level modulo 3. That is enough, because no visited neighbour
+//! of a new cell is more than two levels older.
 //!
-//! **Cost.** About 25 instructions for each cell and for each step of a ray, and a byte for each cell.
+//! **Cost.** About 25 instructions per frontier cell and per step of a ray, and one byte of memory per cell.
 
 mod lists;
 mod sprint;
@@ -36,28 +39,31 @@ use sprint::sprint;
 use stamps::{LONG_AGO, SIDES, WALL, level_at, next_level};
 pub use stamps::{MAX_CELLS, Stamps};
 
-/// The lists are written up to 256 entries ahead of their ends.
+/// Spare entries in each list, because the branch-free loops write up to 256 entries past a list's current
+/// length.
 const SLACK: usize = 256;
 
-/// A cell that [`sprint()`] finds counts as this many steps, which is about what a corridor cell takes with the lists.
+/// Each cell that [`sprint()`] finds is counted as this many steps, which is about what `list_rays` and
+/// `follow_rays` need for a corridor cell.
 const STEPS_PER_SPRINT_CELL: usize = 2;
 
 #[derive(Default)]
 pub struct Rays {
     pub stamps: Stamps,
     pub sides: [Side; 2],
-    /// A ray is the cell that it enters next, times 8, plus its direction.
+    /// The rays of the current level. Each is encoded as `8 * index + direction`, where `index` is the cell
+    /// that the ray enters next.
     rays: Vec<u32>,
-    /// Where the next frontier is written.
+    /// The buffer that receives the next frontier.
     spare: Vec<u32>,
 }
 
 #[derive(Default)]
 pub struct Side {
-    /// The frontier, and room to write past it.
+    /// The first `width` entries are the cell indices of the frontier. The rest is spare room.
     cells: Vec<u32>,
     pub width: usize,
-    /// The bit that the next level stamps its cells with.
+    /// The level bit for the stamps of the cells that this side's next BFS level finds.
     level: u8,
 }
 
@@ -66,7 +72,7 @@ pub struct Side {
 pub enum Pause {
     Ended(SearchEnding),
     StepsTaken,
-    /// The next level alone takes more than the given steps, and has been undone.
+    /// The next BFS level alone needs more than the given number of steps. Its partial work has been undone.
     LevelTooLong,
 }
 
@@ -77,13 +83,15 @@ impl Side {
 }
 
 impl Rays {
-    /// Makes room for a board, with no frontier. Its stamps must then be set.
+    /// Allocates the stamps for a board of this size and empties both frontiers. The caller must then fill in
+    /// the stamps.
     pub fn reset(&mut self, rows: usize, cols: usize, stride: usize) {
         self.stamps.reset(rows, cols, stride);
         self.sides.iter_mut().for_each(|side| side.width = 0);
     }
 
-    /// The most bytes that a search takes, if no level has more than `steps` steps and no frontier more than so many cells.
+    /// Returns the peak memory of a search in bytes, provided that no level takes more than `steps` steps and
+    /// no frontier has more than `steps` cells.
     pub fn footprint(rows: usize, stride: usize, steps: usize) -> usize {
         Stamps::length(rows, stride) + 4 * (steps + 2 * SLACK) * size_of::<u32>()
     }
@@ -114,21 +122,25 @@ impl Rays {
         self.sides[side].frontier().iter().map(|&index| self.stamps.cell_of(index))
     }
 
-    /// Stamps a side's frontier with its depth, which [`put`](Self::put) does not know.
+    /// Records `depth` in the stamps of a side's frontier cells. This is a separate call because
+    /// [`put`](Self::put) does not know the depth.
     pub fn note_depth(&mut self, side: usize, depth: u32) {
         let stamp = SIDES[side] | level_at(depth);
         self.sides[side].frontier().iter().for_each(|&cell| self.stamps.cells[cell as usize] = stamp);
     }
 
-    /// Completes the trail after a side has met the other at these depths, and gives a cell where it has.
+    /// Finishes recording depths after `side` has met the other side, and returns a cell where the two met.
+    /// `depths` holds the depth that each side has reached.
     pub fn end_trail(&mut self, grid: Grid<'_>, side: usize, depths: [u32; 2]) -> Cell {
-        // A ray's first step may have stamped a cell of the other side.
+        // Stamp the other side's frontier again, because the first step of a ray may have overwritten one of
+        // its stamps.
         self.note_depth(1 - side, depths[1 - side]);
         let is_met = |&cell: &Cell| stop_before(&self.stamps, grid, side, cell, depths[side]).is_some();
         self.frontier(1 - side).find(is_met).expect("a ray has run into the other side's frontier")
     }
 
-    /// Whether a side's frontier has more than so many cells in each block of 8x64 cells that it touches.
+    /// Whether a side's frontier averages more than `cells_per_block` cells per 8x64 block, counting only the
+    /// blocks that contain frontier cells.
     pub fn is_denser_than(&mut self, side: usize, cells_per_block: usize) -> bool {
         let cells = self.sides[side].frontier();
         if cells.len() <= cells_per_block {
@@ -143,7 +155,8 @@ impl Rays {
         cells.len() > cells_per_block * blocks.chunk_by(u32::eq).count()
     }
 
-    /// Grows the sides in turn, for about `steps` steps. A step takes one ray one cell further.
+    /// Expands the two sides of the search level by level, for about `steps` steps. One step advances one ray
+    /// by one cell.
     #[simd]
     #[inline(never)]
     pub fn advance<S: Simd>(&mut self, simd: S, turns: &mut SideTurns, steps: usize) -> Pause {
@@ -159,7 +172,8 @@ impl Rays {
         sides.iter_mut().zip(turns.depths).for_each(|(side, depth)| side.level = level_at(depth + 1));
         let mut taken = 0;
         while taken < steps {
-            // Equal sides take turns, which lets the processor overlap their levels.
+            // With a margin of 0, sides with equally large frontiers alternate, which lets the processor
+            // overlap their levels.
             let turn = turns.next([sides[0].width, sides[1].width], 0);
             let side = &mut sides[turn];
             if side.width == 1 {
@@ -184,7 +198,8 @@ impl Rays {
                 if most == steps {
                     return Pause::LevelTooLong;
                 }
-                // Only the finish's side has a step limit of its own, and it would only try the same level again.
+                // The finish side has run out of its step limit (the start side has none). Stop expanding it,
+                // because it would only retry the same level.
                 turns.limit_finish(StepLimit::ZERO);
                 continue;
             } else if level.found == 0 {

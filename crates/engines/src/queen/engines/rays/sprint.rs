@@ -1,15 +1,18 @@
-//! Follows a single corridor with a plain loop. With so few rays, the lists cost more than the branches that they save.
-//! The family `queen-serpentine` shows the gain.
+//! A fast path of the `rays` method that follows a single corridor with an ordinary loop. With so few rays,
+//! maintaining the branch-free lists costs more than the branches that they avoid. The `queen-serpentine`
+//! family shows the speed-up.
 
 use super::stamps::next_level;
 use super::{Side, WALL};
 
-/// A corridor's frontier has at most this many cells.
+/// The largest frontier, in cells, that `sprint` handles.
 const NARROW: usize = 4;
 
-/// Grows a narrow frontier by up to `most_levels`, and gives the levels and the cells that it has grown by.
-/// It stops before the first level that is wide, is empty, or meets the other side, and leaves that one to
-/// the lists.
+/// Expands a frontier of at most `NARROW` cells by up to `most_levels` BFS levels. Returns the number of
+/// levels completed and the number of cells found.
+///
+/// Stops before the first level that has more than `NARROW` cells, is empty, or meets the other side. The
+/// caller handles that level with the general list-based code.
 #[inline(never)]
 pub fn sprint(
     side: &mut Side,
@@ -24,21 +27,24 @@ pub fn sprint(
     let mut level = side.level;
     let mut levels = 0;
     let mut cells = 0;
-    // The frontier and the next one take turns in the first entries of the side's list.
+    // The first `2 * NARROW` entries of the side's list serve as a double buffer for the current frontier and
+    // the next.
     let (mut frontier, mut found) = side.cells.split_at_mut(NARROW);
     'levels: while levels < most_levels {
         let now = own | level;
         let mut new = 0;
         for &from in &frontier[..width] {
             for offset in offsets {
-                // A ray passes the cells of this level, and ends at a wall or at an earlier level.
+                // A ray passes through cells of the current level, and stops at a wall or at a cell of an
+                // earlier level.
                 let mut cell = from.wrapping_add_signed(offset);
                 while let stamp = stamps[cell as usize]
                     && stamp != WALL
                     && (stamp & own == 0 || stamp == now)
                 {
                     if stamp != now {
-                        // The other side's cell, or one too many: undo the level.
+                        // Undo this level if the cell belongs to the other side, or if the new frontier would
+                        // exceed `NARROW` cells.
                         if stamp != 0 || new == NARROW {
                             found[..new].iter().for_each(|&cell| stamps[cell as usize] = 0);
                             break 'levels;
@@ -60,7 +66,8 @@ pub fn sprint(
         levels += 1;
         cells += new;
     }
-    // After an odd number of turns, the frontier lies in the second half and must come to the front.
+    // After an odd number of levels the frontier is in the second buffer, so copy it to the front of the
+    // list.
     if levels % 2 == 1 {
         found[..width].copy_from_slice(&frontier[..width]);
     }

@@ -1,4 +1,5 @@
-//! The board as the rays see it: a byte for each cell, which tells who has visited it and when.
+//! The board representation of the `rays` method. Each cell has one byte, its *stamp*, which records which
+//! side of the search has visited the cell and at which BFS level.
 //!
 //! ```text
 //!   X X X X X X      A row of walls lies above and below the board, and each row ends in at
@@ -17,14 +18,16 @@ use crate::grid::bits::{low_bits, ones};
 use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Refusal};
 
-/// A stamp is 0, or `WALL`, or the bit of the side that found the cell together with a bit for the level.
+/// The stamp bits of the start side and the finish side. A stamp is 0 for an unvisited cell, `WALL` for a
+/// wall, and otherwise the bit of the side that found the cell combined with a level bit.
 pub const SIDES: [u8; 2] = [0b01, 0b10];
 pub const WALL: u8 = 0b100;
 const FIRST_LEVEL: u8 = 0b1000;
-/// All the levels' bits, which no single level has.
+/// All three level bits together. This marks a cell visited at an unspecified earlier level, since it differs
+/// from every single level's bit.
 pub const LONG_AGO: u8 = 0b11_1000;
 
-/// The bit of the level at this depth.
+/// Returns the stamp's level bit for this BFS depth. The three level bits represent the depth modulo 3.
 pub fn level_at(depth: u32) -> u8 {
     FIRST_LEVEL << (depth % 3)
 }
@@ -34,10 +37,11 @@ pub fn next_level(level: u8) -> u8 {
     (level << 1 & LONG_AGO).max(FIRST_LEVEL)
 }
 
-/// The most stamps that there may be, so that an index and one of eight directions fit into 32 bits.
+/// The maximum number of stamps, chosen so that a cell index and one of eight directions fit in 32 bits
+/// together.
 pub const MAX_CELLS: usize = 1 << (u32::BITS - 3);
 
-/// From this width on, rows are spaced to suit the cache.
+/// Boards with at least this many columns get a padded row stride that avoids cache conflicts.
 const WIDE: usize = 256;
 
 #[derive(Default)]
@@ -48,9 +52,11 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    /// The distance between rows for a board of this size, or `None` if it needs more than `limit` stamps.
+    /// Returns the row stride for a board of this size, or `None` if the board would need more than `limit`
+    /// stamps.
     pub fn stride_for(rows: usize, cols: usize, limit: usize) -> Option<usize> {
-        // An odd number of cache lines, or the cells of a column would crowd into a few of the cache's sets.
+        // Prefer a stride of an odd number of cache lines. Otherwise the cells of a column would map to only
+        // a few cache sets.
         let spaced = (cols >= WIDE).then(|| (strips(cols) | 1) * 64);
         spaced
             .into_iter()
@@ -58,12 +64,14 @@ impl Stamps {
             .find(|&stride| Self::length(rows, stride) <= limit.min(MAX_CELLS))
     }
 
-    /// How many stamps are allocated. The last 64 are room for a whole vector at the end of the last row.
+    /// Returns the number of stamps to allocate. The last 64 are padding, so that a whole vector can be
+    /// accessed at the end of the last row.
     pub fn length(rows: usize, stride: usize) -> usize {
         (rows + 2).saturating_mul(stride).saturating_add(1 + 64)
     }
 
-    /// Makes room for a board and walls it in. Its strips must then be set, in reading order.
+    /// Allocates the stamps for a board and writes the border of walls. The caller must then set every strip
+    /// (64 columns of one row), in row-major order.
     pub fn reset(&mut self, rows: usize, cols: usize, stride: usize) {
         let length = Self::length(rows, stride);
         assert!(cols < stride && length <= MAX_CELLS, "the stride was not from `stride_for`");
@@ -90,8 +98,9 @@ impl Stamps {
         Cell::new((index / stride - 1) as usize, (index % stride) as usize)
     }
 
-    /// Marks the cells that are no wall as unvisited, and gives the start and the finish. The text is copied in
-    /// first, so that one vector can take many rows of a narrow board.
+    /// Validates the board, marks every non-wall cell as unvisited, and returns the start and the finish. The
+    /// text is first copied into the stamp array, so that one vector can process several rows of a narrow
+    /// board.
     #[simd]
     #[inline(never)]
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<[Cell; 2], Refusal> {
@@ -116,7 +125,8 @@ impl Stamps {
         ends.finish(grid)
     }
 
-    /// For each side, the cells of a strip that it has not visited.
+    /// For each side, returns a mask of the open cells that it has not visited, in columns
+    /// `64 * strip..64 * (strip + 1)` of `row`.
     #[inline(always)]
     pub fn strip<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
         let stamps = u8x64::from_slice(simd, &self.cells[self.index_of(Cell::new(row, 64 * strip))..][..64]);
@@ -127,7 +137,8 @@ impl Stamps {
         ]
     }
 
-    /// A row's last strip spills walls over the rows after it, which are set later.
+    /// Sets the 64 stamps of a strip from each side's mask of unvisited cells. A row's last strip may
+    /// overwrite the following rows with walls, so the rows must be set from top to bottom.
     #[inline(always)]
     pub fn set_strip<S: Simd>(&mut self, simd: S, row: usize, strip: usize, unvisited: [u64; 2]) {
         let open_to_start = mask8x64::from_bitmask(simd, unvisited[0]);
@@ -139,17 +150,19 @@ impl Stamps {
         open_to_start.select(if_open, if_closed).store_slice(&mut self.cells[index..][..64]);
     }
 
-    /// The cells of a strip whose depth is 1 modulo 3, and those where it is 2.
+    /// Returns two masks for a strip of 64 columns: the cells whose depth is 1 modulo 3, and the cells whose
+    /// depth is 2 modulo 3.
     #[inline(always)]
     pub fn depths<S: Simd>(&self, simd: S, row: usize, strip: usize) -> [u64; 2] {
         let stamps = u8x64::from_slice(simd, &self.cells[self.index_of(Cell::new(row, 64 * strip))..][..64]);
         [(stamps & level_at(1)).simd_ne(0).to_bitmask(), (stamps & level_at(2)).simd_ne(0).to_bitmask()]
     }
 
-    /// Gives their levels to the cells of a strip that were visited [`LONG_AGO`].
+    /// Replaces [`LONG_AGO`] with the actual level bit in the stamps of a strip of 64 columns. `one` and
+    /// `two` are masks of the cells whose depth is 1 and 2 modulo 3.
     #[inline(always)]
     pub fn set_depths<S: Simd>(&mut self, simd: S, row: usize, strip: usize, [one, two]: [u64; 2]) {
-        // A row's last strip reaches into the next row, whose stamps must keep all their bits.
+        // A row's last strip may extend into the next row, whose stamps must not change.
         let beyond = !low_bits(self.cols - 64 * strip);
         let mut kept = u8x64::splat(simd, !LONG_AGO | level_at(0));
         for (cells, level) in [(one, level_at(1)), (two, level_at(2)), (beyond, LONG_AGO)] {
@@ -167,7 +180,7 @@ impl Trail for Stamps {
         match self.cells[self.index_of(cell)] {
             0 => TrailMark::Unvisited,
             stamp if stamp & SIDES[side] == 0 => TrailMark::Closed,
-            // The bits of the three levels shift down to 0, 1 and 2.
+            // Dividing by `level_at(1)` maps the three level bits to 0, 1 and 2.
             stamp => TrailMark::At(u32::from(stamp / level_at(1))),
         }
     }
