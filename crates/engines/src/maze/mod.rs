@@ -24,8 +24,8 @@ pub const DESCRIPTOR: Descriptor = Descriptor {
     alphabet: "a maze holds `.`, `#`, `0`, `1`, `a` to `f` and `A` to `F`",
     explain_stray: rules::explain_stray,
     unique: &[Unique { name: "start `0`", spellings: b"0" }],
-    // Only the first group of characters identifies a maze. `#` does not, because a queen board may also use
-    // it for walls. `F` and `f` are left out because they also mark a queen board's finish.
+    // `#` is only weak evidence of a maze, because a queen board may also use it for walls. `F` and `f` are
+    // left out because they also mark a queen board's finish.
     clues: [b"01abcdeABCDE", b"#"],
     has_diagonals: false,
     slides: false,

@@ -1,4 +1,5 @@
-//! A maze in patches, with the methods that search it in that form and the buffers that they share.
+//! Holds a maze as patches of 64x64 cells, together with the methods that search that representation
+//! (`bounds`, `planes` and `landmarks`) and the buffers that they share.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -21,18 +22,20 @@ pub struct BitParallel {
     pub maze: Patches,
     bounds: Bounds,
     landmarks: Landmarks,
-    /// The planes for a maze of one patch, and for a larger one.
+    /// The state of the `planes` method: `single` for a maze of one patch, and `tiled` for a larger maze.
     single: Planes<SingleWave>,
     tiled: Planes<TiledWave>,
-    /// The wave that measures the landmarks of a larger maze, and retraces its path.
+    /// An extra wave for mazes of several patches. It measures the distances between landmarks, and is reused
+    /// to reconstruct the path.
     spare: TiledWave,
     arrivals: Arrivals,
     retracer: Retracer,
-    /// The states that the planes have handed to `walk`.
+    /// The frontier that `hand_over` passes from `planes` to `walk`.
     frontier: Vec<(Cell, Keys)>,
 }
 
-/// Evaluates an expression with the planes that suit the loaded maze.
+/// Evaluates `$result` with `$planes` bound to the field `single` if the loaded maze has one patch, and to
+/// `tiled` otherwise.
 macro_rules! with_planes {
     ($search:ident, $planes:pat => $result:expr) => {
         if $search.maze.all().len() == 1 {
@@ -45,14 +48,14 @@ macro_rules! with_planes {
     };
 }
 
-/// How far the planes have come.
+/// The progress of a `planes` search.
 pub struct PlanesReport {
     pub steps: usize,
-    /// The states that they have visited, at least. `textbook` visits all of them too.
+    /// A lower bound on the number of states visited. `textbook` would visit all of those states too.
     pub states: usize,
-    /// The key sets whose waves are moving.
+    /// The number of key sets whose waves are still advancing.
     pub waves: usize,
-    /// The steps in all after which the next report should be taken.
+    /// The value of `steps` at which `report_planes` should be called again.
     pub next_due: usize,
 }
 
@@ -72,17 +75,18 @@ impl BitParallel {
         }
     }
 
-    /// Checks every cell and takes the maze in.
+    /// Validates every cell and loads the maze.
     pub fn load(&mut self, grid: Grid<'_>) -> Result<(), Refusal> {
         self.maze.load(self.instruction_set, grid)
     }
 
-    /// Must come before the methods of each search.
+    /// Prepares for a new search, and must be called before any method runs. `is_tracing` must be true if the
+    /// path will be needed.
     pub fn begin(&mut self, is_tracing: bool) {
         self.arrivals.begin(if is_tracing { Some(self.maze.rows * self.maze.cols) } else { None });
     }
 
-    /// The maze must be one patch.
+    /// Runs the `bounds` method. The maze must fit in one patch.
     pub fn bound(&mut self, log: &mut SearchLog) -> Bound {
         log.start(Method::Bounds);
         dispatch!(self.instruction_set, simd => self.bounds.bound(simd, &self.maze, &mut self.arrivals, log))
@@ -92,17 +96,18 @@ impl BitParallel {
         dispatch!(self.instruction_set, simd => landmarks::count(simd, &self.maze))
     }
 
-    /// The letters that have both a key and a door. No other key changes where one can go.
+    /// Returns the letters for which the maze has both a key and a door. Other keys do not affect which cells
+    /// can be reached.
     pub fn useful_letters(&self) -> Keys {
         dispatch!(self.instruction_set, simd => useful_letters(simd, &self.maze))
     }
 
-    /// The maze must have at most [`landmarks::MOST`] landmarks.
+    /// Starts a `landmarks` search. The maze must have at most [`landmarks::MOST`] landmarks.
     pub fn begin_landmarks(&mut self) {
         dispatch!(self.instruction_set, simd => self.landmarks.begin(simd, &self.maze));
     }
 
-    /// Runs the landmarks until they have the answer, or have taken `most_steps` in all.
+    /// Continues the `landmarks` search until it has the answer, or has taken `most_steps` steps in total.
     pub fn run_landmarks(&mut self, most_steps: usize, log: &mut SearchLog) -> Attempt {
         log.start(Method::Landmarks);
         let Self { landmarks, maze, spare, arrivals, .. } = self;
@@ -113,12 +118,13 @@ impl BitParallel {
         attempt
     }
 
-    /// The planes will pick up only the keys of these letters.
+    /// Starts a `planes` search that picks up only the keys in `letters`.
     pub fn begin_planes(&mut self, letters: Keys) {
         with_planes!(self, planes => dispatch!(self.instruction_set, simd => planes.begin(simd, &self.maze, letters)));
     }
 
-    /// Runs the planes for at least one move, until they have the answer or have taken `most_steps` in all.
+    /// Continues the `planes` search until it has the answer, or has taken `most_steps` steps in total. It
+    /// always makes at least one move.
     pub fn run_planes(&mut self, most_steps: usize, log: &mut SearchLog) -> Attempt {
         log.start(Method::Planes);
         with_planes!(self, planes => {
@@ -140,12 +146,13 @@ impl BitParallel {
         })
     }
 
-    /// The moves that the planes have made.
+    /// Returns the depth that the `planes` search has reached, in moves from the start.
     pub fn planes_moves(&mut self) -> u32 {
         with_planes!(self, planes => planes.moves)
     }
 
-    /// Ends a search that has found its answer, and appends the path unless arrivals are missing.
+    /// Finishes a search whose answer is `moves`, and returns that answer. Appends a shortest path to `path`,
+    /// if given, unless the search reached keys too often for `Arrivals` to record them all.
     pub fn end(&mut self, moves: Option<u32>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         let Self { instruction_set, maze, spare, arrivals, retracer, .. } = self;
         if let (Some(moves), Some(path), Some(arrivals)) = (moves, path, arrivals.end()) {
@@ -164,7 +171,8 @@ impl BitParallel {
         moves
     }
 
-    /// Lets `walk`, which must have loaded the same maze, finish the search from the planes' frontier.
+    /// Lets `walk` finish the search, starting from the current frontier of `planes`. `walk` must already
+    /// have loaded the same maze.
     #[cold]
     pub fn hand_over(
         &mut self,
@@ -180,7 +188,8 @@ impl BitParallel {
         })?;
         let Some(path) = path else { return Some(moves) };
 
-        // The walk knows the path from the move at which it took over, and the planes know the path up to there.
+        // `walk` supplies the path from the move at which it took over. The earlier part is reconstructed
+        // from the arrivals that `planes` recorded.
         let first = path.len();
         let (taken_over, keys) = walk.append_path(path);
         let cell = path[first + taken_over as usize];
@@ -196,7 +205,8 @@ impl BitParallel {
         Some(moves)
     }
 
-    /// The most bytes that a search allocates, with the planes or without them.
+    /// Returns the maximum number of bytes that a search allocates. The memory of the `planes` method is
+    /// included only if `with_planes` is true.
     pub fn footprint(rows: usize, cols: usize, with_planes: bool) -> usize {
         let patches = Patches::count_for(rows, cols);
         let planes = match patches {
@@ -222,7 +232,7 @@ impl BitParallel {
     }
 }
 
-/// The letters that have both a key and a door.
+/// Returns the letters for which the maze has both a key and a door.
 #[simd]
 #[inline(never)]
 pub fn useful_letters<S: Simd>(simd: S, maze: &Patches) -> Keys {

@@ -1,7 +1,9 @@
-//! A bit-parallel BFS that keeps a maze without letters, of up to 64x64 cells, in four vectors.
+//! A bit-parallel BFS for mazes of up to 64x64 cells without keys and doors. Its whole state fits in four
+//! vectors.
 //!
-//! **The idea.** Each step flips the parity of row + column, which is the cell's colour on a chessboard. The cells of one colour in two
-//! neighbouring rows never share a column, so both rows fit into one word.
+//! **The idea.** Each step flips the parity of row + column, which is the cell's *colour*, as on a
+//! chessboard. So all cells that the search can be on after a given number of moves have the same colour. In
+//! two adjacent rows, cells of one colour never share a column, so a pair of rows fits into one word.
 //!
 //! ```text
 //!   upper row    u . u . u .      A step to the other row of the pair keeps its bit, and a step
@@ -9,11 +11,12 @@
 //!   word         u l u l u l      keeps its bit too, but takes only the cells of one row.
 //! ```
 //!
-//! **Why it is exact.** After *k* moves, the set holds by definition the cells that one can stand on after *k* moves. So it needs no visited
-//! set, and it has died out when two moves add nothing.
+//! **Why it is exact.** After *k* moves, the search holds every cell where a walk of exactly *k* moves can
+//! end, including cells visited before. So it needs no visited set, and it can stop when two more moves add
+//! no cell.
 //!
-//! **Gain.** A move takes about 25 vector operations and no branch, which in a small labyrinth is less than reading its corridors. The family
-//! `maze-perfect` shows that.
+//! **Gain.** A move takes about 25 vector operations and no branch. In a small labyrinth, that is cheaper
+//! than building the graph of its corridors. The family `maze-perfect` shows the speedup.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -27,10 +30,12 @@ pub const SIDE: usize = 64;
 const VECTORS: usize = 4;
 const EVEN_COLUMNS: u64 = 0x5555_5555_5555_5555;
 
-/// Cells of one colour. The pair of rows `p` is lane `p / 4` of vector `p % 4`, so most steps between pairs need no shuffle.
+/// A set of cells of one chessboard colour, with one word for each pair of rows. Pair `p` is lane `p / 4` of
+/// vector `p % 4`, so most vertical steps between pairs need no shuffle.
 type Cells<S> = Vectors<u64x8<S>, VECTORS>;
 
-/// The fewest moves between two ends. `floor` has a bit for each cell that is no wall.
+/// Returns the fewest moves from `start` to `exit`, or `None` if there is no path. `floor` has one word per
+/// row, with a bit for each cell that is not a wall.
 #[simd]
 #[inline(never)]
 pub fn search<S: Simd>(
@@ -40,7 +45,7 @@ pub fn search<S: Simd>(
     log: &mut SearchLog,
 ) -> Option<u32> {
     log.start(Method::Chessboard);
-    // The columns in which the upper rows have the exit's colour.
+    // The columns in which the upper row of each pair has the same chessboard colour as the exit.
     let columns = EVEN_COLUMNS << ((exit.row + exit.col) % 2);
     let like_exit = of_colour(simd, floor, columns);
     let unlike_exit = of_colour(simd, floor, !columns);
@@ -61,7 +66,8 @@ pub fn search<S: Simd>(
     any(cells & at_exit).then_some(moves)
 }
 
-/// The floor cells of the colour that the upper rows have in these `columns`.
+/// Packs the open cells of one chessboard colour into a `Cells`. That colour occupies `columns` in the upper
+/// row of each pair, and the other columns in the lower row.
 #[inline(always)]
 fn of_colour<S: Simd>(simd: S, floor: &[u64; SIDE], columns: u64) -> Cells<S> {
     let mut words = [[0; 8]; VECTORS];
@@ -79,7 +85,8 @@ fn only<S: Simd>(simd: S, cell: Cell) -> Cells<S> {
     each!(Vectors([none; VECTORS]), |i| (pairs + i as u64).simd_eq(cell.row as u64 / 2).select(bit, none))
 }
 
-/// The cells one step from these, whose upper rows lie in these `columns`.
+/// Returns the cells that are one step from `cells`, ignoring walls. `columns` are the columns that the
+/// colour of `cells` occupies in the upper row of each pair.
 #[inline(always)]
 fn neighbours<S: Simd>(cells: Cells<S>, columns: u64) -> Cells<S> {
     let none = u64x8::splat(cells[0].simd, 0);

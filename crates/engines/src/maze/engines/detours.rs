@@ -1,8 +1,12 @@
-//! A search by detours, for mazes with one exit and no key (Hadlock's algorithm, 64 cells at a time).
+//! Hadlock's algorithm, 64 cells at a time, for mazes with one exit and no keys or doors.
 //!
-//! **The idea.** Every step leads towards the exit or away from it, so a path is as long as the Manhattan distance plus two
-//! for each step away. Level *k* holds the cells that can be reached with *k* steps away from the exit. Steps towards the
-//! exit stay within a level: along a row by one addition, whose carry runs through open cells, and then into the next row.
+//! **The idea.** Every step leads either towards the exit or away from it. A path's length is therefore the
+//! Manhattan distance plus two for each step away, which is called a *detour*. Level *k* holds the cells that
+//! can be reached with *k* detours.
+//!
+//! A step towards the exit is *free*: it stays within the level. The search takes the free steps along a row
+//! with one addition, whose carry runs through the open cells, and then moves to the next row. A *seed* is a
+//! cell that a step has reached, but that the search has not yet expanded.
 //!
 //! ```text
 //!   1 1 1 1 1        The start S is 4 steps from the exit in a straight line. Level 0
@@ -10,11 +14,13 @@
 //!   1 1 # 1 #        1, which runs on to the exit: 4 + 2 × 1 moves.
 //! ```
 //!
-//! **Why it is exact.** Free steps never lead in a circle. Rows and words are taken in their direction, the exit's last, so
-//! each level is complete before the next begins.
+//! **Why it is exact.** Free steps never form a cycle. The search processes rows, and the 64-bit words within
+//! a row, in order towards the exit, and the exit's own row and word last. So each level is complete before
+//! the next one begins.
 //!
-//! **Cost.** A step for each word and level in which cells are found. Those cells are all nearer to the start than the
-//! exit is, so `textbook` visits them too. The family `maze-plain` shows the gain.
+//! **Cost.** One pass of the inner loop for each word and level in which cells are found. Those cells are all
+//! nearer to the start than the exit is, so `textbook` visits them too. The family `maze-plain` shows the
+//! speedup.
 
 use std::cmp::Ordering;
 
@@ -26,20 +32,22 @@ use crate::grid::bits::{first_64, low_bits, ones};
 use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Method, SearchLog};
 
-/// With a wall all round, the words of a row are the bits of one word, and the rows are those of 64 words.
+/// The largest supported maze. Including the border of walls, `WordQueue` can track 64 words per row (one
+/// `u64` mask) and 64 * 64 rows (64 masks).
 const MOST_COLS: usize = 62 * 64;
 const MOST_ROWS: usize = 64 * 64 - 2;
 
-/// A narrower maze would leave most of each word empty.
+/// The narrowest supported maze. A narrower one would leave most of each 64-bit word unused.
 const FEWEST_COLS: usize = 17;
 
 #[derive(Default)]
 pub struct Detours {
-    /// The cells that are no wall, with a row and a word of wall all round.
+    /// A bitmap of the cells that are not walls. It is padded with a row of walls above and below, and a word
+    /// of walls at both ends of each row.
     floor: Vec<u64>,
     stride: usize,
     words: Vec<FloorWord>,
-    /// For the even levels and the odd ones, the words that have seeds.
+    /// The words that have cells waiting to be expanded, in one queue for even levels and one for odd levels.
     queues: [WordQueue; 2],
     pub ends: [Cell; 2],
 }
@@ -47,15 +55,16 @@ pub struct Detours {
 #[derive(Clone, Copy, Default)]
 struct FloorWord {
     unvisited: u64,
-    /// The cells that a step leads to, in the even levels and in the odd ones.
+    /// The cells that a step has reached and that wait to be expanded, for even levels and for odd levels.
     seeds: [u64; 2],
 }
 
-/// A set of words, as a set of rows with a set of words for each.
+/// A set of bitmap words, stored as a hierarchy of bit masks. `words[row]` marks the queued words of a row,
+/// and `rows` marks the rows that have any.
 struct WordQueue {
     words: Vec<u64>,
     rows: [u64; 64],
-    /// A bit for each word of `rows`.
+    /// Bit `i` is set if `rows[i]` is not zero.
     groups: u64,
 }
 
@@ -75,7 +84,8 @@ impl Detours {
             + self.queues.iter().map(|it| buffer::bytes(&it.words)).sum::<usize>()
     }
 
-    /// Takes the maze in if it is valid and has one exit and no letter. It gives up at the first cell that says otherwise.
+    /// Loads the maze if it is valid and has exactly one exit and no keys or doors. Otherwise returns `None`,
+    /// stopping at the first cell that rules the maze out.
     #[simd]
     #[inline(never)]
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Option<()> {
@@ -104,7 +114,8 @@ impl Detours {
         Some(())
     }
 
-    /// The floor of a maze of at most `N` rows and 64 columns, with a word for each row.
+    /// Returns a bitmap of the open cells with one word per row. The maze must have at most `N` rows and 64
+    /// columns.
     #[inline(always)]
     pub fn rows<const N: usize>(&self) -> [u64; N] {
         let mut rows = [0; N];
@@ -114,7 +125,8 @@ impl Detours {
         rows
     }
 
-    /// The fewest moves between the `ends`. It is unfinished after the level in which it has taken `most_steps`.
+    /// Searches for the fewest moves from `ends[0]` to `ends[1]`. Returns `Attempt::Unfinished` once it has
+    /// taken more than `most_steps`, which it checks only between levels.
     #[simd]
     #[inline(never)]
     pub fn search<S: Simd>(&mut self, _simd: S, most_steps: usize, log: &mut SearchLog) -> Attempt {
@@ -150,7 +162,8 @@ impl Detours {
         self.queues[0].add(row, 1 << word);
     }
 
-    /// Finds the cells of a level, which is even or odd, and says whether the exit is among them.
+    /// Visits all cells of the current level, and returns whether the exit is among them. `parity` is the
+    /// level's number modulo 2.
     #[inline(always)]
     fn fill_level(&mut self, parity: usize, steps: &mut u64) -> bool {
         let Self { words, stride, queues, ends: [_, exit], .. } = self;
@@ -160,13 +173,15 @@ impl Detours {
         let exit_bit = 1 << (exit.col % 64);
         while let Some(mut row) = queue.next_row(exit_row) {
             let mut pending = queue.take(row);
-            // A free step leads into the next row, which needs no queue.
+            // A vertical step towards the exit leads to the adjacent row, so this loop continues there
+            // without going through the queue.
             while pending != 0 {
                 let (ahead, behind) = if row < exit_row { (row + 1, row - 1) } else { (row - 1, row + 1) };
                 let mut for_ahead = 0;
                 let mut for_here = 0;
                 let mut for_behind = 0;
-                // From the exit's own row, a step up leads away too.
+                // In the exit's row, both vertical steps lead away from the exit, so both belong to the next
+                // level.
                 let ahead_parity = if row == exit_row { 1 - parity } else { parity };
                 while pending != 0 {
                     let word = first_towards(pending, exit_word);
@@ -174,7 +189,8 @@ impl Detours {
                     let here = &mut words[row * *stride + word];
                     let open = here.unvisited;
                     let seeds = std::mem::take(&mut here.seeds[parity % 2]) & here.unvisited;
-                    // The cells from which a step to the right is free, and those from which one to the left is.
+                    // Spread the seeds along the row towards the exit's column. `rightward` has the cells
+                    // reached by moving right, and `leftward` has those reached by moving left.
                     let (rightward, leftward) = match word.cmp(&exit_word) {
                         Ordering::Less => (fill_up(seeds, open), 0),
                         Ordering::Greater => (0, fill_down(seeds, open)),
@@ -225,21 +241,22 @@ impl Detours {
     }
 }
 
-/// The member to take first, so that all come in the direction of `last`: those below it going up, and then the others going
-/// down.
+/// Returns the bit of `set` to process next, so that bits are processed towards position `last`: first those
+/// below `last` in ascending order, then the others in descending order.
 #[inline(always)]
 fn first_towards(set: u64, last: usize) -> usize {
     let lowest = set.trailing_zeros() as usize;
     if lowest < last { lowest } else { set.ilog2() as usize }
 }
 
-/// The open cells that the seeds, which are open, lead to towards the higher bits.
+/// Extends each bit of `seeds` towards the higher bits, through consecutive bits of `open`. `seeds` must be a
+/// subset of `open`.
 #[inline(always)]
 fn fill_up(seeds: u64, open: u64) -> u64 {
     (seeds.wrapping_add(open) ^ open) & open | seeds
 }
 
-/// The same towards the lower bits, by one cell, then two, then four and so on.
+/// Like `fill_up`, but towards the lower bits. It shifts by one cell, then two, then four, and so on.
 #[inline(always)]
 fn fill_down(mut cells: u64, mut open: u64) -> u64 {
     for shift in [1, 2, 4, 8, 16, 32] {
@@ -265,7 +282,8 @@ impl WordQueue {
         std::mem::take(&mut self.words[row])
     }
 
-    /// The top row if it is above `last`, and else the bottom one.
+    /// Returns the queued row to process next: the topmost one if it is above the row `last`, and otherwise
+    /// the bottommost one.
     #[inline(always)]
     fn next_row(&self, last: usize) -> Option<usize> {
         let top = ones(self.groups).next()?;

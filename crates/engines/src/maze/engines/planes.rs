@@ -1,8 +1,9 @@
-//! BFS with one bit-parallel wave for each key set.
+//! A BFS that runs one *wave* (a bit-parallel BFS over the cells) for each key set.
 //!
-//! **The idea.** The 64 floors of `textbook` become up to 64 [waves](super::waves), all stepped once a move.
-//! A wave passes the doors of its key set. Where it reaches a key that it lacks, those cells go over to the
-//! wave that has the key. A wave is only set up when that first happens, and dropped when it dies out.
+//! **The idea.** Where `textbook` has a visited flag for each cell and key set, this method has up to 64
+//! [waves](super::waves), and advances all of them once per move. A wave passes the doors that its key set
+//! opens. When it reaches a key that it lacks, it hands that cell to the wave whose key set also has that
+//! key. A wave is set up only when it first receives a cell, and is skipped while its frontier is empty.
 //!
 //! ```text
 //!   maze         a . 0 A 1
@@ -10,10 +11,11 @@
 //!   key a        2 3 4 5 6      cell over to the wave with it, which passes the door.
 //! ```
 //!
-//! **Why it is exact.** It visits the textbook's states at the textbook's moves. Key sets are taken in
-//! ascending order, so cells that go over are visited by their new wave in the same move.
+//! **Why it is exact.** It visits the same states as `textbook`, at the same moves. Key sets are processed in
+//! ascending order, so a cell that is handed over is visited by its new wave within the same move.
 //!
-//! **Cost.** A step for each move, moving wave and patch that holds its frontier, at about 30 vector operations each.
+//! **Cost.** In each move, every active wave takes one *step* for each patch (64x64 cells) that contains part
+//! of its frontier. A step is about 30 vector operations.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -30,26 +32,27 @@ use crate::grid::vectors::align_stack_frame;
 
 const KEY_SETS: usize = ALL_KEYS + 1;
 
-/// The states are counted after about this many moves, and at least this many steps.
+/// The interval between two calls of `count_states`: about `MOVES_PER_COUNT` moves, but at least
+/// `FEWEST_STEPS_PER_COUNT` steps.
 const MOVES_PER_COUNT: usize = 24;
 const FEWEST_STEPS_PER_COUNT: usize = 64;
 
 #[derive(Default)]
 pub struct Planes<W> {
-    /// The wave of each key set. It is empty until the first search.
+    /// One wave for each key set. The vector is empty until the first search.
     waves: Vec<W>,
-    /// Sets of key sets: those whose wave has been set up, those whose wave is moving, and those whose wave
-    /// has moved since its states were counted.
+    /// Masks with one bit per key set. `begun` marks the waves that have been set up, `live` the waves that
+    /// are still advancing, and `uncounted` the waves that have advanced since the last `count_states`.
     begun: u64,
     live: u64,
     uncounted: u64,
-    /// The letters whose keys are worth picking up.
+    /// The keys that the search picks up. It treats other keys as floor.
     pub letters: Keys,
     pub moves: u32,
     pub steps: usize,
-    /// The steps of the last move.
+    /// The number of steps that the most recent move took.
     last_steps: usize,
-    /// The states that have been [counted](Self::count_states).
+    /// The number of visited states that have been [counted](Self::count_states) so far.
     states: usize,
 }
 
@@ -65,17 +68,18 @@ impl<W: Wave> Planes<W> {
             Self { waves: std::mem::take(&mut self.waves), begun: 1, live: 1, letters, ..Self::default() };
     }
 
-    /// How many waves are moving.
+    /// Returns the number of waves that are still advancing.
     pub fn live(&self) -> usize {
         self.live.count_ones() as usize
     }
 
-    /// The colour of the cells that the next move visits.
+    /// Returns the chessboard colour of the cells that the next move visits.
     fn colour(&self, maze: &Patches) -> usize {
         (maze.start.1 + self.moves as usize) % 2
     }
 
-    /// Makes at least one move, and goes on until it has the answer or has taken `most_steps` in all.
+    /// Continues the search until it has the answer, or has taken `most_steps` steps since `begin`. It always
+    /// makes at least one move.
     #[simd]
     #[inline(never)]
     pub fn run<S: Simd>(
@@ -136,8 +140,8 @@ impl<W: Wave> Planes<W> {
         attempt
     }
 
-    /// At least how many states have been visited. `textbook` visits all of them too. Counting them takes about as long
-    /// as one move.
+    /// Returns a lower bound on the number of states visited so far. `textbook` would visit all of those
+    /// states too. A call takes about as long as one move.
     #[simd]
     #[inline(never)]
     pub fn count_states<S: Simd>(&mut self, simd: S, maze: &Patches) -> usize {
@@ -148,13 +152,14 @@ impl<W: Wave> Planes<W> {
         self.states
     }
 
-    /// The steps in all after which the states should be counted again. Only the patches that hold a frontier are counted,
-    /// so a count that comes late misses the patches that a wave has left.
+    /// Returns the value of `steps` at which `count_states` should next be called. That function only looks
+    /// at patches that contain a frontier, so calling it late misses the patches that a wave has already
+    /// left.
     pub fn next_count_due(&self) -> usize {
         self.steps + FEWEST_STEPS_PER_COUNT.max(MOVES_PER_COUNT * self.last_steps)
     }
 
-    /// Lists the states that the next move would visit.
+    /// Appends to `states` the states that the next move would visit.
     #[simd]
     #[inline(never)]
     pub fn list_frontier<S: Simd>(&self, simd: S, maze: &Patches, states: &mut Vec<(Cell, Keys)>) {
@@ -174,7 +179,8 @@ impl<W: Wave> Planes<W> {
         }
     }
 
-    /// Whether a state has been visited. It also says so of a door that these keys do not open.
+    /// Returns whether `cell` has been visited with the key set `keys`. It may also return true for a door
+    /// that `keys` does not open.
     #[inline]
     pub fn has_visited(&self, maze: &Patches, cell: Cell, keys: Keys) -> bool {
         self.begun >> keys & 1 == 1 && self.waves[keys].has_visited(maze.position_of(cell))
@@ -189,7 +195,8 @@ impl<W: Wave> Planes<W> {
     }
 }
 
-/// Is told of all cells that any wave visits, with the move, the patch and the colour.
+/// A callback that receives every set of cells that any wave visits, with the move number, the patch and the
+/// chessboard colour.
 pub trait Recorder {
     fn record<S: Simd>(&mut self, simd: S, moves: u32, patch: usize, colour: usize, cells: Cells<S>);
 }
@@ -199,19 +206,20 @@ impl Recorder for () {
     fn record<S: Simd>(&mut self, _: S, _: u32, _: usize, _: usize, _: Cells<S>) {}
 }
 
-/// Hands the cells where a wave finds keys over to the waves that hold them.
+/// The `Listener` for the wave of the key set `held`. It hands each cell with a new key to the wave whose key
+/// set includes that key, and detects exits.
 struct Pickup<'a, W, R> {
     maze: &'a Patches,
     moves: u32,
     colour: usize,
     held: Keys,
     letters: Keys,
-    /// The waves of the key sets after `held`.
+    /// The waves of the key sets numbered above `held`, starting with `held + 1`.
     richer: &'a mut [W],
     begun: &'a mut u64,
     arrivals: &'a mut Arrivals,
     recorder: &'a mut R,
-    /// The key sets that have got cells.
+    /// A bit for each key set whose wave has been handed cells by this listener.
     fed: u64,
     out: bool,
 }

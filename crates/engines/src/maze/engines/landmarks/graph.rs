@@ -1,4 +1,5 @@
-//! The landmarks and the distances between them, and the Bellman-Ford search of that graph for all key sets.
+//! The graph of the landmarks (start, exits, doors and keys) and the distances between them, with a
+//! Bellman-Ford search of that graph for all key sets at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -10,7 +11,7 @@ use super::super::waves::patches::{Patches, Position};
 use crate::grid::bits::{low_bits, ones};
 use crate::grid::buffer;
 
-/// The most landmarks, so that a set of them is one word.
+/// The maximum number of landmarks, chosen so that a set of landmarks fits into a `u64`.
 pub const MOST: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -21,11 +22,12 @@ pub struct Landmark {
 
 #[derive(Default)]
 pub struct LandmarkGraph {
-    /// The landmarks in the order of their codes, so the start is the first.
+    /// The landmarks, sorted by cell code, which puts the start first.
     pub landmarks: Vec<Landmark>,
-    /// For each landmark, the set of those that a path without doors leads to.
+    /// For each landmark, a bit mask of the landmarks that it can reach without passing through a door.
     neighbours: Vec<u64>,
-    /// The lengths of those paths. The other entries are stale.
+    /// `distances[a][b]` is the length of the shortest path from `a` to `b` that passes through no door. It
+    /// is valid only if `b` is in `neighbours[a]`.
     distances: Vec<[u32; MOST]>,
 }
 
@@ -36,7 +38,7 @@ impl LandmarkGraph {
         buffer::bytes(&self.landmarks) + buffer::bytes(&self.neighbours) + buffer::bytes(&self.distances)
     }
 
-    /// Starts a graph of the maze's landmarks, without edges.
+    /// Resets the graph to the landmarks of `maze`, with no edges.
     #[simd]
     #[inline(never)]
     pub fn list<S: Simd>(&mut self, simd: S, maze: &Patches) {
@@ -58,7 +60,8 @@ impl LandmarkGraph {
         buffer::grow(&mut self.distances, self.landmarks.len(), [0; MOST]);
     }
 
-    /// Adds an edge, which is the shortest path without doors between two landmarks.
+    /// Adds an undirected edge between two landmarks. `distance` is the length of the shortest path between
+    /// them that passes through no door.
     #[inline(always)]
     pub fn connect(&mut self, one: usize, other: usize, distance: u32) {
         for (from, to) in [(one, other), (other, one)] {
@@ -67,18 +70,21 @@ impl LandmarkGraph {
         }
     }
 
-    /// The fewest moves from the start to an exit. It replaces the `arrivals` with those of one shortest path.
+    /// Returns the fewest moves from the start to an exit. If a path is requested, it also replaces the
+    /// contents of `arrivals` with the key pickups and the exit of one shortest path.
     #[simd]
     #[inline(never)]
     pub fn route<S: Simd, const P: usize>(&self, simd: S, arrivals: &mut Arrivals) -> Option<u32> {
         let count = self.landmarks.len();
         let mut times = [Times::<P>::NEVER; MOST];
         times[0] = Times::at_start();
-        // For each landmark, the neighbours whose times have improved since it last read them.
+        // For each landmark, the neighbours whose `times` have improved since their edges to it were last
+        // relaxed.
         let mut unread = [0u64; MOST];
         ones(self.neighbours[0]).for_each(|next| unread[next] = 1);
         let mut waiting = self.neighbours[0];
-        // The rounds run up and down in turn, so that a chain of doors is passed in one round whatever its order.
+        // Alternate between descending and ascending order of landmarks, so that one round passes a whole
+        // chain of doors whichever way the chain is ordered.
         let mut is_upward = false;
         while waiting != 0 {
             let mut ahead = low_bits(count);
@@ -113,7 +119,8 @@ impl LandmarkGraph {
         Some(moves)
     }
 
-    /// Follows the times back from an exit, and notes where that path picks up its keys and where it ends.
+    /// Reconstructs a shortest path backwards from `exit`, using `times`. Records in `arrivals` where and
+    /// when that path picks up each key and reaches the exit.
     #[inline(never)]
     fn note_arrivals<const P: usize>(
         &self,
@@ -122,7 +129,7 @@ impl LandmarkGraph {
         moves: u32,
         arrivals: &mut Arrivals,
     ) {
-        // For each letter, the earliest stop at one of its keys.
+        // For each letter, the path's earliest visit to a key of that letter.
         let mut pickups = [None; 16 - FIRST_KEY as usize];
         let mut here = exit;
         let mut time = moves;

@@ -1,8 +1,10 @@
-//! Measures the distances between the landmarks of one patch, with one landmark's BFS in each vector lane.
+//! Measures the distances between the landmarks of a maze of one patch (64x64 cells). It runs several BFS
+//! searches at once, each from a different landmark and in its own vector lane.
 //!
-//! Vector *r* holds row *r* of every BFS, as the 32 cells of one [colour](super::super::waves::cells). A move is then a
-//! shift and a few ORs for each row, with no shuffle. Each BFS keeps every cell that it can stand on after so many moves,
-//! so it needs no visited set, and it has died out when two moves add nothing.
+//! Vector *r* holds row *r* of every search, as the 32 cells of one chessboard
+//! [colour](super::super::waves::cells). A move then takes one shift and a few ORs per row, with no shuffle.
+//! After *k* moves, each search holds every cell where a walk of exactly *k* moves can end. So it needs no
+//! visited set, and it is finished when two more moves add no cell.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -17,35 +19,39 @@ use crate::grid::vectors::{LaneWords, align_stack_frame};
 
 const NEVER: u32 = u32::MAX;
 
-/// The rows of a patch, two of wall, and padding. Without it the two colours would lie 4 KiB apart, and the processor would make
-/// the loads of one wait for the stores to the other.
+/// The rows allocated per chessboard colour: the 64 rows of a patch, two rows of wall, and padding. Without
+/// the padding, the two colours' arrays would be 4 KiB apart, and loads from one would wait for stores to the
+/// other (4K aliasing).
 const ROWS: usize = 96;
 
-/// Where a landmark lies in the rows of its colour.
+/// The position of a landmark in `LaneGroup::reached`, within the rows of the landmark's chessboard colour.
 #[derive(Clone, Copy, Default)]
 struct LaneTarget {
-    /// Rows count from 1, below a row of wall.
+    /// The landmark's row plus one, because row 0 is a border of walls.
     row: usize,
     bit: u32,
-    /// The bits of its left and right neighbours, in the other colour.
+    /// A mask of the landmark's left and right neighbours, which are in the same row of the other colour.
     beside: u32,
 }
 
-/// The searches of as many landmarks as a vector has lanes. Those of colour 1 set out at time 1, and the others at time 0.
+/// A group of BFS searches that run together, one per vector lane, each from a different landmark. Searches
+/// from cells of chessboard colour 0 start at time 0, and those from colour 1 start at time 1. All searches
+/// are then on the same colour at any time.
 struct LaneGroup<'a> {
     ground: &'a [[u32; SIDE]; 2],
-    /// An even number of rows.
+    /// The number of rows in the maze, rounded up to an even number.
     rows: usize,
     targets: &'a [LaneTarget; MOST],
-    /// The landmarks of each colour.
+    /// For each chessboard colour, a bit mask of the landmarks on that colour.
     of_colour: [u64; 2],
-    /// The cells of each colour that each search can stand on, between two rows of wall.
+    /// By colour, row and lane, the cells that each search has reached. There is a row of walls above and
+    /// below the maze.
     reached: &'a mut [[LaneWords; ROWS]; 2],
-    /// For each landmark, the time at which each search has arrived there.
+    /// For each landmark, the time at which each lane's search first reached it, or `NEVER`.
     arrived: &'a mut [LaneWords; MOST],
 }
 
-/// The memory of a [`LaneGroup`], which is cleared only as far as a maze needs it.
+/// The reusable buffers of a [`LaneGroup`]. `measure` clears only the part that the current maze needs.
 pub struct LaneBuffers {
     reached: [[LaneWords; ROWS]; 2],
     arrived: [LaneWords; MOST],
@@ -57,7 +63,8 @@ impl Default for LaneBuffers {
     }
 }
 
-/// Adds all edges to the graph, and gives the steps: the moves of all groups of searches.
+/// Measures the distances between all landmarks, and adds them to `graph` as edges. Returns the number of
+/// steps taken, which is the total number of moves made by all `LaneGroup` searches.
 #[simd]
 #[inline(never)]
 pub fn measure<S: Simd>(
@@ -85,7 +92,7 @@ pub fn measure<S: Simd>(
 
     let rows = rows.next_multiple_of(2).min(SIDE);
     let mut steps = 0;
-    // Distances are symmetric, so a group only looks for the landmarks from its own first one on.
+    // Distances are symmetric, so each group only needs to find the landmarks numbered after `first`.
     for first in (0..count - 1).step_by(S::u32s::LEN) {
         buffers.reached.iter_mut().for_each(|colour| colour[..rows + 2].fill(LaneWords::ZERO));
         buffers.arrived[first..count].fill(LaneWords([NEVER; 16]));
@@ -112,7 +119,8 @@ pub fn measure<S: Simd>(
 }
 
 impl LaneGroup<'_> {
-    /// Runs the searches of the landmarks from `first` on until none can find anything more, and gives the moves.
+    /// Runs one search per lane, from the landmarks numbered `first` and up, until no search can reach
+    /// another landmark that it needs. Returns the number of moves made.
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, first: usize, count: usize) -> usize {
         let lanes = low_bits(S::u32s::LEN);
@@ -128,10 +136,11 @@ impl LaneGroup<'_> {
             self.step::<S, 0, false>(simd, time + 2, sought);
             let moving = self.step::<S, 1, true>(simd, time + 3, sought);
             time += 4;
-            // All that can arrive at a landmark have done so one move after its own search has died out.
+            // Stop looking for a landmark once the search that started from it has finished. By symmetry,
+            // every search that can reach that landmark has arrived at most one move later.
             sought &= !std::mem::replace(&mut exhausted, (lanes & !moving) << first);
             for target in ones(sought) {
-                // Only the searches of the earlier landmarks need to arrive.
+                // Only the searches from lower-numbered landmarks need to reach `target`.
                 let missing =
                     self.arrived[target].load(simd).simd_eq(NEVER).to_bitmask() & low_bits(target - first);
                 sought ^= u64::from(missing & moving == 0) << target;
@@ -148,7 +157,9 @@ impl LaneGroup<'_> {
         }
     }
 
-    /// Moves every search onto this colour. If asked, it gives a bit for each search that has found a new cell.
+    /// Advances every search by one move, onto the cells of `COLOUR`, and records arrivals at the `sought`
+    /// landmarks. If `IS_WATCHED` is true, returns a mask of the lanes whose search found a new cell.
+    /// Otherwise returns 0.
     #[inline(always)]
     fn step<S: Simd, const COLOUR: usize, const IS_WATCHED: bool>(
         &mut self,

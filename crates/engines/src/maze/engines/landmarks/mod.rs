@@ -1,19 +1,23 @@
-//! A small graph of the start, the exits, the doors and the keys, for mazes that have few of these landmarks.
+//! Solves a maze through a small graph of its *landmarks*: the start, the exits, the doors and the keys. It
+//! suits mazes that have few of them.
 //!
-//! **The idea.** When all six keys are needed, a BFS covers the same ground on each of 64 floors. But a shortest path goes
-//! from landmark to landmark, and the distance between two of them does not depend on the keys, as long as it passes no
-//! door. One BFS from each landmark measures those distances: in [`lanes`] for a maze of one patch, and by a [`survey`] for
-//! a larger one. The Bellman-Ford algorithm then searches all floors on that [`graph`].
+//! **The idea.** When all six keys are needed, a plain BFS covers the same cells once for each of the 64 key
+//! sets. But a shortest path goes from landmark to landmark, and the length of a route that passes no door
+//! does not depend on the keys held. One BFS from each landmark measures those distances. [`lanes`] does that
+//! for a maze of one patch (64x64 cells), and [`survey`] for a larger maze. The Bellman-Ford algorithm then
+//! searches the resulting [`graph`] for all key sets at once.
 //!
 //! ```text
 //!   a . . 0 . A 1        a ──3── 0 ──2── A ──1── 1
 //!                        └───────5───────┘
 //! ```
 //!
-//! **Why it is exact.** Cut a shortest path at each door and each new key: the pieces are edges. Every walk
-//! in the graph is a legal path, since it enters a door only with its key.
+//! **Why it is exact.** If a shortest path is split at each door and each new key, every part is an edge of
+//! the graph. Conversely, every route that the search takes through the graph is a legal path, because it
+//! enters a door only with that door's key.
 //!
-//! **Cost.** A BFS for each landmark, and a few vector operations for each pair of landmarks in each of a few rounds.
+//! **Cost.** One BFS per landmark, and then a few Bellman-Ford rounds, each with a few vector operations per
+//! pair of landmarks.
 
 mod graph;
 mod lanes;
@@ -32,7 +36,7 @@ use graph::LandmarkGraph;
 pub use graph::MOST;
 use survey::WaveSurvey;
 
-/// How many landmarks the maze has.
+/// Counts the maze's landmarks: the start, the exits, the doors and the keys.
 #[simd]
 #[inline(never)]
 pub fn count<S: Simd>(simd: S, maze: &Patches) -> usize {
@@ -49,7 +53,7 @@ pub struct Landmarks {
     graph: LandmarkGraph,
     buffers: lanes::LaneBuffers,
     survey: WaveSurvey,
-    /// The steps that have been taken on this maze. A step is one move of one BFS in one patch.
+    /// The number of steps taken so far on this maze. A step advances one BFS by one move in one patch.
     pub steps: usize,
 }
 
@@ -62,8 +66,10 @@ impl Landmarks {
         self.steps = 0;
     }
 
-    /// Goes on until it has the answer, or has taken `most_steps` in all. A maze of one patch is always finished. Nothing
-    /// else may use the `wave` between two calls.
+    /// Continues the search until it has the answer, or has taken `most_steps` steps in total. A maze of one
+    /// patch is always solved in one call, whatever the limit.
+    ///
+    /// `wave` holds the search's state between calls, so the caller must not use it for anything else.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,

@@ -1,4 +1,5 @@
-//! Measures the distances between the landmarks of a large maze, with one wave after another.
+//! Measures the distances between the landmarks of a maze of several patches. It runs one wave (a
+//! bit-parallel BFS) from each landmark in turn.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -11,14 +12,16 @@ use super::graph::{Landmark, LandmarkGraph};
 use crate::grid::bits::low_bits;
 use crate::grid::vectors::align_stack_frame;
 
-/// How far the measuring has come.
+/// The progress of measuring the distances between landmarks, stored so that `measure` can pause and resume.
 #[derive(Clone, Copy, Default)]
 pub struct WaveSurvey {
-    /// How many landmarks have sent out their wave. The last of them is the origin of the current wave.
+    /// The number of landmarks from which a wave has been started. The current wave started from landmark
+    /// `sent - 1`.
     sent: usize,
-    /// The landmarks that the current wave has still to find.
+    /// A bit mask of the landmarks that the current wave has not yet reached.
     sought: u64,
-    /// The colour of the cells that its next step visits, and their distance from its origin.
+    /// The chessboard colour of the cells that the wave visits next, and their distance from the landmark
+    /// where the wave started.
     colour: usize,
     distance: u32,
 }
@@ -28,7 +31,8 @@ impl WaveSurvey {
         self.sought == 0 && self.sent == graph.landmarks.len()
     }
 
-    /// Goes on until the graph is complete or about `most_steps` have been taken, and gives the steps.
+    /// Continues measuring until `graph` has all its edges, or this call has taken about `most_steps` steps.
+    /// Returns the number of steps taken.
     #[simd]
     #[inline(never)]
     pub fn measure<S: Simd>(
@@ -59,7 +63,8 @@ impl WaveSurvey {
     #[inline(always)]
     fn send_wave<S: Simd>(&mut self, simd: S, maze: &Patches, wave: &mut TiledWave, graph: &LandmarkGraph) {
         let Landmark { code, position: Position { patch, colour, member } } = graph.landmarks[self.sent];
-        // Distances are symmetric, so a wave only looks for the landmarks after its own.
+        // Distances are symmetric, so the wave only needs to find the landmarks that are listed after its
+        // starting landmark.
         let targets = Kinds::MAX << code;
         wave.reset(simd, maze, WaveRules { passable: GROUND | targets & code::doors(ALL_KEYS), targets });
         wave.add(simd, maze, patch, colour, Cells::only(simd, member));
@@ -68,7 +73,8 @@ impl WaveSurvey {
     }
 }
 
-/// Adds an edge for each landmark that the current wave reaches, and stops the wave at doors.
+/// A `Listener` that adds an edge for each landmark that the current wave reaches, and stops the wave at
+/// doors.
 struct Measuring<'a> {
     graph: &'a mut LandmarkGraph,
     survey: &'a mut WaveSurvey,

@@ -1,7 +1,10 @@
-//! The second stage of `pocket`: a BFS in which each cell is a word with one bit for each key set.
+//! The second stage of `pocket`: a BFS over all 64 key sets at once. Each cell is a 64-bit word, with one bit
+//! for each key set with which the cell has been reached.
 //!
-//! A row of one colour is one vector. Entering any cell is `(sets | sets << shift) & kept`: a door keeps the key sets that
-//! have its key, and a key first shifts the other sets onto those. Floor keeps all sets, and a wall none.
+//! The eight cells of one chessboard colour in a row form one vector. Entering a cell of any kind computes
+//! `(sets | sets << shift) & kept`. A door keeps only the key sets that contain its key. A key does the same,
+//! but its shift first adds the key to the sets that lack it. A floor cell keeps all key sets, and a wall
+//! keeps none.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
@@ -14,7 +17,7 @@ use crate::grid::buffer;
 use crate::maze::rules::{DIRECTIONS, LETTERS};
 use crate::{Cell, SearchLog};
 
-/// A word for each cell of one colour in a row.
+/// One word for each of the eight cells of one chessboard colour in a row. A word has a bit for each key set.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct KeySetRow([u64; SIDE / 2]);
@@ -28,22 +31,24 @@ impl KeySetRow {
     }
 }
 
-/// What entering each cell of a row does.
+/// The effect of entering each cell of a row. The key sets `sets` that enter a cell become
+/// `(sets | sets << shift) & kept`.
 #[derive(Clone, Copy)]
 struct Rule {
     shift: KeySetRow,
     kept: KeySetRow,
-    /// All ones for an exit.
+    /// All bits are set in the cells that are exits.
     exits: KeySetRow,
 }
 
-/// The key sets with which one can stand on each cell of one colour, above an empty row.
+/// One BFS level: for each cell of one chessboard colour, the key sets with which the search can be there.
+/// The extra last row stays empty, as padding.
 type LevelRows = [KeySetRow; SIDE + 1];
 
 pub struct Floors {
-    /// By colour and row.
+    /// The rule for entering each row's cells, indexed by chessboard colour and row.
     rules: [[Rule; SIDE]; 2],
-    /// The rows of each move's level, if a path is wanted.
+    /// A copy of every BFS level, for reconstructing the path. It is filled only if a path is requested.
     trail: Vec<KeySetRow>,
 }
 
@@ -55,14 +60,16 @@ impl Default for Floors {
 }
 
 impl Floors {
-    /// A search ends within a few moves of the longest shortest path, and the trail may have doubled past that.
+    /// The maximum size of `trail` in bytes. A search ends at most a few moves after the longest possible
+    /// shortest path, and the vector's capacity can be twice its length.
     pub const TRAIL_FOOTPRINT: usize = 2 * ((LETTERS + 1) * SIDE * SIDE + 8) * SIDE * size_of::<KeySetRow>();
 
     pub fn bytes(&self) -> usize {
         buffer::bytes(&self.trail)
     }
 
-    /// The fewest moves in a maze of so many rows.
+    /// Returns the fewest moves to an exit in the maze `codes`, which has `rows` rows. Appends a shortest
+    /// path to `path`, if given.
     #[simd]
     #[inline(never)]
     pub fn search<S: Simd>(
@@ -100,7 +107,8 @@ impl Floors {
                 0 => step::<S, 0>(simd, &self.rules[0][..rows], &mut level),
                 _ => step::<S, 1>(simd, &self.rules[1][..rows], &mut level),
             };
-            // Comparing the level with an earlier one costs half a move, so it is done only after every fourth.
+            // Check for progress only after every fourth move, because comparing the level with an earlier
+            // one costs half as much as a move.
             if has_arrived || (moves % 4 == 0 && !has_grown(simd, &level, &mut earlier[..rows])) {
                 break has_arrived;
             }
@@ -113,7 +121,8 @@ impl Floors {
         has_arrived.then_some(moves as u32)
     }
 
-    /// Appends a path to an exit that the trail's last level holds. That level is of this colour.
+    /// Appends a shortest path to `path`, working backwards through `trail` from an exit in its last level.
+    /// `colour` is the chessboard colour of that last level.
     fn retrace(&self, codes: &Codes, rows: usize, colour: usize, path: &mut Vec<Cell>) {
         let sets_at = |level: &[KeySetRow], cell: Cell| {
             level.get(cell.row).and_then(|row| row.0.get(cell.col / 2)).copied().unwrap_or(0)
@@ -125,7 +134,8 @@ impl Floors {
             .map(|index| Cell::new(index / 8, index % 8 * 2 + (index / 8 + colour) % 2));
         let mut here =
             { exits }.find(|&exit| sets_at(last, exit) != 0).expect("the search has reached an exit");
-        // The key sets with which the rest of the path can be walked from `here`.
+        // The key sets with which the exit can be reached from `here` along the part of the path found so
+        // far.
         let mut sets = sets_at(last, here);
         let first = path.len();
         path.push(here);
@@ -148,7 +158,7 @@ impl Floors {
     }
 }
 
-/// Moves the level onto this colour, and says whether it has reached an exit.
+/// Advances `level` by one move, onto the cells of `COLOUR`. Returns whether it has reached an exit.
 #[inline(always)]
 fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut LevelRows) -> bool {
     let none = u64x8::splat(simd, 0);
@@ -170,7 +180,7 @@ fn step<S: Simd, const COLOUR: usize>(simd: S, rules: &[Rule], level: &mut Level
     at_exits.simd_ne(0).any_true()
 }
 
-/// Whether the level has a state that the `earlier` one lacks. It then takes that one's place.
+/// Returns whether `level` has a state that `earlier` lacks, and copies `level` into `earlier`.
 #[inline(always)]
 fn has_grown<S: Simd>(simd: S, level: &LevelRows, earlier: &mut [KeySetRow]) -> bool {
     let mut new = u64x8::splat(simd, 0);
@@ -181,12 +191,14 @@ fn has_grown<S: Simd>(simd: S, level: &LevelRows, earlier: &mut [KeySetRow]) -> 
     new.simd_ne(0).any_true()
 }
 
-/// For each code, the three bytes from which its rule is built. The lower three letters choose bits within each byte of a
-/// word, and the upper three choose whole bytes.
+/// Lookup tables, indexed by cell code, from which `Rule::of` builds a `Rule`.
+///
+/// A key set's number is a bit position in a 64-bit word. So keys `a` to `c` select bits within each byte
+/// (`kept_bits`), and keys `d` to `f` select whole bytes (`kept_bytes`).
 struct RuleBytes {
     shift: [u8; 16],
     kept_bits: [u8; 16],
-    /// A bit for each byte of the word.
+    /// Bit `i` is clear if byte `i` of the `Rule::kept` word must be zero.
     kept_bytes: [u8; 16],
 }
 
@@ -209,7 +221,7 @@ impl Rule {
     #[inline(always)]
     fn of<S: Simd>(simd: S, codes: &[u8; SIDE / 2]) -> Self {
         let lanes = u8x64::load_array(simd, std::array::from_fn(|byte| byte as u8 / 8));
-        // Every byte of a lane holds the code of that lane's cell.
+        // Broadcast each cell's code to all eight bytes of that cell's lane.
         let codes =
             u64x8::splat(simd, u64::from_ne_bytes(*codes)).to_bytes().swizzle_dyn_within_blocks(lanes);
         let byte_bits = u64x8::splat(simd, 0x8040_2010_0804_0201).to_bytes();

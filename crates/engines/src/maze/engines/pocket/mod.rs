@@ -1,17 +1,19 @@
-//! A maze of up to 16x16 cells, held whole in a few vectors.
+//! Solves mazes of up to 16x16 cells, which fit entirely in a few vectors.
 //!
-//! **The idea.** Each step flips the parity of row + column, which is the cell's *colour*. So a row has at most eight cells
-//! of one colour, and a BFS frontier fits into 128 bits. The search has two stages:
+//! **The idea.** Each step flips the parity of row + column, which is the cell's *colour* (black or white, as
+//! on a chessboard). All cells of a BFS frontier have the same colour, and a row has at most eight cells of
+//! one colour, so a frontier fits into 128 bits. The search has two stages:
 //!
-//! 1. A *keyless* BFS passes no door. Wherever it touches a key, it starts a *keyed* BFS that passes all doors. No path
-//!    beats both, so if the keyless one reaches an exit no later than the keyed one, that is the answer.
+//! 1. A *keyless* BFS passes no door. Each key that it reaches becomes a source of a *keyed* BFS, which
+//!    passes all doors. No legal path is shorter than both. So if the keyless BFS reaches an exit no later
+//!    than the keyed BFS, its distance is the answer.
 //! 2. Otherwise [`floors`] searches all 64 key sets at once.
 //!
-//! **Why it is exact.** After *k* moves, each BFS holds by definition the cells that it can stand on after *k* moves. It
-//! has died out when two moves add nothing.
+//! **Why it is exact.** After *k* moves, each BFS holds every cell where a walk of exactly *k* moves can end.
+//! It has found all reachable cells when two more moves add none.
 //!
-//! **Gain.** Parsing has no branch on the maze's size or cells, and the first stage takes about 20 operations a move. That
-//! settles most mazes of the family `maze-small`.
+//! **Gain.** Parsing does not branch on the maze's size or contents, and the first stage takes about 20
+//! operations per move. The first stage alone solves most mazes of the family `maze-small`.
 
 mod floors;
 
@@ -27,8 +29,8 @@ use floors::Floors;
 
 const SIDE: usize = 16;
 
-/// The code of each cell by colour and row. Entry `i` of a row is the cell in column `2 * i + (row + colour) % 2`. Cells
-/// beyond the maze are walls.
+/// The code of each cell, indexed by chessboard colour and row. Entry `i` of a row is the cell in column
+/// `2 * i + (row + colour) % 2`. Cells outside the maze are walls.
 #[repr(align(64))]
 struct Codes([[[u8; SIDE / 2]; SIDE]; 2]);
 
@@ -37,13 +39,14 @@ impl Codes {
         &mut self.0[(cell.row + cell.col) % 2][cell.row][cell.col / 2]
     }
 
-    /// The upper or the lower eight rows of one colour.
+    /// Loads the codes of one colour for the upper eight rows (`half` is 0) or the lower eight rows (`half`
+    /// is 1).
     #[inline(always)]
     fn half<S: Simd>(&self, simd: S, colour: usize, half: usize) -> u8x64<S> {
         u8x64::from_slice(simd, self.0[colour][8 * half..][..8].as_flattened())
     }
 
-    /// The cells of one colour whose code is from `first` to `last`, as a byte for each row.
+    /// Returns a bitmap of the cells of one colour whose code is in `first..=last`, with one byte per row.
     #[inline(always)]
     fn cells<S: Simd>(&self, simd: S, colour: usize, first: u8, last: u8) -> u8x16<S> {
         let mut words = [0; 2];
@@ -78,7 +81,7 @@ impl Pocket {
         rows.max(cols) <= SIDE
     }
 
-    /// Checks every cell of a maze that [`fits`](Self::fits), and takes it in.
+    /// Validates and loads a maze. Its size must be one that [`fits`](Self::fits) accepts.
     #[inline]
     pub fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal> {
         self.rows = grid.rows();
@@ -92,7 +95,7 @@ impl Pocket {
         self.floors.bytes()
     }
 
-    /// Says whether the maze is valid.
+    /// Converts the maze's text to `codes`. Returns whether the maze is valid.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> bool {
         let is_first_half = u8x64::load_array(simd, std::array::from_fn(|byte| byte as u8 % 16)).simd_lt(8);
@@ -115,13 +118,16 @@ impl Pocket {
         (strays == 0) & (starts == 1)
     }
 
-    /// The first stage, which is unfinished if only the keyed search reaches an exit at the lower bound.
+    /// Runs the first stage: one BFS that passes no door, and one that passes all doors after reaching any
+    /// key. Returns `Attempt::Unfinished` if the second BFS reaches an exit first, because its distance is
+    /// only a lower bound.
     #[inline(always)]
     fn bound<S: Simd>(&self, simd: S, log: &mut SearchLog) -> Attempt {
         let black = ColourCells::of(simd, &self.codes, 0);
         let white = ColourCells::of(simd, &self.codes, 1);
         let starts = [self.codes.cells(simd, 0, START, START), self.codes.cells(simd, 1, START, START)];
-        // A white start sets out one move early, so that the loop need not ask for the colour.
+        // If the start is on a white cell, make the first move before the loop. The loop can then always
+        // begin on black cells, without testing the colour.
         let mut on_white = Frontiers { keyless: starts[1], keyed: u8x16::splat(simd, 0) };
         let mut on_black = black.enter(on_white);
         on_black.keyless |= starts[0];
@@ -151,7 +157,8 @@ impl Search for Pocket {
     fn run(&mut self, _: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         log.start(Method::Pocket);
         dispatch!(self.instruction_set, simd => match self.bound(simd, log) {
-            // Only the second stage keeps a trail.
+            // Only `Floors::search` can reconstruct a path, so run it whenever a path exists and is
+            // requested.
             Attempt::Done(moves) if path.is_none() || moves.is_none() => moves,
             _ => self.floors.search(simd, &self.codes, self.rows, log, path),
         })
@@ -167,7 +174,8 @@ impl Search for Pocket {
     }
 }
 
-/// The text of row `top` and of the three rows of its parity below it, each with its even columns before its odd ones.
+/// Loads the text of rows `top`, `top + 2`, `top + 4` and `top + 6`, with 16 bytes per row. Within each row,
+/// the even columns come before the odd columns.
 #[inline(always)]
 fn alternate_rows<S: Simd>(simd: S, grid: &Grid<'_>, top: usize) -> u8x64<S> {
     let columns =
@@ -181,7 +189,8 @@ fn alternate_rows<S: Simd>(simd: S, grid: &Grid<'_>, top: usize) -> u8x64<S> {
     on_board.select(upper.combine(lower).swizzle_dyn_within_blocks(columns), u8x64::splat(simd, b'#'))
 }
 
-/// The cells of one colour that the two searches of the first stage can stand on.
+/// The cells of one colour that the two searches of `Pocket::bound` have reached. `keyless` passes no door,
+/// and `keyed` passes all doors.
 #[derive(Clone, Copy)]
 struct Frontiers<S: Simd> {
     keyless: u8x16<S>,
@@ -195,15 +204,15 @@ impl<S: Simd> Frontiers<S> {
     }
 }
 
-/// The cells of one colour, by kind.
+/// Bitmaps of the cells of one chessboard colour, one for each kind of cell.
 #[derive(Clone, Copy)]
 struct ColourCells<S: Simd> {
     open: u8x16<S>,
-    /// The open cells that are no door.
+    /// The cells that are neither walls nor doors.
     ground: u8x16<S>,
     keys: u8x16<S>,
     exits: u8x16<S>,
-    /// All ones in the rows that have this colour in their odd columns.
+    /// All bits are set in the rows where this colour occupies the odd columns.
     odd_columns: u8x16<S>,
 }
 
@@ -223,14 +232,14 @@ impl<S: Simd> ColourCells<S> {
         }
     }
 
-    /// Moves both searches onto this colour.
+    /// Advances both searches by one move, from the other colour onto this one.
     #[inline(always)]
     fn enter(self, from: Frontiers<S>) -> Frontiers<S> {
         let keyless = self.neighbours(from.keyless) & self.ground;
         Frontiers { keyless, keyed: (self.neighbours(from.keyed) & self.open) | (keyless & self.keys) }
     }
 
-    /// The cells of this colour next to these cells of the other colour.
+    /// Returns the cells of this colour that are adjacent to `cells`, which have the other colour.
     #[inline(always)]
     fn neighbours(self, cells: u8x16<S>) -> u8x16<S> {
         let sideways = ((cells >> 1) & self.odd_columns) | ((cells + cells) & !self.odd_columns);

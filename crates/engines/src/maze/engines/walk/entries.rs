@@ -1,7 +1,8 @@
-//! How the [walk](super) has entered each state, which is kept only when a path is wanted.
+//! Records how [walk](super) entered each state, so that the path can be reconstructed. Nothing is recorded
+//! unless a path is requested.
 //!
-//! A state takes half a byte: the side that it came in by, and whether it picked a key up there. Corridor cells
-//! need nothing, since a shortest path goes straight through them.
+//! Each state takes four bits: the side by which it was entered, and whether that step picked up a key.
+//! Corridor cells need no record, because a shortest path leaves a corridor cell by its other side.
 
 use super::super::code::{ALL_KEYS, FIRST_KEY, Keys, WALL};
 use super::links::{Links, SideSet, neighbour};
@@ -13,11 +14,12 @@ const PICKED_UP: u8 = 0b100;
 
 #[derive(Default)]
 pub struct Entries {
-    /// One floor after another, so that the pages of the floors which nobody comes to cost nothing. The entries of
-    /// unvisited states are stale.
+    /// Four bits per state. All cells of one key set are contiguous, so the memory pages of key sets that the
+    /// search never reaches are never touched. The entries of unvisited states hold stale data.
     halves: Vec<u8>,
     cells: usize,
-    /// The exit that was reached, the keys that were held, and the side that it was entered by.
+    /// The cell index of the exit that was reached, the keys held there, and the side by which it was
+    /// entered.
     pub exit: (usize, u8, SideSet),
 }
 
@@ -35,7 +37,7 @@ impl Entries {
         buffer::at_least(&mut self.halves, Self::footprint(cells));
     }
 
-    /// `keys` are those that are held after the step.
+    /// Records that `cell` was entered through the side `back`. `keys` are the keys held after that step.
     #[inline(always)]
     pub fn note(&mut self, cell: usize, keys: u8, back: SideSet, has_picked_up: bool) {
         let entry = back.trailing_zeros() as u8 & SIDE | (PICKED_UP * u8::from(has_picked_up));
@@ -43,9 +45,11 @@ impl Entries {
         self.halves[byte] = self.halves[byte] & !(15 << shift) | entry << shift;
     }
 
-    /// Fills `path` from its end, where the exit goes, and gives the keys with which its first cell was come to.
+    /// Fills `path` backwards, starting with the exit in its last element. Returns the keys that were held on
+    /// arriving at the first cell of `path`.
     ///
-    /// It can lose its way only if the walk took over from a search of a mapped file that has changed since.
+    /// Returns `None` if the records do not form a path. That can happen only if `walk` took over from
+    /// another search, and the memory-mapped input file changed in between.
     pub fn retrace(&self, maze: &mut Links, path: &mut [Cell]) -> Option<Keys> {
         let maze = maze.view();
         let (mut index, mut keys, back) = self.exit;

@@ -1,11 +1,14 @@
-//! A maze as [`walk`](super) sees it: each cell with its open sides, and each corridor as a chain.
+//! The maze representation that [`walk`](super) searches. It stores the open sides of each cell, and links
+//! the cells of each corridor so that they can be followed quickly.
 //!
-//! A corridor cell is floor with just two open sides. It holds the sum of the offsets to both, so the step out
-//! of it is that sum plus the step into it. Following a corridor thus takes one load a cell, and no branch.
+//! A *corridor cell* is a floor cell with exactly two open sides, and any other open cell is a *junction*. A
+//! corridor cell stores its *sum*: the sum of the index offsets to its two neighbours. The step out of the
+//! cell equals the step into it plus that sum. Following a corridor therefore takes one load per cell, and no
+//! branch to choose the direction.
 //!
 //! ```text
 //!   # # # #      The cell * has neighbours at -1 and at +stride, so it holds stride - 1.
-//!   . . * #      Whoever came by a step of +1 leaves by a step of stride.
+//!   . . * #      A path that enters by a step of +1 leaves by a step of stride.
 //!   # # . #
 //! ```
 
@@ -19,22 +22,23 @@ use crate::grid::bits::{look_up, ones};
 use crate::grid::{PaddedGrid, buffer};
 use crate::{Cell, Grid, Refusal};
 
-/// In place of a sum, this marks a cell that is no corridor.
+/// The value in `Links::sums` for any cell that is not a corridor cell.
 const JUNCTION: i16 = i16::MIN;
 
-/// No wall is ever entered, so a corridor cell takes the walls' code in place of the floor's.
+/// The code of a corridor cell, which replaces `FREE`. It can reuse the code of a wall because the search
+/// never enters a wall.
 pub const CORRIDOR: u8 = WALL;
 
-/// The sides of a cell are numbered up, left, right, down. A set of them is four bits.
+/// A set of a cell's sides, as four bits. Bits 0 to 3 stand for up, left, right and down.
 pub type SideSet = u8;
 
-/// The side opposite to this one, as a set.
+/// Returns a set that contains only the side opposite to `side`.
 #[inline(always)]
 pub fn opposite(side: usize) -> SideSet {
     8 >> side
 }
 
-/// The cell beyond an open side.
+/// Returns the neighbour of `cell` on the given side, which must be open.
 #[inline(always)]
 pub fn neighbour(cell: Cell, side: usize) -> Cell {
     let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][side % 4];
@@ -44,7 +48,7 @@ pub fn neighbour(cell: Cell, side: usize) -> Cell {
 #[derive(Default)]
 pub struct Links {
     codes: PaddedGrid,
-    /// Each cell's code, and above it its open sides.
+    /// One byte per cell: the cell's code in the low four bits, and its open sides in the high four bits.
     cells: Vec<u8>,
     sums: Vec<i16>,
     /// A bit for each cell that has not been filled in as a dead end.
@@ -52,10 +56,10 @@ pub struct Links {
     pub start: usize,
 }
 
-/// Where following a corridor has led.
+/// The result of following a corridor: the cell that was reached, and the number of steps taken.
 pub struct Jump {
     pub cell: usize,
-    /// The side that the last step went through.
+    /// The direction of the last step, as a side number.
     pub side: usize,
     pub length: usize,
 }
@@ -66,7 +70,7 @@ impl Links {
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
         self.codes.copy(grid, grid.cols() + 2, b'#');
         let codes = &mut self.codes.cells;
-        // The last vector of cells looks down into one more.
+        // Pad with one extra vector of walls, because `link` reads the row below the last vector of cells.
         buffer::resize(codes, codes.len().next_multiple_of(64) + 64, b'#');
         let mut strays = 0;
         let mut starts = 0;
@@ -86,7 +90,8 @@ impl Links {
         Ok(())
     }
 
-    /// Works out all open sides and sums. That also undoes [`close`](View::close).
+    /// Computes the open sides and the entry of `sums` for every cell. This also reopens any side that
+    /// [`close`](View::close) has closed.
     #[simd]
     #[inline(never)]
     pub fn link<S: Simd>(&mut self, simd: S) {
@@ -112,7 +117,8 @@ impl Links {
         }
     }
 
-    /// Closes every side that leads to a cell which has been filled in. A search may be under way.
+    /// Closes every side that leads to a cell that `dead_ends` has filled in. This may be called in the
+    /// middle of a search.
     #[simd]
     #[inline(never)]
     pub fn close_dead_ends<S: Simd>(&mut self, simd: S, dead_ends: &DeadEnds) {
@@ -147,7 +153,8 @@ impl Links {
         }
     }
 
-    /// Makes floor of the start and the exits, and puts new ones in. The maze must then be linked again.
+    /// Turns the current start and exits into floor, and makes `start` the start and `goal` the only exit.
+    /// The caller must then call `link` again.
     pub fn move_ends(&mut self, start: Cell, goal: Cell) {
         for code in &mut self.codes.cells {
             *code = if matches!(*code, START | EXIT) { FREE } else { *code };
@@ -158,12 +165,12 @@ impl Links {
         self.codes.cells[goal] = EXIT;
     }
 
-    /// The number of cells, of which no index is larger.
+    /// Returns the number of cells, including padding. This is an upper bound on cell indices.
     pub fn len(&self) -> usize {
         self.cells.len()
     }
 
-    /// The maze as a search uses it.
+    /// Borrows the maze as a `View`, for searching.
     #[inline(always)]
     pub fn view(&mut self) -> View<'_> {
         let length = self.cells.len();
@@ -184,7 +191,8 @@ impl Links {
     }
 }
 
-/// Borrowed slices, which stay in registers where the vectors' own fields would be read again after every store.
+/// The maze's arrays, borrowed as slices for the search loop. The compiler keeps a slice in registers,
+/// whereas it would reload a `Vec`'s pointer and length after every store.
 pub struct View<'a> {
     cells: &'a mut [u8],
     sums: &'a mut [i16],
@@ -192,7 +200,7 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// What to add to an index for a step through each side.
+    /// Returns the offset that a step through each side adds to a cell index.
     #[inline(always)]
     pub fn steps(&self) -> [isize; 4] {
         let stride = self.stride as isize;
@@ -203,27 +211,30 @@ impl View<'_> {
         (cell.row + 1) * self.stride + cell.col + 1
     }
 
-    /// The cell of an index that is on the board.
+    /// Converts a cell index to coordinates. The index must not be in the padding.
     pub fn cell_of(&self, index: usize) -> Cell {
         let index = index as u32;
         let stride = self.stride as u32;
         Cell::new((index / stride - 1) as usize, (index % stride - 1) as usize)
     }
 
-    /// A cell's code and its open sides.
+    /// Returns a cell's code and its open sides.
     #[inline(always)]
     pub fn at(&self, cell: usize) -> (u8, SideSet) {
         (self.cells[cell] & 15, self.cells[cell] >> 4)
     }
 
-    /// Follows the corridor beyond this side, to the first junction or for `most` steps in all.
-    /// Gives `None` unless there are three corridor cells, since a shorter jump would not pay.
+    /// Follows the corridor behind `side` of the cell `from`, until it reaches a junction or has taken `most`
+    /// steps. Returns `None` if it passed fewer than three corridor cells, because so short a jump would not
+    /// save time.
     #[inline(always)]
     pub fn follow(&self, from: usize, side: usize, most: usize) -> Option<Jump> {
         let mut step = self.steps()[side % 4];
         let mut cell = from.wrapping_add_signed(step);
         let mut length = 1;
-        // A state that has stopped in a straight corridor is likely in a long one, where a branch beats waiting for each sum.
+        // If `from` is inside a straight corridor (its sum is 0), the corridor is probably long. Follow the
+        // straight part with a fixed step, because a predicted branch is faster than waiting for each sum to
+        // load.
         if self.sums[from] == 0 {
             while self.sums[cell] == 0 && length < most {
                 cell = cell.wrapping_add_signed(step);
@@ -241,25 +252,28 @@ impl View<'_> {
         (length > 3).then_some(Jump { cell, side: self.side_of(step), length })
     }
 
-    /// The step out of a corridor cell that this step has led into, or `None` at a junction.
+    /// Given the `step` that led into `cell`, returns the step that leads out of it. Returns `None` if `cell`
+    /// is not a corridor cell.
     #[inline(always)]
     pub fn step_on(&self, cell: usize, step: isize) -> Option<isize> {
         (self.sums[cell] != JUNCTION).then(|| step + isize::from(self.sums[cell]))
     }
 
-    /// The side that a step goes through.
+    /// Converts an index offset to the number of the side that it crosses.
     #[inline(always)]
     pub fn side_of(&self, step: isize) -> usize {
         usize::from(step >= -1) + usize::from(step > 0) + usize::from(step > 1)
     }
 
-    /// Whether this is floor that has no open side but the one that a step through `side` came in by.
+    /// Returns whether `cell`, entered by a step in the direction `side`, is a floor cell whose only open
+    /// side leads back.
     #[inline(always)]
     pub fn is_dead_end(&self, cell: usize, side: usize) -> bool {
         self.cells[cell] == FREE | opposite(side) << 4
     }
 
-    /// Walls up a side that leads only to a dead end. The cell may become a corridor or a dead end itself.
+    /// Closes a side of `cell` that leads only to a dead end. As a result, `cell` may itself become a
+    /// corridor cell or a dead end.
     #[inline(always)]
     pub fn close(&mut self, cell: usize, side: usize) {
         let code = self.cells[cell] & 15;
@@ -271,8 +285,11 @@ impl View<'_> {
     }
 }
 
-/// The sum of floor with these open sides. A bend's holds the stride, and where that does not fit, only
-/// straight cells are corridors.
+/// Returns the sum of the offsets to both neighbours of a floor cell with these open `sides`, or `JUNCTION`
+/// if it is not a corridor cell.
+///
+/// The sum at a bend includes the stride. If the stride does not fit into an `i16`, bends are therefore
+/// treated as junctions.
 #[inline(always)]
 fn sum_of(sides: SideSet, stride: usize) -> i16 {
     let [up, left, right, down] = [0, 1, 2, 3].map(|side| i16::from(sides) >> side & 1);
@@ -280,7 +297,8 @@ fn sum_of(sides: SideSet, stride: usize) -> i16 {
     if is_corridor { (down - up).wrapping_mul(stride as i16).wrapping_add(right - left) } else { JUNCTION }
 }
 
-/// The sum for each set of sides, as its first bytes and its second, to be looked up for 64 cells at once.
+/// The result of `sum_of` for each set of open sides. The first and second bytes of the sums are in separate
+/// tables, so that byte shuffles can look up 64 cells at once.
 struct SumTable {
     bytes: [[u8; 16]; 2],
     is_corridor: [u8; 16],
@@ -297,7 +315,7 @@ impl SumTable {
     #[inline(always)]
     fn link<S: Simd>(&self, codes: u8x64<S>, sides: u8x64<S>, cells: &mut [u8; 64], sums: &mut [i16; 64]) {
         let bytes = codes | sides << 4;
-        // Anything but floor is looked up as a cell with no open side.
+        // Only floor can be a corridor cell, so look up every other cell as if it had no open side.
         let sides = codes.simd_eq(FREE).select(sides, u8x64::splat(codes.simd, 0));
         let corridors = look_up(self.is_corridor, sides);
         (bytes - corridors).store_array(cells);

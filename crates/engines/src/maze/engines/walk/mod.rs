@@ -1,9 +1,14 @@
-//! BFS a state at a time, for mazes where a wave would carry one cell in 2,048 bits.
+//! A BFS that visits one state (a cell and a key set) at a time. It suits mazes with a very small frontier,
+//! where the bit-parallel methods would process 2,048 bits to advance a single cell.
 //!
-//! **The idea.** It is the textbook's search with four savings. A state does not look back unless it has just
-//! found a key. A key set also marks all its subsets as visited. A state jumps along a whole
-//! [corridor](links), and waits on a timing wheel until the move when it arrives. And a
-//! dead end is walled up once it is found, or when the caller has [filled it in](Walk::close_dead_ends).
+//! **The idea.** This is the `textbook` search with four optimisations:
+//!
+//! - A state does not try the cell that it came from, unless it has just picked up a key.
+//! - Visiting a cell with one key set also marks the cell as visited with all subsets of those keys.
+//! - A state *jumps* along a whole [corridor](links) at once. It then waits in a timing wheel (a circular
+//!   array of buckets, one per move) until the BFS reaches the move at which it arrives.
+//! - A dead end is closed off once the search finds it, or when the caller has
+//!   [filled it in](Walk::close_dead_ends).
 //!
 //! ```text
 //!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
@@ -11,11 +16,13 @@
 //!   # # # . . . #      key a, one jump of six moves leads back to 0.
 //! ```
 //!
-//! **Why it is exact.** Whoever was here no later, with at least these keys, can do all that this state can.
-//! A corridor offers no choice, and a shortest path enters a dead end only for a key or an exit.
+//! **Why it is exact.** A state that reached the same cell no later, with at least the same keys, can do
+//! everything that the skipped state could. A path cannot branch inside a corridor, and a shortest path
+//! enters a dead end only to reach a key or an exit.
 //!
-//! **Cost.** At most the textbook's states, and a pass over the maze to prepare it. A jump may run ahead of
-//! the answer, so the cells that jumps may pass are tied to those that states have really passed.
+//! **Cost.** It visits at most as many states as `textbook`, after one pass over the maze to prepare it. A
+//! jump may scan cells that are further away than the exit, so the total length of all jumps is limited in
+//! proportion to the cells that the search has really covered.
 
 mod entries;
 mod links;
@@ -33,37 +40,41 @@ use entries::Entries;
 use links::{CORRIDOR, Links, neighbour, opposite};
 use step::{Exit, SLOTS, State, StateVisitor, WalkTally, Wheel};
 
-/// Once a search has visited one state for so many cells, clearing all of `seen` is faster than clearing their entries.
+/// Once a search has visited `cells / CELLS_PER_LISTED_CELL` states, clearing all of `Walk::seen` is faster
+/// than clearing the visited entries one by one.
 const CELLS_PER_LISTED_CELL: usize = 32;
 
-/// Jumps may pass one cell in this many of the maze before any state has been visited. That takes a fraction of the time
-/// of loading the maze.
+/// Jumps along corridors start with an allowance of `cells / CELLS_PER_FREE_JUMP_CELL` cells, before any
+/// state has been visited. Scanning that many cells takes a fraction of the time needed to load the maze.
 const CELLS_PER_FREE_JUMP_CELL: usize = 16;
 
-/// Tells whether the search that the walk goes on from has visited a state.
+/// A callback for when `walk` takes over from another search. It returns whether that earlier search has
+/// visited a given cell with a given key set.
 pub type Earlier<'a> = &'a dyn Fn(Cell, Keys) -> bool;
 
 pub struct Walk {
     instruction_set: InstructionSet,
     maze: Links,
-    /// For each cell, the key sets that have been there.
+    /// For each cell, a bit for each key set with which the cell counts as visited.
     seen: Vec<u64>,
-    /// The cells of the states that have been visited, as long as they are few, and how much of `seen` the search has used. Only
-    /// those need to be cleared for the next search.
+    /// The cell of each visited state, so that only those entries of `seen` need to be cleared for the next
+    /// search. If this list fills up, the first `seen_length` entries of `seen` are cleared instead.
     seen_cells: Vec<u32>,
     seen_length: usize,
-    /// The keys that are worth picking up.
+    /// A bit mask of the keys that the search picks up. It treats other keys as floor.
     letters: u8,
-    /// The states that are `moves` from the start, and room for the next ones.
+    /// The current frontier, whose `width` states are `moves` moves from the start, and a buffer for the next
+    /// frontier.
     levels: [Vec<State>; 2],
     width: usize,
     moves: u32,
     wheel: Wheel,
     tally: WalkTally,
-    /// Whether the search notes its `entries`.
+    /// Whether the search records in `entries` how it entered each state, so that the path can be
+    /// reconstructed.
     is_tracing: bool,
     entries: Entries,
-    /// The move at which the search began.
+    /// The move at which this search began: 0, unless it took over from another search.
     first_move: u32,
 }
 
@@ -87,15 +98,18 @@ impl Walk {
         }
     }
 
-    /// Appends the path after a search that has traced it to an exit. The cells before the move at
-    /// which it took over are left to be filled in, so it gives that move, with the keys that were held then.
+    /// Appends the shortest path to `path`. The search must have reached an exit with tracing enabled.
+    ///
+    /// If it took over from another search, the cells before the takeover are placeholders for the caller to
+    /// fill in. Returns the move of the takeover, and the keys that were held at that move.
     pub fn append_path(&mut self, path: &mut Vec<Cell>) -> (u32, Option<Keys>) {
         let first = path.len();
         path.resize(first + self.moves as usize + 1, Cell::default());
         (self.first_move, self.entries.retrace(&mut self.maze, &mut path[first + self.first_move as usize..]))
     }
 
-    /// Ends a search that began at the start and has found its answer.
+    /// Appends the shortest path to `path`, if one is requested and an exit was reached, and returns `moves`.
+    /// The search must have been started with `begin` and have finished.
     pub fn end(&mut self, moves: Option<u32>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         if let Some(path) = path.filter(|_| moves.is_some()) {
             self.append_path(path);
@@ -103,28 +117,29 @@ impl Walk {
         moves
     }
 
-    /// Stops the search from entering the dead ends that have been filled in on the same maze, with the same ends.
+    /// Stops the search from entering the cells that `dead_ends` has filled in. `dead_ends` must have been
+    /// computed for the same maze, start and exits.
     pub fn close_dead_ends(&mut self, dead_ends: &DeadEnds) {
         dispatch!(self.instruction_set, simd => self.maze.close_dead_ends(simd, dead_ends));
     }
 
-    /// The moves that the search has made.
+    /// Returns the depth that the search has reached, in moves from the start.
     pub fn moves(&self) -> u32 {
         self.moves
     }
 
-    /// About how many states `textbook` has visited after as many moves. It is more only where two states of one key set pass
-    /// each other in a corridor.
+    /// Estimates how many states `textbook` would have visited at the same depth. The estimate is too high
+    /// only where two states with the same key set pass each other in a corridor.
     pub fn states(&self) -> usize {
         self.tally.visited + self.tally.passed
     }
 
-    /// Whether the search has spent most of its moves in corridors.
+    /// Returns whether the search has jumped over more corridor cells than it has visited states.
     pub fn is_in_corridors(&self) -> bool {
         self.tally.passed > self.tally.visited
     }
 
-    /// Starts a search from the maze's start.
+    /// Starts a search from the maze's start cell. `is_tracing` must be true if the path will be needed.
     pub fn begin(&mut self, is_tracing: bool) {
         self.clear(ALL_KEYS, is_tracing);
         let start = self.maze.start;
@@ -139,8 +154,11 @@ impl Walk {
         self.tally.visited = 1;
     }
 
-    /// Goes on from the states that another search was about to visit at this move, and visits none that it
-    /// has. It picks up only the keys of these `letters`.
+    /// Finishes a search that another method began, and returns the fewest moves to an exit.
+    ///
+    /// `frontier` holds the states that the other method was about to visit, `moves` moves from the start.
+    /// States for which `earlier` returns true are not visited again. Only the keys in `letters` are picked
+    /// up.
     pub fn take_over(
         &mut self,
         moves: u32,
@@ -216,7 +234,8 @@ impl Walk {
             WalkTally { head_start: self.maze.len() / CELLS_PER_FREE_JUMP_CELL, ..WalkTally::default() };
     }
 
-    /// Searches until it has the answer, or has [visited](Self::states) so many `states` in all.
+    /// Continues the search until it has the answer, or until the total number of [visited](Self::states)
+    /// states reaches `states`.
     pub fn advance(&mut self, states: usize, earlier: Option<Earlier<'_>>, log: &mut SearchLog) -> Attempt {
         log.start(Method::Walk);
         let before = self.tally.visited + self.tally.followed;
@@ -271,8 +290,8 @@ impl Walk {
                     };
                     ($($side:literal),*) => {$( if sides >> $side & 1 == 1 { try_side!($side); } )*};
                 }
-                // In the open, each side's own branches are predicted well. Among corridors they are not, and
-                // one loop over the open sides has fewer of them.
+                // In open areas, unroll the four sides, because the CPU predicts each side's branches well.
+                // In corridors it does not, so use a loop over the open sides, which has fewer branches.
                 if is_open {
                     try_side!(0, 1, 2, 3);
                 } else {
@@ -283,7 +302,8 @@ impl Walk {
             }
 
             if wheel.count > 0 {
-                // If every state is in the middle of a jump, the search skips to the next arrival.
+                // If every state is in the middle of a jump, skip ahead to the move at which the next one
+                // arrives.
                 let skipped = if found == 0 {
                     wheel.occupied.rotate_right(*moves % SLOTS as u32).trailing_zeros()
                 } else {
@@ -293,7 +313,8 @@ impl Walk {
                 let slot = *moves as usize % SLOTS;
                 tally.passed += wheel.count * (1 + skipped as usize) - wheel.slots[slot].len();
                 for &State { cell, keys, sides } in &wheel.slots[slot] {
-                    // A jump may have gone right through the earlier search's frontier.
+                    // Check the earlier search's visited set too, because the jump may have crossed that
+                    // search's frontier.
                     if !visitor.was_visited_earlier(cell as usize, keys)
                         && let Some(state) = visitor.enter(cell as usize, keys, sides)?
                     {
@@ -319,7 +340,8 @@ impl Engine for Walk {
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let cells = (rows + 2) * (cols + 2) + 64;
-        // Each of the two lists has room for five times a level, which may cross all 64 floors twice.
+        // Each of the two frontier buffers grows to five times the size of a frontier. A frontier may span
+        // the maze's shorter side twice for each of the 64 key sets.
         let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
         Links::footprint(rows, cols) + cells * (size_of::<u64>() + 1) + states * size_of::<State>()
     }

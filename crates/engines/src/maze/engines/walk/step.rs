@@ -1,50 +1,57 @@
-//! One step of the walk: onto a cell, or along a corridor and onto the timing wheel.
+//! The two ways in which `walk` advances a state: stepping onto a neighbouring cell, and jumping along a
+//! corridor. A state that jumps waits in the timing wheel (`Wheel`) until the move at which it arrives.
 
 use super::super::code::{EXIT, FIRST_DOOR, FIRST_KEY, SUBSETS};
 use super::Earlier;
 use super::entries::Entries;
 use super::links::{SideSet, View, opposite};
 
-/// A jump is shorter than one turn of the wheel, whose slots are the bits of a word.
+/// The number of slots in the timing wheel, one for each bit of `Wheel::occupied`. Every jump is shorter than
+/// this, so it cannot wrap around the wheel.
 pub const SLOTS: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct State {
     pub cell: u32,
     pub keys: u8,
-    /// The sides that are left to try. While the state is on the wheel, the side that it comes in by.
+    /// The sides of the cell that are still to be tried. For a state that waits in the `Wheel`, this is
+    /// instead the side by which it will enter the cell.
     pub sides: SideSet,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct WalkTally {
-    /// The states that have been visited, and the corridor cells that those on the wheel have passed by now.
+    /// `visited` counts the states that the search has visited. `passed` counts the corridor cells that
+    /// jumping states have passed up to the current move.
     pub visited: usize,
     pub passed: usize,
-    /// How many cells jumps may pass besides twice that many, and how many they have.
+    /// Jumps may scan `head_start + 2 * (visited + passed)` cells in total. `followed` counts the cells that
+    /// they have scanned so far.
     pub head_start: usize,
     pub followed: usize,
 }
 
-/// The states that are in the middle of a jump, by the move at which they arrive.
+/// A timing wheel of the states that are jumping along a corridor. A state that arrives at move `m` waits in
+/// slot `m % SLOTS`.
 pub struct Wheel {
     pub slots: [Vec<State>; SLOTS],
     pub occupied: u64,
     pub count: usize,
 }
 
-/// Lets states onto cells, and keeps those that are new for the next level.
+/// Moves states onto cells: applies the rules for keys and doors, and filters out states that were already
+/// visited.
 pub struct StateVisitor<'a, const IS_TRACING: bool> {
     pub maze: View<'a>,
     pub seen: &'a mut [u64],
-    /// This takes cells until its capacity is used up.
+    /// The cell of each visited state. Cells are appended only while the vector has spare capacity.
     pub seen_cells: &'a mut Vec<u32>,
     pub letters: u8,
     pub earlier: Option<Earlier<'a>>,
     pub entries: &'a mut Entries,
 }
 
-/// A step has reached an exit.
+/// Returned as an `Err` to stop the search when a step reaches an exit.
 pub struct Exit;
 
 impl<const IS_TRACING: bool> StateVisitor<'_, IS_TRACING> {
@@ -58,8 +65,9 @@ impl<const IS_TRACING: bool> StateVisitor<'_, IS_TRACING> {
         self.earlier.is_some_and(|earlier| earlier(self.maze.cell_of(cell), keys.into()))
     }
 
-    /// Sends a state along the corridor beyond this side, whose first cell it would enter at this move. Says
-    /// whether the corridor was long enough for that.
+    /// Tries to jump from the cell `from` along the corridor behind `side`. `moves` is the move at which the
+    /// state would enter the corridor's first cell. Returns `false` if the jump would be too short, in which
+    /// case the caller must take a normal step.
     #[inline(always)]
     pub fn jump(
         &mut self,
@@ -86,7 +94,8 @@ impl<const IS_TRACING: bool> StateVisitor<'_, IS_TRACING> {
         true
     }
 
-    /// Steps onto a cell by the side `back`. Gives the state there, unless a door is shut or it is not new.
+    /// Enters `cell` through its side `back`, holding `keys`. Returns the new state, or `None` if the cell is
+    /// a locked door or the state was already visited. Returns `Err(Exit)` if the cell is an exit.
     #[inline(always)]
     pub fn enter(&mut self, cell: usize, mut keys: u8, back: SideSet) -> Result<Option<State>, Exit> {
         let (code, open) = self.maze.at(cell);

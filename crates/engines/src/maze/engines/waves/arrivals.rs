@@ -1,5 +1,5 @@
-//! Where and when a search has come to keys and exits. That is all it has to note for its path to be
-//! [retraced](super::retrace).
+//! Records the *arrivals* of a search: where and when it reached keys and exits. These records are enough for
+//! the path to be [retraced](super::retrace).
 
 use fearless_simd::Simd;
 
@@ -8,16 +8,16 @@ use super::cells::Cells;
 use super::patches::Position;
 use crate::grid::buffer;
 
-/// In place of the keys held after an arrival: it is at an exit.
+/// The value of `Arrival::after` that marks an arrival at an exit. It is not a valid key set.
 pub const OUT: Keys = ALL_KEYS + 1;
 
 #[derive(Clone, Copy)]
 pub struct Arrival {
     pub moves: u32,
     patch: u32,
-    /// The cell's member number, doubled, plus its colour.
+    /// The cell's position within its patch, packed as `2 * member + colour` (see `Position`).
     place: u16,
-    /// The keys that are held before it, and after.
+    /// The keys held before this arrival and after it.
     pub before: u8,
     pub after: u8,
 }
@@ -39,12 +39,14 @@ impl Arrival {
 #[derive(Default)]
 pub struct Arrivals {
     noted: Vec<Arrival>,
-    /// How many may be noted. It is 0 unless a path is wanted, and drops to 0 if there are too many.
+    /// The maximum number of arrivals to record. It is 0 if no path is requested, and is set to 0 if the
+    /// limit is exceeded, which stops the recording.
     room: usize,
 }
 
 impl Arrivals {
-    /// There is room for one arrival a cell, and in a small maze for 64 keys that are reached with every key set.
+    /// Returns the limit on recorded arrivals for a maze of `area` cells. It allows one arrival per cell, but
+    /// at least enough for 64 keys that are each reached with every key set.
     fn room_for(area: usize) -> usize {
         area.max((ALL_KEYS + 1) * 64)
     }
@@ -57,18 +59,21 @@ impl Arrivals {
         buffer::bytes(&self.noted)
     }
 
-    /// Starts a search, which takes notes if it is given the cells of its maze.
+    /// Prepares for a new search. To record arrivals, pass the maze's number of cells as `area`. `None` turns
+    /// recording off.
     pub fn begin(&mut self, area: Option<usize>) {
         self.noted.clear();
         self.room = area.map_or(0, Self::room_for);
     }
 
-    /// Stops, and gives the notes unless some are missing.
+    /// Stops recording, and returns the arrivals. Returns `None` if recording was off or the limit was
+    /// exceeded.
     pub fn end(&mut self) -> Option<&[Arrival]> {
         (std::mem::take(&mut self.room) > 0).then_some(&self.noted)
     }
 
-    /// Drops the notes so far, for those of a method that has the answer by itself.
+    /// Discards the arrivals recorded so far. A method that has found the answer on its own calls this before
+    /// recording its own arrivals.
     pub fn clear(&mut self) {
         self.noted.clear();
     }
@@ -87,7 +92,8 @@ impl Arrivals {
         }
     }
 
-    /// Notes an arrival at each of these cells of one patch and colour, if that is wanted.
+    /// Records an arrival at each of `cells`, if recording is on. `keys` holds the key sets before and after
+    /// the arrival.
     #[inline(always)]
     pub fn note_all<S: Simd>(
         &mut self,

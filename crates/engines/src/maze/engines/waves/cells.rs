@@ -1,8 +1,8 @@
-//! Sets of cells of one chessboard colour, in a patch of 64x64 cells.
+//! Bit sets of the cells of one chessboard colour, within a patch of 64x64 cells.
 //!
-//! Each step flips the parity of row + column, which is the cell's colour. So a BFS frontier is all black or all white, and
-//! needs bits for only half of the cells: a row is 32 bits. Row `r` is lane `r / 4` of vector `r % 4`, so most vertical
-//! steps need no shuffle.
+//! A cell's *colour* is the parity of row + column: 0 is black and 1 is white. Each step flips that parity,
+//! so a BFS frontier is all black or all white, and needs bits for only half of the cells. A row therefore
+//! takes 32 bits. Row `r` is lane `r / 4` of vector `r % 4`, so most vertical steps need no shuffle.
 //!
 //! ```text
 //!   columns   0 1 2 3 4 5        A black cell's white neighbours have its own bit number
@@ -18,13 +18,14 @@ use fearless_simd::{u8x64, u16x32, u32x16};
 use crate::grid::bits::ones;
 use crate::grid::vectors::each;
 
-/// The rows and the columns of a patch.
+/// The height and the width of a patch, in cells.
 pub const SIDE: usize = 64;
 
-/// The vectors of a set, each with 16 rows.
+/// The number of vectors in a set of cells. Each vector holds 16 rows.
 pub const VECTORS: usize = SIDE / 16;
 
-/// A set in memory.
+/// A set of cells of one colour in one patch, stored in memory. `load` converts it to `Cells` for
+/// computation.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Bits([[u32; 16]; VECTORS]);
@@ -67,7 +68,8 @@ impl Default for Bits {
     }
 }
 
-/// A set in registers. A member is known by its bit's number, below `512 * VECTORS`.
+/// A set of cells of one colour in one patch, held in SIMD registers. Each cell is identified by its bit
+/// number, called `member`, which is less than `512 * VECTORS`.
 #[derive(Clone, Copy)]
 pub struct Cells<S: Simd>([u32x16<S>; VECTORS]);
 
@@ -113,13 +115,14 @@ impl<S: Simd> Cells<S> {
         all.simd_ne(0).any_true()
     }
 
-    /// The number of cells in both sets.
+    /// Returns the number of cells in `self` plus the number in `other`.
     #[inline(always)]
     pub fn count_with(self, other: Self) -> usize {
         sum_bytes(self.count_by_byte() + other.count_by_byte())
     }
 
-    /// Without AVX-512, bits are counted a byte at a time, so the bytes are best added up before they are widened.
+    /// Counts the set bits in each byte position, summed over the vectors. CPUs without AVX-512 count bits
+    /// one byte at a time, so it is fastest to add the byte counts before widening them.
     #[inline(always)]
     fn count_by_byte(self) -> u8x64<S> {
         let mut counts = self.0[0].bitcast::<u8x64<S>>().count_ones();
@@ -146,10 +149,12 @@ impl<S: Simd> Cells<S> {
         })
     }
 
-    /// The cells of the other colour, within the patch, that are one step from these.
+    /// Returns the neighbours of these cells within the same patch, ignoring walls. `colour` is the colour of
+    /// `self`, and the result has the other colour.
     #[inline(always)]
     pub fn spread(self, colour: usize) -> Self {
-        // A known colour makes each vector's two shifts into one by a constant.
+        // Pass the colour as a constant, so that each vector's two variable shifts compile to one constant
+        // shift.
         match colour {
             0 => self.spread_from(0),
             _ => self.spread_from(1),
@@ -167,7 +172,8 @@ impl<S: Simd> Cells<S> {
         self | sideways | down | up
     }
 
-    /// The cells one step from these in the patches above, to the left, to the right and below.
+    /// Returns the neighbours of these cells that lie in the adjacent patches. The four sets are for the
+    /// patches above, to the left, to the right and below.
     #[inline(always)]
     pub fn spill(self, colour: usize) -> [Self; 4] {
         let mut up = Self::none(self.0[0].simd);
@@ -179,7 +185,8 @@ impl<S: Simd> Cells<S> {
         [up, left, right, down]
     }
 
-    /// 1 for each row of vector `i` that has this colour in its odd columns.
+    /// Returns 1 in every lane if `colour` occupies the odd columns in the rows of vector `i`, and 0
+    /// otherwise.
     #[inline(always)]
     fn odd_columns(self, i: usize, colour: usize) -> u32x16<S> {
         u32x16::splat(self.0[0].simd, ((i + colour) % 2) as u32)

@@ -1,7 +1,10 @@
-//! A wave is a bit-parallel BFS with one key set. `bounds`, `planes` and `landmarks` are built on the types here.
+//! A *wave* is a bit-parallel BFS over the cells of a maze, for one fixed key set. The methods `bounds`,
+//! `planes` and `landmarks` are built on the types in this module.
 //!
-//! A wave has cells that it may pass, and targets that it reports when it reaches them. [`SingleWave`] covers a
-//! maze of one patch, and [`TiledWave`] any maze. A step of a wave is one move in one patch.
+//! A wave's `WaveRules` say which cells it may pass, and which cells are *targets* that it reports on
+//! reaching them. The maze is divided into *patches* of 64x64 cells. [`SingleWave`] handles a maze of one
+//! patch, and [`TiledWave`] handles any maze. Work is counted in *steps*, where a step advances a wave by one
+//! move in one patch. A cell's *colour* is the parity of row + column, as on a chessboard.
 
 pub mod arrivals;
 pub mod cells;
@@ -25,31 +28,34 @@ pub struct WaveRules {
 }
 
 impl WaveRules {
-    /// The rules for someone who holds these keys, and looks for an exit and for the others of `letters`.
+    /// Returns the rules for a wave that holds `keys`. It passes the doors that those keys open. Its targets
+    /// are the exits, and the keys in `letters` that it does not yet hold.
     pub fn holding(keys: Keys, letters: Keys) -> Self {
         Self { passable: GROUND | code::doors(keys), targets: EXITS | code::keys(letters & !keys) }
     }
 }
 
-/// Is told of the targets that a wave reaches.
+/// Callbacks through which a wave reports the cells that it reaches.
 pub trait Listener<S: Simd> {
-    /// Gives those of the cells that the wave must not go on from.
+    /// Called with the target cells that the wave has just reached in `patch`. Returns the subset of `cells`
+    /// from which the wave must not spread further.
     fn reached(&mut self, simd: S, patch: usize, cells: Cells<S>) -> Cells<S>;
 
-    /// Is told of all cells that a [step](Wave::step) visits in a patch, which may be none.
+    /// Called with all cells that a [step](Wave::step) visits in `patch`. The set may be empty.
     #[inline(always)]
     fn visited(&mut self, _simd: S, _patch: usize, _cells: Cells<S>) {}
 }
 
 pub trait Wave: Default + Send {
-    /// Starts anew, with no cell visited.
+    /// Resets the wave for a new search with these `rules`, marking every cell as unvisited.
     fn reset<S: Simd>(&mut self, simd: S, maze: &Patches, rules: WaveRules);
 
-    /// Lets these cells arrive with the next step, which must be one of their colour.
+    /// Queues `cells` to be visited by the next call of `step`, which must be for the same `colour`.
     fn add<S: Simd>(&mut self, simd: S, maze: &Patches, patch: usize, colour: usize, cells: Cells<S>);
 
-    /// Visits the arriving cells, and sends their neighbours on their way. Gives the steps that this took,
-    /// which are 0 once the wave has died out.
+    /// Advances the wave by one move: visits the queued cells, and queues their neighbours. Returns the work
+    /// done, in steps (see the module documentation). Returns 0 once the wave has no cells left to spread
+    /// from.
     fn step<S: Simd>(
         &mut self,
         simd: S,
@@ -58,23 +64,24 @@ pub trait Wave: Default + Send {
         listener: &mut impl Listener<S>,
     ) -> usize;
 
-    /// At least how many cells, other than targets, it has visited since this was last asked. The next step must be of
-    /// this colour.
+    /// Returns a lower bound on the number of cells, excluding targets, that the wave has visited since the
+    /// last call. `colour` must be the colour of the next `step`.
     fn count_new<S: Simd>(&mut self, simd: S, maze: &Patches, colour: usize) -> usize;
 
-    /// Gives each patch where cells are arriving, with those that the next step would visit. That step is of
-    /// this colour.
+    /// Calls `take` for each patch that has queued cells, with the patch's index and the cells that the next
+    /// `step` would visit there. `colour` must be the colour of that step.
     fn for_each_frontier<S: Simd>(&self, simd: S, colour: usize, take: impl FnMut(usize, Cells<S>));
 
-    /// Whether a cell that it may pass has been visited. For any other cell the answer means nothing.
+    /// Returns whether the wave has visited the cell at `position`. The result is meaningful only for cells
+    /// that the wave may pass.
     fn has_visited(&self, position: Position) -> bool;
 
-    /// The most bytes that it allocates for a maze of so many patches.
+    /// Returns the maximum number of bytes that the wave allocates for a maze of `patches` patches.
     fn footprint(patches: usize) -> usize;
 
     fn bytes(&self) -> usize;
 
-    /// Starts anew from the maze's start.
+    /// Resets the wave, and queues the maze's start cell.
     #[inline(always)]
     fn start<S: Simd>(&mut self, simd: S, maze: &Patches, rules: WaveRules) {
         let (patch, colour) = maze.start;
@@ -83,12 +90,12 @@ pub trait Wave: Default + Send {
     }
 }
 
-/// A wave's state in one patch, by colour.
+/// A wave's state in one patch. Each array has one set of cells per chessboard colour.
 #[derive(Clone, Copy, Default)]
 struct Ground {
     unvisited: [Bits; 2],
     targets: [Bits; 2],
-    /// How many cells were unvisited at the last count, if there has been one.
+    /// The number of unvisited cells at the last call of `count_new`, or `None` before the first call.
     counted: Option<usize>,
 }
 
@@ -102,7 +109,7 @@ impl Ground {
         self.counted = None;
     }
 
-    /// How many cells, other than targets, have been visited since the last count.
+    /// Returns the number of cells, excluding targets, that have been visited since the last call.
     #[inline(always)]
     fn count_new<S: Simd>(&mut self, simd: S, patch: &Patch, rules: WaveRules) -> usize {
         let targets = [self.targets[0].load(simd), self.targets[1].load(simd)];
@@ -125,7 +132,8 @@ impl Ground {
         arriving.load(simd) & self.unvisited[colour % 2].load(simd)
     }
 
-    /// The cells that the wave goes on from.
+    /// Visits the `arriving` cells that are still unvisited, and reports them to `listener`. Returns the
+    /// newly visited cells from which the wave continues to spread.
     #[inline(always)]
     fn visit<S: Simd>(
         &mut self,
@@ -149,8 +157,8 @@ impl Ground {
     }
 }
 
-/// Makes the compiler read a set from memory again. Otherwise it keeps what the rare hit needs through every step, and
-/// with 256-bit vectors runs out of registers.
+/// Forces the compiler to reload `set` from memory. Otherwise it keeps values in registers through every step
+/// for the rare case that a target is reached, and with 256-bit vectors it runs out of registers.
 #[inline(always)]
 fn afresh<T>(set: T) -> T {
     std::hint::black_box(set)

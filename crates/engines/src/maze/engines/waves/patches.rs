@@ -1,4 +1,5 @@
-//! A parsed maze: patches of [`Cells`], with a set for each kind of cell and each colour.
+//! A parsed maze, divided into patches of 64x64 cells. Each patch has one bit set ([`Cells`]) for each kind
+//! of cell and each chessboard colour.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -13,18 +14,20 @@ use crate::{Cell, Grid, InstructionSet, Refusal};
 
 const _: () = assert!(MAX_CELLS <= u32::MAX as usize, "the number of a patch fits into 32 bits");
 
-/// In a set of kinds, this stands for every cell but walls and doors. It takes the walls' place.
+/// The `Kinds` bit that selects every cell except walls and doors. It reuses the bit of `WALL`, because
+/// patches store no set of walls.
 pub const GROUND: Kinds = 1 << WALL;
 
 #[derive(Clone, Copy)]
 pub struct Patch {
-    /// The cells of each code and colour.
+    /// The set of cells for each cell code and chessboard colour.
     kinds: [[Bits; 2]; 16],
-    /// The patches above, to the left, to the right and below.
+    /// The indices of the adjacent patches above, to the left, to the right and below.
     pub neighbours: [Option<u32>; 4],
 }
 
-/// Where a cell lies in the patches.
+/// The location of a cell in `Patches`: its patch, its chessboard colour, and its bit number (`member`) in
+/// that patch's sets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Position {
     pub patch: usize,
@@ -34,12 +37,12 @@ pub struct Position {
 
 #[derive(Default)]
 pub struct Patches {
-    /// Only the first `count` belong to this maze.
+    /// The patches in row-major order. Only the first `count` belong to the current maze.
     patches: Vec<Patch>,
     count: usize,
-    /// The number of patches in a band.
+    /// The width of the maze in patches.
     across: usize,
-    /// The start's patch and colour.
+    /// The patch index and the chessboard colour of the start cell.
     pub start: (usize, usize),
     pub rows: usize,
     pub cols: usize,
@@ -57,12 +60,13 @@ impl Patches {
         &self.patches[..self.count]
     }
 
-    /// Checks every cell and takes the maze in.
+    /// Validates every cell and loads the maze.
     pub fn load(&mut self, instruction_set: InstructionSet, grid: Grid<'_>) -> Result<(), Refusal> {
         dispatch!(instruction_set, simd => self.parse(simd, &grid))
     }
 
-    /// The grid is borrowed, since copying it so soon after it was written would stall the processor.
+    /// Implements `load`. It takes `grid` by reference, because copying the struct just after it was written
+    /// would stall the processor.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>) -> Result<(), Refusal> {
         let down = grid.rows().div_ceil(SIDE);
@@ -101,7 +105,7 @@ impl Patches {
         if starts == 1 { Ok(()) } else { Err(Refusal::BreaksRules) }
     }
 
-    /// Makes floor of the start and the exits, and puts new ones in.
+    /// Turns the current start and exits into floor, and makes `start` the start and `goal` the only exit.
     pub fn set_ends(&mut self, start: Cell, goal: Cell) {
         for (code, cell) in [(START, start), (EXIT, goal)] {
             let Position { patch, colour, member } = self.position_of(cell);
@@ -114,7 +118,7 @@ impl Patches {
         self.start = (patch, colour);
     }
 
-    /// Makes floor of the exits.
+    /// Turns all exits into floor.
     pub fn remove_exits(&mut self) {
         self.patches[..self.count].iter_mut().for_each(|it| it.kinds[usize::from(EXIT)] = [Bits::EMPTY; 2]);
     }
@@ -130,7 +134,7 @@ impl Patches {
         }
     }
 
-    /// The cell that lies `(down, right)` from `cell`, if it is in the maze.
+    /// Returns the cell at the offset `(down, right)` from `cell`, or `None` if that is outside the maze.
     #[inline]
     pub fn step(&self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
         let next = Cell::new(cell.row.wrapping_add_signed(down), cell.col.wrapping_add_signed(right));
@@ -140,7 +144,7 @@ impl Patches {
     /// The top left cell of a patch.
     #[inline]
     pub fn corner_of(&self, patch: usize) -> Cell {
-        // A division of 32 bits takes a third of the time on older processors.
+        // Divide as `u32`, which takes a third of the time of a 64-bit division on older processors.
         let patch = patch as u32;
         let across = self.across as u32;
         Cell::new((patch / across) as usize * SIDE, (patch % across) as usize * SIDE)
@@ -167,7 +171,8 @@ impl Patches {
 }
 
 impl Patch {
-    /// The cells of one code and colour. The code of the walls gives the [`GROUND`].
+    /// Returns the set of cells with this `code` and chessboard `colour`. For the code `WALL`, it returns the
+    /// [`GROUND`] set instead: all cells except walls and doors.
     #[inline(always)]
     pub fn bits(&self, code: u8, colour: usize) -> &Bits {
         &self.kinds[usize::from(code) % 16][colour % 2]
@@ -178,7 +183,7 @@ impl Patch {
         self.bits(code, colour).load(simd)
     }
 
-    /// The cells of all these kinds, by colour.
+    /// Returns the cells whose code is in `kinds`, as one set for each chessboard colour.
     #[inline(always)]
     pub fn kinds<S: Simd>(&self, simd: S, kinds: Kinds) -> [Cells<S>; 2] {
         let mut all = [Cells::none(simd); 2];
@@ -188,7 +193,8 @@ impl Patch {
         all
     }
 
-    /// The letters of the keys, or of the doors, that are among these cells.
+    /// Returns the letters of the keys among `cells` if `first_code` is `FIRST_KEY`, or of the doors if it is
+    /// `FIRST_DOOR`.
     #[inline(always)]
     pub fn letters<S: Simd>(&self, simd: S, first_code: u8, colour: usize, cells: Cells<S>) -> Keys {
         let mut letters = 0;
@@ -198,13 +204,14 @@ impl Patch {
         letters
     }
 
-    /// Whether there is an exit among these cells, and which keys.
+    /// Returns whether `cells` contains an exit, and which keys it contains.
     #[inline(always)]
     pub fn finds<S: Simd>(&self, simd: S, colour: usize, cells: Cells<S>) -> (bool, Keys) {
         ((cells & self.kind(simd, EXIT, colour)).any(), self.letters(simd, FIRST_KEY, colour, cells))
     }
 
-    /// Gathers the codes' four bits as four sets, and then combines those into the sixteen kinds.
+    /// Parses the patch whose top left cell is at `(top, left)`. It first builds one set for each of the four
+    /// bits of the cell codes, and then combines those sets into the sixteen sets of `kinds`.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
         let mut code_bits = [[Bits::EMPTY; 4]; 2];
@@ -214,7 +221,8 @@ impl Patch {
             let all = bits[0] | bits[1] | bits[2] | bits[3];
             let low = quarters(all, bits[0], bits[1]);
             let mut ground = all;
-            // Written out, since the compiler would keep a loop and look the quarters up in memory.
+            // Unroll with a macro. The compiler would not unroll a loop here, and would read the results of
+            // `quarters` from memory.
             macro_rules! split {
                 ($($high:literal: $($low:literal)*;)*) => {$(
                     let high = quarters(all, bits[2], bits[3])[$high];
@@ -235,10 +243,13 @@ impl Patch {
     }
 }
 
-/// For each colour, the cells whose codes have each bit.
+/// For each chessboard colour and each of the four bits of a cell code, the cells whose code has that bit
+/// set.
 type CodeBits = [[Bits; 4]; 2];
 
-/// Takes a row at a time, with its even columns moved before its odd ones.
+/// Reads one patch of `grid` row by row, and stores the bits of its cell codes in `into`. It separates the
+/// two chessboard colours by moving each row's even columns before its odd columns. Fails if a character is
+/// invalid.
 #[simd]
 #[inline(never)]
 fn gather<S: Simd>(
@@ -250,7 +261,8 @@ fn gather<S: Simd>(
 ) -> Result<(), Refusal> {
     let width = (grid.cols() - left).min(SIDE);
     let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
-    // In a large maze most rows of a patch hold only walls and floor, whose codes differ in the lowest bit alone.
+    // In a large maze, most rows of a patch have only walls and floor. Their codes differ only in the lowest
+    // bit, which allows the fast path below.
     let is_large = grid.area() > Patches::PATCH_CELLS;
     let [black, white] = into;
     let mut strays = 0;
@@ -281,7 +293,8 @@ fn gather<S: Simd>(
     if strays & on_board == 0 { Ok(()) } else { Err(Refusal::BreaksRules) }
 }
 
-/// Splits `all` by the value of two bits.
+/// Splits `all` into four sets by the value (0 to 3) of a two-bit number. `ones` has the cells whose low bit
+/// is set, and `twos` has the cells whose high bit is set.
 #[inline(always)]
 fn quarters<S: Simd>(all: Cells<S>, ones: Cells<S>, twos: Cells<S>) -> [Cells<S>; 4] {
     [all.without(ones | twos), ones.without(twos), twos.without(ones), ones & twos]

@@ -1,18 +1,20 @@
-//! Finds the path that a search has proved, from its [arrivals](super::arrivals) at keys.
+//! Reconstructs a shortest path from a finished search's [arrivals](super::arrivals), which record where and
+//! when the search reached each key and exit.
 //!
-//! **The idea.** A path has at most seven legs, each of which ends at a new key or at the exit. Take the last leg
-//! first. One wave goes out from its end, with its doors open, while the clock runs backwards. Where the wave
-//! meets an arrival that completed this key set, just at that arrival's time, the leg began.
+//! **The idea.** A path consists of at most seven *legs*, each of which ends at a new key or at the exit. The
+//! legs are reconstructed from last to first. For each leg, one wave (a bit-parallel BFS) spreads from the
+//! leg's end and counts moves backwards. It passes the doors of the keys held on that leg. The leg begins
+//! where the wave meets an arrival that completed this key set, at exactly that arrival's move number.
 //!
 //! ```text
 //!   maze                a . 0 A 1      The exit was reached at move 6, with the key a. The wave
 //!   from the exit       2 3 4 5 6      is on a at move 2, which is when that key was picked up.
 //! ```
 //!
-//! **Why it is exact.** The search came by some such arrival, so the wave meets one. Whichever it meets first gives
-//! a legal path of the same length.
+//! **Why it is exact.** The original search passed through such an arrival, so the wave is certain to meet
+//! one. Any arrival that it meets gives a legal path of the same length.
 //!
-//! **Cost.** One step of one wave for each move of the path.
+//! **Cost.** One wave advances once for each move of the path.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -28,18 +30,20 @@ use crate::{Cell, InstructionSet};
 
 #[derive(Default)]
 pub struct Retracer {
-    /// For each patch, the cells that the wave has visited, by their move modulo 4. Neighbours are just one move
-    /// apart, so that tells which of them is the next.
+    /// For each patch, the cells that the backward wave has visited, in four sets by move number modulo 4.
+    /// Adjacent cells are exactly one move apart, so this is enough to identify the next cell of the path.
     trail: Vec<[Bits; 4]>,
-    /// The patches whose trail is not empty, as a list and as flags.
+    /// The patches whose entry in `trail` is not empty, as a list (`used`) and as one flag per patch
+    /// (`is_used`).
     used: Vec<u32>,
     is_used: Vec<bool>,
-    /// The arrivals at which the leg under way may begin, the latest last.
+    /// The arrivals at which the current leg of the path may begin, sorted by ascending move number.
     origins: Vec<Arrival>,
 }
 
 impl Retracer {
-    /// The most bytes that it allocates together with the arrivals, of which it copies some.
+    /// Returns the maximum number of bytes that a `Retracer` and the `Arrivals` allocate together. The
+    /// arrivals count twice, because `origins` holds copies of some of them.
     pub fn footprint(rows: usize, cols: usize) -> usize {
         let patches = Patches::count_for(rows, cols);
         let trail = patches * (size_of::<[Bits; 4]>() + 1) + 2 * patches.max(2) * size_of::<u32>();
@@ -51,7 +55,8 @@ impl Retracer {
         buffer::bytes(&self.trail) + lists
     }
 
-    /// Appends the path of a search that has reached an exit in so many moves.
+    /// Appends a shortest path to `path`, given the `arrivals` of a search that reached an exit in `moves`
+    /// moves.
     pub fn append_path(
         &mut self,
         instruction_set: InstructionSet,
@@ -68,7 +73,8 @@ impl Retracer {
         dispatch!(instruction_set, simd => self.fill_in(simd, maze, wave, arrivals, exit, &mut path[first..]));
     }
 
-    /// Fills in the cell of each move before the arrival `end`, which must be on a shortest path to an exit.
+    /// Sets `path[m]` to the path's cell at move `m`, for each move before the arrival `end`. That arrival
+    /// must lie on a shortest path to an exit.
     #[simd]
     #[inline(never)]
     pub fn fill_in<S: Simd, W: Wave>(
@@ -100,7 +106,8 @@ impl Retracer {
         }
     }
 
-    /// Gives the arrival at which the leg to `end` begins.
+    /// Runs a wave backwards from `end`, recording its cells in `trail`, until it meets one of `origins`.
+    /// Returns that arrival, which is where this leg of the path begins.
     #[inline(always)]
     fn send_wave<S: Simd>(&mut self, simd: S, maze: &Patches, wave: &mut impl Wave, end: Arrival) -> Arrival {
         for patch in self.used.drain(..).map(|patch| patch as usize) {
@@ -134,7 +141,8 @@ impl Retracer {
         unreachable!("the search came by one of the arrivals")
     }
 
-    /// Fills in the rest of `path`, from `origin` along the wave's trail.
+    /// Fills `path` from the move of `origin` onwards, by following the cells that `send_wave` recorded in
+    /// `trail`.
     #[inline(always)]
     fn follow(&self, maze: &Patches, origin: Arrival, path: &mut [Cell]) {
         let mut here = maze.cell_of(origin.position());
@@ -145,7 +153,7 @@ impl Retracer {
                 let next = maze.step(here, direction)?;
                 self.has_visited(maze.position_of(next), moves + 1).then_some((next, direction))
             };
-            // Going straight on is the best guess.
+            // Try the previous direction first, because it is the most likely to be right.
             (here, heading) = step(heading)
                 .or_else(|| DIRECTIONS.into_iter().find_map(step))
                 .expect("the wave came from a neighbour");
@@ -158,7 +166,7 @@ impl Retracer {
     }
 }
 
-/// The listener of a wave that has no targets.
+/// A `Listener` that does nothing, for a wave that has no targets.
 struct Deaf;
 
 impl<S: Simd> Listener<S> for Deaf {

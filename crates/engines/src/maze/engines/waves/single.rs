@@ -1,4 +1,4 @@
-//! A wave over a maze of one patch.
+//! A wave (bit-parallel BFS) for a maze that fits in one patch of 64x64 cells.
 
 use fearless_simd::Simd;
 

@@ -1,4 +1,5 @@
-//! A wave over many patches, which works only on those that its front is in.
+//! A wave (bit-parallel BFS) for a maze of any number of 64x64 patches. It processes only the patches that
+//! contain part of its frontier.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -8,18 +9,19 @@ use super::patches::{Patches, Position};
 use super::{Ground, Listener, Wave, WaveRules};
 use crate::grid::buffer;
 
-/// Setting a patch up takes about as long as this many steps in it.
+/// Initialising a patch's state takes about as long as this many steps of the wave in that patch.
 const STEPS_PER_OPENED_PATCH: usize = 4;
 
 #[derive(Default)]
 pub struct TiledWave {
     rules: WaveRules,
-    /// For each patch, its place in `states`. A patch gets one when the wave first comes to it.
+    /// For each patch, the index of its entry in `states`. The entry is created when the wave first reaches
+    /// the patch.
     places: Vec<Option<u32>>,
     states: Vec<PatchState>,
-    /// The states where cells are arriving, by colour.
+    /// For each chessboard colour, the indices into `states` of the patches that have cells queued.
     active: [Vec<u32>; 2],
-    /// How many of the states have been counted as steps.
+    /// The number of entries of `states` whose initialisation cost has already been included in a step count.
     reported: usize,
 }
 
@@ -63,7 +65,8 @@ impl TiledWave {
             self.add_at(simd, place, 1 - colour, front.spread(colour));
             let spills = front.spill(colour);
             let neighbours = maze.all()[patch].neighbours;
-            // Unrolled, so that each side is compiled for the few vectors that it can touch.
+            // Unroll the four sides, so that the code for each side handles only the vectors that can cross
+            // that edge of the patch.
             macro_rules! spill {
                 ($($side:literal)*) => {$(
                     if let Some(neighbour) = neighbours[$side] && spills[$side].any() {
@@ -83,7 +86,8 @@ impl TiledWave {
         let mut state = PatchState { patch, ..PatchState::default() };
         state.ground.reset(simd, &maze.all()[patch], self.rules);
         if self.states.len() == self.states.capacity() {
-            // Doubling stops at the number of patches, which is all that the footprint allows for.
+            // Double the capacity, but not beyond the number of patches, because `footprint` allows for no
+            // more.
             self.states.reserve_exact(self.states.len().clamp(1, maze.all().len() - self.states.len()));
         }
         self.states.push(state);
@@ -115,7 +119,8 @@ impl Wave for TiledWave {
         colour: usize,
         listener: &mut impl Listener<S>,
     ) -> usize {
-        // With a known colour, half of the vectors are known not to touch each edge.
+        // Pass the colour as a constant. The compiler then knows that half of the vectors cannot touch the
+        // left edge of a patch, and the other half cannot touch the right edge.
         if colour == 0 {
             self.step_from(simd, maze, 0, listener)
         } else {
@@ -123,7 +128,8 @@ impl Wave for TiledWave {
         }
     }
 
-    /// Counts only where the front is, so that the cost follows the front and not the maze.
+    /// Counts only in the patches that contain the frontier, so that the cost depends on the size of the
+    /// frontier and not of the maze.
     #[inline(always)]
     fn count_new<S: Simd>(&mut self, simd: S, maze: &Patches, colour: usize) -> usize {
         let mut new = 0;
@@ -148,7 +154,8 @@ impl Wave for TiledWave {
     }
 
     fn footprint(patches: usize) -> usize {
-        // Each of the two lists of active patches may have doubled past them, and starts with room for four.
+        // The last term is for the two `active` lists. Each may grow to twice the number of patches, and has
+        // a minimum capacity of four.
         patches * (size_of::<PatchState>() + size_of::<Option<u32>>()) + 4 * patches.max(2) * size_of::<u32>()
     }
 
