@@ -165,7 +165,7 @@ def test_out_cannot_be_the_boards(function):
 
 def test_a_board_without_a_start_names_the_calls_that_take_it():
     with pytest.raises(gridrush.InputError, match="no start.*to_goal=True"):
-        gridrush.distances(gridrush.boards(MASKS, None, (0, 0), "maze"))
+        gridrush.distances(gridrush.boards(np.zeros((2, 2)), None, (0, 0), "maze"))
 
 
 def test_a_broken_file_is_located(tmp_path):
