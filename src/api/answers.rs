@@ -1,3 +1,6 @@
+//! The iterator over a `Dataset`'s answers. A background thread solves the dataset and sends the answers to
+//! it.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};

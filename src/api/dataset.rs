@@ -1,3 +1,5 @@
+//! `Dataset`, the public API for solving many cases (boards) in parallel.
+
 use std::fmt;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
@@ -10,8 +12,9 @@ use crate::{Error, Problem};
 
 /// A file, reader or buffer of cases, which are solved in parallel and answered in input order.
 ///
-/// It accepts the same input as `gridrush solve`: every variant of the text format, plain or in gzip or zstd, and the path of a
-/// Moving AI `.scen` file.
+/// It accepts the same input as `gridrush solve`: every variant of the text format, uncompressed or
+/// compressed with gzip or zstd. Given a path, it also accepts a Moving AI `.scen` file, which lists start
+/// and goal pairs on maps.
 ///
 /// ```
 /// let text = "2\n1 3\nS.F\n1 4\n0A1b\n";
@@ -30,7 +33,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// The dataset in a file, which is memory-mapped if it is plain.
+    /// Creates a dataset from a file. An uncompressed file is memory-mapped.
     ///
     /// No other process may write to a mapped file during the run. If the file is truncated, the system kills
     /// this process (with `SIGBUS` on Unix). Where that can happen, use [`unmapped`](Self::unmapped).
@@ -38,12 +41,12 @@ impl Dataset {
         Self { source: Source::file(path.as_ref()), options: Options::default() }
     }
 
-    /// The dataset that a reader gives. It is read on a thread of its own, and answered as it arrives.
+    /// Creates a dataset from `reader`. A separate thread reads it, and cases are solved as they arrive.
     pub fn from_reader(reader: impl Read + Send + 'static) -> Self {
         Self { source: Source::reader("<reader>", reader), options: Options::default() }
     }
 
-    /// The dataset in these bytes, which are not copied.
+    /// Creates a dataset from `bytes`, without copying them.
     ///
     /// ```
     /// let text = "2 3
@@ -57,15 +60,16 @@ impl Dataset {
         Self { source: Source::bytes("<bytes>", bytes), options: Options::default() }
     }
 
-    /// Solves every case as this problem, instead of detecting the problem from each board's characters.
-    /// Without this call, scenarios are answered in queen moves.
+    /// Applies the rules of `problem` to every case. By default, the problem is detected from each board's
+    /// characters. A Moving AI `.scen` file (start and goal pairs on maps) does not indicate a problem, so
+    /// its default is `Problem::Queen`.
     pub fn problem(mut self, problem: Problem) -> Self {
         self.options.problem = Some(problem);
         self
     }
 
-    /// Uses this many workers. With 0, the default, there is one for each core. More than 512, or than
-    /// 8 for each core if that is more, end the run with [`Error::Threads`].
+    /// Sets the number of worker threads. The default, 0, means one per core. The maximum is 512 or 8 per
+    /// core, whichever is larger. A higher number makes the run fail with [`Error::Threads`].
     pub fn threads(mut self, threads: usize) -> Self {
         self.options.threads = NonZeroUsize::new(threads);
         self
@@ -93,8 +97,9 @@ impl Dataset {
         Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
     }
 
-    /// Like [`for_each`](Self::for_each), and also calls `warn` with each warning about the input: for example,
-    /// that an archive may be truncated, or that a board of `S`, `F` and `#` was solved in queen moves.
+    /// Like [`for_each`](Self::for_each), and also calls `warn` with each warning about the input: for
+    /// example, that a compressed file may be truncated, or that a board of `S`, `F` and `#` was solved in
+    /// queen moves.
     ///
     /// ```
     /// let mut warnings = Vec::new();
@@ -114,10 +119,11 @@ impl Dataset {
         Ok(batch::run(vec![self.source], &self.options, &mut Callbacks { take, warn })?.cases)
     }
 
-    /// The answers in input order. The workers run ahead by a bounded amount, and dropping the iterator stops them.
+    /// Returns an iterator over the answers, in input order. The workers run ahead by a bounded amount, and
+    /// dropping the iterator stops them.
     ///
-    /// A broken case gives an error in its place, and the next case follows. After any other error, such as a damaged
-    /// archive, the iterator ends.
+    /// For a malformed case, the iterator yields an error and continues with the next case. After any other
+    /// error, such as a corrupt compressed file, the iterator ends.
     ///
     /// ```
     /// use gridrush::{Dataset, Error, InputErrorKind};
@@ -137,7 +143,7 @@ impl Dataset {
     }
 }
 
-/// The sink of [`Dataset::for_each_with_warnings`].
+/// A `Sink` that passes answers and warnings to the callbacks of [`Dataset::for_each_with_warnings`].
 struct Callbacks<Take, Warn> {
     take: Take,
     warn: Warn,

@@ -5,8 +5,8 @@ use gridrush_engines::{Board, Descriptor};
 
 use crate::Error;
 
-/// Generates any number of boards of one family from a seed. They are the same boards that
-/// `gridrush generate` writes, and are the same on every machine.
+/// Generates any number of boards of one family (a named kind of board, such as `queen-30`) from a seed. The
+/// boards are the same boards that `gridrush generate` writes, and are the same on every machine.
 ///
 /// This type requires the Cargo feature `families`, which is enabled by default.
 ///

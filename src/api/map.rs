@@ -1,3 +1,6 @@
+//! `Map`, the public API for many searches on one board. The board's cells, without a start or goal, are
+//! stored in a `Terrain`.
+
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -66,8 +69,8 @@ self_cell!(
     }
 );
 
-/// The `expect` message for calls that cannot fail: `auto` accepts every valid board within the size limit,
-/// and a terrain with at least two floor cells is such a board.
+/// The `expect` message for calls that cannot fail: the `auto` engine accepts every valid board within the
+/// size limit, and a terrain with at least two floor cells is such a board.
 const ALWAYS_TAKEN: &str = "a terrain is a valid board";
 
 /// With at least this many goals, computing one distance field is faster than a separate search for each

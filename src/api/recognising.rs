@@ -13,7 +13,7 @@ use crate::input::{NeededEnds, diagnose_rows};
 /// The engines of all problems, together with the state that detects which problem each board belongs to.
 pub struct Recognising {
     pub scratch: Scratch,
-    /// The problem that has been chosen for all boards, if any.
+    /// The problem that the caller chose for all boards, or `None` to detect it for each board.
     chosen: Option<Problem>,
     recogniser: Recogniser,
     headroom: Headroom,
@@ -45,7 +45,8 @@ impl Recognising {
     }
 
     /// Checks that there is enough memory to search `grid`. If no problem has been chosen, any recognised
-    /// problem may be tried, so the check uses the largest `footprint` among them.
+    /// problem may be tried, so the check uses the largest `footprint` (memory estimate) among those
+    /// problems.
     #[inline]
     pub fn check_memory(
         &mut self,

@@ -5,7 +5,7 @@ use gridrush_engines::{Cell, Problem};
 use crate::Error;
 use crate::input::ScenarioFile;
 
-/// One line of a Moving AI `.scen` file.
+/// A start and a goal on a named map: one line of a Moving AI `.scen` benchmark file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scenario {
@@ -26,7 +26,8 @@ impl Scenario {
     /// [`Error::Memory`] if there is not enough memory for the result.
     pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let mut scenarios = Vec::new();
-        // Any problem will do here, because it is only used for loading maps.
+        // `Problem::Queen` is an arbitrary choice. The problem only affects how maps are loaded, and none is
+        // loaded here.
         ScenarioFile::open(path.as_ref(), None, Problem::Queen)?.for_each_line(|line| {
             let mut map = String::new();
             let room = scenarios.try_reserve(1).and_then(|()| map.try_reserve_exact(line.map_name.len()));

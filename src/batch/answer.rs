@@ -13,7 +13,7 @@ use crate::input::Place;
 pub struct Answer<'a> {
     /// The case's number in the dataset, from 1.
     pub case: u64,
-    /// The problem that the case poses.
+    /// The problem that the case was solved as.
     pub problem: Problem,
     /// The board's height.
     pub rows: usize,
@@ -54,8 +54,8 @@ pub struct Record {
 
 const _: () = assert!(gridrush_engines::MAX_CELLS <= u32::MAX as usize, "a side fits into 32 bits");
 
-/// An iterator that converts records into `Answer`s. It covers one run of records at a time, such as the
-/// records between two input errors. `up_to` selects the run.
+/// An iterator that converts records into `Answer`s. It covers one range of records at a time, such as the
+/// records between two input errors. `up_to` selects the range.
 pub struct RecordAnswers<'a> {
     records: &'a [Record],
     /// The concatenated paths of the remaining records. It is empty if paths were not requested.

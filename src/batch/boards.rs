@@ -13,8 +13,8 @@ use super::result::UnitResult;
 use super::room::Room;
 use crate::input::{Declined, Event, recognise};
 
-/// The number of bytes of boards in each segment that are scanned for a character which suggests that the
-/// board was meant for a different problem.
+/// The first boards of each segment (a worker's share of the text) are scanned for characters that suggest
+/// they were meant for a different problem. The scan stops after about this many bytes per segment.
 const GLANCE: usize = 16 << 10;
 
 pub struct BoardSolver<'a> {

@@ -1,9 +1,10 @@
 //! Solves datasets on a pool of worker threads, and delivers the answers in input order.
 //!
-//! Each worker takes a unit of work from the `Feed` and solves it, which produces a
+//! Each worker takes a unit of work (a run of cases) from the `Feed` and solves it, which produces a
 //! [`UnitResult`](result::UnitResult). The unit's case numbers are known once all earlier units are solved. A
-//! worker then formats the result with the sink's [`Formatter`]. The worker that finishes the oldest
-//! outstanding result passes it through the [`OrderedOutput`](ordered::OrderedOutput) to the [`Sink`].
+//! worker then formats the result with the sink's [`Formatter`]. One worker at a time, not necessarily the
+//! same one, passes the results, in input order, through the [`OrderedOutput`](ordered::OrderedOutput) to the
+//! [`Sink`].
 
 mod answer;
 mod boards;
@@ -37,8 +38,8 @@ use crate::input::{Feed, Numbering, OpenOptions, Source};
 pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Result<Summary, Error> {
     const SMALLEST_RANGE: u64 = 16 << 10;
     const LARGEST_RANGE: u64 = 512 << 10;
-    /// Each worker gets many ranges, so that the workers finish together even if some ranges are far slower
-    /// to solve.
+    /// The input is split into many byte ranges per worker, so that the workers finish together even if some
+    /// ranges are far slower to solve.
     const RANGES_PER_WORKER: u64 = 128;
 
     let names = sources.iter().map(|source| source.name.clone()).collect();

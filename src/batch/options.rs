@@ -1,4 +1,7 @@
 //! The options of a batch run.
+//!
+//! A source is one input file or stream. A unit is the part of the input that one worker takes at a time. The
+//! sink is the `Sink` that receives the run's output.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -32,10 +35,10 @@ pub struct Options {
     pub timings: bool,
     pub ends: bool,
     /// The point at which to resume an earlier run. Sources before that point are skipped. The caller must
-    /// set the span of the first remaining source to begin at the point's offset.
+    /// set the `Span` of the first remaining source to begin at the point's offset.
     pub start: ResumePoint,
-    /// Whether the sources may be byte ranges of files. If so, the caller must check the last count line of
-    /// each source, because the cases that it declares may continue beyond the range.
+    /// Whether the sources may be byte ranges of files. If so, the caller must check each source's last count
+    /// line (which declares how many cases follow), because those cases may continue beyond the range.
     pub partial: bool,
     /// A flag that stops the run. Once it is true, the workers take no more units.
     pub stop: Option<Arc<AtomicBool>>,
@@ -51,8 +54,8 @@ impl Options {
     /// Returns the engine's name if the output depends on the engine, and `None` otherwise.
     ///
     /// When paths, or starts and goals, are requested, the output shows which of several shortest paths the
-    /// engine chose. Such outputs from different engines cannot be merged. The name includes a non-default
-    /// block height, because the block height also affects the choice of path.
+    /// engine chose. Such outputs from different engines cannot be merged. If the engine's block height (its
+    /// `--layout`) is not the default, the name includes it, because it also affects the choice of path.
     pub fn visible_engine(&self) -> Option<String> {
         let Variant { engine, layout, .. } = self.variant;
         let is_default = layout == Layout::of_engine(engine).next();

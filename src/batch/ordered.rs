@@ -1,4 +1,6 @@
 //! Receives the workers' results in input order, numbers their cases, and passes them to the sink.
+//!
+//! The sink is the `Sink` that receives the run's output. A source is one input file or stream.
 
 use std::time::{Duration, Instant};
 
@@ -46,7 +48,8 @@ impl<'a, S: Sink> OrderedOutput<'a, S> {
         Summary { cases: self.numbering.count.cases - self.options.start.count.cases, ..self.summary }
     }
 
-    /// Passes the contents of `result` to the sink, and clears `result`. It may cover only part of a unit.
+    /// Passes the contents of `result` to the sink, and clears `result`. `result` may cover only part of a
+    /// unit of work.
     pub fn write(&mut self, result: &mut UnitResult) -> Result<(), Error> {
         if let Some(error) = result.failure.take() {
             return Err(error);

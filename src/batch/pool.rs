@@ -1,8 +1,9 @@
 //! The main loop of the worker threads, and the queue that puts their results back into input order.
 //!
-//! Work is "in flight" from the time a worker takes it until its answers are written. The limit on work in
-//! flight is in bytes of memory (its "weight"), not in units. One slow case therefore blocks the other
-//! workers only after they have produced many megabytes of later answers.
+//! A unit is the part of the input that a worker takes from the `Feed` at a time. It is "in flight" from the
+//! time a worker takes it until its answers are written. The limit on work in flight is in bytes of memory
+//! (its "weight"), not in units. One slow case therefore blocks the other workers only after they have
+//! produced many megabytes of later answers.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -146,8 +147,8 @@ impl<S: Sink> Pool<'_, S> {
         }
     }
 
-    /// Solves `parcel` into `result`. Returns the index of its source and the offset at which reading
-    /// stopped.
+    /// Opens `parcel` (a unit that may still need reading or decompressing) and solves it into `result`.
+    /// Returns the index of its input file and the offset at which reading stopped.
     fn solve(
         &self,
         number: u64,
@@ -164,8 +165,9 @@ impl<S: Sink> Pool<'_, S> {
             }
             Err(feed) => feed,
         };
-        // The file needs a feed of its own, which may yield several units. Later sequence numbers are already
-        // taken, so all these units share `number`, and each is written out before the next is solved.
+        // The parcel was a small file that could not be read as one unit, so it has its own `Feed`, which may
+        // yield several units. Later sequence numbers are already taken, so all these units share `number`,
+        // and each is written out before the next is solved.
         loop {
             match feed.next_unit(buffers) {
                 Ok(unit) => worker.solve(unit?, &buffers.text, result, pass_on),

@@ -1,5 +1,5 @@
-//! Answers the queries of scenario files. A map is loaded into the engine once for each run of consecutive
-//! queries on that map.
+//! Answers the queries of Moving AI `.scen` files. A query is a start and a goal on a map. A map is loaded
+//! into the engine once for each run of consecutive queries on that map.
 
 use std::time::{Duration, Instant};
 

@@ -1,5 +1,8 @@
 //! The result of solving one unit of work. Results are cleared and reused, so they need no new allocations
 //! once their buffers have grown.
+//!
+//! A unit is the part of the input that one worker takes at a time. A `Record` is the compact form of one
+//! answer. An `Event` is anything else that reading produces, such as an error or a warning.
 
 use gridrush_engines::{Cell, Grid, MethodCounts, Problem};
 

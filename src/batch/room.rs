@@ -1,5 +1,7 @@
 //! Provides a worker with scratch (the engines' reusable working memory). Small cases use the worker's own
 //! scratch, and large cases borrow from the `SharedScratch`, which enforces the memory budget.
+//!
+//! A case's footprint is the most scratch memory that solving it could need.
 
 use gridrush_engines::{Grid, Problem, Refusal, Scratch, Solved};
 

@@ -1,10 +1,10 @@
 //! Lends scratch (the engines' reusable working memory) to workers for large cases, within one shared memory
 //! budget.
 //!
-//! While a case is being solved, the most memory that it could need is charged to the budget. Afterwards the
-//! charge changes to the scratch's actual size. The idle scratch is kept for reuse until another case needs
-//! its share of the budget. If the budget is used up, workers wait in first-come, first-served order. A
-//! waiting worker holds no shared scratch, so workers cannot deadlock.
+//! While a case is being solved, the most memory that it could need (its "footprint") is charged to the
+//! budget. Afterwards the charge changes to the scratch's actual size. The idle scratch is kept for reuse
+//! until another case needs its share of the budget. If the budget is used up, workers wait in first-come,
+//! first-served order. A waiting worker holds no shared scratch, so workers cannot deadlock.
 //!
 //! The operating system may provide less memory than the budget. Whenever the total charge reaches a new
 //! maximum, this module therefore checks that the memory is available. If it is not, the case waits for the
@@ -20,8 +20,9 @@ use super::lock::lock;
 use crate::headroom::{self, NoMemory};
 use crate::memory_limit;
 
-/// A case's problem, rows and columns. Scratch that has been used for only one kind of board can be reused
-/// for that kind without being charged a second footprint.
+/// A case's problem, rows and columns. Scratch that has served only one kind of board already has the right
+/// buffers for that kind. When it is reused for that kind, its existing charge counts towards the new case's
+/// footprint.
 pub type BoardKind = (Problem, usize, usize);
 
 pub struct SharedScratch {

@@ -1,4 +1,6 @@
 //! The traits through which a run outputs its answers, errors and remarks.
+//!
+//! A source is one input file or stream. A `Record` is the compact form of one answer.
 
 use std::io;
 

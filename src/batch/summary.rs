@@ -12,8 +12,8 @@ pub struct Summary {
     pub cells: u64,
     /// The number of bytes of text, after any decompression.
     pub bytes: u64,
-    /// The number of cases that each search method finished. A scenario needs no search, and is not counted,
-    /// if its start equals its goal or either is on a wall.
+    /// The number of cases that each search method finished. A scenario (a start and goal pair from a `.scen`
+    /// file) needs no search, and is not counted, if its start equals its goal or either is on a wall.
     pub finished_by: MethodCounts,
     pub workers: Workers,
 }

@@ -163,8 +163,8 @@ fn a_segment_with_an_event_on_every_line_is_passed_on_in_parts_and_in_order() {
     assert!(result.events.len() < worker::MOST_EVENTS);
 }
 
-/// Each header in these files declares a large board, and the following lines happen to end where its rows
-/// would. Checking each such board in full would take quadratic time.
+/// Each header (`rows cols` line) in these files declares a large board, and the following lines happen to
+/// end where its rows would. Checking each such board in full would take quadratic time.
 #[test]
 fn false_headers_do_not_have_the_same_text_checked_again_and_again() {
     for unit in ["20000 7\n".to_owned(), format!("2000 99\n2{}\n", ".".repeat(90))] {

@@ -1,4 +1,6 @@
 //! The state of one worker thread, which solves a unit of work and produces its `UnitResult`.
+//!
+//! A unit is the part of the input that one worker takes at a time.
 
 use std::ops::ControlFlow;
 

@@ -14,7 +14,7 @@ pub fn watch(path: PathBuf, length: u64) {
     lock(&WATCHED).push((path, length));
 }
 
-/// Prints an error for each watched file that is shorter than it was.
+/// Prints an error for each file in `WATCHED` that has shrunk since the run started.
 pub(super) fn report() {
     for (path, before) in lock(&WATCHED).iter() {
         if let Some(now) = path.metadata().ok().map(|metadata| metadata.len()).filter(|now| now < before) {

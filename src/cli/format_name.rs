@@ -16,8 +16,8 @@ pub fn format_named_by(path: &Path) -> Option<Format> {
     }
 }
 
-/// Prints a note if the extension of `output` suggests a format other than `format`. `command` names the
-/// command to which the note tells the user to add `--format`.
+/// Prints a note if the extension of `output` suggests a format other than `format`. The note advises the
+/// user to add `--format` to `command`.
 pub fn note_if_misnamed(output: Option<&Path>, format: Format, command: &str) {
     if let Some(named) = output.and_then(format_named_by).filter(|&named| named != format) {
         tell(format_args!(

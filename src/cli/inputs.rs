@@ -8,7 +8,7 @@ use crate::files::{self, Input, ReadObserver};
 use crate::input::{InputRemark, SMALL_FILE};
 
 pub struct Inputs {
-    /// The dataset files, followed by the map files that their scenarios refer to.
+    /// The dataset files, followed by the map files that any Moving AI `.scen` files among them refer to.
     pub all: Vec<Input>,
     datasets: usize,
 }
@@ -20,8 +20,8 @@ impl Inputs {
         let mut all = files::list(arguments, |note| tell(format_args!("note: {note}")))?;
         let datasets = all.len();
         for input in all.iter().filter(|input| !input.is_stdin()) {
-            // When there are several files, small ones are read instead of memory-mapped, so they need no
-            // watching.
+            // When there are several files, small ones are read instead of memory-mapped, so they cannot
+            // cause a SIGBUS and are not registered.
             if let Some(length) = input.length.filter(|&length| datasets == 1 || length > SMALL_FILE) {
                 truncation::watch(input.path.clone(), length);
             }

@@ -1,5 +1,5 @@
 //! Code shared by the benchmarking subcommands: their flags, their progress bar, and the exit status of the
-//! regression gate (`--fail-above`).
+//! regression gate (the check that fails if a program is slower than `--fail-above` allows).
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};

@@ -71,7 +71,7 @@ enum Outcome {
     Finding = 1,
     /// Bad usage, bad input or failed I/O. The error has already been printed.
     Failed = 2,
-    /// The regression gate is statistically inconclusive, but the estimated slowdown exceeds `--fail-above`.
+    /// The estimated slowdown exceeds `--fail-above`, but the result is statistically inconclusive.
     Undecided = 3,
 }
 

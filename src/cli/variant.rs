@@ -91,7 +91,8 @@ impl VariantArgs {
 
 fn restart_with(variable: &str, value: &str) -> anyhow::Result<()> {
     let failed = || format!("cannot restart with {variable}={value}");
-    // Fail if the variable already has this value. It had no effect then, so restarting would loop forever.
+    // Fail if the variable already has this value. Setting it has evidently had no effect, so restarting the
+    // process again would loop forever.
     anyhow::ensure!(std::env::var_os(variable).is_none_or(|old| old != value), failed());
     let mut again = std::process::Command::new(std::env::current_exe().with_context(failed)?);
     again.args(std::env::args_os().skip(1)).env(variable, value);

@@ -1,4 +1,5 @@
-//! Reads grids that have no header line and use custom characters, such as Pacman layouts and puzzle inputs.
+//! Reads grids that have no `rows cols` header line and use custom characters, such as Pacman layouts and
+//! puzzle inputs.
 //!
 //! Empty lines separate the grids. Rows shorter than the longest row are padded with spaces, because editors
 //! strip trailing spaces.

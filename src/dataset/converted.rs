@@ -1,5 +1,5 @@
-//! Converts Moving AI scenarios to boards. Each scenario becomes a copy of its map with the start and the
-//! goal marked.
+//! Converts scenarios (start and goal pairs from a Moving AI `.scen` file) to boards. Each scenario becomes a
+//! copy of its map with the start and the goal marked.
 
 use std::path::Path;
 use std::sync::Arc;

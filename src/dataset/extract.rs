@@ -53,7 +53,7 @@ pub struct Extract {
     /// `None`, all cases are kept without being solved.
     moves: Option<RangeInclusive<u32>>,
     packing: Packing,
-    /// Uncompressed text that does not fill a chunk yet.
+    /// Text that does not yet fill a chunk (the amount of text that is compressed at a time).
     pending: Vec<u8>,
     chunks: File,
     /// The compressed and the uncompressed length of each chunk in `chunks`.

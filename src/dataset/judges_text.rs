@@ -1,5 +1,5 @@
 //! Provides a dataset in the format in which an online judge would pass it to a program: at most one count
-//! line, rows without padding, and one canonical character for each kind of cell.
+//! line (the number of cases), rows without padding, and one canonical character for each kind of cell.
 
 use std::io::{self, BufWriter, Seek, Write};
 use std::ops::ControlFlow;
@@ -18,8 +18,8 @@ use crate::files::{self, Read, Unobserved};
 /// already has the format, and otherwise a temporary converted copy.
 pub struct JudgesText {
     pub path: PathBuf,
-    /// The number of cases in the file. It excludes scenarios whose start or goal is blocked, or whose start
-    /// equals the goal, because they cannot be written as valid boards.
+    /// The number of cases in the file. For a Moving AI `.scen` file, it excludes the start and goal pairs
+    /// that cannot be written as valid boards: those with a cell on a wall, or with both cells the same.
     pub cases: u64,
     /// Whether the file begins with a count line. It does if the original dataset does, or if the judge's
     /// format for the first case's problem has one.
@@ -91,7 +91,8 @@ impl JudgesText {
     }
 }
 
-/// Writes the header and the rows of a valid case, using the judge's canonical character for each cell.
+/// Writes the `rows cols` line and the rows of a valid case, using the judge's canonical character for each
+/// cell.
 pub fn write_for_judge(problem: Problem, grid: Grid<'_>, out: &mut impl Write) -> io::Result<()> {
     const PIECE: usize = 64 << 10;
     static SPELLINGS: LazyLock<[[u8; 256]; PROBLEMS.len()]> =

@@ -1,5 +1,5 @@
-//! Creates datasets from a board family and a seed, from a Moving AI map and its scenarios, from grids
-//! without headers, or from other datasets.
+//! Creates datasets from a board family and a seed, from a Moving AI map and its start and goal pairs, from
+//! grids without a `rows cols` line, or from other datasets.
 
 mod bare_grids;
 mod converted;

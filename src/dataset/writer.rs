@@ -26,8 +26,9 @@ pub trait CaseSource: Sync {
     fn board(&self, case: u64) -> Board;
 }
 
-/// Writes the cases in the range `wanted`, preceded by a count line if `has_count_line` is set. After each
-/// round of chunks, `progress` is called with the number of uncompressed bytes that the round has added.
+/// Writes the cases in the range `wanted`, preceded by a line with their count if `has_count_line` is set.
+/// After each round of chunks, `progress` is called with the number of uncompressed bytes that the round has
+/// added.
 pub fn write(
     cases: &dyn CaseSource,
     wanted: Range<u64>,
@@ -71,7 +72,7 @@ pub fn estimate_bytes(cases: &dyn CaseSource, count: u64) -> u64 {
     (bytes as f64 * count as f64 / sample as f64) as u64
 }
 
-/// The size of a case as text, with its header line.
+/// The size of a case as text, including its `rows cols` line.
 pub fn case_bytes((rows, cols): (usize, usize)) -> u64 {
     let digits = |side: usize| u64::from(side.ilog10()) + 1;
     digits(rows) + digits(cols) + 2 + rows as u64 * (cols as u64 + 1)

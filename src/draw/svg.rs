@@ -1,5 +1,5 @@
-//! Draws a scene as an SVG whose longer side is up to about a thousand pixels, whatever the size of the
-//! board.
+//! Draws a `Scene` (a board and a path) as an SVG whose longer side is up to about a thousand pixels,
+//! whatever the size of the board.
 //!
 //! The board and the path scale with the cell size. Badges (labels) and the path's stroke width do not, so
 //! they stay legible. Text is not XML-escaped, because it consists only of numbers, cell characters and the

@@ -1,5 +1,5 @@
-//! Draws a scene as text for a terminal. The path is drawn with characters, so it is visible even without
-//! colour.
+//! Draws a `Scene` (a board and a path) as text for a terminal. The path is drawn with characters, so it is
+//! visible even without colour.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,8 @@ use gridrush_engines::{Cell, Tile};
 const ROOMY_COLS: usize = 50;
 
 /// The offset that distinguishes move numbers from characters in `path_marks`. A byte below this value is an
-/// ASCII character. `FIRST_STOP + n` means that a move whose number ends in the digits `n` stops on the cell.
+/// ASCII character. `FIRST_STOP + n` marks the cell where a move ends, and `n` is the last one or two digits
+/// of that move's number.
 const FIRST_STOP: u8 = 128;
 
 const PATH: Style = AnsiColor::BrightYellow.on_default().bold();

@@ -75,8 +75,8 @@ impl Input {
         })
     }
 
-    /// If this is a scenario file, returns the map files that it refers to. Maps that cannot be found are
-    /// omitted.
+    /// If this is a Moving AI `.scen` file, returns the map files that it refers to. Maps that cannot be
+    /// found are omitted.
     pub fn maps(&self) -> Vec<Self> {
         let maps = if is_scenario_file(&self.path) { named_maps(&self.path) } else { Vec::new() };
         maps.into_iter().filter_map(|path| Self::at(path).ok()).collect()

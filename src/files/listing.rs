@@ -12,10 +12,10 @@ use super::input::Input;
 use crate::Error;
 use crate::input::printable_name;
 
-/// The extensions of a judge's answer files.
+/// The extensions of files that hold a contest test's expected answers.
 const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "answers"];
-/// Extensions of other files that are not datasets: the maps that scenarios refer to, and the state files of
-/// `solve --resume`.
+/// Extensions of other files that are not datasets: the maps that Moving AI `.scen` files refer to, and the
+/// state files of `solve --resume`.
 const OTHER_EXTENSIONS: [&str; 3] = ["map", "partial", "progress"];
 
 /// If a folder has at least this many files, their metadata is read in parallel.

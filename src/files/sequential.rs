@@ -21,7 +21,7 @@ pub struct Case<'a> {
     pub problem: Problem,
     pub grid: Grid<'a>,
     /// Whether the start and the goal are distinct, equal or blocked. They can be equal or blocked only in a
-    /// scenario; `grid` is then not a valid board, but can still be displayed.
+    /// case from a Moving AI `.scen` file; `grid` is then not a valid board, but can still be displayed.
     pub ends: Ends,
 }
 

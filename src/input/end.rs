@@ -1,4 +1,6 @@
 //! Describes how the reading of a unit of work ended, and whether its source ended too.
+//!
+//! A unit is the part of the input that one worker takes at a time. A source is one input file or stream.
 
 use super::errors::Fault;
 
@@ -20,7 +22,7 @@ impl End {
 #[derive(Default)]
 pub struct UnitEnd {
     /// The number of lines in the unit, which is added to the line numbers of errors in later units. It is 0
-    /// for scenarios, whose line numbers are already relative to the start of the file.
+    /// for Moving AI `.scen` files, whose line numbers are already relative to the start of the file.
     pub lines: u64,
     /// `bytes` is the length of the unit's text. `raw_bytes` is its length in the source, before
     /// decompression.

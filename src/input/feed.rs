@@ -8,7 +8,8 @@ use super::scenarios::{MapCache, ScenarioFile, Scenarios};
 use super::sources::{OpenOptions, Opened, SmallFile, Source};
 use crate::Error;
 
-/// The work that one worker takes at a time: a segment of text, or a group of scenario queries.
+/// The work that one worker takes at a time: a `Segment` (a run of whole cases), or a group of start and goal
+/// pairs from a Moving AI `.scen` file.
 pub struct Unit {
     /// The index of the source that the unit comes from.
     pub source: usize,

@@ -1,5 +1,5 @@
-//! Splits text into lines, and parses the two kinds of line that contain numbers. A header gives the rows and
-//! columns of a case, and a count line gives the number of cases that follow.
+//! Splits text into lines, and parses the two kinds of line that contain numbers. A header gives a case's
+//! numbers of rows and columns, and a count line gives the number of cases that follow.
 //!
 //! A line ends at LF, CRLF or CR. Padding (spaces and the other bytes in `PADDING`) at either end of a line
 //! is ignored. A row of a board never parses as a header, so a worker can find the next case from any offset.
@@ -38,8 +38,8 @@ impl<'a> Line<'a> {
         Self { content, start, next: after_line_end(text, end).unwrap_or(end) }
     }
 
-    /// Parses the line as a count of cases. Returns `None` for a number with a leading zero, which is treated
-    /// as a row of a maze.
+    /// Parses the line as a count of cases. Returns `None` for a number with a leading zero, because that may
+    /// be a row of a maze, where `0` is the start.
     pub fn count(&self) -> Option<u64> {
         let (count, end) = number(self.content, 0)?;
         (end == self.content.len() && (end == 1 || self.content[0] != b'0')).then_some(count)
@@ -117,8 +117,8 @@ impl Header {
 
 /// Returns true if the line that starts at `at` is the header of a case, so that the text may be split there.
 ///
-/// The terminator `0 0` does not count. Its meaning depends on the text before it, so the two must stay
-/// together.
+/// The terminator `0 0` does not count. It ends the input only if it follows a case, so it must not be
+/// separated from the text before it.
 #[inline]
 pub fn starts_case(text: &[u8], at: usize) -> bool {
     Header::at(text, at).is_some_and(|header| !header.is_terminator())

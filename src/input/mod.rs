@@ -4,8 +4,8 @@
 //! | Stage | Job |
 //! |---|---|
 //! | [`sources`] | Opens a file or a stream, and chooses how to read it |
-//! | [`bytes`] | Gets its text: mapped, read in chunks, or unpacked from an archive |
-//! | [`cases`], [`scenarios`] | Finds the cases in the text, or the queries and their maps in a scenario file |
+//! | [`bytes`] | Gets its text: memory-mapped, read in chunks, or decompressed |
+//! | [`cases`], [`scenarios`] | Finds the cases in the text, or the start and goal pairs in a `.scen` file |
 //! | [`errors`] | Says what is wrong, and where |
 //!
 //! The [`Feed`] runs these stages and hands out units of [`Work`], which threads can read independently.

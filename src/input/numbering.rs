@@ -1,7 +1,7 @@
 //! Assigns numbers to cases and lines, and checks count lines (lines that declare how many cases follow).
 //!
-//! Workers read their units independently, so this is the only part of the reader that sees a dataset in
-//! order.
+//! Workers read their units (parts of the input) independently, so this is the only part of the input code
+//! that sees a dataset in order. A source is one input file or stream.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -86,7 +86,7 @@ pub enum Notice {
 pub enum InputRemark {
     Note(String),
     Warning(String),
-    /// A case looks as if it was meant for other rules than it was solved by.
+    /// A case seems to be meant for a different problem than the one it was solved as.
     Hint(String),
 }
 
@@ -99,7 +99,7 @@ impl fmt::Display for InputRemark {
     }
 }
 
-/// The text above a source's first header. It may be a harmless title, or the start of a file in another
+/// The text above a source's first case. It may be a harmless title, or the start of a file in another
 /// format. Only the text that follows can decide which.
 #[derive(Clone, Copy)]
 struct Title {

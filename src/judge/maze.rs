@@ -16,9 +16,9 @@ const WALL: u8 = b'#';
 pub const JUDGE: Judge =
     Judge { problem: Problem::Maze, name: "Baekjoon 1194", most_cases: 1, sides: 1..=LONGEST_SIDE, tests };
 
-/// Pairs of a description and a maze that is designed to catch one mistake. Whether these mazes catch it
-/// depends on the order in which a solution tries directions or reads cells, so each is written twice: as
-/// given, and rotated by 180 degrees.
+/// Pairs of a description and a maze that is designed to catch one mistake. Whether a maze catches its
+/// mistake depends on the order in which a solution tries directions or reads cells, so each is written
+/// twice: as given, and rotated by 180 degrees.
 const ORDERED_TRAPS: [(&str, &str); 13] = [
     ("The smallest maze", "01"),
     ("A key beside the start does not open the door on its other side until it is fetched", "a0A1"),

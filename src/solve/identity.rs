@@ -1,5 +1,5 @@
-//! Fingerprints a dataset, so that a shard part or a progress file cannot be used with a different dataset by
-//! mistake.
+//! Fingerprints a dataset, so that the output of `--shard` or the progress file of `--resume` cannot be used
+//! with a different dataset by mistake.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::UNIX_EPOCH;
@@ -27,8 +27,8 @@ pub struct DatasetId {
 }
 
 impl DatasetId {
-    /// Fingerprints `files` as if they were concatenated. For scenario files, `files` must also include their
-    /// maps.
+    /// Fingerprints `files` as if they were concatenated. For Moving AI `.scen` files, `files` must also
+    /// include their maps.
     pub fn of(files: &[Input]) -> Result<Self, Error> {
         let mut hash = Xxh3::new();
         let mut starts = Vec::new();

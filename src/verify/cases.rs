@@ -20,7 +20,8 @@ pub struct SolvedCase {
     pub problem: Problem,
     pub board: Board,
     /// Whether the start and the goal are distinct, equal or blocked. If they are equal or blocked, which
-    /// happens only in scenarios, the case needs no search and is not passed to the tested program.
+    /// happens only in cases from a Moving AI `.scen` file, the case needs no search and is not passed to the
+    /// tested program.
     pub ends: Ends,
     pub moves: Option<u32>,
 }

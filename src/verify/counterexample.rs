@@ -15,7 +15,7 @@ pub struct Counterexample {
     /// A message that states the correct answer and what the program did instead.
     pub mistake: String,
     /// Whether shrinking ran to completion. It is false if the time limit was reached, or if the mistake is a
-    /// timeout. Timeouts are not shrunk, because smaller boards would only make the slowness less clear.
+    /// timeout. Timeouts are not shrunk, because a smaller board would run faster and hide the problem.
     pub is_minimal: bool,
 }
 

@@ -1,6 +1,6 @@
-//! Cross-checks gridrush's own solvers: every engine that accepts the board, and the plain path finder, must
-//! give the same answer. The paths from the path finder and from the `auto` engine are also checked move by
-//! move against the rules.
+//! Cross-checks gridrush's own solvers: every engine that accepts the board, and a separate, simple path
+//! finder, must give the same answer. The paths from the path finder and from the `auto` engine are also
+//! checked move by move against the rules.
 
 use gridrush_engines::{AUTO, Cell, Descriptor, Ends, Refusal, Scratch, Variant, engine_names};
 use rayon::prelude::*;

@@ -39,7 +39,7 @@ pub struct VerifyPlan<'a> {
     pub dataset: &'a Path,
     pub problem: Option<Problem>,
     pub answers: &'a [PathBuf],
-    /// Whether the dataset must have exactly the format of its judge.
+    /// Whether the dataset must have exactly the input format of its problem's online judge.
     pub strict: bool,
     pub against: Option<&'a TestedProgram>,
     pub per_case: bool,

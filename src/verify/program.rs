@@ -1,4 +1,7 @@
 //! Runs a user's solution program and checks its answers, one case at a time.
+//!
+//! A count line declares how many cases follow it. The judge is the online judge (SPOJ or Baekjoon) that the
+//! problem comes from.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
-//! Reads the three kinds of input that `convert` accepts: datasets, grids without headers, and scenario
-//! files. Cases are numbered consecutively across all files, as in `solve`.
+//! Reads the three kinds of input that `convert` accepts: datasets, grids without a `rows cols` header line,
+//! and Moving AI `.scen` files, which list scenarios (start and goal pairs). Cases are numbered consecutively
+//! across all files, as in `solve`.
 
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
@@ -46,8 +47,8 @@ impl OpenedInput {
             .with_context(|| format!("cannot read {name}"))?;
         let holds_scenarios =
             args.map.is_some() || is_scenario_file(&input.path) || begins_with_scenario(head.clone());
-        // If the head already reached the end of the input, do not read again: a terminal would wait for more
-        // input even after an end-of-file.
+        // If reading `head` already reached the end of the input, do not read again: a terminal would wait
+        // for more input even after an end-of-file.
         let rest = rest.take(if head.len() as u64 == HEAD_BYTES { u64::MAX } else { 0 });
         let bytes = Cursor::new(head).chain(rest);
         if holds_scenarios {

@@ -47,7 +47,7 @@ impl<'a> ResumedOutput<'a> {
     }
 
     /// Replaces the output with the contents of the file `text`, compressed if the output's name ends in
-    /// `.gz` or `.zst`. `text` is in the output's folder, and is not removed.
+    /// `.gz` or `.zst`. `text` must be in the output's folder, and is not removed.
     pub fn install(&self, text: &Path) -> Result<()> {
         let packing = Packing::of(self.path);
         // Try a hard link first, to avoid copying what may be gigabytes.

@@ -138,7 +138,8 @@ impl Args {
                 "the plain format has no room for {flag}; use jsonl or csv"
             );
         }
-        // Skip the note for shards, because a part file has its own format whatever `--format` says.
+        // Skip the note for shards, because a shard's output (a part file for `merge`) has its own format
+        // whatever `--format` says.
         if self.format.is_none() && self.shard.is_none() {
             note_if_misnamed(self.output.as_deref(), format, "the command");
         }
@@ -176,8 +177,8 @@ fn solve_shard(
     output.commit().map(|()| summary)
 }
 
-/// Solves the datasets and writes the answers to `sink`. `span` maps a dataset's index to the span of it that
-/// should be solved.
+/// Solves the datasets and writes the answers to `sink`. `span` takes a dataset's index and returns the part
+/// of that dataset to solve.
 fn print(
     inputs: &Inputs,
     span: impl Fn(usize) -> Span,

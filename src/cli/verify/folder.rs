@@ -18,8 +18,9 @@ use crate::verify::{self, Bill, Finding, ProgramCost, TestFiles, TestedProgram, 
 /// column for all tests.
 const WIDEST_NAME: usize = 40;
 
-/// Verifies each test with the settings in `plan`. Returns the overall outcome, and the first finding that
-/// has either a case to shrink or standard-error output to show.
+/// Verifies each test with the settings in `plan`. Returns the overall outcome, and the first `Finding`
+/// (failure) that needs a follow-up: it has a failing case to shrink, or the program's standard error to
+/// show.
 pub fn verify(tests: &[TestFiles], plan: VerifyPlan<'_>) -> Result<(Outcome, Option<Finding>)> {
     let (scratch, _guard) = temporary::folder()?;
     let meter = Meter {

@@ -1,5 +1,5 @@
 //! Handles a mistake that `verify` found in a program: checks that the program works on a trivial case, and
-//! then shrinks the failing case.
+//! then shrinks the failing case to a small counterexample.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,8 +16,8 @@ const LONGEST_PRINTED_SIDE: usize = 100;
 /// Shrinks the case that a program failed on, and prints the result. It also saves the result to `chosen`, or
 /// to a new file if `chosen` is `None`.
 pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Result<()> {
-    // Print standard error only if it has several lines, because the finding's message already quotes a
-    // single line.
+    // Print the program's standard error only if it has several lines, because the finding's message already
+    // quotes a single line.
     if finding.errors.len() > 1 {
         say("Its standard error:")?;
         finding.errors.iter().try_for_each(|line| say(format_args!("    {line}")))?;

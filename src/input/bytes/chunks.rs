@@ -75,8 +75,8 @@ impl ChunkSource for Skipping {
     }
 }
 
-/// A `ReadEvent` acts as a stream without text that returns this event on every read. It is used to report
-/// how a stream ended.
+/// A `ReadEvent` can stand in for a stream that has no text left: every read returns a copy of the event.
+/// This is used to report how a stream ended.
 impl ChunkSource for ReadEvent {
     fn more(&mut self, _: &mut Vec<u8>) -> ReadEvent {
         self.clone()

@@ -1,6 +1,6 @@
 //! Records the frames of a compressed file while it is read sequentially, so that the end of the file can be
-//! verified. A zstd seek table must match the frames before it, and a BGZF file should end with an
-//! end-of-file block.
+//! verified. A zstd seek table must match the frames before it, and a BGZF (blocked gzip) file should end
+//! with an end-of-file block.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
@@ -11,8 +11,8 @@ use xxhash_rust::xxh64::Xxh64;
 
 use super::seek_table::{FOOTER_BYTES, Footer, FrameSummary, HEADER_BYTES, LONGEST_ENTRY, TABLE_MAGIC};
 
-/// The number of most recent frames whose summaries are stored individually, which takes 16 MiB. Unit tests
-/// use a smaller limit, so that they can exceed it.
+/// The number of most recent frames whose summaries (sizes and checksum) are stored individually. That many
+/// summaries take 16 MiB. Unit tests use a smaller limit, so that they can exceed it.
 const RECENT_FRAMES: usize = if cfg!(test) { 1 << 8 } else { 1 << 20 };
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ struct SeenFrames {
 
 impl SeenFrames {
     /// Verifies a seek table against the frames just before it. The table may list fewer frames than were
-    /// seen, because the file may be a concatenation of archives.
+    /// seen, because the file may be a concatenation of several zstd files.
     fn check(&self, footer: Footer, payload: &[u8]) -> Result<(), String> {
         if u64::from(footer.frames) > self.count {
             return Err(format!(

@@ -12,15 +12,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memmap2::Mmap;
 
-/// Pages are released in steps of this many bytes, one step behind the furthest range that has been read. The
-/// step is large because each release interrupts the other cores.
+/// Pages are released in steps of this many bytes, staying at least one step behind the furthest offset read.
+/// The step is large because each release interrupts the other cores.
 const RELEASE_STEP: usize = 16 << 20;
 
 pub struct SharedText {
     bytes: Storage,
     released: AtomicUsize,
-    /// The furthest offset up to which a bad header has claimed rows. Workers parse the text before it line
-    /// by line, which avoids quadratic rescans.
+    /// The furthest offset that the fast parser scanned before giving up on a case, for example because its
+    /// `rows cols` line was wrong. Workers parse the text before this offset line by line, so that many such
+    /// cases cannot cause quadratic rescans.
     pub doubtful_until: AtomicUsize,
 }
 

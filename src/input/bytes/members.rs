@@ -11,10 +11,11 @@ use super::wrapping::{is_filler, needs_dictionary};
 use crate::input::errors::Cause;
 use crate::memory_limit;
 
-/// A zstd window of this size, which `zstd -19` uses, is allowed however small the memory budget is.
+/// The memory budget limits the size of a zstd window (the decoder's history buffer), but never to less than
+/// this. It is the size that `zstd -19` uses.
 const USUAL_WINDOW: usize = 8 << 20;
-/// If the user sets no memory budget, a window of at least this size is allowed. It is the limit of the
-/// `zstd` tool when run without flags.
+/// If the user sets no memory budget, the limit on a zstd window is this size or the default budget,
+/// whichever is larger. This size is the limit of the `zstd` tool when run without flags.
 const DEFAULT_WINDOW: usize = 128 << 20;
 const LARGEST_WINDOW_LOG: u32 = if usize::BITS == 32 { 30 } else { 31 };
 

@@ -2,6 +2,9 @@
 //!
 //! The caller's callback validates the cells, because an engine can do so at no extra cost while it loads
 //! them. A case is read a second time only if the callback rejects it, to find out what is wrong.
+//!
+//! A segment is a run of whole cases that one worker reads. A case's header is its `rows cols` line. The fast
+//! path borrows a case's rows from the text, and the slow path reads them line by line.
 
 use gridrush_engines::{Grid, Problem};
 
@@ -55,9 +58,9 @@ pub struct Cases<'a> {
     /// A buffer for the rows of a case that cannot be used in place. They are copied here without their
     /// padding.
     tidied: &'a mut Vec<u8>,
-    /// Cases before this offset are read line by line, because the fast path already failed on a header that
-    /// claimed the rows up to here. Without this limit, a file full of bad headers would be rescanned once
-    /// per header.
+    /// Cases before this offset are read line by line, because the fast path already failed on a header whose
+    /// declared rows would extend to here. Without this limit, a file full of bad headers would be rescanned
+    /// once per header.
     doubtful_until: usize,
     start: usize,
     released: usize,
@@ -105,8 +108,8 @@ impl<'a> Cases<'a> {
         })
     }
 
-    /// Disables the fast path up to offset `until`. Informs the other segments only if `until` is past this
-    /// segment.
+    /// Disables the fast path up to offset `until`. If `until` is past the end of this segment, the workers
+    /// that read the file's other segments are told to do the same.
     fn doubt(&mut self, until: usize) {
         self.doubtful_until =
             if self.reader.is_beyond(until) { self.segment.share_doubt(until) } else { until };

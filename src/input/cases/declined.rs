@@ -24,8 +24,8 @@ impl From<NoMemory> for Declined {
 }
 
 impl Declined {
-    /// Returns the error to report when `engine` rejected a case in which the diagnosis then found nothing
-    /// wrong.
+    /// Returns the error to report when `engine` rejected a case, but `diagnose` then found no error in the
+    /// case's text.
     pub fn cause(self, engine: &'static str) -> Cause {
         match self {
             Self::NoMemory(shortage) => Cause::NoMemory(shortage),
@@ -61,8 +61,9 @@ pub fn recognise<T>(
 }
 
 /// Chooses the error to report after every attempt has failed. If `refusal` is `TooLarge` and an attempt ran
-/// out of memory, returns the shortage of the board's most likely problem. Falls back to the first shortage,
-/// because a problem that the user forced is the only one tried and may not be the most likely.
+/// out of memory, returns the out-of-memory error from the problem that the board most resembles. If that
+/// problem has no such error, returns the first one in `shortages`. That can happen when the user chose a
+/// problem, because no other is tried.
 #[cold]
 fn with_shortage(refusal: Refusal, grid: Grid<'_>, shortages: &[Option<NoMemory>]) -> Declined {
     let Some(&first) = shortages.iter().flatten().next().filter(|_| refusal == Refusal::TooLarge) else {

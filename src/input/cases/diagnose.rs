@@ -1,5 +1,7 @@
 //! Finds the first error in a case that was rejected. This slow, thorough check lets the engines' own checks
 //! simply accept or reject a board, without explaining why.
+//!
+//! A header is the `rows cols` line that starts a case, and a count line declares how many cases follow.
 
 use gridrush_engines::{Descriptor, MAX_CELLS, Problem, likeliest_problem};
 
@@ -55,8 +57,8 @@ impl<'a> RawCase<'a> {
     }
 
     fn likely_problem(&self) -> Problem {
-        // A header that exceeds every size limit is rejected immediately, so guess the problem from only four
-        // rows.
+        // If the header declares a size that no problem allows, the case fails whatever its rows contain, so
+        // read only four rows to guess the problem.
         let rows = self.header.size_within(MAX_CELLS).map_or(4, |(rows, _)| rows);
         likeliest_problem(self.lines().take(rows))
     }

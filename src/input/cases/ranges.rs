@@ -1,7 +1,7 @@
 //! Splits a memory-mapped file into byte ranges for the workers.
 //!
-//! A case belongs to the range in which its header starts. The file can therefore be split at any offset,
-//! without reading it first.
+//! A case belongs to the range in which its header (its `rows cols` line) starts. The file can therefore be
+//! split at any offset, without reading it first.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use std::sync::Arc;
 use crate::input::bytes::SharedText;
 use crate::input::line::{Header, after_line_end, next_header};
 
-/// A range is extended to the end of a case with at least this many cells, so that no other worker has to
-/// scan the case's rows for a header.
+/// If a range would end inside a case of at least this many cells, it is extended where possible to the end
+/// of that case, so that no other worker has to scan the case's rows for a header.
 const LARGE_CASE: usize = 8 << 10;
 
 pub struct Ranges {
@@ -19,8 +19,8 @@ pub struct Ranges {
     /// The offset at which the previous range ended.
     cut_at: usize,
     size: usize,
-    /// Whether `cut` should look for large cases to step over. Looking causes page faults while the feed is
-    /// locked, so `cut` stops looking when it finds no large case.
+    /// Whether `cut` should look for large cases to step over. Looking causes page faults while other workers
+    /// are locked out of the `Feed`, so `cut` stops looking when it finds no large case.
     among_large_cases: bool,
 }
 

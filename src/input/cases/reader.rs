@@ -5,6 +5,9 @@
 //! without copying, and only checks that each row ends where the header says. If that check fails, or an
 //! engine rejects the cells, the `Iterator` implementation rereads the case line by line. That slow path
 //! accepts everything that the format allows, such as padding and blank lines.
+//!
+//! A header is the `rows cols` line that starts a case, and a count line declares how many cases follow.
+//! Padding is white space at either end of a line.
 
 use gridrush_engines::{Grid, MAX_CELLS, PROBLEMS};
 
@@ -108,7 +111,7 @@ impl<'a> Reader<'a> {
         Self { text, at, line: 0, context, stop, ends_file: true }
     }
 
-    /// Creates a reader for all of `text`, which is one `Piece` of a stream.
+    /// Creates a reader for all of `text`, which is one `Piece` (a run of whole cases) of a stream.
     pub fn of_piece(text: &'a [u8], context: Context, ends_file: bool) -> Self {
         Self { ends_file, ..Self::new(text, 0, usize::MAX, context) }
     }
@@ -219,8 +222,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns true if a header or a count follows `last_row` on the same line. This happens when `cat` joins
-    /// files and one file lacks its final newline. In a maze, a number made only of zeros and ones could be
-    /// extra cells, so it is not accepted as a count.
+    /// files and one file lacks its final newline. In a maze, `0` and `1` are the start and an exit. A number
+    /// made only of these digits could be extra cells, so it is not accepted as a count.
     pub(super) fn joins_next_file(&self, header: Header, last_row: Line<'_>) -> bool {
         if last_row.content.len() as u64 <= header.cols {
             return false;

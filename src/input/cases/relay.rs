@@ -1,8 +1,8 @@
-//! Reassembles cases that span two decompression jobs. A job is a group of consecutive frames of an archive,
-//! which one worker decompresses.
+//! Reassembles cases that span two decompression jobs. A job is a group of consecutive frames of a compressed
+//! file, which one worker decompresses.
 //!
-//! A frame may end in the middle of a case. Each worker therefore passes the text from its last header
-//! onwards to the worker that has the next job:
+//! A frame may end in the middle of a case. Each worker therefore passes the text from its last header (the
+//! `rows cols` line that starts a case) onwards to the worker that has the next job:
 //!
 //! ```text
 //!   frames     │ job 0          │ job 1            │ job 2
@@ -17,7 +17,7 @@ use super::stream::{Piece, Stream};
 use crate::input::bytes::{ChunkSource, FrameJob, Frames, History, ReadEvent, Unpacker};
 use crate::input::line::last_header;
 
-/// Hands out the decompression jobs of one archive, numbered in file order.
+/// Hands out the decompression jobs of one compressed file, numbered in file order.
 pub struct Relay {
     frames: Frames,
     jobs: u64,
@@ -36,8 +36,8 @@ struct Exchange {
     passed: Condvar,
 }
 
-/// The state that each job passes to the next job: the leftover text, and the history of the archive's
-/// frames.
+/// The state that each job passes to the next job: the leftover text, and the `History` of the frames read so
+/// far.
 #[derive(Default)]
 struct Baton {
     /// The number of the job whose turn it is to use this state.
@@ -75,8 +75,8 @@ impl RelayedJob {
     pub fn unpack(self, unpacker: &mut Unpacker, buffer: &mut Vec<u8>) -> Piece {
         let unpacked = unpacker.unpack(&self.job);
         let text = &unpacker.text[..];
-        // Copy the text before taking the baton and after releasing it, so that other jobs do not wait for
-        // the copies.
+        // Do the copying outside the `Baton` lock, partly before taking it and partly after releasing it, so
+        // that other jobs do not wait for the copies.
         let cut = last_header(text, 0).filter(|&header| header > 0);
         buffer.clear();
         buffer.extend_from_slice(&text[cut.unwrap_or(text.len())..]);
@@ -101,7 +101,8 @@ impl RelayedJob {
     }
 }
 
-/// Unblocks the later jobs if this job's worker panics. They would otherwise wait forever for the baton.
+/// Unblocks the later jobs if this job's worker panics. They would otherwise wait forever for this job to
+/// pass on the `Baton`.
 impl Drop for RelayedJob {
     fn drop(&mut self) {
         if std::thread::panicking() {

@@ -1,4 +1,6 @@
 //! A segment is a contiguous part of a source's text that contains only whole cases.
+//!
+//! A source is one input file or stream. A case's header is its `rows cols` line.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -70,8 +72,9 @@ impl Segment {
         }
     }
 
-    /// Records that a bad header claimed the rows up to offset `until`. The file's other segments parse that
-    /// range line by line, which avoids quadratic rescans. Returns the largest such offset recorded so far.
+    /// Records that the fast parser scanned up to offset `until` before giving up on a case, for example
+    /// because its header was wrong. The workers that read the file's other segments then parse that range
+    /// line by line, which avoids quadratic rescans. Returns the largest such offset recorded so far.
     pub(super) fn share_doubt(&self, until: usize) -> usize {
         match &self.text {
             Location::Shared(text, _) => text.doubtful_until.fetch_max(until, Ordering::Relaxed).max(until),

@@ -1,8 +1,10 @@
 //! Splits a stream into pieces, which are runs of text that contain only whole cases.
 //!
-//! Normally the text is split just before the last header that has arrived, which is found by searching
-//! backwards. If the input pauses, or a lot of text arrives without a header, a `Reader` parses the pending
-//! text instead. The split then comes after the last item that further input cannot change.
+//! Each case starts with a header, its `rows cols` line. Normally the text is split just before the last
+//! header that has arrived, which is found by searching backwards. If the input pauses, or a lot of text
+//! arrives without a header, a `Reader` parses the pending text instead. The split then comes before the
+//! first case that still lacks rows, or before a final `0 0` line. If there is neither, it comes after the
+//! last complete line.
 
 use gridrush_engines::MAX_CELLS;
 
@@ -14,7 +16,7 @@ use crate::input::errors::{Cause, Fault};
 use crate::input::line::{Header, last_header, line_start};
 
 /// The number of bytes that may be buffered beyond the size that the current header declares. This allows for
-/// padding, blank lines and a title.
+/// white space around rows, blank lines, and free text above the first case.
 const SLACK: usize = 16 << 20;
 
 pub struct Piece {
@@ -42,11 +44,12 @@ pub struct Stream {
     context: Context,
     /// The number of bytes of `pending` that have already been searched for a header.
     searched: usize,
-    /// The length of `pending` when it was last found to hold nothing complete. This avoids parsing it again.
+    /// The length of `pending` when parsing it last yielded no piece. This avoids parsing the same text
+    /// again.
     unsettled: usize,
     /// Whether the last piece ended in a CR, in which case the LF of a CRLF may still arrive.
     after_cr: bool,
-    /// The number of LFs discarded since the last piece because they completed such a split CRLF.
+    /// The number of LFs discarded since the last piece because they completed a CRLF whose CR ended a piece.
     dropped: u64,
     /// Whether the stream covers only part of a file, and the file continues with a header after that part.
     pub is_cut_short: bool,

@@ -1,4 +1,6 @@
 //! The causes of input errors, with the message for each.
+//!
+//! A header is the `rows cols` line that starts a case, and a count line declares how many cases follow.
 
 use gridrush_engines::{Cell, Descriptor, Problem};
 
@@ -25,7 +27,7 @@ pub enum Cause {
     FewerCases { counted: u64, found: u64 },
     #[error("stray character {character}: {}", Descriptor::of(*problem).alphabet)]
     StrayCharacter { character: String, problem: Problem },
-    /// An invalid character for which the problem supplies its own explanation.
+    /// An invalid character, with a message that is specific to the case's problem (such as queen or maze).
     #[error("{0}")]
     Explained(String),
     #[error("no {0}: a case needs exactly one")]
@@ -121,7 +123,7 @@ pub enum InputErrorKind {
     Format,
     /// A compressed file is truncated or corrupt, or needs too much memory to decompress.
     Archive,
-    /// A Moving AI scenario or its map is malformed or missing.
+    /// A Moving AI `.scen` file or a map that it names is malformed or missing.
     Scenario,
     /// Reading failed, or the file changed while it was being read.
     Read,

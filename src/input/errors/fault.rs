@@ -39,14 +39,15 @@ impl Fault {
     }
 
     /// Returns true if a file in the format `resemblance` would produce this fault as its first error. If
-    /// not, the file is taken to be a dataset whose title only happens to resemble that format.
+    /// not, the file is taken to be a dataset whose title (free text above the first case) only happens to
+    /// resemble that format.
     pub fn is_explained_by(&self, resemblance: Resemblance) -> bool {
         let is_above_first_header = self.cause.kind() == InputErrorKind::Header
             || matches!(self.cause, Cause::Resembles(_) | Cause::NoCase);
         match resemblance {
             Resemblance::Image | Resemblance::NumpyArray | Resemblance::NumpyArchive => true,
-            // A Netpbm image's width and height parse as a header, and its pixels then parse as malformed
-            // rows.
+            // A Netpbm image's width and height parse as a case's `rows cols` line, and its pixels then parse
+            // as malformed rows.
             Resemblance::NetpbmImage => {
                 let line = self.excerpt.before.clone() + &self.excerpt.onwards;
                 let is_numbers = line.chars().all(|character| matches!(character, '0'..='9' | ' ' | '…'));
@@ -89,7 +90,8 @@ impl Excerpt {
 pub struct InputError {
     pub(crate) file: String,
     pub(crate) case: Option<u64>,
-    /// Here the fault's line number is relative to the start of the file.
+    /// The cause and location. Its line number counts from the start of the file, not from where a reader
+    /// started.
     pub(crate) fault: Fault,
 }
 

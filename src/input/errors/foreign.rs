@@ -12,8 +12,8 @@ pub struct Foreign {
 
 const FORMATS: [Foreign; 7] = [
     Foreign { name: "xz", unpacker: "xz -dc", magic: (0, b"\xfd7zXZ\0") },
-    // A bzip2 file starts with letters that could also start a title, so match the magic of its first block
-    // instead.
+    // A bzip2 file starts with letters that could also start a dataset's title line, so match the magic bytes
+    // of its first block instead.
     Foreign { name: "bzip2", unpacker: "bzip2 -dc", magic: (4, b"1AY&SY") },
     Foreign { name: "zip", unpacker: "unzip -p", magic: (0, b"PK\x03\x04") },
     Foreign { name: "tar", unpacker: "tar -xOf", magic: (257, b"ustar\0") },

@@ -2,6 +2,8 @@
 //!
 //! A resemblance only changes the message of an error that has already occurred. It never causes an error,
 //! because a valid dataset may have any text as its title.
+//!
+//! A case's header is its `rows cols` line. A title is free text above a file's first header.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Resemblance {

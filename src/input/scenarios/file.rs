@@ -1,5 +1,5 @@
-//! Reads a scenario file incrementally, and groups its lines into units of work. Each scenario line is a
-//! query: a start and a goal on a named map.
+//! Reads a scenario file (a Moving AI `.scen` file) incrementally, and groups its lines into units of work.
+//! Each scenario line is a query: a start and a goal on a named map.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -16,9 +16,9 @@ use crate::input::bytes::Bytes;
 use crate::input::end::{End, UnitEnd};
 use crate::input::errors::{Cause, Fault, InputError, Resemblance};
 
-/// The target size of a unit, where each query counts as the number of cells in its map. The next two
-/// constants bound the number of queries in a unit. Each unit has the fixed cost of loading its map into an
-/// engine.
+/// The target amount of work in a unit, where each query counts as the number of cells in its map.
+/// `FEWEST_QUERIES` and `MOST_QUERIES` bound the number of queries in a unit. Units should not be too small,
+/// because each has the fixed cost of loading its map into an engine.
 const CELLS_PER_UNIT: usize = 16 << 20;
 const FEWEST_QUERIES: usize = 8;
 const MOST_QUERIES: usize = 256;

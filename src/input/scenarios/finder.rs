@@ -1,4 +1,4 @@
-//! Finds the map that a scenario names.
+//! Finds the map file that a scenario (one line of a Moving AI `.scen` file) names.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Reads a map or a scenario file one line at a time.
+//! Reads a Moving AI `.map` or `.scen` file one line at a time.
 
 use std::borrow::Cow;
 use std::fs::File;

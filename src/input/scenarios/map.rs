@@ -1,5 +1,7 @@
 //! Parses Moving AI `.map` files. A map has the lines `type octile`, `height H`, `width W` and `map`,
 //! followed by its rows. Some published maps omit the `type` line, or give the width before the height.
+//!
+//! A scenario is a start and goal pair from a Moving AI `.scen` file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -23,8 +25,8 @@ pub struct MapFile {
 }
 
 /// A cache of parsed maps, all for the same `Problem`. Benchmark sets have many scenario files per map, so
-/// the maps of one scenario file stay cached while the next file is read. A map is dropped if that file does
-/// not use it.
+/// the maps of one scenario file stay cached while the next file is read. A map is dropped if that next file
+/// does not use it.
 #[derive(Default)]
 pub struct MapCache {
     of_this_file: HashMap<PathBuf, Arc<MapFile>>,

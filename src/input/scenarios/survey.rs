@@ -1,4 +1,7 @@
 //! Recognises scenario files and lists the maps that they name, without reading those maps.
+//!
+//! A scenario file is a Moving AI `.scen` file. Its lines are scenarios, each a start and a goal on a named
+//! map.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,8 +21,8 @@ pub fn has_scenario_name(path: &Path) -> bool {
 }
 
 /// Returns true if `path` should be read as a scenario file. The extension alone is not enough, because a
-/// file of cases could have it too. A file is treated as cases if its first 64 KiB contain a case header and
-/// no scenario.
+/// file of cases could have it too. A file is treated as cases if its first 64 KiB contain a case's
+/// `rows cols` line and no scenario.
 pub fn is_scenario_file(path: &Path) -> bool {
     const GLANCE: u64 = 64 << 10;
     if !(has_scenario_name(path) && path.is_file()) {

@@ -1,4 +1,5 @@
-//! Parses the lines of a `.scen` file. The first line is `version 1`, and each later line is one scenario.
+//! Parses the lines of a `.scen` file. The first line is `version 1`, and each later line is one scenario: a
+//! start and a goal on a named map.
 
 use gridrush_engines::Cell;
 

@@ -1,5 +1,5 @@
-//! Opens a source with the fastest method that it supports: memory mapping, parallel decompression or
-//! streaming.
+//! Opens a source (an input file or stream) with the fastest method that it supports: memory mapping,
+//! parallel decompression or streaming.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -41,12 +41,12 @@ pub struct OpenOptions {
     pub io: Option<Io>,
     /// The memory budget in bytes, which limits the size of a zstd window. `None` selects the default budget.
     pub memory: Option<usize>,
-    /// The problem to solve for scenario files. `None` selects the first entry of `PROBLEMS`.
+    /// The problem to solve for Moving AI `.scen` files. `None` selects the first entry of `PROBLEMS`.
     pub problem: Option<Problem>,
 }
 
 pub enum Opened {
-    /// Text that is read in place, and the byte range in which the cases to be read start.
+    /// Text that is read in place, and a byte range. Only the cases that start in the range are read.
     Mapped(Arc<SharedText>, Range<usize>),
     Framed(Box<Frames>),
     Streamed(Box<dyn ChunkSource>),

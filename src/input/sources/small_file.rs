@@ -8,8 +8,8 @@ use super::open::{Io, OpenOptions};
 use super::source::{Origin, Source, Span};
 use crate::input::bytes::{Unwrapped, Wrapping};
 
-/// The largest size in bytes at which a file counts as small. `SMALL_ARCHIVE` applies to `.gz` and `.zst`
-/// files.
+/// The largest size on disk, in bytes, at which a file counts as small. For `.gz` and `.zst` files, the limit
+/// is `SMALL_ARCHIVE` instead.
 pub const SMALL_FILE: u64 = 128 << 10;
 const SMALL_ARCHIVE: u64 = 16 << 10;
 

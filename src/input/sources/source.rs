@@ -31,10 +31,10 @@ pub(super) enum Origin {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Whole,
-    /// The cases that start in this byte range of the file. In a seekable zstd file, both bounds move forward
-    /// to the first header in a frame that starts at or after them.
+    /// The cases that start in this byte range of the file. In a seekable zstd file, each bound moves forward
+    /// to the next compressed frame boundary, and from there to the next start of a case.
     Bytes(Range<u64>),
-    /// The cases from this offset of the decompressed text onwards. A header must start at the offset.
+    /// The cases from this offset of the decompressed text onwards. A case must start at the offset.
     Onwards(u64),
 }
 
@@ -81,8 +81,8 @@ impl Source {
         }
     }
 
-    /// Returns true if the source is named like a scenario file. The size of such a file is a poor estimate
-    /// of the work, because each short line is a search on a whole map.
+    /// Returns true if the source is named like a Moving AI `.scen` file. The size of such a file is a poor
+    /// estimate of the work, because each short line is a search on a whole map.
     pub fn may_hold_scenarios(&self) -> bool {
         matches!(&self.origin, Origin::Path(path, _) if has_scenario_name(path))
     }

@@ -1,4 +1,4 @@
-//! Writes the answers, with a header if their format has one.
+//! Writes the answers, after a line of column names if their format has one.
 
 use std::io::{self, Write};
 use std::sync::Arc;

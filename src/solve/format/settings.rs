@@ -22,8 +22,8 @@ impl Format {
     }
 }
 
-/// The options that affect a run's output. They are stored in shard parts and in the progress files of
-/// `--resume`.
+/// The options that affect a run's output. They are stored in the part files of `--shard` and in the progress
+/// files of `--resume`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FormatSettings {
     pub format: Format,

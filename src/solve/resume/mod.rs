@@ -64,7 +64,7 @@ pub struct ProgressFile {
 
 impl ProgressFile {
     /// Loads the saved progress of an earlier run with the output `out`, or starts from the beginning if
-    /// there is none. `files` are the input files, including the maps of any scenarios.
+    /// there is none. `files` are the input files, including the maps that any `.scen` files name.
     pub fn open(out: &Path, files: &[Input], options: &FormatSettings, engine: Option<&str>) -> Result<Self> {
         if let Some(pipe) = files.iter().find(|file| file.is_stdin() || file.length.is_none()) {
             bail!(
@@ -158,7 +158,7 @@ impl ProgressFile {
         self.record.input_bytes
     }
 
-    /// Whether the saved progress includes any output, even if only a header.
+    /// Whether the saved progress includes any output, even if only the line of column names.
     pub fn has_output(&self) -> bool {
         self.record.output_bytes > 0
     }

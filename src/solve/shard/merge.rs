@@ -1,5 +1,9 @@
 //! Merges the part files of a sharded run into one output. All parts, and the dataset's count lines, are
 //! validated before the first answer is written.
+//!
+//! A sharded run splits a dataset into byte ranges (shards), and writes each shard's answers to a part file.
+//! A part's first line, its label, identifies the dataset, the shard and the options. A count line declares
+//! how many cases follow it.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};

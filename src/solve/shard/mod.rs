@@ -48,7 +48,7 @@ impl FromStr for Shard {
     }
 }
 
-/// Solves one shard and writes its part file to `out`. `maps` are the map files of any scenario inputs.
+/// Solves one shard and writes its part file to `out`. `maps` are the map files that any `.scen` inputs name.
 /// `observer` receives errors, remarks and progress updates, so that it can show them to the user.
 pub fn solve(
     inputs: &[Input],

@@ -72,7 +72,8 @@ pub struct Tally {
     pub cases: u64,
     pub faults: u64,
     pub lines: u64,
-    /// The number of cases before the first count line, or of all cases if there is no count line.
+    /// The number of cases before the first count line (which declares how many cases follow), or of all
+    /// cases if there is no count line.
     pub leading_cases: u64,
     /// Describes the last count line: the number of lines before it, the count that it declares, and the
     /// number of cases found after it.

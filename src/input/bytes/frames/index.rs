@@ -1,5 +1,8 @@
 //! Reads the seek tables of a zstd file in advance, starting from the end of the file. A seek table lists the
 //! size and checksum of each frame, so each frame can then be verified before any of its cases is answered.
+//!
+//! A frame is an independently compressed part of a file. An archive is one complete zstd file. Several
+//! archives may have been concatenated into the file that is read.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -22,7 +25,7 @@ impl Index {
     /// Reads the seek tables backwards from the end of the file. A file of concatenated archives has one
     /// table per archive.
     ///
-    /// Stops at an archive that has no table, or has a frame that is too large for a worker. That archive and
+    /// Stops at an archive that has no table, or has a frame larger than `LARGEST_FRAME`. That archive and
     /// any before it are left out of the index, and are verified only when sequential reading reaches their
     /// ends.
     pub fn read(file: &mut File) -> io::Result<Self> {

@@ -1,4 +1,7 @@
 //! Decompresses and verifies a job, which is a group of consecutive frames that one worker handles.
+//!
+//! A frame is an independently compressed part of a file. A zstd seek table lists the sizes and checksum of
+//! each frame.
 
 use std::io::{self, Cursor, Read};
 
@@ -74,8 +77,9 @@ impl Unpacker {
         Ok(())
     }
 
-    /// Adds the frames of `job`, which must be the job that was just decompressed, to the archive's
-    /// `history`. Fails if the job contains a seek table that does not match the frames in `history`.
+    /// Adds the frames of `job`, which must be the job that was just decompressed, to `history`, the file's
+    /// record of the frames read so far. Fails if the job contains a seek table that does not match the
+    /// frames in `history`.
     pub fn record(&self, job: &FrameJob, history: &mut History) -> Result<(), Cause> {
         for ((frame, mut packed, offset), &summary) in job.packed_frames().zip(&self.summaries) {
             if job.wrapping == Wrapping::Gzip {

@@ -1,4 +1,7 @@
 //! Reads the frames of a compressed file in order, and groups them into jobs for the workers to decompress.
+//!
+//! A frame is an independently compressed part of a file. A job is a group of consecutive frames. A zstd seek
+//! table lists the sizes and checksum of each frame.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
@@ -14,8 +17,8 @@ use crate::input::bytes::seek_table::Listed;
 use crate::input::bytes::unwrapped::Unwrapped;
 use crate::input::bytes::wrapping::{Bytes, Wrapping};
 
-/// Frames are added to a job until it may decompress to `JOB_TEXT` bytes, or until it has `JOB_FRAMES`
-/// frames.
+/// Frames are added to a job until it reaches either limit: `JOB_TEXT` bytes (its compressed size, or the
+/// upper bound on its decompressed size), or `JOB_FRAMES` frames.
 const JOB_TEXT: usize = 512 << 10;
 const JOB_FRAMES: usize = 4096;
 
@@ -31,9 +34,10 @@ pub struct Frames {
     /// The first job, which `open` read in advance to decide whether the file can be decompressed in
     /// parallel.
     first: Option<FrameJob>,
-    /// What was found instead of another frame. It is `None` until the last frame has been read.
+    /// The reason why no further frame could be read, or `None` if there may be more frames.
     unsplit: Option<Unsplit>,
-    /// Whether these frames cover only part of a file, and the file continues with a header after that part.
+    /// Whether these frames cover only part of a file, and the file continues with a case's `rows cols` line
+    /// after that part.
     pub is_cut_short: bool,
 }
 

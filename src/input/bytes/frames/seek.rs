@@ -1,7 +1,8 @@
 //! Reads a stretch (a contiguous part of the text) of a seekable zstd file, for a shard or a resumed run.
 //!
-//! A stretch begins and ends at a case's header, which may be in the middle of a frame. The needed parts of
-//! the first and last frames are recompressed as new frames, so that the workers receive only whole frames:
+//! A stretch begins and ends at a case's header (its `rows cols` line), which may be in the middle of a
+//! compressed frame. The needed parts of the first and last frames are recompressed as new frames, so that
+//! the workers receive only whole frames:
 //!
 //! ```text
 //!   archive    │ frame 3     │ frame 4     │ frame 5     │ frame 6     │
@@ -78,8 +79,7 @@ impl Seekable {
     }
 
     /// Returns the position of the first case header in the frames that start at or after file offset `byte`.
-    /// Only a header whose whole line is in one frame, and that can be recognised without reading earlier
-    /// frames, counts.
+    /// A header is skipped if its line spans two frames, or if recognising it would require an earlier frame.
     fn cut_after(&mut self, byte: u64) -> io::Result<Cut> {
         if byte == 0 {
             return Ok(Cut { frame: 0, offset: 0 });

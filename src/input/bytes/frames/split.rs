@@ -7,8 +7,8 @@ use crate::input::bytes::seek_table::Listed;
 use crate::input::bytes::wrapping::Wrapping;
 use crate::input::errors::Cause;
 
-/// The maximum size of a frame in bytes, compressed or decompressed. With its usual settings, pzstd writes
-/// frames of up to 32 MiB.
+/// The maximum size of a frame in bytes. It limits both the compressed and the decompressed size. With its
+/// usual settings, pzstd writes frames of up to 32 MiB.
 pub const LARGEST_FRAME: usize = 40 << 20;
 
 const ZSTD_BLOCK: usize = 128 << 10;
