@@ -1,4 +1,5 @@
-//! The traits that a search engine implements, whichever problem it solves.
+//! The traits that an engine (a solver that `--engine` selects) implements, whichever problem it solves. An
+//! engine runs one or more search algorithms, which are called *methods*.
 
 use crate::{Cell, Grid, SearchLog, Variant};
 
@@ -8,7 +9,8 @@ pub trait Engine: Send {
     fn load(&mut self, grid: Grid<'_>) -> Result<&mut dyn Search, Refusal>;
 
     /// Returns an upper bound on the bytes that a new engine allocates for a board of this size. For a maze,
-    /// the bound assumes that the queue holds one state per cell, which only a contrived maze exceeds.
+    /// the bound assumes that the BFS queue holds at most one entry per cell. Only a contrived maze needs
+    /// more.
     fn footprint(&self, rows: usize, cols: usize) -> usize;
 
     /// Returns an upper bound on the bytes that the engine allocates, on top of `footprint`, to find a path.
@@ -23,10 +25,11 @@ pub trait Engine: Send {
 /// A board that an engine has loaded.
 pub trait Search: Send {
     /// Returns the fewest moves from the start to the goal, or `None` if there is no path. The search may
-    /// overwrite the loaded board, unless [`set_ends`](Self::set_ends) was called first.
+    /// overwrite the engine's copy of the board, so it can run only once per load, unless
+    /// [`set_ends`](Self::set_ends) was called first.
     ///
-    /// If `path` is given, a shortest path is appended to it, start first. Nothing is appended if the search
-    /// is finished by a method that does not record enough to retrace the path.
+    /// If `path` is given, a shortest path is appended to it, start first. Some methods do not record enough
+    /// to retrace the path. If one of those finds the answer, nothing is appended.
     fn run(&mut self, grid: Grid<'_>, log: &mut SearchLog, path: Option<&mut Vec<Cell>>) -> Option<u32>;
 
     /// Makes the next search run from `start` to `goal` instead of between the board's own start and goal.

@@ -24,8 +24,8 @@ impl<'a> Prepared<'a> {
     }
 
     /// Like [`solve_logged`](Self::solve_logged), but also appends a shortest path to `path`. The path is the
-    /// same on every instruction set. Nothing is appended if the search is finished by a method that does not
-    /// record enough to retrace the path.
+    /// same on every instruction set. Some search methods do not record enough to retrace the path. If one of
+    /// those finds the answer, nothing is appended.
     #[inline]
     pub fn trace(self, log: &mut SearchLog, path: &mut Vec<Cell>) -> Option<u32> {
         self.search.run(self.grid, log, Some(path))

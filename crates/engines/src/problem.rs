@@ -1,5 +1,8 @@
 //! The problems that gridrush solves. Each is described by one [`Descriptor`]. Code outside a problem's own
 //! folder reads the descriptor, and never branches on which problem it is handling.
+//!
+//! The *online judge* is the contest site that a problem comes from: SPOJ for the queen, and Baekjoon for the
+//! maze. A *tile* (`Tile`) is what a cell contains, such as a wall or a key.
 
 use std::fmt;
 
@@ -77,8 +80,9 @@ pub struct Descriptor {
     pub explain_stray: fn(u8) -> Option<String>,
     /// The kinds of cell that must occur exactly once on a board. The first entry is the start.
     pub unique: &'static [Unique],
-    /// The characters that are counted to guess whether an invalid board was meant for this problem. The
-    /// first list holds strong evidence, and the second holds weaker evidence that only breaks ties.
+    /// Characters that are typical of this problem's boards. When a board is invalid, they are counted to
+    /// guess which problem it was meant for. The first list holds strong evidence, and the second holds
+    /// weaker evidence that only breaks ties.
     pub clues: [&'static [u8]; 2],
     /// Whether a move may be diagonal.
     pub has_diagonals: bool,
@@ -86,11 +90,12 @@ pub struct Descriptor {
     pub slides: bool,
     /// The engines, which include [`AUTO`](crate::AUTO) and [`TEXTBOOK`](crate::TEXTBOOK).
     pub engines: &'static [EngineKind],
-    /// Builds the batch solver that `auto` uses to solve many small boards at once, if the problem has one.
+    /// Builds the batch solver that the `auto` engine uses to solve many small boards at once, if the problem
+    /// has one.
     pub batch: Option<BuildBatch>,
     pub path_finder: fn() -> Box<dyn PathFinder>,
-    /// An approximate upper bound on the path finder's memory, in bytes per cell. The cells include a border
-    /// of walls around the board.
+    /// An approximate upper bound on the memory that `path_finder` uses, in bytes per cell. A one-cell border
+    /// around the board counts towards the cells.
     pub path_bytes_per_cell: usize,
     pub field_finder: fn(&Variant) -> Box<dyn FieldFinder>,
     /// Returns a descriptor with the same rules but a higher `max_cells`. It is used for a large

@@ -60,8 +60,8 @@ impl Recogniser {
 }
 
 /// Guesses which problem these rows were meant for. A problem whose start character occurs in the rows is
-/// preferred. If that does not decide, the problem with more occurrences of its `clues` wins, and then the
-/// one that comes first in `PROBLEMS`.
+/// preferred. If that does not decide, the problem whose typical characters (`Descriptor::clues`) occur more
+/// often wins. A remaining tie goes to the problem that comes first in `PROBLEMS`.
 pub fn likeliest_problem<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Problem {
     let mut counts = [0usize; 256];
     rows.flatten().for_each(|&byte| counts[usize::from(byte)] += 1);

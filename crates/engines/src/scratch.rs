@@ -1,4 +1,7 @@
-//! The engines and path finders of one thread.
+//! `Scratch`, which holds the solvers and buffers that one thread reuses from board to board.
+//!
+//! An *engine* computes a board's answer. A *batch* solves many small boards together. A *path finder* is a
+//! plain BFS that supplies the path when the engine cannot.
 
 use crate::engine::{Batch, Engine, Solved};
 use crate::{
@@ -32,15 +35,17 @@ impl Scratch {
         }
     }
 
-    /// Creates a `Scratch` for the `auto` engine that accepts `terrain`, even if the terrain is a [large
-    /// map](Descriptor::large_map) with more cells than the problem normally allows.
+    /// Creates a `Scratch` for the `auto` engine that accepts `terrain` (a map without a fixed start and
+    /// goal), even if it is a [large map](Descriptor::large_map) with more cells than the problem normally
+    /// allows.
     pub fn for_terrain(terrain: &Terrain) -> Self {
         let mut scratch = Self::new(Variant::default());
         scratch.descriptors[terrain.problem() as usize] = terrain.descriptor();
         scratch
     }
 
-    /// Checks the board against the problem's rules, and loads it into the variant's engine.
+    /// Checks the board against the problem's rules, and loads it into the engine that `Variant::engine`
+    /// names.
     #[inline(always)]
     pub fn prepare<'a>(&'a mut self, problem: Problem, grid: Grid<'a>) -> Result<Prepared<'a>, Refusal> {
         if self.variant.buffers == Buffers::Fresh {

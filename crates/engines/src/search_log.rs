@@ -77,7 +77,7 @@ pub struct SearchLog {
     last: Method,
     /// A bit for each method that has run.
     used: u16,
-    /// For each method, a bit mask of the methods that have run directly after it.
+    /// For each method, a bit mask of the methods that the search has switched to directly from it.
     successors: [u16; Method::ALL.len()],
 }
 

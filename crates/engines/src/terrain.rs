@@ -1,4 +1,5 @@
-//! A map without a fixed start and goal (its "ends"). Each query supplies its own.
+//! `Terrain`, a map without a fixed start and goal. The caller chooses those two cells, the *ends*, for each
+//! search.
 
 use crate::{Board, Cell, Descriptor, Grid, Problem, Refusal, Tile};
 

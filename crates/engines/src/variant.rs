@@ -53,21 +53,22 @@ impl Variant {
 /// exercise both sides of each threshold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// The maximum size in bytes of a board in the queen's `rays` method, which uses one byte per cell,
-    /// including padding cells.
+    /// The maximum number of cells, including padding, that the queen's `rays` method accepts. It stores one
+    /// byte per cell.
     pub ray_cells: usize,
     /// The maximum number of 8x64-cell blocks that may be used to store a queen board.
     pub blocks: usize,
     /// The maximum number of patches (64x64 cells each) that `auto` uses to store a maze.
     pub patches: usize,
-    /// Scales the steps that `auto` allows each method, in percent.
+    /// A percentage that scales every `StepLimit`: the work that `auto` allows a search method before it
+    /// switches to another.
     pub steps_percent: u32,
 }
 
 impl Limits {
     pub const DEFAULT: Self = Self {
         ray_cells: crate::queen::MAX_RAY_CELLS,
-        // This many blocks take 384 MiB, which is twice what the largest square board needs.
+        // This many blocks of 8x64 cells take 384 MiB. The largest square board needs about half as many.
         blocks: 1 << 20,
         // The largest square maze needs half this many patches.
         patches: 1 << 13,

@@ -2,7 +2,8 @@
 //!
 //! **The idea.** Most forks of a labyrinth lead to a stub: a dead end of a few cells. Removing the stubs
 //! turns those forks into plain corridor. A *sweep* passes over the rows and removes each cell that has at
-//! most one remaining neighbour. Cells that are marked as *kept*, such as keys, are never removed.
+//! most one remaining neighbour. Cells that are marked as *kept*, such as keys, are never removed. The open
+//! cells that have not been removed are the *remaining* cells.
 //!
 //! ```text
 //!   0 . . . . 1        0 . . . . 1
@@ -30,8 +31,8 @@ use crate::{Cell, Grid};
 
 const BANDS: usize = 8;
 
-/// How many times `fill` sweeps down and then up. More sweeps would take longer than walking the dead ends
-/// that they remove.
+/// How many times `fill` sweeps down and then up. Further sweeps would cost more time than they save the
+/// search that follows.
 const SWEEP_PAIRS: usize = 12;
 
 /// One vector of a bitmap: for each of the eight bands of rows, a word with 64 cells of one row.
@@ -233,7 +234,8 @@ impl DeadEnds {
         }
     }
 
-    /// Counts the tips and the forks among the cells that remain after dead-end filling.
+    /// Counts the tips (cells with one neighbour) and the forks (cells with three or four) among the cells
+    /// that remain after dead-end filling.
     #[simd]
     #[inline(never)]
     pub fn census<S: Simd>(&self, simd: S) -> Census {
@@ -251,11 +253,11 @@ impl DeadEnds {
         Census { tips: tips.reduce_sum() as usize, forks: forks.reduce_sum() as usize }
     }
 
-    /// Tests two necessary conditions for the open cells to form a forest in which no two cells touch only at
-    /// a corner. A result of `false` rules that out, but `true` does not prove it.
+    /// A quick test of whether the open cells may form a forest (have no loops), with no two cells touching
+    /// only at a corner. A result of `false` rules that out, but `true` does not prove it.
     ///
-    /// The conditions are that no such corner exists, and that there are fewer adjacent pairs of cells than
-    /// cells, as in every forest.
+    /// It checks that no such corner exists, and that the pairs of adjacent cells are fewer than the cells,
+    /// because a forest has fewer edges than nodes.
     #[simd]
     #[inline(never)]
     pub fn may_be_plain_forest<S: Simd>(&self, simd: S) -> bool {

@@ -1,5 +1,8 @@
-//! The graph of a labyrinth. Its nodes are forks, dead-end tips and marked cells, and its edges are the
-//! corridors between them.
+//! The graph of a labyrinth. Its nodes are forks, dead-end tips and the cells that the caller has *marked*,
+//! such as the start. Its edges are the corridors between them.
+//!
+//! A *port* is one of a node's four sides. The edges are found by *walkers*: cursors that each follow one
+//! corridor from a port, by one cell per *round*.
 
 use crate::grid::buffer;
 
@@ -80,8 +83,8 @@ impl Graph {
         self.listed = 0;
     }
 
-    /// Adds a node for the cell at `index`, and returns the node's number. Its open sides are pushed as ports
-    /// to walk, except the sides in the mask `walked`.
+    /// Adds a node for the cell at `index`, and returns the node's number. Also pushes a port onto `ports`
+    /// for each of the cell's open sides, except the sides in the mask `walked`.
     #[inline(always)]
     pub(super) fn add(&mut self, index: u32, byte: u8, walked: u8) -> usize {
         let node = self.nodes.len();

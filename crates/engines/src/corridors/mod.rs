@@ -48,13 +48,14 @@ const CELLS_PER_LOOP: usize = 1024;
 const FREE_ROUNDS: usize = 768;
 const CELLS_PER_ROUND: usize = 10;
 
-/// The graph is seeded with `FIRST_NODES + area / CELLS_PER_FIRST_NODE` nodes, by making ordinary corridor
-/// cells into nodes if too few cells are marked. A walker can only start from a known node, so this gives
-/// every walker work from the beginning.
+/// A walker can only start from a known node. To give every walker work from the beginning, the graph starts
+/// with `FIRST_NODES + area / CELLS_PER_FIRST_NODE` nodes. If the caller has marked fewer cells than that,
+/// ordinary corridor cells are made into nodes too.
 const FIRST_NODES: usize = 8;
 const CELLS_PER_FIRST_NODE: usize = 1 << 14;
 
-/// The maximum number of cells, including padding, so that a cell index fits into 31 bits.
+/// The maximum length of `Corridors::cells`, which has one byte per cell, including padding. It ensures that
+/// a cell index fits into 31 bits.
 const MOST_BYTES: usize = 1 << 30;
 
 #[derive(Default)]

@@ -1,6 +1,9 @@
 //! Follows several corridors at once. A *walker* is a cursor that moves along one corridor, and a *round*
 //! moves every walker by one cell.
 //!
+//! A *node* is a cell where corridors end, such as a fork. Each cell is stored as one byte, whose low four
+//! bits say which of its sides are open.
+//!
 //! A step is an offset between cell indices. A corridor cell has exactly two neighbours, and its *sum* is the
 //! sum of the offsets to both. The step out of the cell equals the step into it plus that sum. A step
 //! therefore takes two loads and two additions, and the only branch is the test for the end of the corridor.

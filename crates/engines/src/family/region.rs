@@ -1,4 +1,4 @@
-//! Places starts, keys and similar items on a board so that no item overwrites another.
+//! Places the start, the goals, keys and doors on a generated board, so that none overwrites another.
 
 use super::{CaseRng, FREE};
 use crate::grid::{Board, Cell};
@@ -33,8 +33,8 @@ impl Region {
         })
     }
 
-    /// Writes `what` to a random free cell of the region, or to a `wall` cell if no cell is free. Does
-    /// nothing if the region has neither.
+    /// Writes the character `what` to a random free (`.`) cell of the region. If no cell is free, it
+    /// overwrites a cell that holds `wall`. Does nothing if the region has neither.
     pub fn put(self, board: &mut Board, what: u8, wall: u8, rng: &mut CaseRng) {
         const GUESSES: usize = 64;
         let area = self.rows * self.cols;

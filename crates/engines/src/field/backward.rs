@@ -25,11 +25,12 @@ const HOLDING: [u64; KEY_SETS.ilog2() as usize] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// Describes how to derive the key sets that a player can have on a cell from the key sets with which the
-/// player leaves it.
+/// How the backward search steps onto one kind of cell. Given the key sets with which the player leaves the
+/// cell, it yields the key sets with which the player can have arrived there.
 #[derive(Clone, Copy)]
 struct Rule {
-    /// A mask of the key sets with which a player can leave the cell.
+    /// A mask of the key sets with which a player can leave the cell. For a key or a door, these are the sets
+    /// that contain its letter.
     possible: u64,
     /// The bit of the key that lies on this cell, or 0 if there is no key. Removing that key from a key set
     /// lowers the set's number by this amount.
@@ -95,8 +96,8 @@ impl Backward {
             * (1 + size_of::<KeySetsOfCell>() + size_of::<(u32, u64)>() + size_of::<u32>())
     }
 
-    /// Writes one distance field per key set, starting with key set 0. The length of `distances` determines
-    /// how many fields are written.
+    /// Writes one distance field (each cell's distance to the nearest goal) per key set, starting with the
+    /// empty set. The length of `distances` determines how many fields are written.
     pub fn distances(&mut self, grid: Grid<'_>, goals: &[Cell], distances: &mut [i32]) {
         distances.fill(UNREACHED);
         for field in distances.chunks_exact_mut(grid.area()) {
@@ -116,8 +117,8 @@ impl Backward {
         });
     }
 
-    /// Runs the search, and calls `take` for every move that begins a shortest path, for the key sets
-    /// numbered below `wanted`.
+    /// Runs the search, and calls `take` for every move that begins a shortest path. Only the key sets
+    /// numbered below `wanted` are reported.
     fn search(&mut self, grid: Grid<'_>, goals: &[Cell], wanted: usize, mut take: impl FnMut(BestMove)) {
         let Self { descriptor, rules, board, key_sets, frontier, next_cells } = self;
         board.copy(grid, grid.cols() + 2, descriptor.walls[0]);

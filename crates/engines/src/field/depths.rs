@@ -12,7 +12,8 @@
 //!   digit 2       0000     0000     0011     0011      takes the level's cells out.
 //! ```
 //!
-//! The digits are combined into integers only after the search, 64 cells at a time.
+//! The digits are combined into integers only after the search, 64 cells at a time. Cells are stored in
+//! groups of `512 * N`, called *tiles*.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, mask8x64, u8x64, u32x16};
@@ -31,14 +32,14 @@ type Set<const N: usize> = [[u32; 16]; N];
 #[repr(align(64))]
 struct DepthTile<const N: usize> {
     unreached: Set<N>,
-    /// One bit set for each binary digit. `clock` is the depth last recorded in this tile, and the digits
-    /// above its highest set bit contain stale data.
+    /// One bit set for each binary digit. `clock` is the depth last recorded in this tile. Only as many
+    /// digits as `clock` has are valid, and the higher ones contain stale data.
     digits: [Set<N>; DIGITS],
     clock: u32,
 }
 
-/// Identifies 32 cells (half of what `Depths::write` converts at once) by the index of a tile and of a `u32`
-/// word in that tile.
+/// The location of 32 cells: the index of a `DepthTile`, and of a `u32` word in its bit sets. `Depths::write`
+/// converts two such words at once.
 #[derive(Clone, Copy)]
 pub struct Half {
     pub tile: usize,

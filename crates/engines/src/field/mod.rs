@@ -1,9 +1,10 @@
 //! Computes distance fields and best moves. A *distance field* holds the minimum number of moves between each
-//! cell and the nearest source or goal. A cell's *best moves* are the moves that begin a shortest path to a
-//! goal.
+//! cell and the nearest *source* (a cell that the search starts from) or goal. A cell's *best moves* are the
+//! moves that begin a shortest path to a goal.
 //!
 //! Each problem has a [`FieldFinder`], which runs a bit-parallel search until it finds no new cells. If that
-//! search finds too few cells per step, as happens in a labyrinth, the finder starts again with a plain BFS.
+//! search finds too few cells for the work that it does, as happens in a labyrinth, the finder starts again
+//! with a plain BFS.
 //!
 //! On a board without keys and doors, every move is reversible. The distances to the goals then equal the
 //! distances from the goals, and [`best_moves`] derives the best moves from those distances. On a board with
@@ -54,9 +55,9 @@ pub trait FieldFinder: Send {
 
 /// Computes distance fields and best moves for the boards of one problem.
 ///
-/// Each method validates the board first. The board needs a start only for distances from the start, and a
-/// goal only for distances to the goals. Walls and unreachable cells get the distance -1. A method panics if
-/// its output slice does not have the documented length.
+/// Each method validates the board first. Only `distances_from_start` requires the board to have a start, and
+/// only `distances_to_goal` and `best_moves` use its goals. Walls and unreachable cells get the distance -1.
+/// A method panics if its output slice does not have the documented length.
 pub struct Fields {
     descriptor: &'static Descriptor,
     survey: BoardSurvey,
@@ -133,8 +134,9 @@ impl Fields {
         Ok(())
     }
 
-    /// Writes a bit mask for each entry that [`distances_to_goal`](Self::distances_to_goal) would write. The
-    /// mask has a bit for each of the [`DIRECTIONS`](crate::DIRECTIONS) in which a shortest path starts.
+    /// Writes the best moves, as one bit mask for each entry that
+    /// [`distances_to_goal`](Self::distances_to_goal) would write. The mask has a bit for each of the
+    /// [`DIRECTIONS`](crate::DIRECTIONS) in which a shortest path starts.
     pub fn best_moves(&mut self, grid: Grid<'_>, moves: &mut [u8]) -> Result<(), Refusal> {
         self.check_for_goals(grid, moves.len())?;
         if self.survey.has_letters {
@@ -148,8 +150,8 @@ impl Fields {
         Ok(())
     }
 
-    /// Validates the board and the output length, `results`. A board without a goal is rejected unless it is
-    /// a maze with a start, because a valid maze may have no exit.
+    /// Validates the board and the output length, `results`. A board without a goal is rejected. The
+    /// exception is a maze that has a start, because a valid maze may have no exit.
     fn check_for_goals(&mut self, grid: Grid<'_>, results: usize) -> Result<(), Refusal> {
         assert!(
             results == grid.area() || results == KEY_SETS * grid.area(),

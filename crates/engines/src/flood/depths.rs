@@ -10,9 +10,9 @@
 //! counters of unvisited cells are back at zero, so they stay correct when the search skips a square for a
 //! whole stage.
 //!
-//! A distance field needs full depths, so each cell then also records the stage in which it was visited, as a
-//! binary number in further bit sets. That number is relative to the first stage in which the square was
-//! active, so it needs few digits.
+//! If the caller wants every cell's full depth (a distance field), each cell also records the stage in which
+//! it was visited, as a binary number in further bit sets. That number is relative to the first stage in
+//! which the search processed the square, so it needs few digits.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, mask8x32, u8x32, u32x16};
@@ -28,7 +28,8 @@ pub const FLIPPED_DIGIT: [usize; LEVELS_PER_STAGE] = [0, 1, 0, 2, 0, 1, 0, 2];
 
 /// The maximum number of binary digits in a depth. With a sign bit, a depth fits an `i16`.
 const DIGITS: usize = 15;
-/// The number of digits that every square starts with. On an open board, a square needs no more.
+/// The number of depth digits that every square starts with. On a board with few walls, a square needs no
+/// more.
 const LOW_DIGITS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -40,8 +41,7 @@ pub struct SquareDepths {
     first_stage: u32,
 }
 
-/// The error for a square that is active so long after its first stage that its depths exceed `DIGITS`
-/// digits.
+/// The error when a depth, counted from the square's `first_stage`, does not fit into `DIGITS` binary digits.
 pub struct OutOfDigits;
 
 impl SquareDepths {

@@ -1,7 +1,8 @@
 //! BFS for problems in which a move is one step to a neighbouring cell and there are no keys: the king's
 //! problem, and mazes without keys or doors.
 //!
-//! There are two implementations, which are chosen as follows:
+//! There are two implementations. One stores the board as *squares* of 32x32 cells, and counts one *step* for
+//! each BFS level in each square. The other uses a queue. They are chosen as follows:
 //!
 //! 1. A board of up to 32x32 cells uses the bit-parallel BFS in [`squares`].
 //! 2. A larger board uses the ordinary BFS in [`queue`] if it is very thin or looks like a labyrinth.
@@ -29,9 +30,9 @@ use squares::{Squares, Target};
 /// The break-even point: if the `squares` BFS visits fewer cells per step than this, the `queue` BFS is
 /// faster.
 const CELLS_PER_STEP: f64 = 1.5;
-/// Every frontier is small at first, so the `squares` BFS may take `FREE_STEPS` steps, plus
-/// `FREE_STEPS_PER_SQUARE` for each square of the board, however few cells it visits. The per-square
-/// allowance takes about as long as initialising the `queue` BFS.
+/// Every frontier is small at first, so the `squares` BFS gets an initial allowance of steps, regardless of
+/// how many cells it visits: `FREE_STEPS`, plus `FREE_STEPS_PER_SQUARE` for each square of the board. The
+/// per-square steps take about as long as initialising the `queue` BFS.
 const FREE_STEPS: usize = 128;
 const FREE_STEPS_PER_SQUARE: usize = 16;
 

@@ -12,7 +12,8 @@ use crate::grid::buffer;
 use crate::{Cell, Descriptor, Grid, InstructionSet, Method, SearchLog};
 
 /// Bit masks of the directions that remain to be tried after a move north (index 0) and after a move
-/// north-east (index 1). The masks for the other moves are rotations of these two.
+/// north-east (index 1). The masks for the other moves are rotations of these two. `ONWARD_OF_WALKER` is for
+/// mazes, which have no diagonal moves.
 const ONWARD_OF_WALKER: [u8; 2] = [0b0100_0101, 0];
 const ONWARD_OF_KING: [u8; 2] = [0b1000_0011, 0b1000_1111];
 

@@ -26,7 +26,8 @@ use crate::grid::{buffer, prefetch};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid};
 
-/// The minimum width and height of a large board. A thinner board would leave most of each square empty.
+/// A board that exceeds 64 cells in either direction is accepted only if its shorter side has at least this
+/// many cells. A thinner board would leave most of each square empty.
 const SHORTEST_SIDE: usize = 8;
 
 /// Special values in `Squares::due`. `NOT_YET` marks a square that the search has not reached. `CLOSED` marks
@@ -47,8 +48,9 @@ pub enum Target {
 #[derive(Default)]
 pub struct Squares {
     has_diagonals: bool,
-    /// A mask for each square of a 3x3 neighbourhood. It selects the cells of the central square from which a
-    /// frontier may reach that square within one stage. Each lane is the union of the masks of two rows.
+    /// One mask for each of the 3x3 squares centred on a given square. The mask selects the cells of the
+    /// central square that may be within one stage (eight moves) of that neighbour. Each lane is the union of
+    /// the masks of two rows.
     near: [[[u32; SIDE / 2]; 3]; 3],
     /// The number of squares in a band, including the padding square.
     stride: usize,
@@ -117,8 +119,8 @@ impl Squares {
         rows.max(cols) <= 2 * SIDE
     }
 
-    /// Returns the number of bands, and the number of squares per band, without padding. For a small board,
-    /// both are the larger of the two numbers.
+    /// Returns the number of bands, and the number of squares per band, without padding. A board of up to
+    /// 64x64 cells is treated as if both of its sides were as long as the longer one.
     fn extent(rows: usize, cols: usize) -> [usize; 2] {
         let sides = if Self::is_small(rows, cols) { [rows.max(cols); 2] } else { [rows, cols] };
         sides.map(|side| side.div_ceil(SIDE))

@@ -1,10 +1,12 @@
+//! `Board`, the owned counterpart of the borrowed `Grid`.
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use super::{Cell, Grid};
 
 /// A board that owns its cells, for code that creates or edits boards. `Display` formats it as one case of a
-/// dataset: a header line followed by the rows.
+/// dataset: a `rows cols` line followed by the rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     rows: usize,
@@ -48,7 +50,7 @@ impl Board {
         Grid::new(&self.cells, self.rows, self.cols, self.cols).expect("a board holds all its cells")
     }
 
-    /// Appends the header line and the rows.
+    /// Appends the board to `out` in the dataset format: a `rows cols` line followed by the rows.
     pub fn write_case(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(format!("{} {}\n", self.rows, self.cols).as_bytes());
         for row in self.cells.chunks(self.cols) {

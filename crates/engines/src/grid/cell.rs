@@ -1,3 +1,5 @@
+//! Positions on a board, the directions between them, and what a cell can contain.
+
 /// A position on a board. Rows and columns are counted from 0, starting at the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]

@@ -16,8 +16,8 @@ impl PaddedGrid {
     /// `grid.cols() + 2`.
     ///
     /// # Panics
-    /// Panics if a cell's index would not fit in the `u32` that the engines' queues store. In every layout, a
-    /// board within its problem's size limit stays far below that bound.
+    /// Panics if a cell's index would not fit in the `u32` that the engines' queues store. A board within its
+    /// problem's size limit stays far below that bound, whichever `stride` its `Layout` uses.
     pub fn copy(&mut self, grid: Grid<'_>, stride: usize, wall: u8) {
         self.rows = grid.rows() + 2;
         self.stride = stride;

@@ -36,8 +36,9 @@ pub fn align_stack_frame() {
 #[derive(Clone, Copy)]
 pub struct Vectors<T, const N: usize>(pub [T; N]);
 
-/// Builds a [`Vectors`] value of the same type as `$like` by evaluating `$vector` for each `$index`. This is
-/// a macro because a closure is not guaranteed to be compiled for the caller's instruction set.
+/// Like `std::array::from_fn`, but builds a [`Vectors`] value of the same type as `$like`. Element `$index`
+/// is the value of the expression `$vector`. This is a macro because a closure is not guaranteed to be
+/// compiled for the caller's instruction set.
 macro_rules! each {
     ($like:expr, |$index:ident| $vector:expr) => {{
         let mut result = $like;

@@ -1,3 +1,5 @@
+//! `Grid`, which lets the engines read a board directly from the input text, without copying it.
+
 use super::Cell;
 
 /// A borrowed view of a board's rows, which may be stored in a memory-mapped file, a buffer or a

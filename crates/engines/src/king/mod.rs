@@ -1,8 +1,8 @@
 //! The king problem. A king moves to any of the eight neighbouring cells, and may pass diagonally between two
 //! walls that touch at a corner.
 //!
-//! King boards have the same format as queen boards. This problem therefore has no generator families of its
-//! own, and automatic detection never selects it.
+//! King boards have the same format as queen boards. This problem therefore has no board generators of its
+//! own, and the user must select it explicitly, because it cannot be detected from a board.
 
 mod path;
 mod textbook;

@@ -49,7 +49,8 @@ static LARGE_MAP: Descriptor = Descriptor {
         summary: "BFS on squares of 32x32 cells",
         build: |variant| Box::new(FloodEngine::new(&LARGE_MAP, variant)),
     }],
-    // The engine always reconstructs the path itself, so the path finder needs no memory.
+    // `FloodEngine` always reconstructs the path itself, so the separate `path_finder` never runs and needs
+    // no memory.
     path_bytes_per_cell: 0,
     field_finder: |variant| Box::new(Flood::new(&LARGE_MAP, variant)),
     large_map: None,

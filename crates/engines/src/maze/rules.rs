@@ -8,8 +8,8 @@ pub const MAX_CELLS: usize = 1 << 24;
 /// The number of letters. The keys are `a` to `f`, and the matching doors are `A` to `F`.
 pub const LETTERS: usize = 6;
 
-/// An upper bound on the length of a shortest path. Such a path enters no cell twice between picking up one
-/// new key and the next.
+/// An upper bound on the length of a shortest path. The six keys divide such a path into at most seven parts,
+/// and no part enters a cell twice.
 pub const MAX_MOVES: usize = (LETTERS + 1) * MAX_CELLS;
 
 /// The four steps, as `(down, right)`.

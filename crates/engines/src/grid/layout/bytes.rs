@@ -1,4 +1,5 @@
-//! The visited-set layouts that store each flag in its own byte.
+//! The layouts of a BFS's visited set that store each flag in its own byte. A cell may have several flags,
+//! such as one per key set in a maze.
 
 use super::Visited;
 use crate::grid::buffer;

@@ -1,5 +1,6 @@
-//! The memory layouts that an engine can use: five for the visited set of the `textbook` engines, and three
-//! block heights for the queen's `blocks` method.
+//! The memory layouts that an engine can use: five for the visited set of the `textbook` engines (the plain
+//! BFS of each problem), and three block heights for the queen's `blocks` method (a bit-parallel BFS on
+//! rectangular blocks of cells).
 //!
 //! The `textbook` searches are generic over [`Visited`], so a benchmark that compares their layouts runs the
 //! same search code for each layout.
@@ -86,7 +87,8 @@ macro_rules! layouts {
             }
         }
 
-        /// Builds a `textbook` search over the variant's layout.
+        /// Builds a `textbook` search whose visited set has the layout `variant.layout`, or `Packed` by
+        /// default.
         pub fn build<const FLAGS: usize, Search: OverLayout<FLAGS>>(variant: &Variant) -> Box<dyn Engine> {
             match variant.layout {
                 $(Some(Layout::$visited) => Search::build::<$storage>(variant),)*

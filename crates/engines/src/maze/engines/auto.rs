@@ -1,5 +1,6 @@
 //! The maze's `auto` engine, which chooses the method that searches a maze, and decides when to switch to
-//! another. A *letter* is a key or a door, and a *state* is a cell together with a key set.
+//! another. A *letter* is a key or a door, and a *state* is a cell together with a key set (the keys held). A
+//! *patch* is a 64x64 tile of the maze, and a *step* is one pass of a method's inner loop.
 //!
 //! 1. A maze of up to 16x16 cells is solved by [`pocket`](super::pocket).
 //! 2. A maze that looks like a labyrinth is solved by [`corridors`](super::corridors): immediately if it is
@@ -14,13 +15,13 @@
 //!    key sets. Otherwise [`planes`](super::planes) runs.
 //! 5. A larger maze starts with `walk`. Each time that `walk` has doubled its number of visited states,
 //!    `planes` runs for a while, unless `walk` is mostly following corridors. Once `planes` is searching many
-//!    key sets at once, `landmarks` also runs, using the steps that `planes` has left over from a shared
-//!    budget.
-//! 6. If `planes` finds too few states per step, `walk` resumes. It takes over the frontier of `planes` if
-//!    that is ahead of its own.
+//!    key sets at once, `landmarks` also runs, using the part of a shared step budget that `planes` has not
+//!    spent.
+//! 6. If `planes` finds too few states per step, `walk` resumes. If `planes` has searched deeper than `walk`,
+//!    then `walk` continues from the frontier of `planes`.
 //!
-//! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
-//! finds, with AVX2 and AVX-512 on a Zen 4.
+//! The thresholds were chosen by timing generated boards, real maps, and the slow boards that the `cliffs`
+//! example program finds, with AVX2 and AVX-512 on a Zen 4.
 
 use fearless_simd::dispatch;
 
@@ -46,9 +47,10 @@ use crate::{Cell, Grid, Refusal, SearchLog, Variant};
 /// however near the exit is, but at this size it takes only a few microseconds.
 const SMALL_AREA: usize = 8192;
 
-/// In a maze larger than `SMALL_AREA`, `walk` visits this many states before any other method runs, plus a
-/// number proportional to that method's cost (see the constants below). The reason is that each further
-/// method must first load the maze, which takes longer than a short `textbook` search.
+/// When a maze larger than `SMALL_AREA` starts with `walk`, that method visits at least this many states
+/// before `auto` tries another method. The constants below add more states, in proportion to the cost of that
+/// method. The delay pays off because each method must first load the maze, which takes longer than a short
+/// search.
 const FIRST_STATES: usize = 768;
 /// In a large labyrinth, `walk` may visit `area / CELLS_PER_STATE_BEFORE_FILLING` extra states before the
 /// dead ends are filled in, and `area / CELLS_PER_STATE_BEFORE_CORRIDORS` before `corridors` runs.
@@ -61,24 +63,23 @@ const CELLS_PER_DETOUR_STEP: usize = 256;
 /// Before `planes` first runs, `walk` visits this many states for each 64x64 patch of the maze.
 const STATES_PER_PATCH_BEFORE_PLANES: usize = 48;
 
-/// The methods that work on 64x64 patches are used only if padding the maze to whole patches multiplies its
-/// area by at most this factor, or if it fits in one patch.
+/// The methods that work on 64x64 patches are used only if the maze fits in one patch, or if padding it to
+/// whole patches multiplies its area by at most this factor.
 const MOST_PADDING: usize = 16;
 
 /// One step of `planes` takes about as long as `walk` takes to visit this many states. The `SINGLE` value is
 /// for a maze of one patch, and the `TILED` value is for a larger maze.
 const STATES_PER_SINGLE_STEP: f64 = 1.5;
 const STATES_PER_TILED_STEP: f64 = 6.0;
-/// In a maze of one patch, `planes` may take this many steps however few states it finds, because every
-/// frontier is small at first. That is enough to finish nearly all `maze-crowded` cases without counting
-/// states.
+/// In a maze of one patch, `planes` may take this many steps before its progress is first checked, because
+/// every frontier is small at first. Nearly all `maze-crowded` cases are solved within these steps.
 const FREE_SINGLE_STEPS: usize = 768;
 /// In a maze of several patches, the initial step allowance of `planes` is the number of states that `walk`
 /// has visited, divided by this.
 const WALK_STATES_PER_FREE_STEP: usize = 24;
 
-/// `landmarks` is started in a large maze once `planes` has this many active waves (one per key set), because
-/// `planes` is then searching the same cells repeatedly.
+/// `landmarks` is started in a large maze once `planes` is searching this many key sets at once, because
+/// `planes` then covers the same cells repeatedly.
 const MANY_WAVES: usize = 4;
 /// `planes` and `landmarks` share a budget of one step per this many states that `planes` has visited. This
 /// limits the time wasted if `landmarks` never finishes.
@@ -101,7 +102,7 @@ enum First {
 enum LandmarksTurn {
     NotYet,
     Running,
-    /// The maze has too many landmarks for that method.
+    /// The maze has more landmarks (start, exits, keys and doors) than the `landmarks` method supports.
     Never,
 }
 
@@ -134,7 +135,7 @@ impl Auto {
     }
 
     /// Returns the number of 64x64 patches that cover the maze. Returns `None` if they would be mostly
-    /// padding, or would exceed the variant's limit on patches.
+    /// padding, or if there would be more than `Limits::patches` of them.
     fn patches(&self, rows: usize, cols: usize) -> Option<usize> {
         let patches = Patches::count_for(rows, cols);
         let is_compact = patches == 1 || patches * Patches::PATCH_CELLS <= MOST_PADDING * rows * cols;
@@ -428,7 +429,8 @@ impl Search for Auto {
                 self.flood.shortest(grid, start, exit, log, path)
             }
             First::Bounds => self.search_one_patch(grid, log, path),
-            // Reload the maze, because the dead ends that may be filled in depend on the start and the goal.
+            // `set_ends` has moved the start and the goal, which changes the dead ends that may be filled in.
+            // So reload the maze.
             First::Corridors if self.ends.is_some() => self.reload_and_search_corridors(grid, log, path),
             First::Corridors => self.search_corridors(grid, log, path),
             First::WalkThenCorridors => self.search_large_labyrinth(grid, log, path),

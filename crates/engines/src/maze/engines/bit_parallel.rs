@@ -1,5 +1,9 @@
 //! Holds a maze as patches of 64x64 cells, together with the methods that search that representation
 //! (`bounds`, `planes` and `landmarks`) and the buffers that they share.
+//!
+//! A *wave* is a bit-parallel BFS for one key set, and a *step* advances one wave by one move in one patch.
+//! The *landmarks* are the start, the exits, the keys and the doors. An *arrival* records where and when a
+//! search reached a key or an exit, so that the path can be reconstructed.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -51,7 +55,8 @@ macro_rules! with_planes {
 /// The progress of a `planes` search.
 pub struct PlanesReport {
     pub steps: usize,
-    /// A lower bound on the number of states visited. `textbook` would visit all of those states too.
+    /// A lower bound on the number of states (pairs of a cell and a key set) visited. The `textbook` engine
+    /// would visit all of those states too.
     pub states: usize,
     /// The number of key sets whose waves are still advancing.
     pub waves: usize,
@@ -151,8 +156,9 @@ impl BitParallel {
         with_planes!(self, planes => planes.moves)
     }
 
-    /// Finishes a search whose answer is `moves`, and returns that answer. Appends a shortest path to `path`,
-    /// if given, unless the search reached keys too often for `Arrivals` to record them all.
+    /// Finishes a search whose answer is `moves`, and returns that answer. If `path` is given, a shortest
+    /// path is appended to it. Nothing is appended if the search made more arrivals than `Arrivals` can
+    /// record.
     pub fn end(&mut self, moves: Option<u32>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         let Self { instruction_set, maze, spare, arrivals, retracer, .. } = self;
         if let (Some(moves), Some(path), Some(arrivals)) = (moves, path, arrivals.end()) {

@@ -2,11 +2,12 @@
 //!
 //! **The idea.** Two searches run together. The *keyless* BFS passes no door, so its distance to an exit is
 //! an upper bound. Each key that it reaches becomes a source of the *keyed* BFS, which passes all doors. No
-//! legal path is shorter than both, so the first arrival of either search at an exit is a lower bound.
+//! legal path can beat the faster of the two, so the first arrival of either search at an exit is a lower
+//! bound.
 //!
-//! If the bounds are equal, they are the answer. Otherwise, any path below the upper bound uses only cells
-//! that these searches reach early enough to continue to an exit. A letter can shorten the path only if both
-//! a key and a door of that letter are among those cells.
+//! If the bounds are equal, they are the answer. Otherwise, a path shorter than the upper bound can use only
+//! the cells from which these searches could still reach an exit in time. A key matters only if both it and a
+//! matching door are among those cells, so the exact search that follows can ignore the other keys.
 //!
 //! ```text
 //!   b . . . . . .      The keyed search takes 4 moves, and the keyless one 6. Only the cells from
@@ -120,8 +121,9 @@ impl Bounds {
     /// Returns the letters that could make a path shorter than the keyless path (the one that passes no
     /// door).
     ///
-    /// It searches backwards from the exits through `levels`, which ends one move before the keyless path
-    /// does. A letter counts if both a key and a door of that letter lie on the cells found.
+    /// It searches backwards from the exits through `levels`. The last level is one move short of the keyless
+    /// path's length, so only cells on shorter paths are found. A letter counts if both a key and a door of
+    /// that letter lie on the cells found.
     #[simd]
     #[inline(never)]
     fn useful_letters<S: Simd>(&self, simd: S, maze: &Patches) -> Keys {

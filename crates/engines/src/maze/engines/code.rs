@@ -7,7 +7,7 @@ use fearless_simd::{mask8x64, u8x64};
 use crate::grid::bits::look_up;
 use crate::maze::rules::LETTERS;
 
-/// The character of each code.
+/// The maze character that each code stands for, indexed by code.
 const CHARACTERS: [u8; 16] = *b"#.01ABCDEFabcdef";
 
 pub const WALL: u8 = 0;

@@ -18,9 +18,9 @@
 //! a row, in order towards the exit, and the exit's own row and word last. So each level is complete before
 //! the next one begins.
 //!
-//! **Cost.** One pass of the inner loop for each word and level in which cells are found. Those cells are all
-//! nearer to the start than the exit is, so `textbook` visits them too. The family `maze-plain` shows the
-//! speedup.
+//! **Cost.** In each level, the inner loop runs once for each word in which it finds cells. Those cells are
+//! all nearer to the start than the exit is, so a plain BFS visits them too. The family `maze-plain` shows
+//! the speedup.
 
 use std::cmp::Ordering;
 
@@ -32,8 +32,8 @@ use crate::grid::bits::{first_64, low_bits, ones};
 use crate::grid::{buffer, prefetch};
 use crate::{Cell, Grid, Method, SearchLog};
 
-/// The largest supported maze. Including the border of walls, `WordQueue` can track 64 words per row (one
-/// `u64` mask) and 64 * 64 rows (64 masks).
+/// The largest supported maze. `WordQueue` can track 64 words per row (one `u64` mask) and 64 * 64 rows (64
+/// masks). The border of walls takes two of those words and two of those rows.
 const MOST_COLS: usize = 62 * 64;
 const MOST_ROWS: usize = 64 * 64 - 2;
 
@@ -125,8 +125,8 @@ impl Detours {
         rows
     }
 
-    /// Searches for the fewest moves from `ends[0]` to `ends[1]`. Returns `Attempt::Unfinished` once it has
-    /// taken more than `most_steps`, which it checks only between levels.
+    /// Searches for the fewest moves from `ends[0]` to `ends[1]`. Returns `Attempt::Unfinished` once its
+    /// inner loop has run more than `most_steps` times. That limit is checked only between levels.
     #[simd]
     #[inline(never)]
     pub fn search<S: Simd>(&mut self, _simd: S, most_steps: usize, log: &mut SearchLog) -> Attempt {
@@ -241,8 +241,8 @@ impl Detours {
     }
 }
 
-/// Returns the bit of `set` to process next, so that bits are processed towards position `last`: first those
-/// below `last` in ascending order, then the others in descending order.
+/// Returns the bit of `set` to process next, working inwards from both ends towards position `last`. The bits
+/// below `last` come first, in ascending order, and then the others in descending order.
 #[inline(always)]
 fn first_towards(set: u64, last: usize) -> usize {
     let lowest = set.trailing_zeros() as usize;

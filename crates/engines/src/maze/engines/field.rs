@@ -1,6 +1,7 @@
 //! Computes [distance fields](crate::field) for the maze. A maze without keys and doors uses a [`Flood`]. Any
-//! other maze uses `planes`, which runs until no new state is found. Where `planes` is unsuitable or too
-//! slow, a plain BFS visits one state at a time.
+//! other maze uses `planes`, a bit-parallel BFS on *patches* of 64x64 cells, which runs until it finds no new
+//! *state* (a cell with a set of keys held). Where `planes` is unsuitable or too slow, a plain BFS visits one
+//! state at a time.
 //!
 //! A cell's distance is the fewest moves to reach it with any set of keys. Exits count as ordinary floor, so
 //! the search continues past them.
@@ -29,10 +30,11 @@ use crate::{Cell, Grid, Method, SearchLog, Variant};
 /// factor.
 const PADDING: usize = 32;
 
-/// If `planes` finds fewer states per step than this, the plain BFS is faster.
+/// If `planes` finds fewer states per step than this, the plain BFS is faster. A step advances one key set by
+/// one move in one patch.
 const STATES_PER_STEP: f64 = 2.5;
-/// `planes` may take this many steps per patch however few states it finds, because every frontier is small
-/// at first.
+/// `planes` gets an initial allowance of this many steps per patch, regardless of how many states it finds,
+/// because every frontier is small at first.
 const FREE_STEPS_PER_PATCH: usize = 64;
 
 pub struct Field {
@@ -41,7 +43,8 @@ pub struct Field {
     maze: Patches,
     single: Planes<SingleWave>,
     tiled: Planes<TiledWave>,
-    /// The distances that `planes` has found, with one tile for each patch and chessboard colour.
+    /// The distances that `planes` has found, with two `Depths` tiles for each patch: one for the cells whose
+    /// row + column is even, and one for the others.
     depths: Depths<VECTORS>,
     plain: Plain,
 }

@@ -1,5 +1,5 @@
-//! Stores and updates the distance to one cell for all 64 key sets at once. A *time* is a number of moves
-//! from the start.
+//! Stores and updates the distance to one cell for all 64 key sets (subsets of the six keys) at once. A
+//! *time* is a number of moves from the start.
 //!
 //! Entry *K* is the fewest moves needed to reach the cell while holding *at least* the keys *K*. Walking
 //! along an edge adds its length to all entries. Entering a key or a door only shuffles the entries:

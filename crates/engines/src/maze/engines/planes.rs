@@ -1,4 +1,5 @@
-//! A BFS that runs one *wave* (a bit-parallel BFS over the cells) for each key set.
+//! A BFS that runs one *wave* (a bit-parallel BFS over the cells) for each key set, which is a set of keys
+//! that the player may hold.
 //!
 //! **The idea.** Where `textbook` has a visited flag for each cell and key set, this method has up to 64
 //! [waves](super::waves), and advances all of them once per move. A wave passes the doors that its key set
@@ -46,7 +47,7 @@ pub struct Planes<W> {
     begun: u64,
     live: u64,
     uncounted: u64,
-    /// The keys that the search picks up. It treats other keys as floor.
+    /// A bit mask of the keys that the search picks up. It treats other keys as floor.
     pub letters: Keys,
     pub moves: u32,
     pub steps: usize,
@@ -73,7 +74,7 @@ impl<W: Wave> Planes<W> {
         self.live.count_ones() as usize
     }
 
-    /// Returns the chessboard colour of the cells that the next move visits.
+    /// Returns the chessboard colour (parity of row + column) of the cells that the next move visits.
     fn colour(&self, maze: &Patches) -> usize {
         (maze.start.1 + self.moves as usize) % 2
     }
@@ -140,8 +141,8 @@ impl<W: Wave> Planes<W> {
         attempt
     }
 
-    /// Returns a lower bound on the number of states visited so far. `textbook` would visit all of those
-    /// states too. A call takes about as long as one move.
+    /// Returns a lower bound on the number of states (pairs of a cell and a key set) visited so far. The
+    /// `textbook` engine would visit all of those states too. A call takes about as long as one move.
     #[simd]
     #[inline(never)]
     pub fn count_states<S: Simd>(&mut self, simd: S, maze: &Patches) -> usize {
@@ -152,9 +153,9 @@ impl<W: Wave> Planes<W> {
         self.states
     }
 
-    /// Returns the value of `steps` at which `count_states` should next be called. That function only looks
-    /// at patches that contain a frontier, so calling it late misses the patches that a wave has already
-    /// left.
+    /// Returns the value of `steps` at which `count_states` should next be called. That function looks only
+    /// at patches that contain a frontier. If it is called late, it misses the states in patches that a wave
+    /// has already left.
     pub fn next_count_due(&self) -> usize {
         self.steps + FEWEST_STEPS_PER_COUNT.max(MOVES_PER_COUNT * self.last_steps)
     }

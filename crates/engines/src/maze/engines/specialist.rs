@@ -1,5 +1,5 @@
-//! The engines `planes` and `landmarks`. Unlike `auto`, each always runs a single method, even on mazes where
-//! that method is slow.
+//! The engines `planes` and `landmarks`. Unlike `auto`, which switches between search methods, each of these
+//! always runs the method of the same name, even on mazes where that method is slow.
 
 use super::bit_parallel::BitParallel;
 use super::code::ALL_KEYS;

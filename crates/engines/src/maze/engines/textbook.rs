@@ -71,8 +71,8 @@ impl<V: Visited<KEY_SETS>> Engine for Textbook<V> {
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let rows = rows + 2;
         let stride = V::stride(cols + 2);
-        // Each of the two frontier buffers grows to eight times the size of a frontier. A frontier may span
-        // the maze's shorter side twice for each of the 64 key sets.
+        // Each of the two frontier buffers grows to eight times the size of a frontier. For each of the 64
+        // key sets, a frontier may have twice as many cells as the maze's shorter side.
         let states = rows * (cols + 2) + (1 << 16) + 2 * 8 * 64 * 2 * rows.min(cols);
         rows * stride + V::footprint(rows, stride) + states * size_of::<State>()
     }

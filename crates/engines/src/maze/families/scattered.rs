@@ -13,7 +13,7 @@ const STRONGROOM: [&[u8; 9]; 2] = [b"1FEDCBA..", b"#######.."];
 pub const SMALLEST_VAULT: (usize, usize) = (STRONGROOM.len() + 1, STRONGROOM[0].len());
 
 /// Generates a maze with `SPARES` keys and `LOCKS` doors of each letter, and `EXITS` exits, all at random
-/// cells. Items that do not fit on the board are left out.
+/// cells. Any of these that do not fit on the board are left out.
 pub fn strewn<const SPARES: usize, const LOCKS: usize, const EXITS: usize>(
     spec: BoardSpec,
     rng: &mut CaseRng,
@@ -46,9 +46,9 @@ pub fn locked(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// Generates a `vault` maze in which about half of the floor is keys and doors, far too many for the
-/// `landmarks` method. No extra copies of key `f` are added, so that the shortest path is not a straight walk
-/// to the exit.
+/// Generates a `vault` maze (whose exit lies behind all six doors) in which about half of the floor is keys
+/// and doors, far too many for the `landmarks` method. No extra copies of key `f` are added, so that the
+/// shortest path is not a straight walk to the exit.
 pub fn crammed(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     let mut board = vault::<1>(spec, rng);
     for cell in &mut board.cells_mut()[STRONGROOM.len() * spec.cols..] {
@@ -59,8 +59,8 @@ pub fn crammed(spec: BoardSpec, rng: &mut CaseRng) -> Board {
     board
 }
 
-/// Yields all six `letters` in order, `count` times. If the board fills up, every letter then falls short by
-/// about the same number.
+/// Yields all six `letters` in order, `count` times. The letters are interleaved so that, if the board fills
+/// up, each has been placed about equally often.
 fn sets(letters: &[u8; 6], count: usize) -> impl Iterator<Item = u8> {
     repeat_n(*letters, count).flatten()
 }

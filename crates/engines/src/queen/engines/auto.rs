@@ -14,10 +14,11 @@
 //!    wants a path.
 //!
 //! A *step* is one pass of a method's inner loop. The *start side* and the *finish side* are the two halves
-//! of the bidirectional search.
+//! of the bidirectional search. `textbook` is the plain BFS, which serves as the baseline. `blocks` is a
+//! bit-parallel BFS on rectangular blocks of cells, and `rays` follows each queen move one cell at a time.
 //!
-//! The thresholds were chosen by timing the `generate` families, real maps, and the boards that the `cliffs` example
-//! finds, with AVX2 and AVX-512 on a Zen 4.
+//! The thresholds were chosen by timing generated boards, real maps, and the slow boards that the `cliffs`
+//! example program finds, with AVX2 and AVX-512 on a Zen 4.
 
 use super::bidirectional::{Bidirectional, Form, SearchPlan};
 use super::blocks::Blocks;
@@ -31,9 +32,9 @@ use crate::grid::layout::Packed;
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, InstructionSet, Limits, Method, Refusal, SearchLog, Variant};
 
-/// A board whose height or width is below this counts as thin. Stored as blocks, a thin board is mostly
-/// padding, so it loads more slowly than with `textbook`. That makes `blocks` slower overall whenever the
-/// search is short.
+/// A board whose height or width is below this counts as thin, and is solved by `textbook` if it has more
+/// than `SMALL_AREA` cells. Stored as blocks, a thin board is mostly padding and loads slowly, which makes
+/// `blocks` the slower method whenever the search is short.
 const SHORTEST_SIDE: usize = 12;
 /// A thin board with at most this many cells still uses `blocks`. At this size the slower loading costs only
 /// a few microseconds, and `blocks` solves the `queen-thin` family twice as fast.
@@ -42,25 +43,25 @@ const SMALL_AREA: usize = 8192;
 /// One step of `blocks` takes about as long as `rays` needs to find this many cells. The search switches to
 /// `rays` when `blocks` finds fewer cells per step.
 const CELLS_PER_BLOCK_STEP: f64 = 5.0;
-/// Replaces `CELLS_PER_BLOCK_STEP` on thin boards. There a BFS level has too few rays to keep the processor
-/// busy, so `blocks` remains the faster method for longer. The lower threshold speeds up `queen-thin` by a
-/// third.
+/// Replaces `CELLS_PER_BLOCK_STEP` on thin boards. On those, a BFS level has too few moves for `rays` to keep
+/// the processor busy, so `blocks` is faster even when it finds few cells per step. The lower threshold
+/// speeds up `queen-thin` by a third.
 const CELLS_PER_BLOCK_STEP_WHEN_THIN: f64 = 1.0;
 /// Every frontier is sparse at first, so `blocks` gets an initial allowance of steps regardless of how many
 /// cells it finds: one step per this many board cells. Those steps take about half as long as `textbook`
-/// needs to load the board. A small board instead gets enough steps for `FREE_LEVELS_ON_SMALL_BOARDS` BFS
-/// levels.
+/// needs to load the board. A board of up to `SMALL_AREA` cells instead gets enough steps for
+/// `FREE_LEVELS_ON_SMALL_BOARDS` BFS levels.
 const CELLS_PER_FREE_BLOCK_STEP: usize = 1536;
 const FREE_LEVELS_ON_SMALL_BOARDS: usize = 12;
 
-/// With `blocks`, the finish side may take one step per this many cells found by the start side. It is
-/// limited because `textbook` never searches from the finish, so its work could make `auto` the slower
-/// engine. This value still lets both sides do equal shares of the work on `queen-50`.
+/// With `blocks`, the finish side may take one step per this many cells found by the start side. Without a
+/// limit, the finish side's work could make `auto` slower than `textbook`, which searches only from the
+/// start. This value still lets both sides do equal shares of the work on `queen-50`.
 const CELLS_PER_FINISH_BLOCK_STEP: f64 = 8.0;
 /// Like `CELLS_PER_FINISH_BLOCK_STEP`, but for `rays`, whose steps are cheaper.
 const CELLS_PER_FINISH_RAY_STEP: f64 = 1.25;
-/// With `rays`, the finish side also gets an initial allowance of one step per this many board cells. That
-/// lets it leave a small room, or find that the room has no exit.
+/// With `rays`, the finish side also gets an initial allowance of one step per this many board cells. If the
+/// finish lies in a small room, that is enough to get out of the room, or to find that it is closed.
 const CELLS_PER_FREE_RAY_STEP: usize = 256;
 
 /// On a switch to `rays`, the finish side's frontier is dropped if it is too large to convert to a list. The
@@ -70,8 +71,8 @@ const CELLS_PER_LISTED_FINISH_CELL: usize = 128;
 const LISTED_FINISH_CELLS_PER_STATE: usize = 4;
 
 /// `rays` first checks the frontier's density after `FIRST_RAY_STEPS` steps plus one step per
-/// `CELLS_PER_FIRST_RAY_STEP` board cells. Those steps take about as long as the two board conversions that a
-/// switch back to `blocks` may waste.
+/// `CELLS_PER_FIRST_RAY_STEP` board cells. Those steps take about as long as converting the board for
+/// `blocks` and back again, which is the time lost if a switch to `blocks` proves wrong.
 const FIRST_RAY_STEPS: usize = 256;
 const CELLS_PER_FIRST_RAY_STEP: usize = 48;
 /// The number of `rays` steps between density checks stops doubling at about one step per this many board
@@ -84,17 +85,18 @@ const DENSE_CELLS_PER_BLOCK: usize = 12;
 /// The step limit of the `contour` test, per row and per column of the board. It is enough to follow the
 /// dividing wall of a `queen-split` board.
 const CONTOUR_STEPS_PER_LINE: usize = 3;
-/// The `contour` test runs once `blocks` has taken one step per this many steps of the test's limit. Because
-/// of this delay, a test that proves nothing adds little to the total time.
+/// The `contour` test is delayed until the steps taken by `blocks` exceed the test's own step limit divided
+/// by this number. Because of this delay, a test that proves nothing adds little to the total time.
 const CONTOUR_STEPS_PER_BLOCK_STEP: usize = 3;
 
-/// `corridors` runs only after `rays` has found one cell from the start per this many board cells.
-/// `corridors` processes the whole board however close the start and the finish are. Without this delay, a
-/// board whose search ends early would take several times as long as with `textbook`.
+/// `corridors` runs only after the start side has found `area / CELLS_PER_STATE_BEFORE_CORRIDORS` cells with
+/// `rays`. `corridors` processes the whole board however close the start and the finish are. Without this
+/// delay, a board whose search ends early would take several times as long as with `textbook`.
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 32;
 /// Replaces `CELLS_PER_STATE_BEFORE_CORRIDORS` when the Manhattan distance from the start to the finish is at
 /// most two thirds of `rows + cols`. Such searches are often short, so `corridors` is delayed for longer.
-/// This keeps real labyrinth maps, whose queries have all path lengths, as fast as with `rays` alone.
+/// Real labyrinth maps are searched with a mix of short and long paths, and this keeps them as fast as with
+/// `rays` alone.
 const CELLS_PER_STATE_FOR_NEAR_ENDS: usize = 10;
 
 /// Tracks the methods that run at most once per search. A field is true if that method may still run.

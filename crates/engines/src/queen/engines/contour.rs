@@ -15,10 +15,10 @@
 //! ```
 //!
 //! **Why it is exact.** A queen can pass between wall cells that touch only at a corner, so a wall here means
-//! a set of wall cells connected by shared sides. The walkers visit every free cell along a part of the
-//! wall's contour that is either a closed loop or runs from board edge to board edge. Such a curve divides
-//! the board in two. If the finish is in the same part as the start, the route must come back out of the wall
-//! at one of those cells.
+//! a set of wall cells connected by shared sides. Together, the two walkers trace either a closed loop or a
+//! curve from board edge to board edge, and visit every free cell along it. Such a curve divides the board in
+//! two. If the finish is in the same part as the start, the route must come back out of the wall at one of
+//! those cells.
 //!
 //! **Cost.** One step for each side of a wall cell that a walker passes, up to a limit that the caller sets.
 //! The `queen-split` family shows the speed-up.

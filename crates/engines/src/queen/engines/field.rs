@@ -1,5 +1,6 @@
-//! Computes the queen's [distance fields](crate::field). It runs the `blocks` method from the sources only,
-//! and falls back to a queue-based BFS over lines where that method is unsuitable.
+//! Computes the queen's [distance fields](crate::field). It runs the `blocks` method (a bit-parallel BFS on
+//! blocks of 8x64 cells) outwards from the source cells, instead of from both ends as usual. Where that
+//! method is unsuitable, it falls back to a queue-based BFS.
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;

@@ -11,8 +11,9 @@
 //! **Why it is exact.** After *k* rounds, a lane holds by definition the cells within *k* moves of its
 //! board's start.
 //!
-//! **Gain.** Per board, a round costs a quarter of what it costs in [`pocket`](super::pocket), and the end of
-//! a search is not a branch that the processor has to predict. The `queen-small` family shows the speed-up.
+//! **Gain.** Per board, a round costs a quarter of what it costs in [`pocket`](super::pocket), which solves
+//! one board at a time. Also, the end of a search is not a branch that the processor has to predict. The
+//! `queen-small` family shows the speed-up.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -25,7 +26,7 @@ use crate::grid::bits::{low_bits, ones};
 use crate::grid::vectors::LaneWords as Row;
 use crate::{Grid, InstructionSet, Refusal, Variant};
 
-/// Boards share a lane group if their heights round up to the same multiple of this number. A smaller value
+/// Boards share a `LaneGroup` if their heights round up to the same multiple of this number. A smaller value
 /// would process fewer empty rows, but would run more rounds with idle lanes at the end of a batch.
 const ROWS_PER_GROUP: usize = 8;
 

@@ -1,5 +1,6 @@
 //! Reconstructs a shortest path after a search, from the BFS depths that the search recorded for the cells
-//! (its *trail*).
+//! (its *trail*). A bidirectional search records depths for two *sides*, one from the start and one from the
+//! finish.
 //!
 //! The depths of two cells on the same unobstructed line differ by at most 1, so the depth modulo 3 is enough
 //! to identify a cell of the previous level.

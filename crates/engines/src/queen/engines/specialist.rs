@@ -8,12 +8,13 @@ use crate::engine::{Engine, Search};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid, Limits, Refusal, SearchLog, Variant};
 
-/// The initial capacity of the lists of the `rays` method, in steps per BFS level. The capacity doubles
-/// whenever a level needs more.
+/// The initial capacity of the lists in which the `rays` method keeps its rays (queen moves in progress). A
+/// BFS level needs one entry for each cell that each ray enters. The capacity doubles whenever a level needs
+/// more.
 const FIRST_ROOM: usize = 1024;
 
-/// An upper bound on the lists' capacity per board cell. In one level, at most 8 rays pass through a cell
-/// (one per direction), and doubling can overshoot that by a factor of 2.
+/// An upper bound on the capacity of the `rays` method's lists, per board cell. In one level, at most 8 rays
+/// pass through a cell (one per direction), and doubling can overshoot that by a factor of 2.
 const MOST_ROOM_PER_CELL: usize = 2 * 8;
 
 pub struct Specialist<const V: usize> {

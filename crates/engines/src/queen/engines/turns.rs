@@ -1,5 +1,6 @@
 //! Chooses which side of a bidirectional search to expand next (the one from the start or the one from the
-//! finish), and counts the work that each side has done.
+//! finish), and counts the work that each side has done. Work is counted in *steps*, which are passes of the
+//! inner loop of the current search method (`blocks` or `rays`).
 
 use crate::step_limit::StepLimit;
 
@@ -25,8 +26,8 @@ pub struct SideTurns {
     pub last: usize,
     /// The steps that each side has taken with the current method.
     pub steps: [usize; 2],
-    /// The number of cells that the start side has found with the current method. `textbook` would visit all
-    /// of these too, so step limits are based on this count.
+    /// The number of cells that the start side has found with the current method. Step limits are based on
+    /// this count, because the baseline (the `textbook` engine) would visit all of these cells too.
     pub states: usize,
     /// The step limit of the finish side. Only that side is limited here, because `textbook`, the baseline,
     /// never searches from the finish.
@@ -63,8 +64,9 @@ impl SideTurns {
     }
 
     /// Chooses the side to expand next. `widths` holds the minimum number of steps that each side's next
-    /// level needs. The cheaper side is usually chosen, but the side expanded last is chosen again if its
-    /// width is less than the other side's width plus `margin`.
+    /// level needs. Normally the search stays with the side expanded last, and switches when the other side
+    /// is cheaper by at least `margin`. `LARGEST_LEAD` and the finish side's step limit can override that
+    /// choice.
     #[inline(always)]
     pub fn next(&mut self, widths: [usize; 2], margin: usize) -> usize {
         let mut side = self.last ^ usize::from(widths[1 - self.last] + margin <= widths[self.last]);

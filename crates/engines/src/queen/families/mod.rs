@@ -1,5 +1,5 @@
-//! The table of queen board generators. To add a family, write its `build` function and add an entry to
-//! `FAMILIES`.
+//! The table of queen board generators, which are called *families*. To add a family, write its `build`
+//! function and add an entry to `FAMILIES`.
 
 mod patterns;
 mod scattered;

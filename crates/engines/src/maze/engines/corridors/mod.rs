@@ -1,4 +1,5 @@
-//! Searches a maze that is a labyrinth by walking each corridor only once, for all key sets together.
+//! Searches a labyrinth (a maze of one-cell-wide corridors). It walks each corridor only once, instead of
+//! once for each set of keys that the player may hold.
 //!
 //! **The idea.** The shared [corridors](crate::corridors) module reduces the maze to a graph whose nodes are
 //! the forks, keys, doors, start and exits. If the maze has no doors, Dijkstra's algorithm searches that

@@ -1,8 +1,9 @@
 //! Shortest-path search on a labyrinth's corridor graph.
 //!
-//! The `codes` arguments hold the cell codes of the graph's first nodes, beginning with the start. All other
-//! nodes are plain floor. A *stop* is a node that is connected to the start, and a *leg* is a directed edge
-//! between two stops. A *time* is a number of moves from the start.
+//! The graph's first nodes are the start (node 0), the exits, the keys and the doors. The `codes` arguments
+//! hold the kind of each of those nodes, as a 4-bit cell code. All other nodes are plain floor. A *stop* is a
+//! node that is connected to the start, and a *leg* is a directed edge between two stops. A *time* is a
+//! number of moves from the start.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -23,7 +24,8 @@ use crate::{InstructionSet, SearchLog};
 const FEWEST_LEGS: usize = 1024;
 const CELLS_PER_LEG: usize = 8;
 
-/// Bellman-Ford is not started if the limit on edge relaxations (`most_legs`) allows fewer rounds than this.
+/// Bellman-Ford is started only if the limit on edge relaxations (`most_legs`) allows at least this many
+/// rounds over all edges.
 const FEWEST_ROUNDS: usize = 8;
 
 const UNREACHED: u32 = u32::MAX;
@@ -49,9 +51,9 @@ enum ResultList {
 
 #[derive(Default)]
 pub struct Router {
-    /// One entry per node. After Dijkstra's algorithm, it is the node's distance from the start. For
-    /// Bellman-Ford, it is the node's stop number, which indexes `short_times` or `long_times`. Only nodes
-    /// that are connected to the start get a stop number.
+    /// One entry per node. Dijkstra's algorithm stores the node's distance from the start here. Bellman-Ford
+    /// stores the node's stop number, which indexes `short_times` or `long_times`. Only nodes that are
+    /// connected to the start get a stop number.
     of_node: Vec<u32>,
     heap: BinaryHeap<Reverse<(u32, u32)>>,
     /// The directed edges, in the order of a depth-first traversal that also lists each edge back to a

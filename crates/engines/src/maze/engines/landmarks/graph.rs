@@ -1,5 +1,7 @@
 //! The graph of the landmarks (start, exits, doors and keys) and the distances between them, with a
 //! Bellman-Ford search of that graph for all key sets at once.
+//!
+//! A *key set* is a set of keys that the player holds, and a *time* is a number of moves from the start.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -78,8 +80,8 @@ impl LandmarkGraph {
         let count = self.landmarks.len();
         let mut times = [Times::<P>::NEVER; MOST];
         times[0] = Times::at_start();
-        // For each landmark, the neighbours whose `times` have improved since their edges to it were last
-        // relaxed.
+        // For each landmark, a mask of the neighbours whose improved `times` have not yet been propagated to
+        // it.
         let mut unread = [0u64; MOST];
         ones(self.neighbours[0]).for_each(|next| unread[next] = 1);
         let mut waiting = self.neighbours[0];

@@ -1,10 +1,11 @@
-//! Measures the distances between the landmarks of a maze of one patch (64x64 cells). It runs several BFS
-//! searches at once, each from a different landmark and in its own vector lane.
+//! Measures the distances between the landmarks (start, exits, doors and keys) of a maze of up to 64x64
+//! cells, which is one *patch*. It runs several BFS searches at once, each from a different landmark and in
+//! its own vector lane.
 //!
 //! Vector *r* holds row *r* of every search, as the 32 cells of one chessboard
-//! [colour](super::super::waves::cells). A move then takes one shift and a few ORs per row, with no shuffle.
-//! After *k* moves, each search holds every cell where a walk of exactly *k* moves can end. So it needs no
-//! visited set, and it is finished when two more moves add no cell.
+//! [colour](super::super::waves::cells), which is the parity of row + column. A move then takes one shift and
+//! a few ORs per row, with no shuffle. After *k* moves, each search holds every cell where a walk of exactly
+//! *k* moves can end. So it needs no visited set, and it is finished when two more moves add no cell.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -30,7 +31,8 @@ struct LaneTarget {
     /// The landmark's row plus one, because row 0 is a border of walls.
     row: usize,
     bit: u32,
-    /// A mask of the landmark's left and right neighbours, which are in the same row of the other colour.
+    /// A mask of the cells to the left and right of the landmark. They have the other colour, so the mask
+    /// applies to that colour's word for the same row.
     beside: u32,
 }
 
@@ -119,8 +121,8 @@ pub fn measure<S: Simd>(
 }
 
 impl LaneGroup<'_> {
-    /// Runs one search per lane, from the landmarks numbered `first` and up, until no search can reach
-    /// another landmark that it needs. Returns the number of moves made.
+    /// Runs one search per lane, from the landmarks numbered `first` and up, until each search has found all
+    /// higher-numbered landmarks that it can reach. Returns the number of moves made.
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, first: usize, count: usize) -> usize {
         let lanes = low_bits(S::u32s::LEN);

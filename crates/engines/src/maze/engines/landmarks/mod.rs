@@ -69,7 +69,7 @@ impl Landmarks {
     /// Continues the search until it has the answer, or has taken `most_steps` steps in total. A maze of one
     /// patch is always solved in one call, whatever the limit.
     ///
-    /// `wave` holds the search's state between calls, so the caller must not use it for anything else.
+    /// `wave` holds the unfinished BFS between calls, so the caller must not use it for anything else.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,

@@ -1,5 +1,6 @@
-//! Measures the distances between the landmarks of a maze of several patches. It runs one wave (a
-//! bit-parallel BFS) from each landmark in turn.
+//! Measures the distances between the landmarks (start, exits, doors and keys) of a maze that is larger than
+//! one *patch* of 64x64 cells. It runs one *wave* (a bit-parallel BFS) from each landmark in turn. A *step*
+//! advances a wave by one move in one patch.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -20,8 +21,8 @@ pub struct WaveSurvey {
     sent: usize,
     /// A bit mask of the landmarks that the current wave has not yet reached.
     sought: u64,
-    /// The chessboard colour of the cells that the wave visits next, and their distance from the landmark
-    /// where the wave started.
+    /// The chessboard colour (parity of row + column) of the cells that the wave visits next, and their
+    /// distance from the landmark where the wave started.
     colour: usize,
     distance: u32,
 }

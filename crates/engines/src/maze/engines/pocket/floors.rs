@@ -1,10 +1,12 @@
-//! The second stage of `pocket`: a BFS over all 64 key sets at once. Each cell is a 64-bit word, with one bit
-//! for each key set with which the cell has been reached.
+//! The second stage of `pocket`, the method for mazes of up to 16x16 cells: a BFS over all 64 key sets
+//! (subsets of the six keys) at once. Each cell is a 64-bit word, with one bit for each key set with which
+//! the cell has been reached.
 //!
-//! The eight cells of one chessboard colour in a row form one vector. Entering a cell of any kind computes
-//! `(sets | sets << shift) & kept`. A door keeps only the key sets that contain its key. A key does the same,
-//! but its shift first adds the key to the sets that lack it. A floor cell keeps all key sets, and a wall
-//! keeps none.
+//! A cell's *colour* is the parity of row + column, as on a chessboard. The eight cells of one colour in a
+//! row form one vector. When the key sets `sets` enter a cell, they become `(sets | sets << shift) & kept`,
+//! where `shift` and `kept` depend on the kind of cell. A door keeps only the key sets that contain its key.
+//! A key does the same, but its shift first adds the key to the sets that lack it. A floor cell keeps all key
+//! sets, and a wall keeps none.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
@@ -60,8 +62,8 @@ impl Default for Floors {
 }
 
 impl Floors {
-    /// The maximum size of `trail` in bytes. A search ends at most a few moves after the longest possible
-    /// shortest path, and the vector's capacity can be twice its length.
+    /// The maximum size of `trail` in bytes. A search makes only a few more moves than the longest possible
+    /// shortest path has, and the vector's capacity can be twice its length.
     pub const TRAIL_FOOTPRINT: usize = 2 * ((LETTERS + 1) * SIDE * SIDE + 8) * SIDE * size_of::<KeySetRow>();
 
     pub fn bytes(&self) -> usize {

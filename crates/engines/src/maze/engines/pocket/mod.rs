@@ -5,8 +5,8 @@
 //! one colour, so a frontier fits into 128 bits. The search has two stages:
 //!
 //! 1. A *keyless* BFS passes no door. Each key that it reaches becomes a source of a *keyed* BFS, which
-//!    passes all doors. No legal path is shorter than both. So if the keyless BFS reaches an exit no later
-//!    than the keyed BFS, its distance is the answer.
+//!    passes all doors. No legal path can beat the faster of the two. So if the keyless BFS reaches an exit
+//!    no later than the keyed BFS, its distance is the answer.
 //! 2. Otherwise [`floors`] searches all 64 key sets at once.
 //!
 //! **Why it is exact.** After *k* moves, each BFS holds every cell where a walk of exactly *k* moves can end.
@@ -29,8 +29,8 @@ use floors::Floors;
 
 const SIDE: usize = 16;
 
-/// The code of each cell, indexed by chessboard colour and row. Entry `i` of a row is the cell in column
-/// `2 * i + (row + colour) % 2`. Cells outside the maze are walls.
+/// The 4-bit code of each cell's kind (wall, floor, key and so on), indexed by chessboard colour and row.
+/// Entry `i` of a row is the cell in column `2 * i + (row + colour) % 2`. Cells outside the maze are walls.
 #[repr(align(64))]
 struct Codes([[[u8; SIDE / 2]; SIDE]; 2]);
 

@@ -1,8 +1,9 @@
-//! Records how [walk](super) entered each state, so that the path can be reconstructed. Nothing is recorded
-//! unless a path is requested.
+//! Records how [walk](super) entered each state (a cell and a set of keys held), so that the path can be
+//! reconstructed. Nothing is recorded unless a path is requested.
 //!
-//! Each state takes four bits: the side by which it was entered, and whether that step picked up a key.
-//! Corridor cells need no record, because a shortest path leaves a corridor cell by its other side.
+//! Each state takes four bits: the side by which it was entered, and whether that step picked up a key. A
+//! corridor cell (floor with exactly two open sides) needs no record, because a shortest path enters it by
+//! one side and leaves by the other.
 
 use super::super::code::{ALL_KEYS, FIRST_KEY, Keys, WALL};
 use super::links::{Links, SideSet, neighbour};

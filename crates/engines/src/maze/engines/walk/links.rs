@@ -25,8 +25,8 @@ use crate::{Cell, Grid, Refusal};
 /// The value in `Links::sums` for any cell that is not a corridor cell.
 const JUNCTION: i16 = i16::MIN;
 
-/// The code of a corridor cell, which replaces `FREE`. It can reuse the code of a wall because the search
-/// never enters a wall.
+/// The cell code that a corridor cell has in `Links::cells`, instead of `FREE`. It can have the same value as
+/// `WALL` because the search never enters a wall.
 pub const CORRIDOR: u8 = WALL;
 
 /// A set of a cell's sides, as four bits. Bits 0 to 3 stand for up, left, right and down.

@@ -44,8 +44,9 @@ use step::{Exit, SLOTS, State, StateVisitor, WalkTally, Wheel};
 /// than clearing the visited entries one by one.
 const CELLS_PER_LISTED_CELL: usize = 32;
 
-/// Jumps along corridors start with an allowance of `cells / CELLS_PER_FREE_JUMP_CELL` cells, before any
-/// state has been visited. Scanning that many cells takes a fraction of the time needed to load the maze.
+/// The total length of all jumps along corridors is limited. The limit starts at
+/// `cells / CELLS_PER_FREE_JUMP_CELL` cells, and grows as the search visits states. Scanning that many cells
+/// takes a fraction of the time needed to load the maze.
 const CELLS_PER_FREE_JUMP_CELL: usize = 16;
 
 /// A callback for when `walk` takes over from another search. It returns whether that earlier search has
@@ -98,10 +99,10 @@ impl Walk {
         }
     }
 
-    /// Appends the shortest path to `path`. The search must have reached an exit with tracing enabled.
+    /// Appends the shortest path to `path`. The search must have reached an exit with `is_tracing` set.
     ///
-    /// If it took over from another search, the cells before the takeover are placeholders for the caller to
-    /// fill in. Returns the move of the takeover, and the keys that were held at that move.
+    /// If this search took over from another, the cells before the takeover are placeholders for the caller
+    /// to fill in. Returns the move of the takeover, and the keys that were held at that move.
     pub fn append_path(&mut self, path: &mut Vec<Cell>) -> (u32, Option<Keys>) {
         let first = path.len();
         path.resize(first + self.moves as usize + 1, Cell::default());
@@ -128,8 +129,8 @@ impl Walk {
         self.moves
     }
 
-    /// Estimates how many states `textbook` would have visited at the same depth. The estimate is too high
-    /// only where two states with the same key set pass each other in a corridor.
+    /// Estimates how many states the `textbook` engine would have visited at the same depth. The estimate is
+    /// too high only where two states with the same key set pass each other in a corridor.
     pub fn states(&self) -> usize {
         self.tally.visited + self.tally.passed
     }
@@ -340,8 +341,8 @@ impl Engine for Walk {
 
     fn footprint(&self, rows: usize, cols: usize) -> usize {
         let cells = (rows + 2) * (cols + 2) + 64;
-        // Each of the two frontier buffers grows to five times the size of a frontier. A frontier may span
-        // the maze's shorter side twice for each of the 64 key sets.
+        // Each of the two frontier buffers grows to five times the size of a frontier. For each of the 64 key
+        // sets, a frontier may have twice as many cells as the maze's shorter side.
         let states = cells + (1 << 16) + 2 * 5 * 64 * 2 * rows.min(cols);
         Links::footprint(rows, cols) + cells * (size_of::<u64>() + 1) + states * size_of::<State>()
     }

@@ -1,5 +1,6 @@
-//! The two ways in which `walk` advances a state: stepping onto a neighbouring cell, and jumping along a
-//! corridor. A state that jumps waits in the timing wheel (`Wheel`) until the move at which it arrives.
+//! The two ways in which `walk` advances a state (a cell and a set of keys held): stepping onto a
+//! neighbouring cell, and jumping along a corridor. A state that jumps waits in the timing wheel (`Wheel`, a
+//! circular array with one bucket per move) until the move at which it arrives.
 
 use super::super::code::{EXIT, FIRST_DOOR, FIRST_KEY, SUBSETS};
 use super::Earlier;
@@ -25,8 +26,8 @@ pub struct WalkTally {
     /// jumping states have passed up to the current move.
     pub visited: usize,
     pub passed: usize,
-    /// Jumps may scan `head_start + 2 * (visited + passed)` cells in total. `followed` counts the cells that
-    /// they have scanned so far.
+    /// All jumps together may scan at most `head_start + 2 * (visited + passed)` corridor cells. `followed`
+    /// counts the cells that they have scanned so far.
     pub head_start: usize,
     pub followed: usize,
 }

@@ -15,7 +15,8 @@ pub const OUT: Keys = ALL_KEYS + 1;
 pub struct Arrival {
     pub moves: u32,
     patch: u32,
-    /// The cell's position within its patch, packed as `2 * member + colour` (see `Position`).
+    /// The cell's position within its 64x64 patch of the maze: the fields `member` and `colour` of its
+    /// `Position`, packed as `2 * member + colour`.
     place: u16,
     /// The keys held before this arrival and after it.
     pub before: u8,
@@ -45,8 +46,8 @@ pub struct Arrivals {
 }
 
 impl Arrivals {
-    /// Returns the limit on recorded arrivals for a maze of `area` cells. It allows one arrival per cell, but
-    /// at least enough for 64 keys that are each reached with every key set.
+    /// Returns the limit on recorded arrivals for a maze of `area` cells. The limit is one arrival per cell,
+    /// but at least 4,096, which is enough to reach 64 key cells with each of the 64 key sets.
     fn room_for(area: usize) -> usize {
         area.max((ALL_KEYS + 1) * 64)
     }
@@ -72,8 +73,8 @@ impl Arrivals {
         (std::mem::take(&mut self.room) > 0).then_some(&self.noted)
     }
 
-    /// Discards the arrivals recorded so far. A method that has found the answer on its own calls this before
-    /// recording its own arrivals.
+    /// Discards the arrivals recorded so far. `landmarks` calls this once it has the answer, to replace the
+    /// arrivals of earlier methods with its own.
     pub fn clear(&mut self) {
         self.noted.clear();
     }

@@ -121,8 +121,8 @@ impl<S: Simd> Cells<S> {
         sum_bytes(self.count_by_byte() + other.count_by_byte())
     }
 
-    /// Counts the set bits in each byte position, summed over the vectors. CPUs without AVX-512 count bits
-    /// one byte at a time, so it is fastest to add the byte counts before widening them.
+    /// Counts the set bits of each byte, and adds up those counts across the vectors. CPUs without AVX-512
+    /// count bits one byte at a time, so it is fastest to add the byte counts before widening them.
     #[inline(always)]
     fn count_by_byte(self) -> u8x64<S> {
         let mut counts = self.0[0].bitcast::<u8x64<S>>().count_ones();

@@ -1,5 +1,5 @@
-//! A *wave* is a bit-parallel BFS over the cells of a maze, for one fixed key set. The methods `bounds`,
-//! `planes` and `landmarks` are built on the types in this module.
+//! A *wave* is a bit-parallel BFS over the cells of a maze, for one fixed key set (set of keys held). The
+//! methods `bounds`, `planes` and `landmarks` are built on the types in this module.
 //!
 //! A wave's `WaveRules` say which cells it may pass, and which cells are *targets* that it reports on
 //! reaching them. The maze is divided into *patches* of 64x64 cells. [`SingleWave`] handles a maze of one
@@ -157,8 +157,9 @@ impl Ground {
     }
 }
 
-/// Forces the compiler to reload `set` from memory. Otherwise it keeps values in registers through every step
-/// for the rare case that a target is reached, and with 256-bit vectors it runs out of registers.
+/// Forces the compiler to reload `set` from memory. The set is needed again only in the rare case that a
+/// target is reached. Without this, the compiler would keep it in registers during every step, and with
+/// 256-bit vectors it would run out of registers.
 #[inline(always)]
 fn afresh<T>(set: T) -> T {
     std::hint::black_box(set)

@@ -1,5 +1,6 @@
 //! A parsed maze, divided into patches of 64x64 cells. Each patch has one bit set ([`Cells`]) for each kind
-//! of cell and each chessboard colour.
+//! of cell and each chessboard colour. A kind (wall, floor, key `a` and so on) is identified by its 4-bit
+//! *code*. A cell's *colour* is the parity of row + column.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -14,8 +15,8 @@ use crate::{Cell, Grid, InstructionSet, Refusal};
 
 const _: () = assert!(MAX_CELLS <= u32::MAX as usize, "the number of a patch fits into 32 bits");
 
-/// The `Kinds` bit that selects every cell except walls and doors. It reuses the bit of `WALL`, because
-/// patches store no set of walls.
+/// The `Kinds` bit that selects every cell except walls and doors. Patches store no set of walls, so this set
+/// takes the slot of the code `WALL`.
 pub const GROUND: Kinds = 1 << WALL;
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,9 @@
 //!
 //! **The idea.** A path consists of at most seven *legs*, each of which ends at a new key or at the exit. The
 //! legs are reconstructed from last to first. For each leg, one wave (a bit-parallel BFS) spreads from the
-//! leg's end and counts moves backwards. It passes the doors of the keys held on that leg. The leg begins
-//! where the wave meets an arrival that completed this key set, at exactly that arrival's move number.
+//! leg's end and counts moves backwards. It passes the doors that the keys held on that leg open. The leg
+//! begins at an arrival after which the player held exactly those keys, and which the wave reaches at that
+//! arrival's move number.
 //!
 //! ```text
 //!   maze                a . 0 A 1      The exit was reached at move 6, with the key a. The wave
@@ -30,8 +31,9 @@ use crate::{Cell, InstructionSet};
 
 #[derive(Default)]
 pub struct Retracer {
-    /// For each patch, the cells that the backward wave has visited, in four sets by move number modulo 4.
-    /// Adjacent cells are exactly one move apart, so this is enough to identify the next cell of the path.
+    /// For each 64x64 patch of the maze, the cells that the backward wave has visited, in four sets by move
+    /// number modulo 4. The move numbers of adjacent cells differ by exactly 1, so this is enough to identify
+    /// the next cell of the path.
     trail: Vec<[Bits; 4]>,
     /// The patches whose entry in `trail` is not empty, as a list (`used`) and as one flag per patch
     /// (`is_used`).

@@ -9,7 +9,8 @@ use super::patches::{Patches, Position};
 use super::{Ground, Listener, Wave, WaveRules};
 use crate::grid::buffer;
 
-/// Initialising a patch's state takes about as long as this many steps of the wave in that patch.
+/// Initialising a `PatchState` takes about as long as this many steps. A step advances the wave by one move
+/// in one patch.
 const STEPS_PER_OPENED_PATCH: usize = 4;
 
 #[derive(Default)]
@@ -19,9 +20,11 @@ pub struct TiledWave {
     /// the patch.
     places: Vec<Option<u32>>,
     states: Vec<PatchState>,
-    /// For each chessboard colour, the indices into `states` of the patches that have cells queued.
+    /// For each chessboard colour (parity of row + column), the indices into `states` of the patches that
+    /// have cells queued.
     active: [Vec<u32>; 2],
-    /// The number of entries of `states` whose initialisation cost has already been included in a step count.
+    /// The number of entries of `states` for which `step` has already added `STEPS_PER_OPENED_PATCH` to the
+    /// work that it returns.
     reported: usize,
 }
 

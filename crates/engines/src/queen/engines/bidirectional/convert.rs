@@ -1,5 +1,8 @@
 //! Converts the state of a search between board representations (*forms*): `Blocks`, `Rays`, and `Floor`, a
 //! plain bitmap of the open cells. Data is copied one *strip* (64 columns of one row) at a time.
+//!
+//! The search is bidirectional, with one *side* from the start and one from the finish. `Blocks` stores the
+//! board as bit masks, and `Rays` stores one byte per cell.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;

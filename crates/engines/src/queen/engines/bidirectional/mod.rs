@@ -2,8 +2,8 @@
 //! start, and the other from the finish.
 //!
 //! Moves are reversible, so searching from the finish is valid. The first level that finds a cell visited by
-//! the other side completes a shortest path, because with a shorter path the sides would have met at an
-//! earlier level. If either side runs out of new cells, there is no path.
+//! the other side completes a shortest path, because if a shorter path existed, the sides would have met at
+//! an earlier level. If either side runs out of new cells, there is no path.
 //!
 //! ```text
 //!   S 1 1 X X X       One level from S finds the cells marked 1, and one from F those
@@ -120,8 +120,8 @@ impl<const V: usize> Bidirectional<V> {
         }
     }
 
-    /// Starts the method that belongs to the current form, and limits the steps of the finish side to
-    /// `finish_limit`.
+    /// Starts the method that matches `self.form` (`blocks` or `rays`), and limits the steps of the finish
+    /// side to `finish_limit`.
     pub fn begin_method(&mut self, finish_limit: StepLimit, log: &mut SearchLog) {
         log.start(if self.form == Form::Blocks { Method::Blocks } else { Method::Rays });
         self.turns.begin_method();

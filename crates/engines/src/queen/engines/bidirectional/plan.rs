@@ -1,4 +1,5 @@
-//! Determines which board representations (`Blocks` or `Rays`) a board of a given size can use.
+//! Determines which board representations (`Blocks` or `Rays`) the queen's bidirectional search can use for a
+//! board of a given size. `Blocks` stores the board as bit masks, and `Rays` stores one byte per cell.
 
 use super::super::blocks::Tiling;
 use super::super::rays::Stamps;
@@ -33,8 +34,8 @@ impl SearchPlan {
             cols,
             first,
             ray_stride: Stamps::stride_for(rows, cols, limits.ray_cells),
-            // The limit is counted in 8-row blocks whatever the actual block height, so that all layouts
-            // accept the same boards.
+            // Count blocks of 8x64 cells even if the search uses taller blocks, so that every block height
+            // accepts the same boards.
             fits_blocks: Tiling::<1>::of(rows, cols).blocks <= limits.blocks,
         }
     }

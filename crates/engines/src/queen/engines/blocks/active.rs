@@ -1,5 +1,6 @@
 //! A bit set of block indices that can be iterated one 64-bit word at a time, while indices ahead of the
-//! iteration are still being inserted.
+//! iteration are still being inserted. The `blocks` method uses it to track which blocks (rectangles of the
+//! board) a BFS level must visit.
 //!
 //! A second bit set, `summary`, marks the words that may be non-zero. The cost of iterating therefore depends
 //! on the number of blocks in the set rather than on the size of the board.
@@ -48,8 +49,8 @@ impl ActiveBlocks {
         self.summary[index / 64] |= 1 << (index % 64);
     }
 
-    /// Replaces word `index` with the blocks in `kept`, plus the successor of each block in `followed`. The
-    /// successor of bit 63 goes into the next word.
+    /// Replaces word `index` with the blocks in `kept`, plus block `b + 1` for each block `b` in `followed`.
+    /// For bit 63 of `followed`, that block is in the next word.
     #[inline(always)]
     pub fn replace_word(&mut self, index: usize, kept: u64, followed: u64) {
         self.words[index] = kept | followed << 1;

@@ -1,5 +1,7 @@
-//! Propagates rays (queen moves) within one block: fills along columns and rows, and the shear that turns
-//! diagonals into columns.
+//! Propagates rays (queen moves) within one block of `8 * V` rows by 64 columns. A *fill* extends rays along
+//! the columns or the rows until they are blocked. A *shear* shifts each row by a different amount, which
+//! turns diagonals into columns. A *pass* is one of the two sweeps over the blocks (downward and upward) that
+//! compute a BFS level.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -13,7 +15,7 @@ pub fn any<S: Simd, const V: usize>(cells: Cells<S, V>) -> bool {
 }
 
 /// Returns the cells of `from`, plus the `open` cells that rays from them reach along the columns. `entry` is
-/// a mask of the rays that arrive from the neighbouring block, in the first row in the direction of travel.
+/// a mask of the columns in which a ray arrives from the block above (if `DOWNWARD`) or below.
 ///
 /// Each vector lane covers `V` consecutive rows. Within those rows a ray advances with one AND and one OR,
 /// because the next row is the same lane of the next vector. Only rays that cross into another lane need
@@ -87,9 +89,9 @@ fn next_lane<S: Simd, const DOWNWARD: bool>(rays: u64x8<S>) -> u64x8<S> {
     }
 }
 
-/// Propagates rays across the lanes, by distances that double. Moving data between lanes is slow, so each
-/// pair of consecutive row groups is stored at the same position in the two halves of the vector. Only the
-/// rays that leave such a pair need to be moved.
+/// Propagates rays across the lanes, by distances that double. Each lane holds a group of `V` rows. Moving
+/// data between lanes is slow, so groups `2 * i` and `2 * i + 1` are stored at position `i` of the vector's
+/// two halves. Only the rays that leave such a pair need to be moved.
 #[inline(always)]
 fn fill_lanes<S: Simd, const DOWNWARD: bool>(from: u64x8<S>, open: u64x8<S>) -> u64x8<S> {
     macro_rules! onward {

@@ -1,4 +1,9 @@
-//! The work that the downward and the upward pass of a BFS level do in a single block.
+//! Follows rays (queen moves in progress) through a single block of `8 * V` rows by 64 columns.
+//!
+//! Each BFS level takes two passes over the blocks. The downward pass follows the rays that go down or east,
+//! and the upward pass follows those that go up or west. To follow diagonals, a block is *sheared*: each row
+//! is shifted by a different amount, which turns diagonals into columns and brings in a corner of the block
+//! to the left.
 
 use fearless_simd::Simd;
 
@@ -16,7 +21,7 @@ pub struct Halfway<const V: usize> {
     diagonals: [Block<V>; 2],
 }
 
-/// The data that a block passes to its horizontal neighbour. Unless both fields are empty, the pass visits
+/// The data that a block passes to its horizontal neighbour. If either field has a bit set, the pass visits
 /// that neighbour next.
 pub struct Sideways<S: Simd, const V: usize> {
     /// A 1 in each row where a horizontal ray continues into the neighbour.

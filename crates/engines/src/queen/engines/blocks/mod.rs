@@ -25,9 +25,9 @@
 //!      . . │ a b c d e f          a b c d e f
 //! ```
 //!
-//! **Why it is exact.** A ray may stop at a visited cell, because that cell's own ray covers the rest of the
-//! line. A ray does not stop at a cell found in the current level, because a block's `unvisited` mask is
-//! updated only at the level's last visit to the block.
+//! **Why it is exact.** A ray may stop at a cell of an earlier level, because that cell's own ray covers the
+//! rest of the line. A ray does not stop at a cell found in the current level, because a block's `unvisited`
+//! mask is updated only at the level's last visit to the block.
 //!
 //! **Cost.** One *step* is counted for every 8 rows of each block that a level visits. With AVX2, a step
 //! takes at most 300 vector operations.
@@ -92,8 +92,8 @@ pub struct Level {
 }
 
 impl<const V: usize> Blocks<V> {
-    /// A mask of a block's last `8 * V` columns. The next block to the right reads these columns when it is
-    /// sheared to follow diagonals.
+    /// A mask of a block's last `8 * V` columns. When the block to its right is sheared to follow diagonals,
+    /// the shear takes in these columns.
     const BORROWED: u64 = !(u64::MAX >> (8 * V));
 
     /// Validates and loads the board, and returns the start and the finish.
@@ -160,7 +160,7 @@ impl<const V: usize> Blocks<V> {
         [self.sides[0].width * V, self.sides[1].width * V]
     }
 
-    /// For each side, returns a mask of the open cells that it has not visited, in columns
+    /// For each side of the search, returns a mask of the open cells that it has not visited, in columns
     /// `64 * strip..64 * (strip + 1)` of `row`.
     #[inline(always)]
     pub fn strip(&self, row: usize, strip: usize) -> [u64; 2] {
@@ -211,9 +211,9 @@ impl<const V: usize> Blocks<V> {
         }
     }
 
-    /// Clears both frontiers at the end of a search. This is required because a level that meets the other
-    /// side stops partway, and a leftover `queued` flag would keep the next search from activating that
-    /// block.
+    /// Clears both frontiers at the end of a search. A level that meets the other side stops partway, and
+    /// leaves `queued` set in some blocks. Unless it is cleared, the next search could not activate those
+    /// blocks.
     pub fn clear_frontiers(&mut self) {
         (0..2).for_each(|side| self.clear_frontier(side));
         debug_assert!(
@@ -402,8 +402,8 @@ fn enter<const V: usize, const DOWNWARD: bool>(
     ]
 }
 
-/// Extends `halfway` within its reserved capacity. It grows on demand because reserved pages use no memory
-/// until they are touched.
+/// Extends `halfway` within its reserved capacity. The vector is not filled in advance, because reserved
+/// pages use no memory until they are touched.
 #[cold]
 fn lengthen<const V: usize>(halfway: &mut Vec<Halfway<V>>) {
     halfway.resize((2 * halfway.len() + 2).min(halfway.capacity()), Halfway::default());

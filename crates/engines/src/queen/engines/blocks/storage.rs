@@ -1,5 +1,6 @@
 //! Stores the board as bit masks, in blocks of `8 * V` rows by 64 columns. A block consists of `V` vectors of
-//! one cache line each. A *band* is one row of blocks.
+//! one cache line each. A *band* is one row of blocks. A *ray* is a queen's move in progress, and a *side* is
+//! one half of the bidirectional search.
 //!
 //! ```text
 //!   ┌───────┬───────┐      Blocks are numbered in reading order. A band of walls lies above and
@@ -78,8 +79,9 @@ pub struct BlockState<const V: usize> {
     pub unvisited: Block<V>,
     pub frontier: Block<V>,
     pub entering: Entering,
-    /// All ones while the block is active, and 0 otherwise. As a full mask, it lets a single test decide
-    /// whether entering rays must activate the block.
+    /// All ones while the block is active (due to be visited by a BFS level), and 0 otherwise. It is a mask
+    /// and not a `bool`, so that `rays & !queued` tests at once whether entering rays must activate the
+    /// block.
     pub queued: u64,
     /// The index in `Blocks::halfway` of the downward pass's results for this block, or 0 if there are none.
     pub halfway: usize,
@@ -95,8 +97,9 @@ impl<const V: usize> BlockState<V> {
     }
 }
 
-/// The rays that enter a block from the previous band of the pass. The diagonal rays are already shifted to
-/// match the block's shear.
+/// The rays that enter a block from the band above it (in the downward pass) or below it (in the upward
+/// pass). The diagonal rays are already shifted to match the block's shear, which turns diagonals into
+/// columns.
 #[derive(Clone, Copy, Default)]
 pub struct Entering {
     pub rightward: RayBits,

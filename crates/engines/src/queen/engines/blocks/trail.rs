@@ -1,5 +1,7 @@
 //! Records the BFS depth of the cells that the `blocks` method finds. This record, the *trail*, is kept only
 //! when the caller wants a path or a distance field.
+//!
+//! A *block* is `8 * V` rows by 64 columns of the board. A *side* is one half of the bidirectional search.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
@@ -22,8 +24,8 @@ pub type BlockDepths<const V: usize> = [Block<V>; 2];
 pub struct Meeting<const V: usize> {
     pub block: usize,
     pub cells: Block<V>,
-    /// Whether the sides met during the upward pass. If so, the blocks with higher indices have already
-    /// stored the new level as their frontier.
+    /// Whether the sides met during a BFS level's second (upward) pass, which visits the blocks in descending
+    /// order. If so, the blocks with higher indices have already stored the new level as their frontier.
     pub is_upward: bool,
 }
 

@@ -4,7 +4,8 @@
 //! previous cell, or from the first cell of a dead end that branches off the current cell. The automaton's
 //! state therefore records how the last two cells were reached, with move counts relative to the total so
 //! far. Its input is the current cell's [byte](crate::corridors::Corridors), which lists the cell's open
-//! neighbours. Transitions are computed on first use, because a labyrinth needs only a few hundred of them.
+//! neighbours (its *neighbour byte*). Transitions are computed on first use, because a labyrinth needs only a
+//! few hundred of them.
 //!
 //! ```text
 //!   S . X X      The corridor turns at every cell, but the first move runs along
@@ -35,8 +36,8 @@ fn diagonal(first: usize, second: usize) -> Option<u16> {
     (first / 2 != second / 2).then(|| ray(SIDES[first].0 + SIDES[second].0, SIDES[first].1 + SIDES[second].1))
 }
 
-/// How a cell is best reached: the minimum number of moves, and a mask of the directions in which the last
-/// move can continue at no extra cost.
+/// How a cell is best reached: the minimum number of moves, and a mask of the directions that the last of
+/// those moves can have. Continuing in one of those directions adds no move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Reach {
     moves: i8,
@@ -88,8 +89,8 @@ impl AutomatonState {
     }
 }
 
-/// The queen's progress along a corridor: the automaton's state number times 256, and the number of moves so
-/// far.
+/// The queen's progress along a corridor: the automaton's state number times 256 (the state's offset in the
+/// transition table), and the number of moves so far.
 #[derive(Clone, Copy)]
 pub struct Queen {
     state: u32,

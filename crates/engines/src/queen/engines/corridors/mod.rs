@@ -1,5 +1,5 @@
-//! The `corridors` method, for labyrinths without loops. It finds the only route from the start to the
-//! finish, and counts the queen's moves along that route.
+//! The `corridors` method, for labyrinths (boards of one-cell-wide corridors) without loops. It finds the
+//! only route from the start to the finish, and counts the queen's moves along that route.
 //!
 //! **The idea.** The shared [corridors](crate::corridors) module removes the dead ends, which leaves only
 //! that route, and logs the cells along it. An [`automaton`] then reads the log and counts moves, with one
@@ -29,7 +29,8 @@ const FINISH: usize = 1;
 #[derive(Default)]
 pub struct Labyrinth {
     board: DeadEnds,
-    /// The cells that the board's text marks as start and finish. A query may search between other cells.
+    /// The cells that the board's text marks as start and finish. The search may run between other cells, if
+    /// the caller has used `set_ends`.
     written_ends: Vec<Cell>,
     corridors: Corridors,
     automaton: Automaton,

@@ -1,5 +1,9 @@
 //! Computes one BFS level of the `rays` method with two branch-free loops. `list_rays` creates the rays that
 //! leave the frontier, and `follow_rays` advances them.
+//!
+//! A *ray* is a queen's move in progress, encoded as `8 * cell index + direction`. A *step* advances one ray
+//! by one cell. A cell's *stamp* is a byte that says whether the cell is a wall, and otherwise which side of
+//! the bidirectional search has visited it and at which level.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x4, u32x8};
@@ -10,10 +14,10 @@ use crate::queen::rules::DIRECTIONS;
 /// The index in `DIRECTIONS` of the direction straight down.
 const DOWN: usize = 6;
 
-/// For each 8-bit mask of directions, the offsets of the first step in those directions, packed into the
-/// first lanes. The first array holds each row offset, and the second holds `8 * column offset + direction`,
-/// to match the encoding of a ray. This lookup is faster than selecting the wanted lanes from a vector of all
-/// eight directions.
+/// A lookup table from an 8-bit mask of directions to the first step in each of those directions, with one
+/// step per lane, starting at lane 0. An entry's first array holds each step's row offset, and its second
+/// array holds `8 * column offset + direction`, to match the encoding of a ray. This lookup is faster than
+/// selecting the wanted lanes from a vector of all eight directions.
 static FIRST_STEPS: [[[u32; 8]; 2]; 256] = {
     let mut table = [[[0; 8]; 2]; 256];
     let mut set = 0_usize;

@@ -1,6 +1,9 @@
 //! The `rays` method: a BFS that works one cell at a time but without branches. It suits frontiers of a few
 //! scattered cells. A *ray* is a queen's move in progress, which advances by one cell per *step*.
 //!
+//! The search is bidirectional, with one *side* from the start and one from the finish. Each cell has a
+//! one-byte *stamp*, which records the side that has visited it and the BFS level.
+//!
 //! **The idea.** In a labyrinth, a BFS level finds only two or three cells in each area, so processing a
 //! block of 512 cells is wasteful. The `textbook` engine is slow there too, because its branches are
 //! unpredictable. This method loads each frontier cell's 3×3 neighbourhood into one vector, and appends a ray
@@ -63,7 +66,8 @@ pub struct Side {
     /// The first `width` entries are the cell indices of the frontier. The rest is spare room.
     cells: Vec<u32>,
     pub width: usize,
-    /// The level bit for the stamps of the cells that this side's next BFS level finds.
+    /// The bit that encodes this side's next BFS level modulo 3. It goes into the stamp of each cell that the
+    /// level finds.
     level: u8,
 }
 

@@ -1,6 +1,6 @@
-//! A fast path of the `rays` method that follows a single corridor with an ordinary loop. With so few rays,
-//! maintaining the branch-free lists costs more than the branches that they avoid. The `queen-serpentine`
-//! family shows the speed-up.
+//! A fast path of the `rays` method that follows a single corridor with an ordinary loop. The method normally
+//! keeps its rays (queen moves in progress) in lists, to avoid branches. A corridor has so few rays that the
+//! lists cost more than the branches. The `queen-serpentine` family shows the speed-up.
 
 use super::stamps::next_level;
 use super::{Side, WALL};
@@ -11,8 +11,8 @@ const NARROW: usize = 4;
 /// Expands a frontier of at most `NARROW` cells by up to `most_levels` BFS levels. Returns the number of
 /// levels completed and the number of cells found.
 ///
-/// Stops before the first level that has more than `NARROW` cells, is empty, or meets the other side. The
-/// caller handles that level with the general list-based code.
+/// Stops before the first level that has more than `NARROW` cells, is empty, or meets the other side of the
+/// bidirectional search. The caller handles that level with the general list-based code.
 #[inline(never)]
 pub fn sprint(
     side: &mut Side,
