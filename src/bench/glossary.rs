@@ -36,7 +36,8 @@ pub fn glossary(variants: &[Variant], datasets: &[DatasetInfo], shapes: &[Option
             .or_default()
             .extend(meaning(axis, value).map(|it| (value.clone(), it.into())));
     }
-    // All datasets of a sweep belong to the same family, so describe the family only for the first dataset.
+    // In a sweep over board sizes, all datasets have the same family (kind of board), so describe it only for
+    // the first dataset.
     let tell = |(index, dataset): (usize, &DatasetInfo)| {
         Some((
             dataset.name.clone(),

@@ -1,5 +1,8 @@
 //! Expands the lists of values for each axis (engine, layout, allocator and so on) into the variants of a
 //! run, one for every valid combination. This set of combinations is called the *matrix*.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator.
 
 use std::path::Path;
 
@@ -135,8 +138,8 @@ fn default_matrix() -> Vec<Settings> {
     distinct(steps.iter().flat_map(Choices::cross))
 }
 
-/// Returns the settings of every variant that `request` asks for. A sweep studies the caches of one core, so
-/// it defaults to one thread.
+/// Returns the settings of every variant that `request` asks for. A sweep over board sizes studies the caches
+/// of one core, so it defaults to one thread.
 pub fn of(request: &Request) -> Vec<Settings> {
     let mut choices = request.choices.clone();
     match (&request.sweep, request.is_default()) {

@@ -1,4 +1,6 @@
 //! Builds the commands that start each variant of a benchmark run.
+//!
+//! A *variant* is one program with one set of options.
 
 use anyhow::{Context, Result, ensure};
 use gridrush_harness::measure::{Environment, Invocation, Program, quoted_library};

@@ -23,8 +23,8 @@ pub struct Request {
     /// A multiplier for the number of cases in the generated datasets.
     pub scale: Option<f64>,
     pub sweep: Option<Sweep>,
-    /// Whether to count instructions and misses, so that the report can explain why variants differ
-    /// (`--explain`).
+    /// Whether to count instructions, cache misses and branch misses, so that the report can explain why
+    /// variants differ (`--explain`).
     pub explains: bool,
     pub choices: Choices,
     pub contenders: Vec<Contender>,

@@ -1,5 +1,5 @@
-//! Upgrades stored runs in sample formats 1 and 2. Those formats omit some information, because it was the
-//! same for every run of the releases that wrote them.
+//! Upgrades stored runs whose `samples.jsonl` has format version 1 or 2. Those formats omit some information,
+//! because it was the same for every run of the releases that wrote them.
 
 use gridrush_harness::record::{Plan, Variant};
 

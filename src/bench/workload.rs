@@ -18,15 +18,16 @@ use crate::files::{self, Read, Unobserved};
 use crate::input::Source;
 use crate::solve::format::{FormatSettings, Printer};
 
-/// A dataset's excerpt for cachegrind is sized to take the reference engine about this long. Under cachegrind
-/// it takes about fifty times as long.
+/// Cachegrind slows a program down about fifty times, so it gets only an excerpt of each dataset. The excerpt
+/// is sized to take the reference engine about this long without cachegrind.
 const EXCERPT_TIME: Duration = Duration::from_millis(30);
 
 /// Computes the reference answers for the request's files. If there are no files, first generates datasets in
 /// `scratch`, with enough cases for `threads` threads.
 ///
-/// If there are contenders, every program reads the datasets as plain text in the judge's format, which may
-/// require temporary copies. Those copies exist until the returned `JudgesText` values are dropped.
+/// If the run includes external programs, every program reads the datasets as plain text in the contest's
+/// input format, which may require temporary copies. Those copies exist until the returned `JudgesText`
+/// values are dropped.
 pub fn prepare(
     request: &Request,
     threads: usize,

@@ -8,8 +8,8 @@
 //!             command: one process, watched to its end
 //! ```
 //!
-//! This crate installs no handlers for signals that terminate the process. The caller's handler must call
-//! [`command::kill_running`].
+//! This crate installs no handlers for signals that terminate the process. The caller's own signal handler
+//! must call [`command::kill_running`].
 //!
 //! This crate is a part of `gridrush`, and its API is not stable.
 

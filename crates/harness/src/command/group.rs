@@ -122,8 +122,8 @@ impl Group {
         self.leader.wait()
     }
 
-    /// Returns the name of a descendant that is still running after the leader has exited. Other systems than
-    /// Linux always return `None`.
+    /// Returns the name of a descendant that is still running after the leader has exited. Always returns
+    /// `None` on systems other than Linux.
     #[cfg(target_os = "linux")]
     pub fn leftover(&self) -> Option<String> {
         /// How long to wait before checking again. The delay lets a helper process notice that its parent has
@@ -143,8 +143,8 @@ impl Group {
         None
     }
 
-    /// Returns whether `child`, a child of the harness, is a descendant of this program. The origin of a
-    /// process that has started its own session is unknown, so it counts as a descendant if it appeared while
+    /// Returns whether `child`, a child of the harness, is a descendant of this program. If `child` has
+    /// started its own session, its origin is unknown. It then counts as a descendant if it appeared while
     /// the program was running.
     #[cfg(target_os = "linux")]
     fn owns(&self, child: &orphans::Child, running: &BTreeSet<u32>) -> bool {

@@ -63,7 +63,8 @@ impl Contender {
     }
 
     /// Builds the `Program` for this contender. `circumstances` describes everything else that affects how
-    /// the command runs. It goes into the contender's hash, so a run cannot be resumed if it has changed.
+    /// the command runs. It goes into the contender's hash, so a run cannot be resumed under different
+    /// `circumstances`.
     pub fn program_with(&self, circumstances: &str) -> Program {
         let text = self.script.text();
         let mut identity = text.to_owned();

@@ -56,8 +56,8 @@ pub struct Experiment {
 pub struct Program {
     pub variant: Variant,
     pub timed: Invocation,
-    /// The command for the profiling pass. It takes the number of cases and the dataset as arguments, and
-    /// prints a [`Profile`](crate::record::Profile) as JSON.
+    /// The command for an extra, instrumented run. It takes the number of cases and the dataset as arguments,
+    /// and prints a [`Profile`](crate::record::Profile) as JSON.
     pub profiled: Option<Invocation>,
     /// The command to run under cachegrind. It does the same work as `timed`, but must be a single process.
     pub simulated: Option<Invocation>,

@@ -34,7 +34,8 @@ impl RunFolder {
     }
 
     /// Creates the journal of a new run, or resumes the run that is already in the folder. Resuming fails if
-    /// `plan` differs from the stored plan in anything but the goal.
+    /// `plan` differs from the stored plan in anything but its `Goal` (the run's length and allowed
+    /// slowdown).
     pub(super) fn open(self, plan: Plan) -> Result<Journal> {
         match self.earlier {
             Some(mut journal) => {

@@ -1,5 +1,7 @@
-//! The interface through which the schedule runs and times processes. `Sampler` is the real implementation,
-//! and tests substitute a simulated machine with a fake clock.
+//! The interface through which the `schedule` module runs and times processes. `Sampler` is the real
+//! implementation, and tests substitute a simulated machine with a fake clock.
+//!
+//! A *variant* is one program with one set of options.
 
 use std::time::Duration;
 
@@ -37,7 +39,8 @@ pub trait Instrument {
     /// Times one whole run, that is, an ordinary run without pauses.
     fn time(&mut self, task: Task) -> Result<Measured<Usage>>;
 
-    /// Runs the profiling pass. Returns `None` if the program has no profiling command.
+    /// Runs the program once with instrumentation, to collect its `Profile`. Returns `None` if the program
+    /// has no profiling command.
     fn profile(&mut self, task: Task) -> Result<Option<Measured<Profile>>>;
 
     /// Runs the program under cachegrind. Returns `None` if the program does not support that.

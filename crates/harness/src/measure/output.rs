@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::command::{RunLimits, first_mistake};
 
-/// The output limit when there are no expected answers from which to estimate the output's size.
+/// The most bytes that a process may print if its output's size cannot be estimated from expected answers.
 const MOST_BYTES: u64 = 4 << 30;
 
 /// The output that a correct program prints for a dataset.

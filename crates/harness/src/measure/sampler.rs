@@ -1,4 +1,5 @@
-//! Starts the real processes, and checks how they end and what they print.
+//! Starts the processes that a benchmark measures, and checks how they end and what they print. The
+//! *launcher* is a small helper process that starts and measures a program (see `launch`).
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -68,8 +69,8 @@ impl<'a> Sampler<'a> {
         workload.zip(program).context("the plan was not made from this experiment")
     }
 
-    /// Builds the process for `task`, and its limits. The operands are `leading`, followed by the dataset's
-    /// path once per copy.
+    /// Builds the process for `task`, and its limits. Its last arguments are `leading`, followed by the
+    /// dataset's path, repeated `task.copies` times.
     fn process(
         &self,
         task: Task,

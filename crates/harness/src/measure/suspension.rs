@@ -1,5 +1,6 @@
 //! Handles Ctrl-Z (SIGTSTP). The signal reaches only the harness, so the harness kills the programs being
-//! measured before it suspends itself. Otherwise they would keep running, or remain paused between turns.
+//! measured before it suspends itself. Otherwise they would keep running, or stay stopped if the harness had
+//! paused them.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};

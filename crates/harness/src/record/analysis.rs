@@ -1,7 +1,10 @@
 //! Derives all results from a run's samples: the rankings, the effect of each axis, and the regression gate.
 //!
-//! The 5% risk of a wrong confidence interval applies separately to each ranking, to each question about an
-//! axis, and to the gate.
+//! Within one ranking, the chance that any confidence interval misses the true value is at most 5%. The same
+//! limit applies separately to each `Question` about an axis, and to the gate.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator. A *regression gate* checks that a slowdown stays within a given limit.
 
 use super::{Check, Gate, Plan, Question, Ranking, Ratio, Ratios, Row, Run, Variant, Verdict, question};
 
@@ -77,8 +80,8 @@ impl<'run> Analysis<'run> {
             .collect()
     }
 
-    /// Compares the new program with the old one over all datasets. These are the first pair of variants that
-    /// a regression gate would check. Returns `None` if the run has no such pair.
+    /// Compares the new program with the old one over all datasets. The two programs are the first pair that
+    /// `gated` returns. Returns `None` if the run has no such pair.
     pub fn change(&self) -> Option<Check<'run>> {
         let [variant, reference] = *gated(&self.run.plan).first()?;
         let dataset = self.overall.only_dataset();
@@ -115,9 +118,9 @@ impl<'run> Analysis<'run> {
     }
 }
 
-/// Returns the `[variant, reference]` pairs that the regression gate checks. The first configured variant is
-/// compared with each contender (external program). If all variants are contenders, as in a race, each later
-/// command is compared with the first.
+/// Returns the `[variant, reference]` pairs that the regression gate checks. The first `Role::Configured`
+/// variant is compared with each external program. If all variants are external programs, each later one is
+/// compared with the first.
 fn gated(plan: &Plan) -> Vec<[&Variant; 2]> {
     let contenders = plan.variants.iter().filter(|variant| variant.is_contender());
     match plan.variants.iter().find(|variant| variant.settings().is_some()) {

@@ -1,5 +1,7 @@
 //! Axes, which are the options that a benchmark run varies (such as the allocator), and the wording that
 //! reports use for them.
+//!
+//! A *variant* is one program with one set of options.
 
 use std::collections::BTreeMap;
 
@@ -21,8 +23,8 @@ pub struct Axis {
     /// Templates that format a value for use in a sentence, keyed by the value. The entry with the key `{}`
     /// is the default. In a template, `{}` is replaced by the value.
     pub phrases: BTreeMap<String, String>,
-    /// The names of other axes that change the effect of this one. The effect is reported separately for each
-    /// of their values.
+    /// The names of other axes that change this axis's effect on speed. The effect is reported separately for
+    /// each value of those axes.
     pub depends_on: Vec<String>,
     pub usage: Option<AxisUse>,
 }
@@ -31,7 +33,7 @@ pub struct Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AxisUse {
-    /// The axis selects the program, and the other axes are options of that program.
+    /// The axis selects the program (such as the engine), and the other axes are options of that program.
     Program,
     /// The axis sets the number of threads. The report charts its speed-ups against ideal scaling.
     Scaling,
@@ -72,8 +74,8 @@ impl Axis {
         phrase != value && phrase.ends_with('s')
     }
 
-    /// Whether a report's explanation of speed differences should cover this axis first. This is true for all
-    /// axes but the program and the thread count, whose effects are far larger but unsurprising.
+    /// Whether this axis comes first when a report explains speed differences. This is false only for the
+    /// program and the thread count, whose effects are far larger but unsurprising.
     pub fn leads(&self) -> bool {
         !matches!(self.usage, Some(AxisUse::Program | AxisUse::Scaling))
     }

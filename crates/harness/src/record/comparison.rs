@@ -1,8 +1,10 @@
 //! Compares the times of two separate benchmark runs.
 //!
-//! Only samples from uninterrupted executions are used, not those timed in turns. The rounds of different
-//! runs cannot be paired. So the confidence intervals cover the noise within each run, but not any change in
-//! the machine's speed between the runs.
+//! Only samples from uninterrupted executions are used, not those in which two programs ran alternately. The
+//! rounds of different runs cannot be paired. So the confidence intervals cover the noise within each run,
+//! but not any change in the machine's speed between the runs.
+//!
+//! A *variant* is one program with one set of options.
 
 use anyhow::{Result, ensure};
 

@@ -1,4 +1,8 @@
 //! The types of the lines in `samples.jsonl` that follow the first line, which holds the run's plan.
+//!
+//! A *variant* is one program with one set of options. A *round* is one repetition of the measurements. In
+//! *turns*, two programs run alternately for a few milliseconds each. A *whole run* is an ordinary run
+//! without pauses.
 
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +28,8 @@ pub enum Entry {
     },
 }
 
-/// The measurements of one uninterrupted execution of a variant that gave the correct answers.
+/// The measurements of one uninterrupted execution of a variant. Only executions that gave the correct
+/// answers are recorded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub dataset: String,
@@ -106,7 +111,8 @@ pub struct Turns {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TurnLength {
-    /// The default, because files of format 2 have only short turns and do not record the length.
+    /// The default when a samples file records no length. Files of format version 2 record none, and have
+    /// only short turns.
     #[default]
     Short,
     Long,
@@ -121,8 +127,8 @@ impl TurnLength {
     }
 }
 
-/// The total time that one of two alternating processes used in its turns, and how many copies of the dataset
-/// it processed.
+/// One program's part of a round timed in turns: the total time of its turns, and how many copies of the
+/// dataset it processed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Share {
     pub copies: u32,

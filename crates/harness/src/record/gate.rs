@@ -1,5 +1,7 @@
 //! The regression gate, which checks whether one program is slower than another by more than an allowed
 //! fraction (the *allowance*).
+//!
+//! A *variant* is one program with one set of options.
 
 use super::{DatasetInfo, Ratio, Variant, Verdict};
 
@@ -49,8 +51,7 @@ pub struct Gate<'run> {
 /// One comparison that a regression gate checks against its allowed slowdown.
 pub struct Check<'run> {
     pub variant: &'run Variant,
-    /// The variant that `variant` is compared with, or `None` if it is compared with itself in an earlier
-    /// run.
+    /// What `variant` is compared with. `None` means that it is compared with its own time in an earlier run.
     pub reference: Option<&'run Variant>,
     /// The dataset of the comparison, or `None` for all datasets together.
     pub dataset: Option<&'run DatasetInfo>,

@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The run's length and regression limit. Unlike the rest of the plan, these may change when a run is
-/// resumed.
+/// How long the run lasts, and the largest slowdown that it accepts. Unlike the rest of the `Plan`, these may
+/// change when a run is resumed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     #[serde(flatten)]
@@ -43,7 +43,8 @@ pub enum Timing {
     Auto,
     /// Use turns wherever they are valid.
     Turns,
-    /// Use only whole runs. This is the default because files of format 1 have only whole runs.
+    /// Use only whole runs. This is the default when a samples file names no method, because files of format
+    /// version 1 have only whole runs.
     #[default]
     Whole,
 }

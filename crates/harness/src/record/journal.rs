@@ -1,5 +1,5 @@
 //! Reads and writes `samples.jsonl`, the append-only file that stores a benchmark run as one JSON object per
-//! line.
+//! line. The first line is the `Plan`, which says what the run measures.
 //!
 //! A line is valid only once its newline has been written. Any bytes after the last newline are an incomplete
 //! line from a writer that was killed, and are ignored.

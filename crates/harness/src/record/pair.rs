@@ -3,26 +3,29 @@
 //! In *turns*, two programs run alternately, and each is paused while the other runs. A *whole run* is an
 //! ordinary run without pauses. Each pause costs a program a little time, because its threads must be woken
 //! and its data must return to the caches. If the two programs lose different amounts, the ratio is biased,
-//! and more rounds do not help. Three measures limit the bias:
+//! and more rounds do not help. Three precautions limit the bias:
 //!
 //! 1. Every sixth round uses long turns, which have a tenth as many pauses. Short turns are used only if the
 //!    programs are alike in threads and memory, and both lengths show the same small difference.
 //! 2. The confidence interval is extended by any bias that the whole runs cannot rule out, up to a limit that
 //!    is based on the largest bias observed with such turns.
 //! 3. If the whole runs disagree significantly with the turns, the ratio comes from the whole runs.
+//!
+//! A *variant* is one program with one set of options.
 
 use super::run::Cost;
 use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
 use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
 
-/// Two timing methods count as disagreeing only if their ratios differ significantly by more than this
-/// fraction.
+/// Two timing methods disagree only if the whole confidence interval of the gap between their ratios lies
+/// beyond this fraction.
 const TOLERATED_GAP: f64 = 0.01;
 /// If the ratio measured in turns and the ratio from whole runs differ by more than this fraction, the pair
 /// gets more whole runs, even if the gap may be noise.
 const SUSPECT_GAP: f64 = 0.1;
-/// The smallest possible bias that justifies extra whole runs. Ruling out a smaller bias would take too many.
+/// A pair gets extra whole runs to rule out bias only if the bias could exceed this fraction. Ruling out a
+/// smaller bias would take too many runs.
 const NOTABLE_BIAS: f64 = 0.02;
 /// If two programs differ in speed by more than this fraction, only long turns are used. They are precise
 /// enough for such a difference, and have less bias than short turns.
@@ -32,16 +35,16 @@ const LARGE_DIFFERENCE: f64 = 0.1;
 /// twice as noisy, and then serve only to check the short ones.
 const ENOUGH_SHORT_ROUNDS: usize = 8;
 
-/// The assumed upper limits on the bias of short and of long turns, as fractions of the difference between
-/// the two programs. The worst case measured was a pointer chase through half of the L2 cache, compared with
-/// arithmetic. Its bias was 22% with short turns and 4% with long ones.
+/// The assumed upper limits on the bias of short and of long turns, as fractions of the difference in time
+/// between the two programs. The worst case measured compared a program that chases pointers through half of
+/// the L2 cache with one that only does arithmetic. The bias was 22% with short turns and 4% with long ones.
 const SHORT_TURN_BIAS: f64 = 0.25;
 const LONG_TURN_BIAS: f64 = 0.1;
-/// The fraction of the gap between the ratios from short and long turns that is added to the bias limit of
-/// long turns. If every pause had a fixed cost, the bias left in long turns would be a ninth of that gap.
+/// If short and long turns give different ratios, this fraction of the gap is added to the bias limit of long
+/// turns. If every pause had a fixed cost, the bias left in long turns would be a ninth of that gap.
 const GAP_LEFT_IN_LONG_TURNS: f64 = 0.25;
-/// The fraction of the time that is added to the bias limit of long turns if the programs differ in threads
-/// or memory. It is roughly the cost of refilling a 1 MB cache in each long turn.
+/// If the programs differ in thread count or memory use, the bias limit of long turns grows by this fraction
+/// of the running time. That is roughly the cost of refilling a 1 MB cache in each long turn.
 const UNLIKE_BIAS: f64 = 0.01;
 
 /// Two variants that are timed on a dataset in turns, which means that they run alternately.
@@ -50,8 +53,8 @@ pub struct Pair<'run> {
     pub variant: &'run Variant,
     pub partner: &'run Variant,
     pub cores: Cores,
-    /// Whether short turns are trusted for this pair. If so, they are used for the ratio, and more are
-    /// scheduled.
+    /// Whether short turns are trusted for this pair. If so, the ratio uses them, and later rounds use more
+    /// of them.
     pub trusts_short_turns: bool,
     /// The rounds from which the ratio is computed.
     turns: Vec<&'run Turns>,
@@ -74,8 +77,8 @@ pub struct CrossCheck {
     pub disagrees: bool,
 }
 
-/// An upper limit on the bias of a ratio measured in turns. It is `share` times the difference between the
-/// two programs, plus `fixed`.
+/// An upper limit on the bias of a ratio measured in turns. It is `share` times the relative difference
+/// between the two programs' times, plus `fixed`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MostBias {
     share: f64,
@@ -89,7 +92,7 @@ impl MostBias {
         Self { share: self.share.max(other.share), fixed: self.fixed + other.fixed }
     }
 
-    /// Returns the limit on the bias, as a logarithm, assuming that the true ratio in turns is `ratio`.
+    /// Returns the limit on the bias, as a logarithm, for two programs whose speed ratio in turns is `ratio`.
     pub fn of(self, ratio: f64) -> f64 {
         self.share * ratio.ln().abs() + self.fixed
     }
@@ -117,7 +120,7 @@ impl<'run> Pair<'run> {
         let trusts_short_turns = !(is_unlike || is_large || lengths_disagree);
         let turns = match trusts_short_turns {
             true if short.len() >= ENOUGH_SHORT_ROUNDS => short,
-            // Use the long turns only if there are any. Files of format 2 have only short turns.
+            // Use only the long turns, unless there are none, as in a samples file of format version 2.
             false if !long.is_empty() => long,
             _ => all,
         };

@@ -1,5 +1,8 @@
 //! The plan of a benchmark run, stored as the first line of `samples.jsonl`: what is measured, on which
 //! machine, and by which build.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator. A *race* is a benchmark of external commands only.
 
 use std::collections::BTreeMap;
 
@@ -38,14 +41,16 @@ pub struct Plan {
     pub variants: Vec<Variant>,
     /// Warnings about conditions that may make the measurements unreliable.
     pub warnings: Vec<String>,
-    /// The names of variants that are ranked, but left out when the effect of an axis is computed, because
-    /// they do not represent their settings fairly. An entry in `warnings` explains why.
+    /// The names of variants whose times are not representative, for example because their allocator was
+    /// built with assertions. They are ranked, but left out when the effect of an axis is computed. An entry
+    /// in `warnings` explains why.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub discounted: Vec<String>,
     /// The axes that appear in the variants' settings, in the order in which reports present them.
     #[serde(default)]
     pub axes: Vec<Axis>,
-    /// The base command of the configured variants. A variant's settings are appended to it as flags.
+    /// The command that `Role::Configured` variants run, such as `gridrush solve`. A variant's settings are
+    /// appended to it as flags.
     #[serde(default)]
     pub configured_command: String,
     #[serde(default)]
@@ -287,9 +292,9 @@ impl Variant {
         !self.skips.contains(&dataset.name)
     }
 
-    /// Whether `other`, from another run, is the same variant. Contenders are matched by name. Configured
-    /// variants are matched by their settings, because their names include only the axes that their own run
-    /// varied.
+    /// Whether `other`, from another run, is the same variant. External programs are matched by name.
+    /// Configured variants are matched by their settings, because their names include only the axes that
+    /// their own run varied.
     pub fn is_counterpart_of(&self, other: &Self) -> bool {
         if self.is_contender() {
             other.is_contender() && self.name == other.name

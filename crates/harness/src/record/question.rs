@@ -2,8 +2,10 @@
 //! faster than the system allocator?"
 //!
 //! The answer pools every pair of variants that differ only in that axis. Pooling would hide an effect that
-//! depends on another option. So there is a separate question for each value of the axes that this axis
-//! [depends on](Axis::depends_on).
+//! depends on another option. So if an axis [depends on](Axis::depends_on) other axes, it gets a separate
+//! `Question` for each combination of their values.
+//!
+//! A *variant* is one program with one set of options.
 
 use super::plan::distinct;
 use super::series::Series;
@@ -67,8 +69,9 @@ impl<'run> Question<'run> {
             let twin = |variant| at(reference).find(|other| differ_only_in(plan, axis, variant, other));
             let mut pairs: Vec<[&Variant; 2]> = Vec::new();
             for (variant, twin) in at(value).filter_map(|variant| Some((variant, twin(variant)?))) {
-                // Use each reference variant only once. If its program lacks some axis, it matches several
-                // variants of another program, one for each value of that axis. Keep the first match.
+                // Use each reference variant only once. If some axis does not apply to the reference variant,
+                // it matches several variants of another program, one for each value of that axis. Keep the
+                // first match.
                 if pairs.iter().all(|[_, taken]| taken.name != twin.name) {
                     pairs.push([variant, twin]);
                 }

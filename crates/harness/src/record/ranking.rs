@@ -1,4 +1,8 @@
 //! Ranks the variants by speed, on one dataset or on all datasets together.
+//!
+//! A *variant* is one program with one set of options. The *baseline* is the variant with which the others
+//! are compared. The *control* is a second copy of the baseline, which shows the noise. The *read limit* only
+//! reads the dataset.
 
 use super::run::{Cost, Results};
 use super::series::Series;
@@ -78,8 +82,9 @@ impl<'run> Ranking<'run> {
 
 /// Adjusts the rows' times to agree with their speed-ups, which are measured more precisely.
 ///
-/// Multiplying a row's own time by its speed-up gives one estimate of the baseline's time. Each row's time is
-/// then set to the geometric mean of these estimates, divided by the row's speed-up.
+/// Each row's time multiplied by its speed-up is an estimate of the baseline's time. The geometric mean of
+/// these estimates is taken as the baseline's time, and each row's time is set to that mean divided by the
+/// row's speed-up.
 fn fit_times(mut rows: Vec<&mut Row>, baseline: &Variant, datasets: &[&DatasetInfo]) {
     rows.retain(|row| row.speedup.is_some() || row.variant == baseline);
     let Some(seconds) = geometric_mean(rows.iter().map(|row| row.whole_seconds * row.relative_speed()))

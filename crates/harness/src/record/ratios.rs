@@ -1,15 +1,18 @@
 //! Computes the speed ratio of any two variants in each round.
 //!
 //! A ratio comes from *turns* (two programs running alternately) where possible, and otherwise from *whole
-//! runs* (ordinary, uninterrupted executions). A variant takes turns with one partner, which comes earlier in
-//! the plan, so the pairs form trees. The ratio of two variants is the product of the ratios along the route
-//! between them. The roots of two different trees are compared by whole runs.
+//! runs* (ordinary, uninterrupted executions). A variant takes turns with one *partner*, a variant that is
+//! listed before it in the run's `Plan`. These pairs form trees, in which the partner is the parent. The
+//! ratio of two variants is the product of the ratios along the route between them. The roots of two
+//! different trees are compared by whole runs.
 //!
 //! ```text
 //!   textbook ◀─turns─ textbook/nested ◀─turns─ textbook/nested/fresh
 //!      ▲ whole runs
 //!    auto ◀─turns─ auto/fresh
 //! ```
+//!
+//! A *variant* is one program with one set of options.
 
 use std::collections::BTreeMap;
 
@@ -30,8 +33,8 @@ pub struct Ratios<'run> {
 
 /// The chain of comparisons whose product is the ratio between a variant and a reference variant.
 pub struct Route<'a> {
-    /// The pairs that lead from the variant towards the root of its tree, and the pairs that lead from the
-    /// reference towards its root. Pairs that both paths share are omitted.
+    /// Two paths towards the root of a tree: the first from the variant, and the second from the reference.
+    /// Pairs that both paths share are omitted.
     pub pairs: [Vec<&'a Pair<'a>>; 2],
     /// The roots of the two trees, which are compared by whole runs. `None` if both variants are in the same
     /// tree.

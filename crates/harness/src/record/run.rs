@@ -1,4 +1,6 @@
 //! A benchmark run in memory: its plan, and its recorded entries indexed by dataset and variant.
+//!
+//! A *variant* is one program with one set of options. A *race* is a benchmark of external commands only.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +21,7 @@ pub enum Cost {
     CpuTime,
 }
 
-/// A plan with the entries that have been recorded so far, all consistent with it.
+/// A benchmark run: its `Plan`, and the measurements recorded so far. Each has been checked against the plan.
 #[derive(Debug)]
 pub struct Run {
     /// The run's plan. If the run was resumed with a new goal, `goal` and `command` hold the latest values.
@@ -38,8 +40,8 @@ pub struct Run {
 /// What is known about one variant on one dataset.
 #[derive(Debug, Default)]
 pub struct Results {
-    /// `samples` holds the variant's uninterrupted runs, and `turns` its alternating runs with its partner.
-    /// Both are keyed by round.
+    /// `samples` holds the variant's uninterrupted runs, and `turns` the runs in which it alternated with
+    /// another variant (its partner). Both are keyed by round.
     pub samples: BTreeMap<u32, Sample>,
     pub turns: BTreeMap<u32, Turns>,
     pub pairing: Option<Pairing>,
@@ -133,7 +135,8 @@ impl Run {
     fn pair(&mut self, pairing: Pairing) -> Result<()> {
         let Pairing { dataset, variant, partner, .. } = &pairing;
         self.results_mut(dataset, partner)?;
-        // Require the partner to come earlier in the plan, so that the pairs cannot form a cycle.
+        // Require the partner (the variant that this one is timed against) to come earlier in the plan, so
+        // that the pairs cannot form a cycle.
         let mut earlier = self.plan.variants.iter().take_while(|other| other.name != *variant);
         ensure!(
             earlier.any(|it| it.name == *partner),

@@ -1,4 +1,4 @@
-//! A series of times, or ratios of times, with one value for each round of a benchmark.
+//! A series of times, or ratios of times, with one value for each round (repetition) of a benchmark.
 //!
 //! Two series are combined round by round, so that slow changes in the machine's speed cancel out.
 

@@ -1,11 +1,11 @@
 //! Estimates the typical value of a set of times or ratios, with a confidence interval.
 //!
-//! Noise changes a time by a factor, so the calculations use logarithms. The estimate is normally a trimmed
-//! mean. Its confidence interval is Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for
-//! two groups).
+//! Noise changes a time by a factor, so the calculations use logarithms. There is one value per *round* (one
+//! repetition of the measurements). The estimate is normally a trimmed mean. Its confidence interval is
+//! Student's t on the winsorised variance (Tukey and McLaughlin; Yuen for two groups).
 //!
-//! Trimming would hide a program that is occasionally slow. So each estimate is compared with the ratio of
-//! the arithmetic means of all rounds, and that ratio is used instead if the two differ by more than 1%.
+//! Trimming would hide a program that is occasionally slow. So a second estimate is computed from the
+//! arithmetic means of all rounds. It replaces the trimmed mean if the two differ by more than 1%.
 //!
 //! *Risk* means the probability that a confidence interval misses the true value. Intervals that answer the
 //! same question, such as those of one ranking, divide the risk among them (Bonferroni correction).
@@ -16,8 +16,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// value.
 pub const RISK: f64 = 0.05;
 /// The nominal risk for a run that may stop as soon as its confidence intervals are narrow. Such a run tends
-/// to stop when they are too narrow by chance, so it needs this stricter value to keep its true risk within
-/// [`RISK`].
+/// to stop when the intervals are too narrow by chance, so it needs this stricter value to keep its true risk
+/// within [`RISK`].
 pub const RISK_WITH_EARLY_STOP: f64 = 0.025;
 /// Two times count as about the same if their confidence interval rules out a relative difference larger than
 /// this.
@@ -25,8 +25,7 @@ const CLOSE: f64 = 0.05;
 /// The trimmed mean drops the highest `1 / TRIM` and the lowest `1 / TRIM` of the values.
 const TRIM: usize = 8;
 
-/// The largest relative difference between the mean of all rounds and the trimmed mean at which trimming is
-/// still used.
+/// The trimmed mean is used only if it differs from the mean of all rounds by at most this fraction.
 const MOST_HIDDEN: f64 = 0.01;
 
 /// The ratio of two times that were measured in the same round. A single time is stored with a denominator of
@@ -127,8 +126,8 @@ impl Estimate {
         Some(Self {
             log_mean: mean(kept.iter().copied())?,
             variance: squares / (count * (count - 1.0).max(1.0)),
-            // Subtract half a degree of freedom more after trimming. With the usual `count - 1`, a nominal
-            // risk of 5% is really nearer 7% when there are many comparisons.
+            // If values were trimmed, use half a degree of freedom less. With the usual `count - 1`, a
+            // nominal risk of 5% is really nearer 7% when there are many comparisons.
             freedom: count - if cut > 0 { 1.5 } else { 1.0 },
             hidden: 0.0,
             margins: Margins::default(),

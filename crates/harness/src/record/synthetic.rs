@@ -1,4 +1,7 @@
 //! Builds simulated benchmark runs with known true times, for tests.
+//!
+//! A *contender* is an external program that the user supplies. The *control* is a second copy of the
+//! baseline, which shows the noise. The *read limit* only reads the dataset.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

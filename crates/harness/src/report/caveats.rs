@@ -1,4 +1,6 @@
 //! Collects a report's caveats: the failures in a run, and the reasons to doubt its results.
+//!
+//! A *variant* is one program with one set of options.
 
 use super::number::{count, list, percent, seconds};
 use super::timing;

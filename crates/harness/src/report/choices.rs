@@ -1,4 +1,5 @@
-//! Turns the measured effect of each axis (such as the allocator) into advice on which value to pick.
+//! Turns the measured effect of each axis (an option that the run varies, such as the allocator) into advice
+//! on which value to pick. A `Question` holds the measured effects of one axis's values.
 
 use super::number::{as_fast_as, list, margin, noise, percent};
 use crate::record::{Effect, Question, Ratio, Verdict};
@@ -14,8 +15,8 @@ pub struct Choice<'a> {
     pub advice: String,
     /// The reason for the advice, which completes the sentence that `advice` starts.
     pub reason: String,
-    /// The value with which `reason` compares the recommended one, and that value's speed-up over the
-    /// question's reference value.
+    /// The alternative value that `reason` mentions for comparison, and its speed-up over
+    /// `Question::reference`.
     pub compared_with: (&'a str, f64),
     /// A sentence about the dataset that contradicts the advice most, if any does.
     pub exception: Option<String>,
@@ -97,7 +98,7 @@ pub fn setting(question: &Question) -> Option<String> {
 }
 
 /// Looks for a dataset on which another value is significantly faster than one of the recommended `picks`.
-/// Returns a sentence about the case with the largest speed-up, if there is any.
+/// Returns a sentence about the largest such speed-up, if there is any.
 fn exception(question: &Question, picks: &[&str]) -> Option<String> {
     let datasets = &question.effects.first().filter(|effect| effect.by_dataset.len() > 1)?.by_dataset;
     let mut cases = Vec::new();

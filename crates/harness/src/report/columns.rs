@@ -1,4 +1,7 @@
 //! Defines the numeric columns of the result tables for all output formats, and builds those tables.
+//!
+//! A *variant* is one program with one set of options. The *control* is a second copy of the baseline, which
+//! shows the noise. The *read limit* only reads the dataset.
 
 use super::number::{figure, finding, interval, times};
 use super::shortlist;
@@ -114,7 +117,7 @@ impl Table {
         let has_values = |column: &Column| ranking.rows.iter().any(|row| (column.value)(row).is_some());
         let mut columns: Vec<_> =
             COLUMNS.iter().filter(|column| column.detail <= detail && has_values(column)).collect();
-        // What most readers want comes first, where it is seen without scrolling.
+        // Put the columns that most readers want first, so that they are visible without scrolling.
         let first = ["wall_ms", "mb_per_s", "peak_mb", "anonymous_mb"];
         columns.sort_by_key(|column| first.iter().position(|key| *key == column.key).unwrap_or(first.len()));
         let cells = |rank: Option<usize>, row: &Row| {

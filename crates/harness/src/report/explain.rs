@@ -1,5 +1,8 @@
 //! Explains why variants differ in speed, by comparing their event counts (instructions, cache misses, branch
 //! misses, page faults and allocations) with the baseline's.
+//!
+//! A *variant* is one program with one set of options. The *baseline* is the variant with which the others
+//! are compared.
 
 use super::columns::Table;
 use super::number::{change, list, times};
@@ -13,7 +16,7 @@ const EVENTS: [&str; 5] = ["Instructions", "Cache misses", "Branch misses", "Pag
 const SIMULATED_EVENTS: [&str; 5] =
     ["Instructions*", "Cache misses*", "Branch misses*", "Page faults", "Allocations"];
 
-/// Ratios of about this factor or more, in either direction, are shown as factors instead of percentages.
+/// A ratio between `1 / LARGE` and `LARGE` is shown as a percentage, and any other ratio as a factor.
 const LARGE: f64 = 2.0;
 
 pub struct Explanation {
@@ -132,8 +135,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
     let mut sentences = Vec::new();
     for question in &questions {
         let sure = question.effects.iter().filter(|effect| effect.speedup.verdict() != Verdict::NoDifference);
-        // Explain only the best value, which the user will want to use, and the worst, which is the most
-        // instructive.
+        // Explain only the option's best value, which the user will want to use, and the worst, which is the
+        // most instructive.
         let best = sure.clone().next().filter(|it| it.speedup.value > 1.0);
         let worst = sure.clone().next_back().filter(|it| it.speedup.value < 1.0);
         let setting =

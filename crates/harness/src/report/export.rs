@@ -1,4 +1,6 @@
 //! Exports results for other tools: CSV for spreadsheets, and JSON for github-action-benchmark and Bencher.
+//!
+//! A *variant* is one program with one set of options.
 
 use anyhow::Result;
 use serde_json::json;
@@ -148,8 +150,9 @@ pub fn github_benchmark(analysis: &Analysis) -> Result<String> {
     Ok(serde_json::to_string_pretty(&entries.collect::<Vec<_>>())? + "\n")
 }
 
-/// Each variant's results in the Bencher Metric Format: `latency` in nanoseconds, `throughput` in cases a second where the dataset has
-/// cases, and `speedup` over the baseline. The bounds are those of the 95% confidence intervals.
+/// Each variant's results in the Bencher Metric Format: `latency` in nanoseconds, `throughput` in cases a
+/// second where the dataset has cases, and `speedup` over the baseline. The bounds are those of the 95%
+/// confidence intervals.
 pub fn bencher(analysis: &Analysis) -> Result<String> {
     let metric = |ratio: Ratio| match ratio.high.is_finite() {
         true => {

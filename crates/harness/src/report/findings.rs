@@ -1,4 +1,7 @@
 //! Summarises the results of a run in plain sentences.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator.
 
 use super::answer::ReportAnswer;
 use super::lead::Lead;
@@ -13,12 +16,12 @@ pub struct Findings {
     pub introduction: String,
     /// How fast the winner is, and whether any other variant ties with it.
     pub summary: String,
-    /// The gate's ruling, if the run has a gate.
+    /// The outcome of the regression gate (the check for a slowdown), if the run has one.
     pub gate: Option<String>,
     /// Failures, and reasons to doubt the results.
     pub caveats: Vec<String>,
-    /// The main results by topic: first the sweep over sizes, then the contenders (external programs), and
-    /// then the axes, starting with the one that has the largest effect.
+    /// The main results by topic: first the comparison across case sizes, then the contenders (external
+    /// programs), and then the axes, starting with the one that has the largest effect.
     pub answers: Vec<ReportAnswer>,
     /// Notes on the level of noise and on how the run was timed.
     pub background: Vec<ReportAnswer>,
@@ -48,8 +51,8 @@ impl Findings {
     }
 }
 
-/// Describes the results of `ranking` that are not about an axis: the best variant at each size of a sweep,
-/// and how each contender (external program) compares with the baseline.
+/// Describes the results of `ranking` that are not about an axis: the best variant at each case size, and how
+/// each contender (external program) compares with the baseline.
 pub fn comparisons(analysis: &Analysis, ranking: &Ranking) -> Vec<ReportAnswer> {
     let is_overall = std::ptr::eq(ranking, &analysis.overall);
     let topic = if analysis.run.plan.is_race() { "Commands" } else { "Contenders" };
@@ -85,8 +88,8 @@ fn summary(analysis: &Analysis) -> String {
 }
 
 fn contender(analysis: &Analysis, row: &Row) -> Option<String> {
-    // Describe each contender. If the baseline is a contender and no axis is compared, describe the
-    // configured variants too, because no other sentence covers them.
+    // Describe each contender. If the baseline is a contender and no axis is compared, describe the built-in
+    // variants too, because no other sentence covers them.
     let baseline = analysis.run.plan.baseline();
     let is_told = row.variant.is_contender() || (baseline.is_contender() && analysis.questions.is_empty());
     let speedup = row.speedup.filter(|_| is_told)?;

@@ -1,4 +1,4 @@
-//! Describes the outcome of a regression gate in words.
+//! Describes in words the outcome of a regression gate, which checks that a slowdown stays within a limit.
 
 use super::number::{change, list, short, time_interval};
 use crate::record::{Check, Gate, Ruling};

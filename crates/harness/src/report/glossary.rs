@@ -1,5 +1,7 @@
 //! Writes a report's introduction and glossary, which tell a new reader what was measured and what each name
 //! means.
+//!
+//! An *axis* is an option that the run varies, such as the allocator.
 
 use super::number::{count, list};
 use crate::record::{Axis, Plan, Role};

@@ -33,9 +33,8 @@ impl Step<'_> {
 
     /// Whether this run used the same old program as the run `before`, rather than that run's new program.
     ///
-    /// Programs are identified by their hashes. If both the old and the new hashes are unchanged, the hashes
-    /// cannot show which case applies. The old program is then assumed to be the same only if the runs also
-    /// have the same label.
+    /// Programs are identified by their hashes. If neither program's hash has changed since `before`, the
+    /// hashes cannot decide. The result is then true only if the two runs have the same label.
     fn shares_reference_with(&self, before: &Self) -> bool {
         let identity = |step: &Self, variant: &Variant| match &variant.role {
             Role::Contender { hash, .. } => hash.clone(),

@@ -1,4 +1,7 @@
 //! The opening of a report in every format: a one-line headline and a few key figures.
+//!
+//! A *variant* is one program with one set of options. A *regression gate* checks that a slowdown stays
+//! within a given limit.
 
 use super::number::{
     LARGE, change, closeness, count, figure, interval, list, margin, percent_figure, seconds, short,
@@ -42,7 +45,8 @@ impl KeyFigure {
         }
     }
 
-    /// Shows the variant's throughput, or its time if the run is a race or the throughput is unknown.
+    /// Shows the variant's throughput, or its time if the run compares only external commands or the
+    /// throughput is unknown.
     fn of_pace(analysis: &Analysis, row: &Row) -> Self {
         let name = &row.variant.name;
         let time = row.time_interval().filter(|time| time.high.is_finite());
@@ -201,8 +205,8 @@ impl Lead {
     }
 
     fn of_sweep<'a>(analysis: &'a Analysis<'a>, ranges: &[sweep::SizeRange]) -> Self {
-        /// The most size ranges that fit in a headline. If there are more, those with the largest sizes are
-        /// shown.
+        /// The headline of a run over several case sizes names the winner for at most this many ranges of
+        /// sizes. If there are more ranges, those with the largest sizes are shown.
         const MOST_RANGES: usize = 3;
         let size = &analysis.run.plan.glossary.nouns.size;
         let shown = &ranges[ranges.len().saturating_sub(MOST_RANGES)..];

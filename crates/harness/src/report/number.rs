@@ -48,8 +48,8 @@ pub fn interval(ratio: Ratio) -> String {
     if ratio.half_width() > HOPELESS {
         return "too few rounds".to_owned();
     }
-    // Add decimals until the two bounds print differently. If the difference is significant, also add them
-    // until neither bound prints as 1, which would seem to contradict the verdict.
+    // Add decimals until the two bounds print differently. If the interval excludes 1, also add decimals
+    // until neither bound prints as 1, which would suggest that there is no difference.
     let decimals = |value: f64| factor(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let ends = |more: usize| {
         [ratio.low, ratio.high]

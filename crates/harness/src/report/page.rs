@@ -28,7 +28,7 @@ struct Page<'a> {
 
 /// The findings, charts and table of one ranking. The reader picks one panel at a time.
 struct Panel<'a> {
-    /// The dataset's name, or `All N datasets`. It is empty for a race without input.
+    /// The dataset's name, or `All N datasets`. It is empty if the commands had no input.
     name: String,
     /// A headline that names the winner. It is `None` for the overall ranking, whose headline is at the top
     /// of the page.

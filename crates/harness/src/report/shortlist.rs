@@ -1,4 +1,7 @@
 //! Selects and labels the variants to show when a table or chart has no room for all of them.
+//!
+//! A *variant* is one program with one set of options. The *baseline* is the variant with which the others
+//! are compared.
 
 use crate::record::{Plan, Ranking, Row, Variant};
 

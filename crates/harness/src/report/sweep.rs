@@ -3,6 +3,8 @@
 //!
 //! A *step* is one dataset of the sweep. Its size is also called its *side*, as in the side length of a
 //! board.
+//!
+//! A *variant* is one program with one set of options.
 
 use super::number::{as_fast_as, list};
 use crate::record::{Analysis, Ranking, Ratio, Row, Variant, Verdict};
@@ -26,8 +28,8 @@ pub struct SizeRange<'a> {
     pub best: &'a Row<'a>,
     /// The other variants that are never measurably slower than the fastest in this range.
     pub ties: Vec<&'a Variant>,
-    /// The best variant's largest lead in this range over the nearest measurably slower variant: the size at
-    /// which it occurs, the slower variant's row, and the speed-up.
+    /// The largest lead that the best variant has in this range, as `(size, runner-up's row, speed-up)`. The
+    /// runner-up at each size is the nearest variant that is measurably slower.
     pub widest_lead: Option<(u32, &'a Row<'a>, Ratio)>,
 }
 

@@ -1,4 +1,7 @@
 //! Formats results as plain text for the terminal.
+//!
+//! A *race* is a benchmark of external commands only. A *regression gate* checks that a slowdown stays within
+//! a given limit.
 
 use super::columns::Table;
 use super::explain::Explanation;

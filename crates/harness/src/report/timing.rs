@@ -2,6 +2,8 @@
 //!
 //! The two timing methods are *turns*, in which two programs run alternately, and *whole runs*, which are
 //! ordinary uninterrupted executions.
+//!
+//! A *variant* is one program with one set of options.
 
 use super::number::{change, count, figure, list, percent, short, time_interval};
 use crate::record::{

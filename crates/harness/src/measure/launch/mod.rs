@@ -27,8 +27,8 @@ use meter::measure;
 #[derive(Serialize, Deserialize)]
 pub(super) struct LaunchJob {
     program: Invocation,
-    /// The environment variables that were set only for the launcher, each with the value that the program
-    /// should get instead. `None` means that the variable is removed.
+    /// The environment variables that were set only for the launcher, each with the value to restore before
+    /// the program starts. `None` means that the variable is removed.
     restored: Vec<(String, Option<String>)>,
 }
 
@@ -43,7 +43,8 @@ impl LaunchJob {
     }
 }
 
-/// Measures the time and memory of single runs of a script, without setting up an `Experiment`.
+/// Measures the time and memory of single runs of a user's command line (a `Script`), without setting up an
+/// `Experiment`.
 #[derive(Debug)]
 pub struct Meter {
     /// The binary that acts as the launcher. The `launcher` invocation makes it call [`serve`].

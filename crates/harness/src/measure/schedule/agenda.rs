@@ -3,6 +3,9 @@
 //! A comparison is *open* while its confidence interval is wider than the requested precision. Whether the
 //! interval contains 1 (no difference) is deliberately ignored, because stopping at the first sign of a
 //! difference would produce false positives.
+//!
+//! A *variant* is one program with one set of options. In *turns*, two programs run alternately for a few
+//! milliseconds each.
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,9 @@
-//! Handles programs that are slow relative to the time budget: saves runs where possible, and tells the user
-//! how long the measurement will take.
+//! Handles programs that are slow relative to the time budget: avoids extra runs where possible, and tells
+//! the user how long the measurement will take.
+//!
+//! A *race* is a benchmark of external commands only. In *turns*, two programs run alternately for a few
+//! milliseconds each. A *survey* is a run during which the harness observes a program's threads, memory and
+//! file writes.
 
 use std::time::Duration;
 
@@ -14,8 +18,8 @@ const RUNS_WITH_TURNS: f64 = 2.0 + 2.0 * FEWEST_ROUNDS as f64;
 /// A first run is not used as a sample if it was slower than the next run by more than this factor. Such a
 /// run probably had cold caches or did one-off work.
 const LIKE_THE_NEXT: f64 = 1.25;
-/// A run that will exceed its time budget is announced only if it takes more than this many seconds. A run
-/// with a fixed number of rounds is announced if it takes more than ten times this value.
+/// The user is told the expected duration if it exceeds both the time budget and this many seconds. With a
+/// fixed number of rounds there is no budget, and the threshold is ten times this value.
 const WORTH_A_NOTE: f64 = 2.0;
 
 impl Schedule<'_> {
@@ -43,8 +47,8 @@ impl Schedule<'_> {
         }
     }
 
-    /// Records that the run will take at least `seconds`, if that is longer than the user is likely to
-    /// expect. The user is told only the first time.
+    /// Records that the run will take at least `seconds`, if that exceeds the threshold described at
+    /// `WORTH_A_NOTE`. Tells the user the first time that this happens.
     pub(super) fn expect(&mut self, seconds: f64) {
         let about = humantime::format_duration(Duration::from_secs(seconds.round() as u64));
         let note = match self.plan.goal.length {

@@ -1,4 +1,6 @@
 //! A simulated machine for testing the schedule. The true running times are known, and no real time passes.
+//!
+//! In *turns*, two programs run alternately for a few milliseconds each.
 
 use std::time::Duration;
 

@@ -2,8 +2,10 @@
 //!
 //! A round processes one dataset at a time. It first times whole (unpaused) runs of the variants in shuffled
 //! order, so that the samples to be compared are taken close together. It then times pairs of variants in
-//! turns (see the `turns` module). Work that is already in the journal is skipped, so resuming needs no other
-//! logic.
+//! turns (see the `turns` module). Work that is already in the journal (the samples file) is skipped, so
+//! resuming needs no other logic.
+//!
+//! A *variant* is one program with one set of options.
 
 mod agenda;
 mod duration;
@@ -28,8 +30,8 @@ use agenda::Agenda;
 /// The minimum number of rounds, even if the time budget is used up. A confidence interval needs at least
 /// two.
 const FEWEST_ROUNDS: u32 = 2;
-/// One in every this many rounds, starting with the first, uses long turns even if short turns are trusted.
-/// The long turns serve as a check on the short ones.
+/// One in every this many rounds, starting with the first, uses long turns even for pairs that normally use
+/// short turns. Long turns have less bias, so they serve as a check on the short ones.
 const LONG_TURN_INTERVAL: u32 = 6;
 /// After round `n`, the `Agenda` is next recomputed `n / ROUNDS_PER_REVIEW` rounds later (at least one).
 /// Recomputing it takes time, so long runs do not do it after every round.

@@ -192,8 +192,8 @@ fn share_of_races(commands: [&str; 2], spread: f64, holds: impl Fn(Ratio) -> boo
 
 #[test]
 fn stopping_early_keeps_the_error_rate() {
-    // With these noise levels, races stop as early as allowed, at about that point, much later, and at the
-    // time limit, respectively.
+    // Each noise level makes races stop at a different point: as early as allowed, around that time, much
+    // later, and at the time limit.
     for spread in [0.002, 0.01, 0.014, 0.03] {
         let wrong =
             share_of_races(["@100", "@100again"], spread, |ratio| ratio.verdict() != Verdict::NoDifference);

@@ -1,6 +1,9 @@
 //! The warm-up before the rounds. It chooses how many copies of a dataset each sample processes, profiles the
 //! variants, and pairs them up for timing in turns. The pairing relies on *surveys*: runs during which the
 //! harness observes a program's threads, memory and file writes.
+//!
+//! A *variant* is one program with one set of options. In *turns*, two programs run alternately for a few
+//! milliseconds each. A *contender* is an external program that the user supplies.
 
 use std::time::Duration;
 
@@ -36,8 +39,8 @@ impl<'a> Schedule<'a> {
     /// and pairs up the variants.
     pub(super) fn warm_up(&mut self) -> Result<()> {
         self.observer.progress("warming up", 0.0);
-        // Run every contender once before any survey. If a command is a build whose output another command
-        // has made stale, it then rewrites its files during its survey, where the writes are detected.
+        // Run every contender once before any survey. This matters if two commands are builds that make each
+        // other's output stale. Each then rewrites its files during its survey, so the writes are detected.
         for (dataset, variant) in self.plan.tasks().filter(|(_, variant)| variant.is_contender()) {
             self.run_first(dataset, variant)?;
         }
@@ -109,8 +112,8 @@ impl<'a> Schedule<'a> {
         let fixed = earlier.or(self.plan.variants.iter().any(Variant::is_contender).then_some(1));
 
         let mut copies = fixed.unwrap_or(1);
-        // Skip these runs if the number of copies is already known and a survey follows, which is enough of a
-        // warm-up.
+        // Skip the calibration runs if the number of copies is already known and a survey follows, because
+        // the survey warms the program up.
         while fixed.is_none() || !is_surveyed {
             let attempt = self.instrument.time(Task { dataset, variant, copies })?;
             let Some(usage) = self.accept(dataset, attempt)? else { return Ok(()) };
@@ -216,9 +219,9 @@ fn observation(dataset: &DatasetInfo, variant: &Variant, observed: Observed) -> 
     Observation { dataset: dataset.name.clone(), variant: variant.name.clone(), observed }
 }
 
-/// Returns a sort key for choosing the partner of `variant`, where lower is better. Variants of the same
-/// program come first, ordered by the number of settings that differ. All other programs tie, so the caller
-/// picks the earliest.
+/// Returns a sort key for `other` as the partner that `variant` is timed against. Lower is better. Variants
+/// of the same program come first, ordered by the number of settings that differ. All other programs tie, so
+/// the caller picks the earliest.
 fn distance(plan: &Plan, variant: &Variant, other: &Variant) -> (bool, usize) {
     let differences = plan.settings_of(variant).filter(|&(axis, value)| other.value(axis) != Some(value));
     if plan.program(variant) == plan.program(other) { (false, differences.count()) } else { (true, 0) }

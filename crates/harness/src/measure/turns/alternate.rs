@@ -1,5 +1,5 @@
-//! Runs one program while polling its threads (`watch`), or runs two programs in alternating turns
-//! (`alternate`).
+//! Runs one program while polling its threads (`watch`), or runs two programs in alternating turns of a few
+//! milliseconds, pausing one while the other runs (`alternate`).
 
 use std::io;
 use std::path::Path;
@@ -18,10 +18,11 @@ use crate::record::{Cores, TurnLength};
 
 /// Each pair of turns is randomly lengthened or shortened by up to this fraction.
 const JITTER: f64 = 0.25;
-/// The faster program's turns are shorter than the nominal turn length by at most this factor.
+/// The faster program gets shorter turns, but never shorter than the nominal turn length divided by this
+/// factor.
 const MOST_SHRINKING: f64 = 1.5;
 
-/// The interval at which a survey polls the program. In a long run, the interval grows to the elapsed time
+/// The interval at which `watch` polls the program. In a long run, the interval grows to the elapsed time
 /// divided by `LOOKS_PER_DOUBLING`.
 const LOOK_INTERVAL: Duration = Duration::from_micros(400);
 const LOOKS_PER_DOUBLING: u32 = 500;

@@ -2,6 +2,9 @@
 //! whole runs.
 //!
 //! A *look* is one poll of the states of all the program's threads.
+//!
+//! In *turns*, two programs run alternately for a few milliseconds each. A *whole run* is an ordinary run
+//! without pauses.
 
 use std::collections::BTreeSet;
 use std::ops::AddAssign;
@@ -15,8 +18,8 @@ const MOST_IDLE: f64 = 0.01;
 /// A program counts as parallel if two fractions both exceed this value: the fraction of polls that found
 /// several runnable threads, and the fraction of its CPU time used by threads other than the busiest.
 const MOST_PARALLEL: f64 = 0.03;
-/// Up to this many idle or parallel polls are ignored, because a poll may happen just as one process hands
-/// over to another.
+/// A program counts as idle or parallel only if more than this many polls found it so. A single poll may
+/// happen just as one process hands over to another.
 const STRAY_LOOKS: u32 = 1;
 
 /// Programs faster than this are timed in whole runs by default, because they would finish within a few
@@ -158,7 +161,8 @@ impl Survey {
 }
 
 /// Returns the reason, if any, why the programs' file writes make it unsafe to run them at the same time.
-/// With [`Timing::Turns`] the user has asked for turns, so only a file that both are known to write counts.
+/// With [`Timing::Turns`] the user has asked for turns, so the only reason accepted is a file that both
+/// programs are known to write.
 fn clash(timing: Timing, pair: [(&str, &Survey); 2]) -> Option<String> {
     // Show only the file name, because the run may be published and folders can identify the user.
     let file = |path: &PathBuf| plain_text(&path.file_name().unwrap_or_default().to_string_lossy());

@@ -16,7 +16,8 @@ const ENDED: u8 = b'Z';
 /// The longest interval between the kernel's updates of a running thread's CPU time.
 const LONGEST_TICK: Duration = Duration::from_millis(10);
 
-/// The process tree rooted at a process group's leader, with the statistics gathered by polling it.
+/// A program's first process (the leader of its process group) and all its descendants, with the statistics
+/// gathered by polling it.
 pub struct Tree {
     leader: u32,
     pub activity: Activity,

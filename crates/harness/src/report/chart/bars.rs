@@ -1,5 +1,8 @@
 //! Bar charts with confidence intervals. One kind compares the variants of a ranking, and the other the
 //! values of an axis.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator.
 
 use anyhow::Result;
 
@@ -13,8 +16,8 @@ use crate::report::number::{as_fast_as, closeness, figure, seconds, short, times
 
 /// The most bars in a chart of variants, chosen so that the main chart is visible without scrolling.
 const MOST_ROWS: usize = 8;
-/// The axis is extended to fit a confidence interval only up to this multiple of its bar's length. A wider
-/// interval runs off the edge.
+/// The chart's scale is extended to fit a confidence interval only up to this multiple of its bar's length. A
+/// wider interval runs off the edge.
 const STRETCH: f64 = 1.3;
 
 struct Bar {
@@ -24,8 +27,8 @@ struct Bar {
     words: String,
 }
 
-/// Draws the throughput of the fastest variants and of the baseline. For a race, it draws their times
-/// instead.
+/// Draws the throughput of the fastest variants and of the baseline. If the run compares only external
+/// commands, it draws their times instead.
 pub fn of_variants(analysis: &Analysis, ranking: &Ranking, width: i32) -> Result<Option<Chart>> {
     let plan = &analysis.run.plan;
     let Some(winner) = ranking.rows.first().filter(|_| ranking.rows.len() > 1) else { return Ok(None) };

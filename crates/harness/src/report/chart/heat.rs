@@ -1,5 +1,8 @@
 //! Heat maps of speed with one option in the rows and another in the columns, such as allocator by layout.
 //! There is one map for each value of a third option.
+//!
+//! A *variant* is one program with one set of options. An *axis* is an option that the run varies, such as
+//! the allocator.
 
 use anyhow::Result;
 use plotters::prelude::Color;

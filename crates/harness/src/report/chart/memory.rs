@@ -1,4 +1,4 @@
-//! A scatter chart of each variant's peak memory against its time.
+//! A scatter chart of peak memory against time, with a point for each variant (a program with its options).
 
 use anyhow::Result;
 

@@ -3,6 +3,9 @@
 //! Charts are narrow enough to read on a phone, and a page's main chart is also drawn in a wide version. A
 //! drawing function returns `None` if its chart would show nothing useful, because the run did not vary the
 //! relevant option or found no difference.
+//!
+//! A *variant* is one program with one set of options. A *regression gate* checks that a slowdown stays
+//! within a given limit. A *sweep* is a run over datasets of increasing case size.
 
 mod bars;
 mod canvas;

@@ -53,13 +53,14 @@ impl Mark {
         }
     }
 
-    /// Returns the marker for `program` (an engine or a contender), which is the same in all charts of a run.
+    /// Returns the marker for `program` (an engine or an external program), which is the same in all charts
+    /// of a run.
     pub fn of_program(plan: &Plan, program: &str) -> Self {
         Self::of_series(programs(plan).iter().position(|&each| each == program).unwrap_or(0))
     }
 }
 
-/// The engines and contenders of a run.
+/// The engines and external programs of a run.
 pub fn programs(plan: &Plan) -> Vec<&str> {
     distinct(plan.variants.iter().filter(|variant| variant.competes()).map(|variant| plan.program(variant)))
 }

@@ -1,5 +1,6 @@
-//! The chart of a sweep: time per unit of work against case size. It marks the sizes at which a case outgrows
-//! each CPU cache, and those at which one variant overtakes another.
+//! The chart of a sweep (a run over datasets of increasing case size): time per unit of work, such as a grid
+//! cell, against case size. It marks the sizes at which a case outgrows each CPU cache, and those at which
+//! one variant overtakes another.
 
 use anyhow::Result;
 
@@ -57,7 +58,8 @@ pub fn draw(analysis: &Analysis, width: i32) -> Result<Option<Chart>> {
                 format!("{name} at {size} {side}: {} ns per {unit}", figure(time))
             })?;
         }
-        // Draw each crossing's number along the bottom of the plot, and stack numbers that would overlap.
+        // Number each point at which one variant overtakes another. Draw the numbers along the bottom of the
+        // plot, and stack those that would overlap.
         let mut taken: Vec<i32> = Vec::new();
         for (number, crossing) in (1..).zip(&crossings) {
             let [(small, _), (large, _)] = crossing.sides;

@@ -21,8 +21,8 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
     let scalings = questions.iter().filter(|question| question.axis.usage == Some(AxisUse::Scaling));
     let curves: Vec<(String, Curve)> =
         scalings.filter_map(|question| Some((program(question), Curve::of(question)?))).collect();
-    // Skip this chart for fewer than three thread counts, because the bar chart of the threads axis shows two
-    // just as well.
+    // Skip this chart for fewer than three thread counts, because the report's bar chart of thread counts
+    // compares two just as well.
     if curves.iter().all(|(_, curve)| curve.points.len() < 3) {
         return Ok(None);
     }
