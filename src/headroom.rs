@@ -55,11 +55,27 @@ impl Headroom {
 /// reserves 1 GiB at startup).
 pub fn ask_system(bytes: usize) -> Result<(), NoMemory> {
     const BLOCKS: usize = 32;
+    // The blocks below would briefly use up the address space, and an allocation on another thread could then
+    // fail. So a request that can never fit is refused without trying.
+    if exceeds_address_space_limit(bytes) {
+        return Err(NoMemory { bytes });
+    }
     if memmap2::MmapMut::map_anon(bytes).is_err() {
         let blocks: Result<Vec<_>, _> = (0..BLOCKS).map(|_| room_for::<u8>(bytes.div_ceil(BLOCKS))).collect();
         std::hint::black_box(blocks).map_err(|_| NoMemory { bytes })?;
     }
     Ok(())
+}
+
+#[cfg(unix)]
+fn exceeds_address_space_limit(bytes: usize) -> bool {
+    use rustix::process::{Resource, getrlimit};
+    getrlimit(Resource::As).current.is_some_and(|limit| bytes as u64 > limit)
+}
+
+#[cfg(not(unix))]
+fn exceeds_address_space_limit(_bytes: usize) -> bool {
+    false
 }
 
 /// Checks that the allocator can provide one contiguous block of `bytes` bytes.

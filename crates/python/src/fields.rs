@@ -20,7 +20,8 @@ use crate::solvers::BatchCall;
 ///
 /// Walls, closed doors and cells without a path are -1. A board needs only its start, or with `to_goal` only
 /// its goal. All boards must be of one size. The default `dtype` is that of `out`, or int32, and a value that
-/// does not fit it raises ValueError. The other arguments are those of `solve`.
+/// does not fit it raises ValueError. `out` is a C-contiguous array to fill. `boards`, `threads` and `problem`
+/// are as in `solve`.
 #[pyfunction]
 #[pyo3(signature = (boards, threads = 0, *, problem = None, to_goal = false, by_keys = false, dtype = None, out = None))]
 pub fn distances<'py>(
