@@ -133,7 +133,7 @@ def test_a_board_that_may_be_meant_for_steps_gets_a_warning_unless_its_problem_i
 
 def test_a_file_gets_the_warnings_of_the_command_line_but_not_its_notes(tmp_path):
     (tmp_path / "data").write_text("My boards\n1 3\nS#F\n")
-    with pytest.warns(UserWarning, match="data: .*solved in queen moves") as caught:
+    with pytest.warns(UserWarning, match=r"data: .*solved in queen moves") as caught:
         assert gridrush.solve_file(tmp_path / "data").tolist() == [-1]
     assert len(caught) == 1
     with warnings.catch_warnings():
@@ -164,7 +164,7 @@ def test_out_cannot_be_the_boards(function):
 
 
 def test_a_board_without_a_start_names_the_calls_that_take_it():
-    with pytest.raises(gridrush.InputError, match="no start.*to_goal=True"):
+    with pytest.raises(gridrush.InputError, match=r"no start.*to_goal=True"):
         gridrush.distances(gridrush.boards(np.zeros((2, 2)), None, (0, 0), "maze"))
 
 
