@@ -93,8 +93,8 @@ impl Dataset {
     /// The first error in the dataset, after `take` has received all earlier answers. An error from `take` ends
     /// the run and is returned as [`Error::Output`]. If the system refuses the memory for a case, the error's
     /// kind is [`Memory`](crate::InputErrorKind::Memory).
-    pub fn for_each(self, mut take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
-        Ok(batch::run(vec![self.source], &self.options, &mut take)?.cases)
+    pub fn for_each(self, take: impl FnMut(&Answer<'_>) -> io::Result<()> + Send) -> Result<u64, Error> {
+        self.for_each_with_warnings(take, |_| ())
     }
 
     /// Like [`for_each`](Self::for_each), and also calls `warn` with each warning about the input: for

@@ -221,7 +221,7 @@ impl Auto {
         self.load_walk(grid).ok()?;
         self.walk.close_dead_ends(&self.labyrinth.dead_ends);
         self.walk.begin(path.is_some());
-        self.go_on_walking(grid, log, path)
+        self.resume_walk(grid, log, path)
     }
 
     fn search_large_labyrinth(
@@ -250,7 +250,7 @@ impl Auto {
                 return moves;
             }
         }
-        self.go_on_walking(grid, log, path)
+        self.resume_walk(grid, log, path)
     }
 
     fn search_one_patch(
@@ -292,7 +292,7 @@ impl Auto {
 
     /// Resumes a `walk` search that has already begun. Each time that its number of visited states doubles,
     /// `run_waves` tries the bit-parallel methods, unless `walk` is mostly following corridors.
-    fn go_on_walking(
+    fn resume_walk(
         &mut self,
         grid: Grid<'_>,
         log: &mut SearchLog,
@@ -436,7 +436,7 @@ impl Search for Auto {
             First::WalkThenCorridors => self.search_large_labyrinth(grid, log, path),
             First::Walk => {
                 self.walk.begin(path.is_some());
-                self.go_on_walking(grid, log, path)
+                self.resume_walk(grid, log, path)
             }
         }
     }
