@@ -57,7 +57,8 @@ fn start() -> io::Result<()> {
         // Ignore SIGXFSZ. A write past the file size limit also fails with an error, which is reported like
         // any other.
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _held = clean_up();
+            // The signal must end the process even if the clean-up panics.
+            let _held = std::panic::catch_unwind(clean_up);
             end_by(signal);
         }
     });

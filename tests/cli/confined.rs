@@ -1,5 +1,5 @@
-//! Tests the binary in restricted environments: as another user, unable to start threads, or on a full disk.
-//! Setting these up requires root, so the tests are skipped for other users.
+//! Tests the binary in restricted environments: as another user, unable to start threads, in a PID namespace,
+//! or on a full disk. Setting these up requires root, so the tests are skipped for other users.
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File, Permissions};
@@ -7,6 +7,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use crate::solve::CLEAN;
 use crate::workbench::{BINARY, Ran, Workbench};
@@ -42,7 +43,8 @@ fn as_user(bench: &Workbench, command: &str) -> Child {
 }
 
 fn without_threads(bench: &Workbench, arguments: &str) -> Child {
-    as_user(bench, &format!("prlimit --nproc=1 ./gridrush {arguments}"))
+    // Reset the signals, because the tests may have inherited SIGHUP as ignored, as under `nohup`.
+    as_user(bench, &format!("env --default-signal prlimit --nproc=1 ./gridrush {arguments}"))
 }
 
 fn finished(child: Child) -> Ran {
@@ -103,6 +105,42 @@ fn anothers_file_keeps_its_owner_and_in_a_sticky_folder_is_refused_before_the_wo
         assert_eq!(bench.read("out"), if is_sticky { "old" } else { "1\n" });
         assert_eq!((bench.path("out").metadata().unwrap().uid(), bench.files().len()), (USER + 1, 3));
     }
+}
+
+/// Runs a shell script in a new PID namespace with its own `/proc`, as in a container. The session leader is
+/// outside the namespace, so the script's session ID and process group ID are both 0.
+fn in_container(bench: &Workbench, script: &str) -> Option<Ran> {
+    let run = |script: &str| {
+        assert_cmd::Command::new("unshare")
+            .args(["--pid", "--kill-child", "--mount-proc", "sh", "-c", script, BINARY])
+            .current_dir(bench.path(""))
+            .timeout(Duration::from_secs(120))
+            .output()
+    };
+    if !run("true").is_ok_and(|output| output.status.success()) {
+        return skipped("making a PID namespace takes root");
+    }
+    Some(run(script).unwrap().into())
+}
+
+#[test]
+fn programs_are_measured_and_ended_where_the_session_id_is_0() {
+    let script = r#"cut -d' ' -f6 /proc/self/stat; "$0" race 'setsid sleep 600 &' --rounds 2 >report 2>&1
+                    cat /proc/[0-9]*/comm"#;
+    let bench = Workbench::new();
+    let Some(ran) = in_container(&bench, script) else { return };
+    assert_eq!(ran.good(), "0\nsh\n");
+    assert!(bench.read("report").contains("left the process"), "{}", bench.read("report"));
+}
+
+#[test]
+fn a_signal_ends_the_run_where_the_session_id_is_0() {
+    let script = r#"mkfifo pipe; "$0" solve pipe -o out &
+                    until ls -A | grep -q gridrush; do sleep 0.01; done; kill $!; wait $!; echo $?"#;
+    let bench = Workbench::new();
+    let Some(ran) = in_container(&bench, script) else { return };
+    assert_eq!(ran.good(), "143\n");
+    assert_eq!(bench.files(), ["pipe"]);
 }
 
 /// Runs a shell script in which the folder `small` is a 256 KiB file system, and the command `fill` uses up

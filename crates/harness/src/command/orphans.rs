@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, getpid, getsid, kill_process, set_child_subreaper, waitid,
+    Pid, Signal, WaitId, WaitIdOptions, getpid, kill_process, set_child_subreaper, waitid,
 };
 
 /// Bit masks for `/proc/PID/stat`. `EXITING` is the kernel's `PF_EXITING` flag, and `KILL_PENDING` is the bit
@@ -34,13 +34,19 @@ pub fn adopt() {
     _ = set_child_subreaper(Some(getpid()));
 }
 
+/// Lists the children of the harness that are in another session. The list is empty if `/proc` is missing, or
+/// if it belongs to another PID namespace, whose process IDs would name the wrong processes here.
 pub fn children() -> Vec<Child> {
-    let own_session = getsid(None).map_or(0, |session| session.as_raw_pid() as u32);
+    let read = |id: &str| parse_stat(&String::from_utf8_lossy(&fs::read(format!("/proc/{id}/stat")).ok()?));
+    // Do not use rustix's `getsid`, which cannot return 0. The session ID is 0 in a container whose session
+    // leader is outside it, and in a process that the system's first process started without a new session.
+    let Some(harness) = read("self").filter(|harness| harness.id == std::process::id()) else {
+        return Vec::new();
+    };
     let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
     let lists: String =
         threads.filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();
-    let read = |id: &str| parse_stat(&String::from_utf8_lossy(&fs::read(format!("/proc/{id}/stat")).ok()?));
-    lists.split_whitespace().filter_map(read).filter(|child| child.session != own_session).collect()
+    lists.split_whitespace().filter_map(read).filter(|child| child.session != harness.session).collect()
 }
 
 /// Kills the children for which `chosen` returns true, and their descendants. Waits for them to die and
