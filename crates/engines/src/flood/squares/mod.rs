@@ -11,17 +11,22 @@
 //!
 //! **Cost.** A step is one level in one square. On a board of up to 2x2 squares, every square is always
 //! active. The search of such a board stays in registers and needs no step limit.
+//!
+//! This module loads the board and reads out the results. The search itself is in [`small`] for boards of up
+//! to 2x2 squares, and in [`large`] for all others.
 
+mod large;
+mod small;
+
+use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x16, u32x16};
 use fearless_simd_macros::simd;
 
-use super::cells::{Bits, SIDE, move_sideways, spread_vertically};
-use super::depths::{FLIPPED_DIGIT, LEVELS_PER_STAGE, OutOfDigits, SquareDepths};
+use super::cells::{Bits, SIDE};
+use super::depths::{LEVELS_PER_STAGE, SquareDepths};
 use crate::engine::Attempt;
 use crate::field::UNREACHED;
 use crate::grid::bits::{first_32, low_bits};
-use crate::grid::vectors::align_stack_frame;
 use crate::grid::{buffer, prefetch};
 use crate::step_limit::StepLimit;
 use crate::{Cell, Grid};
@@ -247,193 +252,6 @@ impl Squares {
             (_, true) => self.search_small::<S, 2, true>(simd, target),
             (_, false) => self.search_small::<S, 2, false>(simd, target),
         })
-    }
-
-    /// Searches a board of `N` by `N` squares.
-    #[simd]
-    #[inline(never)]
-    fn search_small<S: Simd, const N: usize, const DIAGONALS: bool>(
-        &mut self,
-        simd: S,
-        target: Target,
-    ) -> Option<u32> {
-        align_stack_frame();
-        // This is a macro because a closure is not guaranteed to be compiled for the caller's instruction
-        // set.
-        macro_rules! for_each_square {
-            (|$band:ident, $place:ident, $square:ident| $body:block) => {
-                for $band in 0..N {
-                    for $place in 0..N {
-                        let $square = ($band + 1) * (N + 1) + $place + 1;
-                        $body
-                    }
-                }
-            };
-        }
-        let none = Bits::default().load(simd);
-        let mut frontier = [[none; N]; N];
-        let mut unvisited = [[none; N]; N];
-        for_each_square!(|band, place, square| {
-            self.enter(square, 0);
-            frontier[band][place] = self.frontiers[0][square].load(simd);
-            unvisited[band][place] = self.open[square].load(simd);
-        });
-        for stage in 0.. {
-            let states = &mut self.states[..(N + 1) * (N + 1)];
-            for digit in FLIPPED_DIGIT {
-                let mut columns = frontier;
-                for_each_square!(|band, place, square| {
-                    let above = if band > 0 { frontier[band - 1][place] } else { none };
-                    let below = if band + 1 < N { frontier[band + 1][place] } else { none };
-                    columns[band][place] = spread_vertically(above, frontier[band][place], below);
-                    unvisited[band][place] = unvisited[band][place] & !frontier[band][place];
-                    states[square].depths.flip(simd, digit, unvisited[band][place]);
-                });
-                let moving = if DIAGONALS { columns } else { frontier };
-                for_each_square!(|band, place, _square| {
-                    let left = if place > 0 { moving[band][place - 1] } else { none };
-                    let right = if place + 1 < N { moving[band][place + 1] } else { none };
-                    let reached = columns[band][place] | move_sideways(left, moving[band][place], right);
-                    frontier[band][place] = reached & unvisited[band][place];
-                });
-            }
-            let mut any_frontier = none;
-            for_each_square!(|band, place, square| {
-                let state = &mut states[square];
-                let visited = state.unvisited.load(simd) ^ unvisited[band][place];
-                state.unvisited = Bits::of(unvisited[band][place]);
-                if target == Target::EveryCell {
-                    // Ignore the result: a board this small has too few cells to cause `OutOfDigits`.
-                    _ = state.depths.note_stage(simd, visited, stage);
-                }
-                any_frontier = any_frontier | frontier[band][place];
-            });
-            let moves = self.moves_to(target, stage);
-            if moves.is_some() || any_frontier.merged().simd_eq(0).all_true() {
-                return moves;
-            }
-        }
-        None
-    }
-
-    #[simd]
-    #[inline(never)]
-    fn search_large<S: Simd>(
-        &mut self,
-        simd: S,
-        target: Target,
-        limit: StepLimit,
-        all_steps: &mut u64,
-    ) -> Attempt {
-        for index in 0..self.entered.len() {
-            self.activate_around(simd, self.entered[index] as usize, 0);
-        }
-        let mut cells = 0;
-        let mut steps = 0;
-        for stage in 0.. {
-            std::mem::swap(&mut self.active, &mut self.next_active);
-            self.next_active.length = 0;
-            for index in 0..self.active.length {
-                self.enter(self.active.entries[index] as usize, stage);
-            }
-            if self.active.length == 0 {
-                break;
-            } else if steps > limit.at(cells) {
-                return Attempt::Unfinished;
-            }
-            match self.has_diagonals {
-                true => self.run_stage::<S, true>(simd),
-                false => self.run_stage::<S, false>(simd),
-            }
-            steps += LEVELS_PER_STAGE * self.active.length;
-            *all_steps += (LEVELS_PER_STAGE * self.active.length) as u64;
-            if let Some(moves) = self.moves_to(target, stage) {
-                return Attempt::Done(Some(moves));
-            }
-            match self.end_stage(simd, target, stage) {
-                Ok(visited) => cells += visited,
-                Err(OutOfDigits) => return Attempt::Unfinished,
-            }
-        }
-        Attempt::Done(None)
-    }
-
-    #[simd]
-    #[inline(never)]
-    fn run_stage<S: Simd, const DIAGONALS: bool>(&mut self, simd: S) {
-        align_stack_frame();
-        let stride = self.stride;
-        let [even, odd] = &mut self.frontiers;
-        let mut frontiers = &mut even[..self.count];
-        let mut next_frontiers = &mut odd[..self.count];
-        let states = &mut self.states[..self.count];
-        for digit in FLIPPED_DIGIT {
-            for square in self.active.iter() {
-                let around = &frontiers[square - stride - 1..][..2 * stride + 3];
-                let band = [0, stride, 2 * stride].map(|first| &around[first..][..3]);
-                macro_rules! column {
-                    ($index:literal) => {
-                        spread_vertically(
-                            band[0][$index].load(simd),
-                            band[1][$index].load(simd),
-                            band[2][$index].load(simd),
-                        )
-                    };
-                }
-                let frontier = band[1][1].load(simd);
-                let sideways = match DIAGONALS {
-                    true => move_sideways(column!(0), column!(1), column!(2)),
-                    false => move_sideways(band[1][0].load(simd), frontier, band[1][2].load(simd)),
-                };
-                let state = &mut states[square];
-                let unvisited = state.unvisited.load(simd) & !frontier;
-                next_frontiers[square] = Bits::of((column!(1) | sideways) & unvisited);
-                state.unvisited = Bits::of(unvisited);
-                state.depths.flip(simd, digit, unvisited);
-            }
-            std::mem::swap(&mut frontiers, &mut next_frontiers);
-        }
-    }
-
-    /// Chooses the active squares for the next stage, and returns the number of cells visited in this stage.
-    #[inline(always)]
-    fn end_stage<S: Simd>(&mut self, simd: S, target: Target, stage: u32) -> Result<usize, OutOfDigits> {
-        let mut counts = u32x16::splat(simd, 0);
-        for index in 0..self.active.length {
-            let square = self.active.entries[index] as usize;
-            let state = &mut self.states[square];
-            let visited = state.unvisited_before_stage.load(simd) ^ state.unvisited.load(simd);
-            state.unvisited_before_stage = state.unvisited;
-            counts += visited[0].count_ones() + visited[1].count_ones();
-            if target == Target::EveryCell {
-                state.depths.note_stage(simd, visited, stage)?;
-            }
-            let is_finished = state.unvisited.load(simd).merged().simd_eq(0).all_true();
-            self.due[square] |= CLOSED * u32::from(is_finished);
-            self.activate_around(simd, square, stage + 1);
-        }
-        Ok(counts.reduce_sum() as usize)
-    }
-
-    /// Activates for `stage` each square that the frontier in `square` may reach during that stage. The
-    /// candidates are `square` itself and its eight neighbours.
-    #[inline(always)]
-    fn activate_around<S: Simd>(&mut self, simd: S, square: usize, stage: u32) {
-        let frontier = self.frontiers[0][square].load(simd).merged();
-        let entries = &mut self.next_active.entries[..];
-        let mut length = self.next_active.length;
-        for (middle, near) in [square - self.stride, square, square + self.stride].into_iter().zip(&self.near)
-        {
-            let dues = &mut self.due[middle - 1..][..3];
-            for (index, near) in near.iter().enumerate() {
-                let is_near = (frontier & u32x16::load_array_ref(simd, near)).simd_ne(0).any_true();
-                let is_added = is_near & (dues[index] <= stage);
-                dues[index] = std::hint::select_unpredictable(is_added, stage + 1, dues[index]);
-                entries[length] = (middle - 1 + index) as u32;
-                length += usize::from(is_added);
-            }
-        }
-        self.next_active.length = length;
     }
 
     /// Returns the number of moves to the goal, or `None` if `target` is not a goal or has not been visited.
