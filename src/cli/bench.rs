@@ -21,10 +21,10 @@ const DEFAULT_RUN_GOAL: (f64, Duration) = (0.02, Duration::from_secs(120));
 /// Measure variants against each other, with checked answers and an interval on every ratio
 #[derive(clap::Args)]
 #[command(after_help = "\
-The variants are all combinations of the listed values, and the first is the baseline. A flag that is left
-out has the default of `solve`. Sampling ends at a precision of 1% or after 1m. With no variant flag at all,
-it varies layout, allocator, buffers, engine and threads one at a time, to 2% or for 2m. A process times out
-after a minute, or later on a large dataset.
+The variants are all combinations of the listed values, and the first is the baseline. A flag that is left out \
+has the default of `solve`. The run stops when every confidence interval is within 1% of its estimate, or after \
+1m. With no variant flag, it varies the layout, allocator, buffers, engine and threads one at a time, and the \
+limits are 2% and 2m. A process times out after a minute, or later on a large dataset.
 
 Examples:
   gridrush bench --out run

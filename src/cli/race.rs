@@ -17,8 +17,9 @@ const TIME: Duration = Duration::from_secs(10);
 /// Time shell commands and compare them, to within about 1% on a noisy machine
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each later command is compared with the first. Sampling ends at a precision of 0.5% or after 10s, and a
-command has no time-out. On Linux, two commands that write no files run at once, in turns.
+Each later command is compared with the first. The race stops when every confidence interval is within 0.5% of \
+its estimate, or after 10s. By default a command has no time-out. On Linux, two commands that write no files \
+are started together and take turns of a few milliseconds.
 
 Examples:
   gridrush race './sort-O2 words' './sort-O3 words'
