@@ -94,19 +94,38 @@ def print_peers() -> None:
             print(f"| {rules} | {kind}, {side}\u00d7{side} | {' | '.join(cells)} |", flush=True)
 
 
+def own_policy(boards: Boards, fields: Numbers, best: Boards) -> None:
+    gridrush.distances(boards, threads=1, to_goal=True, out=fields)
+    gridrush.best_moves(boards, threads=1, out=best)
+
+
 def print_policy() -> None:
+    """Times fields and best moves together. The results take 1 GB, so the page faults of new arrays matter."""
     boards = AS_MAZE[generate("queen-labyrinth", 200_000, 31)]
 
-    def ours() -> tuple[Numbers, Boards]:
-        return gridrush.distances(boards, threads=1, to_goal=True), gridrush.best_moves(boards, threads=1)
+    def new_arrays() -> tuple[Numbers, Boards]:
+        return np.empty(boards.shape, np.int32), np.empty(boards.shape, np.uint8)
 
-    if not all(np.array_equal(ours()[index], theirs) for index, theirs in enumerate(peers.policy(boards))):
+    ours = new_arrays()
+    theirs = new_arrays()
+    own_policy(boards, *ours)
+    peers.policy(boards, *theirs)
+    if not all(map(np.array_equal, ours, theirs)):
         sys.exit("numba and gridrush differ")
-    own, theirs = times({"gridrush": ours, "numba": partial(peers.policy, boards)}).values()
-    print(
-        f"Fields and best moves for 200,000 labyrinths of 31\u00d731 take {own:.2f} s,"
-        f" and {theirs:.2f} s with numba ({theirs / own:.1f} times as long)."
-    )
+    jobs: dict[str, dict[str, Callable[[], object]]] = {
+        "existing arrays": {
+            "gridrush": lambda: own_policy(boards, *ours),
+            "numba": lambda: peers.policy(boards, *theirs),
+        },
+        "new arrays": {
+            "gridrush": lambda: own_policy(boards, *new_arrays()),
+            "numba": lambda: peers.policy(boards, *new_arrays()),
+        },
+    }
+    print("| 200,000 labyrinths of 31\u00d731 | gridrush, s | numba, s | Times as fast |\n|---|---|---|---|")
+    for name, runs in jobs.items():
+        own, other = times(runs).values()
+        print(f"| Fields and best moves, into {name} | {own:.2f} | {other:.2f} | {other / own:.1f} |", flush=True)
 
 
 def on_one_map(problem: Problem, family: str) -> str:

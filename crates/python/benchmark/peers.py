@@ -126,11 +126,10 @@ def king(boards: Boards, wants_fields: bool) -> tuple[Numbers, Numbers]:
 
 
 @numba.njit
-def policy(boards: Boards) -> tuple[Numbers, Boards]:
-    """The distances to the exit and the best moves of mazes without keys, from one search."""
+def policy(boards: Boards, fields: Numbers, best: Boards) -> None:
+    """Writes the distances to the exit and the best moves of mazes without keys, from one search."""
     cases, rows, cols = boards.shape
     stride, size = cols + 2, (rows + 2) * (cols + 2)
-    fields, best = np.empty(boards.shape, np.int32), np.empty(boards.shape, np.uint8)
     cells, depths, queue = np.full(size, WALL, np.uint8), np.empty(size, np.int32), np.empty(size, np.uint32)
     back = np.empty(size, np.uint8)
     for case in range(cases):
@@ -152,7 +151,6 @@ def policy(boards: Boards) -> tuple[Numbers, Boards]:
                         back[cell] |= opposite
         store(depths, fields[case])
         store(back, best[case])
-    return fields, best
 
 
 @numba.njit
