@@ -39,7 +39,8 @@ impl Io {
 #[derive(Clone, Copy, Default)]
 pub struct OpenOptions {
     pub io: Option<Io>,
-    /// The memory budget in bytes, which limits the size of a zstd window. `None` selects the default budget.
+    /// The memory budget in bytes, which limits the size of a zstd window. Windows of up to 8 MiB are always
+    /// accepted. With `None`, the limit is the default budget or 128 MiB, whichever is larger.
     pub memory: Option<usize>,
     /// The problem to solve for Moving AI `.scen` files. `None` selects the first entry of `PROBLEMS`.
     pub problem: Option<Problem>,

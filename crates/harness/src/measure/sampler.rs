@@ -1,5 +1,5 @@
-//! Starts the processes that a benchmark measures, and checks how they end and what they print. The
-//! *launcher* is a small helper process that starts and measures a program (see `launch`).
+//! Runs the programs that a benchmark measures, and checks how they end and what they print. It starts each
+//! program through the *launcher*, a small helper process that measures the program (see `launch`).
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

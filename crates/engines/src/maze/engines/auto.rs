@@ -14,9 +14,9 @@
 //!    the answer, [`landmarks`] runs if the maze has no more landmarks (start, exits, keys and doors) than
 //!    key sets. Otherwise [`planes`](super::planes) runs.
 //! 5. A larger maze starts with `walk`. Each time that `walk` has doubled its number of visited states,
-//!    `planes` runs for a while, unless `walk` is mostly following corridors. Once `planes` is searching many
-//!    key sets at once, `landmarks` also runs, using the part of a shared step budget that `planes` has not
-//!    spent.
+//!    `planes` runs for a while, unless `walk` is mostly following corridors. Once `planes` has visited as
+//!    many states as `walk` and is searching many key sets at once, `landmarks` also runs, unless the maze has
+//!    too many landmarks. It uses the part of a shared step budget that `planes` has not spent.
 //! 6. If `planes` finds too few states per step, `walk` resumes. If `planes` has searched deeper than `walk`,
 //!    then `walk` continues from the frontier of `planes`.
 //!
@@ -78,8 +78,9 @@ const FREE_SINGLE_STEPS: usize = 768;
 /// has visited, divided by this.
 const WALK_STATES_PER_FREE_STEP: usize = 24;
 
-/// `landmarks` is started in a large maze once `planes` is searching this many key sets at once, because
-/// `planes` then covers the same cells repeatedly.
+/// In a large maze, `landmarks` may start once `planes` is searching this many key sets at once, because
+/// `planes` then covers the same cells repeatedly. `planes` must also have visited as many states as `walk`,
+/// and the maze must have at most `landmarks::MOST` landmarks.
 const MANY_WAVES: usize = 4;
 /// `planes` and `landmarks` share a budget of one step per this many states that `planes` has visited. This
 /// limits the time wasted if `landmarks` never finishes.

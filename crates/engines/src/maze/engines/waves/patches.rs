@@ -262,8 +262,8 @@ fn gather<S: Simd>(
 ) -> Result<(), Refusal> {
     let width = (grid.cols() - left).min(SIDE);
     let on_board = low_bits(width.div_ceil(2)) | low_bits(width / 2) << 32;
-    // In a large maze, most rows of a patch have only walls and floor. Their codes differ only in the lowest
-    // bit, which allows the fast path below.
+    // In a large maze, most rows of a patch have only walls and floor. The codes of wall and floor differ only
+    // in the lowest bit, which allows the fast path below.
     let is_large = grid.area() > Patches::PATCH_CELLS;
     let [black, white] = into;
     let mut strays = 0;
