@@ -14,9 +14,9 @@ use crate::dataset::{self, Packing, SUITE, Standard};
 /// The minimum number of cases per thread for all threads to finish at about the same time.
 pub const CASES_PER_THREAD: u64 = 4;
 
-/// The default run times many configurations, so it uses smaller datasets, with `DEFAULT_SCALE` times the
-/// usual number of cells. If a dataset's boards have a fixed size of more than `DEFAULT_SIDE` rows, their
-/// height and width are also halved.
+/// The default run times many configurations, so unless `--scale` is given, it shrinks the standard suite to
+/// `DEFAULT_SCALE` times the usual number of cells. If a dataset's boards have a fixed size of more than
+/// `DEFAULT_SIDE` rows, their height and width are also halved, and there are four times as many of them.
 const DEFAULT_SCALE: f64 = 1.0 / 3.0;
 const DEFAULT_SIDE: usize = 500;
 

@@ -27,7 +27,8 @@ pub const HUGE_PAGES: &str = "huge-pages";
 /// exceed its time budget.
 const MOST_DEFAULT_THREADS: usize = 8;
 
-/// The values to try on each axis. An empty list means the default of `solve`.
+/// The values to try on each axis. An empty list usually means the default of `solve`. The function `of`
+/// makes exceptions for a sweep, and for a run with no choices or contenders.
 #[derive(Clone, Default)]
 pub struct Choices {
     pub engines: Vec<&'static str>,
@@ -161,8 +162,9 @@ pub fn most_threads<'a>(all: impl IntoIterator<Item = &'a Settings>) -> usize {
     all.into_iter().filter_map(|settings| settings.get(THREADS)?.parse().ok()).max().unwrap_or(1)
 }
 
-/// Returns the variants of `solve` to benchmark, with the baseline first. Calls `note` with a message for
-/// each combination that is skipped.
+/// Returns the variants of `solve` to benchmark. The default baseline, which is the earliest variant that
+/// runs on every dataset, is moved to the front. Calls `note` with a message for each combination that is
+/// skipped.
 pub fn variants(
     request: &Request,
     workloads: &[Workload],

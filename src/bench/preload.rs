@@ -22,7 +22,8 @@ struct Loaded {
 }
 
 /// Runs `script` with `library` preloaded, and fails unless every program in the loader's log, other than the
-/// shell, gets its `malloc` from `library`.
+/// shell, gets its `malloc` from `library`. It also fails if the log has no such program, as when the command
+/// is statically linked.
 pub fn prove(script: &Script, input: Option<&Path>, library: &Path, timeout: Option<Duration>) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "an allocator can be preloaded only on Linux");
     let (logs, _guard) = temporary::folder()?;

@@ -106,7 +106,7 @@ pub fn numbered(wanted: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// Builds a `Workload` by solving the dataset with the `textbook` engine, which provides the reference
-/// answers and the reference time.
+/// answers and the reference time. That time is the wall-clock time multiplied by the number of threads.
 fn solve(path: &Path, name: String, side: Option<u32>) -> Result<Workload> {
     let mut answers = Vec::new();
     let began = Instant::now();

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-/// The environment variable that controls transparent huge pages. `on` requests them for every allocation
-/// that is large enough, and `off` disables them.
+/// The environment variable that controls transparent huge pages. `on` requests them for every allocation of
+/// at least 2 MiB, and `off` disables them.
 pub const HUGE_PAGES: &str = "GRIDRUSH_HUGE_PAGES";
 /// The environment variable that names a preloaded library, whose `malloc` this process is required to use.
 pub const PRELOADED: &str = "GRIDRUSH_PRELOADED";
@@ -45,8 +45,8 @@ pub(super) fn set_up() {
 #[cfg(not(target_os = "linux"))]
 pub(super) fn set_up() {}
 
-/// Requests huge pages for a newly allocated block, if they are enabled and the block is at least one huge
-/// page in size. Returns `block`.
+/// Requests huge pages for a newly allocated block, if `HUGE_PAGES` is `on`. Only the aligned 2 MiB pages
+/// that lie wholly inside the block are covered. Returns `block`.
 #[inline]
 pub(super) fn advise(block: *mut u8, bytes: usize) -> *mut u8 {
     if bytes >= HUGE_PAGE && WANTS_HUGE_PAGES.load(Relaxed) && !block.is_null() {

@@ -11,7 +11,8 @@ pub enum Ending {
     Success,
     /// The program exited with this non-zero status.
     Exited(i32),
-    /// The program was killed by this signal or, on Windows, by this exception.
+    /// The program was killed by this signal or, on Windows, by this exception. On Unix, an exit status from
+    /// 129 to 159 also counts, because that is how a shell reports a signal.
     Crashed(i32),
     /// The harness killed the program when it reached this time limit.
     TimedOut(Duration),

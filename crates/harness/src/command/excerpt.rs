@@ -20,7 +20,8 @@ pub fn of(file: &File) -> io::Result<Vec<String>> {
         return Ok(first);
     }
     let mut last = if is_whole { first.clone() } else { lines(file, length - END_BYTES, END_BYTES)? };
-    // Skip the first line of `last` unless it is the only one, because the read may have begun in mid-line.
+    // Keep at most `END_LINES` lines of `last`. Skip its first line unless that is the only one, because the
+    // read may have begun in mid-line.
     let skipped = last.len().saturating_sub(END_LINES).max(usize::from(last.len() > 1));
     first.truncate(END_LINES);
     first.push(GAP.into());

@@ -1,7 +1,8 @@
 //! Runs external programs, such as the commands that a user wants to time.
 //!
 //! A [`Script`] turns a command line that the user typed into a process for one dataset. [`run`] supervises
-//! any process until it ends, and then kills all of its descendants, whether or not it succeeded.
+//! any process until it ends, and then kills all of its descendants, whether or not it succeeded. Among Unix
+//! systems, only Linux also kills descendants that have left the process group.
 
 mod answers;
 mod ending;
@@ -30,7 +31,8 @@ pub use shell::Shell;
 
 /// How often a running program is checked against its [`RunLimits`].
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// When standard output is being discarded, its file is truncated whenever it grows past this size.
+/// When standard output is being discarded, its file is truncated whenever a check of the limits finds it
+/// larger than this.
 const DISCARDED_BYTES: u64 = 64 << 20;
 
 /// The time and output limits of a program. A program that exceeds either is killed.
@@ -95,7 +97,8 @@ pub fn run(process: Command, limits: RunLimits) -> io::Result<Finished> {
     run_unless(process, limits, || false)?.ok_or(io::ErrorKind::Interrupted.into())
 }
 
-/// Like [`run`], but kills the program and returns `None` as soon as `is_cancelled` returns true.
+/// Like [`run`], but kills the program and returns `None` if `is_cancelled` returns true. It calls
+/// `is_cancelled` every `WATCH_INTERVAL`.
 pub fn run_unless(
     process: Command,
     limits: RunLimits,

@@ -49,8 +49,8 @@ pub fn children() -> Vec<Child> {
     lists.split_whitespace().filter_map(read).filter(|child| child.session != harness.session).collect()
 }
 
-/// Kills the children for which `chosen` returns true, and their descendants. Waits for them to die and
-/// returns their process IDs, without reaping them.
+/// Kills the children for which `chosen` returns true. Their orphans become children, and are tested and
+/// killed in the same way. Waits for the killed processes to die and returns their IDs, without reaping them.
 pub fn kill(chosen: impl Fn(&Child) -> bool) -> BTreeSet<u32> {
     let mut killed = BTreeSet::new();
     loop {

@@ -1,5 +1,5 @@
-//! Counts instructions, cache misses and branch misses with Valgrind's cachegrind simulator, for machines
-//! without hardware counters.
+//! Counts instructions, L1 data cache misses and branch misses with Valgrind's cachegrind simulator, for
+//! machines without hardware counters.
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};

@@ -63,7 +63,7 @@ pub trait Instrument {
 
     fn time_in_turns(&mut self, tasks: [Task; 2], rules: TurnRules) -> Result<Measured<[Survey; 2]>>;
 
-    /// Returns the messages that successful processes have written to standard error since the previous call.
+    /// Returns the first line of standard error from each process that has succeeded since the previous call.
     fn remarks(&mut self) -> Vec<Remark>;
 
     /// Returns the observations made since the previous call, such as a process that was left running.
@@ -71,7 +71,7 @@ pub trait Instrument {
         Vec::new()
     }
 
-    /// Returns the time since the instrument was created, excluding time during which the harness was
-    /// suspended.
+    /// Returns the time since the instrument was created. If the harness was suspended between two calls,
+    /// none of the time between those calls counts.
     fn elapsed(&mut self) -> Duration;
 }

@@ -13,7 +13,7 @@ const SYSTEM_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 /// the same folder to repeat the run.
 ///
 /// A path inside the current folder is made relative, and a path in a system folder is unchanged. Any other
-/// absolute path is reduced to its last component.
+/// absolute path loses its folder part (see `replace_folders`), so the user may have to restore that part.
 pub fn quoted(word: &str) -> String {
     let current = env::current_dir().ok().filter(|folder| folder.parent().is_some());
     let shorten = |folder: &Path| match current.as_ref().and_then(|current| folder.strip_prefix(current).ok())
@@ -54,7 +54,7 @@ fn shell_word(word: &str) -> String {
     format!("\"$(printf %b {})\"", quote(&word.chars().map(escape).collect::<String>()))
 }
 
-/// Returns `text` with each absolute path reduced to its last component.
+/// Returns `text` without the folder part of each absolute path, as `replace_folders` defines that part.
 pub fn without_folders(text: &str) -> String {
     replace_folders(text, |_| None)
 }
@@ -63,7 +63,8 @@ pub fn without_folders(text: &str) -> String {
 /// folder part if that result is `None`.
 ///
 /// The folder part is the longest prefix that exists as a folder on disk. Folder names with spaces therefore
-/// work, and text that only looks like a path, such as the awk pattern `/x/`, is left unchanged.
+/// work, and text that only looks like a path, such as the awk pattern `/x/`, is left unchanged. So are paths
+/// in `/dev/`.
 fn replace_folders(text: &str, replacement: impl Fn(&Path) -> Option<PathBuf>) -> String {
     let ends_word = |char: char| char.is_whitespace() || "'\"`=:;,<>|&()".contains(char);
     let mut result = String::new();

@@ -69,8 +69,8 @@ impl<'a> Sampler<'a> {
         workload.zip(program).context("the plan was not made from this experiment")
     }
 
-    /// Builds the process for `task`, and its limits. Its last arguments are `leading`, followed by the
-    /// dataset's path, repeated `task.copies` times.
+    /// Builds the process for `task`, and its limits. The process's last arguments are `leading`, followed by
+    /// the dataset's path, repeated `task.copies` times.
     fn process(
         &self,
         task: Task,
@@ -269,8 +269,8 @@ impl Instrument for Sampler<'_> {
     fn survey(&mut self, task: Task) -> Result<Measured<Survey>> {
         let may_write_files = self.find(task)?.1.may_write_files;
         let mut watched = self.watch(task, may_write_files)?;
-        // If the program failed, run it again without the seccomp filter that detects file writes. The filter
-        // alone makes some programs fail, such as `sudo`.
+        // If the program exited with an error status that is not ignored, run it again without the seccomp
+        // filter that detects file writes. The filter alone makes some programs fail, such as `sudo`.
         let ending = watched.finished.ending;
         if may_write_files && matches!(ending, Ending::Exited(_)) && !self.is_excused(ending) {
             watched = self.watch(task, false)?;

@@ -62,6 +62,7 @@ fn kinds_of_core() -> Vec<u64> {
 }
 
 /// A counter's value, the time for which it was enabled, and the time for which it was actually counting.
+/// Both times are in nanoseconds.
 type Reading = [u128; 3];
 
 /// Sums one event's readings over the core types. The sum is scaled up to compensate for time during which

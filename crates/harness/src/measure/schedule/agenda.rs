@@ -1,8 +1,8 @@
 //! Decides which samples the next rounds take: those needed by the comparisons that are still open.
 //!
-//! A comparison is *open* while its confidence interval is wider than the requested precision. Whether the
-//! interval contains 1 (no difference) is deliberately ignored, because stopping at the first sign of a
-//! difference would produce false positives.
+//! A comparison is *open* until it has `ROUNDS_TO_CLOSE` rounds and the half-width of its confidence interval
+//! is at most the requested precision. Whether the interval contains 1 (no difference) is deliberately
+//! ignored, because stopping at the first sign of a difference would produce false positives.
 //!
 //! A *variant* is one program with one set of options. In *turns*, two programs run alternately for a few
 //! milliseconds each.
@@ -15,9 +15,9 @@ use crate::record::{Analysis, DatasetInfo, Pair, Ratio, Ratios, Role, Run, Varia
 /// program is slow in one run out of ten, 30 rounds have a 96% chance of including a slow run.
 const ROUNDS_TO_CLOSE: usize = 30;
 
-/// Every variant gets a whole (unpaused) run in each of the first `FIRST_WHOLE_ROUNDS` rounds, and then once
-/// every `WHOLE_ROUND_INTERVAL` rounds. Whole runs provide the throughput, and a check on the ratios measured
-/// in turns.
+/// Every variant gets a whole (unpaused) run in each of the first `FIRST_WHOLE_ROUNDS` rounds, and then at
+/// least once every `WHOLE_ROUND_INTERVAL` rounds. Whole runs provide the throughput, and a check on the
+/// ratios measured in turns.
 const FIRST_WHOLE_ROUNDS: u32 = 3;
 const WHOLE_ROUND_INTERVAL: u32 = 6;
 

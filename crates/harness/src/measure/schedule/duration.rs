@@ -32,7 +32,7 @@ impl Schedule<'_> {
     }
 
     /// Returns whether this is a race whose time budget would run out before timing in turns could produce a
-    /// confidence interval.
+    /// confidence interval. Always false unless the timing is `Timing::Auto`.
     pub(super) fn is_too_slow_for_turns(&self) -> bool {
         let Length::Until { seconds, .. } = self.plan.goal.length else { return false };
         self.plan.timing == Timing::Auto
@@ -68,8 +68,8 @@ impl Schedule<'_> {
     }
 
     /// Records the first run of each command as the samples of `round`, so that this round need not be run.
-    /// Does nothing if any first run was much slower than the run after it. Returns whether the samples were
-    /// recorded.
+    /// Does nothing if any command has failed, has no first run, or was slower in its first run than
+    /// `LIKE_THE_NEXT` allows. Returns whether the samples were recorded.
     pub(super) fn count_first_runs(&mut self, round: u32) -> Result<bool> {
         let run = &self.journal.run;
         let usable = |(dataset, variant)| {

@@ -35,7 +35,8 @@ pub struct FakeMachine {
     pub runs_in_turns: Vec<String>,
     /// Simulates the harness being killed at the whole run with this index.
     pub killed_at: Option<usize>,
-    /// The variant `@flaky` fails from the whole run with this number onwards.
+    /// The variant `@flaky` fails from the whole run with this number onwards. The runs of all variants are
+    /// counted, from 1.
     pub flaky_from: Option<usize>,
     /// The messages that the schedule has shown to the user.
     pub notes: Vec<String>,

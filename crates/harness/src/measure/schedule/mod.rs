@@ -1,9 +1,9 @@
 //! Schedules a run: first the warm-up, then rounds of measurements until the run's goal is reached.
 //!
-//! A round processes one dataset at a time. It first times whole (unpaused) runs of the variants in shuffled
-//! order, so that the samples to be compared are taken close together. It then times pairs of variants in
-//! turns (see the `turns` module). Work that is already in the journal (the samples file) is skipped, so
-//! resuming needs no other logic.
+//! A round processes one dataset at a time. It first times whole (unpaused) runs of the variants that are
+//! due, in shuffled order, so that the samples to be compared are taken close together. It then times pairs
+//! of variants in turns (see the `turns` module). Work that is already in the journal (the samples file) is
+//! skipped, so resuming needs no other logic.
 //!
 //! A *variant* is one program with one set of options.
 
@@ -30,8 +30,8 @@ use agenda::Agenda;
 /// The minimum number of rounds, even if the time budget is used up. A confidence interval needs at least
 /// two.
 const FEWEST_ROUNDS: u32 = 2;
-/// One in every this many rounds, starting with the first, uses long turns even for pairs that normally use
-/// short turns. Long turns have less bias, so they serve as a check on the short ones.
+/// One in every this many rounds, starting with the first, uses long turns (30 ms) even for pairs that
+/// normally use short turns (3 ms). Long turns have less bias, so they serve as a check on the short ones.
 const LONG_TURN_INTERVAL: u32 = 6;
 /// After round `n`, the `Agenda` is next recomputed `n / ROUNDS_PER_REVIEW` rounds later (at least one).
 /// Recomputing it takes time, so long runs do not do it after every round.
@@ -74,8 +74,8 @@ struct Schedule<'a> {
     journal: &'a mut Journal,
     instrument: &'a mut dyn Instrument,
     observer: &'a mut dyn Observer,
-    /// How many copies of the dataset each sample processes, by dataset and program. All variants of a
-    /// program get the same number.
+    /// How many copies of the dataset each sample processes, by dataset and program (an engine, for example).
+    /// All variants of a program get the same number.
     copies: BTreeMap<Key<'a>, u32>,
     /// The warm-up run of each contender (external program).
     first_runs: BTreeMap<Key<'a>, Usage>,
@@ -89,7 +89,8 @@ struct Schedule<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct TurnHistory {
-    /// The program's total time over its runs in turns.
+    /// The program's total time over its runs in turns: CPU time if the pair shares one core, and otherwise
+    /// wall-clock time.
     time: Duration,
     activity: Activity,
 }
@@ -119,7 +120,8 @@ impl<'a> Schedule<'a> {
             }
             let began =
                 std::mem::replace(&mut seconds, earlier.seconds + self.instrument.elapsed().as_secs_f64());
-            // Start another round only if at least half of it is expected to fit in the time budget.
+            // After `FEWEST_ROUNDS`, start another round only if at least half of it is expected to fit in
+            // the time budget.
             let is_out_of_time = seconds + (seconds - began) / 2.0 > budget;
             if is_out_of_time && round < FEWEST_ROUNDS && !self.count_first_runs(round + 1)? {
                 self.expect(seconds + (seconds - began));

@@ -137,8 +137,9 @@ impl ProcessState {
         if !has_ended {
             process.tree.look();
             process.pause()?;
-            // When timing by the wall clock, wait until every thread has stopped, so that all of the
-            // program's work falls within its turn. CPU time is correct regardless of when the work happens.
+            // Programs that do not share one core are timed by the wall clock. Wait until every thread has
+            // stopped, so that all of the program's work falls within its turn. On a shared core CPU time is
+            // used, which is correct whenever the work happens.
             if core.is_none() {
                 process.await_pause(LONGEST_PAUSING);
             }

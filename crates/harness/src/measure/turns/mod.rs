@@ -1,5 +1,6 @@
-//! Times two programs in alternating *turns* of a few milliseconds, so that both are exposed to the same
-//! noise. One program runs while the other is paused. A *whole run* is an ordinary run without pauses.
+//! Times two programs in alternating *turns* of about 3 ms (or 30 ms if long), so that both are exposed
+//! to the same noise. One program runs while the other is paused. A *whole run* is an ordinary run without
+//! pauses.
 //!
 //! **The idea.** On a shared machine, a core's speed changes every few tens of milliseconds, so two
 //! consecutive whole runs see different speeds. Two programs that alternate faster than that see the same

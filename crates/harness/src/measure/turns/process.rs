@@ -92,7 +92,8 @@ impl Process {
         Ok(Watched { finished: self.running.finish(ending)?, survey })
     }
 
-    /// Returns the CPU time and peak memory of the exited leader, including the children that it waited for.
+    /// Returns the CPU time and peak memory (in bytes) of the exited leader, including the children that it
+    /// waited for.
     fn usage(&self) -> io::Result<(Duration, u64)> {
         // Use the raw `waitid` system call. Unlike the libc wrapper, it has a fifth argument that returns the
         // resource usage, and `WNOWAIT` leaves the process to be reaped later.

@@ -84,7 +84,7 @@ impl AddAssign for Activity {
 #[derive(Clone, Debug)]
 pub enum Writes {
     Known(BTreeSet<PathBuf>),
-    /// The writes could not be observed on this system.
+    /// The writes could not be observed, either on this system or for this program.
     Unknown,
 }
 

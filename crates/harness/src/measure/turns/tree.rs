@@ -73,7 +73,8 @@ impl Tree {
     }
 
     /// Returns how much of the program's total CPU time, `all`, was used by threads other than the busiest.
-    /// This includes threads that were too short-lived for polling to see.
+    /// This includes threads that were too short-lived for polling to see. The busiest thread's time may be
+    /// out of date, so `LONGEST_TICK` is subtracted from `all` first.
     pub fn side_cpu(&self, all: Duration) -> Duration {
         let busiest = Duration::from_nanos(self.cpu.values().copied().max().unwrap_or(0));
         self.seen_cpu().max(all.saturating_sub(LONGEST_TICK)) - busiest

@@ -1,10 +1,10 @@
 //! Detects which files a program writes, using a seccomp filter that reports selected system calls to the
 //! harness.
 //!
-//! The filter never rejects a call. It blocks each call that may change a file until the harness has read the
-//! path from the program's memory, and then lets the call continue. All descendants inherit the filter,
-//! including statically linked ones. Installing it needs no privileges, but a filtered program cannot gain
-//! privileges, so `sudo` fails under it.
+//! The filter never rejects a call. It blocks each of the `CALLS`, which open a file for writing or create,
+//! rename or remove one, until the harness has read the path from the program's memory. The call then
+//! continues. All descendants inherit the filter, including statically linked ones. Installing it needs no
+//! privileges, but a filtered program cannot gain privileges, so `sudo` fails under it.
 #![allow(unsafe_code)]
 
 use std::collections::BTreeSet;
