@@ -1,7 +1,7 @@
 //! Finds one shortest path, by a plain breadth-first search over cells and key sets.
 //!
-//! A state is a cell together with the set of keys held. For each state, four bits record how the search
-//! entered it: the direction of the step, and whether that step picked up a key. The states of one key set
+//! A state is a cell together with the set of keys held. For each state, four bits record whether the search
+//! entered it, the direction of that step, and whether the step picked up a key. The states of one key set
 //! form a layer, which is allocated only when the search first holds that key set.
 //!
 //! This module shares no code with the engines, so it can serve as an independent check of their answers.

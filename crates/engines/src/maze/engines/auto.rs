@@ -3,22 +3,24 @@
 //! *patch* is a 64x64 tile of the maze, and a *step* is one pass of a method's inner loop.
 //!
 //! 1. A maze of up to 16x16 cells is solved by [`pocket`](super::pocket).
-//! 2. A maze that looks like a labyrinth is solved by [`corridors`](super::corridors): immediately if it is
-//!    small, and otherwise after [`walk`](super::walk) has run for a while. If `corridors` rejects the maze,
-//!    `walk` continues as in step 5, with the dead ends filled in. There is a special case for labyrinths
-//!    with one exit and no letters, when no path is requested: [`chessboard`] solves those of up to 64x64
-//!    cells, and in large ones `detours` runs instead of `walk`.
+//! 2. A maze that looks like a labyrinth is solved by [`corridors`](super::corridors): immediately if it has
+//!    at most `SMALL_AREA` cells, and otherwise after [`walk`](super::walk) has run for a while. If
+//!    `corridors` rejects the maze, `walk` continues as in step 5, skipping any filled dead ends. There is a
+//!    special case for labyrinths with one exit and no letters, when no path is requested: [`chessboard`]
+//!    solves those of up to 64x64 cells, and above `SMALL_AREA` cells `detours` runs instead of `walk`.
 //! 3. Any other maze with one exit and no letters is solved by [`detours`](super::detours), or by a [`Flood`]
-//!    if the path is requested.
+//!    if the path is requested. This step and that special case apply only if `Detours::takes` accepts the
+//!    maze's size, which needs at least 17 columns.
 //! 4. In any other maze of up to 64x64 cells, [`bounds`](super::bounds) runs first. If that does not settle
 //!    the answer, [`landmarks`] runs if the maze has no more landmarks (start, exits, keys and doors) than
-//!    key sets. Otherwise [`planes`](super::planes) runs.
+//!    there are subsets of the keys that still matter. Otherwise [`planes`](super::planes) runs.
 //! 5. A larger maze starts with `walk`. Each time that `walk` has doubled its number of visited states,
-//!    `planes` runs for a while, unless `walk` is mostly following corridors. Once `planes` has visited as
-//!    many states as `walk` and is searching many key sets at once, `landmarks` also runs, unless the maze has
-//!    too many landmarks. It uses the part of a shared step budget that `planes` has not spent.
-//! 6. If `planes` finds too few states per step, `walk` resumes. If `planes` has searched deeper than `walk`,
-//!    then `walk` continues from the frontier of `planes`.
+//!    `planes` runs for a while, unless `walk` is mostly following corridors or the maze is too thin or too
+//!    large for patches. Once `planes` has visited as many states as `walk` and is searching at least
+//!    `MANY_WAVES` key sets at once, `landmarks` also runs, unless the maze has too many landmarks.
+//!    `landmarks` uses the part of a shared step budget that `planes` has not spent.
+//! 6. If `planes` finds too few states per step, `walk` runs instead. It continues from the frontier of
+//!    whichever of the two has searched deeper.
 //!
 //! The thresholds were chosen by timing generated boards, real maps, and the slow boards that the `cliffs`
 //! example program finds, with AVX2 and AVX-512 on a Zen 4.
@@ -53,14 +55,15 @@ const SMALL_AREA: usize = 8192;
 /// search.
 const FIRST_STATES: usize = 768;
 /// In a large labyrinth, `walk` may visit `area / CELLS_PER_STATE_BEFORE_FILLING` extra states before the
-/// dead ends are filled in, and `area / CELLS_PER_STATE_BEFORE_CORRIDORS` before `corridors` runs.
+/// dead ends are filled in. `corridors` runs once `walk` has visited
+/// `3 * FIRST_STATES + area / CELLS_PER_STATE_BEFORE_CORRIDORS` states in total.
 const CELLS_PER_STATE_BEFORE_FILLING: usize = 256;
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 48;
 /// In a large labyrinth, `detours` may take `FIRST_DETOUR_STEPS + area / CELLS_PER_DETOUR_STEP` steps before
 /// `corridors` takes over. One step finds about three states.
 const FIRST_DETOUR_STEPS: usize = 128;
 const CELLS_PER_DETOUR_STEP: usize = 256;
-/// Before `planes` first runs, `walk` visits this many states for each 64x64 patch of the maze.
+/// Before `planes` first runs, `walk` visits this many extra states for each 64x64 patch of the maze.
 const STATES_PER_PATCH_BEFORE_PLANES: usize = 48;
 
 /// The methods that work on 64x64 patches are used only if the maze fits in one patch, or if padding it to
@@ -292,7 +295,8 @@ impl Auto {
     }
 
     /// Resumes a `walk` search that has already begun. Each time that its number of visited states doubles,
-    /// `run_waves` tries the bit-parallel methods, unless `walk` is mostly following corridors.
+    /// `run_waves` tries the bit-parallel methods, unless `walk` is mostly following corridors or `patches`
+    /// returns `None`.
     fn resume_walk(
         &mut self,
         grid: Grid<'_>,

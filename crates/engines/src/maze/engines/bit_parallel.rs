@@ -113,6 +113,7 @@ impl BitParallel {
     }
 
     /// Continues the `landmarks` search until it has the answer, or has taken `most_steps` steps in total.
+    /// The limit is ignored in a maze of one patch.
     pub fn run_landmarks(&mut self, most_steps: usize, log: &mut SearchLog) -> Attempt {
         log.start(Method::Landmarks);
         let Self { landmarks, maze, spare, arrivals, .. } = self;
@@ -211,8 +212,8 @@ impl BitParallel {
         Some(moves)
     }
 
-    /// Returns the maximum number of bytes that a search allocates. The memory of the `planes` method is
-    /// included only if `with_planes` is true.
+    /// Returns the maximum number of bytes that a search without a path allocates. The memory of the `planes`
+    /// method is included only if `with_planes` is true.
     pub fn footprint(rows: usize, cols: usize, with_planes: bool) -> usize {
         let patches = Patches::count_for(rows, cols);
         let planes = match patches {

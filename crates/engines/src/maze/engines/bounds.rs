@@ -1,9 +1,9 @@
 //! Computes a lower and an upper bound on the answer, for a maze of one patch (up to 64x64 cells).
 //!
 //! **The idea.** Two searches run together. The *keyless* BFS passes no door, so its distance to an exit is
-//! an upper bound. Each key that it reaches becomes a source of the *keyed* BFS, which passes all doors. No
-//! legal path can beat the faster of the two, so the first arrival of either search at an exit is a lower
-//! bound.
+//! an upper bound. Each key that it reaches becomes a source of the *keyed* BFS, which passes all doors. A
+//! legal path must reach a key before its first door, so it cannot beat the faster of the two: the first
+//! arrival of either search at an exit is a lower bound.
 //!
 //! If the bounds are equal, they are the answer. Otherwise, a path shorter than the upper bound can use only
 //! the cells from which these searches could still reach an exit in time. A key matters only if both it and a

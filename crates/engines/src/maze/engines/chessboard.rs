@@ -1,9 +1,9 @@
-//! A bit-parallel BFS for mazes of up to 64x64 cells without keys and doors. Its whole state fits in four
-//! vectors.
+//! A bit-parallel BFS for mazes of up to 64x64 cells with one exit and no keys or doors. Its whole state fits
+//! in four 512-bit vectors.
 //!
 //! **The idea.** Each step flips the parity of row + column, which is the cell's *colour*, as on a
 //! chessboard. So all cells that the search can be on after a given number of moves have the same colour. In
-//! two adjacent rows, cells of one colour never share a column, so a pair of rows fits into one word.
+//! two adjacent rows, cells of one colour never share a column, so a pair of rows fits into one 64-bit word.
 //!
 //! ```text
 //!   upper row    u . u . u .      A step to the other row of the pair keeps its bit, and a step

@@ -4,14 +4,15 @@
 //! Manhattan distance plus two for each step away, which is called a *detour*. Level *k* holds the cells that
 //! can be reached with *k* detours.
 //!
-//! A step towards the exit is *free*: it stays within the level. The search takes the free steps along a row
-//! with one addition, whose carry runs through the open cells, and then moves to the next row. A *seed* is a
-//! cell that a step has reached, but that the search has not yet expanded.
+//! A step towards the exit is *free*: it stays within the level. The search takes all free steps along a row
+//! at once, and then moves to the next row. Steps to the right take one addition per 64 cells, whose carry
+//! runs through the open cells. Steps to the left use shifts. A *seed* is a cell that a step has reached, but
+//! that the search has not yet expanded.
 //!
 //! ```text
 //!   1 1 1 1 1        The start S is 4 steps from the exit in a straight line. Level 0
 //!   S 0 # 1 E        ends at the wall. One step away from the exit's row begins level
-//!   1 1 # 1 #        1, which runs on to the exit: 4 + 2 × 1 moves.
+//!   1 1 # 2 #        1, which runs on to the exit: 4 + 2 × 1 moves.
 //! ```
 //!
 //! **Why it is exact.** Free steps never form a cycle. The search processes rows, and the 64-bit words within

@@ -1,7 +1,8 @@
 //! Computes [distance fields](crate::field) for the maze. A maze without keys and doors uses a [`Flood`]. Any
 //! other maze uses `planes`, a bit-parallel BFS on *patches* of 64x64 cells, which runs until it finds no new
-//! *state* (a cell with a set of keys held). Where `planes` is unsuitable or too slow, a plain BFS visits one
-//! state at a time.
+//! *state* (a cell with a set of keys held). A plain BFS, which visits one state at a time, runs instead if
+//! there are several sources, if the maze is a labyrinth or is too thin or too large for patches, or if
+//! `planes` exceeds its limits.
 //!
 //! A cell's distance is the fewest moves to reach it with any set of keys. Exits count as ordinary floor, so
 //! the search continues past them.

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The Bellman-Ford algorithm can therefore search a small graph of cells for all 64 key sets together, using
-//! a few vectors per node.
+//! four or eight 32-byte vectors per node.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x16, u32x8};
@@ -39,8 +39,8 @@ pub const fn needed_before(code: u8, keys: Keys) -> Keys {
     }
 }
 
-/// The fewest moves to one cell for each of the 64 key sets, stored in memory as `P` vectors. An entry with
-/// all bits set means that the cell is unreachable with that key set.
+/// The fewest moves to one cell for each of the 64 key sets, stored in memory as `P` vectors of 32 bytes. An
+/// entry with all bits set means that the cell is unreachable with that key set.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Times<const P: usize>([[u8; 32]; P]);

@@ -10,8 +10,8 @@
 //!
 //! The methods share [`code`] to classify cells, [`waves`] for a bit-parallel BFS, and [`key_sets`] to search
 //! a graph for all key sets at once. [`bit_parallel`] holds the state of the methods that use `waves`.
-//! [`field`] is not an engine: it computes a distance field by running `planes` until every reachable cell
-//! has been visited.
+//! [`field`] is not an engine: it computes distance fields, and uses `planes` for the mazes that suit that
+//! method.
 
 mod auto;
 mod bit_parallel;

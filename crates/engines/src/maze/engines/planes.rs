@@ -13,7 +13,8 @@
 //! ```
 //!
 //! **Why it is exact.** It visits the same states as `textbook`, at the same moves. Key sets are processed in
-//! ascending order, so a cell that is handed over is visited by its new wave within the same move.
+//! ascending order of their bit masks, and adding a key makes the mask larger. So a cell that is handed over
+//! is visited by its new wave within the same move.
 //!
 //! **Cost.** In each move, every active wave takes one *step* for each patch (64x64 cells) that contains part
 //! of its frontier. A step is about 30 vector operations.

@@ -1,8 +1,8 @@
 //! The usual contest solution: breadth-first search over (cell, key set) states, one state at a time.
 //!
 //! Six keys make 64 key sets, so the search treats the maze as 64 copies, called floors, one for each key
-//! set. Picking up a key moves the search one way, to the floor that includes that key. A door acts as a wall
-//! on the floors without its key. Each state is queued once.
+//! set. Picking up a key moves the search to the floor that also has that key, and no step leads back. A door
+//! acts as a wall on the floors without its key. Each state is queued once.
 //!
 //! ```text
 //! maze        a . 0 A 1

@@ -62,8 +62,8 @@ pub struct Router {
     /// The stack of the depth-first traversal. Each entry has a node, its unexplored sides, and the edge that
     /// leads back to that node.
     stack: Vec<(usize, u8, Leg)>,
-    /// For each stop (a node connected to the start), the fewest moves to reach it with each key set. Small
-    /// mazes use `short_times`, and large ones use `long_times`.
+    /// For each stop (a node connected to the start), the fewest moves to reach it with each key set. Mazes
+    /// of up to `MOST_SHORT_CELLS` cells use `short_times`, and larger ones use `long_times`.
     short_times: Vec<Times<SHORT>>,
     long_times: Vec<Times<LONG>>,
     found: ResultList,
@@ -203,8 +203,8 @@ impl Router {
             .min()
     }
 
-    /// Returns the node of the nearest exit, and the ports along a shortest path from that exit back to the
-    /// start. The last search must have reached an exit.
+    /// Returns the node of the nearest exit, and the ports (sides of nodes) by which a shortest path from
+    /// that exit back to the start leaves each node. The last search must have reached an exit.
     pub fn retrace(&self, graph: &Graph, codes: &[u8]) -> (usize, impl Iterator<Item = Port>) {
         let (mut time, exit) = self.nearest_exit(codes).expect("the search has reached an exit");
         let mut node = exit;

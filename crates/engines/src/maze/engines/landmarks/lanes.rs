@@ -1,6 +1,6 @@
 //! Measures the distances between the landmarks (start, exits, doors and keys) of a maze of up to 64x64
 //! cells, which is one *patch*. It runs several BFS searches at once, each from a different landmark and in
-//! its own vector lane.
+//! its own 32-bit vector lane. No search passes through a door.
 //!
 //! Vector *r* holds row *r* of every search, as the 32 cells of one chessboard
 //! [colour](super::super::waves::cells), which is the parity of row + column. A move then takes one shift and
@@ -21,8 +21,8 @@ use crate::grid::vectors::{LaneWords, align_stack_frame};
 const NEVER: u32 = u32::MAX;
 
 /// The rows allocated per chessboard colour: the 64 rows of a patch, two rows of wall, and padding. Without
-/// the padding, the two colours' arrays would be 4 KiB apart, and loads from one would wait for stores to the
-/// other (4K aliasing).
+/// the padding, the two colours' arrays would be about 4 KiB apart, and loads from one would wait for stores
+/// to the other (4K aliasing).
 const ROWS: usize = 96;
 
 /// The position of a landmark in `LaneGroup::reached`, within the rows of the landmark's chessboard colour.
@@ -138,8 +138,9 @@ impl LaneGroup<'_> {
             self.step::<S, 0, false>(simd, time + 2, sought);
             let moving = self.step::<S, 1, true>(simd, time + 3, sought);
             time += 4;
-            // Stop looking for a landmark once the search that started from it has finished. By symmetry,
-            // every search that can reach that landmark has arrived at most one move later.
+            // Stop looking for a landmark one pass of this loop after the search from it has finished.
+            // Distances are symmetric, but another search may have started one move later, and so may arrive
+            // one move later.
             sought &= !std::mem::replace(&mut exhausted, (lanes & !moving) << first);
             for target in ones(sought) {
                 // Only the searches from lower-numbered landmarks need to reach `target`.

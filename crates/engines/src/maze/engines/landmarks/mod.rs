@@ -1,5 +1,5 @@
 //! Solves a maze through a small graph of its *landmarks*: the start, the exits, the doors and the keys. It
-//! suits mazes that have few of them.
+//! suits mazes that have few of them, and supports at most 64.
 //!
 //! **The idea.** When all six keys are needed, a plain BFS covers the same cells once for each of the 64 key
 //! sets. But a shortest path goes from landmark to landmark, and the length of a route that passes no door

@@ -19,7 +19,7 @@ pub struct WaveSurvey {
     /// The number of landmarks from which a wave has been started. The current wave started from landmark
     /// `sent - 1`.
     sent: usize,
-    /// A bit mask of the landmarks that the current wave has not yet reached.
+    /// A bit mask of the landmarks, numbered `sent` and up, that the current wave has not yet reached.
     sought: u64,
     /// The chessboard colour (parity of row + column) of the cells that the wave visits next, and their
     /// distance from the landmark where the wave started.

@@ -3,10 +3,10 @@
 //! the cell has been reached.
 //!
 //! A cell's *colour* is the parity of row + column, as on a chessboard. The eight cells of one colour in a
-//! row form one vector. When the key sets `sets` enter a cell, they become `(sets | sets << shift) & kept`,
-//! where `shift` and `kept` depend on the kind of cell. A door keeps only the key sets that contain its key.
-//! A key does the same, but its shift first adds the key to the sets that lack it. A floor cell keeps all key
-//! sets, and a wall keeps none.
+//! row form one 512-bit vector. When the key sets `sets` enter a cell, they become
+//! `(sets | sets << shift) & kept`, where `shift` and `kept` depend on the kind of cell. A door keeps only
+//! the key sets that contain its key. A key does the same, but its shift first adds the key to the sets that
+//! lack it. A floor cell keeps all key sets, and a wall keeps none.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};

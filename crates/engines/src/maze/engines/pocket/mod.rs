@@ -1,13 +1,14 @@
-//! Solves mazes of up to 16x16 cells, which fit entirely in a few vectors.
+//! Solves mazes of up to 16x16 cells, which fit entirely in four 64-byte vectors.
 //!
 //! **The idea.** Each step flips the parity of row + column, which is the cell's *colour* (black or white, as
 //! on a chessboard). All cells of a BFS frontier have the same colour, and a row has at most eight cells of
 //! one colour, so a frontier fits into 128 bits. The search has two stages:
 //!
 //! 1. A *keyless* BFS passes no door. Each key that it reaches becomes a source of a *keyed* BFS, which
-//!    passes all doors. No legal path can beat the faster of the two. So if the keyless BFS reaches an exit
-//!    no later than the keyed BFS, its distance is the answer.
-//! 2. Otherwise [`floors`] searches all 64 key sets at once.
+//!    passes all doors. A legal path must reach a key before its first door, so it cannot beat the faster of
+//!    the two. So if the keyless BFS reaches an exit no later than the keyed BFS, its distance is the answer.
+//! 2. If the keyed BFS arrives first, or a path exists and is requested, [`floors`] searches all 64 key sets
+//!    at once.
 //!
 //! **Why it is exact.** After *k* moves, each BFS holds every cell where a walk of exactly *k* moves can end.
 //! It has found all reachable cells when two more moves add none.

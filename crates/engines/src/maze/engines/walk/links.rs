@@ -70,7 +70,7 @@ impl Links {
     pub fn parse<S: Simd>(&mut self, simd: S, grid: Grid<'_>) -> Result<(), Refusal> {
         self.codes.copy(grid, grid.cols() + 2, b'#');
         let codes = &mut self.codes.cells;
-        // Pad with one extra vector of walls, because `link` reads the row below the last vector of cells.
+        // Pad with one extra vector of 64 walls, because `link` reads the row below the last vector of cells.
         buffer::resize(codes, codes.len().next_multiple_of(64) + 64, b'#');
         let mut strays = 0;
         let mut starts = 0;

@@ -1,19 +1,19 @@
 //! A BFS that visits one state (a cell and a key set) at a time. It suits mazes with a very small frontier,
-//! where the bit-parallel methods would process 2,048 bits to advance a single cell.
+//! where the bit-parallel methods would process 2,048 bits (half of a 64x64 tile) to advance a single cell.
 //!
 //! **The idea.** This is the `textbook` search with four optimisations:
 //!
 //! - A state does not try the cell that it came from, unless it has just picked up a key.
 //! - Visiting a cell with one key set also marks the cell as visited with all subsets of those keys.
-//! - A state *jumps* along a whole [corridor](links) at once. It then waits in a timing wheel (a circular
-//!   array of buckets, one per move) until the BFS reaches the move at which it arrives.
-//! - A dead end is closed off once the search finds it, or when the caller has
+//! - A state *jumps* along a [corridor](links), 4 to 63 cells at once. It then waits in a timing wheel (a
+//!   circular array of buckets, one per move) until the BFS reaches the move at which it arrives.
+//! - A dead end is closed off once a jump ends in it, or when the caller has
 //!   [filled it in](Walk::close_dead_ends).
 //!
 //! ```text
-//!   0 . . + . . a      From 0, one jump of three moves leads to the junction +. The jump
-//!   # # # . # # #      south ends in a dead end, so + becomes a corridor cell. With the
-//!   # # # . . . #      key a, one jump of six moves leads back to 0.
+//!   0 . . . + . . a      From 0, one jump of four moves leads to the junction +. The jump
+//!   # # # # . # # #      south ends in a dead end, so + becomes a corridor cell. With the
+//!   # # # # . . . #      key a, one jump of seven moves leads back to 0.
 //! ```
 //!
 //! **Why it is exact.** A state that reached the same cell no later, with at least the same keys, can do

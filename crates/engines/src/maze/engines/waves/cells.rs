@@ -1,8 +1,9 @@
 //! Bit sets of the cells of one chessboard colour, within a patch of 64x64 cells.
 //!
-//! A cell's *colour* is the parity of row + column: 0 is black and 1 is white. Each step flips that parity,
+//! A cell's *colour* is the parity of row + column: 0 is black and 1 is white. Each move flips that parity,
 //! so a BFS frontier is all black or all white, and needs bits for only half of the cells. A row therefore
-//! takes 32 bits. Row `r` is lane `r / 4` of vector `r % 4`, so most vertical steps need no shuffle.
+//! takes 32 bits, and a set takes four 512-bit vectors. Row `r` is lane `r / 4` of vector `r % 4`, so most
+//! vertical moves need no shuffle.
 //!
 //! ```text
 //!   columns   0 1 2 3 4 5        A black cell's white neighbours have its own bit number

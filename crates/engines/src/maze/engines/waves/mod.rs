@@ -95,7 +95,8 @@ pub trait Wave: Default + Send {
 struct Ground {
     unvisited: [Bits; 2],
     targets: [Bits; 2],
-    /// The number of unvisited cells at the last call of `count_new`, or `None` before the first call.
+    /// The number of unvisited cells, excluding targets, at the last call of `count_new`, or `None` before
+    /// the first call.
     counted: Option<usize>,
 }
 

@@ -1,6 +1,6 @@
-//! A parsed maze, divided into patches of 64x64 cells. Each patch has one bit set ([`Cells`]) for each kind
-//! of cell and each chessboard colour. A kind (wall, floor, key `a` and so on) is identified by its 4-bit
-//! *code*. A cell's *colour* is the parity of row + column.
+//! A parsed maze, divided into patches of 64x64 cells. For each chessboard colour, a patch has one bitset
+//! ([`Cells`]) per kind of cell, except walls and floor. A kind (wall, floor, key `a` and so on) is
+//! identified by its 4-bit *code*. A cell's *colour* is the parity of row + column.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -173,7 +173,7 @@ impl Patches {
 
 impl Patch {
     /// Returns the set of cells with this `code` and chessboard `colour`. For the code `WALL`, it returns the
-    /// [`GROUND`] set instead: all cells except walls and doors.
+    /// [`GROUND`] set instead: all cells except walls and doors. For `FREE`, the set is always empty.
     #[inline(always)]
     pub fn bits(&self, code: u8, colour: usize) -> &Bits {
         &self.kinds[usize::from(code) % 16][colour % 2]
@@ -212,7 +212,7 @@ impl Patch {
     }
 
     /// Parses the patch whose top left cell is at `(top, left)`. It first builds one set for each of the four
-    /// bits of the cell codes, and then combines those sets into the sixteen sets of `kinds`.
+    /// bits of the cell codes, and then combines those sets into the sets of `kinds`.
     #[inline(always)]
     fn parse<S: Simd>(&mut self, simd: S, grid: &Grid<'_>, top: usize, left: usize) -> Result<(), Refusal> {
         let mut code_bits = [[Bits::EMPTY; 4]; 2];

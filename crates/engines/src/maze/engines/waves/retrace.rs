@@ -5,7 +5,7 @@
 //! legs are reconstructed from last to first. For each leg, one wave (a bit-parallel BFS) spreads from the
 //! leg's end and counts moves backwards. It passes the doors that the keys held on that leg open. The leg
 //! begins at an arrival after which the player held exactly those keys, and which the wave reaches at that
-//! arrival's move number.
+//! arrival's move number. The first leg begins at the start.
 //!
 //! ```text
 //!   maze                a . 0 A 1      The exit was reached at move 6, with the key a. The wave
