@@ -8,14 +8,15 @@ use crate::InputError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The dataset or the board is malformed, or ends unexpectedly.
+    /// The dataset or the board is malformed or ends unexpectedly, or there is not enough memory for one of a
+    /// dataset's cases.
     #[error(transparent)]
     Input(Box<InputError>),
-    /// The dataset cannot be opened.
+    /// A dataset, map or scenario file cannot be opened or read.
     #[error("cannot read {file}")]
     #[non_exhaustive]
     Open {
-        /// The dataset's name.
+        /// The file's name.
         file: String,
         /// The error that the operating system returned.
         source: io::Error,

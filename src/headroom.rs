@@ -30,8 +30,9 @@ impl Headroom {
         Self { ask, granted: 0 }
     }
 
-    /// Checks that the number of bytes returned by `footprint` can be allocated. If `footprint` returns an
-    /// error, the check passes, because the engine will reject that board before it allocates anything.
+    /// Checks that the number of bytes returned by `footprint` can be allocated. A board of at most
+    /// `SMALL_BOARD` cells always passes. The check also passes if `footprint` returns an error, because the
+    /// engine will reject that board before it allocates anything.
     #[inline]
     pub fn check(
         &mut self,
@@ -55,8 +56,9 @@ impl Headroom {
 /// reserves 1 GiB at startup).
 pub fn ask_system(bytes: usize) -> Result<(), NoMemory> {
     const BLOCKS: usize = 32;
-    // The blocks below would briefly use up the address space, and an allocation on another thread could then
-    // fail. So a request that can never fit is refused without trying.
+    // Refuse a request above the address-space limit without trying. The fallback below allocates block after
+    // block, so it would briefly use up the address space and could make an allocation on another thread
+    // fail.
     if exceeds_address_space_limit(bytes) {
         return Err(NoMemory { bytes });
     }

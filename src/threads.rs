@@ -1,4 +1,5 @@
-//! The thread pool that `generate` and `verify` run their parallel work on.
+//! The thread pool for the parallel work of `generate`, `convert` and `verify`, and for listing large
+//! folders. `solve` has its own workers.
 
 use std::io;
 use std::sync::LazyLock;

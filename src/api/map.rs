@@ -44,7 +44,7 @@ pub struct Map {
     searches: Mutex<Searches>,
 }
 
-/// The state for each kind of query. Each field is created when it is first needed.
+/// The state for each kind of query: move counts, paths and distance fields. Each is created on first use.
 #[derive(Default)]
 struct Searches {
     pairs: Option<PairSearch>,
@@ -73,8 +73,8 @@ self_cell!(
 /// size limit, and a terrain with at least two floor cells is such a board.
 const ALWAYS_TAKEN: &str = "a terrain is a valid board";
 
-/// With at least this many goals, computing one distance field is faster than a separate search for each
-/// goal.
+/// With at least this many goals, `moves_to_each` computes one distance field, which is then faster than a
+/// separate search for each goal.
 const GOALS_PER_FIELD: usize = 16;
 
 impl Map {

@@ -25,8 +25,8 @@ pub struct Solver {
     /// A buffer into which a board that is passed as separate rows is copied, to make it contiguous.
     pub(super) cells: Vec<u8>,
     path: Vec<Cell>,
-    /// One answer for each board passed to `submit_flat`. A board that is still waiting in a batch has `None`
-    /// as a placeholder.
+    /// One answer for each board passed to `submit_flat`. `None` means either that there is no path, or that
+    /// the board is in a batch whose results `take_answers` has yet to collect.
     answers: Vec<Option<u32>>,
 }
 
@@ -63,7 +63,7 @@ impl Solver {
     }
 
     /// Returns a hint for the user if a board solved since the last call looks as if it was meant for a
-    /// different problem than the one that was detected.
+    /// different problem than the one that was detected. A solver created with `for_problem` gives no hints.
     ///
     /// ```
     /// let mut solver = gridrush::Solver::new();

@@ -2,7 +2,8 @@
 //!
 //! For most signals, the handler only wakes a dedicated thread, which can safely take locks, kill child
 //! programs and remove folders. For SIGABRT, or if that thread cannot be started, the handler does the work
-//! itself. It then removes only the temporary files, because nothing more is safe inside a signal handler.
+//! itself. In that case it removes the temporary files but leaves folders and child programs, because nothing
+//! more is safe inside a signal handler.
 
 #![allow(unsafe_code)]
 
@@ -87,9 +88,9 @@ fn handle_at_once(signal: libc::c_int) -> io::Result<()> {
     unsafe { signal_hook::low_level::register(signal, action) }.map(drop)
 }
 
-/// Ends the process because of `signal`. If the signal indicates a known error, prints a message and exits
-/// with status 2. Otherwise performs the signal's default action. This function is safe to call from a signal
-/// handler.
+/// Ends the process because of `signal`. For SIGBUS, or SIGABRT after a failed allocation, prints a message
+/// and exits with status 2. Otherwise performs the signal's default action. This function is safe to call
+/// from a signal handler.
 #[cfg(unix)]
 fn end_by(signal: libc::c_int) {
     let message = match signal {

@@ -31,8 +31,8 @@ pub fn folder() -> anyhow::Result<(TempDir, Guard)> {
     register(tempfile::tempdir).context("cannot make a temporary folder")
 }
 
-/// Runs `action`, and delays signal clean-up until it returns. `action` must not create or drop a [`Guard`],
-/// which would deadlock.
+/// Runs `action`, and makes the signal thread's clean-up wait until it returns. `action` must not create or
+/// drop a [`Guard`], which would deadlock.
 pub fn uninterrupted<T>(action: impl FnOnce() -> T) -> T {
     let _held = lock(&PATHS);
     action()

@@ -13,8 +13,9 @@ use super::{Outcome, screen, tell};
 use crate::bench::{AllocatorChoice, Choices, Request, Sweep, on_or_off};
 use crate::input::Io;
 
-/// The default target precision and time limit. `GOAL` applies if the user chooses solver settings to compare
-/// or names other programs with `--against`, and `DEFAULT_RUN_GOAL` otherwise.
+/// The default target precision (how far a confidence interval may reach from its estimate, as a fraction)
+/// and time limit. `GOAL` applies if the user chooses solver settings to compare or names other programs with
+/// `--against`, and `DEFAULT_RUN_GOAL` otherwise.
 const GOAL: (f64, Duration) = (0.01, Duration::from_secs(60));
 const DEFAULT_RUN_GOAL: (f64, Duration) = (0.02, Duration::from_secs(120));
 

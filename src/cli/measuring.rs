@@ -71,7 +71,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Prints `results`, and returns the outcome (exit status) implied by failed programs and by the regression
-/// `gate`. A failing outcome is returned even if printing fails, for example on a closed pipe.
+/// `gate`. An outcome other than `Done` is returned even if printing fails, for example on a closed pipe.
 pub fn conclude(results: &str, has_failures: bool, gate: Option<&Gate>) -> Result<Outcome> {
     let printed = io::stdout().write_all(results.as_bytes());
     let ruling = gate.map(Gate::ruling);

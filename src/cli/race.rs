@@ -10,7 +10,8 @@ use super::measuring::{MeasuringArgs, ProgressDisplay, conclude};
 use super::{Outcome, tell};
 use crate::bench::{AllocatorChoice, Race};
 
-/// The default target precision, which is fine enough to detect a difference of 1%.
+/// The default target precision: each confidence interval must be within 0.5% of its estimate. That is fine
+/// enough to detect a difference of 1%.
 const PRECISION: f64 = 0.005;
 const TIME: Duration = Duration::from_secs(10);
 

@@ -42,8 +42,9 @@ pub struct VariantArgs {
 }
 
 impl VariantArgs {
-    /// Validates the flags and converts them to `Options`. If they select a different allocator or huge-page
-    /// mode, the process re-executes itself with an environment variable that selects it.
+    /// Validates the flags and converts them to `Options`. If they ask for an allocator or huge-page mode
+    /// that is not in effect, the process sets the environment variable for that choice and re-executes
+    /// itself.
     pub fn apply(&self, problem: Option<Problem>) -> anyhow::Result<Options> {
         let Self { engine, layout, buffers, io, .. } = *self;
         let variant = Variant {

@@ -14,7 +14,7 @@ use crate::input::{Bytes, InputRemark, Pieces};
 /// the zero-width space, and the variation selector that follows some emoji.
 const INVISIBLE: [char; 4] = ['\u{feff}', '\x1a', '\u{200b}', '\u{fe0f}'];
 
-/// Defines which characters stand for walls, the start and goals. Every other character is floor.
+/// Defines which characters stand for walls, the start and goals. Every other printable character is floor.
 pub struct Legend {
     walls: Vec<char>,
     start: char,

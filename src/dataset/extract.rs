@@ -1,9 +1,9 @@
 //! Writes a dataset whose cases arrive one at a time, optionally filtering them by their number of moves.
 //!
 //! The count line (the number of cases) must be written first, but is known only at the end. So the cases are
-//! compressed into a temporary file, and copied to the output afterwards. Cases are processed in batches
-//! called rounds: the calling thread reads the next round while the thread pool solves and compresses the
-//! previous one.
+//! stored in a temporary file, compressed as the output will be, and copied to the output afterwards. Cases
+//! are processed in batches called rounds: the calling thread reads the next round while the thread pool
+//! solves and compresses the previous one.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -120,8 +120,8 @@ impl Extract {
         })
     }
 
-    /// Writes the dataset to `out`. A dataset of exactly one case gets a count line only if the input format
-    /// of that problem's online judge has one.
+    /// Writes the count line and the cases to `out`. The count line is omitted if there is exactly one case
+    /// and the input format of its problem's online judge has none.
     pub fn write(mut self, out: &mut impl Write) -> io::Result<()> {
         let has_count_line =
             self.cases > 1 || self.last_problem.is_none_or(|it| Descriptor::of(it).has_count_line);

@@ -6,8 +6,9 @@ use gridrush_engines::Board;
 use super::writer::{CaseSource, case_bytes, estimate_bytes};
 use crate::Generator;
 
-/// The limit on the number of cases when a target size is filled with boards of varying size. Their sizes
-/// must be added up one by one before anything is written, which would take minutes for more cases.
+/// The approximate limit on the number of cases when a target size is filled with boards of varying size.
+/// Their sizes must be added up one by one before anything is written, which would take minutes for more
+/// cases.
 const MOST_COUNTED_CASES: u64 = 1 << 32;
 
 /// Returns the smallest number of cases whose text is at least `bytes` long.

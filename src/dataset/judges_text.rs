@@ -14,12 +14,13 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 use crate::cleanup::temporary;
 use crate::files::{self, Read, Unobserved};
 
-/// An uncompressed file that holds a dataset in the judge's format. This is the user's own file if that
-/// already has the format, and otherwise a temporary converted copy.
+/// An uncompressed file that holds a dataset in the judge's format. This is the user's own file if that is an
+/// uncompressed regular file in exactly this format, and otherwise a temporary converted copy.
 pub struct JudgesText {
     pub path: PathBuf,
     /// The number of cases in the file. For a Moving AI `.scen` file, it excludes the start and goal pairs
-    /// that cannot be written as valid boards: those with a cell on a wall, or with both cells the same.
+    /// that cannot be written as valid boards: those whose start or goal is on a wall, or whose start equals
+    /// the goal.
     pub cases: u64,
     /// Whether the file begins with a count line. It does if the original dataset does, or if the judge's
     /// format for the first case's problem has one.

@@ -11,8 +11,8 @@ pub const CHUNK_BYTES: u64 = 2 << 20;
 /// The compression format of an output file.
 ///
 /// Each chunk becomes a separate gzip member or zstd frame, since both formats allow these to be
-/// concatenated. A zstd file also ends with a seek table that lists the frames, which makes the file
-/// seekable.
+/// concatenated. A zstd file also ends with a seek table that lists the frames, so a reader can start at any
+/// frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     Plain,

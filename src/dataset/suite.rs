@@ -1,6 +1,6 @@
 //! The standard suite: the datasets that a benchmark uses when the user names none.
 
-/// One dataset of the standard suite. Each is sized so that a textbook solver needs about 0.1 s for it.
+/// One dataset of the standard suite. Each is sized so that the `textbook` engine needs about 0.1 s for it.
 #[derive(Clone, Copy, Debug)]
 pub struct Standard {
     pub family: &'static str,

@@ -14,8 +14,8 @@ use gridrush_engines::Board;
 
 use super::packing::{CHUNK_BYTES, Packing};
 
-/// No more chunks are added to a round (one batch of chunks) once it has this many bytes, even if that leaves
-/// threads idle, as happens with giant boards.
+/// No more chunks are added to a round (one batch of chunks) once its text has this many bytes. This bounds
+/// memory use, but can leave threads idle when the boards are giant.
 const ROUND_BYTES: u64 = 256 << 20;
 
 /// A source of boards that can be built in any order. Case indices start at 0.
@@ -65,7 +65,7 @@ pub fn write(
     out.flush()
 }
 
-/// Estimates the total text size of the first `count` cases from a sample of them.
+/// Estimates the total text size of the first `count` cases from the first 100,000 of them.
 pub fn estimate_bytes(cases: &dyn CaseSource, count: u64) -> u64 {
     let sample = count.min(100_000);
     let bytes: u64 = (0..sample).map(|case| case_bytes(cases.sides(case))).sum();

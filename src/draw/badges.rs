@@ -83,6 +83,7 @@ impl Badges {
     }
 
     /// Adds a badge at the nearest free position, searching in circles of growing radius around `badge.at`.
+    /// If none of the positions tried is free, the badge is left out.
     pub fn add_nearby(&mut self, mut badge: Badge) {
         const RINGS: u32 = 8;
         const SPOKES: u32 = 24;

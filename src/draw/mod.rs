@@ -72,7 +72,8 @@ impl<'a> Scene<'a> {
         cell.row * self.grid.cols() + cell.col
     }
 
-    /// Yields the move number and the cell at which the path first reaches each distinct key or door.
+    /// Yields the move number and the cell at which the path first reaches each key letter and each door
+    /// letter.
     fn milestones(&self) -> impl Iterator<Item = (usize, Cell)> {
         let mut seen = Vec::new();
         self.path.iter().copied().enumerate().filter(move |&(_, cell)| {

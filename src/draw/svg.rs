@@ -1,9 +1,9 @@
 //! Draws a `Scene` (a board and a path) as an SVG whose longer side is up to about a thousand pixels,
 //! whatever the size of the board.
 //!
-//! The board and the path scale with the cell size. Badges (labels) and the path's stroke width do not, so
-//! they stay legible. Text is not XML-escaped, because it consists only of numbers, cell characters and the
-//! problem's name.
+//! The board and the path scale with the cell size. Badges (labels) and the path's stroke width have a
+//! minimum size, so they stay legible. Text is not XML-escaped, because it consists only of numbers, cell
+//! characters and the problem's name.
 
 use std::io::{self, Write};
 
@@ -39,8 +39,9 @@ const MARGIN: f64 = 30.0;
 const TEXT_LINE: f64 = 24.0;
 
 const MOST_NUMBERS: usize = 30;
-/// When cells are too small for letters, all keys, doors and exits get badges only if the board has at most
-/// this many such items. Otherwise only the start, the goal, and keys and doors on the path get badges.
+/// When cells are too small for letters, every start, goal, key and door gets a badge only if the board has
+/// at most this many in total. Otherwise badges go only to the start, one goal, and the first key and door of
+/// each letter on the path.
 const MOST_CRAMPED_BADGES: usize = 40;
 /// A path that changes direction more often than this is drawn as coloured cells (see `stencil`), because a
 /// line would make the file large and cover the board.

@@ -1,7 +1,7 @@
 //! The limits of Baekjoon 1194 (the maze problem), and a generator of tests for it.
 //!
-//! Each test file holds only one maze, so every maze has a purpose: it is either designed to catch one
-//! specific mistake, or made hard by hill climbing.
+//! Each test file holds only one maze, so every maze has a purpose: it is designed to catch one specific
+//! mistake, made hard by hill climbing, or built to be large and demanding.
 
 use gridrush_engines::family::{BoardSpec, CaseRng, Region, scatter};
 use gridrush_engines::{Board, Cell, Problem, Scratch, Variant};

@@ -91,8 +91,8 @@ fn smallest_boards() -> Vec<Board> {
         .collect()
 }
 
-/// Returns a board with random walls. The start and the finish are in opposite corners, which maximises the
-/// number of queen rays that cross between them.
+/// Returns a board with random walls. The start and the finish are in opposite corner regions, so that many
+/// queen rays cross between them.
 fn cluttered(rows: usize, cols: usize, rng: &mut CaseRng) -> Board {
     let mut board = scatter(BoardSpec { rows, cols, walls: rng.within(100..=500) }, WALL, rng);
     for (corner, end) in Region::corners(&board).into_iter().zip(*b"SF") {

@@ -1,5 +1,5 @@
-//! Fingerprints a dataset, so that the output of `--shard` or the progress file of `--resume` cannot be used
-//! with a different dataset by mistake.
+//! Fingerprints a dataset, to detect when the output of `--shard` or the progress file of `--resume` is used
+//! with a different dataset by mistake. A large dataset is only sampled, so its fingerprint can miss an edit.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::UNIX_EPOCH;
@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::Error;
 use crate::files::Input;
 
-/// The number of evenly spaced samples that are hashed for a large dataset. Hashing all of it would force
-/// every shard to read the whole dataset.
+/// Of a dataset above 1 MiB, only this many evenly spaced samples of `SAMPLE` bytes are hashed. Hashing all
+/// of it would force every shard to read the whole dataset.
 const SAMPLES: u64 = 64;
 const SAMPLE: u64 = 16 << 10;
 

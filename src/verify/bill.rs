@@ -39,7 +39,8 @@ impl Bill {
     }
 
     /// Records a run for which the caller measured the wall time `elapsed`. `case` is the case number if the
-    /// run had a single case, and `None` if it had a whole dataset.
+    /// run had a single case, and `None` if it had a whole dataset. With a `meter`, its measured time
+    /// replaces `elapsed`, and a run that was killed before the meter could report is not recorded.
     pub(super) fn add_run(&self, elapsed: Duration, case: Option<u64>) {
         let usage = self.meter.as_ref().and_then(Meter::take_usage);
         if self.meter.is_some() && usage.is_none() {

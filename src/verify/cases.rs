@@ -21,7 +21,7 @@ pub struct SolvedCase {
     pub board: Board,
     /// Whether the start and the goal are distinct, equal or blocked. If they are equal or blocked, which
     /// happens only in cases from a Moving AI `.scen` file, the case needs no search and is not passed to the
-    /// tested program.
+    /// tested program. Blocked means that either is on a wall.
     pub ends: Ends,
     pub moves: Option<u32>,
 }

@@ -29,8 +29,8 @@ pub fn counterexample(
     let began = Instant::now();
     let Some(mistake) = program.mistake_on(case)? else { return Ok(None) };
     let timed_out = matches!(mistake, Mistake::Failed { ending: Ending::TimedOut(_), .. });
-    // Shorten the timeout, so that an edited board that sends the program into an endless loop cannot use up
-    // the whole time limit.
+    // Cap the timeout at 2 s plus four times the duration of the run above, so that an edited board that
+    // sends the program into an endless loop cannot use up the whole time limit.
     let timeout = program.timeout.min(Duration::from_secs(2) + 4 * began.elapsed());
     let mut retrial = Retrial {
         program: TestedProgram { timeout, ..program.clone() },

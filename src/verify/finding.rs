@@ -71,8 +71,8 @@ impl Mistake {
         format!("the answer is {}, but the program {deed}", case.answer())
     }
 
-    /// Whether the two mistakes are of the same kind, and so may have the same cause. A wrong answer and a
-    /// crash, for example, are not alike.
+    /// Whether the two mistakes are of the same kind, and so may have the same cause. Any two wrong answers
+    /// are alike, but two failed runs only if they have the same `Ending`, such as the same exit status.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Failed { ending, .. }, Self::Failed { ending: other, .. }) => ending == other,

@@ -44,8 +44,9 @@ impl FileSide {
 /// A file's path, parsed for pairing inputs with answer files.
 #[derive(Debug, PartialEq, Eq)]
 struct Name {
-    /// The path without marker words (such as `in` or `out`) and without `.txt`, `.gz` and `.zst`. An input
-    /// and its answer file have the same key.
+    /// The path without `.txt`, `.gz` and `.zst`, and without folders and extensions that are marker words
+    /// (such as `in` or `out`). A marker word elsewhere in the file name becomes `*`. An input and its answer
+    /// file have the same key.
     key: PathBuf,
     /// Whether the file is an input or an answer file, according to the last marker word in its path.
     side: Option<FileSide>,
@@ -150,8 +151,9 @@ fn first_case(path: &Path) -> Result<(), Error> {
     files::first_problem(Source::file(path), None).map(drop)
 }
 
-/// Guesses whether a file is meant as a dataset when it has no answer file and no marker word in its name. A
-/// file that looks like a malformed dataset counts too, so that it is reported and not skipped.
+/// Guesses whether a file is meant as a dataset when it has no answer file and no extension such as `.in`. A
+/// malformed file counts too, so that it is reported and not skipped, provided that its extension is absent,
+/// `.txt` or a number, and that it has either a case header or a digit in its name.
 fn seems_dataset(path: &Path) -> bool {
     let unpacked = without_packing(path);
     let has_digit = |name: &std::ffi::OsStr| name.as_encoded_bytes().iter().any(u8::is_ascii_digit);

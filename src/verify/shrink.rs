@@ -1,7 +1,7 @@
 //! Shrinks a board that a program fails on, keeping only the edits after which the program still fails.
 //!
-//! Each kind of edit is tried on large ranges first, and then on ranges of half the size, down to single
-//! rows, columns and cells. Shrinking stops after a full pass that removes nothing.
+//! Most kinds of edit are tried on large ranges first, and then on ranges of half the size, down to single
+//! rows, columns and cells. Shrinking stops after a full pass that removes nothing, or when time runs out.
 
 use std::ops::Range;
 
@@ -59,9 +59,9 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    /// Tries to remove ranges of items (rows, columns or non-free cells), halving the range length after each
-    /// pass. `count` returns the number of items on a board, and `remove` returns the board without a range
-    /// of them.
+    /// Tries to remove ranges of items (rows, columns, or cells that are not plain floor), halving the range
+    /// length after each pass. `count` returns the number of items on a board, and `remove` returns the board
+    /// without a range of them.
     fn in_stretches(
         &mut self,
         count: impl Fn(&Board) -> usize,
@@ -102,7 +102,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Tries to remove a row and a column together, which preserves the diagonals through their intersection.
+    /// Tries to remove one row and one column together, which keeps the diagonals through their intersection
+    /// aligned. It does nothing on a board of more than `MOST_CELLS` cells.
     fn drop_crosses(&mut self) -> Result<()> {
         const MOST_CELLS: usize = 400;
         let rows = self.board.rows();

@@ -1,7 +1,8 @@
 //! Runs a user's solution program once on a whole dataset, and checks its answers.
 //!
 //! A program that crashes loses its buffered output, so the output does not show which case caused the crash.
-//! To find that case, the program is run again on each unanswered case separately, until it fails on one.
+//! To find that case, the program is run again on each unanswered case separately, until it fails on one or
+//! `time_limit` has passed. A run that timed out is not retried.
 
 use std::fs::File;
 use std::time::{Duration, Instant};
@@ -36,7 +37,8 @@ impl WholeRun {
         Ok(Self { program, words, answered: 0, ending, complaint, errors, time_limit, retrying_since: None })
     }
 
-    /// Runs the program separately on a case that the failed run left unanswered.
+    /// Runs the program separately on a case that the failed run left unanswered. If that run timed out, or
+    /// the retries have used up `time_limit`, reports that run's failure instead.
     fn retry(&mut self, case: &SolvedCase) -> Result<Option<Finding>> {
         let out_of_time = self.retrying_since.get_or_insert_with(Instant::now).elapsed() >= self.time_limit;
         if out_of_time || matches!(self.ending, Ending::TimedOut(_)) {

@@ -16,7 +16,7 @@ use crate::errors::{self, Location};
 const FOR_MASKS: &str =
     "for masks of walls, call gridrush.boards(walls, starts, goals, problem) first, or use gridrush.Map";
 
-/// Keeps a batch alive during a call. A uint8 array is borrowed, and any other form is copied.
+/// Keeps a batch alive during a call. A 3-D uint8 array is borrowed, and any other form is copied.
 pub enum HeldBoards<'py> {
     Array(PyReadonlyArray3<'py, u8>),
     Copied(Copied),
@@ -30,8 +30,8 @@ pub struct Copied {
     boards: Vec<(usize, usize)>,
 }
 
-/// The view of a batch that the workers read. The engines do not assume that a cell stays unchanged, so a
-/// Python thread that writes to the array during a call can cause wrong answers but no memory error.
+/// The view of a batch that the workers read. A Python thread may write to the array during a call. That can
+/// cause wrong answers but is memory-safe, because the engines do not assume that a cell stays unchanged.
 pub enum Boards<'a> {
     /// All cells, and the shape (cases, rows, cols).
     Contiguous(&'a [u8], [usize; 3]),
@@ -106,7 +106,7 @@ impl Boards<'_> {
     }
 
     /// Converts the error of one board. If the board's `cells` suggest that the caller meant another function
-    /// or argument, the message names it.
+    /// or argument, the message recommends that function or argument.
     #[cold]
     pub fn explain(&self, error: Error, case: usize, cells: &[u8]) -> PyErr {
         let kind = if let Error::Input(error) = &error { Some(error.kind()) } else { None };

@@ -54,7 +54,8 @@ pub fn generate<'py>(
     }
 }
 
-/// Generates consecutive boards. Its methods' `case` 0 is the generator's case number `first`.
+/// Generates consecutive boards. In its methods, `case` is relative: it means the generator's board
+/// `first + case`.
 struct BoardSupply {
     generator: Generator,
     first: u64,
@@ -138,8 +139,8 @@ impl BoardSupply {
     }
 }
 
-/// Raises `MemoryError` unless a few bytes for each cell can be allocated. A generator needs that much working
-/// memory, and Rust would abort the process if its allocation failed.
+/// Raises `MemoryError` unless four bytes per cell can be allocated. A generator needs about that much
+/// working memory, and Rust would abort the process if its allocation failed.
 fn ask_for_room(cells: usize) -> PyResult<()> {
     arrays::reserve(std::hint::black_box(&mut Vec::<u32>::new()), cells)
 }

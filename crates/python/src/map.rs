@@ -88,7 +88,8 @@ impl Map {
         let moves = arrays::empty(py, &[cases])?;
         let mut results = moves.try_readwrite()?;
         match (&starts, &goals) {
-            // Without keys, a path is as long in both directions.
+            // This map has no keys or doors, so distances are symmetric, and the single cell can serve as the
+            // start even if it is the goal.
             (&EndList::One(one), EndList::Each(many)) | (EndList::Each(many), &EndList::One(one))
                 if cases > 0 =>
             {
@@ -252,7 +253,7 @@ impl Map {
 struct Borrowed<'a> {
     lender: &'a Map,
     map: Option<gridrush::Map>,
-    /// A field that is yet to be converted to another dtype.
+    /// Holds a distance field before its conversion, if the caller wants a dtype other than int32.
     distances: Vec<i32>,
 }
 

@@ -15,7 +15,8 @@ use crate::{errors, problem_named};
 const KEPT_CELLS: usize = 1 << 22;
 
 thread_local! {
-    /// The solver of this thread's last call. Reusing its buffers makes a call for one small board fast.
+    /// The solver of this thread's last call. The next call reuses it if its `problem` argument is the same,
+    /// which makes a call for one small board fast.
     static SPARE: Cell<Option<(Option<Problem>, Box<Solver>)>> = const { Cell::new(None) };
 }
 
@@ -49,7 +50,7 @@ impl<'a> BatchCall<'a> {
     }
 
     /// Like [`for_each`](Self::for_each), but calls `task` once for each chunk of boards. Afterwards it warns
-    /// if a board looks as if it was meant for other rules.
+    /// if a board was detected as a queen board but looks as if it was meant for another problem.
     pub fn for_each_chunk<T: Send>(
         &self,
         py: Python<'_>,
@@ -83,7 +84,7 @@ pub struct BatchWorker<'a, 'b> {
     most_cells: usize,
     /// A contiguous copy of the current board, if the array is strided.
     cells: Vec<u8>,
-    /// A field that is yet to be converted to another dtype.
+    /// Holds a distance field before its conversion, if the caller wants a dtype other than int32.
     pub distances: Vec<i32>,
 }
 

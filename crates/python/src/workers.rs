@@ -16,10 +16,12 @@ use pyo3::prelude::*;
 /// A call with fewer cells than this keeps the GIL. The work takes microseconds, and reacquiring the GIL can
 /// take milliseconds.
 const CELLS_WITH_GIL: usize = 1 << 12;
-/// A thread takes about this many cells at a time. Less work than that is not worth a second thread.
+/// A thread takes a chunk of about this many cells at a time, but always at least one whole item. Less work
+/// than that is not worth a second thread.
 const CHUNK_CELLS: usize = 1 << 17;
 
-/// The interval at which a long call lets Python's signal handlers run.
+/// The shortest interval at which a long call lets Python's signal handlers run. `SharedWork` checks for
+/// signals only between chunks.
 pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 
 const MOST_THREADS: usize = 512;

@@ -77,8 +77,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         OpenedInput::Scenarios(scenarios)
             if inputs.datasets().len() == 1 && args.select.is_none() && moves.is_none() =>
         {
-            // The number of cases is already known, so the boards can be written directly, without a
-            // temporary file.
+            // The number of cases, which must be written first, is already known, so the boards can be
+            // written directly, without a temporary file.
             let read = [&inputs.all[..], &inputs::existing(scenarios.usable.map_paths())].concat();
             let outcome = generate::save(&scenarios.usable, 0..scenarios.usable.count(), true, out, &read)?;
             tell(format_args!("converted {}", scenarios.tally));

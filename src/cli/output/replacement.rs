@@ -1,7 +1,8 @@
 //! Replaces a target file by writing a temporary file in the same folder first.
 //!
 //! The finished temporary file is normally renamed over the target. If a rename would break a hard link or
-//! change the file's owner, the contents are copied into the existing file instead.
+//! change the file's owner or group, or if the rename fails, the contents are copied into the existing file
+//! instead.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
@@ -24,8 +25,8 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// Creates the temporary file. If the target could not be replaced later, this fails immediately, before
-    /// any work is done.
+    /// Creates the temporary file. If permissions would prevent replacing the target later, this fails now,
+    /// before any work is done.
     ///
     /// `old` is the target's metadata, if the target exists. The temporary file's name starts with `prefix`.
     /// The file is a hard link to `contents` if that is given, and is empty otherwise.

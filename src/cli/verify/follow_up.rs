@@ -13,11 +13,12 @@ use crate::verify::{self, Counterexample, Finding};
 /// A counterexample with more rows or columns than this is saved, but not printed.
 const LONGEST_PRINTED_SIDE: usize = 100;
 
-/// Shrinks the case that a program failed on, and prints the result. It also saves the result to `chosen`, or
-/// to a new file if `chosen` is `None`.
+/// Shrinks the case that a program failed on, prints the result, and saves it to `chosen` (the `--save` file)
+/// or else to a new file. If the program fails even on a trivial case, or gets this case right on its own or
+/// without the count line, only advice is printed.
 pub fn follow_up(finding: &Finding, args: &Args, chosen: Option<Output>) -> Result<()> {
-    // Print the program's standard error only if it has several lines, because the finding's message already
-    // quotes a single line.
+    // Print the program's standard error only if it has several lines, because a single line is already
+    // quoted in full in the finding's message.
     if finding.errors.len() > 1 {
         say("Its standard error:")?;
         finding.errors.iter().try_for_each(|line| say(format_args!("    {line}")))?;

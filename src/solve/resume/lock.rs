@@ -9,15 +9,16 @@ use std::path::PathBuf;
 
 use same_file::Handle;
 
-/// An exclusively locked file, which is removed on drop. If a killed run leaves the file behind, the lock is
-/// released anyway.
+/// An exclusively locked file, which is removed on drop. A killed run leaves the file behind, but the
+/// operating system releases its lock.
 pub struct LockFile {
     path: PathBuf,
     _file: Handle,
 }
 
 impl LockFile {
-    /// Creates and locks the file. Returns `None` if another process holds the lock.
+    /// Creates and locks the file. Returns `None` if another process holds the lock, or held it until just
+    /// now and has removed the file.
     pub fn acquire(path: PathBuf) -> io::Result<Option<Self>> {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
         match file.try_lock() {

@@ -43,7 +43,8 @@ struct ProgressRecord {
     /// A hash of the paths and modification times of all input files.
     stamps: String,
     options: FormatSettings,
-    /// The engine, recorded only if the output depends on which of several shortest paths the engine finds.
+    /// The engine, recorded only with `--paths` or `--with ends`, where the output depends on which of
+    /// several shortest paths the engine finds.
     engine: Option<String>,
     #[serde(with = "StoredPosition")]
     position: ResumePoint,
@@ -101,8 +102,8 @@ impl ProgressFile {
         let partial = partial.with_context(|| format!("cannot write {}", partial_path.display()))?;
         let mut progress =
             Self { record, path, partial_path, partial, due: Instant::now() + SHORTEST_PAUSE, _lock };
-        // Resume only if the partial file existed. A finished run removes that file first, so a progress file
-        // without it is a leftover of a finished run.
+        // Resume only if the partial file existed. A finished run removes the partial file before the
+        // progress file, so a progress file on its own is a leftover of a finished run.
         if had_partial {
             let remedy = format!(
                 "to start again, remove {} and {}",

@@ -207,8 +207,9 @@ fn gaps(present: impl Iterator<Item = u32>, count: u32) -> String {
     gaps.join(",")
 }
 
-/// Checks the count lines (declared numbers of cases) of one file that no single shard could check, because
-/// the counted cases continue into later shards. `earlier` is the number of cases in the preceding files.
+/// Checks the last count line (declared number of cases) in each shard's share of one file. The shard could
+/// not check that line itself, because the counted cases may continue into later shards. `earlier` is the
+/// number of cases in the preceding files.
 fn count_errors<'a>(file: &str, earlier: u64, tallies: impl Iterator<Item = &'a Tally>) -> Vec<InputError> {
     let mut errors = Vec::new();
     let mut open: Option<DeclaredCount> = None;

@@ -1,8 +1,9 @@
 //! Sharding: solves one byte range of a dataset (a shard) and writes its answers to a part file. Merging all
 //! parts gives the same output as an unsharded run.
 //!
-//! Multiple input files are treated as if they were concatenated. A file that cannot be read by byte ranges
-//! is assigned entirely to the shard in which it starts.
+//! Multiple input files are treated as if they were concatenated. Among several files, one that cannot be
+//! read by byte ranges (it is neither plain text nor seekable zstd) is assigned entirely to the shard in
+//! which it starts.
 
 mod merge;
 mod part;

@@ -54,7 +54,8 @@ pub struct PartLabel {
     pub shards: u32,
     pub range: Range<u64>,
     pub options: FormatSettings,
-    /// The engine, recorded only if it affects the output. Format versions 1 and 2 do not record it.
+    /// The engine, recorded only with `--paths` or `--with ends`, where it affects the output. Format
+    /// versions 1 and 2 do not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
 }
@@ -76,7 +77,8 @@ pub struct Tally {
     /// cases if there is no count line.
     pub leading_cases: u64,
     /// Describes the last count line: the number of lines before it, the count that it declares, and the
-    /// number of cases found after it.
+    /// number of cases found after it. Lines and cases are counted only within this shard's share of the
+    /// file.
     last_count: Option<[u64; 3]>,
 }
 
