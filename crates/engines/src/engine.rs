@@ -25,8 +25,8 @@ pub trait Engine: Send {
 /// A board that an engine has loaded.
 pub trait Search: Send {
     /// Returns the fewest moves from the start to the goal, or `None` if there is no path. The search may
-    /// overwrite the engine's copy of the board, so it can run only once per load, unless
-    /// [`set_ends`](Self::set_ends) was called first.
+    /// overwrite the engine's copy of the board, so to search more than once per load, call
+    /// [`set_ends`](Self::set_ends) before every search, including the first.
     ///
     /// If `path` is given, a shortest path is appended to it, start first. Some methods do not record enough
     /// to retrace the path. If one of those finds the answer, nothing is appended.

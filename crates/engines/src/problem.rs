@@ -1,5 +1,5 @@
 //! The problems that gridrush solves. Each is described by one [`Descriptor`]. Code outside a problem's own
-//! folder reads the descriptor, and never branches on which problem it is handling.
+//! folder reads the descriptor instead of branching on which problem it is handling.
 //!
 //! The *online judge* is the contest site that a problem comes from: SPOJ for the queen, and Baekjoon for the
 //! maze. A *tile* (`Tile`) is what a cell contains, such as a wall or a key.
@@ -121,11 +121,11 @@ pub struct Unique {
     pub spellings: &'static [u8],
 }
 
-/// A plain search that finds one shortest path. It shares no code with the engines, so it can check them.
+/// A plain search that finds one shortest path. It shares no search code with the engines, so it can check
+/// them.
 pub trait PathFinder: Send {
     /// Appends a shortest path to `path`, start first, or nothing if there is no path. The board should be
-    /// valid. The finder searches a copy of the board, so it is safe for a memory-mapped input file to change
-    /// during the search.
+    /// valid. The finder must not panic if a memory-mapped input file changes during the search.
     fn find(&mut self, grid: Grid<'_>, path: &mut Vec<Cell>);
 
     /// Returns the number of bytes that the finder keeps allocated between cases.

@@ -71,7 +71,7 @@ impl Method {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SearchLog {
     /// The total number of steps of all methods. A step is one iteration of a method's inner loop, in which
-    /// it processes, for example, one state (`textbook`), one block of cells (`blocks`) or one 64x64 patch
+    /// it processes, for example, one state (`textbook`), 8x64 cells (`blocks`) or one 64x64 patch
     /// (`planes`).
     pub steps: u64,
     last: Method,

@@ -18,8 +18,8 @@
 //! **Why it is exact.** A path that enters a removed cell can only leave the way it came, and gains nothing
 //! there. So no shortest path uses that cell.
 //!
-//! **Cost.** Each sweep takes about 12 vector operations per 512 cells. The family `maze-labyrinth` shows the
-//! speedup.
+//! **Cost.** Each sweep takes about 12 operations on 512-bit vectors per 512 cells. The family
+//! `maze-labyrinth` shows the speedup.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;

@@ -35,8 +35,8 @@ pub struct Link {
     /// The port by which the corridor enters the node at its other end.
     pub to: Port,
     pub length: u32,
-    /// The index of the corridor's first cell in `Walkers::log`. The index is bitwise inverted if the
-    /// corridor was walked from its other end, so that the log must be read backwards.
+    /// The index of the corridor's first cell in the flattened `Walkers::log`. The index is bitwise inverted
+    /// if the corridor was walked from its other end, so that the log must be read backwards.
     pub(super) logged: i32,
 }
 

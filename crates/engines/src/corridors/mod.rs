@@ -37,8 +37,9 @@ pub const SIDES: [(isize, isize); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
 const FREE_NODES: usize = 64;
 const CELLS_PER_NODE: usize = 48;
 
-/// `Corridors::build` rejects a board with more than `FREE_LOOPS + area / CELLS_PER_LOOP` loops. Loops make a
-/// plain BFS finish sooner, and make Bellman-Ford take more rounds.
+/// `Corridors::build` rejects a board that it estimates to have more than
+/// `FREE_LOOPS + area / CELLS_PER_LOOP` loops. Loops make a plain BFS finish sooner, and make the maze's
+/// Bellman-Ford search of the graph take longer.
 const FREE_LOOPS: usize = 3;
 const CELLS_PER_LOOP: usize = 1024;
 
@@ -50,7 +51,7 @@ const CELLS_PER_ROUND: usize = 10;
 
 /// A walker can only start from a known node. To give every walker work from the beginning, the graph starts
 /// with `FIRST_NODES + area / CELLS_PER_FIRST_NODE` nodes. If the caller has marked fewer cells than that,
-/// ordinary corridor cells are made into nodes too.
+/// cells sampled from all over the board are made into nodes too.
 const FIRST_NODES: usize = 8;
 const CELLS_PER_FIRST_NODE: usize = 1 << 14;
 

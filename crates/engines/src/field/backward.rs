@@ -1,8 +1,8 @@
 //! A backward BFS from the goals, for mazes with keys or doors.
 //!
-//! A search state is a cell together with a *key set*: the keys that the player holds there, not counting any
-//! key that lies on that cell. Each cell stores its 64 possible key sets as the bits of a `u64`, so one word
-//! operation advances all key sets that are equally far from a goal.
+//! A search state is a cell together with a *key set*: the keys that the player holds on arrival, before
+//! picking up any key that lies on that cell. Each cell stores its 64 possible key sets as the bits of a
+//! `u64`, so one word operation advances all key sets that are equally far from a goal.
 //!
 //! ```text
 //!   maze            a  .  A  1

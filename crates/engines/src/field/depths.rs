@@ -1,4 +1,5 @@
-//! Stores the BFS depth of each cell in bit-sliced form: one bit set for each binary digit of the depth.
+//! Stores the BFS depth of each cell in bit-sliced form: each binary digit of the depth has its own bit set,
+//! with a bit per cell.
 //!
 //! **The idea.** A bit-parallel search produces each level as a bit set, and writing a number for every cell
 //! in the set would cost more than the search itself. Instead, every unreached cell holds the current depth,
@@ -32,8 +33,8 @@ type Set<const N: usize> = [[u32; 16]; N];
 #[repr(align(64))]
 struct DepthTile<const N: usize> {
     unreached: Set<N>,
-    /// One bit set for each binary digit. `clock` is the depth last recorded in this tile. Only as many
-    /// digits as `clock` has are valid, and the higher ones contain stale data.
+    /// A `Set` for each binary digit. Only as many digits as `clock` (the depth last recorded in this tile)
+    /// has are valid, and the higher ones contain stale data.
     digits: [Set<N>; DIGITS],
     clock: u32,
 }

@@ -19,8 +19,8 @@ const VECTOR: usize = 64;
 #[derive(Default)]
 pub struct Linked {
     pub board: PaddedGrid,
-    /// For each cell, a mask with a bit for each of the [`DIRECTIONS`] in which the neighbouring cell is not
-    /// a wall. A search may clear these bits.
+    /// For each cell, a mask with a bit for each of the [`DIRECTIONS`] that the problem allows and in which
+    /// the neighbouring cell is not a wall. A search may clear these bits.
     pub links: Vec<u8>,
     pub depths: Vec<i32>,
 }

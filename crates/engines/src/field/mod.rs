@@ -3,12 +3,12 @@
 //! moves that begin a shortest path to a goal.
 //!
 //! Each problem has a [`FieldFinder`], which runs a bit-parallel search until it finds no new cells. If that
-//! search finds too few cells for the work that it does, as happens in a labyrinth, the finder starts again
-//! with a plain BFS.
+//! search finds too few cells for the work that it does, the finder starts again with a plain BFS. A board
+//! that is very thin or looks like a labyrinth may go straight to the plain BFS.
 //!
 //! On a board without keys and doors, every move is reversible. The distances to the goals then equal the
 //! distances from the goals, and [`best_moves`] derives the best moves from those distances. On a board with
-//! keys or doors, [`backward`] computes both the distances and the best moves.
+//! keys or doors, [`backward`] computes both the distances to the goals and the best moves.
 
 mod backward;
 mod best_moves;
@@ -55,9 +55,9 @@ pub trait FieldFinder: Send {
 
 /// Computes distance fields and best moves for the boards of one problem.
 ///
-/// Each method validates the board first. Only `distances_from_start` requires the board to have a start, and
+/// Each search validates the board first. Only `distances_from_start` requires the board to have a start, and
 /// only `distances_to_goal` and `best_moves` use its goals. Walls and unreachable cells get the distance -1.
-/// A method panics if its output slice does not have the documented length.
+/// A search panics unless its output slice has one entry per cell, or another length that it documents.
 pub struct Fields {
     descriptor: &'static Descriptor,
     survey: BoardSurvey,

@@ -1,5 +1,5 @@
 //! Stores the BFS depth of every cell in a square (a 32x32 tile of the board) in bit-sliced form: each binary
-//! digit of the depths is one bit set, with a bit per cell.
+//! digit of the depths has its own bit set, with a bit per cell.
 //!
 //! The BFS runs in *stages* of eight levels. Each cell has a 3-bit counter that advances at every level until
 //! the cell is visited, so the counter ends up holding the cell's depth modulo 8. That is enough to retrace a
@@ -34,7 +34,7 @@ const LOW_DIGITS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub struct SquareDepths {
-    /// One bit set per digit: first the three Gray code digits, then the binary digits of the stage number.
+    /// A `Bits` for each digit: first the three Gray code digits, then the binary digits of the stage number.
     /// Only the first `digit_count` entries are valid, and the rest hold stale data.
     digits: [Bits; DIGITS],
     digit_count: usize,

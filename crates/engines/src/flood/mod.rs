@@ -5,9 +5,10 @@
 //! each BFS level in each square. The other uses a queue. They are chosen as follows:
 //!
 //! 1. A board of up to 32x32 cells uses the bit-parallel BFS in [`squares`].
-//! 2. A larger board uses the ordinary BFS in [`queue`] if it is very thin or looks like a labyrinth.
-//!    Otherwise it starts with `squares`.
+//! 2. A larger board uses the ordinary BFS in [`queue`] if it looks like a labyrinth, or if it is under 8
+//!    cells wide and over 64 long. Otherwise it starts with `squares`.
 //! 3. If `squares` visits too few cells per step, it is abandoned and `queue` searches again from the start.
+//!    This never happens on a board of up to 64x64 cells.
 
 mod cells;
 mod depths;

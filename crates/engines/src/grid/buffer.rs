@@ -22,8 +22,8 @@ pub fn bytes<T>(buffer: &Vec<T>) -> usize {
     buffer.capacity() * size_of::<T>()
 }
 
-/// Returns the first `length` items of `buffer`. A buffer that is too short is replaced by a new zeroed
-/// allocation, whose pages use no memory until they are touched.
+/// Returns the first `length` items of `buffer`, which may hold stale data. A buffer that is too short is
+/// replaced by a new zeroed allocation, whose pages use no memory until they are touched.
 #[inline]
 pub fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
     if buffer.len() < length {

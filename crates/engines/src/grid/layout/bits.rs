@@ -1,5 +1,5 @@
 //! The layouts of a BFS's visited set that store each flag in one bit. A cell may have several flags, such as
-//! one per key set in a maze. They differ only in how they map a cell and a flag to a bit index.
+//! one per key set in a maze. The layouts differ only in how they map a cell and a flag to a bit index.
 
 use bitvec::boxed::BitBox;
 use bitvec::vec::BitVec;

@@ -2,14 +2,15 @@
 //! another.
 //!
 //! 1. A board of up to 32x32 cells is solved by [`lanes`](super::lanes) if it is part of a batch, and by
-//!    [`pocket`](super::pocket) otherwise. A very thin board is solved by `textbook`.
+//!    [`pocket`](super::pocket) otherwise. `textbook` solves a board that is both thin and large (see
+//!    `SHORTEST_SIDE`), or that exceeds the size limit of `blocks` or `rays`.
 //! 2. Any other board starts with a bidirectional search using [`blocks`](super::blocks).
 //! 3. After `blocks` has run for a while, [`contour`](super::contour) tests once whether walls separate the
 //!    start from the finish.
 //! 4. If `blocks` finds too few cells per step, the search switches to [`rays`](super::rays).
 //! 5. The search switches back to `blocks` when the start's frontier is dense, or when one BFS level needs
 //!    too many steps with `rays`. Each switch back doubles the number of steps that `rays` runs between
-//!    density checks.
+//!    density checks, up to a limit.
 //! 6. After `rays` has run for a while, [`corridors`](super::corridors) is tried once, unless the caller
 //!    wants a path.
 //!
@@ -41,7 +42,8 @@ const SHORTEST_SIDE: usize = 12;
 const SMALL_AREA: usize = 8192;
 
 /// One step of `blocks` takes about as long as `rays` needs to find this many cells. The search switches to
-/// `rays` when `blocks` finds fewer cells per step.
+/// `rays` when the start side has used up its initial allowance of steps and finds fewer cells per step than
+/// this.
 const CELLS_PER_BLOCK_STEP: f64 = 5.0;
 /// Replaces `CELLS_PER_BLOCK_STEP` on thin boards. On those, a BFS level has too few moves for `rays` to keep
 /// the processor busy, so `blocks` is faster even when it finds few cells per step. The lower threshold
@@ -50,7 +52,7 @@ const CELLS_PER_BLOCK_STEP_WHEN_THIN: f64 = 1.0;
 /// Every frontier is sparse at first, so `blocks` gets an initial allowance of steps regardless of how many
 /// cells it finds: one step per this many board cells. Those steps take about half as long as `textbook`
 /// needs to load the board. A board of up to `SMALL_AREA` cells instead gets enough steps for
-/// `FREE_LEVELS_ON_SMALL_BOARDS` BFS levels.
+/// `FREE_LEVELS_ON_SMALL_BOARDS` BFS levels that visit one block each.
 const CELLS_PER_FREE_BLOCK_STEP: usize = 1536;
 const FREE_LEVELS_ON_SMALL_BOARDS: usize = 12;
 
@@ -66,7 +68,7 @@ const CELLS_PER_FREE_RAY_STEP: usize = 256;
 
 /// On a switch to `rays`, the finish side's frontier is dropped if it is too large to convert to a list. The
 /// limit is one cell per `CELLS_PER_LISTED_FINISH_CELL` board cells, plus `LISTED_FINISH_CELLS_PER_STATE`
-/// cells for each cell that the start side has found.
+/// cells for each cell that the start side has found since `blocks` last took over.
 const CELLS_PER_LISTED_FINISH_CELL: usize = 128;
 const LISTED_FINISH_CELLS_PER_STATE: usize = 4;
 
@@ -78,8 +80,8 @@ const CELLS_PER_FIRST_RAY_STEP: usize = 48;
 /// The number of `rays` steps between density checks stops doubling at about one step per this many board
 /// cells. This bounds the memory of the lists that `rays` uses.
 const CELLS_PER_MOST_RAY_STEP: usize = 8;
-/// The search switches back to `blocks` when the frontier averages more than this many cells per 8x64 block.
-/// At that density, `blocks` costs half as much as `rays`.
+/// The search switches back to `blocks` when the start side's frontier averages more than this many cells per
+/// 8x64 block that it occupies. At that density, `blocks` costs half as much as `rays`.
 const DENSE_CELLS_PER_BLOCK: usize = 12;
 
 /// The step limit of the `contour` test, per row and per column of the board. It is enough to follow the
@@ -89,9 +91,10 @@ const CONTOUR_STEPS_PER_LINE: usize = 3;
 /// by this number. Because of this delay, a test that proves nothing adds little to the total time.
 const CONTOUR_STEPS_PER_BLOCK_STEP: usize = 3;
 
-/// `corridors` runs only after the start side has found `area / CELLS_PER_STATE_BEFORE_CORRIDORS` cells with
-/// `rays`. `corridors` processes the whole board however close the start and the finish are. Without this
-/// delay, a board whose search ends early would take several times as long as with `textbook`.
+/// `corridors` runs only after the start side has found `area / CELLS_PER_STATE_BEFORE_CORRIDORS` cells since
+/// the latest switch to `rays`. `corridors` processes the whole board however close the start and the finish
+/// are. Without this delay, a board whose search ends early would take several times as long as with
+/// `textbook`.
 const CELLS_PER_STATE_BEFORE_CORRIDORS: usize = 32;
 /// Replaces `CELLS_PER_STATE_BEFORE_CORRIDORS` when the Manhattan distance from the start to the finish is at
 /// most two thirds of `rows + cols`. Such searches are often short, so `corridors` is delayed for longer.

@@ -1,12 +1,12 @@
-//! The `lanes` method, which solves many boards of up to 32x32 cells at once, with one board in each vector
-//! lane.
+//! The `lanes` method, which solves many boards of up to 32x32 cells at once, with one board in each 32-bit
+//! vector lane.
 //!
 //! **The idea.** Vector *r* holds row *r* of every board. The six vertical and diagonal directions therefore
 //! need no shuffles: one pass down the rows and one pass up propagate all their rays (queen moves), with a
 //! shift, an AND and an OR per row. Horizontal rays are propagated by the carry of an addition. When a board
 //! is solved, its lane takes the next board, so a long search does not delay the others. Boards of similar
-//! height share a group of lanes. Whenever a group needs a free lane, it runs a *round*, which advances every
-//! lane by one move.
+//! height share a group of lanes. A *round* advances every lane of a group by one move. A group runs rounds
+//! only while a new board waits for a free lane, and at the end of the batch.
 //!
 //! **Why it is exact.** After *k* rounds, a lane holds by definition the cells within *k* moves of its
 //! board's start.

@@ -10,8 +10,8 @@
 //!   X X X 2      marked 1 is the stop before it, and from there the 0 is in sight.
 //! ```
 //!
-//! **Cost.** A shortest path stops at most twice on any one line, so no cell is examined more than eight
-//! times.
+//! **Cost.** A shortest path stops at most twice on any one line, and four lines cross each cell, so no cell
+//! is examined more than eight times.
 
 use super::turns::{FINISH, START};
 use crate::queen::rules::DIRECTIONS;

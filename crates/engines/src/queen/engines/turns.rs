@@ -7,9 +7,9 @@ use crate::step_limit::StepLimit;
 pub const START: usize = 0;
 pub const FINISH: usize = 1;
 
-/// Once a side has taken this many times as many steps as the other, the other side is expanded instead.
-/// Otherwise a large frontier that is about to run out of cells could wait indefinitely while a small one
-/// keeps being chosen.
+/// Once a side has taken more than this many times the other side's steps (counting the minimum for that
+/// side's next level), the other side is expanded instead. Otherwise a large frontier that is about to run
+/// out of cells could wait indefinitely while a small one keeps being chosen.
 const LARGEST_LEAD: usize = 8;
 
 /// How a search has ended.

@@ -228,7 +228,8 @@ impl<const V: usize> Bidirectional<V> {
     }
 
     /// Ends the search, and returns the number of moves or `None` if there is no path. Pass a `path` only if
-    /// `begin` was called with `is_tracing` set.
+    /// `begin` was called with `is_tracing` set. Nothing is appended to `path` if the form is `Rays` and the
+    /// finish side's frontier was dropped.
     pub fn end(&mut self, ending: SearchEnding, grid: Grid<'_>, path: Option<&mut Vec<Cell>>) -> Option<u32> {
         if let Some(path) = path.filter(|_| ending == SearchEnding::Met) {
             self.retrace(grid, path);

@@ -12,7 +12,7 @@
 //! and follows the rays that go down or east. The upward pass visits them in reverse order and follows the
 //! rays that go up or west. In both passes a ray can only enter a block that comes later in the pass, so each
 //! block is visited at most once per pass, however many rays cross it. A block is visited only if it contains
-//! frontier cells or a ray enters it.
+//! or borrows (see below) frontier cells, or a ray enters it.
 //!
 //! **Diagonals.** Shifting each row by one column more than the previous row (a *shear*) turns diagonals into
 //! columns. The sheared block covers a parallelogram of the board, which includes, or *borrows*, a corner of
@@ -57,7 +57,8 @@ use trail::{BlockDepths, Meeting};
 const DOWN: bool = true;
 const UP: bool = false;
 
-/// The board and search state of the `blocks` method. Each block consists of `V` vectors of 8 rows each.
+/// The board and search state of the `blocks` method. Each block consists of `V` 512-bit vectors, each of
+/// which holds 8 rows.
 #[derive(Default)]
 pub struct Blocks<const V: usize> {
     tiling: Tiling<V>,
@@ -73,8 +74,8 @@ pub struct Blocks<const V: usize> {
 #[derive(Default)]
 struct Side<const V: usize> {
     states: Vec<BlockState<V>>,
-    /// The blocks that contain frontier cells. While a level is being computed, this also includes the blocks
-    /// that rays enter.
+    /// The blocks that contain frontier cells, or whose left neighbour has some in its `BORROWED` columns.
+    /// While a level is being computed, this also includes the blocks that rays enter.
     active: ActiveBlocks,
     /// A bit for each block in which this side may have visited a cell. The other side needs to test for a
     /// meeting only in these blocks.
@@ -212,8 +213,8 @@ impl<const V: usize> Blocks<V> {
     }
 
     /// Clears both frontiers at the end of a search. A level that meets the other side stops partway, and
-    /// leaves `queued` set in some blocks. Unless it is cleared, the next search could not activate those
-    /// blocks.
+    /// leaves `queued` set in some blocks. Unless `queued` is cleared, the next search could not activate
+    /// those blocks.
     pub fn clear_frontiers(&mut self) {
         (0..2).for_each(|side| self.clear_frontier(side));
         debug_assert!(

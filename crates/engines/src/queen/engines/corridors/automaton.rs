@@ -3,9 +3,9 @@
 //! The queen can enter the next cell of a corridor in three ways: from the current cell, diagonally from the
 //! previous cell, or from the first cell of a dead end that branches off the current cell. The automaton's
 //! state therefore records how the last two cells were reached, with move counts relative to the total so
-//! far. Its input is the current cell's [byte](crate::corridors::Corridors), which lists the cell's open
-//! neighbours (its *neighbour byte*). Transitions are computed on first use, because a labyrinth needs only a
-//! few hundred of them.
+//! far. Its input is the current cell's [byte](crate::corridors::Corridors), or *neighbour byte*. The low
+//! four bits mark the two sides by which the corridor passes, and the high four mark all open sides.
+//! Transitions are computed on first use, because a labyrinth needs only a few hundred of them.
 //!
 //! ```text
 //!   S . X X      The corridor turns at every cell, but the first move runs along

@@ -1,4 +1,5 @@
-//! The `pocket` method, for boards of up to 32×32 cells, which fit entirely in a few vectors.
+//! The `pocket` method, for boards of up to 32×32 cells, which fit into four 256-bit vectors at one bit per
+//! cell.
 //!
 //! **The idea.** On a tiny board, maintaining a queue or a frontier costs more than the search, so this
 //! method has neither. In each round, all cells reached so far send rays (queen moves) in all eight
@@ -16,7 +17,8 @@
 //! **Why it is exact.** After *k* rounds, the reached set is by definition the set of cells within *k* moves
 //! of the start.
 //!
-//! **Cost.** About 300 vector operations per move, with no branch that depends on the board's contents.
+//! **Cost.** About 300 vector operations per move, and the only branch that depends on the board's contents
+//! is the test for the end of the search.
 
 mod rows;
 

@@ -21,7 +21,7 @@ use crate::grid::vectors::each;
 
 pub const SIDE: usize = 32;
 
-/// A set of cells, stored as one `u32` bit mask per row. `V`, the number of vectors, is 2 or 4.
+/// A set of cells, stored as one `u32` bit mask per row. `V`, the number of 256-bit vectors, is 2 or 4.
 #[derive(Clone, Copy)]
 pub struct Rows<S: Simd, const V: usize>([u32x8<S>; V]);
 

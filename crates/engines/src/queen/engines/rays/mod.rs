@@ -4,12 +4,12 @@
 //! The search is bidirectional, with one *side* from the start and one from the finish. Each cell has a
 //! one-byte *stamp*, which records the side that has visited it and the BFS level.
 //!
-//! **The idea.** In a labyrinth, a BFS level finds only two or three cells in each area, so processing a
-//! block of 512 cells is wasteful. The `textbook` engine is slow there too, because its branches are
-//! unpredictable. This method loads each frontier cell's 3×3 neighbourhood into one vector, and appends a ray
-//! to a list for each unvisited neighbour. One loop then advances each listed ray by a step, and appends the
-//! ray again if its next cell is also open. To append without a branch, the code always writes the entry and
-//! increments the length conditionally.
+//! **The idea.** In a labyrinth, a BFS level finds only two or three cells in each area, so processing 512
+//! cells at a time, as the `blocks` method does, is wasteful. The `textbook` engine is slow there too,
+//! because its branches are unpredictable. This method loads each frontier cell's 3×3 neighbourhood into one
+//! vector, and appends a ray to a list for each unvisited neighbour. One loop then advances each listed ray
+//! by a step, and appends the ray again if its next cell is also open. To append without a branch, the code
+//! always writes the entry and increments the length conditionally.
 //!
 //! ```text
 //!   X X X X      Q lists two rays, east and south-east. The first finds 1 and ends at the

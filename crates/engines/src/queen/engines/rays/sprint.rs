@@ -1,6 +1,7 @@
-//! A fast path of the `rays` method that follows a single corridor with an ordinary loop. The method normally
-//! keeps its rays (queen moves in progress) in lists, to avoid branches. A corridor has so few rays that the
-//! lists cost more than the branches. The `queen-serpentine` family shows the speed-up.
+//! A fast path of the `rays` method that follows a single corridor with an ordinary loop, and is entered when
+//! a frontier has just one cell. The `rays` method normally keeps its rays (queen moves in progress) in
+//! lists, to avoid branches. A corridor has so few rays that the lists cost more than the branches. The
+//! `queen-serpentine` family shows the speed-up.
 
 use super::stamps::next_level;
 use super::{Side, WALL};

@@ -1,6 +1,6 @@
 //! The board representation of the `rays` method. Each cell has one byte, its *stamp*, which records which
 //! side of the bidirectional search (from the start or from the finish) has visited the cell, and at which
-//! BFS level. A *strip* is 64 columns of one row.
+//! BFS level modulo 3. A *strip* is 64 columns of one row.
 //!
 //! ```text
 //!   X X X X X X      A row of walls lies above and below the board, and each row ends in at
