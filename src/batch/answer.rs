@@ -30,8 +30,8 @@ pub struct Answer<'a> {
 /// Extra information about a case, which is collected only if the options request it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Details {
-    /// The start and the goal. If the board has several goals, this is the goal that a shortest path reaches,
-    /// or `None` if no goal is reachable.
+    /// The start and the goal. If the board has several goals, `ends[1]` is the one that a shortest path
+    /// reaches, or `None` if no goal is reachable.
     pub ends: [Option<Cell>; 2],
     pub timing: CaseTimes,
 }
@@ -39,7 +39,8 @@ pub struct Details {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaseTimes {
     /// The time spent checking the cells and building the engine's board. For a memory-mapped file, this
-    /// includes reading the case's pages for the first time.
+    /// includes reading the case's pages for the first time. If the case's path is traced, that time is
+    /// counted in `search` instead, and this is zero. It is also zero for a query from a `.scen` file.
     pub parse: Duration,
     pub search: Duration,
 }

@@ -13,8 +13,9 @@ use super::result::UnitResult;
 use super::room::Room;
 use crate::input::{Declined, Event, recognise};
 
-/// The first boards of each segment (a worker's share of the text) are scanned for characters that suggest
-/// they were meant for a different problem. The scan stops after about this many bytes per segment.
+/// Unless the user chose a problem, the first boards of each segment (the text that a worker takes at a time)
+/// are scanned for characters that suggest they were meant for a different problem. The scan stops after
+/// about this many bytes per segment.
 const GLANCE: usize = 16 << 10;
 
 pub struct BoardSolver<'a> {

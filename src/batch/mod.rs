@@ -38,8 +38,8 @@ use crate::input::{Feed, Numbering, OpenOptions, Source};
 pub fn run(mut sources: Vec<Source>, options: &Options, sink: &mut impl Sink) -> Result<Summary, Error> {
     const SMALLEST_RANGE: u64 = 16 << 10;
     const LARGEST_RANGE: u64 = 512 << 10;
-    /// The input is split into many byte ranges per worker, so that the workers finish together even if some
-    /// ranges are far slower to solve.
+    /// The input is split into this many byte ranges per worker, as far as the two size limits above allow,
+    /// so that the workers finish together even if some ranges are far slower to solve.
     const RANGES_PER_WORKER: u64 = 128;
 
     let names = sources.iter().map(|source| source.name.clone()).collect();

@@ -17,10 +17,10 @@ const THREADS_PER_CORE: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The number of worker threads. The default is one per core.
+    /// The number of worker threads. The default is one per core, or just one for less than 16 KiB of cases.
     pub threads: Option<NonZeroUsize>,
-    /// The budget in bytes for the scratch memory that the workers share. The default is half of the memory
-    /// that the process may use.
+    /// The budget in bytes for the engines' working memory in large cases, summed over all workers. The
+    /// default is half of the memory that the process may use.
     pub memory: Option<usize>,
     pub variant: Variant,
     pub io: Option<Io>,

@@ -12,7 +12,7 @@ use super::summary::Summary;
 use crate::Error;
 use crate::input::{Notice, Numbering, UnitEnd};
 
-/// The approximate interval at which the sink is flushed while a memory-mapped file is being solved.
+/// The sink is flushed at the end of a unit of work if this much time has passed since the last flush.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 pub struct OrderedOutput<'a, S> {

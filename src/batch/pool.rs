@@ -239,7 +239,7 @@ impl<S: Sink> Pool<'_, S> {
     }
 
     /// Assigns the next case numbers to `result` and formats it. The queue is unlocked during formatting, so
-    /// that other workers can format later results in parallel.
+    /// that other workers can format later results in parallel. Does nothing if the sink has no formatter.
     fn format<'q>(
         &'q self,
         mut queue: MutexGuard<'q, WorkQueue>,

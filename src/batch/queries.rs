@@ -1,5 +1,6 @@
 //! Answers the queries of Moving AI `.scen` files. A query is a start and a goal on a map. A map is loaded
-//! into the engine once for each run of consecutive queries on that map.
+//! into the engine once for each run of consecutive queries on that map within a unit of work. If paths are
+//! requested, it is loaded again for every query.
 
 use std::time::{Duration, Instant};
 

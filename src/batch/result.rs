@@ -36,7 +36,8 @@ pub struct UnitResult {
     pub cuts: Vec<usize>,
     /// Set once the whole unit has been read, and `None` in a partial result.
     pub end: Option<UnitEnd>,
-    /// Set if a source or a map could not be opened. The result then contains nothing else.
+    /// Set if a source could not be opened, or a map is unreadable or malformed. The result then contains
+    /// nothing else.
     pub failure: Option<Error>,
 }
 

@@ -53,7 +53,7 @@ impl Input {
     }
 
     /// Calls `read` with the open file, and then restores the file position, so that no standard input is
-    /// consumed.
+    /// consumed. Fails for a pipe or a device.
     pub fn peek<T>(&self, read: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T, Error> {
         let peek = || {
             self.length.ok_or_else(|| unmappable("a pipe or device"))?;

@@ -10,7 +10,8 @@ pub enum End {
     /// The whole source was read. If there is a `warning`, it explains why the source may still be
     /// incomplete.
     Reached { warning: Option<&'static str> },
-    /// Reading failed. The fault's line number is relative to the end of the unit.
+    /// Reading failed. The fault's line number is relative to the end of the unit, or in a `.scen` file to
+    /// the start of the file.
     Failed(Fault),
 }
 
@@ -30,7 +31,8 @@ pub struct UnitEnd {
     pub raw_bytes: u64,
     /// For a memory-mapped file, the offset at which reading stopped.
     pub reached: usize,
-    /// Whether the process that writes the input may be waiting for this unit's answers.
+    /// Whether the process that writes the input may be waiting for this unit's answers. This is assumed for
+    /// all text that is streamed or decompressed in parallel.
     pub is_awaited: bool,
     /// Whether a new run could resume after this unit without knowing any of the earlier text.
     pub is_resumable: bool,

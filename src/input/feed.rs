@@ -47,7 +47,8 @@ pub struct TextBuffers {
 }
 
 /// A unit of work as `Feed::next` returns it, which may still have to be decompressed or read from disk. The
-/// worker must call `open` on every parcel, because later parcels may otherwise block forever.
+/// worker must call `open` on every parcel, because opening a `Packed` parcel waits for text from the
+/// previous parcel.
 pub enum Parcel {
     Ready(Unit),
     Packed { source: usize, job: RelayedJob },
@@ -55,7 +56,7 @@ pub enum Parcel {
 }
 
 impl Parcel {
-    /// Returns an approximate upper bound on the memory that `open` needs, in bytes.
+    /// Returns an upper bound on the bytes that `open` needs for a `Packed` parcel. Other parcels count as 0.
     pub fn weight(&self) -> usize {
         match self {
             Self::Ready(_) | Self::Unread { .. } => 0,
@@ -91,7 +92,8 @@ pub enum Next {
     Parcel(Parcel),
     /// No data has arrived from a pipe for a while. Call `Feed::next` again.
     Silence,
-    /// A source, or a map that it names, could not be opened. The feed returns no more parcels.
+    /// A source could not be opened, or a map that it names is unreadable or malformed. The feed returns no
+    /// more parcels.
     Failed(Error),
     Done,
 }
@@ -105,6 +107,7 @@ pub struct Feed {
     options: OpenOptions,
     range_size: usize,
     /// Whether there is more than one source. If so, the workers open and read small files themselves.
+    /// `next_unit` clears this flag, because it has no workers.
     has_several: bool,
 }
 

@@ -1,5 +1,5 @@
 //! Splits text into lines, and parses the two kinds of line that contain numbers. A header gives a case's
-//! numbers of rows and columns, and a count line gives the number of cases that follow.
+//! numbers of rows and columns, and a count line promises that at least that many cases follow.
 //!
 //! A line ends at LF, CRLF or CR. Padding (spaces and the other bytes in `PADDING`) at either end of a line
 //! is ignored. A row of a board never parses as a header, so a worker can find the next case from any offset.
@@ -38,8 +38,8 @@ impl<'a> Line<'a> {
         Self { content, start, next: after_line_end(text, end).unwrap_or(end) }
     }
 
-    /// Parses the line as a count of cases. Returns `None` for a number with a leading zero, because that may
-    /// be a row of a maze, where `0` is the start.
+    /// Parses the line as a count of cases. Returns `None` for two or more digits that start with `0`,
+    /// because they may be a row of a maze, where `0` is the start.
     pub fn count(&self) -> Option<u64> {
         let (count, end) = number(self.content, 0)?;
         (end == self.content.len() && (end == 1 || self.content[0] != b'0')).then_some(count)
@@ -81,7 +81,7 @@ impl Header {
 
     /// A fast path that parses only the most common form of header: two numbers of one or two digits,
     /// separated by one space and followed by LF. Tiny cases have such headers. The code avoids branching on
-    /// the number of digits, because that branch would be mispredicted for half of them.
+    /// the number of digits, because that branch would be mispredicted for half of these headers.
     #[inline(always)]
     pub fn short_at(text: &[u8], at: usize) -> Option<Self> {
         let line: &[u8; 6] = text.get(at..)?.first_chunk()?;
@@ -124,7 +124,7 @@ pub fn starts_case(text: &[u8], at: usize) -> bool {
     Header::at(text, at).is_some_and(|header| !header.is_terminator())
 }
 
-/// Returns the offset of the first header line that starts in `from..to`.
+/// Returns the offset of the first header line, other than `0 0`, that starts in `from..to`.
 pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
     let mut at = from;
     while at < to {
@@ -136,8 +136,8 @@ pub fn next_header(text: &[u8], from: usize, to: usize) -> Option<usize> {
     None
 }
 
-/// Returns the offset of the last header line that ends at or after `from`. An unterminated last line is
-/// ignored, because more text could show that it is not a header.
+/// Returns the offset of the last header line, other than `0 0`, that ends at or after `from`. An
+/// unterminated last line is ignored, because more text could show that it is not a header.
 pub fn last_header(text: &[u8], from: usize) -> Option<usize> {
     let mut end = from + memrchr2(b'\n', b'\r', &text[from..])?;
     loop {

@@ -10,7 +10,8 @@ use super::cases::Event;
 use super::end::{End, UnitEnd};
 use super::errors::{Cause, Fault, InputError, Resemblance};
 
-/// A count line, which declares that `counted` cases follow, and the number of cases `found` after it so far.
+/// A count line, which declares that at least `counted` cases follow, and the number of cases `found` after
+/// it so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DeclaredCount {
     /// The zero-based line number of the count line.
@@ -214,7 +215,7 @@ impl Numbering {
 
     /// If the source's title resembles another file format, and that format would explain `fault`, returns an
     /// error that names the format. Otherwise returns `fault` unchanged. Only a source's first error can be
-    /// replaced.
+    /// replaced, and only if no valid case precedes it.
     fn explained(&mut self, fault: Fault) -> Fault {
         match self
             .title

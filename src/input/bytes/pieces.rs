@@ -1,4 +1,5 @@
-//! Reads a stream one line or one word at a time. It is used for files that are not datasets, such as maps.
+//! Reads a stream one line or one word at a time. It is used for files that do not consist of cases, such as
+//! maps, `.scen` files and answers.
 
 use std::io::{self, BufRead, BufReader};
 
@@ -8,7 +9,8 @@ use super::unwrapped::Unwrapped;
 use super::wrapping::Bytes;
 use crate::input::errors::Cause;
 
-/// The maximum length of a line or word. It is enough for the longest possible row of a board, plus padding.
+/// The maximum length of a line or word, in bytes. It is enough for the longest possible row of a board, plus
+/// white space.
 const LONGEST_PIECE: usize = MAX_CELLS + (16 << 20);
 
 pub struct Pieces {

@@ -31,8 +31,8 @@ pub struct ReaderThread {
 
 impl ReaderThread {
     /// Starts the background thread, which calls `unwrap` to decode `bytes` and then reads the resulting
-    /// text. The thread exits at the end of the input, or after its first read once the `ReaderThread` has
-    /// been dropped.
+    /// text. The thread exits at the end of the input or on an error. If the `ReaderThread` is dropped, the
+    /// thread exits when its current read returns.
     pub fn start(
         bytes: Bytes,
         unwrap: impl FnOnce(Bytes) -> Result<Unwrapped, Cause> + Send + 'static,

@@ -1,7 +1,7 @@
 //! Iterates over the cases of one segment, and reports an error for each invalid case.
 //!
 //! The caller's callback validates the cells, because an engine can do so at no extra cost while it loads
-//! them. A case is read a second time only if the callback rejects it, to find out what is wrong.
+//! them. If the callback rejects a case, the case is read again to find out what is wrong.
 //!
 //! A segment is a run of whole cases that one worker reads. A case's header is its `rows cols` line. The fast
 //! path borrows a case's rows from the text, and the slow path reads them line by line.
@@ -14,8 +14,8 @@ use super::segment::Segment;
 use crate::input::end::UnitEnd;
 use crate::input::errors::{Cause, Fault, Resemblance};
 
-/// Within one long segment, the pages of a memory-mapped file are released each time this many bytes have
-/// been read.
+/// Within one long segment, the slow path releases the pages of a memory-mapped file each time the reader has
+/// advanced by this many bytes.
 const RELEASE_EVERY: usize = 16 << 20;
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub enum Event {
         line: u64,
     },
     Fault(Box<Fault>),
-    /// A note for the user, which is shown at most once per run.
+    /// A note for the user. Only the first remark of a run is shown.
     Remark(&'static str),
     /// A warning that explains why the source may be incomplete.
     Warning(&'static str),

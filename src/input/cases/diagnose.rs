@@ -80,8 +80,8 @@ impl<'a> RawCase<'a> {
 }
 
 /// Returns true if `line`, found where a row was expected, ends the case instead. That is so if `line` is a
-/// header, a code fence, or a count line just above a header. The end of the text is treated like a header
-/// here, because a stream is split just before headers.
+/// header, a code fence, or a count line that is just above a header and is not made of valid cells. The end
+/// of the text is treated like a header here, because a stream is split just before headers.
 fn ends_case(mut reader: Reader<'_>, line: Line<'_>, rules: &Descriptor) -> bool {
     if reader.at_header() || line.is_fence() {
         return true;

@@ -20,7 +20,8 @@ pub struct Ranges {
     cut_at: usize,
     size: usize,
     /// Whether `cut` should look for large cases to step over. Looking causes page faults while other workers
-    /// are locked out of the `Feed`, so `cut` stops looking when it finds no large case.
+    /// are locked out of the `Feed`, so `cut` stops looking when it finds no large case. It looks again once
+    /// `skip_to` has skipped more than `LARGE_CASE` bytes at once.
     among_large_cases: bool,
 }
 

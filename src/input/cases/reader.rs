@@ -222,8 +222,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns true if a header or a count follows `last_row` on the same line. This happens when `cat` joins
-    /// files and one file lacks its final newline. In a maze, `0` and `1` are the start and an exit. A number
-    /// made only of these digits could be extra cells, so it is not accepted as a count.
+    /// files and one file lacks its final newline. In a maze, `0` and `1` are the start and an exit. If the
+    /// board contains a `0`, a number made only of these digits could be extra cells, so it is not accepted
+    /// as a count.
     pub(super) fn joins_next_file(&self, header: Header, last_row: Line<'_>) -> bool {
         if last_row.content.len() as u64 <= header.cols {
             return false;
@@ -309,8 +310,9 @@ impl<'a> Reader<'a> {
         of_magic.or_else(|| Resemblance::of_lines(line.content, self.text_below(line)))
     }
 
-    /// Returns true if `line` and the next line are equally long rows of zeros and ones, that is, a grid
-    /// without a header. Parsing them as count lines would also fail, but with a confusing message.
+    /// Returns true if `line`, which parses as a count, and the next line are valid rows of the same length
+    /// (two cells or more), as in a grid of zeros and ones without a header. Parsing them as count lines
+    /// would also fail, but with a confusing message.
     fn starts_binary_grid(self, line: Line<'_>) -> bool {
         let next = self.text_below(line);
         next.len() >= 2 && next.len() == line.content.len() && is_row(line.content) && is_row(next)
@@ -325,8 +327,9 @@ impl<'a> Reader<'a> {
     /// Returns true if `line` can be skipped as a title.
     ///
     /// A row of a board is not a title. Neither is the line just above a row, which is probably a malformed
-    /// header. A list of numbers also counts as a malformed header if one of the numbers is the length of the
-    /// next line.
+    /// header. A word such as `face` does not count as a row, although its letters are valid maze cells. A
+    /// list of numbers also counts as a malformed header if one of the numbers is the length of the next
+    /// line.
     fn is_title(mut self, line: Line<'_>) -> bool {
         let is_word =
             |content: &[u8]| content.iter().all(|byte| byte.is_ascii_hexdigit() && !byte.is_ascii_digit());

@@ -90,8 +90,9 @@ impl Segment {
 
     /// Releases the pages that were read, and returns the segment's `UnitEnd`.
     ///
-    /// Set `looked_wrong` if the segment had an error. This function then checks whether the file was
-    /// truncated, because a mapped file that has shrunk reads as zeros up to the end of its last page.
+    /// Set `looked_wrong` if the segment had an error. A mapped file that has shrunk reads as zeros up to the
+    /// end of its last page, so this function checks for truncation after an error, and also after the file's
+    /// last segment.
     pub(super) fn finish(&self, read: Range<usize>, lines: u64, looked_wrong: bool) -> UnitEnd {
         self.release_up_to(read.end);
         let mut end = UnitEnd {

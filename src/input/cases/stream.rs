@@ -15,8 +15,9 @@ use crate::input::end::End;
 use crate::input::errors::{Cause, Fault};
 use crate::input::line::{Header, last_header, line_start};
 
-/// The number of bytes that may be buffered beyond the size that the current header declares. This allows for
-/// white space around rows, blank lines, and free text above the first case.
+/// The number of bytes that may be buffered beyond the size that the current header declares. `allowance`
+/// adds up to 256 more for each row. This leaves room for white space around rows, blank lines, and free text
+/// above the first case.
 const SLACK: usize = 16 << 20;
 
 pub struct Piece {

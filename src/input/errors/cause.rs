@@ -108,20 +108,21 @@ pub enum InputErrorKind {
     CaseCount,
     /// A character is not a valid cell for the case's problem.
     StrayCharacter,
-    /// A board has no start, or a queen board has no finish.
+    /// A board lacks a required start or goal, such as a queen board's finish.
     MissingEnd,
     /// A board has a second start, or a queen board has a second finish.
     RepeatedEnd,
-    /// A board has zero rows or columns, or exceeds the problem's size limit.
+    /// A board has zero rows or columns, exceeds the problem's size limit, or is one that the chosen engine
+    /// does not support.
     Size,
     /// A line between cases is neither a header nor a count.
     Header,
     /// The file contains no cases.
     NoCase,
-    /// The file is binary, is in another format such as an image, or uses an unsupported kind of compression
-    /// or archive.
+    /// The file is binary, is in another format such as an image, has a line or case that never ends, or uses
+    /// an unsupported kind of compression or archive.
     Format,
-    /// A compressed file is truncated or corrupt, or needs too much memory to decompress.
+    /// A compressed file is truncated or corrupt, or needs a dictionary or too much memory to decompress.
     Archive,
     /// A Moving AI `.scen` file or a map that it names is malformed or missing.
     Scenario,
@@ -167,7 +168,8 @@ impl Cause {
         }
     }
 
-    /// Returns true if the error affects only part of the file, so that the rest is still worth reading.
+    /// Returns true if the rest of the file is still worth reading after this error in its text. That is so
+    /// unless the file is an unsupported archive.
     pub fn is_local(&self) -> bool {
         !matches!(self, Self::Foreign(_) | Self::Resembles(Resemblance::NumpyArchive))
     }

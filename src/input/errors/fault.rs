@@ -20,8 +20,8 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// Creates a fault at byte offset `at` of `text`. If the line contains a NUL byte, `Cause::Binary`
-    /// replaces `cause`, because it is the more useful explanation.
+    /// Creates a fault at byte offset `at` of `text`. If the line has a NUL byte before `at` or shortly after
+    /// it, `Cause::Binary` replaces `cause`, because it is the more useful explanation.
     pub fn new(text: &[u8], line: u64, at: usize, cause: Cause) -> Self {
         let before = &text[line_start(text, at)..at];
         let onwards = &text[at..text.len().min(at + 4 * Excerpt::REACH + 4)];

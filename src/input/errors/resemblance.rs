@@ -95,8 +95,8 @@ fn count_numbers(line: &[u8]) -> Option<usize> {
 }
 
 /// Returns true if `line` and `next` look like two rows of a grid. Rows normally have the same length, but an
-/// editor may have trimmed trailing spaces. Different lengths are therefore accepted if `line` is all wall
-/// characters and `next` starts with the same character.
+/// editor may have trimmed trailing spaces. Different lengths are therefore accepted if `line` looks like a
+/// wall (it has no letters or digits) and both lines start with the same character.
 fn are_rows_of_grid(line: &str, next: &str) -> bool {
     let is_wall = |character: char| !character.is_alphanumeric();
     let is_aligned = line.chars().count() == next.chars().count()

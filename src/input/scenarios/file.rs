@@ -16,9 +16,9 @@ use crate::input::bytes::Bytes;
 use crate::input::end::{End, UnitEnd};
 use crate::input::errors::{Cause, Fault, InputError, Resemblance};
 
-/// The target amount of work in a unit, where each query counts as the number of cells in its map.
-/// `FEWEST_QUERIES` and `MOST_QUERIES` bound the number of queries in a unit. Units should not be too small,
-/// because each has the fixed cost of loading its map into an engine.
+/// The target amount of work in a unit, where each query counts as the number of cells in its map. That
+/// number is clamped so that a full unit has from `FEWEST_QUERIES` to `MOST_QUERIES` queries. Units should
+/// not be too small, because each has the fixed cost of loading its map into an engine.
 const CELLS_PER_UNIT: usize = 16 << 20;
 const FEWEST_QUERIES: usize = 8;
 const MOST_QUERIES: usize = 256;
@@ -46,7 +46,7 @@ pub struct Scenarios {
     pub maps: Vec<MapQueries>,
     pub faults: Vec<Fault>,
     pub end: UnitEnd,
-    /// An estimate of the unit's work, in which each query counts as the number of cells in its map.
+    /// An estimate of the unit's work, counted as described at `CELLS_PER_UNIT`.
     cells: usize,
 }
 

@@ -26,8 +26,10 @@ impl<T: Clone> NameCache<T> {
     }
 }
 
-/// Returns the path of the map that `scenario_file` calls `name`. The directories in `name` may exist only on
-/// the machine that made the file, so this also looks for the bare file name next to `scenario_file`.
+/// Returns the path of the map that `scenario_file` calls `name`. It tries `name` relative to the folder of
+/// `scenario_file`, then the bare file name in that folder, and then `name` relative to the working
+/// directory. The bare name is tried because the directories in `name` may exist only on the machine that
+/// made the file.
 pub fn find_map(scenario_file: &Path, name: &str) -> Result<PathBuf, String> {
     let written = name.replace('\\', "/");
     let bare = scenario_file.with_file_name(written.rsplit('/').next().unwrap_or_default());

@@ -13,7 +13,8 @@ use crate::input::line::Line;
 /// after that replacement.
 pub struct Lines {
     text: Pieces,
-    /// The current line without its padding. It is empty before the first line and after the last.
+    /// The current line without white space at its ends. It is empty before the first line and after the
+    /// last.
     pub current: String,
     /// The zero-based line number and the byte offset of the current line. After the last line, both refer to
     /// the end of the text.

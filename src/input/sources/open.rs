@@ -17,7 +17,8 @@ use crate::input::bytes::{
 use crate::input::errors::printable_name;
 use crate::input::scenarios::{ScenarioFile, is_scenario_file};
 
-/// How an uncompressed file is read. By default, every file that can be memory-mapped is mapped.
+/// How an uncompressed file is read. By default it is memory-mapped if possible, unless it is a `SmallFile`
+/// among several sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Io {
     Mmap,

@@ -1,5 +1,6 @@
-//! Lets a worker open and read a whole small file itself. Opening a small file takes longer than solving it,
-//! so the workers must open the files in parallel for a folder of small files to use all threads.
+//! Lets a worker open and read a whole small file itself, if a run has several input files. Opening a small
+//! file takes longer than solving it, so the workers must open the files in parallel for a folder of small
+//! files to use all threads.
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -31,9 +32,9 @@ impl SmallFile {
             && !source.may_hold_scenarios()
     }
 
-    /// Reads the file's whole text into `buffer`, and returns the file's size on disk. Returns `None` if
-    /// anything goes wrong. The caller then falls back to the normal reader, which reports the error
-    /// properly.
+    /// Reads the file's whole text into `buffer`, and returns the file's size on disk. Returns `None` on any
+    /// error or warning, or if the file decompresses to `MOST_TEXT` bytes or more. The caller then falls back
+    /// to the normal reader, which reports any error.
     pub fn read(&self, buffer: &mut Vec<u8>) -> Option<u64> {
         let Origin::Path(path, Some(length)) = &self.source.origin else { return None };
         buffer.clear();

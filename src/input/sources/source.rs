@@ -72,8 +72,8 @@ impl Source {
         Self { name, origin, span: Span::Whole }
     }
 
-    /// Returns the number of bytes to read, or `None` if that is not known in advance. Fails if the file is
-    /// missing or is a directory.
+    /// Returns the length of a `Span::Bytes` range, or else the size of the whole source before decompression
+    /// (`None` for a stream). Fails if the size must be looked up and the file is missing or is a directory.
     pub fn length(&self) -> io::Result<Option<u64>> {
         match &self.span {
             Span::Bytes(range) => Ok(Some(range.end - range.start)),

@@ -42,9 +42,9 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// Prepares `file` for parallel decompression. Returns `None` if the file has only one frame, starts with
-    /// a frame that is too large, or decompresses to something other than plain text. The caller must then
-    /// rewind the file.
+    /// Prepares `file` for parallel decompression. Returns `None` if the file has only one frame, does not
+    /// start with a usable frame (for example, the frame is too large or is ordinary gzip), or decompresses
+    /// to something other than plain text. The caller must then rewind the file.
     pub fn open(mut file: File, wrapping: Wrapping) -> Option<Self> {
         let index = if wrapping == Wrapping::Zstd { Index::read(&mut file).ok()? } else { Index::default() };
         file.rewind().ok()?;
