@@ -71,7 +71,8 @@ impl<'run> Analysis<'run> {
         rest.iter().map(|row| (row, lead(row))).collect()
     }
 
-    /// Returns the rows of the variants that are not measurably slower than the winner of `ranking`.
+    /// Returns the rows after the winner's in `ranking` that are not measurably slower than the winner,
+    /// including those that cannot be compared with it.
     pub fn ties<'a>(&self, ranking: &'a Ranking<'run>) -> Vec<&'a Row<'run>> {
         let leads = self.leads(ranking).into_iter();
         leads

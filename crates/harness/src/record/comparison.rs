@@ -13,6 +13,8 @@ use super::series::Series;
 use super::{Check, DatasetInfo, Gate, Ratio, Run, Variant};
 
 /// The changes in time from an old run to a new one, for the variants and datasets that both runs have.
+/// Datasets are matched by their hashes. A variant that failed or left a process running in either run is
+/// left out.
 pub struct Comparison<'run> {
     pub changes: Vec<Change<'run>>,
     /// Warnings about the comparison, such as differences between the runs' machines or datasets.

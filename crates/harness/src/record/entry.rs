@@ -28,8 +28,8 @@ pub enum Entry {
     },
 }
 
-/// The measurements of one uninterrupted execution of a variant. Only executions that gave the correct
-/// answers are recorded.
+/// The measurements of one uninterrupted execution of a variant. An execution that counts as a `Failure`,
+/// such as one with a wrong answer, gets no sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub dataset: String,
@@ -58,7 +58,8 @@ impl Sample {
 }
 
 /// Records which other variant (the partner) a variant is timed against, and by which method. The partner
-/// comes earlier in the plan. A later `Pairing` for the same dataset and variant replaces this one.
+/// comes earlier in the plan. A later `Pairing` for the same dataset and variant replaces this one, and must
+/// name the same partner.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pairing {
     pub dataset: String,
@@ -93,8 +94,7 @@ pub enum Cores {
     All,
 }
 
-/// The times of one round in which a variant and its partner ran in alternating turns and both answered
-/// correctly.
+/// The times of one round in which a variant and its partner ran in alternating turns and neither failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turns {
     pub dataset: String,
@@ -186,7 +186,8 @@ pub struct Usage {
     pub system_ns: Option<u64>,
     /// The peak resident memory, including mapped files.
     pub peak_bytes: Option<u64>,
-    /// The part of the peak memory that is not backed by a file.
+    /// The peak of the resident memory that is not backed by a file. It is polled, so a brief peak may be
+    /// missed.
     pub anonymous_bytes: Option<u64>,
     pub minor_faults: Option<u64>,
     pub major_faults: Option<u64>,
@@ -223,8 +224,7 @@ pub struct Rates {
 }
 
 impl Rates {
-    /// Computes the throughput from the geometric mean of the sizes of `datasets` and the time per dataset,
-    /// `seconds`.
+    /// Divides the geometric mean of the sizes of `datasets` by `seconds`, the time for one dataset.
     pub fn new(datasets: &[&DatasetInfo], seconds: f64) -> Self {
         let rate = |size: fn(&DatasetInfo) -> Option<u64>| {
             let sizes: Vec<f64> =

@@ -72,7 +72,7 @@ impl<'run> Gate<'run> {
     }
 
     /// Returns the check that decides the gate's outcome. Among the checks with the worst `Ruling`, this is
-    /// the one with the largest slowdown.
+    /// the one with the largest estimated slowdown or, if all pass, the highest upper bound on its slowdown.
     pub fn worst(&self) -> Option<&Check<'run>> {
         let loss = |check: &Check| match self.ruling_on(check) {
             Ruling::Pass => check.speedup.inverse().high,

@@ -19,8 +19,9 @@ pub struct Goal {
 pub enum Length {
     /// Run a fixed number of rounds, and time every variant in each.
     Fixed { rounds: u32 },
-    /// Keep measuring the comparisons whose confidence interval has a half-width above `precision`. Stop when
-    /// none is left, or after `seconds`.
+    /// Keep measuring the comparisons that have too few rounds, a suspected bias, or a confidence interval
+    /// with a half-width above `precision` (0.01 for ±1%). Stop when none is left, or after about `seconds`
+    /// if the minimum number of rounds is done.
     Until { precision: f64, seconds: f64 },
 }
 

@@ -6,7 +6,8 @@
 //! and more rounds do not help. Three precautions limit the bias:
 //!
 //! 1. Every sixth round uses long turns, which have a tenth as many pauses. Short turns are used only if the
-//!    programs are alike in threads and memory, and both lengths show the same small difference.
+//!    programs are alike in threads and memory, differ in speed by at most about 10%, and the two turn
+//!    lengths do not disagree significantly.
 //! 2. The confidence interval is extended by any bias that the whole runs cannot rule out, up to a limit that
 //!    is based on the largest bias observed with such turns.
 //! 3. If the whole runs disagree significantly with the turns, the ratio comes from the whole runs.
@@ -18,8 +19,8 @@ use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
 use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
 
-/// Two timing methods disagree only if the whole confidence interval of the gap between their ratios lies
-/// beyond this fraction.
+/// Two timing methods (turns and whole runs, or short and long turns) disagree only if the whole confidence
+/// interval of the gap between their ratios lies beyond this fraction.
 const TOLERATED_GAP: f64 = 0.01;
 /// If the ratio measured in turns and the ratio from whole runs differ by more than this fraction, the pair
 /// gets more whole runs, even if the gap may be noise.
@@ -41,7 +42,8 @@ const ENOUGH_SHORT_ROUNDS: usize = 8;
 const SHORT_TURN_BIAS: f64 = 0.25;
 const LONG_TURN_BIAS: f64 = 0.1;
 /// If short and long turns give different ratios, this fraction of the gap is added to the bias limit of long
-/// turns. If every pause had a fixed cost, the bias left in long turns would be a ninth of that gap.
+/// turns. If every pause had a fixed cost, the bias left in long turns would be a ninth of that gap, because
+/// they have a tenth as many pauses.
 const GAP_LEFT_IN_LONG_TURNS: f64 = 0.25;
 /// If the programs differ in thread count or memory use, the bias limit of long turns grows by this fraction
 /// of the running time. That is roughly the cost of refilling a 1 MB cache in each long turn.

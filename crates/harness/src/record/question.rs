@@ -1,9 +1,10 @@
 //! Measures the effect of one axis (an option that the run varies), to answer a question such as "is mimalloc
 //! faster than the system allocator?"
 //!
-//! The answer pools every pair of variants that differ only in that axis. Pooling would hide an effect that
-//! depends on another option. So if an axis [depends on](Axis::depends_on) other axes, it gets a separate
-//! `Question` for each combination of their values.
+//! The answer pools every pair of variants that differ only in that axis, leaving out variants that failed or
+//! are in `Plan::discounted`. Pooling would hide an effect that depends on another option. So if an axis
+//! [depends on](Axis::depends_on) other axes, it gets a separate `Question` for each combination of their
+//! values.
 //!
 //! A *variant* is one program with one set of options.
 

@@ -13,8 +13,8 @@ use super::{DatasetInfo, Profile, Rates, Ratio, Ratios, Role, Sample, Usage, Var
 /// geometric means.
 pub struct Ranking<'run> {
     pub datasets: Vec<&'run DatasetInfo>,
-    /// One row per variant, fastest first. A variant has a row only if it was timed on every one of the
-    /// datasets.
+    /// One row per variant, fastest first, except that those which left a process running come last. A
+    /// variant has a row only if it never failed and was timed on every one of the datasets.
     pub rows: Vec<Row<'run>>,
     pub control: Option<Row<'run>>,
     pub read_limit: Option<Row<'run>>,

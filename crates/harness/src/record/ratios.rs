@@ -2,9 +2,10 @@
 //!
 //! A ratio comes from *turns* (two programs running alternately) where possible, and otherwise from *whole
 //! runs* (ordinary, uninterrupted executions). A variant takes turns with one *partner*, a variant that is
-//! listed before it in the run's `Plan`. These pairs form trees, in which the partner is the parent. The
-//! ratio of two variants is the product of the ratios along the route between them. The roots of two
-//! different trees are compared by whole runs.
+//! listed before it in the run's `Plan`. These pairs form trees, in which the partner is the parent. A pair
+//! whose turns disagree with its whole runs is left out, which splits its tree. The ratio of two variants is
+//! the product of the ratios along the route between them. The roots of two different trees are compared by
+//! whole runs.
 //!
 //! ```text
 //!   textbook ◀─turns─ textbook/nested ◀─turns─ textbook/nested/fresh

@@ -31,7 +31,7 @@ pub struct Run {
     pub observations: Vec<Observation>,
     /// The latest `Progress` entry. It is `None` if the run has always had a fixed number of rounds.
     pub progress: Option<Progress>,
-    /// The highest round that has a sample.
+    /// The highest round that has a `Sample` or `Turns` entry.
     pub rounds: u32,
     /// The results, by the name of the dataset and then of the variant.
     results: BTreeMap<String, BTreeMap<String, Results>>,
@@ -229,7 +229,7 @@ impl Run {
         Some((partner, &pairing.method))
     }
 
-    /// How many samples a run with a fixed number of rounds still lacks.
+    /// How many `Sample` and `Turns` entries a run with a fixed number of rounds still lacks.
     pub fn missing_samples(&self) -> Option<usize> {
         let rounds = self.plan.goal.rounds()? as usize;
         let missing = self.plan.tasks().filter_map(|(dataset, variant)| {
@@ -257,7 +257,8 @@ impl Run {
             / intervals.max(1) as f64
     }
 
-    /// Returns the wall time or CPU time of the variant's uninterrupted run on `dataset` in each round.
+    /// Returns the wall time or CPU time of the variant's uninterrupted run on `dataset` in each round, in
+    /// seconds per copy of the dataset.
     pub(super) fn times(&self, dataset: &DatasetInfo, variant: &Variant, cost: Cost) -> Series {
         let samples = self.results(dataset, variant).into_iter().flat_map(|results| results.samples.values());
         let seconds = |sample: &Sample| match cost {

@@ -63,7 +63,7 @@ impl Series {
     }
 
     /// Combines several series into their geometric mean, round by round. Empty series are ignored, and a
-    /// round is dropped unless all other series have it.
+    /// round is dropped unless every remaining series has it.
     pub fn pool(all: impl IntoIterator<Item = Self>) -> Self {
         let all: Vec<Self> = all.into_iter().filter(|series| !series.rounds.is_empty()).collect();
         let pooled = |round: &u32| {

@@ -19,8 +19,8 @@ pub const RISK: f64 = 0.05;
 /// to stop when the intervals are too narrow by chance, so it needs this stricter value to keep its true risk
 /// within [`RISK`].
 pub const RISK_WITH_EARLY_STOP: f64 = 0.025;
-/// Two times count as about the same if their confidence interval rules out a relative difference larger than
-/// this.
+/// Two times count as about the same if the confidence interval of their ratio rules out a difference larger
+/// than this fraction.
 const CLOSE: f64 = 0.05;
 /// The trimmed mean drops the highest `1 / TRIM` and the lowest `1 / TRIM` of the values.
 const TRIM: usize = 8;
@@ -75,7 +75,7 @@ pub enum Extremes {
     /// The estimate uses all rounds, because leaving out the extremes would change it too much. `trimmed` is
     /// the value without the extremes.
     Kept { trimmed: f64 },
-    /// There are too few rounds to leave any out.
+    /// There are fewer than `TRIM` rounds, so none is left out.
     TooFew,
 }
 
@@ -175,7 +175,8 @@ impl Estimate {
         }
     }
 
-    /// Returns the confidence interval that misses the true value with probability `risk`.
+    /// Returns the confidence interval that misses the true value with probability `risk`, extended to
+    /// include the mean of all rounds and then by the margins for bias.
     pub fn interval(self, risk: f64) -> Ratio {
         let reach = StudentsT::new(0.0, 1.0, self.freedom)
             .map_or(f64::INFINITY, |t| t.inverse_cdf(1.0 - risk / 2.0) * self.variance.sqrt());

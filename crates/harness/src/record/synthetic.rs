@@ -122,7 +122,7 @@ impl Noise {
         (f64::from(self.0.next_u32()) + 0.5) / 2f64.powi(32)
     }
 
-    /// Returns a log-normally distributed factor, using the Box-Muller transform.
+    /// Returns a log-normal factor (Box-Muller transform). `spread` is the standard deviation of its log.
     pub fn jitter(&mut self, spread: f64) -> f64 {
         let normal = (-2.0 * self.uniform().ln()).sqrt() * (std::f64::consts::TAU * self.uniform()).cos();
         (spread * normal).exp()

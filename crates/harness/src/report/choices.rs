@@ -4,8 +4,8 @@
 use super::number::{as_fast_as, list, margin, noise, percent};
 use crate::record::{Effect, Question, Ratio, Verdict};
 
-/// A dataset is reported as an exception only if another value beats the recommended one there by more than
-/// this factor.
+/// A dataset is reported as an exception only if, on it, the lower confidence bound of another value's
+/// speed-up exceeds the upper bound of a recommended value's by more than this factor.
 const NOTABLE_EXCEPTION: f64 = 1.02;
 
 /// The advice on which value of an axis to pick, with the `Question` whose measurements it is based on.
@@ -15,8 +15,8 @@ pub struct Choice<'a> {
     pub advice: String,
     /// The reason for the advice, which completes the sentence that `advice` starts.
     pub reason: String,
-    /// The alternative value that `reason` mentions for comparison, and its speed-up over
-    /// `Question::reference`.
+    /// The value that `reason` names as slower, and its speed-up over `Question::reference`. If `reason`
+    /// names none, this is the reference itself.
     pub compared_with: (&'a str, f64),
     /// A sentence about the dataset that contradicts the advice most, if any does.
     pub exception: Option<String>,
@@ -53,8 +53,8 @@ impl<'a> Choice<'a> {
         };
 
         let picks: Vec<&str> = match with(Verdict::Faster).next() {
-            // Also recommend each value whose confidence interval reaches the best value's estimate, because
-            // it may really be the best.
+            // Also recommend each value that beats the reference and whose confidence interval reaches the
+            // best value's estimate, because that value may really be the best.
             Some(best) => with(Verdict::Faster)
                 .filter(|it| it.speedup.high >= best.speedup.value)
                 .map(|it| it.value)
@@ -97,8 +97,8 @@ pub fn setting(question: &Question) -> Option<String> {
     (!question.context.is_empty()).then(|| list(phrases))
 }
 
-/// Looks for a dataset on which another value is significantly faster than one of the recommended `picks`.
-/// Returns a sentence about the largest such speed-up, if there is any.
+/// Looks for a dataset on which another value beats one of the recommended `picks`, as defined at
+/// `NOTABLE_EXCEPTION`. Returns a sentence about the largest such speed-up, if there is any.
 fn exception(question: &Question, picks: &[&str]) -> Option<String> {
     let datasets = &question.effects.first().filter(|effect| effect.by_dataset.len() > 1)?.by_dataset;
     let mut cases = Vec::new();

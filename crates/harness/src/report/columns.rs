@@ -23,7 +23,7 @@ pub enum Detail {
     Brief,
     /// The column appears on the HTML page, including in the table for all datasets together.
     Pooled,
-    /// The column appears only in tables about a single dataset.
+    /// The column appears only on the HTML page and in the CSV file, and only for a single dataset.
     Full,
 }
 

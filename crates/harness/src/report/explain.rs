@@ -21,8 +21,8 @@ const LARGE: f64 = 2.0;
 
 pub struct Explanation {
     pub table: Table,
-    /// For each option that measurably changes the time, a sentence that names the event count which changes
-    /// most in the same direction.
+    /// Sentences about each option, other than the thread count, that measurably changes the time. Each names
+    /// the event count that changes most in the same direction as the time, if any changes enough.
     pub sentences: Vec<String>,
     /// Where the counts come from, and why any are missing.
     pub notes: Vec<String>,
@@ -62,7 +62,8 @@ impl Explanation {
     }
 }
 
-/// Returns the variant's count of each of the `EVENTS` on `dataset`.
+/// Returns the variant's count of each of the `EVENTS` on one copy of `dataset`. Simulated counts cover only
+/// the start of the dataset.
 fn counts(run: &Run, dataset: &DatasetInfo, variant: &Variant) -> [Option<f64>; 5] {
     let Some(results) = run.results(dataset, variant) else { return [None; 5] };
     let usages = || results.samples.values().map(|sample| (sample.usage, f64::from(sample.copies)));
@@ -154,8 +155,8 @@ fn sentences(analysis: &Analysis, ranking: &Ranking, is_simulated: bool) -> Vec<
     sentences
 }
 
-/// Describes the largest difference from the baseline in any event count. It is used when no option
-/// measurably changes the time.
+/// Describes the largest difference from the baseline in any event count. It is used when no option other
+/// than the thread count measurably changes the time.
 fn largest(analysis: &Analysis, ranking: &Ranking) -> Option<String> {
     let baseline = analysis.run.plan.baseline();
     let all = ranking.rows.iter().filter(|row| row.variant != baseline).flat_map(|row| {

@@ -130,7 +130,8 @@ fn rounded(value: f64) -> f64 {
     format!("{value:.5e}").parse().unwrap_or(value)
 }
 
-/// Each variant's throughput in github-action-benchmark's `customBiggerIsBetter` format.
+/// Each variant's throughput in github-action-benchmark's `customBiggerIsBetter` format. The unit is MB/s, or
+/// runs a second if there is no input.
 pub fn github_benchmark(analysis: &Analysis) -> Result<String> {
     let entries = analysis.rankings().flat_map(|ranking| {
         ranking.rows.iter().map(move |row| {

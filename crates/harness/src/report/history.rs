@@ -22,8 +22,8 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Whether the run's regression gate failed. If the run has no gate, any measurable slowdown counts as a
-    /// regression.
+    /// Whether the run's regression gate failed. If the run has no gate, a measurable slowdown in `change`
+    /// counts as a regression.
     pub fn is_regression(&self) -> bool {
         match &self.analysis.gate {
             Some(gate) => gate.ruling() == Ruling::Fail,

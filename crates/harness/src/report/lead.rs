@@ -14,7 +14,9 @@ pub struct Lead {
     pub headline: String,
     pub ruling: Option<Ruling>,
     pub figures: Vec<KeyFigure>,
-    /// The winner's name, and the command that runs it.
+    /// The winner's name, and the command that runs it. It is `None` if the run has a regression gate. Unless
+    /// the run is a sweep over case sizes, it is also `None` if no variant is measurably slower than the
+    /// winner.
     pub command: Option<(String, String)>,
 }
 

@@ -31,7 +31,7 @@ pub fn short(value: f64) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
-/// Formats a ratio without the `×` sign. Values just below 1 get two decimals, like those just above 1, so
+/// Formats a ratio without the `×` sign. Values from 0.1 to 1 get two decimals, like those from 1 to 10, so
 /// that table columns line up.
 pub fn factor(value: f64) -> String {
     if (0.1..1.0).contains(&value) { format!("{value:.2}") } else { figure(value) }
@@ -48,8 +48,8 @@ pub fn interval(ratio: Ratio) -> String {
     if ratio.half_width() > HOPELESS {
         return "too few rounds".to_owned();
     }
-    // Add decimals until the two bounds print differently. If the interval excludes 1, also add decimals
-    // until neither bound prints as 1, which would suggest that there is no difference.
+    // Add up to two decimals until the two bounds print differently. If the interval excludes 1, also add
+    // decimals until neither bound prints as 1, which would suggest that there is no difference.
     let decimals = |value: f64| factor(value).split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let ends = |more: usize| {
         [ratio.low, ratio.high]

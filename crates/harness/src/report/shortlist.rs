@@ -8,7 +8,7 @@ use crate::record::{Plan, Ranking, Row, Variant};
 /// The most rows that a reader can take in at a glance. Longer rankings are shortened.
 const ROOM: usize = 20;
 
-/// Returns the row of each program's fastest variant, fastest first.
+/// Returns the row of the fastest variant of each program (engine or external program), fastest first.
 pub fn leaders<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<&'a Row<'a>> {
     let mut leaders: Vec<&Row> = Vec::new();
     for row in &ranking.rows {
@@ -22,7 +22,8 @@ pub fn leaders<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<&'a Row<'a>> {
 /// Selects the rows of `ranking` to show, each with its rank.
 ///
 /// If there are at most `ROOM` rows, all are selected. Otherwise the selection is the top three, the last,
-/// the [`leaders`], the baseline, and the variants that differ from the baseline in a single option.
+/// the [`leaders`], the baseline, all external programs, and the variants that differ from the baseline in a
+/// single option. This may still be more than `ROOM` rows.
 pub fn telling<'a>(plan: &Plan, ranking: &'a Ranking) -> Vec<(usize, &'a Row<'a>)> {
     let leaders = leaders(plan, ranking);
     let last = ranking.rows.len();
@@ -44,8 +45,9 @@ pub fn omission(shown: usize, ranking: &Ranking) -> Option<String> {
     })
 }
 
-/// Returns a short label for `variant` in a crowded chart. If variant names have many parts, the label has
-/// only the parts that differ from the baseline's name.
+/// Returns a short label for `variant` in a crowded chart. If the baseline's name has three or more
+/// `/`-separated options, the label has only the options that differ from the baseline's. An external program
+/// keeps its name.
 pub fn label(plan: &Plan, variant: &Variant) -> String {
     if variant.settings().is_none() || naming(plan).is_empty() {
         return variant.name.clone();

@@ -28,8 +28,9 @@ pub struct SizeRange<'a> {
     pub best: &'a Row<'a>,
     /// The other variants that are never measurably slower than the fastest in this range.
     pub ties: Vec<&'a Variant>,
-    /// The largest lead that the best variant has in this range, as `(size, runner-up's row, speed-up)`. The
-    /// runner-up at each size is the nearest variant that is measurably slower.
+    /// The largest lead that the best variant has in this range, as `(size, runner-up's row, speed-up)`. Only
+    /// sizes at which it ranks first count. The runner-up at each size is the nearest variant that is
+    /// measurably slower.
     pub widest_lead: Option<(u32, &'a Row<'a>, Ratio)>,
 }
 

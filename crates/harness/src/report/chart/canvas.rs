@@ -20,7 +20,7 @@ pub const NARROW: i32 = 340;
 pub const WIDE: i32 = 880;
 pub const MARGIN: i32 = 8;
 const LINE: i32 = 19;
-/// The height reserved under a plot for the tick labels and the title of the x axis.
+/// The height in pixels reserved under a plot for the tick labels and the title of the x axis.
 const FOOT: i32 = 38;
 /// `LONGEST_LABEL` is the most characters in a row's label, and `LONGEST_KEY` the most in a legend entry.
 const LONGEST_LABEL: usize = 34;

@@ -1,5 +1,5 @@
-//! The chart of a regression gate. It shows each checked change in time against the largest slowdown that the
-//! gate allows.
+//! The chart of a regression gate. It shows the change in time of the `MOST_ROWS` worst checks against the
+//! largest slowdown that the gate allows.
 
 use anyhow::Result;
 use plotters::prelude::{Color, Rectangle};
@@ -37,7 +37,8 @@ pub fn draw(gate: &Gate, width: i32) -> Result<Option<Chart>> {
     };
     let labels: Vec<Label> = checks.iter().map(label).collect();
 
-    // The axis is in percent. An interval that reaches far beyond everything else runs off the edge.
+    // The axis is in percent. It is extended to fit a confidence interval only up to a factor of 2 from that
+    // interval's estimate, so a wider one may run off the edge.
     let percent = |time: f64| 100.0 * (time - 1.0);
     let allowance = 100.0 * gate.allowance;
     let ends = checks.iter().map(|check| check.speedup.inverse());

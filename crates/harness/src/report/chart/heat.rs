@@ -17,7 +17,8 @@ use crate::report::number::{figure, finding, interval, times};
 const LEFT: i32 = 76;
 const HEADING: i32 = 42;
 const CELL: i32 = 36;
-/// A cell's colour reaches full strength at this speed-up, or at the same factor of slowdown.
+/// A cell's colour reaches full strength when its whole confidence interval lies beyond this factor, faster
+/// or slower.
 const FULL_COLOUR: f64 = 1.5;
 
 /// The data of the heat maps: the results of the variants that differ only in the three mapped axes.

@@ -1,5 +1,5 @@
-//! A chart of each sample's time against its round (repetition) number, for uninterrupted runs only. It
-//! reveals stalls and drift in the machine's speed.
+//! A chart of each variant's time in each round (repetition), relative to its typical time. Only
+//! uninterrupted runs are shown. It reveals stalls and drift in the machine's speed.
 
 use anyhow::Result;
 use plotters::prelude::Color;

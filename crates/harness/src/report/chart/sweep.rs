@@ -1,6 +1,6 @@
 //! The chart of a sweep (a run over datasets of increasing case size): time per unit of work, such as a grid
-//! cell, against case size. It marks the sizes at which a case outgrows each CPU cache, and those at which
-//! one variant overtakes another.
+//! cell, against case size. It marks the sizes at which a case outgrows each CPU cache (assuming a square
+//! case and one byte per unit), and those at which one variant overtakes another.
 
 use anyhow::Result;
 

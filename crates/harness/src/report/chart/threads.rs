@@ -67,7 +67,7 @@ pub fn draw(analysis: &Analysis, ranking: &Ranking) -> Result<Option<Chart>> {
 
 struct Curve {
     reference: f64,
-    /// Thread counts in rising order, each with its speed-up over the reference.
+    /// Thread counts in rising order, each with its speed-up over `reference` threads.
     points: Vec<(f64, Ratio)>,
 }
 

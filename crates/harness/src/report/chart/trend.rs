@@ -102,8 +102,9 @@ fn name_runs(canvas: &Canvas, plot: &Plot, steps: &[Step]) -> Result<()> {
     Ok(())
 }
 
-/// Draws the throughput, from run to run, of each run's baseline and of each program's fastest variant.
-/// `is_comparable` says for each run whether it used the same machine and datasets as the previous run.
+/// Draws the throughput, from run to run, of each run's baseline and of each program's fastest variant. At
+/// most `MOST_LINES` variants are drawn, with priority for those of recent runs. `is_comparable` says for
+/// each run whether it used the same machine and datasets as the previous run.
 pub fn throughput(steps: &[Step], is_comparable: &[bool], width: i32) -> Result<Option<Chart>> {
     let mut followed: Vec<&Variant> = Vec::new();
     for run in steps.iter().rev().map(|step| step.analysis) {
