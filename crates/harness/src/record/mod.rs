@@ -29,6 +29,7 @@ mod series;
 mod stats;
 #[cfg(test)]
 pub mod synthetic;
+mod unsteady;
 
 pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};

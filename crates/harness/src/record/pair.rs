@@ -17,6 +17,7 @@
 use super::run::Cost;
 use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
+use super::unsteady::Unsteady;
 use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
 
 /// Two timing methods (turns and whole runs, or short and long turns) disagree only if the whole confidence
@@ -63,6 +64,9 @@ pub struct Pair<'run> {
     pub(super) most_bias: MostBias,
     /// The comparison of the turns with whole runs. It is `None` until both methods have a sample.
     pub check: Option<CrossCheck>,
+    /// Set if the programs differ in threads or memory, and the time of one varies far more than that of the
+    /// other. The variant comes first in it, and the partner second.
+    pub unsteady: Option<Unsteady>,
 }
 
 /// A variant's speed-up over its partner, measured both in alternating turns and in whole (uninterrupted)
@@ -136,12 +140,16 @@ impl<'run> Pair<'run> {
             turns,
             most_bias: MostBias::default(),
             check: None,
+            unsteady: None,
         };
         let measurable_gap =
             length_gap.map(|gap| gap.interval(RISK)).filter(|gap| gap.verdict() != Verdict::NoDifference);
         pair.most_bias =
             pair.limit_on_bias(is_unlike, measurable_gap.map_or(0.0, |gap| gap.value.ln().abs()));
         pair.check = pair.cross_check(run, false_alarm);
+        if is_unlike && let Some(check) = &pair.check {
+            pair.unsteady = Unsteady::of(&times(&pair.turns, cores), check.in_turns);
+        }
         Some(pair)
     }
 
@@ -173,6 +181,11 @@ impl<'run> Pair<'run> {
     /// Returns the variant's speed-up over its partner in each round that is used for the ratio.
     pub(super) fn speedups(&self) -> Series {
         speedups(&self.turns, self.cores).with_bias(self.check.as_ref().map(|it| it.bias).unwrap_or_default())
+    }
+
+    /// Returns the margins that allow for an unsteady ratio. They are 0 for a steady pair.
+    pub(super) fn unsteady_margins(&self) -> Margins {
+        self.unsteady.as_ref().map(|it| it.margins).unwrap_or_default()
     }
 
     /// Returns the upper limit on this pair's bias. `length_gap` is the absolute log ratio between the
@@ -216,13 +229,21 @@ impl<'run> Pair<'run> {
     }
 }
 
-fn speedups(turns: &[&Turns], cores: Cores) -> Series {
+/// Returns the seconds that the variant and its partner took in each round, for one copy of the dataset.
+fn times(turns: &[&Turns], cores: Cores) -> [Series; 2] {
     let per_copy = |share: Share| {
         let time = if cores == Cores::One { share.cpu_ns } else { share.wall_ns };
         time as f64 / 1e9 / f64::from(share.copies)
     };
-    let partner: Series = turns.iter().map(|turns| (turns.round, per_copy(turns.partner))).collect();
-    partner.over(&turns.iter().map(|turns| (turns.round, per_copy(turns.own))).collect())
+    [
+        turns.iter().map(|turns| (turns.round, per_copy(turns.own))).collect(),
+        turns.iter().map(|turns| (turns.round, per_copy(turns.partner))).collect(),
+    ]
+}
+
+fn speedups(turns: &[&Turns], cores: Cores) -> Series {
+    let [own, partner] = times(turns, cores);
+    partner.over(&own)
 }
 
 fn is_sure_gap(gap: Estimate, false_alarm: f64) -> bool {

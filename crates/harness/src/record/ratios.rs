@@ -20,6 +20,7 @@ use std::collections::BTreeMap;
 use super::pair::MostBias;
 use super::run::Cost;
 use super::series::Series;
+use super::stats::Margins;
 use super::{DatasetInfo, Pair, Run, TimingMethod, Variant};
 
 /// The accepted probability, over all pairs of a run, of wrongly concluding that two timing methods disagree.
@@ -84,18 +85,22 @@ impl<'run> Ratios<'run> {
         let Route { pairs: [up, down], whole } = self.route(dataset, ends);
         let most_bias = up.iter().chain(&down).map(|pair| pair.most_bias).reduce(MostBias::and);
         let is_product_of_turns = whole.is_none() && up.len() + down.len() > 1;
+        let unsteady = (up.iter().map(|pair| pair.unsteady_margins()))
+            .chain(down.iter().map(|pair| pair.unsteady_margins().inverse()))
+            .fold(Margins::default(), Margins::plus);
         let up = up.iter().map(|pair| pair.speedups());
         let down = down.iter().map(|pair| pair.speedups().inverse());
         let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, Cost::Time));
         let product =
             up.chain(across).chain(down).reduce(|product, next| product.times(&next)).unwrap_or_default();
-        match most_bias
+        let product = match most_bias
             .filter(|_| is_product_of_turns)
             .and_then(|most| Some(most.of(product.estimate()?.value())))
         {
             Some(most) => product.with_bias_of_at_most(most),
             None => product,
-        }
+        };
+        product.with_more_bias(unsteady)
     }
 
     /// The geometric mean of [`speedups`](Self::speedups) over the datasets.

@@ -31,6 +31,10 @@ impl Series {
         Self { bias, ..self }
     }
 
+    pub fn with_more_bias(self, more: Margins) -> Self {
+        Self { bias: self.bias.plus(more), ..self }
+    }
+
     pub fn with_bias_of_at_most(self, most: f64) -> Self {
         Self { bias: Margins { below: self.bias.below.min(most), above: self.bias.above.min(most) }, ..self }
     }

@@ -23,6 +23,7 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     caveats.extend(observed(analysis));
     caveats.extend(start_up(analysis));
     caveats.extend(timing::disagreements(analysis));
+    caveats.extend(timing::unsteadiness(analysis));
     if !run.is_finished() {
         let missing = run.missing_samples().map_or("rounds".to_owned(), |missing| count(missing, "sample"));
         caveats.push(format!("The run is unfinished: it lacks {missing}, which --resume takes."));
@@ -87,8 +88,8 @@ fn observed(analysis: &Analysis) -> Vec<String> {
         .collect()
 }
 
-/// Returns a caveat about the first measurable difference between two variants that is mostly due to their
-/// start-up times, as can happen with a preloaded library.
+/// Returns a caveat if start-up time explains most of a measurable difference between two variants, as can
+/// happen with a preloaded library. Only the first such pair is reported.
 fn start_up(analysis: &Analysis) -> Option<String> {
     let run = analysis.run;
     let effects = analysis.questions.iter().flat_map(|question| &question.effects);

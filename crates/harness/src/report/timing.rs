@@ -38,8 +38,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
 pub fn disagreements(analysis: &Analysis) -> Vec<String> {
     let tell = |pair: &Pair| {
         let CrossCheck { in_turns, whole, .. } = pair.check.as_ref().filter(|check| check.disagrees)?;
-        let place =
-            if analysis.by_dataset.len() > 1 { format!(" on {}", pair.dataset.name) } else { String::new() };
+        let place = on_dataset(analysis, pair);
         Some(format!(
             "Turns and whole runs disagree on {} against {}{place}: its time is {} in turns, and {} ({}) in whole \
              runs. The results go by the whole runs.",
@@ -51,6 +50,31 @@ pub fn disagreements(analysis: &Analysis) -> Vec<String> {
         ))
     };
     analysis.ratios.pairs().filter_map(tell).collect()
+}
+
+/// Returns a warning for each pair of variants in which one's time varies far more than the other's.
+pub fn unsteadiness(analysis: &Analysis) -> Vec<String> {
+    let tell = |pair: &Pair| {
+        let deviations = pair.unsteady.as_ref().filter(|_| !pair.disagrees())?.deviations;
+        let names = [&pair.variant.name, &pair.partner.name];
+        let varying = usize::from(deviations[1] > deviations[0]);
+        let steady = 1 - varying;
+        Some(format!(
+            "The time of {}{} varies by ±{} from round to round, and that of {} by only ±{}. Their ratio may \
+             depend on other work on the machine, so its interval is widened.",
+            names[varying],
+            on_dataset(analysis, pair),
+            percent(deviations[varying]),
+            names[steady],
+            percent(deviations[steady]),
+        ))
+    };
+    analysis.ratios.pairs().filter_map(tell).collect()
+}
+
+/// Returns " on DATASET" for a pair, or nothing if the run has only one dataset.
+fn on_dataset(analysis: &Analysis, pair: &Pair) -> String {
+    if analysis.by_dataset.len() > 1 { format!(" on {}", pair.dataset.name) } else { String::new() }
 }
 
 fn in_turns(pairs: &[&Pair]) -> Option<String> {
@@ -121,7 +145,7 @@ fn extremes(analysis: &Analysis) -> Vec<String> {
                 all.iter().filter(|(_, extremes)| matches!(extremes, Extremes::SetAside { .. })).count();
             let set_aside = (trimmed > 0).then(|| {
                 let comparisons = count(trimmed, "comparison");
-                format!("In {comparisons} the most extreme quarter of the rounds is set aside, and the interval includes the result with them.")
+                format!("In {comparisons} the most extreme rounds (up to a quarter) are set aside, and the interval includes the result with them.")
             });
             let counted = (kept > 0).then(|| {
                 format!(
@@ -165,6 +189,8 @@ fn ending(analysis: &Analysis) -> Option<String> {
     let seconds = figure(seconds);
     Some(match stop? {
         Stop::Precision => format!("Sampling reached ±{precision}% in {seconds} s."),
-        Stop::Time => format!("The time was up after {seconds} s, short of ±{precision}%."),
+        Stop::Time => format!(
+            "The time was up after {seconds} s, before every comparison was settled to ±{precision}%."
+        ),
     })
 }

@@ -27,6 +27,7 @@ use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
 /// | `large` | It has far more memory than the others |
 /// | `glimpsed` | Like `large`, but its first survey misses the extra memory |
 /// | `twofold` | It takes twice as long in one run of four |
+/// | `evicted` | A neighbour changes its time by about 15% in each run, and by about 12% for the whole race |
 /// | `cold` | It takes a hundred times as long if it is the first to run |
 pub struct FakeMachine {
     /// The variant name of each whole run so far. `runs_in_turns` likewise lists the later variant of each
@@ -44,6 +45,8 @@ pub struct FakeMachine {
     /// The amount of random noise in the time of a process that runs in turns. Whole runs get four times as
     /// much.
     spread: f64,
+    /// The factor by which a neighbour changes the time of an `evicted` program throughout this race.
+    neighbour: f64,
     elapsed: Duration,
     has_glimpsed: bool,
 }
@@ -58,6 +61,7 @@ impl FakeMachine {
             notes: Vec::new(),
             noise: Noise::new(seed),
             spread,
+            neighbour: Noise::new(!seed).jitter(0.12),
             elapsed: Duration::ZERO,
             has_glimpsed: false,
         }
@@ -102,6 +106,8 @@ impl FakeMachine {
             factor *= 1.0 + 0.3 / length.millis() as f64;
         } else if has("twofold") && self.noise.uniform() < 0.25 {
             factor *= 2.0;
+        } else if has("evicted") {
+            factor *= self.neighbour * self.noise.jitter(0.15);
         } else if has("cold") && self.elapsed.is_zero() {
             factor *= 100.0;
         }

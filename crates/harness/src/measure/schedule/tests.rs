@@ -230,3 +230,23 @@ fn a_cost_per_pause_stays_within_the_interval() {
         assert!(right >= 0.9, "for {name}, the interval held in {right} of the races");
     }
 }
+
+#[test]
+fn a_ratio_that_depends_on_a_neighbour_gets_a_wider_interval_and_a_warning() {
+    let commands = ["@50", "@largeevicted80"];
+    let right = share_of_races(commands, 0.003, |ratio| (ratio.low..ratio.high).contains(&1.6));
+    assert!(right >= 17.0 / 20.0, "the interval held in {right} of the races");
+
+    let text = |commands: [&str; 2]| {
+        let (run, _) = FakeMachine::new(1, 0.01).measure(race(&commands, 10.0));
+        terminal::race(&Analysis::new(&run), None)
+    };
+    assert!(text(commands).contains("The time of @largeevicted80 varies by"), "{}", text(commands));
+    assert!(!text(["@50", "@large80"]).contains("varies by"));
+}
+
+#[test]
+fn an_unsteady_program_that_is_slower_is_still_called_slower() {
+    let caught = share_of_races(["@50", "@largetwofold50"], 0.003, |ratio| ratio.low > 1.0);
+    assert!(caught >= 0.9, "caught in {caught} of the races");
+}

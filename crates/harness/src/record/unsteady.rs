@@ -1,0 +1,51 @@
+//! Detects a pair of programs whose speed ratio depends on what else the machine is doing.
+//!
+//! Timing in *turns* (alternating every few milliseconds) cancels noise that slows both programs alike. It
+//! cannot cancel noise that slows only one, as when a neighbour evicts one program's data from a shared
+//! cache. Such noise may stay high or low for minutes, so all rounds of a run can miss the ratio that another
+//! run would measure. The only evidence within one run is that one program's time varies far more than the
+//! other's. The confidence interval of such a pair is widened by the standard deviation of a single round.
+
+use super::Ratio;
+use super::series::Series;
+use super::stats::Margins;
+
+/// A pair is unsteady if its ratio varies from round to round by at least `LEAST_DEVIATION`, and at least
+/// `LEAST_FACTOR` times as much as the time of its steadier program. Fewer than `LEAST_ROUNDS` rounds cannot
+/// show that.
+const LEAST_DEVIATION: f64 = 0.03;
+const LEAST_FACTOR: f64 = 3.0;
+const LEAST_ROUNDS: usize = 8;
+
+/// Each end of the interval moves by at most this fraction of its distance from 1. So a program that is slow
+/// only in some runs is still reported as slower.
+const MOST_SHARE: f64 = 0.5;
+
+/// The evidence that a pair is unsteady, and the resulting allowance.
+pub struct Unsteady {
+    /// The standard deviations of the logarithms of the two programs' times, in the order given to `of`.
+    pub deviations: [f64; 2],
+    /// The margins to add to the confidence interval of the first program's speed-up over the second.
+    pub margins: Margins,
+}
+
+impl Unsteady {
+    /// Examines two programs' `times` in turns. `speedup` is the first program's speed-up over the second.
+    /// Returns `None` if the pair is steady.
+    pub(super) fn of(times: &[Series; 2], speedup: Ratio) -> Option<Self> {
+        let ratios = times[1].over(&times[0]);
+        let deviation = log_deviation(&ratios).filter(|_| ratios.rounds() >= LEAST_ROUNDS)?;
+        let deviations = [log_deviation(&times[0])?, log_deviation(&times[1])?];
+        let steadier = deviations[0].min(deviations[1]);
+        let margin = |end: f64| deviation.min(MOST_SHARE * end.ln().abs());
+        (deviation >= LEAST_DEVIATION.max(LEAST_FACTOR * steadier)).then(|| Self {
+            deviations,
+            margins: Margins { below: margin(speedup.low), above: margin(speedup.high) },
+        })
+    }
+}
+
+fn log_deviation(series: &Series) -> Option<f64> {
+    let logs: Series = series.iter().map(|(round, value)| (round, value.ln())).collect();
+    Some(logs.spread()?.deviation)
+}
