@@ -2,9 +2,9 @@
 //! harness.
 //!
 //! The filter never rejects a call. It blocks each of the `CALLS`, which open a file for writing or create,
-//! rename or remove one, until the harness has read the path from the program's memory. The call then
-//! continues. All descendants inherit the filter, including statically linked ones. Installing it needs no
-//! privileges, but a filtered program cannot gain privileges, so `sudo` fails under it.
+//! truncate, rename or remove one, until the harness has read the path from the program's memory. The call
+//! then continues. All descendants inherit the filter, including statically linked ones. Installing it needs
+//! no privileges, but a filtered program cannot gain privileges, so `sudo` fails under it.
 #![allow(unsafe_code)]
 
 use std::collections::BTreeSet;
@@ -53,7 +53,6 @@ impl Call {
         Self { number, paths, has_folders: true, flags: None }
     }
 
-    #[cfg(target_arch = "x86_64")]
     const fn plain(number: c_long, paths: &'static [usize]) -> Self {
         Self { number, paths, has_folders: false, flags: None }
     }
@@ -69,6 +68,7 @@ const CALLS: &[Call] = &[
     Call::at(libc::SYS_linkat, &[3]),
     Call::at(libc::SYS_symlinkat, &[2]),
     Call::at(libc::SYS_renameat2, &[1, 3]),
+    Call::plain(libc::SYS_truncate, &[0]),
     #[cfg(target_arch = "x86_64")]
     Call::at(libc::SYS_renameat, &[1, 3]),
     // The libc crate lacks `renameat` for this architecture.
@@ -80,6 +80,8 @@ const CALLS: &[Call] = &[
     Call::plain(libc::SYS_creat, &[0]),
     #[cfg(target_arch = "x86_64")]
     Call::plain(libc::SYS_mkdir, &[0]),
+    #[cfg(target_arch = "x86_64")]
+    Call::plain(libc::SYS_mknod, &[0]),
     #[cfg(target_arch = "x86_64")]
     Call::plain(libc::SYS_rmdir, &[0]),
     #[cfg(target_arch = "x86_64")]
@@ -259,4 +261,33 @@ fn is_device(path: &Path) -> bool {
 fn resolved(path: PathBuf) -> PathBuf {
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CString;
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn truncating_a_file_without_opening_it_is_a_write() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let path = CString::new(file.path().as_os_str().as_bytes()).unwrap();
+        let mut command = Command::new("true");
+        // SAFETY: the hook makes one system call on a valid C string, and neither allocates nor locks.
+        unsafe {
+            command.pre_exec(move || {
+                libc::truncate(path.as_ptr(), 0);
+                Ok(())
+            })
+        };
+        let (status, watch) = WriteWatch::start(|| command.status());
+        assert!(status.unwrap().success());
+        // Without seccomp, the harness reports all writes as unknown.
+        let Some(watch) = watch else { return };
+        let expected = BTreeSet::from([file.path().canonicalize().unwrap()]);
+        assert!(matches!(watch.finish(), Writes::Known(files) if files == expected));
+    }
 }
