@@ -7,7 +7,7 @@ use gridrush_engines::{
 
 use super::flat;
 use crate::Error;
-use crate::headroom::Headroom;
+use crate::headroom::{Headroom, NoMemory};
 use crate::input::{NeededEnds, diagnose_rows};
 
 /// The engines of all problems, together with the state that detects which problem each board belongs to.
@@ -31,11 +31,13 @@ impl Recognising {
         }
     }
 
-    /// Concatenates `rows` into `cells`, and returns them as a `Grid`. Fails if the board is empty or the
-    /// rows differ in length.
+    /// Concatenates `rows` into `cells`, and returns them as a `Grid`. Fails if the board is empty, the
+    /// rows differ in length, or there is no memory for the copy.
     pub fn join<'a>(&self, rows: &[impl AsRef<[u8]>], cells: &'a mut Vec<u8>) -> Result<Grid<'a>, Error> {
         let cols = rows.first().map_or(0, |row| row.as_ref().len());
+        let bytes = rows.iter().map(|row| row.as_ref().len()).sum();
         cells.clear();
+        cells.try_reserve(bytes).map_err(|_| flat::no_memory(NoMemory { bytes }))?;
         rows.iter().for_each(|row| cells.extend_from_slice(row.as_ref()));
         let grid = Grid::new(cells, rows.len(), cols, cols)
             .filter(|_| rows.iter().all(|row| row.as_ref().len() == cols));
@@ -93,5 +95,28 @@ impl Recognising {
     ) -> Error {
         let problem = self.chosen.unwrap_or_else(|| likeliest_problem(rows.clone()));
         flat::error(diagnose_rows(rows, size, problem, needed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Solver;
+
+    #[test]
+    fn every_search_of_a_large_board_checks_for_memory_first() {
+        let rows = [format!("S{}F", ".".repeat(20_000))];
+        let cells = rows[0].as_bytes();
+        let mut solver = Solver::new();
+        solver.engines.headroom = Headroom::asking(|bytes| Err(NoMemory { bytes }));
+        let errors = [
+            solver.solve(&rows).err(),
+            solver.path(&rows).err(),
+            solver.distances(&rows).err(),
+            solver.solve_flat(cells, cells.len()).err(),
+            solver.submit_flat(cells, cells.len()).err(),
+            solver.path_flat(cells, cells.len()).err(),
+        ];
+        assert!(errors.iter().all(|error| matches!(error, Some(Error::Memory { .. }))), "{errors:?}");
     }
 }

@@ -79,11 +79,10 @@ impl Solver {
     ///
     /// # Errors
     /// [`Error::Input`] if the rows are not a valid board. The error's line number is the row, counting
-    /// from 1.
+    /// from 1. [`Error::Memory`] if the system refuses the memory that the search may need.
     pub fn solve(&mut self, rows: &[impl AsRef<[u8]>]) -> Result<Option<u32>, Error> {
         let grid = self.engines.join(rows, &mut self.cells)?;
-        self.engines
-            .run(grid, NeededEnds::Start, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
+        self.engines.solve(grid)
     }
 
     /// Returns one shortest path, start first, or `None` if there is none. A queen's path lists only the
@@ -120,10 +119,7 @@ impl Solver {
     /// [`Error::Input`] if the cells are not a valid board, and [`Error::Memory`] if the system refuses the
     /// memory that the search may need.
     pub fn solve_flat(&mut self, cells: &[u8], cols: usize) -> Result<Option<u32>, Error> {
-        let grid = flat::checked_grid(cells, cols)?;
-        self.engines.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, false))?;
-        self.engines
-            .run(grid, NeededEnds::Start, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
+        self.engines.solve(flat::checked_grid(cells, cols)?)
     }
 
     /// Validates and submits a board in the format of [`solve_flat`](Self::solve_flat). Call
@@ -183,14 +179,18 @@ impl Solver {
     /// # Errors
     /// As for [`solve_flat`](Self::solve_flat).
     pub fn path_flat(&mut self, cells: &[u8], cols: usize) -> Result<Option<&[Cell]>, Error> {
-        let grid = flat::checked_grid(cells, cols)?;
-        self.engines.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, true))?;
-        self.engines.path(grid, &mut self.path)
+        self.engines.path(flat::checked_grid(cells, cols)?, &mut self.path)
     }
 }
 
 impl Recognising {
+    fn solve(&mut self, grid: Grid<'_>) -> Result<Option<u32>, Error> {
+        self.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, false))?;
+        self.run(grid, NeededEnds::Start, |scratch, problem| Ok(scratch.prepare(problem, grid)?.solve()))
+    }
+
     fn path<'a>(&mut self, grid: Grid<'_>, path: &'a mut Vec<Cell>) -> Result<Option<&'a [Cell]>, Error> {
+        self.check_memory(grid, |scratch, problem| scratch.footprint(problem, grid, true))?;
         path.clear();
         let moves = self
             .run(grid, NeededEnds::Start, |scratch, problem| scratch.solve_with_path(problem, grid, path))?;
