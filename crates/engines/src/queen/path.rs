@@ -19,6 +19,9 @@ use crate::{Cell, Grid, PathFinder, Tile};
 /// otherwise.
 const REACHED: u8 = 0b1_0000;
 const WALL: u8 = u8::MAX;
+/// The marks of the start and the finish while the board is being loaded.
+const START: u8 = 1;
+const FINISH: u8 = 2;
 
 fn reached_at(distance: usize) -> u8 {
     REACHED * (1 + (distance % 3) as u8)
@@ -63,21 +66,23 @@ impl Finder {
         self.stride = grid.cols() + 2;
         self.marks.clear();
         buffer::resize(&mut self.marks, (grid.rows() + 2) * self.stride, WALL);
-        let tiles: [_; 256] = std::array::from_fn(|byte| tile_of(byte as u8));
-        let marks = tiles.map(|tile| if tile == Some(Tile::Wall) { WALL } else { 0 });
-        let mut ends = [None; 2];
+        let marks: [u8; 256] = std::array::from_fn(|byte| match tile_of(byte as u8) {
+            Some(Tile::Wall) => WALL,
+            Some(Tile::Start) => START,
+            Some(Tile::Goal) => FINISH,
+            _ => 0,
+        });
         for row in 0..grid.rows() {
-            let text = grid.row(row);
-            let first = (row + 1) * self.stride + 1;
-            self.marks[first..]
+            self.marks[(row + 1) * self.stride + 1..]
                 .iter_mut()
-                .zip(text)
+                .zip(grid.row(row))
                 .for_each(|(mark, &byte)| *mark = marks[usize::from(byte)]);
-            for (end, [one, other]) in ends.iter_mut().zip([*b"Ss", *b"Ff"]) {
-                *end = end.or_else(|| Some(first + memchr::memchr2(one, other, text)?));
-            }
         }
-        Some([ends[0]?, ends[1]?])
+        // Search the marks instead of reading the board again, because a mapped file may have changed.
+        let start = memchr::memchr(START, &self.marks)?;
+        let finish = memchr::memchr(FINISH, &self.marks)?;
+        self.marks[finish] = 0;
+        Some([start, finish])
     }
 
     /// Runs the BFS. Returns the number of moves from `start` to `finish`, or `None` if there is no path.
