@@ -249,7 +249,8 @@ impl Numbering {
         self.notices.push_back(Notice::Remark(remark));
     }
 
-    /// Queues a non-fatal error that concerns the file as a whole and does not replace any case's answer.
+    /// Queues a non-fatal error about the whole file. Unlike an error in a case, it is not reported in place
+    /// of an answer.
     fn fault_of_file(&mut self, error: InputError) {
         self.notices.push_back(Notice::Fault { error, replaces: None, is_fatal: false });
     }

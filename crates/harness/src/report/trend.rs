@@ -179,8 +179,8 @@ impl TrendEntry {
     }
 }
 
-/// Returns the URLs of the runs that a gridrush index page lists. Pages written by the first release have no
-/// `MARKER`, so their links are parsed instead.
+/// Returns the URLs of the runs that a gridrush index page lists. Each URL follows a `MARKER`. Pages written
+/// by the first release have no markers, so their URLs are taken from the links in their headings.
 fn links_in(index: &Path) -> Vec<String> {
     let text =
         std::fs::read_to_string(index).ok().filter(|text| text.contains(SIGNATURE)).unwrap_or_default();
