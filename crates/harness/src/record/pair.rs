@@ -148,7 +148,8 @@ impl<'run> Pair<'run> {
             pair.limit_on_bias(is_unlike, measurable_gap.map_or(0.0, |gap| gap.value.ln().abs()));
         pair.check = pair.cross_check(run, false_alarm);
         if is_unlike && let Some(check) = &pair.check {
-            pair.unsteady = Unsteady::of(&times(&pair.turns, cores), check.in_turns);
+            let speedup = if check.disagrees { check.whole } else { check.in_turns };
+            pair.unsteady = Unsteady::of(&times(&pair.turns, cores), speedup);
         }
         Some(pair)
     }

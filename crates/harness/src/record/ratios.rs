@@ -85,9 +85,14 @@ impl<'run> Ratios<'run> {
         let Route { pairs: [up, down], whole } = self.route(dataset, ends);
         let most_bias = up.iter().chain(&down).map(|pair| pair.most_bias).reduce(MostBias::and);
         let is_product_of_turns = whole.is_none() && up.len() + down.len() > 1;
-        let unsteady = (up.iter().map(|pair| pair.unsteady_margins()))
-            .chain(down.iter().map(|pair| pair.unsteady_margins().inverse()))
-            .fold(Margins::default(), Margins::plus);
+        let unsteady = [0, 1].map(|side| {
+            // A root belongs to a pair only if that pair's turns disagree with its whole runs. The noise that
+            // made the turns unsteady affects the whole runs too.
+            let of_root =
+                whole.and_then(|roots| self.pairs.get(&(dataset.name.as_str(), roots[side].name.as_str())));
+            let pairs = [&up, &down][side].iter().copied().chain(of_root);
+            pairs.map(Pair::unsteady_margins).fold(Margins::default(), Margins::plus)
+        });
         let up = up.iter().map(|pair| pair.speedups());
         let down = down.iter().map(|pair| pair.speedups().inverse());
         let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, Cost::Time));
@@ -100,7 +105,7 @@ impl<'run> Ratios<'run> {
             Some(most) => product.with_bias_of_at_most(most),
             None => product,
         };
-        product.with_more_bias(unsteady)
+        product.with_more_bias(unsteady[0].plus(unsteady[1].inverse()))
     }
 
     /// The geometric mean of [`speedups`](Self::speedups) over the datasets.

@@ -55,7 +55,7 @@ pub fn disagreements(analysis: &Analysis) -> Vec<String> {
 /// Returns a warning for each pair of variants in which one's time varies far more than the other's.
 pub fn unsteadiness(analysis: &Analysis) -> Vec<String> {
     let tell = |pair: &Pair| {
-        let deviations = pair.unsteady.as_ref().filter(|_| !pair.disagrees())?.deviations;
+        let deviations = pair.unsteady.as_ref()?.deviations;
         let names = [&pair.variant.name, &pair.partner.name];
         let varying = usize::from(deviations[1] > deviations[0]);
         let steady = 1 - varying;

@@ -100,14 +100,15 @@ impl FakeMachine {
         let spread =
             self.spread * if is_in_turns { 1.0 } else { 4.0 } * if has("noisy") { 10.0 } else { 1.0 };
         let mut factor = self.noise.jitter(spread);
+        if has("evicted") {
+            factor *= self.neighbour * self.noise.jitter(0.15);
+        }
         if is_in_turns && has("cached") {
             factor *= 1.3;
         } else if let Some(length) = turns.filter(|_| has("paused")) {
             factor *= 1.0 + 0.3 / length.millis() as f64;
         } else if has("twofold") && self.noise.uniform() < 0.25 {
             factor *= 2.0;
-        } else if has("evicted") {
-            factor *= self.neighbour * self.noise.jitter(0.15);
         } else if has("cold") && self.elapsed.is_zero() {
             factor *= 100.0;
         }

@@ -246,6 +246,15 @@ fn a_ratio_that_depends_on_a_neighbour_gets_a_wider_interval_and_a_warning() {
 }
 
 #[test]
+fn an_unsteady_ratio_stays_wide_when_it_comes_from_whole_runs() {
+    let plan = race(&["@50", "@largeevictedcached80"], 60.0);
+    let (run, _) = FakeMachine::new(1, 0.003).measure(plan);
+    let text = terminal::race(&Analysis::new(&run), None);
+    assert!(text.contains("Turns and whole runs disagree") && text.contains("varies by"), "{text}");
+    assert!(time_ratio(&run, 1).half_width() > 0.12, "{text}");
+}
+
+#[test]
 fn an_unsteady_program_that_is_slower_is_still_called_slower() {
     let caught = share_of_races(["@50", "@largetwofold50"], 0.003, |ratio| ratio.low > 1.0);
     assert!(caught >= 0.9, "caught in {caught} of the races");
