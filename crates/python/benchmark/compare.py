@@ -100,7 +100,7 @@ def own_policy(boards: Boards, fields: Numbers, best: Boards) -> None:
 
 
 def print_policy() -> None:
-    """Times fields and best moves together. The results take 1 GB, so the page faults of new arrays matter."""
+    """Times fields and best moves together. The results take 1 GB, so page faults matter."""
     boards = AS_MAZE[generate("queen-labyrinth", 200_000, 31)]
 
     def new_arrays() -> tuple[Numbers, Boards]:
@@ -125,7 +125,7 @@ def print_policy() -> None:
     print("| 200,000 labyrinths of 31\u00d731 | gridrush, s | numba, s | Times as fast |\n|---|---|---|---|")
     for name, runs in jobs.items():
         own, other = times(runs).values()
-        print(f"| Fields and best moves, into {name} | {own:.2f} | {other:.2f} | {other / own:.1f} |", flush=True)
+        print(f"| Fields and best moves, into {name} | {own:.2f} | {other:.2f} | {other / own:.1f} |")
 
 
 def on_one_map(problem: Problem, family: str) -> str:
