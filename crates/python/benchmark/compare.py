@@ -110,7 +110,7 @@ def print_policy() -> None:
     theirs = new_arrays()
     own_policy(boards, *ours)
     peers.policy(boards, *theirs)
-    if not all(map(np.array_equal, ours, theirs)):
+    if not (np.array_equal(ours[0], theirs[0]) and np.array_equal(ours[1], theirs[1])):
         sys.exit("numba and gridrush differ")
     jobs: dict[str, dict[str, Callable[[], object]]] = {
         "existing arrays": {
