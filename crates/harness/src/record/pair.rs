@@ -65,7 +65,7 @@ pub struct Pair<'run> {
     /// The comparison of the turns with whole runs. It is `None` until both methods have a sample.
     pub check: Option<CrossCheck>,
     /// Set if the programs differ in threads or memory, and the time of one varies far more than that of the
-    /// other. The variant comes first in it, and the partner second.
+    /// other. Its `deviations` are those of `variant` and `partner`, in that order.
     pub unsteady: Option<Unsteady>,
 }
 

@@ -1,18 +1,19 @@
 //! Detects a pair of programs whose speed ratio depends on what else the machine is doing.
 //!
 //! Timing in *turns* (alternating every few milliseconds) cancels noise that slows both programs alike. It
-//! cannot cancel noise that slows only one, as when a neighbour evicts one program's data from a shared
+//! cannot cancel noise that slows only one, as when another process evicts one program's data from a shared
 //! cache. Such noise may stay high or low for minutes, so all rounds of a run can miss the ratio that another
 //! run would measure. The only evidence within one run is that one program's time varies far more than the
-//! other's. The confidence interval of such a pair is widened by the standard deviation of a single round.
+//! other's. Such a pair is called *unsteady*, and its confidence interval is widened by the standard
+//! deviation of a single round's ratio.
 
 use super::Ratio;
 use super::series::Series;
 use super::stats::Margins;
 
 /// A pair is unsteady if its ratio varies from round to round by at least `LEAST_DEVIATION`, and at least
-/// `LEAST_FACTOR` times as much as the time of its steadier program. Fewer than `LEAST_ROUNDS` rounds cannot
-/// show that.
+/// `LEAST_FACTOR` times as much as the time of its steadier program. A pair with fewer than
+/// `LEAST_ROUNDS` rounds is not examined.
 const LEAST_DEVIATION: f64 = 0.03;
 const LEAST_FACTOR: f64 = 3.0;
 const LEAST_ROUNDS: usize = 8;
