@@ -28,18 +28,17 @@ pub(super) fn set_up() {
         libc::getenv(c"GRIDRUSH_HUGE_PAGES".as_ptr()).as_ref().map(|value| std::ffi::CStr::from_ptr(value))
     };
     if let Some(wanted) = wanted {
-        WANTS_HUGE_PAGES.store(wanted == c"on", Relaxed);
-        // SAFETY: the call sets a flag of the process, and takes no pointer.
-        unsafe {
-            libc::prctl(
-                libc::PR_SET_THP_DISABLE,
-                libc::c_ulong::from(wanted == c"off"),
-                0_usize,
-                0_usize,
-                0_usize,
-            )
-        };
+        set_mode(wanted);
     }
+}
+
+/// Applies `mode`, a value of [`HUGE_PAGES`], to the memory that this process touches from now on.
+#[cfg(target_os = "linux")]
+fn set_mode(mode: &std::ffi::CStr) {
+    WANTS_HUGE_PAGES.store(mode == c"on", Relaxed);
+    let is_disabled = libc::c_ulong::from(mode == c"off");
+    // SAFETY: the call sets a flag of the process, and takes no pointer.
+    unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, is_disabled, 0_usize, 0_usize, 0_usize) };
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -89,12 +88,10 @@ pub fn check_huge_pages(are_wanted: bool) -> Result<()> {
 /// Allocates a large block, and checks that it is backed by huge pages if and only if `are_wanted` is true.
 /// This takes milliseconds, so timed processes do not call it.
 pub fn prove_huge_pages(are_wanted: bool) -> Result<()> {
+    // The process may already have a huge page, from code that ran before `set_up`.
+    let before = kib_in_huge_pages()?;
     let block = std::hint::black_box(vec![1u8; 8 * HUGE_PAGE]);
-    let totals = std::fs::read_to_string("/proc/self/smaps_rollup")?;
-    let has_some = totals
-        .lines()
-        .filter_map(|line| line.strip_prefix("AnonHugePages:"))
-        .any(|size| size.trim() != "0 kB");
+    let has_some = kib_in_huge_pages()? > before;
     drop(block);
     anyhow::ensure!(
         has_some == are_wanted,
@@ -102,6 +99,13 @@ pub fn prove_huge_pages(are_wanted: bool) -> Result<()> {
         if has_some { "some" } else { "no" }
     );
     Ok(())
+}
+
+/// Returns how many KiB of this process's anonymous memory are in huge pages.
+fn kib_in_huge_pages() -> Result<u64> {
+    let totals = std::fs::read_to_string("/proc/self/smaps_rollup")?;
+    let size = totals.lines().find_map(|line| line.strip_prefix("AnonHugePages:")?.strip_suffix("kB"));
+    Ok(size.unwrap_or("0").trim().parse()?)
 }
 
 /// Checks that this process's `malloc` comes from `library`.
@@ -129,4 +133,21 @@ pub fn check_malloc(library: &std::path::Path) -> Result<()> {
 #[cfg(not(target_os = "linux"))]
 pub fn check_malloc(_: &std::path::Path) -> Result<()> {
     anyhow::bail!("an allocator can be preloaded only on Linux")
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn huge_pages_from_before_they_were_turned_off_do_not_fail_the_proof() {
+        set_mode(c"on");
+        let mut earlier = Vec::with_capacity(4 * HUGE_PAGE);
+        advise(earlier.as_mut_ptr(), earlier.capacity());
+        earlier.resize(earlier.capacity(), 1);
+        set_mode(c"off");
+        let proof = prove_huge_pages(false);
+        drop(std::hint::black_box(earlier));
+        assert_eq!(proof.map_err(|error| error.to_string()), Ok(()));
+    }
 }

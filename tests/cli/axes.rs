@@ -68,17 +68,23 @@ fn every_instruction_set_of_this_cpu_is_a_variant_and_no_other() {
 #[cfg(target_os = "linux")]
 #[test]
 fn huge_pages_are_proved_on_and_off_or_refused() {
+    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
+    // The kernel's count of page faults for which it had no free huge page.
+    let shortages = || {
+        read("/proc/vmstat").lines().find(|line| line.starts_with("thp_fault_fallback ")).map(str::to_owned)
+    };
     let bench = with_boards();
+    let shortages_before = shortages();
     let ran =
         bench.run("bench boards.txt --huge-pages off,on --allocator system,mimalloc --rounds 1 --out run");
     // Accept a refusal too, because the kernel may not provide transparent huge pages.
     if ran.status == 0 {
         assert!(planned(&bench, "variants", "name").contains(&"auto/mimalloc/huge-on".into()));
     } else {
+        let modes = read("/sys/kernel/mm/transparent_hugepage/enabled");
+        let had_shortage = ran.err.contains("has got no huge pages") && shortages() != shortages_before;
+        assert!(modes.is_empty() || modes.contains("[never]") || had_shortage, "{}", ran.err);
         ran.refused("--huge-pages");
-        let modes =
-            std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").unwrap_or_default();
-        assert!(modes.is_empty() || modes.contains("[never]"));
     }
 }
 
