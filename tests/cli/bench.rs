@@ -74,6 +74,7 @@ fn block_layouts_are_measured_on_queen_boards_only() {
         .stderr(contains("skipping auto/8x64 on mazes.txt"));
     assert_eq!(bench.entries("sample", "auto/16x64").len(), 2);
     assert_eq!(bench.entries("sample", "auto/8x64").len(), 1);
+    assert!(bench.read("run/README.md").contains("auto/8x64 solves only some of the datasets"));
 }
 
 #[test]

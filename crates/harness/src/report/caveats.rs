@@ -4,7 +4,7 @@
 
 use super::number::{count, list, percent, seconds};
 use super::timing;
-use crate::record::{Analysis, Observed, Ranking, Ratio, Row, Run, Variant, Verdict, distinct};
+use crate::record::{Analysis, Observed, Plan, Ranking, Ratio, Row, Run, Variant, Verdict, distinct};
 
 /// The report warns if all of the winner's samples on a dataset are shorter than this many nanoseconds.
 const BRIEF_NS: u64 = 5_000_000;
@@ -30,12 +30,25 @@ pub fn all(analysis: &Analysis) -> Vec<String> {
     }
     caveats.extend(plan.warnings.iter().cloned());
     caveats.extend(too_brief(analysis));
-    let partial = plan.variants.iter().filter(|variant| !variant.skips.is_empty());
-    for program in distinct(partial.map(|variant| plan.program(variant))) {
-        caveats.push(format!("{program} solves only some of the datasets, and is ranked on those alone."));
-    }
+    caveats.extend(skipped_datasets(plan));
     caveats.extend(noise(analysis));
     caveats
+}
+
+/// Returns a caveat that names the variants that skip a dataset. If all variants of a program do, it names
+/// the program instead.
+fn skipped_datasets(plan: &Plan) -> Option<String> {
+    let (complete, partial): (Vec<&Variant>, _) = plan.variants.iter().partition(|it| it.skips.is_empty());
+    let names = distinct(partial.into_iter().map(|variant| {
+        let program = plan.program(variant);
+        let has_complete_variant = complete.iter().any(|other| plan.program(other) == program);
+        if has_complete_variant { variant.name.clone() } else { program.to_owned() }
+    }));
+    match names.as_slice() {
+        [] => None,
+        [name] => Some(format!("{name} solves only some of the datasets, and is ranked on those alone.")),
+        _ => Some(format!("{} solve only some of the datasets, and are ranked on those alone.", list(names))),
+    }
 }
 
 /// Returns a caveat for each failure, and for any text that a variant wrote to standard error without
