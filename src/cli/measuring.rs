@@ -16,7 +16,7 @@ use crate::bench::Sampling;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Measuring")]
 pub struct MeasuringArgs {
-    /// Stop once every interval reaches no further than this from its estimate
+    /// Stop once every interval, without its allowance for drift, reaches no further than this from its estimate
     #[arg(long, value_name = "PERCENT", value_parser = precision)]
     precision: Option<f64>,
     /// Stop after this long in all, such as 30s or 5m

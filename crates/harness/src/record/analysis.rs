@@ -47,7 +47,7 @@ impl<'run> Analysis<'run> {
     /// Returns the speed-up of `ends[0]` over `ends[1]` on the datasets of `ranking`. The confidence interval
     /// is Bonferroni-corrected for the given number of `comparisons`.
     pub fn speedup(&self, ranking: &Ranking, ends: [&Variant; 2], comparisons: usize) -> Option<Ratio> {
-        Some(self.ratios.pooled(&ranking.datasets, ends).estimate()?.interval(self.run.risk(comparisons)))
+        self.ratios.interval(&self.ratios.pooled(&ranking.datasets, ends), self.run.risk(comparisons))
     }
 
     /// Returns each row of `ranking` after the winner's, together with the winner's speed-up over that row if
@@ -113,7 +113,7 @@ impl<'run> Analysis<'run> {
             variant,
             reference: Some(reference),
             dataset,
-            speedup: estimate.interval(risk),
+            speedup: self.ratios.drift.widen(estimate.interval(risk)),
         });
         Gate { allowance, checks: checks.collect(), failed: run.failed(), leaving_work: run.leaving_work() }
     }

@@ -15,6 +15,7 @@
 mod analysis;
 mod axis;
 mod comparison;
+mod drift;
 mod entry;
 mod gate;
 mod goal;
@@ -34,6 +35,7 @@ mod unsteady;
 pub use analysis::Analysis;
 pub use axis::{Axis, AxisUse, Settings};
 pub use comparison::{Change, Comparison};
+pub use drift::Drift;
 pub use entry::{
     Cores, Counters, Entry, Failure, Observation, Observed, Pairing, Profile, Progress, Rates, Remark,
     Sample, Share, Simulated, Simulation, TimingMethod, TurnLength, Turns, Usage,
@@ -48,3 +50,4 @@ pub use ranking::{Ranking, Row};
 pub use ratios::Ratios;
 pub use run::Run;
 pub use stats::{Extremes, Ratio, Verdict, geometric_mean};
+pub use unsteady::Unsteady;

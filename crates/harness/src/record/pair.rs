@@ -17,8 +17,9 @@
 use super::run::Cost;
 use super::series::Series;
 use super::stats::{Estimate, Margins, RISK};
-use super::unsteady::Unsteady;
-use super::{Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Variant, Verdict};
+use super::{
+    Cores, DatasetInfo, Ratio, Run, Share, TimingMethod, TurnLength, Turns, Unsteady, Variant, Verdict,
+};
 
 /// Two timing methods (turns and whole runs, or short and long turns) disagree only if the whole confidence
 /// interval of the gap between their ratios lies beyond this fraction.
@@ -64,9 +65,9 @@ pub struct Pair<'run> {
     pub(super) most_bias: MostBias,
     /// The comparison of the turns with whole runs. It is `None` until both methods have a sample.
     pub check: Option<CrossCheck>,
-    /// Set if the programs differ in threads or memory, and the time of one varies far more than that of the
-    /// other. Its `deviations` are those of `variant` and `partner`, in that order.
-    pub unsteady: Option<Unsteady>,
+    /// Set if the programs differ in threads or memory, and the time of one in turns varies far more than that
+    /// of the other. It is `None` if the ratio comes from whole runs.
+    pub(super) unsteady: Option<Unsteady<'run>>,
 }
 
 /// A variant's speed-up over its partner, measured both in alternating turns and in whole (uninterrupted)
@@ -147,9 +148,8 @@ impl<'run> Pair<'run> {
         pair.most_bias =
             pair.limit_on_bias(is_unlike, measurable_gap.map_or(0.0, |gap| gap.value.ln().abs()));
         pair.check = pair.cross_check(run, false_alarm);
-        if is_unlike && let Some(check) = &pair.check {
-            let speedup = if check.disagrees { check.whole } else { check.in_turns };
-            pair.unsteady = Unsteady::of(&times(&pair.turns, cores), speedup);
+        if is_unlike && !pair.disagrees() {
+            pair.unsteady = Unsteady::of(dataset, [variant, partner], &times(&pair.turns, cores));
         }
         Some(pair)
     }
@@ -182,11 +182,6 @@ impl<'run> Pair<'run> {
     /// Returns the variant's speed-up over its partner in each round that is used for the ratio.
     pub(super) fn speedups(&self) -> Series {
         speedups(&self.turns, self.cores).with_bias(self.check.as_ref().map(|it| it.bias).unwrap_or_default())
-    }
-
-    /// Returns the margins that allow for an unsteady ratio. They are 0 for a steady pair.
-    pub(super) fn unsteady_margins(&self) -> Margins {
-        self.unsteady.as_ref().map(|it| it.margins).unwrap_or_default()
     }
 
     /// Returns the upper limit on this pair's bias. `length_gap` is the absolute log ratio between the

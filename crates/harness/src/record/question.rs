@@ -103,9 +103,9 @@ impl<'run> Effect<'run> {
         let datasets = datasets.iter().copied();
         let pooled = Series::pool(datasets.clone().map(on));
         let by_dataset = datasets
-            .filter_map(|dataset| Some((dataset, on(dataset).estimate()?.interval(shared_risk))))
+            .filter_map(|dataset| Some((dataset, ratios.interval(&on(dataset), shared_risk)?)))
             .collect();
-        let speedup = pooled.estimate()?.interval(risk);
+        let speedup = ratios.interval(&pooled, risk)?;
         Some(Self { value, speedup, by_dataset, pairs, rounds: pooled.rounds() })
     }
 }

@@ -116,8 +116,8 @@ impl<'run> Row<'run> {
         let compared = if is_compared { datasets } else { &[] };
         let speedups = ratios.pooled(compared, ends);
         let whole_speedups =
-            |cost| Series::pool(compared.iter().map(|dataset| run.whole_speedups(dataset, ends, cost)));
-        let ratio = |series: &Series| Some(series.estimate()?.interval(risk));
+            |cost| Series::pool(compared.iter().map(|dataset| ratios.whole_speedups(dataset, ends, cost)));
+        let ratio = |series: &Series| ratios.interval(series, risk);
         Some(Self {
             variant,
             seconds,

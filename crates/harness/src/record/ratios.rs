@@ -21,13 +21,14 @@ use super::pair::MostBias;
 use super::run::Cost;
 use super::series::Series;
 use super::stats::Margins;
-use super::{DatasetInfo, Pair, Run, TimingMethod, Variant};
+use super::{DatasetInfo, Drift, Pair, Ratio, Run, TimingMethod, Unsteady, Variant, distinct};
 
 /// The accepted probability, over all pairs of a run, of wrongly concluding that two timing methods disagree.
 const FALSE_ALARM: f64 = 0.01;
 
 pub struct Ratios<'run> {
     pub run: &'run Run,
+    pub drift: Drift,
     /// The pairs that take turns, keyed by the name of the dataset and the name of the variant that comes
     /// later in the plan.
     pairs: BTreeMap<(&'run str, &'run str), Pair<'run>>,
@@ -50,7 +51,7 @@ impl<'run> Ratios<'run> {
             let key = (dataset.name.as_str(), variant.name.as_str());
             Some((key, Pair::new(run, dataset, variant, false_alarm)?))
         });
-        Self { run, pairs: pairs.collect() }
+        Self { run, drift: Drift::of(run), pairs: pairs.collect() }
     }
 
     /// Computes only the `Pair` of `variant` and its partner on `dataset`, which is cheaper than
@@ -85,17 +86,13 @@ impl<'run> Ratios<'run> {
         let Route { pairs: [up, down], whole } = self.route(dataset, ends);
         let most_bias = up.iter().chain(&down).map(|pair| pair.most_bias).reduce(MostBias::and);
         let is_product_of_turns = whole.is_none() && up.len() + down.len() > 1;
-        let unsteady = [0, 1].map(|side| {
-            // A root belongs to a pair only if that pair's turns disagree with its whole runs. The noise that
-            // made the turns unsteady affects the whole runs too.
-            let of_root =
-                whole.and_then(|roots| self.pairs.get(&(dataset.name.as_str(), roots[side].name.as_str())));
-            let pairs = [&up, &down][side].iter().copied().chain(of_root);
-            pairs.map(Pair::unsteady_margins).fold(Margins::default(), Margins::plus)
-        });
+        let margins = |pairs: &[&Pair]| {
+            pairs.iter().map(|pair| Unsteady::margins(pair.unsteady)).fold(Margins::default(), Margins::plus)
+        };
+        let unsteady = margins(&up).plus(margins(&down).inverse());
         let up = up.iter().map(|pair| pair.speedups());
         let down = down.iter().map(|pair| pair.speedups().inverse());
-        let across = whole.map(|roots| self.run.whole_speedups(dataset, roots, Cost::Time));
+        let across = whole.map(|roots| self.whole_speedups(dataset, roots, Cost::Time));
         let product =
             up.chain(across).chain(down).reduce(|product, next| product.times(&next)).unwrap_or_default();
         let product = match most_bias
@@ -105,12 +102,49 @@ impl<'run> Ratios<'run> {
             Some(most) => product.with_bias_of_at_most(most),
             None => product,
         };
-        product.with_more_bias(unsteady[0].plus(unsteady[1].inverse()))
+        product.with_more_bias(unsteady)
+    }
+
+    /// Returns the speed-up of `ends[0]` over `ends[1]` in each round of whole runs, with wider margins if
+    /// the pair is unsteady.
+    pub(super) fn whole_speedups(&self, dataset: &DatasetInfo, ends: [&Variant; 2], cost: Cost) -> Series {
+        let margins = Unsteady::margins(self.unsteady_whole_runs(dataset, ends, cost));
+        self.run.whole_speedups(dataset, ends, cost).with_more_bias(margins)
     }
 
     /// The geometric mean of [`speedups`](Self::speedups) over the datasets.
     pub(super) fn pooled(&self, datasets: &[&DatasetInfo], ends: [&Variant; 2]) -> Series {
         Series::pool(datasets.iter().map(|dataset| self.speedups(dataset, ends)))
+    }
+
+    /// Estimates a speed-up from its value in each round. The confidence interval misses the true value with
+    /// probability `risk`, and allows for drift.
+    pub(super) fn interval(&self, speedups: &Series, risk: f64) -> Option<Ratio> {
+        Some(self.drift.widen(speedups.estimate()?.interval(risk)))
+    }
+
+    /// Returns the unsteady pairs among those that take turns, and among the whole-run comparisons on the
+    /// routes to the baseline.
+    pub fn unsteady(&self) -> Vec<Unsteady<'_>> {
+        let plan = &self.run.plan;
+        let mut unsteady: Vec<_> = self.pairs().filter_map(|pair| pair.unsteady).collect();
+        for dataset in &plan.datasets {
+            let compared = plan.variants.iter().filter(|variant| variant.competes());
+            let roots = compared.filter_map(|variant| self.route(dataset, [variant, plan.baseline()]).whole);
+            for ends in distinct(roots.filter(|&roots| self.run.are_comparable(roots))) {
+                unsteady.extend(self.unsteady_whole_runs(dataset, ends, Cost::Time));
+            }
+        }
+        unsteady
+    }
+
+    fn unsteady_whole_runs<'a>(
+        &self,
+        dataset: &'a DatasetInfo,
+        ends: [&'a Variant; 2],
+        cost: Cost,
+    ) -> Option<Unsteady<'a>> {
+        Unsteady::of(dataset, ends, &ends.map(|end| self.run.times(dataset, end, cost)))
     }
 }
 

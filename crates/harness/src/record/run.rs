@@ -33,6 +33,8 @@ pub struct Run {
     pub progress: Option<Progress>,
     /// The highest round that has a `Sample` or `Turns` entry.
     pub rounds: u32,
+    /// The total wall time of all `Sample` and `Turns` entries.
+    pub(super) timed_seconds: f64,
     /// The results, by the name of the dataset and then of the variant.
     results: BTreeMap<String, BTreeMap<String, Results>>,
 }
@@ -78,6 +80,7 @@ impl Run {
             observations: Vec::new(),
             progress: None,
             rounds: 0,
+            timed_seconds: 0.0,
             results,
         })
     }
@@ -87,6 +90,7 @@ impl Run {
             Entry::Sample(sample) => {
                 let round = self.reach(sample.round)?;
                 ensure!(sample.usage.wall_ns > 0 && sample.copies > 0, "a sample needs a time and a copy");
+                self.timed_seconds += sample.usage.wall_ns as f64 / 1e9;
                 let samples = &mut self.results_mut(&sample.dataset, &sample.variant)?.samples;
                 ensure!(samples.insert(round, sample).is_none(), "a second sample for round {round}");
             }
@@ -95,6 +99,7 @@ impl Run {
                 let is_timed =
                     [turns.own, turns.partner].map(|it| it.wall_ns.min(it.cpu_ns) > 0 && it.copies > 0);
                 ensure!(is_timed == [true; 2], "turns need times and a copy");
+                self.timed_seconds += (turns.own.wall_ns as f64 + turns.partner.wall_ns as f64) / 1e9;
                 let results = self.results_mut(&turns.dataset, &turns.variant)?;
                 ensure!(results.pairing.is_some(), "turns without a pairing before them");
                 ensure!(results.turns.insert(round, turns).is_none(), "second turns for round {round}");

@@ -47,7 +47,8 @@ pub fn method(analysis: &Analysis) -> String {
          ratios within each round, or the ratio of the mean times where trimming would change it by over 1%. The order in a \
          round is shuffled. The risk of error is held for each question \
          apart: with 95% confidence, all intervals of one table hold at once, and so do those of one sentence about \
-         a choice, and those of the gate. They cover the noise of this run, not another machine, compiler or dataset.",
+         a choice, and those of the gate. They cover the noise of this run and a slow drift of the ratios, \
+         but not another machine, compiler or dataset.",
         turns.unwrap_or_default(),
     )
 }

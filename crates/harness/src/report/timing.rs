@@ -7,14 +7,16 @@
 
 use super::number::{change, count, figure, list, percent, short, time_interval};
 use crate::record::{
-    Analysis, Cores, CrossCheck, Extremes, Length, Pair, Progress, Run, Stop, TimingMethod, TurnLength,
-    distinct,
+    Analysis, Cores, CrossCheck, DatasetInfo, Extremes, Length, Pair, Progress, Run, Stop, TimingMethod,
+    TurnLength, Unsteady, distinct,
 };
 
 /// The report lists at most `MOST_REASONS` reasons for using whole runs instead of turns, and shortens a long
 /// list of affected variants to `MOST_NAMES` names. The samples file has the full information.
 const MOST_REASONS: usize = 6;
 const MOST_NAMES: usize = 3;
+/// The report mentions the allowance for drift only if it reaches this fraction.
+const NOTABLE_DRIFT: f64 = 0.005;
 
 pub fn sentences(analysis: &Analysis) -> Vec<String> {
     let pairs: Vec<&Pair> =
@@ -30,6 +32,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
     sentences.extend(whole(analysis.run));
     sentences.extend(extremes(analysis));
     sentences.extend(ending(analysis));
+    sentences.extend(drift(analysis));
     sentences
 }
 
@@ -38,7 +41,7 @@ pub fn sentences(analysis: &Analysis) -> Vec<String> {
 pub fn disagreements(analysis: &Analysis) -> Vec<String> {
     let tell = |pair: &Pair| {
         let CrossCheck { in_turns, whole, .. } = pair.check.as_ref().filter(|check| check.disagrees)?;
-        let place = on_dataset(analysis, pair);
+        let place = on_dataset(analysis, pair.dataset);
         Some(format!(
             "Turns and whole runs disagree on {} against {}{place}: its time is {} in turns, and {} ({}) in whole \
              runs. The results go by the whole runs.",
@@ -54,27 +57,25 @@ pub fn disagreements(analysis: &Analysis) -> Vec<String> {
 
 /// Returns a warning for each pair of variants in which one's time varies far more than the other's.
 pub fn unsteadiness(analysis: &Analysis) -> Vec<String> {
-    let tell = |pair: &Pair| {
-        let deviations = pair.unsteady.as_ref()?.deviations;
-        let names = [&pair.variant.name, &pair.partner.name];
+    let tell = |Unsteady { dataset, variants, deviations, .. }| {
         let varying = usize::from(deviations[1] > deviations[0]);
         let steady = 1 - varying;
-        Some(format!(
+        format!(
             "The time of {}{} varies by ±{} from round to round, and that of {} by only ±{}. Their ratio may \
              depend on other work on the machine, so its interval is widened.",
-            names[varying],
-            on_dataset(analysis, pair),
+            variants[varying].name,
+            on_dataset(analysis, dataset),
             percent(deviations[varying]),
-            names[steady],
+            variants[steady].name,
             percent(deviations[steady]),
-        ))
+        )
     };
-    analysis.ratios.pairs().filter_map(tell).collect()
+    analysis.ratios.unsteady().into_iter().map(tell).collect()
 }
 
-/// Returns " on DATASET" for a pair, or nothing if the run has only one dataset.
-fn on_dataset(analysis: &Analysis, pair: &Pair) -> String {
-    if analysis.by_dataset.len() > 1 { format!(" on {}", pair.dataset.name) } else { String::new() }
+/// Returns " on DATASET", or nothing if the run has only one dataset.
+fn on_dataset(analysis: &Analysis, dataset: &DatasetInfo) -> String {
+    if analysis.by_dataset.len() > 1 { format!(" on {}", dataset.name) } else { String::new() }
 }
 
 fn in_turns(pairs: &[&Pair]) -> Option<String> {
@@ -193,4 +194,21 @@ fn ending(analysis: &Analysis) -> Option<String> {
             "The time was up after {seconds} s, before every comparison was settled to ±{precision}%."
         ),
     })
+}
+
+/// Says how much the confidence intervals of the speed-ups over the baseline allow for drift.
+fn drift(analysis: &Analysis) -> Option<String> {
+    let speedups = analysis.rankings().flat_map(|ranking| &ranking.rows).filter_map(|row| row.speedup);
+    let allowances: Vec<f64> =
+        speedups.map(|speedup| analysis.ratios.drift.allowance(speedup).exp_m1()).collect();
+    let largest = allowances.iter().copied().reduce(f64::max).filter(|&it| it >= NOTABLE_DRIFT)?;
+    let allows = if allowances.len() == 1 {
+        "The interval also allows for"
+    } else {
+        "The intervals also allow for up to"
+    };
+    Some(format!(
+        "{allows} {} of drift, since a ratio changes with the load on the machine.",
+        percent(largest)
+    ))
 }

@@ -1,15 +1,16 @@
 //! Decides which samples the next rounds take: those needed by the comparisons that are still open.
 //!
 //! A comparison is *open* until it has `ROUNDS_TO_CLOSE` rounds and the half-width of its confidence interval
-//! is at most the requested precision. Whether the interval contains 1 (no difference) is deliberately
-//! ignored, because stopping at the first sign of a difference would produce false positives.
+//! is at most the requested precision. The allowance for drift does not count, because it hardly shrinks with
+//! more rounds. Whether the interval contains 1 (no difference) is deliberately ignored, because stopping at
+//! the first sign of a difference would produce false positives.
 //!
 //! A *variant* is one program with one set of options. In *turns*, two programs run alternately for a few
 //! milliseconds each.
 
 use std::collections::BTreeSet;
 
-use crate::record::{Analysis, DatasetInfo, Pair, Ratio, Ratios, Role, Run, Variant};
+use crate::record::{Analysis, DatasetInfo, Pair, Ratio, Ratios, Role, Row, Run, Variant};
 
 /// A comparison stays open for at least this many rounds, however narrow its confidence interval. If a
 /// program is slow in one run out of ten, 30 rounds have a 96% chance of including a slow run.
@@ -40,14 +41,19 @@ impl Agenda {
         let ratios = &analysis.ratios;
         let baseline = run.plan.baseline();
         let mut open = Open::default();
+        let is_precise = |speedup| ratios.drift.is_precise(speedup, precision);
         let is_open = |speedup: Option<Ratio>, rounds: usize| {
-            rounds < ROUNDS_TO_CLOSE || speedup.is_none_or(|speedup| speedup.half_width() > precision)
+            rounds < ROUNDS_TO_CLOSE || !speedup.is_some_and(is_precise)
+        };
+        let is_time_open = |row: &Row| {
+            row.times.rounds() < ROUNDS_TO_CLOSE
+                || row.time_interval().is_none_or(|time| time.half_width() > precision)
         };
         for ranking in analysis.rankings() {
             let has_baseline = ranking.rows.len() > 1 && ranking.row(baseline).is_some();
             for row in &ranking.rows {
                 let is_paired = has_baseline && run.are_comparable([row.variant, baseline]);
-                if !is_paired && is_open(row.time_interval(), row.times.rounds()) {
+                if !is_paired && is_time_open(row) {
                     // This variant has no baseline to be compared with, so keep sampling until its own time
                     // is precise enough.
                     open.whole.extend(ranking.datasets.iter().map(|dataset| key(dataset, row.variant)));
@@ -63,7 +69,7 @@ impl Agenda {
             }
         }
         for check in analysis.gate.iter().flat_map(|gate| &gate.checks) {
-            if let Some(reference) = check.reference.filter(|_| check.speedup.half_width() > precision) {
+            if let Some(reference) = check.reference.filter(|_| !is_precise(check.speedup)) {
                 let datasets =
                     check.dataset.map_or_else(|| analysis.overall.datasets.clone(), |one| vec![one]);
                 open.add(ratios, &datasets, [check.variant, reference]);

@@ -28,6 +28,7 @@ use crate::record::{Journal, Plan, Profile, Remark, Run, TurnLength, Usage};
 /// | `glimpsed` | Like `large`, but its first survey misses the extra memory |
 /// | `twofold` | It takes twice as long in one run of four |
 /// | `evicted` | A neighbour changes its time by about 15% in each run, and by about 12% for the whole race |
+/// | `drifting` | A neighbour changes its time by about 1% for the whole race |
 /// | `cold` | It takes a hundred times as long if it is the first to run |
 pub struct FakeMachine {
     /// The variant name of each whole run so far. `runs_in_turns` likewise lists the later variant of each
@@ -45,7 +46,8 @@ pub struct FakeMachine {
     /// The amount of random noise in the time of a process that runs in turns. Whole runs get four times as
     /// much.
     spread: f64,
-    /// The factor by which a neighbour changes the time of an `evicted` program throughout this race.
+    /// The factor by which a neighbour changes the time of an `evicted` program throughout this race. A
+    /// `drifting` program feels a twelfth of that change.
     neighbour: f64,
     elapsed: Duration,
     has_glimpsed: bool,
@@ -102,6 +104,8 @@ impl FakeMachine {
         let mut factor = self.noise.jitter(spread);
         if has("evicted") {
             factor *= self.neighbour * self.noise.jitter(0.15);
+        } else if has("drifting") {
+            factor *= self.neighbour.powf(1.0 / 12.0);
         }
         if is_in_turns && has("cached") {
             factor *= 1.3;

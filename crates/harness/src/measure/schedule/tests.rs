@@ -243,6 +243,10 @@ fn a_ratio_that_depends_on_a_neighbour_gets_a_wider_interval_and_a_warning() {
     };
     assert!(text(commands).contains("The time of @largeevicted80 varies by"), "{}", text(commands));
     assert!(!text(["@50", "@large80"]).contains("varies by"));
+
+    let (run, _) = FakeMachine::new(1, 0.003).measure(race(&commands, 60.0));
+    let whole = Analysis::new(&run).overall.row(&run.plan.variants[1]).unwrap().whole_speedup.unwrap();
+    assert!(whole.half_width() > 0.12, "{whole:?}");
 }
 
 #[test]
@@ -252,6 +256,36 @@ fn an_unsteady_ratio_stays_wide_when_it_comes_from_whole_runs() {
     let text = terminal::race(&Analysis::new(&run), None);
     assert!(text.contains("Turns and whole runs disagree") && text.contains("varies by"), "{text}");
     assert!(time_ratio(&run, 1).half_width() > 0.12, "{text}");
+}
+
+#[test]
+fn a_pair_that_never_takes_turns_can_be_unsteady_too() {
+    // The second command takes over three times as long as the first, which rules out turns.
+    let commands = ["@20", "@largeevicted80"];
+    let right = share_of_races(commands, 0.003, |ratio| (ratio.low..ratio.high).contains(&4.0));
+    assert!(right >= 17.0 / 20.0, "the interval held in {right} of the races");
+
+    for timing in [Timing::Auto, Timing::Whole] {
+        let mut machine = FakeMachine::new(1, 0.003);
+        let (run, _) = machine.measure(Plan { timing, ..race(&commands, 10.0) });
+        let text = terminal::race(&Analysis::new(&run), None);
+        assert!(machine.runs_in_turns.is_empty());
+        assert_eq!(text.matches("The time of @largeevicted80 varies by").count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_ratio_that_drifts_between_races_stays_within_the_interval() {
+    let right = share_of_races(["@50", "@drifting90"], 0.002, |ratio| (ratio.low..ratio.high).contains(&1.8));
+    assert!(right >= 0.93, "the interval held in {right} of the races");
+}
+
+#[test]
+fn the_allowance_for_drift_does_not_prolong_a_run() {
+    let (run, _) = FakeMachine::new(1, 0.002).measure(race(&["@50", "@100"], 60.0));
+    let text = terminal::race(&Analysis::new(&run), None);
+    assert!(text.contains("Sampling reached ±1%") && text.contains("allows for 2.6% of drift"), "{text}");
+    assert!(run.progress.unwrap().seconds < 10.0 && time_ratio(&run, 1).half_width() > 0.025, "{text}");
 }
 
 #[test]

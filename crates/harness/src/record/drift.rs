@@ -1,0 +1,75 @@
+//! Widens the confidence interval of a speed-up to allow for drift.
+//!
+//! *Drift* is a slow change in the true ratio of two programs' times. A change in the machine's load does not
+//! slow all kinds of work equally, so it changes the ratio of two programs that do different work. The load
+//! can stay high or low for minutes. All rounds of a short run then agree with each other, but not with
+//! another run. The rounds cannot show this, so the allowance is an assumption.
+
+use super::{Ratio, Run};
+
+/// The difference between two programs' times is assumed to drift by up to this fraction of itself. For
+/// `gzip -5` against `gzip -4` on a shared machine, the measured difference of 84% drifts from 80% to 88%.
+const SHARE_OF_DIFFERENCE: f64 = 0.05;
+/// The machine's load is assumed to stay at one level for about this long. A longer run averages over several
+/// levels, so its allowance shrinks with the square root of their number.
+const STEADY_SECONDS: f64 = 120.0;
+
+/// The allowance for drift in the speed-ups of one run.
+#[derive(Clone, Copy)]
+pub struct Drift {
+    share_of_difference: f64,
+}
+
+impl Drift {
+    pub fn of(run: &Run) -> Self {
+        let levels = (run.timed_seconds / STEADY_SECONDS).max(1.0);
+        Self { share_of_difference: SHARE_OF_DIFFERENCE / levels.sqrt() }
+    }
+
+    /// Returns how far `speedup` may drift to either side, as a natural logarithm.
+    pub fn allowance(self, speedup: Ratio) -> f64 {
+        // The difference between the two times, as a fraction of the longer one.
+        let difference = 1.0 - speedup.value.min(speedup.value.recip());
+        self.share_of_difference * difference
+    }
+
+    /// Adds the allowance to the confidence interval of `speedup`, as an independent error.
+    pub(super) fn widen(self, speedup: Ratio) -> Ratio {
+        let factor = self.allowance(speedup).exp();
+        speedup.times(Ratio { value: 1.0, low: factor.recip(), high: factor })
+    }
+
+    /// Whether the half-width of a widened `speedup` would be at most `precision` without the allowance.
+    pub fn is_precise(self, speedup: Ratio, precision: f64) -> bool {
+        speedup.half_width().ln_1p() <= precision.ln_1p().hypot(self.allowance(speedup))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Analysis, synthetic};
+
+    /// Returns the half-width of the interval in percent, for a run without noise in which a contender takes
+    /// `slowdown` times as long as the baseline. All samples together take `seconds`.
+    fn half_width(slowdown: f64, seconds: f64) -> String {
+        let mut plan = synthetic::plan(&["a"], &["auto", "@rival"], 4);
+        plan.variants.truncate(2);
+        let baseline_seconds = seconds / 4.0 / (1.0 + slowdown);
+        let run = synthetic::run(plan, |_, variant, _| {
+            baseline_seconds * if variant.is_contender() { slowdown } else { 1.0 }
+        });
+        let speedup = Analysis::new(&run).overall.row(&run.plan.variants[1]).unwrap().speedup.unwrap();
+        format!("{:.1}", 100.0 * speedup.half_width())
+    }
+
+    #[test]
+    fn the_allowance_grows_with_the_difference_up_to_five_percent() {
+        let widths = [1.0, 1.02, 2.0, 0.5, 1000.0].map(|slowdown| half_width(slowdown, 10.0));
+        assert_eq!(widths, ["0.0", "0.1", "2.5", "2.5", "5.1"]);
+    }
+
+    #[test]
+    fn the_allowance_shrinks_after_two_minutes() {
+        assert_eq!([120.0, 130.0, 480.0].map(|seconds| half_width(2.0, seconds)), ["2.5", "2.4", "1.3"]);
+    }
+}
