@@ -112,6 +112,19 @@ mod tests {
     use askama::filters::Escaper;
 
     use super::*;
+    use crate::record::synthetic;
+
+    #[test]
+    fn sentences_are_separated_by_spaces() {
+        let plan = synthetic::plan(&["a", "b"], &["auto/x", "auto/y"], 10);
+        let run = synthetic::run(plan, |dataset, variant, _| match (&*dataset.name, &*variant.name) {
+            ("a", "auto/y") => 4.0,
+            ("b", "auto/y") => 0.5,
+            _ => 1.0,
+        });
+        let text = render(&Analysis::new(&run), &[]).unwrap();
+        assert!(text.contains(". But on b") && text.contains(". The intervals also allow"), "{text}");
+    }
 
     #[test]
     fn markup_is_escaped_and_prose_is_not() {
