@@ -7,9 +7,13 @@
 
 use super::{Ratio, Run};
 
-/// The difference between two programs' times is assumed to drift by up to this fraction of itself. For
-/// `gzip -5` against `gzip -4` on a shared machine, the measured difference of 84% drifts from 80% to 88%.
-const SHARE_OF_DIFFERENCE: f64 = 0.05;
+/// The largest allowance, which applies if one program takes far longer than the other. Otherwise it is
+/// multiplied by the square root of the relative difference in time, as if that difference consisted of many
+/// parts that drift independently.
+///
+/// This covers what was measured on a shared machine: 84% more time for `gzip -5` than for `gzip -4` drifts
+/// from 80% to 88%, and 4.3% more time for starting 64 threads drifts from 3.5% to 5.2%.
+const LARGEST_ALLOWANCE: f64 = 0.04;
 /// The machine's load is assumed to stay at one level for about this long. A longer run averages over several
 /// levels, so its allowance shrinks with the square root of their number.
 const STEADY_SECONDS: f64 = 120.0;
@@ -17,20 +21,20 @@ const STEADY_SECONDS: f64 = 120.0;
 /// The allowance for drift in the speed-ups of one run.
 #[derive(Clone, Copy)]
 pub struct Drift {
-    share_of_difference: f64,
+    largest_allowance: f64,
 }
 
 impl Drift {
     pub fn of(run: &Run) -> Self {
         let levels = (run.timed_seconds / STEADY_SECONDS).max(1.0);
-        Self { share_of_difference: SHARE_OF_DIFFERENCE / levels.sqrt() }
+        Self { largest_allowance: LARGEST_ALLOWANCE / levels.sqrt() }
     }
 
     /// Returns how far `speedup` may drift to either side, as a natural logarithm.
     pub fn allowance(self, speedup: Ratio) -> f64 {
         // The difference between the two times, as a fraction of the longer one.
         let difference = 1.0 - speedup.value.min(speedup.value.recip());
-        self.share_of_difference * difference
+        self.largest_allowance * difference.sqrt()
     }
 
     /// Adds the allowance to the confidence interval of `speedup`, as an independent error.
@@ -63,13 +67,13 @@ mod tests {
     }
 
     #[test]
-    fn the_allowance_grows_with_the_difference_up_to_five_percent() {
+    fn the_allowance_grows_with_the_difference_up_to_four_percent() {
         let widths = [1.0, 1.02, 2.0, 0.5, 1000.0].map(|slowdown| half_width(slowdown, 10.0));
-        assert_eq!(widths, ["0.0", "0.1", "2.5", "2.5", "5.1"]);
+        assert_eq!(widths, ["0.0", "0.6", "2.9", "2.9", "4.1"]);
     }
 
     #[test]
     fn the_allowance_shrinks_after_two_minutes() {
-        assert_eq!([120.0, 130.0, 480.0].map(|seconds| half_width(2.0, seconds)), ["2.5", "2.4", "1.3"]);
+        assert_eq!([120.0, 130.0, 480.0].map(|seconds| half_width(2.0, seconds)), ["2.9", "2.8", "1.4"]);
     }
 }

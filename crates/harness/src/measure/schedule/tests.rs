@@ -284,7 +284,7 @@ fn a_ratio_that_drifts_between_races_stays_within_the_interval() {
 fn the_allowance_for_drift_does_not_prolong_a_run() {
     let (run, _) = FakeMachine::new(1, 0.002).measure(race(&["@50", "@100"], 60.0));
     let text = terminal::race(&Analysis::new(&run), None);
-    assert!(text.contains("Sampling reached ±1%") && text.contains("allows for 2.6% of drift"), "{text}");
+    assert!(text.contains("Sampling reached ±1%") && text.contains("allows for 2.9% of drift"), "{text}");
     assert!(run.progress.unwrap().seconds < 10.0 && time_ratio(&run, 1).half_width() > 0.025, "{text}");
 }
 

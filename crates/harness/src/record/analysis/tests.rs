@@ -16,8 +16,17 @@ fn covers(ratio: Ratio, truth: f64) -> bool {
     (ratio.low..=ratio.high).contains(&truth)
 }
 
-fn holds_the_truth(ranking: &Ranking) -> bool {
-    ranking.rows.iter().all(|row| row.speedup.is_none_or(|it| covers(it, 1.0 / true_seconds(row.variant))))
+/// Whether all intervals of the overall ranking contain the true ratios, even without their allowance for
+/// drift. The true ratios of these simulations are constant, so the allowance would hide an interval that is
+/// too narrow.
+fn holds_the_truth(analysis: &Analysis) -> bool {
+    let holds = |row: &Row, speedup: Ratio| {
+        let truth = 1.0 / true_seconds(row.variant);
+        let end = if truth < speedup.value { speedup.low } else { speedup.high };
+        let error = (truth / speedup.value).ln();
+        error.hypot(analysis.ratios.drift.allowance(speedup)) <= (end / speedup.value).ln().abs()
+    };
+    analysis.overall.rows.iter().all(|row| row.speedup.is_none_or(|speedup| holds(row, speedup)))
 }
 
 fn share_of_trials(mut holds: impl FnMut(&mut Noise) -> bool) -> f64 {
@@ -30,7 +39,7 @@ fn coverage(datasets: &[&str], rounds: u32, disturbance: impl Fn(&mut Noise, u32
     share_of_trials(|noise| {
         let plan = synthetic::plan(datasets, &["auto", "@rival"], rounds);
         let run = synthetic::run(plan, |_, variant, round| true_seconds(variant) * disturbance(noise, round));
-        holds_the_truth(&Analysis::new(&run).overall)
+        holds_the_truth(&Analysis::new(&run))
     })
 }
 
@@ -56,7 +65,7 @@ fn the_intervals_of_one_ranking_hold_together() {
     assert_about_95_percent(share_of_trials(|noise| {
         let plan = synthetic::plan(&["a"], &["auto", "@a", "@b", "@c", "@d"], 10);
         let run = synthetic::run(plan, |_, variant, _| true_seconds(variant) * noise.jitter(0.03));
-        holds_the_truth(&Analysis::new(&run).overall)
+        holds_the_truth(&Analysis::new(&run))
     }));
 }
 
