@@ -3,19 +3,20 @@
 //! *Drift* is a slow change in the true ratio of two programs' times. A change in the machine's load does not
 //! slow all kinds of work equally, so it changes the ratio of two programs that do different work. The load
 //! can stay high or low for minutes. All rounds of a short run then agree with each other, but not with
-//! another run. The rounds cannot show this, so the allowance is an assumption.
+//! another run. The rounds of one run cannot show the drift, so the *allowance* for drift (the amount by
+//! which the interval is widened) is an assumption.
 
 use super::{Ratio, Run};
 
-/// The largest allowance, which applies if one program takes far longer than the other. Otherwise it is
-/// multiplied by the square root of the relative difference in time, as if that difference consisted of many
-/// parts that drift independently.
+/// The allowance for drift if one program takes far longer than the other. For a smaller difference in time,
+/// this constant is multiplied by the square root of the relative difference, as if that difference consisted
+/// of many parts that drift independently.
 ///
-/// This covers what was measured on a shared machine: 84% more time for `gzip -5` than for `gzip -4` drifts
-/// from 80% to 88%, and 4.3% more time for starting 64 threads drifts from 3.5% to 5.2%.
+/// The allowance covers the drift of two pairs on a shared machine: 84% more time for `gzip -5` than for
+/// `gzip -4` drifts from 80% to 88%, and 4.3% more time for starting 64 threads drifts from 3.5% to 5.2%.
 const LARGEST_ALLOWANCE: f64 = 0.04;
 /// The machine's load is assumed to stay at one level for about this long. A longer run averages over several
-/// levels, so its allowance shrinks with the square root of their number.
+/// levels, so the allowance is divided by the square root of the number of levels.
 const STEADY_SECONDS: f64 = 120.0;
 
 /// The allowance for drift in the speed-ups of one run.

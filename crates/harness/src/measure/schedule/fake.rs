@@ -46,8 +46,8 @@ pub struct FakeMachine {
     /// The amount of random noise in the time of a process that runs in turns. Whole runs get four times as
     /// much.
     spread: f64,
-    /// The factor by which a neighbour changes the time of an `evicted` program throughout this race. A
-    /// `drifting` program feels a twelfth of that change.
+    /// The factor by which a neighbour changes the time of an `evicted` program throughout this race. The
+    /// time of a `drifting` program is multiplied by the twelfth root of this factor.
     neighbour: f64,
     elapsed: Duration,
     has_glimpsed: bool,
